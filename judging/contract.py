@@ -1,0 +1,98 @@
+"""The neuron contract: what every neuron is asked, and the base class of `python` neurons.
+
+An `http` neuron receives these requests as JSON. docs/programs.md is the reference.
+"""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+
+from judging.failures import Failure, NotMyJob, Unsuitable
+from tournaments.protocol.replies import Ballot, Citation, Draft, Finding, Revision
+
+__all__ = [
+    "Ballot",
+    "Citation",
+    "Draft",
+    "Failure",
+    "Finding",
+    "JudgeRequest",
+    "NotMyJob",
+    "Program",
+    "Request",
+    "ReviseRequest",
+    "Revision",
+    "Solution",
+    "SubmitRequest",
+    "Task",
+    "Unsuitable",
+    "read_request",
+]
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Task(_Frozen):
+    text: str
+    criteria: str = ""
+    answer_form: Literal["open", "text", "number"] = "open"
+
+
+class Solution(_Frozen):
+    """A solution as neurons see it: never with its author."""
+
+    text: str
+    answer: str | None = None
+
+
+class _Request(_Frozen):
+    id: str
+    task: Task
+    context: dict[str, Any] = Field(default_factory=dict)
+
+
+class SubmitRequest(_Request):
+    kind: Literal["submit"] = "submit"
+
+
+class ReviseRequest(_Request):
+    kind: Literal["revise"] = "revise"
+    own: Solution
+    leader: Solution
+
+
+class JudgeRequest(_Request):
+    kind: Literal["judge"] = "judge"
+    a: Solution
+    b: Solution
+
+
+Request = SubmitRequest | ReviseRequest | JudgeRequest
+_REQUEST: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discriminator="kind")])
+
+
+def read_request(data: dict[str, Any]) -> Request:
+    return _REQUEST.validate_python(data)
+
+
+class Program:
+    """Subclass this, and register the class under the entry point group `verdion.programs`.
+
+    Each call gets a new instance, on a thread of its own. A method left out is "not a thing I do".
+    """
+
+    def check(self, task: Task) -> None:
+        """Raise `Unsuitable` to turn a task away before a run starts."""
+
+    def submit(self, request: SubmitRequest) -> Draft:
+        raise NotMyJob
+
+    def revise(self, request: ReviseRequest) -> Revision:
+        raise NotMyJob
+
+    def judge(self, request: JudgeRequest) -> Ballot:
+        raise NotMyJob

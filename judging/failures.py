@@ -1,0 +1,41 @@
+"""The ways in which a call can end without a reply. Neurons raise them; one loop decides."""
+
+from __future__ import annotations
+
+
+class Failure(Exception):
+    """The call failed. The message is the real cause, in words that the run's owner can act on.
+
+    `permanent`: trying again cannot help. `busy`: a rate limit or overload, worth more patience
+    than a fault. `retry_after`: the wait that the other side asked for, in seconds.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        permanent: bool = False,
+        busy: bool = False,
+        retry_after: float | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.permanent, self.busy, self.retry_after = permanent, busy, retry_after
+
+
+class Unreadable(Failure):
+    """A reply came, but it does not keep the contract. It earns one repair request."""
+
+
+class CutOff(Unreadable):
+    """The reply hit the output cap, so only a larger cap can help."""
+
+
+class Unsuitable(Failure):
+    """A program cannot work on this task. The message tells the user what it needs."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, permanent=True)
+
+
+class NotMyJob(Exception):
+    """The neuron does not do this kind of work (HTTP 501). This is no failure."""

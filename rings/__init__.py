@@ -1,0 +1,1 @@
+"""Who takes part: users, teams, providers, neurons and Rings."""

@@ -1,0 +1,1 @@
+"""The centre: tasks, runs, their history, the scheduler and the live pages."""

@@ -1,0 +1,124 @@
+"""What a neuron may reply. The centre branches on these validated fields and on nothing else."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    model_validator,
+)
+
+MAX_SOLUTION = 200_000
+MAX_NOTE = 4_000
+MAX_KEY_POINTS = 8
+
+Work = Literal["submit", "revise", "judge"]
+Verdict = Literal["a", "b", "tie", "neither"]
+GapKind = Literal["absent", "declined", "spoiled"]
+
+
+def clip(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def _lower(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+# A note that runs long is cut, visibly: it is no reason to throw away a ballot or a solution.
+Note = Annotated[str, AfterValidator(lambda text: clip(text.strip(), MAX_NOTE))]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_SOLUTION)]
+KeyPoints = Annotated[
+    tuple[Note, ...], AfterValidator(lambda points: tuple(filter(None, points))[:MAX_KEY_POINTS])
+]
+
+
+class _Reply(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_missing(cls, data: Any) -> Any:
+        if isinstance(data, dict) and None in data.values():
+            return {name: value for name, value in data.items() if value is not None}
+        return data
+
+
+class Citation(_Reply):
+    file: str
+    quote: str
+    line: int | None = None
+
+
+class Finding(_Reply):
+    statement: Note
+    certainty: Annotated[
+        Literal["ruled_out", "low", "medium", "high", "confirmed"], BeforeValidator(_lower)
+    ]
+    citations: tuple[Citation, ...] = ()
+
+
+class _Written(_Reply):
+    text: Text = ""
+    answer: Annotated[Text | None, AfterValidator(lambda answer: answer or None)] = None
+    key_points: KeyPoints = ()
+    findings: tuple[Finding, ...] = ()
+
+
+class Draft(_Written):
+    """The reply to `submit`."""
+
+    text: Text = Field(min_length=1)
+
+
+class Revision(_Written):
+    """The reply to `revise`. Only the action `revise` has a text."""
+
+    action: Annotated[Literal["keep", "back", "revise"], BeforeValidator(_lower)]
+
+    @model_validator(mode="after")
+    def _a_revision_has_text(self) -> Revision:
+        if self.action == "revise" and not self.text:
+            raise ValueError("the action “revise” needs the revised text")
+        return self
+
+
+class Ballot(_Reply):
+    """The reply to `judge`: one verdict on two solutions in one order."""
+
+    verdict: Annotated[Verdict, BeforeValidator(_lower)]
+    same: bool | None = None
+    explanation: Note = ""
+    insight: Note = ""
+
+
+class Gap(_Reply):
+    """Stands where a reply is missing. Only the scheduler writes one, never a neuron."""
+
+    gap: GapKind
+    cause: Note = ""
+
+
+Reply = Draft | Revision | Ballot | Gap
+REPLY_TO: dict[str, type[Draft | Revision | Ballot]] = {
+    "submit": Draft,
+    "revise": Revision,
+    "judge": Ballot,
+}
+
+
+def dump_reply(reply: Reply) -> dict[str, Any]:
+    return reply.model_dump(mode="json", exclude_defaults=True)
+
+
+def load_reply(key: str, stored: Mapping[str, Any]) -> Reply:
+    """Read back what `dump_reply` wrote. A key begins with its kind of work."""
+    shape = Gap if "gap" in stored else REPLY_TO[key.partition("/")[0]]
+    return shape.model_validate(stored)

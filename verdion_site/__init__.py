@@ -1,0 +1,1 @@
+"""What ties Verdion together: settings, URLs, ASGI, Celery, admin and commands."""
