@@ -1,0 +1,21 @@
+"""The rules of a Ring, as one pure function: `play(spec, replies) -> State`.
+
+ 1. Submit.    Each submitting seat answers alone.                              tournament.py
+ 2. Group.     Identical texts, and equal answers, are one position.            field.py
+ 3. Draw.      Each round is a fresh seeded bracket with fair byes.             draw.py
+ 4. Judge.     Two solutions at a time. A vote needs both orders.               votes.py
+ 5. Heats.     One judge at a time, until a side is clearly ahead.              hearing.py
+ 6. The final. A lead of over a third of the whole panel's weight.              hearing.py
+ 7. Merge.     Positions that the panel calls the same become one.              tournament.py
+ 8. Revise.    Keep, revise or back the leader. Finalists stay in the field.    tournament.py
+ 9. Consensus. The first position to win N rounds.                              outcome.py
+10. One left.  A confirming final decides, whatever the score.                  tournament.py
+11. Rejection. As soon as no position can reach N. There is no best guess.      outcome.py
+
+Nothing here knows the time, the order in which replies came, or who is on the other side.
+"""
+
+from tournaments.protocol.spec import RULES, Seat, Spec
+from tournaments.protocol.tournament import State, play
+
+__all__ = ["RULES", "Seat", "Spec", "State", "play"]

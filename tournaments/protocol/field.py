@@ -1,0 +1,84 @@
+"""The field: which solutions there are, which positions they form, and who holds them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from string import ascii_uppercase
+
+from tournaments.protocol.answers import Answer, normalise
+from tournaments.protocol.history import Corner, Position, Solution, View
+from tournaments.protocol.replies import Draft, Revision
+from tournaments.protocol.spec import Spec
+
+
+class Field:
+    def __init__(self, spec: Spec, view: View) -> None:
+        self.spec, self.view = spec, view
+        self._held: dict[str, Corner] = {}
+        self._answers: dict[str, Answer | None] = {}
+
+    def enter(self, author: str, draft: Draft | Revision) -> None:
+        """Rule 2. A newcomer joins a position without replacing the text that represents it."""
+        view = self.view
+        id_ = f"s{len(view.solutions) + 1}"
+        view.solutions[id_] = Solution(id_, author, draft.text, draft.answer, [*draft.key_points])
+        self._answers[id_] = normalise(draft.answer, self.spec.answer_form)
+        position = self._with_text(draft.text) or self._with_answer(self._answers[id_])
+        if position:
+            position.members.append(id_)
+        else:
+            position = Position(_label(len(view.positions)), id_, [id_])
+            view.positions[position.label] = position
+        self.hold(author, Corner(position.label, id_))
+
+    def hold(self, seat: str, corner: Corner) -> None:
+        if before := self.held_by(seat):
+            self.view.positions[before.position].holders.remove(seat)
+        self._held[seat] = corner
+        self.view.positions[corner.position].holders.append(seat)
+
+    def held_by(self, seat: str) -> Corner | None:
+        held = self._held.get(seat)
+        return Corner(self.view.current(held.position).label, held.solution) if held else None
+
+    def corner(self, label: str) -> Corner:
+        position = self.view.current(label)
+        return Corner(position.label, position.solution)
+
+    def may_merge(self, one: Corner, two: Corner) -> bool:
+        first, second = self._answers[one.solution], self._answers[two.solution]
+        return not (first and second and first.contradicts(second))
+
+    def merge(self, kept: str, absorbed: str) -> None:
+        """Rule 7."""
+        one, two = self.view.positions[kept], self.view.positions[absorbed]
+        one.members += two.members
+        one.holders += two.holders
+        one.won = sorted({*one.won, *two.won})
+        two.status, two.merged_into, two.holders = "merged", kept, []
+
+    def withdraw_unheld(self, finalists: Collection[str]) -> None:
+        """Rule 8. Winners and finalists stay, so that conformity never produces a walkover."""
+        for position in self.view.standing():
+            if not (position.holders or position.won or position.label in finalists):
+                position.status = "withdrawn"
+
+    def _with_text(self, text: str) -> Position | None:
+        for position in self.view.standing():
+            if any(self.view.solutions[id_].text == text for id_ in position.members):
+                return position
+        return None
+
+    def _with_answer(self, answer: Answer | None) -> Position | None:
+        if answer is None:
+            return None
+        for position in self.view.standing():
+            known = [known for id_ in position.members if (known := self._answers[id_])]
+            if any(map(answer.equals, known)) and not any(map(answer.contradicts, known)):
+                return position
+        return None
+
+
+def _label(index: int) -> str:
+    laps, letter = divmod(index, len(ascii_uppercase))
+    return ascii_uppercase[letter] + (str(laps + 1) if laps else "")

@@ -1,0 +1,196 @@
+"""Rules 5 to 7 within one match: whom to hear, when to stop, and how it ends."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+
+from tournaments.protocol.history import Corner, Match, MatchKind, Side, Tally, View, Vote, other
+from tournaments.protocol.replies import Ballot, Reply
+from tournaments.protocol.spec import Seat, Spec
+from tournaments.protocol.votes import cast, count, vote
+from tournaments.protocol.wants import Desk, Want
+
+# (person, text shown first, text shown second) -> their ballot
+Carried = dict[tuple[str, str, str], Reply]
+
+
+class Hearing:
+    def __init__(
+        self,
+        spec: Spec,
+        view: View,
+        desk: Desk,
+        carried: Carried,
+        *,
+        id: str,
+        kind: MatchKind,
+        slot: int,
+        corners: tuple[Corner, Corner],
+        insights: list[str],
+        may_merge: bool,
+    ) -> None:
+        self.spec, self.view, self.desk, self.carried = spec, view, desk, carried
+        self.insights, self.may_merge = insights, may_merge
+        a, b = (view.solutions[corner.solution] for corner in corners)
+        self.solutions = {"a": a, "b": b}
+        self.panel = self._panel(id, kind)
+        names = [seat.name for seat in self.panel]
+        self.match = Match(id, kind, slot, *corners, names, count(self.panel, []))
+
+    def hold(self) -> Match:
+        """Hear as far as the replies go. The match stays `open` while any is wanted."""
+        if self._hear_in_turn() if self.match.kind == "heat" else self._hear_in_waves():
+            self._end()
+        return self.match
+
+    def _panel(self, id_: str, kind: MatchKind) -> list[Seat]:
+        texts = [solution.text for solution in self.solutions.values()]
+        authors = {s.author for s in self.view.solutions.values() if s.text in texts}
+        panel = list(self.spec.judges)
+        if self.spec.self_judging == "recused":
+            # If every judge wrote one of these very texts, only the two on show step aside.
+            shown = {solution.author for solution in self.solutions.values()}
+            outside = [seat for seat in panel if seat.name not in authors]
+            panel = outside or [seat for seat in panel if seat.name not in shown]
+        if kind == "heat" and not all(seat.person for seat in panel):
+            panel = [seat for seat in panel if seat.judges_heats or not seat.person]
+        return sorted(
+            panel, key=lambda s: (-s.weight, s.name in authors, self.spec.lot(id_, s.name))
+        )
+
+    def _hear_in_turn(self) -> bool:
+        while not self._settled(self.match.tally, self._unheard()):
+            if not self._record(self._ask([self.panel[len(self.match.votes)]])):
+                return False
+        return True
+
+    def _hear_in_waves(self) -> bool:
+        # People are asked at once and counted last, so the waves never depend on their speed.
+        people = [self._ask([seat]) for seat in self.panel if seat.person]
+        if not self._hear_models():
+            return False
+        if not all(people):
+            return False
+        for votes in people:
+            self._record(votes)
+        # A person may have called the two the same, which reopens the question for the rest.
+        return self._hear_models()
+
+    def _hear_models(self) -> bool:
+        while not self._settled(self.match.tally, self._unheard()):
+            heard = {each.seat for each in self.match.votes}
+            models = [s for s in self.panel if not s.person and s.name not in heard]
+            if not models:
+                break
+            sizes = (n for n in range(1, len(models)) if self._could_settle(models[:n]))
+            if not self._record(self._ask(models[: next(sizes, len(models))])):
+                return False
+        return True
+
+    def _ask(self, seats: Sequence[Seat]) -> list[Vote] | None:
+        if seats[0].person:
+            return self._ask_person(seats[0])
+        wave = f"{self.match.id}/{seats[0].name}"
+        orders: tuple[Side, Side] = ("a", "b")
+        replies = self.desk.wave([self._want(s, first, wave) for s in seats for first in orders])
+        if replies is None:
+            return None
+        return [
+            vote(seat, [cast("a", replies[2 * n]), cast("b", replies[2 * n + 1])])
+            for n, seat in enumerate(seats)
+        ]
+
+    def _ask_person(self, seat: Seat) -> list[Vote] | None:
+        first: Side = "a" if self.spec.lot("order", self.match.id, seat.name)[0] % 2 else "b"
+        for side in (first, other(first)):
+            if earlier := self.carried.get(self._sight(seat, side)):
+                return [vote(seat, [cast(side, earlier)], carried=True)]
+        replies = self.desk.wave([self._want(seat, first, f"{self.match.id}/{seat.name}")])
+        if replies is None:
+            return None
+        if isinstance(replies[0], Ballot):
+            self.carried[self._sight(seat, first)] = replies[0]
+        return [vote(seat, [cast(first, replies[0])])]
+
+    def _sight(self, seat: Seat, first: Side) -> tuple[str, str, str]:
+        return seat.name, self.solutions[first].text, self.solutions[other(first)].text
+
+    def _want(self, seat: Seat, first: Side, wave: str) -> Want:
+        match = self.match
+        return Want(
+            f"judge/{match.id}/{seat.name}/{first}{other(first)}",
+            "judge",
+            seat.name,
+            wave,
+            {"a": self.solutions[first], "b": self.solutions[other(first)]},
+            {"insights": self.insights},
+            match.id,
+            # A heat can end by lot, so what must hold up is the panel of the final to come.
+            [s.name for s in self.spec.judges] if match.kind == "heat" else match.panel,
+        )
+
+    def _record(self, votes: list[Vote] | None) -> bool:
+        if votes is None:
+            return False
+        self.match.votes += votes
+        self.match.tally = count(self.panel, self.match.votes)
+        return True
+
+    def _unheard(self) -> int:
+        return sum(seat.weight for seat in self.panel) - sum(v.weight for v in self.match.votes)
+
+    def _could_settle(self, seats: Sequence[Seat]) -> bool:
+        now, weight = self.match.tally, sum(seat.weight for seat in seats)
+        ahead, behind = max(now.a, now.b), min(now.a, now.b)
+        verdicts = [
+            replace(now, a=ahead + weight, b=behind, accepts=now.accepts + weight),
+            replace(now, a=ahead, b=min(behind + weight, ahead)),
+            replace(now, neither=now.neither + weight),
+        ]
+        likeness = [(now.same + weight, now.different), (now.same, now.different + weight)]
+        return any(
+            self._settled(replace(tally, same=same, different=different), self._unheard() - weight)
+            for tally, (same, different) in product(verdicts, likeness)
+        )
+
+    def _settled(self, tally: Tally, rest: int) -> bool:
+        """Whether judges of weight `rest`, not yet heard, need not be."""
+        if not rest or self._merges(tally, against=rest):
+            return True
+        called_same = any(ballot.same for each in self.match.votes for ballot in each.ballots)
+        if called_same and self._merges(tally, against=-rest):
+            return False
+        lead = abs(tally.a - tally.b)
+        if self.match.kind == "heat":
+            return lead * tally.size >= tally.total or lead > rest
+        if self.match.kind == "confirming":
+            least, most = tally.accepts, tally.accepts + rest
+        else:
+            least, most = lead - rest, lead + rest
+        lost = 3 * tally.neither > tally.total or 3 * most <= tally.total
+        return lost or 3 * (tally.neither + rest) <= tally.total < 3 * least
+
+    def _merges(self, tally: Tally, against: int = 0) -> bool:
+        return self.may_merge and 3 * (tally.same - tally.different - against) > tally.total
+
+    def _end(self) -> None:
+        match, tally = self.match, self.match.tally
+        ahead: Side | None = None if tally.a == tally.b else "a" if tally.a > tally.b else "b"
+        by_lot: Side = "a" if self.spec.lot("lot", match.id)[0] % 2 else "b"
+        if self._merges(tally):
+            # With no preference, a text that has already won a round is the safer one to keep.
+            sides: tuple[Side, Side] = (by_lot, other(by_lot))
+            proven = max(sides, key=lambda s: len(self.view.current(match.corner(s).position).won))
+            match.ending, match.winner = "merged", ahead or proven
+        elif match.kind == "heat":
+            match.ending, match.winner = "won" if ahead else "lot", ahead or by_lot
+        elif 3 * tally.neither > tally.total:
+            match.ending = "unacceptable"
+        elif match.kind == "confirming" and 3 * tally.accepts > tally.total:
+            match.ending, match.winner = "confirmed", ahead or "a"
+        elif match.kind == "final" and 3 * abs(tally.a - tally.b) > tally.total:
+            match.ending, match.winner = "won", ahead
+        else:
+            match.ending = "undecided"

@@ -1,0 +1,189 @@
+"""What happened in a run. `play` builds it; pages, reports and exports only read it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tournaments.protocol.replies import GapKind, Verdict, Work
+
+Side = Literal["a", "b"]
+MatchKind = Literal["heat", "final", "confirming"]
+Choice = Literal["a", "b", "tie", "neither", "flipped", "absent", "declined", "spoiled"]
+Ending = Literal["open", "won", "lot", "merged", "undecided", "unacceptable", "confirmed"]
+Pattern = Literal[
+    "split_panel",
+    "rotating_winners",
+    "order_flips",
+    "nothing_acceptable",
+    "evenly_matched",
+    "missing_ballots",
+    "too_few_solutions",
+]
+
+
+@dataclass(slots=True)
+class Solution:
+    id: str
+    author: str
+    text: str
+    answer: str | None
+    key_points: list[str]
+
+
+@dataclass(slots=True)
+class Position:
+    label: str
+    solution: str  # the text that represents it
+    members: list[str]
+    holders: list[str] = field(default_factory=list)
+    won: list[int] = field(default_factory=list)
+    status: Literal["standing", "merged", "withdrawn"] = "standing"
+    merged_into: str | None = None
+
+
+@dataclass(slots=True)
+class Cast:
+    """One ballot. Its verdict names the match's sides, whichever was shown first."""
+
+    first: Side
+    verdict: Verdict | None = None
+    same: bool | None = None
+    explanation: str = ""
+    insight: str = ""
+    gap: GapKind | None = None
+    cause: str = ""
+
+
+@dataclass(slots=True)
+class Vote:
+    """What one judge's ballots on a match add up to."""
+
+    seat: str
+    weight: int
+    choice: Choice
+    same: bool | None
+    ballots: list[Cast]
+    carried: bool = False
+
+
+@dataclass(slots=True)
+class Tally:
+    """Weights. `total` is the whole panel's, heard or not."""
+
+    total: int
+    size: int
+    a: int = 0
+    b: int = 0
+    neither: int = 0
+    accepts: int = 0
+    same: int = 0
+    different: int = 0
+
+
+@dataclass(slots=True)
+class Corner:
+    position: str
+    solution: str
+
+
+@dataclass(slots=True)
+class Match:
+    id: str
+    kind: MatchKind
+    slot: int
+    a: Corner
+    b: Corner
+    panel: list[str]
+    tally: Tally
+    votes: list[Vote] = field(default_factory=list)
+    ending: Ending = "open"
+    winner: Side | None = None  # after a merge, the side whose text is kept
+
+    def corner(self, side: Side) -> Corner:
+        return self.a if side == "a" else self.b
+
+    def ballots(self) -> Iterator[Cast]:
+        return (ballot for vote in self.votes if not vote.carried for ballot in vote.ballots)
+
+
+@dataclass(slots=True)
+class Move:
+    """What a submitter did after a round."""
+
+    seat: str
+    action: Literal["keep", "back", "revise"]
+    before: Corner
+    after: Corner
+
+
+@dataclass(slots=True)
+class Round:
+    number: int
+    draw: list[list[str]]  # the opening slots: two positions, or one with a bye
+    confirming: bool = False
+    stages: list[list[Match]] = field(default_factory=list)
+    winner: str | None = None
+    played: bool = False
+    moves: list[Move] = field(default_factory=list)
+
+    def matches(self) -> Iterator[Match]:
+        return (match for stage in self.stages for match in stage)
+
+
+@dataclass(slots=True)
+class Missing:
+    """Replies that one neuron owed and did not give, for one cause."""
+
+    neuron: str
+    work: Work
+    kind: GapKind
+    cause: str
+    count: int = 1
+
+
+@dataclass(slots=True)
+class Case:
+    """A position with what the judges said for it."""
+
+    position: str
+    arguments: list[str]
+    insights: list[str]
+
+
+@dataclass(slots=True)
+class Result:
+    kind: Literal["consensus", "rejection"]
+    winner: str | None = None
+    basis: Literal["rounds", "unanimous", "merged"] | None = None
+    decided_by: str | None = None
+    pattern: Pattern | None = None
+    cases: list[Case] = field(default_factory=list)  # the dissent, or all sides of a Rejection
+
+
+@dataclass(slots=True)
+class View:
+    solutions: dict[str, Solution] = field(default_factory=dict)
+    positions: dict[str, Position] = field(default_factory=dict)
+    rounds: list[Round] = field(default_factory=list)
+    gaps: list[Missing] = field(default_factory=list)
+    result: Result | None = None
+
+    def standing(self) -> list[Position]:
+        return [position for position in self.positions.values() if position.status == "standing"]
+
+    def current(self, label: str) -> Position:
+        """The position that goes by this label now, after any merges."""
+        position = self.positions[label]
+        return self.current(position.merged_into) if position.merged_into else position
+
+    def text_of(self, label: str) -> Solution:
+        return self.solutions[self.positions[label].solution]
+
+    def matches(self) -> Iterator[Match]:
+        return (match for round_ in self.rounds for match in round_.matches())
+
+
+def other(side: Side) -> Side:
+    return "b" if side == "a" else "a"

@@ -1,0 +1,88 @@
+"""A Ring's luck figure and call estimate, found by playing the real rules with imagined judges."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from statistics import median_low
+
+from tournaments.protocol.replies import Ballot, Draft, Reply, Revision, Work
+from tournaments.protocol.spec import Spec
+from tournaments.protocol.tournament import State, play_from
+from tournaments.protocol.wants import Want
+
+_FIRST, _SECOND, _TIE = Ballot(verdict="a"), Ballot(verdict="b"), Ballot(verdict="tie")
+# Enough calls for about a second's work. Larger Rings get fewer trials, and say so.
+_EFFORT = 40_000
+_TRIALS = range(100, 1001)
+
+Calls = Counter[tuple[str, Work]]
+Judge = Callable[[Spec, Want], Ballot]
+
+
+@dataclass(frozen=True)
+class Luck:
+    percent: float  # how often coin-flip judges reached Consensus
+    trials: int
+
+
+@dataclass(frozen=True)
+class Estimate:
+    usual: int
+    largest: int
+    by_seat: dict[tuple[str, Work], float]  # mean calls in a usual run
+
+
+@lru_cache(maxsize=256)
+def luck(spec: Spec) -> Luck:
+    trials = agreed = effort = 0
+    while trials < _TRIALS.start or (effort < _EFFORT and trials + 1 < _TRIALS.stop):
+        state, calls = _imagine(spec, trials, _coin, revise=False)
+        agreed += bool(state.result and state.result.kind == "consensus")
+        trials, effort = trials + 1, effort + calls.total()
+    return Luck(100 * agreed / trials, trials)
+
+
+@lru_cache(maxsize=256)
+def estimate(spec: Spec) -> Estimate:
+    usual = [_imagine(spec, seed, _fair, revise=False)[1] for seed in range(31)]
+    long = [_imagine(spec, seed, _stubborn, revise=True)[1] for seed in range(8)]
+    mean = {key: n / len(usual) for key, n in sum(usual, Calls()).items()}
+    return Estimate(median_low(map(Calls.total, usual)), max(map(Calls.total, usual + long)), mean)
+
+
+def _imagine(spec: Spec, seed: int, judge: Judge, revise: bool) -> tuple[State, Calls]:
+    spec, calls = spec.model_copy(update={"seed": seed}), Calls()
+
+    def reply(want: Want) -> Reply:
+        calls[want.seat, want.work] += 1
+        if want.work == "judge":
+            return judge(spec, want)
+        if want.work == "submit":
+            return Draft(text=want.key)
+        return Revision(action="revise" if revise else "keep", text=want.key)
+
+    return play_from(spec, reply), calls
+
+
+def _coin(spec: Spec, want: Want) -> Ballot:
+    return _FIRST if spec.lot("coin", want.key)[0] % 2 else _SECOND
+
+
+def _better(spec: Spec, want: Want, *taste: object) -> Ballot:
+    a, b = (spec.lot("merit", want.solutions[side].text, *taste) for side in "ab")
+    return _FIRST if a > b else _SECOND
+
+
+def _fair(spec: Spec, want: Want) -> Ballot:
+    """Sees which solution is better on half of its ballots, and guesses on the rest."""
+    return _better(spec, want) if spec.lot("sees", want.key)[0] % 2 else _coin(spec, want)
+
+
+def _stubborn(spec: Spec, want: Want) -> Ballot:
+    """Drags a run out: every match is called the same in one order, so most of the panel is heard,
+    and the winner changes from match to match."""
+    ballot = _better(spec, want, want.match) if spec.seed else _TIE
+    return ballot.model_copy(update={"same": want.key.endswith("ab")})

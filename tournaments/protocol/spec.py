@@ -1,0 +1,60 @@
+"""A Ring's settings as a run freezes them, and what makes them playable."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+# Exports name the rules that they were played under. A change to any result needs a new number.
+RULES = 1
+
+AnswerForm = Literal["open", "text", "number"]
+
+
+class Seat(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str
+    submits: bool = True
+    judges: bool = True
+    # Thousandths: in floats, one vote of 0.7 would beat a third of three.
+    weight: int = Field(default=1000, ge=0)
+    person: bool = False
+    # These two only bind people. Models and programs always judge heats and revise.
+    judges_heats: bool = False
+    revises: bool = False
+
+
+class Spec(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    seats: tuple[Seat, ...]
+    seed: int = 0
+    wins: int = Field(default=2, ge=1)
+    rounds: int = Field(default=3, ge=1)
+    answer_form: AnswerForm = "open"
+    self_judging: Literal["blind", "recused"] = "blind"
+    revision: bool = True
+
+    @model_validator(mode="after")
+    def _has_one_winner(self) -> Spec:
+        if not self.wins <= self.rounds < 2 * self.wins:
+            raise ValueError("wins must be more than half of rounds, and no more than rounds")
+        if len({seat.name for seat in self.seats}) < len(self.seats):
+            raise ValueError("two seats have the same name")
+        return self
+
+    @property
+    def submitters(self) -> Sequence[Seat]:
+        return [seat for seat in self.seats if seat.submits]
+
+    @property
+    def judges(self) -> Sequence[Seat]:
+        return [seat for seat in self.seats if seat.judges and seat.weight]
+
+    def lot(self, *key: object) -> bytes:
+        """A seeded sort key. `random.shuffle` may change between Python versions; a hash won't."""
+        return blake2b("|".join(map(str, (self.seed, *key))).encode(), digest_size=8).digest()

@@ -1,0 +1,211 @@
+"""The course of a run, from first drafts to its result."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tournaments.protocol import notes, outcome
+from tournaments.protocol.draw import draw
+from tournaments.protocol.field import Field
+from tournaments.protocol.hearing import Carried, Hearing
+from tournaments.protocol.history import Corner, Match, MatchKind, Move, Result, Round, View, other
+from tournaments.protocol.replies import Draft, Reply, Revision
+from tournaments.protocol.spec import Seat, Spec
+from tournaments.protocol.wants import Desk, Source, Want
+
+
+class State(NamedTuple):
+    wanted: list[Want]
+    result: Result | None
+    view: View
+
+
+def play(spec: Spec, replies: Mapping[str, Reply]) -> State:
+    """Where a run stands, given these replies. It wants work exactly until it has a result."""
+    return play_from(spec, lambda want: replies.get(want.key))
+
+
+def play_from(spec: Spec, source: Source) -> State:
+    """As `play`, for a source that can make its replies as they are asked for."""
+    tournament = _Tournament(spec, source)
+    with suppress(_Waiting):
+        tournament.view.result = tournament.run()
+    return State(tournament.desk.wanted, tournament.view.result, tournament.view)
+
+
+class _Waiting(Exception):
+    """The replies go no further than this."""
+
+
+@dataclass
+class _Entrant:
+    label: str
+    path: list[Match]  # the matches below it in this round's bracket
+
+
+class _Tournament:
+    def __init__(self, spec: Spec, source: Source) -> None:
+        self.spec, self.view = spec, View()
+        self.desk, self.field = Desk(source, self.view), Field(spec, self.view)
+        self.carried: Carried = {}
+
+    def run(self) -> Result:
+        spec, view = self.spec, self.view
+        self._submit()
+        if len(view.solutions) < 2:
+            return outcome.rejection(view)
+        while len(view.standing()) > 1:
+            best = max(view.standing(), key=lambda position: len(position.won))
+            left = spec.rounds - len(view.rounds)
+            if len(best.won) >= spec.wins:
+                return outcome.consensus(view, best, "rounds")
+            if len(best.won) + left < spec.wins:
+                return outcome.rejection(view)
+            if view.rounds and spec.revision and left >= spec.wins:
+                self._revise(view.rounds[-1])
+            self._play_round()
+        return self._confirm()
+
+    def _wave(self, wants: Sequence[Want]) -> list[Reply]:
+        replies = self.desk.wave(wants)
+        if replies is None:
+            raise _Waiting
+        return replies
+
+    def _submitters(self, occasion: object) -> list[Seat]:
+        """In seeded order, so that labels and ids say nothing of authors."""
+        return sorted(self.spec.submitters, key=lambda s: self.spec.lot("seat", occasion, s.name))
+
+    def _submit(self) -> None:
+        seats = self._submitters("submit")
+        wants = [Want(f"submit/{seat.name}", "submit", seat.name, "submit") for seat in seats]
+        for seat, reply in zip(seats, self._wave(wants), strict=True):
+            if isinstance(reply, Draft):
+                self.field.enter(seat.name, reply)
+
+    def _play_round(self) -> None:
+        number = len(self.view.rounds) + 1
+        round_ = Round(number, draw(self.spec, self.view, number))
+        self.view.rounds.append(round_)
+        slots = [[_Entrant(label, []) for label in slot] for slot in round_.draw]
+        while len(slots) > 1:
+            through = self._stage(round_, "heat", slots)
+            slots = [through[n : n + 2] for n in range(0, len(through), 2)]
+
+        eliminated = [
+            _Entrant(heat.corner(other(heat.winner)).position, [])
+            for heat in round_.matches()
+            if heat.winner and heat.ending != "merged"
+        ]
+        (ahead,) = self._stage(round_, "final", slots)
+        # Agreeing with itself is no win: a merged position still has to beat a rival.
+        while round_.stages[-1][0].ending == "merged" and eliminated:
+            (ahead,) = self._stage(round_, "final", [[ahead, eliminated.pop()]])
+        if round_.stages[-1][0].ending == "won":
+            round_.winner = ahead.label
+            self.view.positions[ahead.label].won.append(number)
+        round_.played = True
+
+    def _stage(self, round_: Round, kind: MatchKind, slots: list[list[_Entrant]]) -> list[_Entrant]:
+        """Play a stage's matches side by side, and return who goes through from each slot."""
+        paths = [[match for entrant in pair for match in entrant.path] for pair in slots]
+        matches = [
+            self._hear(round_, kind, slot, *(self.field.corner(e.label) for e in pair), path=path)
+            for slot, (pair, path) in enumerate(zip(slots, paths, strict=True))
+            if len(pair) == 2
+        ]
+        self._close(round_, matches)
+        through = [pair[0] for pair in slots]
+        for match in matches:
+            side = match.winner or "a"
+            label = match.corner(side).position
+            if match.ending == "merged":
+                self.field.merge(label, match.corner(other(side)).position)
+            through[match.slot] = _Entrant(label, [*paths[match.slot], match])
+        return through
+
+    def _hear(
+        self, round_: Round, kind: MatchKind, slot: int, *corners: Corner, path: list[Match]
+    ) -> Match:
+        a, b = corners
+        earlier = [match for before in self.view.rounds[:-1] for match in before.matches()]
+        return Hearing(
+            self.spec,
+            self.view,
+            self.desk,
+            self.carried,
+            id=f"{round_.number}.{len(round_.stages) + 1}.{slot + 1}",
+            kind=kind,
+            slot=slot,
+            corners=(a, b),
+            insights=notes.insights([*earlier, *path]),
+            may_merge=kind != "confirming" and self.field.may_merge(a, b),
+        ).hold()
+
+    def _close(self, round_: Round, matches: list[Match]) -> None:
+        round_.stages.append(matches)
+        if any(match.ending == "open" for match in matches):
+            raise _Waiting
+
+    def _revise(self, round_: Round) -> None:
+        view, field = self.view, self.field
+        # Two positions stand, so this round's last final did not merge.
+        final = round_.stages[-1][0]
+        support = {final.a.position: final.tally.a, final.b.position: final.tally.b}
+        leader = field.corner(
+            min(
+                view.standing(),
+                key=lambda p: (
+                    -len(p.won),
+                    -support.get(p.label, -1),
+                    self.spec.lot("leader", round_.number, p.label),
+                ),
+            ).label
+        )
+        held = {
+            seat.name: own
+            for seat in self._submitters(round_.number)
+            if (seat.revises or not seat.person) and (own := field.held_by(seat.name))
+        }
+        wants = [self._want_revision(round_, seat, own, leader) for seat, own in held.items()]
+        for (seat, own), reply in zip(held.items(), self._wave(wants), strict=True):
+            if not isinstance(reply, Revision):
+                continue
+            if reply.action == "revise":
+                field.enter(seat, reply)
+            elif reply.action == "back":
+                field.hold(seat, leader)
+            round_.moves.append(Move(seat, reply.action, own, field.held_by(seat) or own))
+        field.withdraw_unheld(finalists=support)
+
+    def _want_revision(self, round_: Round, seat: str, own: Corner, leader: Corner) -> Want:
+        view, wave = self.view, f"revise/{round_.number}"
+        shown = {"own": view.solutions[own.solution], "leader": view.solutions[leader.solution]}
+        context = {
+            "criticisms": notes.criticisms(view.matches(), view.positions[own.position].members),
+            "insights": notes.insights(view.matches()),
+        }
+        return Want(f"{wave}/{seat}", "revise", seat, wave, shown, context)
+
+    def _confirm(self) -> Result:
+        view = self.view
+        (position,) = view.standing()
+        text = view.text_of(position.label).text
+        rival = min(
+            (id_ for id_ in position.members if id_ != position.solution),
+            key=lambda id_: (view.solutions[id_].text == text, self.spec.lot("rival", id_)),
+        )
+        unanimous = not view.rounds
+        round_ = Round(len(view.rounds) + 1, [[position.label] * 2], confirming=True)
+        view.rounds.append(round_)
+        corners = self.field.corner(position.label), Corner(position.label, rival)
+        match = self._hear(round_, "confirming", 0, *corners, path=[])
+        self._close(round_, [match])
+        round_.played = True
+        if match.winner is None:
+            return outcome.rejection(view)
+        round_.winner, position.solution = position.label, match.corner(match.winner).solution
+        return outcome.consensus(view, position, "unanimous" if unanimous else "merged")

@@ -1,0 +1,76 @@
+"""The work that the centre asks for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from tournaments.protocol.history import Missing, Solution, View
+from tournaments.protocol.replies import Gap, Reply, Work
+from tournaments.protocol.spec import Spec
+
+
+@dataclass(frozen=True, slots=True)
+class Want:
+    key: str
+    work: Work
+    seat: str
+    # Nothing changes until every reply of a wave is in.
+    wave: str
+    solutions: Mapping[str, Solution] = field(default_factory=dict)
+    context: Mapping[str, Any] = field(default_factory=dict)
+    # For a match: its id, and the seats that must carry it.
+    match: str = ""
+    panel: Sequence[str] = ()
+
+    def brief(self) -> dict[str, Any]:
+        """Everything that the neuron may see of the run. Authors are not part of it."""
+        shown = {role: {"text": s.text, "answer": s.answer} for role, s in self.solutions.items()}
+        return {**shown, "context": dict(self.context)}
+
+
+Source = Callable[[Want], Reply | None]
+
+
+class Desk:
+    """Looks replies up, and keeps the list of those still wanted."""
+
+    def __init__(self, source: Source, view: View) -> None:
+        self.source, self.view = source, view
+        self.wanted: list[Want] = []
+
+    def wave(self, wants: Sequence[Want]) -> list[Reply] | None:
+        """All of the replies or none, so that the order of arrival cannot matter."""
+        replies = [self.source(want) for want in wants]
+        present = [reply for reply in replies if reply is not None]
+        if len(present) < len(wants):
+            self.wanted += [w for w, reply in zip(wants, replies, strict=True) if reply is None]
+            return None
+        for want, reply in zip(wants, present, strict=True):
+            if isinstance(reply, Gap) and reply.gap != "declined":
+                self._note(want, reply)
+        return present
+
+    def _note(self, want: Want, gap: Gap) -> None:
+        what = (want.seat, want.work, gap.gap, gap.cause)
+        for known in self.view.gaps:
+            if (known.neuron, known.work, known.kind, known.cause) == what:
+                known.count += 1
+                return
+        self.view.gaps.append(Missing(*what))
+
+
+def shortfall(
+    spec: Spec, want: Want, absent: Collection[str], declined: Collection[str]
+) -> str | None:
+    """Why no win would be possible without these seats. Failure must not pass for disagreement."""
+    if want.work == "submit":
+        left = [s for s in spec.submitters if s.name not in absent and s.name not in declined]
+        return "Fewer than two neurons are left to submit." if len(left) < 2 else None
+    if want.work == "judge":
+        panel = [s for s in spec.judges if s.name in want.panel and s.name not in declined]
+        present = sum(seat.weight for seat in panel if seat.name not in absent)
+        if 3 * present <= sum(seat.weight for seat in panel):
+            return "Too few judges are left for any position to win a final."
+    return None
