@@ -1,0 +1,195 @@
+"""One HTTP request with a deadline and a size limit, and what its status says about retrying."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+import time
+from collections.abc import Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass
+from datetime import UTC
+from email.utils import parsedate_to_datetime
+from functools import cache
+from http.cookiejar import CookieJar, DefaultCookiePolicy
+from typing import Any
+
+import httpx
+
+from judging.failures import Failure
+
+MAX_REPLY_BYTES = 10_000_000
+MAX_MESSAGE_CHARS = 600
+CONNECT_SECONDS = 10.0
+
+# 498 is Groq's "no capacity" and 529 is Anthropic's "overloaded".
+_BUSY = {429, 498, 503, 529}
+_HEADER_VALUE = re.compile(r"[\t -~]*")
+_deadline: ContextVar[float] = ContextVar("deadline")
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    headers: Mapping[str, str]  # Names are in lower case.
+    text: str
+
+
+def send(
+    method: str,
+    url: str,
+    *,
+    headers: Mapping[str, str] | None = None,
+    body: object = None,
+    timeout: float,
+) -> Response:
+    """Return the reply, whatever its status. Raise `Failure` if no whole reply comes in time."""
+    request = _request(method, url, headers or {}, body, timeout)
+    host = request.url.netloc.decode()
+    _deadline.set(time.monotonic() + timeout)
+    try:
+        reply = _client().send(request, stream=True)
+        try:
+            return Response(reply.status_code, reply.headers, _read(reply, host))
+        finally:
+            reply.close()
+    except httpx.ConnectTimeout:
+        raise Failure(f"Could not connect to {host}: it does not answer.") from None
+    except httpx.TimeoutException:
+        raise Failure(f"{host} did not finish its reply within {timeout:g} seconds.") from None
+    except httpx.ConnectError as error:
+        raise Failure(shorten(f"Could not connect to {host}: {error}")) from None
+    except (httpx.LocalProtocolError, httpx.InvalidURL, UnicodeError):
+        # The library's own message would quote the header, which may be a key.
+        message = f"The address or a header of the request to {host} is not valid."
+        raise Failure(message, permanent=True) from None
+    except httpx.HTTPError as error:
+        # A protocol error quotes the offending bytes, which may echo a key.
+        cause = re.split(r":? (?:bytearray\(|b['\"])", str(error))[0] or type(error).__name__
+        raise Failure(shorten(f"The connection to {host} failed: {cause}")) from None
+
+
+def failure_for(response: Response, message: str) -> Failure:
+    """Classify an error status. Scrub `message` first: a key cut in half no longer matches."""
+    status = response.status
+    if 300 <= status < 400:
+        message += " Redirects are not followed, so give the final address."
+    retry = status in (408, 409) or status in _BUSY or status >= 500
+    retry = {"true": True, "false": False}.get(response.headers.get("x-should-retry", ""), retry)
+    if not retry:
+        return Failure(shorten(message), permanent=True)
+    return Failure(shorten(message), busy=status in _BUSY, retry_after=wait_hint(response))
+
+
+def wait_hint(response: Response) -> float | None:
+    """The wait that the server asks for, in seconds."""
+    if (milliseconds := duration(response.headers.get("retry-after-ms", ""))) is not None:
+        return milliseconds / 1000
+    value = response.headers.get("retry-after", "")
+    if (seconds := duration(value)) is not None:
+        return seconds
+    try:
+        date = parsedate_to_datetime(value)
+    except (ValueError, OverflowError):
+        return None
+    return max(0.0, date.replace(tzinfo=date.tzinfo or UTC).timestamp() - time.time())
+
+
+def duration(text: str) -> float | None:
+    try:
+        number = float(text)
+    except ValueError:
+        return None
+    return number if math.isfinite(number) and number >= 0 else None
+
+
+def scrub(text: str, secret: str) -> str:
+    """Hide a secret, also where JSON has escaped it."""
+    secret = secret.strip()
+    if not secret:
+        return text
+    escaped = json.dumps(secret)[1:-1]
+    pattern = "|".join(map(re.escape, (escaped.replace("/", "\\/"), escaped, secret)))
+    if len(secret) < 8:
+        # Local servers get placeholders such as "x", which also occur inside ordinary words.
+        pattern = rf"(?<!\w)(?:{pattern})(?!\w)"
+    return re.sub(pattern, "[hidden]", text)
+
+
+def shorten(message: str, limit: int = MAX_MESSAGE_CHARS) -> str:
+    line = " ".join(message.split())
+    return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+@cache
+def _client() -> httpx.Client:
+    return httpx.Client(
+        # The callers' threads bound the pool. A second limit here would only queue them.
+        limits=httpx.Limits(max_connections=None, max_keepalive_connections=None),
+        # Every team shares this client, so it must remember nothing.
+        cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
+    )
+
+
+def _request(
+    method: str, url: str, headers: Mapping[str, str], body: object, timeout: float
+) -> httpx.Request:
+    try:
+        address = httpx.URL(url)
+        valid = address.scheme in ("http", "https") and address.host
+    except (httpx.InvalidURL, UnicodeError):
+        valid = False
+    if not valid or not 0 <= (address.port or 0) <= 65535:
+        # A password or a query string may hold a secret.
+        shown = shorten(re.sub(r"[^/]*@|\?.*", "", url), 200)
+        message = f"{shown!r} is not a valid address. It must look like http://host:port/path."
+        raise Failure(message, permanent=True)
+    sent = {"user-agent": "verdion", "accept": "application/json", "accept-encoding": "identity"}
+    if body is not None:
+        sent["content-type"] = "application/json"
+    for name, value in headers.items():
+        if not _HEADER_VALUE.fullmatch(value):
+            raise Failure(
+                f"The {name} header for {address.netloc.decode()} holds a line break or a "
+                "character outside ASCII. If it is a key, enter it again.",
+                permanent=True,
+            )
+        sent[name.lower()] = value.strip()
+    limits = httpx.Timeout(timeout, connect=min(timeout, CONNECT_SECONDS))
+    return httpx.Request(
+        method,
+        address,
+        headers=sent,
+        content=None if body is None else json.dumps(body).encode(),
+        extensions={"timeout": limits.as_dict(), "trace": _bind_to_deadline},
+    )
+
+
+def _bind_to_deadline(event: str, info: dict[str, Any]) -> None:
+    """Make each read on a new connection wait only for the time that its caller has left.
+
+    httpx restarts its timeout at every read, so keep-alive bytes could hold a call for ever.
+    """
+    if not event.endswith(("connect_tcp.complete", "start_tls.complete")):
+        return
+    stream = info["return_value"]
+    read = stream.read
+
+    def read_in_time(max_bytes: int, timeout: float | None = None) -> Any:
+        left = _deadline.get() - time.monotonic()
+        if left <= 0:
+            raise httpx.ReadTimeout("The deadline has passed.")
+        return read(max_bytes, left)
+
+    stream.read = read_in_time
+
+
+def _read(reply: httpx.Response, host: str) -> str:
+    content = bytearray()
+    for chunk in reply.iter_bytes():
+        content += chunk
+        if len(content) > MAX_REPLY_BYTES:
+            message = f"The reply from {host} is larger than {MAX_REPLY_BYTES // 10**6} MB."
+            raise Failure(message, permanent=True)
+    return content.decode("utf-8-sig", "replace")
