@@ -1,0 +1,58 @@
+"""What a call cost, in US dollars. An unknown price is None, never zero."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+
+from judging.providers import Endpoint, Exchange
+from rings.presets import PRESETS
+
+
+def price(
+    endpoint: Endpoint,
+    model: str,
+    exchange: Exchange,
+    override: tuple[Decimal, Decimal] | None = None,
+) -> Decimal | None:
+    """`override` is the price of a million input tokens and of a million output tokens."""
+    if override is not None:
+        counts = exchange.input_tokens, exchange.output_tokens
+        billed = [(rate, tokens) for rate, tokens in zip(override, counts, strict=True) if rate]
+        # A price of zero needs no count.
+        if all(tokens is not None for _, tokens in billed):
+            return sum((rate * (tokens or 0) for rate, tokens in billed), Decimal(0)) / 1_000_000
+    if exchange.cost is not None:
+        return exchange.cost
+    return _list_price(endpoint, model, exchange)
+
+
+def _list_price(endpoint: Endpoint, model: str, exchange: Exchange) -> Decimal | None:
+    if exchange.input_tokens is None or exchange.output_tokens is None:
+        return None
+    preset = PRESETS.get(endpoint.vendor)
+    hosted = preset.needs_key if preset else endpoint.address.startswith("https://")
+    if not hosted:
+        return None
+
+    # The import takes most of a second, which runs on local models need never pay.
+    from genai_prices import Usage, calc_price
+
+    model = model.removeprefix("models/")
+    try:
+        usage = Usage(
+            input_tokens=exchange.input_tokens,
+            output_tokens=exchange.output_tokens,
+            cache_read_tokens=exchange.cache_read_tokens,
+            cache_write_tokens=exchange.cache_write_tokens,
+        )
+        # Never by the model's name alone: the same model costs different amounts elsewhere.
+        if preset:
+            found = calc_price(usage, model, provider_id=endpoint.vendor)
+        else:
+            found = calc_price(usage, model, provider_api_url=endpoint.address)
+    except (LookupError, ValueError):  # ValueError: the counts contradict each other.
+        return None
+    # The list gives no prices for some models, and those would come out as free.
+    if not found.total_price and not model.endswith(":free"):
+        return None if exchange.input_tokens or exchange.output_tokens else Decimal(0)
+    return found.total_price

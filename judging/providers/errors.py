@@ -1,0 +1,145 @@
+"""Turn a provider's error into a `Failure`.
+
+Gateways pass on their upstream's errors, so the rules go by an error's shape, not by the preset.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import replace
+from typing import Any
+
+from judging.failures import CutOff, Failure, Unreadable
+from judging.providers.reading import dig, items, storable, string
+from judging.transport import Response, duration, failure_for, scrub, shorten, wait_hint
+
+# These arrive as 429, like a rate limit, but waiting does not lift them.
+_SPENT = re.compile(
+    r"insufficient_quota|credit_balance_exhausted|billing_not_active"
+    r"|organization_usage_limit_exceeded|.*spend_limit_(exceeded|reached)"
+)
+_BEYOND_WAITING = re.compile(r"request too large|\b(tokens|requests) per day\b", re.I)
+_NAMES_SCHEMA = re.compile(
+    r"schema|response_?format|response_?mime_?type|output_config|\bformat\b"
+    r"|structured.output|json.mode|grammar|guided.(json|decoding)"
+    r"|handle the requested parameters",  # OpenRouter, when no upstream takes a schema.
+    re.I,
+)
+# The status that an error inside a 200 would have had.
+_STATUS_OF = {
+    "invalid_request_error": 400,
+    "context_length_exceeded": 400,
+    "exceed_context_size_error": 400,
+    "authentication_error": 401,
+    "billing_error": 402,
+    "permission_error": 403,
+    "not_found_error": 404,
+    "rate_limit_error": 429,
+    "rate_limit_exceeded": 429,
+    "slow_down": 429,
+    "overloaded_error": 529,
+}
+_ADVICE = {
+    401: "Check the provider's API key.",
+    402: "Check the account's credit.",
+    404: "Check the model's name and the provider's address.",
+}
+
+
+class SchemaRefused(Failure):
+    """The server does not take the schema parameter, so the call may work without it."""
+
+
+def error_in(response: Response, data: Any, key: str) -> Failure | None:
+    """The failure that a reply reports, by its status or in its body."""
+    error = _error_member(data)
+    succeeded = 200 <= response.status < 300
+    if succeeded and not error:
+        return None
+    codes = _codes(error)
+    status = _inner_status(error, codes) if succeeded else response.status
+    cause = storable(scrub(_cause(error) or _plain(response.text), key))
+    opening = "The provider reported an error" if succeeded else f"The provider answered {status}"
+    message = f"{opening}: {shorten(cause, 400).rstrip('.') or 'no reason given'}."
+
+    if "json_validate_failed" in codes:
+        return Unreadable(message)
+    if any(map(_SPENT.fullmatch, codes)):
+        return Failure(f"{message} Check the account's credit and limits.", permanent=True)
+    details = items(error, "details")
+    quotas = [string(each, "quotaId") for part in details for each in items(part, "violations")]
+    if any("PerDay" in quota for quota in quotas):
+        return Failure(f"{message} The daily quota is used up.", permanent=True)
+    if status == 429 and _BEYOND_WAITING.search(cause):
+        return Failure(message, permanent=True)
+    if status == 402 and (wait := wait_hint(response)) is not None:
+        # OpenRouter holds back credit for calls in flight, and frees it as they end.
+        return Failure(message, busy=True, retry_after=wait)
+    refused = status in (400, 404, 422, 500, 501)
+    if refused and _NAMES_SCHEMA.search(f"{cause} {string(error, 'param')}"):
+        return SchemaRefused(message, permanent=status != 500)
+
+    advice = _ADVICE.get(401 if "API_KEY_INVALID" in codes else status, "")
+    failure = failure_for(replace(response, status=status), f"{message} {advice}")
+    if failure.retry_after is None and not failure.permanent:
+        delays = (string(part, "retryDelay").removesuffix("s") for part in details)
+        failure.retry_after = duration(next(filter(None, delays), ""))
+    return failure
+
+
+def cut_off(max_tokens: int) -> CutOff:
+    return CutOff(
+        f"The reply was cut off at the limit of {max_tokens} output tokens, which reasoning "
+        "also spends. Raise the neuron's max_tokens."
+    )
+
+
+def out_of_context(advice: str = "Shorten the task or choose another model.") -> Failure:
+    """Unlike `cut_off`, a larger output cap would not help."""
+    message = f"The prompt and the reply do not fit in the model's context window. {advice}"
+    return Failure(message, permanent=True)
+
+
+def declined(reason: str) -> Failure:
+    return Failure(f"The provider declined to answer: {reason}", permanent=True)
+
+
+def unfinished(reason: str) -> Failure:
+    return Failure(f"The model stopped before it finished: {reason or 'no reason given'}.")
+
+
+def _error_member(data: Any) -> Any:
+    if isinstance(data, list):  # Gemini sometimes wraps its error in a list.
+        data = dig(data, 0)
+    if string(data, "object") == "error" or dig(data, "detail"):
+        return data
+    return dig(data, "error") or dig(data, "choices", 0, "error") or dig(data, "x_groq", "error")
+
+
+def _codes(error: Any) -> list[str]:
+    reasons = [string(part, "reason") for part in items(error, "details")]
+    names = [string(error, "code"), string(error, "type"), string(error, "details", "error_code")]
+    return names + reasons
+
+
+def _inner_status(error: Any, codes: list[str]) -> int:
+    code = str(dig(error, "code"))
+    if re.fullmatch(r"[45][0-9][0-9]", code):
+        return int(code)
+    return next((_STATUS_OF[name] for name in codes if name in _STATUS_OF), 502)
+
+
+def _cause(error: Any) -> str:
+    if not error:
+        return ""
+    message = dig(error, "message") or dig(error, "detail") or error
+    text = message if isinstance(message, str) else json.dumps(message, ensure_ascii=False)
+    # OpenRouter says only "Provider returned error", and keeps the upstream's words here.
+    return f"{text} {string(error, 'metadata', 'raw')}"
+
+
+def _plain(text: str) -> str:
+    """A proxy's error page says all that matters in its title."""
+    title = re.search(r"<title>([^<]*)</title>", text[:5000], re.I)
+    return title[1] if title else text
