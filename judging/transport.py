@@ -124,12 +124,16 @@ def shorten(message: str, limit: int = MAX_MESSAGE_CHARS) -> str:
 
 @cache
 def _client() -> httpx.Client:
-    return httpx.Client(
-        # The callers' threads bound the pool. A second limit here would only queue them.
-        limits=httpx.Limits(max_connections=None, max_keepalive_connections=None),
-        # Every team shares this client, so it must remember nothing.
-        cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
-    )
+    try:
+        return httpx.Client(
+            # The callers' threads bound the pool. A second limit here would only queue them.
+            limits=httpx.Limits(max_connections=None, max_keepalive_connections=None),
+            # Every team shares this client, so it must remember nothing.
+            cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
+        )
+    except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:
+        message = f"Verdion's proxy or certificate settings cannot be used: {error}"
+        raise Failure(shorten(message), permanent=True) from None
 
 
 def _request(

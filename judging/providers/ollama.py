@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from judging.failures import Failure
-from judging.providers.calls import Endpoint, Prompt
+from judging.providers.calls import Endpoint, Exchange, Prompt
 from judging.providers.errors import cut_off, out_of_context, unfinished
 from judging.providers.line import Line
 from judging.providers.reading import count, items, parse, string
@@ -29,10 +29,9 @@ def complete(line: Line, prompt: Prompt) -> str:
         body["format"] = prompt.schema
     response = line.post(f"{_base(line.endpoint)}/chat", line.endpoint.bearer(), body)
     data = parse(response.text)
-    written = count(data, "eval_count")
     if string(data, "done_reason"):  # A finished reply leaves out the counts that are zero.
         line.exchange.input_tokens = count(data, "prompt_eval_count") or 0
-        line.exchange.output_tokens = written or 0
+        line.exchange.output_tokens = count(data, "eval_count") or 0
         line.exchange.cache_read_tokens = count(data, "prompt_eval_cached_count") or 0
     error = string(data, "error")
     if _OVERFLOW.search(error):
@@ -48,7 +47,7 @@ def complete(line: Line, prompt: Prompt) -> str:
     match reason := string(reply, "done_reason"):
         case "stop":
             return string(reply, "message", "content")
-        case "length" if written and written < prompt.max_tokens:
+        case "length" if _filled_window(line.exchange, prompt):
             raise _no_room(prompt)
         case "length":
             raise cut_off(prompt.max_tokens)
@@ -66,6 +65,12 @@ def list_models(line: Line) -> list[str]:
 
 def _base(endpoint: Endpoint) -> str:
     return re.sub(r"(?<!/)/api$", "", endpoint.root) + "/api"
+
+
+def _filled_window(exchange: Exchange, prompt: Prompt) -> bool:
+    """Ollama says "length" both at the output cap and at about the end of the window."""
+    read, written = exchange.input_tokens or 0, exchange.output_tokens or 0
+    return written < prompt.max_tokens and read + written >= 0.95 * prompt.context_tokens
 
 
 def _no_room(prompt: Prompt) -> Failure:

@@ -9,9 +9,9 @@ from typing import Any
 
 from judging.failures import Failure
 from judging.providers.calls import Endpoint, Exchange, Prompt
-from judging.providers.errors import cut_off, declined, out_of_context, unfinished
+from judging.providers.errors import SchemaRefused, cut_off, declined, out_of_context, unfinished
 from judging.providers.line import Line
-from judging.providers.reading import count, dig, items, parse, string, text_blocks
+from judging.providers.reading import count, dig, items, parse, string, text_blocks, total
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Dialect:
     key_header: str = ""  # Empty for a Bearer token.
     path: str = "/v1"  # Added to an address that has no path.
     takes_schema: bool = True
+    schema_hides_text: bool = False
     always: dict[str, Any] = field(default_factory=dict)
     with_schema: dict[str, Any] = field(default_factory=dict)
 
@@ -30,6 +31,8 @@ _DIALECTS = {
     "azure": Dialect(cap=_NEW_CAP, key_header="api-key", path="/openai/v1"),
     "groq": Dialect(cap=_NEW_CAP, path="/openai/v1"),
     "deepseek": Dialect(takes_schema=False),
+    # With a schema, LM Studio can file a thinking model's whole reply under reasoning.
+    "lmstudio": Dialect(schema_hides_text=True),
     "openrouter": Dialect(
         cap=_NEW_CAP,
         path="/api/v1",
@@ -60,7 +63,10 @@ def complete(line: Line, prompt: Prompt) -> str:
     choice = dig(line.checked(response), "choices", 0)
     if not isinstance(choice, dict):
         raise line.strange("has no choices")
-    return _text(choice, prompt)
+    text = _text(choice, prompt)
+    if dialect.schema_hides_text and prompt.schema is not None and not text.strip():
+        raise SchemaRefused("The reply to a request with a schema has no text.")
+    return text
 
 
 def list_models(line: Line) -> list[str]:
@@ -87,16 +93,17 @@ def _response_format(dialect: Dialect, prompt: Prompt) -> dict[str, Any]:
 
 
 def _count(usage: Any, exchange: Exchange) -> None:
+    """Add to the counts, since a call that is sent again may have been billed twice."""
     details = dig(usage, "prompt_tokens_details")
-    exchange.input_tokens = count(usage, "prompt_tokens")
-    exchange.output_tokens = count(usage, "completion_tokens")
-    exchange.cache_read_tokens = (
+    exchange.input_tokens = total(exchange.input_tokens, count(usage, "prompt_tokens"))
+    exchange.output_tokens = total(exchange.output_tokens, count(usage, "completion_tokens"))
+    exchange.cache_read_tokens += (
         count(details, "cached_tokens") or count(usage, "prompt_cache_hit_tokens") or 0
     )
-    exchange.cache_write_tokens = count(details, "cache_write_tokens") or 0
+    exchange.cache_write_tokens += count(details, "cache_write_tokens") or 0
     cost = dig(usage, "cost")
     if type(cost) in (int, float) and 0 <= cost < 10**6:
-        exchange.cost = Decimal(str(cost))
+        exchange.cost = (exchange.cost or 0) + Decimal(str(cost))
 
 
 def _text(choice: dict[str, Any], prompt: Prompt) -> str:

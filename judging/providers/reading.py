@@ -15,11 +15,11 @@ def parse(text: str) -> Any:
 
 def dig(data: Any, *path: str | int) -> Any:
     for step in path:
-        if not isinstance(data, list if isinstance(step, int) else dict):
-            return None
-        try:
+        if isinstance(data, dict):
+            data = data.get(step)
+        elif isinstance(data, list) and isinstance(step, int) and step < len(data):
             data = data[step]
-        except LookupError:
+        else:
             return None
     return data
 
