@@ -1,0 +1,103 @@
+"""A real HTTP server on loopback that plays back scripted replies and keeps what it was sent."""
+
+import json
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+
+@dataclass
+class Reply:
+    """A body of text or bytes is sent as it is, and any other as JSON."""
+
+    body: object = ""
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+
+
+@dataclass
+class Received:
+    method: str
+    path: str
+    headers: dict
+    body: object
+    client_port: int
+
+
+class FakeServer(ThreadingHTTPServer):
+    request_queue_size = 128
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.requests = []
+        self.closing = threading.Event()
+        self._script = [Reply()]
+        self._lock = threading.Lock()
+
+    def play(self, *replies):
+        """Answer with these in turn, and then repeat the last.
+
+        Each is a `Reply`, the body of a 200, or a function that gets the request handler and
+        either returns one of those or writes to `handler.wfile` itself and returns None.
+        """
+        self._script = list(replies)
+
+    def next_reply(self, request):
+        with self._lock:
+            self.requests.append(request)
+            return self._script.pop(0) if len(self._script) > 1 else self._script[0]
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.002,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.closing.set()
+        self.shutdown()
+        self.server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        with suppress(ConnectionError):  # Some tests make the client hang up.
+            super().handle()
+
+    def do_POST(self):
+        sent = self.rfile.read(int(self.headers.get("content-length", 0)))
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        body = json.loads(sent) if sent else None
+        self.received = Received(self.command, self.path, headers, body, self.client_address[1])
+        reply = self.server.next_reply(self.received)
+        if callable(reply) and (reply := reply(self)) is None:
+            self.close_connection = True
+        else:
+            self._write(reply if isinstance(reply, Reply) else Reply(reply))
+
+    do_GET = do_POST
+
+    def _write(self, reply):
+        body = reply.body if isinstance(reply.body, str | bytes) else json.dumps(reply.body)
+        content = body.encode() if isinstance(body, str) else body
+        self.send_response(reply.status)
+        # A kept connection could outlive this server, and meet the next one on the same port.
+        headers = {"content-length": len(content), "connection": "close", **reply.headers}
+        for name, value in headers.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(content)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(name="server")
+def server_fixture():
+    with FakeServer() as server:
+        yield server

@@ -1,0 +1,56 @@
+"""Replies in each wire format, and short ways to make a call."""
+
+import pytest
+
+from judging.failures import CutOff, Failure, Unreadable
+from judging.providers import Endpoint, Exchange, Prompt, complete
+from tests.providers.server import Reply
+
+KEY = "sk-test-0123456789/abcdefghij"
+SCHEMA = {"type": "object", "properties": {}, "required": [], "additionalProperties": False}
+
+
+def openai(content="Hello", finish="stop", usage=None, **message):
+    choice = {"message": {"content": content, **message}, "finish_reason": finish}
+    return {"choices": [choice], "usage": usage}
+
+
+def anthropic(content="Hello", stop="end_turn", **more):
+    blocks = [{"type": "text", "text": content}] if isinstance(content, str) else content
+    return {"type": "message", "content": blocks, "stop_reason": stop, **more}
+
+
+def gemini(content="Hello", finish="STOP", usage=None, **more):
+    parts = [{"text": content}] if isinstance(content, str) else content
+    candidate = {"content": {"parts": parts}, "finishReason": finish, **more}
+    return {"candidates": [candidate], "usageMetadata": usage}
+
+
+def ollama(content="Hello", reason="stop", thinking="", **more):
+    message = {"content": content, "thinking": thinking}
+    return {"message": message, "done": True, "done_reason": reason, **more}
+
+
+GOOD = {"openai": openai, "anthropic": anthropic, "gemini": gemini, "ollama": ollama}
+
+
+def error(status, message="No", /, headers=None, **members):
+    return Reply({"error": {"message": message, **members}}, status, headers or {})
+
+
+def ask(server, api, exchange=None, *, preset="", key=KEY, path="", **changes):
+    prompt = {"model": "m", "system": "S", "user": "U", "schema": None, "max_tokens": 100}
+    endpoint = Endpoint(api, server.url + path, key, preset)
+    return complete(endpoint, Prompt(**prompt | {"timeout": 20} | changes), exchange or Exchange())
+
+
+def failure_of(function, *args, **kwargs):
+    with pytest.raises(Failure) as caught:
+        function(*args, **kwargs)
+    return caught.value
+
+
+def kind(failure):
+    if isinstance(failure, Unreadable):
+        return "cut off" if isinstance(failure, CutOff) else "unreadable"
+    return "permanent" if failure.permanent else "busy" if failure.busy else "retry"

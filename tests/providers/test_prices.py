@@ -1,0 +1,69 @@
+from dataclasses import replace
+from decimal import Decimal
+
+import pytest
+
+from judging.prices import price
+from judging.providers import Endpoint, Exchange
+
+USED = Exchange(input_tokens=2000, output_tokens=1000)
+OPENAI = Endpoint("openai", "https://api.openai.com/v1")
+LOCAL = Endpoint("ollama", "http://localhost:11434")
+
+
+def hosted(preset):
+    return Endpoint("openai", "", preset=preset)
+
+
+def test_an_override_beats_a_reported_cost_which_beats_the_list():
+    reported = replace(USED, cost=Decimal(7))
+    assert price(OPENAI, "gpt-4o", reported, (Decimal(1), Decimal(3))) == Decimal("0.005")
+    assert price(OPENAI, "gpt-4o", reported) == 7
+    assert price(OPENAI, "gpt-4o", replace(USED, cost=Decimal(0))) == 0
+
+
+def test_an_override_needs_counts_unless_it_is_zero():
+    assert price(LOCAL, "m", Exchange(), (Decimal(0), Decimal(0))) == 0
+    assert price(LOCAL, "m", Exchange(input_tokens=5), (Decimal(1), Decimal(1))) is None
+
+
+@pytest.mark.parametrize(
+    ("endpoint", "model"),
+    [
+        (OPENAI, "gpt-4o"),
+        (hosted("azure"), "gpt-4o"),
+        (hosted("anthropic"), "claude-sonnet-4-5"),
+        (hosted("gemini"), "models/gemini-2.5-flash"),
+        (hosted("openrouter"), "openai/gpt-4o"),
+        (hosted("groq"), "llama-3.3-70b-versatile"),
+        (hosted("deepseek"), "deepseek-chat"),
+        (hosted("mistral"), "mistral-large-latest"),
+        (Endpoint("openai", "https://api.x.ai/v1"), "grok-3"),
+    ],
+)
+def test_listed_models_have_a_price(endpoint, model):
+    assert 0 < price(endpoint, model, USED) < 1
+
+
+def test_cached_input_is_cheaper():
+    cached = replace(USED, cache_read_tokens=1500)
+    assert price(OPENAI, "gpt-4o", cached) < price(OPENAI, "gpt-4o", USED)
+
+
+@pytest.mark.parametrize(
+    ("endpoint", "model", "exchange"),
+    [
+        (OPENAI, "no-such-model", USED),
+        (OPENAI, "whisper-1", USED),  # Listed, but not priced by the token.
+        (OPENAI, "gpt-4o", Exchange()),
+        (OPENAI, "gpt-4o", replace(USED, cache_read_tokens=9000)),
+        (LOCAL, "gpt-4o", USED),
+        (Endpoint("openai", "https://gateway.example/v1"), "gpt-4o", USED),
+    ],
+)
+def test_unknown_is_not_zero(endpoint, model, exchange):
+    assert price(endpoint, model, exchange) is None
+
+
+def test_a_model_listed_as_free_costs_nothing():
+    assert price(hosted("openrouter"), "deepseek-chat:free", USED) == 0

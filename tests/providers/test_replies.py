@@ -1,0 +1,220 @@
+"""Replies with status 200, which is not yet success."""
+
+import copy
+from decimal import Decimal
+
+import pytest
+
+from judging.failures import Failure
+from judging.providers import Exchange
+from judging.providers.gemini import MAX_HOPS
+from tests.providers.server import server_fixture  # noqa: F401
+from tests.providers.shapes import GOOD, anthropic, ask, failure_of, gemini, kind, ollama, openai
+
+HALVES = [{"type": "text", "text": "Hel"}, {"type": "text", "text": "lo"}]
+THINKING = {"type": "thinking", "thinking": [{"type": "text", "text": "Hmm"}]}
+THOUGHT = {"text": "Hmm", "thought": True}
+BLOCKS = "SAFETY RECITATION BLOCKLIST PROHIBITED_CONTENT SPII LANGUAGE ESCALATION"
+CATEGORY = {"category": "reasoning_extraction"}
+
+
+@pytest.mark.parametrize(
+    ("api", "reply"),
+    [
+        ("openai", openai(reasoning="Hmm", reasoning_details=[{"text": "Hmm"}])),
+        ("openai", openai(reasoning_content="Hmm", refusal=None)),
+        ("openai", openai([THINKING, *HALVES])),
+        ("openai", openai() | {"error": None}),
+        ("openai", '\n\n{"choices":[{"message":{"content":"Hello"},"finish_reason":"stop"}]}'),
+        ("anthropic", anthropic([THINKING, {"type": "redacted_thinking"}, *HALVES])),
+        ("anthropic", anthropic(stop="stop_sequence")),
+        ("gemini", gemini([THOUGHT, {"text": "Hel"}, {"thoughtSignature": "x"}, {"text": "lo"}])),
+        ("ollama", ollama(thinking="Hmm")),
+    ],
+)
+def test_only_the_answer_is_returned(server, api, reply):
+    server.play(reply)
+    assert ask(server, api) == "Hello"
+
+
+@pytest.mark.parametrize("api", GOOD)
+def test_text_is_left_alone_unless_a_database_would_refuse_it(server, api):
+    for text in ("<think>a</think> b\u2028é\n", "a</think>b", "<think>a"):
+        server.play(GOOD[api](text))
+        assert ask(server, api) == text
+    server.play(GOOD[api]("a\0b\ud800"))
+    assert ask(server, api) == "ab?"
+
+
+@pytest.mark.parametrize(
+    ("api", "reply", "expected", "words"),
+    [
+        *[(api, GOOD[api](" \n"), "unreadable", "no text") for api in GOOD],
+        *[(api, "\n\n", "busy", "without a reply") for api in GOOD],
+        *[(api, "<html>Sign in</html>", "retry", "Sign in") for api in GOOD],
+        *[(api, {}, "retry", f"serves the {api} API") for api in GOOD],
+        ("openai", "[" * 5000, "retry", "not a JSON object"),
+        ("openai", {"choices": []}, "retry", "no choices"),
+        ("openai", openai(None), "unreadable", "no text"),
+        ("openai", openai("", reasoning_content="{}"), "unreadable", "no text"),
+        ("openai", openai([THINKING]), "unreadable", "no text"),
+        ("openai", openai("", "length"), "cut off", "100 output tokens"),
+        ("openai", openai("Hel", "length"), "cut off", "max_tokens"),
+        ("openai", openai("Hel", "model_length"), "permanent", "context window"),
+        ("openai", openai(None, "content_filter"), "permanent", "content filter"),
+        ("openai", openai(None, refusal="I cannot"), "permanent", "I cannot"),
+        ("openai", openai("Hel", "insufficient_system_resource"), "busy", "capacity"),
+        ("openai", openai("Hel", None), "retry", "no reason given"),
+        *[
+            ("openai", openai("Hel", reason), "retry", reason)
+            for reason in ("error", "abort", "aborted", "repetition", "tool_calls", "novel")
+        ],
+        ("anthropic", anthropic([]), "unreadable", "no text"),
+        ("anthropic", anthropic([THINKING]), "unreadable", "no text"),
+        ("anthropic", anthropic([THINKING], "max_tokens"), "cut off", "max_tokens"),
+        ("anthropic", anthropic("H", "model_context_window_exceeded"), "permanent", "window"),
+        ("anthropic", anthropic([], "refusal", stop_details=None), "permanent", "declined"),
+        ("anthropic", anthropic("H", "refusal", stop_details=CATEGORY), "permanent", "extraction"),
+        *[
+            ("anthropic", anthropic("Hel", reason), "retry", reason)
+            for reason in ("schema_enforcement_failed", "tool_use", "pause_turn")
+        ],
+        ("gemini", {"promptFeedback": {"blockReason": "OTHER"}}, "permanent", "prompt was blocked"),
+        ("gemini", {"candidates": [{"finishReason": "STOP"}]}, "unreadable", "no text"),
+        ("gemini", gemini(None), "unreadable", "no text"),
+        ("gemini", gemini([THOUGHT], "MAX_TOKENS"), "cut off", "max_tokens"),
+        ("gemini", gemini([], "PUP_LIMITED_DISABLED"), "permanent", "account is limited"),
+        *[("gemini", gemini([], reason), "permanent", reason) for reason in BLOCKS.split()],
+        *[
+            ("gemini", gemini("Hel", reason), "retry", reason)
+            for reason in ("OTHER", "MALFORMED_RESPONSE", "CONTINUATION")
+        ],
+        ("ollama", ollama("", "length", "Hmm", eval_count=100), "cut off", "max_tokens"),
+        (
+            "ollama",
+            ollama("Hel", "length", prompt_eval_count=8150, eval_count=41),
+            "permanent",
+            "context_tokens, now 8192",
+        ),
+        ("ollama", ollama("", "load"), "retry", "load"),
+        ("ollama", ollama("", "unload"), "retry", "unload"),
+        ("ollama", {"message": {"content": "aaaa"}, "done": False}, "retry", "repeating"),
+    ],
+    ids=lambda value: value[:24] if isinstance(value, str) else "",
+)
+def test_replies_that_are_no_answer(server, api, reply, expected, words):
+    server.play(reply)
+    failure = failure_of(ask, server, api)
+    assert kind(failure) == expected
+    assert words in str(failure)
+
+
+TOKENS = {"prompt_tokens": 30, "completion_tokens": 9}
+CACHED = {"prompt_tokens_details": {"cached_tokens": 20, "cache_write_tokens": 4}}
+CLAUDE = {"input_tokens": 6, "output_tokens": 9, "cache_read_input_tokens": 20}
+GOOGLE = {"promptTokenCount": 30, "cachedContentTokenCount": 20, "thoughtsTokenCount": 7}
+LOCAL = {"prompt_eval_count": 30, "eval_count": 9, "prompt_eval_cached_count": 20}
+
+
+def counts(exchange):
+    cache = exchange.cache_read_tokens, exchange.cache_write_tokens
+    return exchange.input_tokens, exchange.output_tokens, *cache
+
+
+@pytest.mark.parametrize(
+    ("api", "reply", "expected"),
+    [
+        ("openai", openai(usage=TOKENS | CACHED), (30, 9, 20, 4)),
+        ("openai", openai(usage=TOKENS | {"prompt_cache_hit_tokens": 20}), (30, 9, 20, 0)),
+        ("openai", openai(usage=TOKENS | {"prompt_tokens_details": None}), (30, 9, 0, 0)),
+        ("openai", openai(usage={"prompt_tokens": -1}), (None, None, 0, 0)),
+        ("anthropic", anthropic(usage=CLAUDE | {"cache_creation_input_tokens": 4}), (30, 9, 20, 4)),
+        ("anthropic", anthropic(usage=CLAUDE | {"cache_read_input_tokens": None}), (6, 9, 0, 0)),
+        ("gemini", gemini(usage=GOOGLE | {"candidatesTokenCount": 2}), (30, 9, 20, 0)),
+        ("ollama", ollama(**LOCAL), (30, 9, 20, 0)),
+        ("ollama", ollama(eval_count=9), (0, 9, 0, 0)),
+        *[(api, GOOD[api](), (None, None, 0, 0)) for api in ("openai", "anthropic", "gemini")],
+    ],
+)
+def test_token_counts(server, api, reply, expected):
+    server.play(reply)
+    ask(server, api, exchange := Exchange())
+    assert counts(exchange) == expected
+    assert exchange.cost is None
+
+
+@pytest.mark.parametrize(
+    ("api", "reply", "expected"),
+    [
+        ("openai", openai("", "length", TOKENS), (30, 9)),
+        ("openai", {"error": {"code": 502}, "usage": TOKENS}, (30, 9)),
+        ("anthropic", anthropic([], "refusal", usage=CLAUDE), (26, 9)),
+        ("gemini", gemini([], "MAX_TOKENS", GOOGLE), (30, 7)),
+        ("gemini", gemini([], "SAFETY", {"promptTokenCount": 30}), (30, 0)),
+        ("ollama", ollama("", "length", **LOCAL), (30, 9)),
+    ],
+)
+def test_a_failed_call_is_still_counted(server, api, reply, expected):
+    server.play(reply)
+    failure_of(ask, server, api, exchange := Exchange())
+    assert counts(exchange)[:2] == expected
+    assert exchange.request and exchange.response
+
+
+@pytest.mark.parametrize(
+    ("reported", "cost"), [(0.0003, Decimal("0.0003")), (0, 0), (float("nan"), None), ({}, None)]
+)
+def test_a_reported_cost_is_kept(server, reported, cost):
+    server.play(openai(usage={"cost": reported}))
+    ask(server, "openai", exchange := Exchange())
+    assert exchange.cost == cost
+
+
+def test_gemini_continues_and_every_hop_counts(server):
+    server.play(
+        gemini("Hel", "CONTINUATION", GOOGLE, continuationToken="t"), gemini("lo", usage=GOOGLE)
+    )
+    assert ask(server, "gemini", exchange := Exchange()) == "Hello"
+    first, second = server.requests
+    assert second.body == first.body | {"continuationToken": "t"}
+    assert counts(exchange) == (60, 14, 40, 0)
+
+
+@pytest.mark.parametrize(
+    ("usage", "hops", "expected"),
+    [({"candidatesTokenCount": 60}, 2, "cut off"), (None, MAX_HOPS, "permanent")],
+)
+def test_gemini_does_not_continue_for_ever(server, usage, hops, expected):
+    server.play(gemini("a", "CONTINUATION", usage, continuationToken="t"))
+    assert kind(failure_of(ask, server, "gemini")) == expected
+    assert len(server.requests) == hops
+
+
+def damaged(data):
+    """Copies of `data`, each with one member replaced by something else."""
+    yield from (None, True, 1e300, "x", [[]], {"x": {}})
+    if isinstance(data, dict | list):
+        for key in data if isinstance(data, dict) else range(len(data)):
+            for value in damaged(data[key]):
+                changed = copy.copy(data)
+                changed[key] = value
+                yield changed
+
+
+@pytest.mark.parametrize(
+    ("api", "reply"),
+    [
+        ("openai", openai(HALVES, usage=TOKENS | CACHED)),
+        ("anthropic", anthropic(usage=CLAUDE)),
+        ("gemini", gemini(usage=GOOGLE)),
+        ("gemini", {"error": {"code": 429, "details": [{"violations": [{"quotaId": "q"}]}]}}),
+        ("ollama", ollama(**LOCAL)),
+    ],
+)
+def test_a_malformed_reply_raises_nothing_but_failure(server, api, reply):
+    for each in damaged(reply):
+        server.play(each)
+        try:
+            assert ask(server, api).strip()
+        except Failure as failure:
+            assert str(failure)
