@@ -172,8 +172,12 @@ def test_a_revision_inherits_no_wins_and_the_winner_stays():
 
 @pytest.mark.parametrize(
     ("settings", "occasions"),
-    [({}, {"revise/1"}), ({"wins": 3, "rounds": 5}, {"revise/1", "revise/2"})]
-    + [({"revision": False}, set()), ({"wins": 3, "rounds": 3}, set())],
+    [
+        ({}, {"revise/1"}),
+        ({"wins": 3, "rounds": 5}, {"revise/1", "revise/2"}),
+        ({"revision": False}, set()),
+        ({"wins": 3, "rounds": 3}, set()),
+    ],
 )
 def test_revision_stops_when_a_newcomer_could_not_win(settings, occasions):
     _, asked = step_through(ring(**settings), script(by_text))

@@ -1,0 +1,22 @@
+from django.db import models
+from django.utils import timezone
+
+from tournaments.models import Assignment
+
+
+class Call(models.Model):
+    """One attempt at an assignment, as it went over the wire. It never holds a key."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="calls")
+    attempt = models.PositiveIntegerField()
+    ended_at = models.DateTimeField(default=timezone.now)
+    seconds = models.FloatField()
+    input_tokens = models.PositiveBigIntegerField(null=True, blank=True)
+    output_tokens = models.PositiveBigIntegerField(null=True, blank=True)
+    cost = models.DecimalField(max_digits=15, decimal_places=8, null=True, blank=True)
+    failure = models.TextField(blank=True)
+    request = models.TextField(blank=True)
+    response = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.assignment}, attempt {self.attempt}"

@@ -1,0 +1,20 @@
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from judging.contract import Request
+from judging.providers import Endpoint, Exchange
+from rings.lineup import Member
+
+
+@dataclass
+class Asking:
+    """One call to one neuron. `exchange` and `cost` are filled in even if it fails."""
+
+    member: Member
+    request: Request
+    more_room: bool = False  # the last reply was cut off
+    endpoint: Endpoint | None = None
+    exchange: Exchange = field(default_factory=Exchange)
+    cost: Decimal | None = Decimal(0)

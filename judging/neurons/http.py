@@ -1,0 +1,24 @@
+"""`http` neurons: one JSON POST for each assignment."""
+
+from __future__ import annotations
+
+from judging import transport
+from judging.failures import NotMyJob
+from judging.neurons.asking import Asking
+from judging.reading import read_object, validate
+from tournaments.protocol.replies import Reply
+
+
+def ask(asking: Asking) -> Reply:
+    member, request = asking.member, asking.request
+    asking.exchange.request = request.model_dump_json()
+    response = transport.send(
+        "POST", member.url, body=request.model_dump(mode="json"), timeout=member.timeout_seconds
+    )
+    asking.exchange.response = response.text
+    if response.status == 501:
+        raise NotMyJob
+    if not 200 <= response.status < 300:
+        said = f"The program answered with status {response.status}. {response.text}"
+        raise transport.failure_for(response, said.strip())
+    return validate(request.kind, read_object(response.text))

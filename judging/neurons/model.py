@@ -1,0 +1,54 @@
+"""`model` neurons: a prompt goes out through a provider, and a strictly read reply comes back."""
+
+from __future__ import annotations
+
+from judging import prompts, providers
+from judging.contract import JudgeRequest
+from judging.failures import Failure, Unreadable
+from judging.neurons.asking import Asking
+from judging.prices import price
+from judging.reading import read_model_object, validate
+from rings.errors import BadInput
+from rings.lineup import Member
+from rings.models import Provider
+from tournaments.protocol.replies import Reply
+
+_SIDES = {"first": "a", "second": "b"}
+
+
+def endpoint_of(member: Member) -> providers.Endpoint:
+    provider = Provider.objects.filter(pk=member.provider_id or 0).first()
+    if not provider:
+        raise Failure("Its provider has been deleted.", permanent=True)
+    try:
+        return providers.Endpoint(provider.api, provider.base_url, provider.key(), provider.preset)
+    except BadInput as error:
+        raise Failure(str(error), permanent=True) from None
+
+
+def ask(asking: Asking) -> Reply:
+    member, request, exchange = asking.member, asking.request, asking.exchange
+    assert asking.endpoint
+    prompt = providers.Prompt(
+        model=member.model,
+        system=prompts.system(request, member.bias),
+        user=prompts.user(request),
+        schema=prompts.schema(request),
+        max_tokens=member.max_tokens * (2 if asking.more_room else 1),
+        context_tokens=member.context_tokens,
+        timeout=member.timeout_seconds,
+    )
+    answered = False
+    try:
+        text = providers.complete(asking.endpoint, prompt, exchange)
+        answered = True
+    finally:
+        if answered or exchange.input_tokens or exchange.output_tokens:
+            asking.cost = price(asking.endpoint, member.model, exchange, member.prices)
+    if not isinstance(request, JudgeRequest):
+        return validate(request.kind, read_model_object(text))
+    given = read_model_object(text, untrusted=[request.a.text, request.b.text])
+    verdict = str(given.get("verdict")).strip().lower()
+    if verdict not in (*_SIDES, "tie", "neither"):
+        raise Unreadable("The reply's `verdict` must be first, second, tie or neither.")
+    return validate("judge", given | {"verdict": _SIDES.get(verdict, verdict)})

@@ -1,0 +1,1 @@
+"""The pages that need the edges: prices, and providers' model lists."""

@@ -1,0 +1,111 @@
+"""Connect a model. The key stays in the browser's form until the end, and is never sent back."""
+
+from __future__ import annotations
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.urls import reverse
+from django_htmx.http import HttpResponseClientRedirect, retarget
+
+from judging import providers
+from judging.failures import Failure
+from judging.probing import probe_model
+from rings import connecting, seating
+from rings.access import team_of, user_of
+from rings.errors import BadInput
+from rings.keys import validate_key
+from rings.models import Neuron, Provider, Ring, Team
+from rings.models.neurons import validate_address
+from rings.presets import PRESETS
+
+
+class ProviderForm(forms.Form):
+    preset = forms.ChoiceField(label="Provider", choices=[(n, p.label) for n, p in PRESETS.items()])
+    base_url = forms.CharField(label="Address", max_length=500, validators=[validate_address])
+    key = forms.CharField(label="Key", required=False, validators=[validate_key])
+
+    def provider(self, team: Team) -> Provider:
+        for field in self:
+            if field.errors:
+                raise BadInput(f"{field.label}: {field.errors[0]}")
+        name, address, key = (self.cleaned_data[n] for n in ("preset", "base_url", "key"))
+        preset = PRESETS[name]
+        if preset.needs_key and not key and address == preset.base_url:
+            raise BadInput(f"{preset.label} needs a key.")
+        provider = Provider(team=team, name=name, preset=name, api=preset.api, base_url=address)
+        # A server of one's own takes calls in turn, and the wait would count against the deadline.
+        provider.max_concurrency = 4 if key else 1
+        provider.set_key(key)
+        return provider
+
+
+def connect(request: HttpRequest) -> HttpResponse:
+    user = user_of(request)
+    if not user.is_superuser:
+        raise PermissionDenied("Only a site admin can point Verdion at an address.")
+    team = team_of(user)
+    if request.method != "POST":
+        return render(request, "connect/connect.html", {"presets": PRESETS})
+    try:
+        provider = ProviderForm(request.POST).provider(team)
+        endpoint = providers.Endpoint(
+            provider.api, provider.base_url, provider.key(), provider.preset
+        )
+        if request.POST.get("step") != "create":
+            return render(request, "connect/_models.html", _choices(team, endpoint))
+        ring, models = _ring(team, request.POST), _models(request.POST)
+        _try_each(endpoint, models, provider.max_concurrency)
+        connecting.seat_models(provider, models, ring)
+    except (BadInput, ValidationError) as error:
+        said = " ".join(error.messages) if isinstance(error, ValidationError) else str(error)
+        response = render(request, "connect/_fault.html", {"fault": said})
+        return retarget(response, "#fault") if request.POST.get("step") == "create" else response
+    messages.success(request, f"The Ring “{ring}” is ready, with {ring.seats.count()} seats.")
+    return HttpResponseClientRedirect(f"{reverse('ask')}?ring={ring.pk}")
+
+
+def _choices(team: Team, endpoint: providers.Endpoint) -> dict[str, Any]:
+    rings = team.ring_set.all()
+    shown = {
+        "rings": rings.filter(seats__neuron__kind="model").distinct(),
+        "name": connecting.free_name("panel", {ring.name for ring in rings}),
+    }
+    try:
+        return shown | {"models": sorted(providers.list_models(endpoint))}
+    except Failure as failure:
+        return shown | {"fault": str(failure)}
+
+
+def _ring(team: Team, given: QueryDict) -> Ring:
+    rings = {str(ring.pk): ring for ring in team.ring_set.all()}
+    if ring := rings.get(given.get("ring", "")):
+        return ring
+    ring = Ring(team=team, name=given.get("name", "").strip())
+    if not ring.name or ring.name in (each.name for each in rings.values()):
+        raise BadInput("Give the new Ring a name that no other Ring has.")
+    ring.full_clean()
+    return ring
+
+
+def _models(given: QueryDict) -> list[str]:
+    named = [*given.getlist("models"), *given.get("typed", "").split(",")]
+    models = list(dict.fromkeys(filter(None, map(str.strip, named))))
+    if not 1 <= len(models) <= seating.SIZES[-1]:
+        raise BadInput(f"Choose 1 to {seating.SIZES[-1]} models.")
+    for model in models:
+        Neuron._meta.get_field("model").run_validators(model)
+    return models
+
+
+def _try_each(endpoint: providers.Endpoint, models: list[str], at_once: int) -> None:
+    with ThreadPoolExecutor(at_once) as pool:
+        faults = zip(models, pool.map(partial(probe_model, endpoint), models), strict=True)
+    if said := [f"{model}: {fault}" for model, fault in faults if fault]:
+        raise BadInput("\n".join(said))

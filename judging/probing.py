@@ -1,0 +1,45 @@
+"""Try a neuron with one small request, outside any run."""
+
+from __future__ import annotations
+
+import secrets
+
+from judging import neurons, providers
+from judging.contract import SubmitRequest, Task
+from judging.failures import Failure, NotMyJob, Unreadable, Unsuitable
+from judging.neurons.asking import Asking
+from rings.lineup import Member
+from rings.models import Neuron
+from tournaments.protocol.replies import Draft, clip
+
+SECONDS = 120
+_TASK = Task(text="What is 17 + 25?", answer_form="number")
+
+
+def probe_neuron(neuron: Neuron) -> str:
+    """Says what came back, or raises Failure."""
+    member = Member.of(neuron)
+    member = member.model_copy(update={"timeout_seconds": min(member.timeout_seconds, SECONDS)})
+    try:
+        reply = neurons.ask(Asking(member, SubmitRequest(id=secrets.token_hex(12), task=_TASK)))
+    except (NotMyJob, Unsuitable):
+        return "It is reachable, and does not do sums."
+    except Failure:
+        raise
+    except Exception as error:
+        raise Failure(f"{type(error).__name__}: {error}") from error
+    assert isinstance(reply, Draft)
+    return f"Asked “{_TASK.text}”, it said “{clip(reply.answer or reply.text, 200)}”."
+
+
+def probe_model(endpoint: providers.Endpoint, model: str) -> str | None:
+    """Why this model cannot be called, if so. A model list often comes without a valid key."""
+    prompt = providers.Prompt(model, "Reply with one word.", "Ready?", None, 64, timeout=SECONDS)
+    try:
+        providers.complete(endpoint, prompt, providers.Exchange())
+    except Unreadable:
+        # A reasoning model spends so small a cap on thinking, but it did answer.
+        return None
+    except Failure as failure:
+        return str(failure)
+    return None

@@ -1,0 +1,56 @@
+"""From a provider and some of its models to a Ring that can run."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from itertools import count, cycle
+
+from rings import seating
+from rings.errors import BadInput
+from rings.models import Neuron, Provider, Ring, Seat
+from rings.writing import writing
+
+FULL_PANEL = 4
+_BIASES = ("", "conservative", "creative", "consistency-focused")
+
+
+def seat_models(provider: Provider, models: Sequence[str], ring: Ring) -> None:
+    """A new Ring is filled up to a full panel, by seating models again with other biases."""
+    wanted = [(model, "") for model in models]
+    if not ring.pk and len(models) < FULL_PANEL:
+        wanted = list(zip(cycle(models), _BIASES))
+    with writing():
+        provider = _stored(provider)
+        ring.save()
+        taken = set(provider.team.neuron_set.values_list("name", flat=True))
+        for model, bias in wanted:
+            name = free_name(f"{model.rpartition('/')[2][:38]} {bias}".strip(), taken)
+            taken.add(name)
+            neuron = provider.team.neuron_set.create(
+                name=name, kind=Neuron.Kind.MODEL, provider=provider, model=model, bias=bias
+            )
+            Seat.objects.create(ring=ring, neuron=neuron)
+        if fault := seating.fault(ring, ring.seating()):
+            raise BadInput(fault)
+
+
+def free_name(wanted: str, taken: Collection[str]) -> str:
+    names = (wanted if n == 1 else f"{wanted} {n}" for n in count(1))
+    return next(name for name in names if name not in taken)
+
+
+def _stored(provider: Provider) -> Provider:
+    """Connecting twice must not double the number of calls that a server gets at once."""
+    known = list(provider.team.provider_set.all())
+    for each in known:
+        with suppress(BadInput):
+            if (each.api, each.base_url, each.key()) == (
+                provider.api,
+                provider.base_url,
+                provider.key(),
+            ):
+                return each
+    provider.name = free_name(provider.name, {each.name for each in known})
+    provider.save()
+    return provider

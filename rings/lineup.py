@@ -1,0 +1,55 @@
+"""A neuron's settings as a run freezes them, so that editing a Ring never changes a run."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+
+from pydantic import BaseModel, ConfigDict
+
+from rings.models import Neuron
+
+
+class Member(BaseModel):
+    """A provider's address and key are not frozen: they are read together, at each call."""
+
+    model_config = ConfigDict(frozen=True)
+
+    neuron_id: int
+    kind: str
+    # Calls in one lane share `slots` places: a provider's, or a program's own.
+    lane: str
+    slots: int
+    timeout_seconds: int
+    provider_id: int | None
+    model: str
+    bias: str
+    max_tokens: int
+    context_tokens: int
+    prices: tuple[Decimal, Decimal] | None
+    url: str
+    program: str
+
+    @classmethod
+    def of(cls, neuron: Neuron) -> Member:
+        provider = neuron.provider if neuron.kind == "model" else None
+        low, high = neuron.input_price, neuron.output_price
+        return cls(
+            neuron_id=neuron.pk,
+            kind=neuron.kind,
+            lane=f"provider/{provider.pk}" if provider else f"neuron/{neuron.pk}",
+            slots=(provider or neuron).max_concurrency,
+            timeout_seconds=neuron.timeout_seconds,
+            provider_id=provider.pk if provider else None,
+            model=neuron.model,
+            bias=neuron.bias,
+            max_tokens=neuron.max_tokens,
+            context_tokens=neuron.context_tokens,
+            prices=None if low is None or high is None else (low, high),
+            url=neuron.url,
+            program=neuron.program,
+        )
+
+    @property
+    def detail(self) -> str:
+        """What it is, fit for pages. An address may hold a token, so never that."""
+        return {"model": self.model, "python": "Python program"}.get(self.kind, "HTTP program")

@@ -1,0 +1,5 @@
+from rings.models.neurons import Neuron, Provider
+from rings.models.people import Membership, Team, User
+from rings.models.rings import Ring, Seat
+
+__all__ = ["Membership", "Neuron", "Provider", "Ring", "Seat", "Team", "User"]

@@ -1,0 +1,164 @@
+from __future__ import annotations
+
+import os
+from urllib.parse import urlsplit
+
+from cryptography.fernet import InvalidToken
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
+from django.db import models
+
+from rings import keys
+from rings.errors import BadInput
+from rings.models.people import Named
+from rings.presets import PRESETS
+from rings.programs import installed_programs
+
+
+def validate_address(address: str) -> None:
+    """Looser than Django's URL check, which refuses container names such as http://ollama."""
+    try:
+        parts = urlsplit(address)
+        sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        sound = False
+    if not sound or address.split() != [address]:
+        raise ValidationError("Give a full address, such as http://127.0.0.1:9000/.")
+    if parts.username or parts.password:
+        raise ValidationError("Leave the name and password out: addresses are not encrypted.")
+
+
+def between(least: int, most: int) -> list[MinValueValidator | MaxValueValidator]:
+    return [MinValueValidator(least), MaxValueValidator(most)]
+
+
+class Provider(Named):
+    class Api(models.TextChoices):
+        OPENAI = "openai", "OpenAI-compatible"
+        ANTHROPIC = "anthropic"
+        GEMINI = "gemini"
+        OLLAMA = "ollama"
+
+    preset = models.CharField(
+        max_length=20,
+        blank=True,
+        choices=[(name, preset.label) for name, preset in PRESETS.items()],
+        help_text="Fills in the API and address if you leave them empty.",
+    )
+    api = models.CharField("API", max_length=20, choices=Api, blank=True)
+    base_url = models.CharField(
+        "address", max_length=500, blank=True, validators=[validate_address]
+    )
+    sealed_key = models.TextField(blank=True, editable=False)
+    api_key_env = models.CharField(
+        "key variable",
+        max_length=100,
+        blank=True,
+        validators=[
+            RegexValidator(r"\A[A-Za-z_]\w*\Z", "Give the variable's name, not the key itself.")
+        ],
+        help_text="An environment variable that holds the key. It overrides a stored key.",
+    )
+    max_concurrency = models.PositiveSmallIntegerField(
+        "calls at once", default=4, validators=between(1, 64)
+    )
+
+    def clean(self) -> None:
+        if preset := PRESETS.get(self.preset):
+            self.api, self.base_url = self.api or preset.api, self.base_url or preset.base_url
+        elif self.api in PRESETS and not self.base_url:
+            self.base_url = PRESETS[self.api].base_url
+        if not self.api:
+            raise ValidationError({"api": f"Choose a preset or one of: {', '.join(self.Api)}."})
+        if not self.base_url:
+            raise ValidationError({"base_url": "This provider has no standard address. Give one."})
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.base_url).netloc
+
+    def set_key(self, key: str) -> None:
+        self.sealed_key = keys.seal(key) if key else ""
+
+    def key(self) -> str:
+        if self.api_key_env:
+            if key := os.environ.get(self.api_key_env, "").strip():
+                return key
+            raise BadInput(f"The environment variable {self.api_key_env} is not set.")
+        try:
+            return keys.unseal(self.sealed_key) if self.sealed_key else ""
+        except InvalidToken:
+            raise BadInput(
+                f"The key of “{self}” was stored under another SECRET_KEY. Enter it again."
+            ) from None
+
+
+class Neuron(Named):
+    class Kind(models.TextChoices):
+        MODEL = "model", "Model"
+        HTTP = "http", "Program over HTTP"
+        PYTHON = "python", "Python program"
+
+    NEEDS = {"model": ("provider", "model"), "http": ("url",), "python": ("program",)}
+
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.MODEL)
+    provider = models.ForeignKey(Provider, models.RESTRICT, null=True, blank=True)
+    model = models.CharField(max_length=200, blank=True, help_text="As the provider names it.")
+    bias = models.TextField(
+        blank=True,
+        max_length=4000,
+        help_text="conservative, creative, consistency-focused, or your own words. "
+        "It shapes both writing and judging.",
+    )
+    max_tokens = models.PositiveIntegerField(
+        default=8192,
+        validators=between(16, 500_000),
+        help_text="The cap on a reply, reasoning included. Doubled once if a reply is cut off.",
+    )
+    context_tokens = models.PositiveIntegerField(
+        default=16384, validators=between(512, 2_000_000), help_text="Ollama's context window."
+    )
+    input_price = models.DecimalField(
+        max_digits=10,
+        decimal_places=4,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0)],
+        help_text="US dollars per million tokens. Leave both empty for the listed price.",
+    )
+    output_price = models.DecimalField(
+        max_digits=10, decimal_places=4, null=True, blank=True, validators=[MinValueValidator(0)]
+    )
+    url = models.CharField("address", max_length=500, blank=True, validators=[validate_address])
+    program = models.CharField(max_length=100, blank=True, help_text="An entry point's name.")
+    max_concurrency = models.PositiveSmallIntegerField(
+        "calls at once",
+        default=8,
+        validators=between(1, 64),
+        help_text="For a program. Models share their provider's limit.",
+    )
+    timeout_seconds = models.PositiveIntegerField(default=600, validators=between(1, 86_400))
+
+    def clean(self) -> None:
+        faults = {
+            field: f"A neuron of kind “{self.kind}” needs this."
+            for field in self.NEEDS.get(self.kind, ())
+            if not getattr(self, field)
+        }
+        if self.kind == "python" and self.program not in installed_programs():
+            known = ", ".join(sorted(installed_programs()))
+            faults["program"] = f"Name an installed program: {known}."
+        if (self.input_price is None) != (self.output_price is None):
+            missing = "input_price" if self.input_price is None else "output_price"
+            faults[missing] = "Give both prices, or neither."
+        if self.provider and self.provider.team_id != self.team_id:
+            faults["provider"] = "This provider belongs to another team."
+        if faults:
+            raise ValidationError(faults)
+
+    @property
+    def place(self) -> str:
+        """Where a task's text goes when this neuron is asked."""
+        if self.kind == "model" and self.provider:
+            return f"{self.provider} ({self.provider.host})"
+        return urlsplit(self.url).netloc if self.kind == "http" else "programs on this server"

@@ -1,0 +1,83 @@
+from __future__ import annotations
+
+from decimal import Decimal
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from rings.models.neurons import Neuron, between
+from rings.models.people import Named
+
+MAX_ROUNDS = 9
+MAX_BUDGET_CALLS = 1_000_000
+MAX_BUDGET_USD = 100_000
+
+
+class Ring(Named):
+    class SelfJudging(models.TextChoices):
+        BLIND = "blind", "Authors judge their own matches, unlabelled"
+        RECUSED = "recused", "Authors step aside"
+
+    class OnFailure(models.TextChoices):
+        PAUSE = "pause", "Pause the run"
+        CONTINUE = "continue", "Go on without that neuron"
+
+    purpose = models.CharField(
+        max_length=500, blank=True, help_text="Shown on the Ask page, and told to every neuron."
+    )
+    example = models.TextField(
+        blank=True, max_length=10_000, help_text="A task that the Ask page offers to fill in."
+    )
+    wins = models.PositiveSmallIntegerField(
+        "wins (N)", default=2, validators=between(1, MAX_ROUNDS)
+    )
+    rounds = models.PositiveSmallIntegerField(
+        "rounds (M)", default=3, validators=between(1, MAX_ROUNDS)
+    )
+    self_judging = models.CharField(max_length=10, choices=SelfJudging, default=SelfJudging.BLIND)
+    revision = models.BooleanField(default=True, help_text="Submitters may revise between rounds.")
+    on_failure = models.CharField(max_length=10, choices=OnFailure, default=OnFailure.PAUSE)
+    budget_usd = models.DecimalField(
+        "budget in US dollars",
+        max_digits=8,
+        decimal_places=2,
+        default=Decimal(5),
+        validators=[MinValueValidator(Decimal("0.01")), MaxValueValidator(MAX_BUDGET_USD)],
+        help_text="A run pauses when it has spent this much.",
+    )
+    budget_calls = models.PositiveIntegerField(
+        "budget in calls",
+        default=1000,
+        validators=between(1, MAX_BUDGET_CALLS),
+        help_text="Or after this many calls, which holds where prices are unknown.",
+    )
+
+    def clean(self) -> None:
+        wins, rounds = self.wins, self.rounds
+        if isinstance(wins, int) and isinstance(rounds, int) and not wins <= rounds < 2 * wins:
+            raise ValidationError(
+                {
+                    "wins": f"With {rounds} rounds, wins must be from {rounds // 2 + 1} to "
+                    f"{rounds}, so that one position can get there and two cannot."
+                }
+            )
+
+    def seating(self) -> list[Seat]:
+        return list(self.seats.select_related("neuron__provider"))
+
+
+class Seat(models.Model):
+    ring = models.ForeignKey(Ring, models.CASCADE, related_name="seats")
+    neuron = models.ForeignKey(Neuron, models.RESTRICT)
+    submits = models.BooleanField(default=True)
+    judges = models.BooleanField(default=True)
+    weight = models.DecimalField(
+        max_digits=6, decimal_places=3, default=Decimal(1), validators=between(0, 100)
+    )
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return str(self.neuron)

@@ -1,0 +1,188 @@
+"""Ring files: providers, neurons and Rings, created or updated all or nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from difflib import get_close_matches
+from typing import Any, TypeVar
+
+import yaml
+from django.core.exceptions import ValidationError
+from django.db import models
+
+from rings import seating
+from rings.errors import BadInput
+from rings.models import Neuron, Provider, Ring, Seat, Team
+from rings.models.people import Named
+from rings.text import storable
+from rings.writing import writing
+
+MAX_BYTES = 1_000_000
+
+_PROVIDER = ("api", "base_url", "preset", "api_key_env", "max_concurrency")
+_MODEL = ("bias", "max_tokens", "context_tokens", "input_price", "output_price")
+_NEURON = {
+    "model": ("kind", "provider", "model", *_MODEL, "timeout_seconds"),
+    "http": ("kind", "url", "max_concurrency", "timeout_seconds"),
+    "python": ("kind", "program", "max_concurrency", "timeout_seconds"),
+}
+_RULES = ("wins", "rounds", "self_judging", "revision", "on_failure")
+_RING = ("purpose", "example", *_RULES, "budget_usd", "budget_calls")
+_SEAT = ("neuron", "submits", "judges", "weight")
+
+N = TypeVar("N", bound=Named)
+
+
+class _Loader(yaml.SafeLoader):
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        """YAML would let a second `careful:` replace the first in silence."""
+        node, seen = super().compose_mapping_node(anchor), set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    raise BadInput(f"Line {key.start_mark.line + 1}: “{key.value}” comes twice.")
+                seen.add(key.value)
+        return node
+
+    def flatten_mapping(self, node: yaml.MappingNode) -> None:
+        """Merges of merges would otherwise double in size at each level."""
+        super().flatten_mapping(node)
+        node.value = list(dict(node.value).items())
+
+
+def read(content: bytes) -> object:
+    try:
+        return yaml.load(content, _Loader)
+    except (yaml.YAMLError, ValueError) as error:
+        raise BadInput(f"This is not valid YAML: {error}") from None
+    except RecursionError:
+        raise BadInput("This file is nested too deeply to be a Ring file.") from None
+
+
+def apply(team: Team, document: object) -> list[str]:
+    """Returns a line on each thing written. A key left out goes back to its default."""
+    sections = _settings(document, "")
+    _only(sections, ("providers", "neurons", "rings"), "")
+    if not any(sections.values()):
+        raise BadInput("The file describes no providers, neurons or rings.")
+    with writing():
+        return [
+            *_providers(team, sections.get("providers")),
+            *_neurons(team, sections.get("neurons")),
+            *_rings(team, sections.get("rings")),
+        ]
+
+
+def _providers(team: Team, section: object) -> Iterator[str]:
+    for provider, given, path in _entries(Provider, team, section):
+        _fill(provider, given, _PROVIDER, path)
+        yield _save(provider)
+
+
+def _neurons(team: Team, section: object) -> Iterator[str]:
+    for neuron, given, path in _entries(Neuron, team, section):
+        kind = _text(given.get("kind", "model"), f"{path}.kind").lower()
+        if kind not in _NEURON:
+            raise BadInput(f"{path}.kind: “{kind}” is not one of: {', '.join(_NEURON)}.")
+        neuron.provider = None
+        _fill(neuron, given, _NEURON[kind], path)
+        yield _save(neuron)
+
+
+def _rings(team: Team, section: object) -> Iterator[str]:
+    for ring, given, path in _entries(Ring, team, section):
+        _only(given, (*_RING, "seats"), path)
+        listed = given.pop("seats", None)
+        _fill(ring, given, _RING, path)
+        yield _save(ring)
+        if not isinstance(listed, list):
+            raise BadInput(f"{path}.seats: Give a list of seats, such as “- {{neuron: careful}}”.")
+        seats = [Seat(ring=ring) for _ in listed]
+        for number, (seat, entry) in enumerate(zip(seats, listed, strict=True)):
+            at = f"{path}.seats[{number}]"
+            _fill(
+                seat,
+                _settings({"neuron": entry} if isinstance(entry, str) else entry, at),
+                _SEAT,
+                at,
+            )
+        if fault := seating.fault(ring, seats):
+            raise BadInput(f"{path}.seats: {fault}")
+        ring.seats.all().delete()
+        Seat.objects.bulk_create(seats)
+        yield from (f"  Note: {caution}" for caution in seating.cautions(ring, seats))
+
+
+def _entries(
+    kind: type[N], team: Team, section: object
+) -> Iterator[tuple[N, dict[str, object], str]]:
+    title = f"{kind._meta.model_name}s"
+    if not isinstance(section, dict | None):
+        raise BadInput(f"{title}: Give each one as “name: settings”.")
+    for key, given in (section or {}).items():
+        name = _text(key, title)
+        known = kind._default_manager.filter(team=team, name=name).first()
+        path = f"{title}.{name}"
+        yield known or kind(team=team, name=name), _settings(given, path), path
+
+
+def _settings(value: object, path: str) -> dict[str, object]:
+    if not isinstance(value, dict | None):
+        raise BadInput(f"{path or 'The file'}: Expected “key: value” lines here.")
+    lowered = {str(key).strip().lower(): item for key, item in (value or {}).items()}
+    if len(lowered) < len(value or {}):
+        raise BadInput(f"{path or 'The file'}: A key comes twice, in different letter case.")
+    return {key: item for key, item in lowered.items() if item is not None}
+
+
+def _only(given: Collection[str], allowed: Collection[str], path: str) -> None:
+    for key in given:
+        if key not in allowed:
+            close = get_close_matches(key, allowed, n=1)
+            hint = f"Did you mean “{close[0]}”?" if close else f"Known: {', '.join(allowed)}."
+            raise BadInput(f"{path}{'.' * bool(path)}{key}: Unknown key. {hint}")
+
+
+def _text(value: object, path: str) -> str:
+    if isinstance(value, list | dict | set):
+        raise BadInput(f"{path}: Expected one value here.")
+    return str(storable(str(value))).strip()
+
+
+def _fill(row: Named | Seat, given: dict[str, object], keys: Collection[str], path: str) -> None:
+    """Values go in as text, so that the fields' own checks refuse 2.5 wins and do not round it."""
+    _only(given, keys, path)
+    team = row.ring.team if isinstance(row, Seat) else row.team
+    for key in keys:
+        field = row._meta.get_field(key)
+        assert isinstance(field, models.Field)
+        if key not in given:
+            setattr(row, field.attname, field.get_default())
+            continue
+        text = _text(given[key], f"{path}.{key}")
+        if isinstance(field, models.ForeignKey):
+            other = field.related_model._default_manager.filter(team=team, name=text).first()
+            if not other:
+                raise BadInput(f"{path}.{key}: There is no {key} called “{text}”.")
+            setattr(row, key, other)
+        elif field.choices:
+            if text.lower() not in (choices := dict(field.flatchoices)):
+                raise BadInput(f"{path}.{key}: “{text}” is not one of: {', '.join(choices)}.")
+            setattr(row, key, text.lower())
+        elif isinstance(field, models.BooleanField):
+            setattr(row, key, text.capitalize())
+        elif field.max_length and len(text) > field.max_length:
+            raise BadInput(f"{path}.{key}: This may have up to {field.max_length:,} characters.")
+        else:
+            setattr(row, key, text or field.get_default())
+    try:
+        row.full_clean()
+    except ValidationError as error:
+        faults = (f"{path}.{key}: {' '.join(said)}" for key, said in error.message_dict.items())
+        raise BadInput("\n".join(faults)) from None
+
+
+def _save(row: Named) -> str:
+    verb = "Updated" if row.pk else "Created"
+    row.save()
+    return f"{verb} {row._meta.verbose_name} {row}"

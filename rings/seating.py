@@ -1,0 +1,42 @@
+"""What makes a Ring's seats playable, and what makes them wise."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rings.models import Ring, Seat
+
+SIZES = range(3, 13)
+
+
+def fault(ring: Ring, seats: Sequence[Seat]) -> str | None:
+    if len(seats) not in SIZES:
+        return f"A Ring has {SIZES[0]} to {SIZES[-1]} seats. This one has {len(seats)}."
+    ((name, times),) = Counter(seat.neuron.name for seat in seats).most_common(1)
+    if times > 1:
+        return f"“{name}” has {times} seats. Seat it once, with a higher weight if you like."
+    for seat in seats:
+        if seat.neuron.team_id != ring.team_id:
+            return f"“{seat}” belongs to another team."
+        if not (seat.submits or seat.judges):
+            return f"“{seat}” neither submits nor judges."
+    if (submitters := sum(seat.submits for seat in seats)) < 2:
+        return f"A Ring needs at least 2 seats that submit. This one has {submitters}."
+    if (judges := len(_judges(seats))) < 3:
+        return f"A Ring needs at least 3 judges with a weight above 0. This one has {judges}."
+    return None
+
+
+def cautions(ring: Ring, seats: Sequence[Seat]) -> list[str]:
+    judges, found = _judges(seats), []
+    models = {seat.neuron.model if seat.neuron.kind == "model" else None for seat in judges}
+    if len(models) == 1 and None not in models:
+        found.append("All judges are one model, so they are likely to make the same mistakes.")
+    if len(judges) == 3:
+        found.append("Three judges is the minimum. Four are better at outvoting one mistake.")
+    if ring.self_judging == "recused" and len(judges) - min(2, sum(s.submits for s in judges)) < 3:
+        found.append("With authors stepping aside, fewer than three judges hear some finals.")
+    return found
+
+
+def _judges(seats: Sequence[Seat]) -> list[Seat]:
+    return [seat for seat in seats if seat.judges and seat.weight]

@@ -1,0 +1,42 @@
+"""What each neuron of a run is doing now."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from tournaments.models import Assignment, Run
+
+_DOING = {"submit": "writing", "revise": "revising", "judge": "judging"}
+# A seat with several assignments shows the one that most needs attention.
+_URGENCY = ["waiting", "queued", "retrying", "working", "failed"]
+
+
+@dataclass
+class Activity:
+    seat: str
+    kind: str
+    detail: str
+    state: str = "waiting"
+    words: str = "waiting"
+    since: datetime | None = None
+    cause: str = ""
+
+
+def activities(run: Run) -> list[Activity]:
+    members = {seat.name: run.member(seat.name) for seat in run.spec.seats}
+    found = {name: Activity(name, member.kind, member.detail) for name, member in members.items()}
+    owed = run.assignments.exclude(state__in=[Assignment.State.DONE, Assignment.State.DROPPED])
+    for seat, state, work, since, cause in owed.values_list(
+        "seat", "state", "work", "since", "cause"
+    ):
+        state = ("retrying" if cause else "queued") if state == Assignment.State.OWED else state
+        if _URGENCY.index(state) > _URGENCY.index((now := found[seat]).state):
+            now.state, now.since, now.cause = state, since, cause
+            now.words = _DOING[work] if state == "working" else state
+    for each in found.values():
+        if each.seat in run.without:
+            each.state, each.words, each.cause = "out", "left out", run.without[each.seat]
+        elif run.ended and each.state == "waiting":
+            each.state = each.words = "done"
+    return list(found.values())

@@ -1,0 +1,109 @@
+"""Bring a run's rows up to date with what the centre says. Call these inside `writing()`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.utils import timezone
+
+from rings.models import User
+from tournaments.history import store_rounds
+from tournaments.models import Assignment, Event, Run
+from tournaments.protocol import State, play
+from tournaments.protocol.replies import Gap, Reply, dump_reply, load_reply
+from tournaments.protocol.wants import Want, shortfall
+from tournaments.signals import announce_change, announce_work
+
+
+def change(run: Run, **fields: Any) -> None:
+    """Every write to a run goes through here, so that none goes unannounced."""
+    fields["changed_at"] = timezone.now()
+    for name, value in fields.items():
+        setattr(run, name, value)
+    run.save(update_fields=fields)
+    announce_change(run.pk, run.team_id)
+
+
+def pause(run: Run, kind: str, cause: str, user: User | None = None) -> None:
+    if run.status == Run.Status.RUNNING:
+        change(run, status=Run.Status.PAUSED, pause=kind, cause=cause)
+        Event.objects.create(run=run, user=user, action="paused", detail=cause)
+
+
+def advance(run: Run, **fields: Any) -> None:
+    """`fields` are written along with the run's own changes."""
+    rows = dict(Assignment.objects.filter(run_id=run.pk).values_list("key", "reply"))
+    replies = {key: load_reply(key, reply) for key, reply in rows.items() if reply is not None}
+    assigned = set(rows)
+    while True:
+        state = play(run.spec, replies)
+        _assign(run, [want for want in state.wanted if want.key not in assigned])
+        assigned.update(want.key for want in state.wanted)
+        away = [want for want in state.wanted if want.seat in run.without]
+        if not [want for want in away if _excuse(run, want, replies)]:
+            break
+    change(run, **fields, **_progress(run, state))
+
+
+def too_few(run: Run, want: Want, replies: Mapping[str, Reply], gap: Gap) -> str | None:
+    """Why the run could not be won with this gap in it."""
+    prefix = f"{want.work}/{want.match}/" if want.match else f"{want.work}/"
+    declined = {
+        seat.name
+        for seat in run.spec.seats
+        for order in (("/ab", "/ba") if want.match else ("",))
+        if isinstance(other := replies.get(prefix + seat.name + order), Gap)
+        and other.gap == "declined"
+    }
+    absent = set(run.without)
+    (declined if gap.gap == "declined" else absent).add(want.seat)
+    return shortfall(run.spec, want, absent, declined)
+
+
+def _assign(run: Run, wants: Sequence[Want]) -> None:
+    created = Assignment.objects.bulk_create(
+        Assignment(
+            run_id=run.pk,
+            key=want.key,
+            work=want.work,
+            seat=want.seat,
+            wave=want.wave,
+            lane=run.lineup[want.seat]["lane"],
+            brief=want.brief(),
+        )
+        for want in wants
+    )
+    announce_work([row.lane for row in created if row.seat not in run.without])
+
+
+def _excuse(run: Run, want: Want, replies: dict[str, Reply]) -> bool:
+    """Write the gap that an absent seat leaves, or pause if it would decide the run."""
+    gap, row = Gap(gap="absent", cause=run.without[want.seat]), run.assignments.filter(key=want.key)
+    if reason := too_few(run, want, replies, gap):
+        row.update(state=Assignment.State.FAILED, cause=gap.cause, since=timezone.now())
+        pause(run, Run.Pause.TOO_FEW, f"{reason} {want.seat}: {gap.cause}")
+        return False
+    row.update(state=Assignment.State.DONE, reply=dump_reply(gap))
+    replies[want.key] = gap
+    return True
+
+
+def _progress(run: Run, state: State) -> dict[str, Any]:
+    if state.result:
+        return {
+            "status": Run.Status.FINISHED,
+            "result": state.result.kind,
+            "outcome": store_rounds(run, state.view),
+            "ended_at": timezone.now(),
+            **dict.fromkeys(("stage", "pause", "cause"), ""),
+        }
+    if not state.view.rounds:
+        return {"stage": "First drafts"}
+    latest = state.view.rounds[-1]
+    if latest.confirming:
+        return {"stage": "Confirming final"}
+    if latest.played:
+        return {"stage": f"Revising after round {latest.number}"}
+    part = "heats" if latest.stages[-1][0].kind == "heat" else "final"
+    return {"stage": f"Round {latest.number}: {part}"}

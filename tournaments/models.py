@@ -1,0 +1,224 @@
+from __future__ import annotations
+
+import secrets
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from rings.lineup import Member
+from rings.models import Ring, Team, User
+from tournaments.protocol import RULES, Spec
+from tournaments.protocol.replies import clip
+
+MAX_TASK = 100_000
+MAX_CRITERIA = 10_000
+
+
+def new_code() -> str:
+    return secrets.token_hex(6)
+
+
+def title_of(text: str) -> str:
+    return clip(text.strip().partition("\n")[0].strip(), 160)
+
+
+class Task(models.Model):
+    class AnswerForm(models.TextChoices):
+        OPEN = "open", "Open: an explanation, a plan, a text"
+        TEXT = "text", "A short answer: a word or a phrase"
+        NUMBER = "number", "A number"
+
+    team = models.ForeignKey(Team, models.CASCADE)
+    text = models.TextField()
+    criteria = models.TextField(blank=True)
+    answer_form = models.CharField(max_length=10, choices=AnswerForm, default=AnswerForm.OPEN)
+    # What an earlier run hands on: `clarifications`, and `earlier_positions` for submitters.
+    context = models.JSONField(default=dict, blank=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def title(self) -> str:
+        return title_of(self.text)
+
+    def as_sent(self) -> dict[str, Any]:
+        return {"text": self.text, "criteria": self.criteria, "answer_form": self.answer_form}
+
+
+class Run(models.Model):
+    class Status(models.TextChoices):
+        RUNNING = "running"
+        PAUSED = "paused"
+        CANCELLED = "cancelled"
+        FINISHED = "finished"
+
+    class Pause(models.TextChoices):
+        FAILURE = "failure", "A neuron failed"
+        TOO_FEW = "too_few", "Too few neurons are left"
+        BUDGET = "budget", "The budget is spent"
+        ASKED = "asked", "Paused by hand"
+
+    code = models.CharField(max_length=32, unique=True, default=new_code)
+    team = models.ForeignKey(Team, models.CASCADE)
+    owner = models.ForeignKey(User, models.SET_NULL, null=True, blank=True)
+    task = models.ForeignKey(Task, models.CASCADE)
+    ref = models.TextField(blank=True)
+    kind = models.CharField(max_length=20, default="tournament")
+    parent = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="+")
+    root = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="+")
+
+    # The Ring as it was at the start.
+    ring = models.ForeignKey(Ring, models.SET_NULL, null=True, blank=True)
+    ring_name = models.CharField(max_length=64)
+    purpose = models.TextField(blank=True)
+    rules = models.PositiveSmallIntegerField(default=RULES)
+    seed = models.BigIntegerField()
+    frozen_spec = models.JSONField()
+    lineup = models.JSONField()
+    on_failure = models.CharField(max_length=10, choices=Ring.OnFailure)
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.RUNNING)
+    stage = models.CharField(max_length=40, blank=True)
+    pause = models.CharField(max_length=10, choices=Pause, blank=True)
+    cause = models.TextField(blank=True)
+    without = models.JSONField(default=dict, blank=True)  # seat -> why it is no longer asked
+    driver = models.CharField(max_length=32, blank=True)
+
+    budget_usd = models.DecimalField(max_digits=8, decimal_places=2)
+    budget_calls = models.PositiveIntegerField()
+    calls = models.PositiveIntegerField(default=0)
+    unpriced_calls = models.PositiveIntegerField(default=0)
+    input_tokens = models.PositiveBigIntegerField(default=0)
+    output_tokens = models.PositiveBigIntegerField(default=0)
+    cost = models.DecimalField(max_digits=15, decimal_places=8, default=Decimal(0))
+
+    result = models.CharField(max_length=10, blank=True)
+    outcome = models.JSONField(null=True, blank=True)  # the centre's last view, less its rounds
+
+    started_at = models.DateTimeField(default=timezone.now)
+    changed_at = models.DateTimeField(default=timezone.now, db_index=True)
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["status", "driver"], name="runs_by_driver"),
+            models.Index(fields=["team", "result"], name="runs_by_result"),
+        ]
+
+    def __str__(self) -> str:
+        return self.code
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.code])
+
+    @cached_property
+    def spec(self) -> Spec:
+        return Spec.model_validate(self.frozen_spec)
+
+    def member(self, seat: str) -> Member:
+        return Member.model_validate(self.lineup[seat])
+
+    @property
+    def ended(self) -> bool:
+        return self.status in (self.Status.FINISHED, self.Status.CANCELLED)
+
+    @property
+    def standing(self) -> str:
+        """The one word for where a run is: its result if it has one, else its status."""
+        return self.result or self.status
+
+
+class Assignment(models.Model):
+    """The work queue, and the replies. A reply is written once and never changed."""
+
+    class State(models.TextChoices):
+        OWED = "owed"
+        WORKING = "working"
+        FAILED = "failed"
+        DONE = "done"
+        DROPPED = "dropped"
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="assignments", db_index=False)
+    key = models.CharField(max_length=120)
+    work = models.CharField(max_length=10)
+    seat = models.CharField(max_length=64)
+    wave = models.CharField(max_length=120)
+    lane = models.CharField(max_length=40)
+
+    state = models.CharField(max_length=10, choices=State, default=State.OWED)
+    since = models.DateTimeField(default=timezone.now)
+    # Owed: the earliest time to try. Working: when the lease runs out.
+    due_at = models.DateTimeField(default=timezone.now)
+    attempt = models.PositiveIntegerField(default=0)
+    failures = models.PositiveSmallIntegerField(default=0)
+    cause = models.TextField(blank=True)
+    repair = models.JSONField(default=dict, blank=True)
+
+    reply = models.JSONField(null=True, blank=True)
+    brief = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "key"], name="one_reply_a_key")]
+        indexes = [models.Index(fields=["state", "lane", "run"], name="queue")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Round(models.Model):
+    """A finished run's bracket and ballots, so that its pages never replay it."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="rounds")
+    number = models.PositiveSmallIntegerField()
+    winner = models.CharField(max_length=8, blank=True)
+    record = models.JSONField()
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["run", "number"], name="one_round")]
+
+    def __str__(self) -> str:
+        return f"Round {self.number}"
+
+
+class Event(models.Model):
+    """Something that was done to a run from outside the rules, and by whom."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="events")
+    at = models.DateTimeField(default=timezone.now)
+    user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True)
+    action = models.CharField(max_length=20)
+    detail = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.action
+
+
+class Settlement(models.Model):
+    """What a person did about a Rejection. It is theirs, and never a Consensus."""
+
+    class Way(models.TextChoices):
+        CHOSEN = "chosen", "A person chose"
+        PASSED = "passed", "Passed to another Ring"
+        RERUN = "rerun", "Run again"
+
+    run = models.OneToOneField(Run, models.CASCADE, related_name="settlement")
+    way = models.CharField(max_length=10, choices=Way)
+    position = models.CharField(max_length=8, blank=True)
+    note = models.TextField(blank=True)
+    next_run = models.OneToOneField(
+        Run, models.SET_NULL, null=True, blank=True, related_name="follows"
+    )
+    user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.way

@@ -1,0 +1,69 @@
+"""What the page of any run draws: the Ring, the race, the brackets and the spend."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from rings.models import User
+from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
+from tournaments.activity import Activity, activities
+from tournaments.history import view_of
+from tournaments.models import Run
+from tournaments.pages.bracket import bracket
+from tournaments.protocol.history import View
+
+# The drawing is 100 wide.
+_RADIUS = 38
+
+
+@dataclass
+class Place:
+    activity: Activity
+    x: float
+    y: float
+    holds: str | None
+    neuron_id: int
+
+
+def board(run: Run, user: User) -> dict[str, Any]:
+    view = view_of(run)
+    places = _places(run, view)
+    return {
+        "run": run,
+        "user": user,
+        "view": view,
+        "places": places,
+        "troubled": [p for p in places if p.activity.state in ("failed", "retrying")],
+        "race": [
+            {
+                "position": position,
+                "solution": view.text_of(position.label),
+                "pips": [n < len(position.won) for n in range(run.spec.wins)],
+            }
+            for position in sorted(view.standing(), key=lambda p: (-len(p.won), p.label))
+        ],
+        "brackets": [(round_, bracket(round_, view)) for round_ in view.rounds],
+        "events": run.events.select_related("user"),
+        "doubled": {
+            "budget_usd": min(MAX_BUDGET_USD, max(run.budget_usd, round(2 * run.cost, 2))),
+            "budget_calls": min(MAX_BUDGET_CALLS, max(run.budget_calls, 2 * run.calls)),
+        },
+    }
+
+
+def _places(run: Run, view: View) -> list[Place]:
+    held = {seat: position.label for position in view.standing() for seat in position.holders}
+    seats = activities(run)
+    angles = (2 * math.pi * n / len(seats) for n in range(len(seats)))
+    return [
+        Place(
+            each,
+            round(50 + _RADIUS * math.sin(angle), 1),
+            round(50 - _RADIUS * math.cos(angle), 1),
+            held.get(each.seat),
+            run.lineup[each.seat]["neuron_id"],
+        )
+        for each, angle in zip(seats, angles, strict=True)
+    ]

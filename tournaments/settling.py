@@ -1,0 +1,71 @@
+"""The three ways forward from a Rejection."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rings.errors import BadInput
+from rings.models import Ring, User
+from rings.writing import writing
+from tournaments.advance import change
+from tournaments.history import view_of
+from tournaments.models import Run, Settlement, Task
+from tournaments.protocol.replies import clip
+from tournaments.runs import start_run
+
+MAX_NOTE = 10_000
+# What a later run inherits is bounded, and a cut ends in “…”.
+_INHERITED_LENGTH = 24_000
+
+
+def choose_position(run: Run, user: User | None, label: str, note: str = "") -> None:
+    if label not in (position.label for position in view_of(run).standing()):
+        raise BadInput("Pick one of the positions.")
+    with writing():
+        _check_open(run)
+        _settle(run, user, way=Settlement.Way.CHOSEN, position=label, note=note)
+
+
+def pass_to_ring(run: Run, user: User | None, ring: Ring) -> Run:
+    return _hand_on(run, user, ring, Settlement.Way.PASSED, "")
+
+
+def rerun(run: Run, user: User | None, clarification: str) -> Run:
+    if not clarification.strip():
+        raise BadInput("Say what the Ring should do differently.")
+    if not run.ring:
+        raise BadInput(f"The Ring “{run.ring_name}” no longer exists. Pass this to another.")
+    return _hand_on(run, user, run.ring, Settlement.Way.RERUN, clarification)
+
+
+def _hand_on(run: Run, user: User | None, ring: Ring, way: str, note: str) -> Run:
+    view = view_of(run)
+    standing = view.standing()
+    context: dict[str, Any] = {
+        "earlier_positions": [
+            {
+                "label": position.label,
+                "text": clip(view.text_of(position.label).text, _INHERITED_LENGTH // len(standing)),
+            }
+            for position in standing
+        ]
+    }
+    if said := [*run.task.context.get("clarifications", []), *filter(None, [note])]:
+        context["clarifications"] = said
+    with writing():
+        _check_open(run)
+        following = start_run(ring, Task(**run.task.as_sent(), context=context), owner=user)
+        _settle(run, user, way=way, note=note, next_run=following)
+    return following
+
+
+def _check_open(run: Run) -> None:
+    if Run.objects.select_for_update().get(pk=run.pk).result != "rejection":
+        raise BadInput("Only a run that ended in Rejection can be settled.")
+    if Settlement.objects.filter(run=run).exists():
+        raise BadInput("Someone has already settled this run.")
+
+
+def _settle(run: Run, user: User | None, **fields: Any) -> None:
+    Settlement.objects.create(run=run, user=user, **fields)
+    change(run)

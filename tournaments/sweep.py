@@ -1,0 +1,46 @@
+"""Take up whatever a lost message, a dead process or a wait has left lying."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from django.utils import timezone
+
+from rings.writing import writing
+from tournaments import drivers, queue
+from tournaments.advance import change
+from tournaments.models import Assignment, Run
+from tournaments.signals import announce_work
+
+# A woken worker stays in its lane, so a few a sweep soon fill it, without flooding the broker.
+_NUDGES = 4
+
+
+def sweep() -> None:
+    overdue = Assignment.objects.filter(state=Assignment.State.WORKING, due_at__lt=timezone.now())
+    if overdue.exists():
+        queue.release(overdue)
+    lanes = Counter(queue.due().values_list("lane", flat=True))
+    announce_work([lane for lane, owed in lanes.items() for _ in range(min(owed, _NUDGES))])
+
+
+def adopt_orphans() -> None:
+    running = Run.objects.filter(status=Run.Status.RUNNING)
+    for driver in set(running.values_list("driver", flat=True)):
+        if not drivers.is_alive(driver):
+            with writing():
+                for run in running.filter(driver=driver):
+                    adopt(run)
+
+
+def adopt(run: Run) -> None:
+    """Drive this run from this process. A driver that is still alive finishes its calls."""
+    if not drivers.is_alive(run.driver):
+        queue.release(run.assignments.all())
+    change(run, driver=drivers.current())
+
+
+def hand_back() -> None:
+    """On the way out, so that whoever comes next need not wait for leases to run out."""
+    queue.release(Assignment.objects.filter(run__driver=drivers.current()))
+    drivers.retire()

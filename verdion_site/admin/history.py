@@ -1,0 +1,64 @@
+"""Runs and calls, to read and never to change."""
+
+from __future__ import annotations
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.utils.html import format_html
+
+from judging.models import Call
+from tournaments import wording
+from tournaments.models import Run
+
+
+class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    def has_add_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return False
+
+    has_change_permission = has_delete_permission = has_add_permission
+
+
+@admin.register(Run)
+class RunAdmin(ReadOnlyAdmin):
+    list_display = ["code", "task", "ring_name", "status", "result", "calls", "spend", "started_at"]
+    list_filter = ["status", "result", "team"]
+    list_select_related = ["task"]
+    search_fields = ["code", "task__text"]
+    fields = [*list_display, "ended_at", "owner", "seed", "rules", "cause", "frozen_spec"]
+
+    @admin.display(description="cost")
+    def spend(self, run: Run) -> str:
+        return wording.cost(run)
+
+
+@admin.register(Call)
+class CallAdmin(ReadOnlyAdmin):
+    list_display = [
+        "__str__",
+        "run",
+        "seconds",
+        "input_tokens",
+        "output_tokens",
+        "spend",
+        "failure",
+    ]
+    list_select_related = ["assignment__run"]
+    search_fields = ["=assignment__run__code", "assignment__seat"]
+    fields = ["run", "assignment", "attempt", "ended_at", *list_display[2:], "sent", "received"]
+
+    def run(self, call: Call) -> Run:
+        return call.assignment.run
+
+    @admin.display(description="cost")
+    def spend(self, call: Call) -> str:
+        return "unknown" if call.cost is None else wording.money(call.cost)
+
+    def sent(self, call: Call) -> str:
+        return _verbatim(call.request)
+
+    def received(self, call: Call) -> str:
+        return _verbatim(call.response)
+
+
+def _verbatim(text: str) -> str:
+    return format_html('<pre style="white-space: pre-wrap; overflow-wrap: anywhere">{}</pre>', text)

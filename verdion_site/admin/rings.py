@@ -1,0 +1,76 @@
+from __future__ import annotations
+
+from django import forms
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html_join
+
+from rings import seating
+from rings.connecting import free_name
+from rings.models import Ring, Seat
+from rings.writing import writing
+from tournaments.protocol.luck import estimate, luck
+from tournaments.runs import spec_of
+from verdion_site.admin.named import NamedAdmin
+
+
+class Seats(forms.BaseInlineFormSet):  # type: ignore[type-arg]
+    def clean(self) -> None:
+        super().clean()
+        if any(self.errors) or not self.instance.team_id:
+            return
+        kept = [f.instance for f in self.forms if f.cleaned_data and not f.cleaned_data["DELETE"]]
+        if fault := seating.fault(self.instance, kept):
+            raise forms.ValidationError(fault)
+
+
+class SeatInline(admin.TabularInline):  # type: ignore[type-arg]
+    model = Seat
+    formset = Seats
+
+    def get_extra(self, request: HttpRequest, obj: Ring | None = None, **_: object) -> int:
+        return 0 if obj else 4
+
+
+@admin.register(Ring)
+class RingAdmin(NamedAdmin):
+    list_display = ["name", "purpose", "wins", "rounds", "team"]
+    inlines = [SeatInline]
+    readonly_fields = ["figures"]
+    actions = ["clone"]
+    fieldsets = [
+        (None, {"fields": ["team", "name", "purpose"]}),
+        ("Rules", {"fields": [("wins", "rounds"), "figures", "self_judging", "revision"]}),
+        ("Limits", {"fields": ["on_failure", "budget_usd", "budget_calls"]}),
+        ("Example task", {"fields": ["example"], "classes": ["collapse"]}),
+    ]
+
+    @admin.display(description="As last saved")
+    def figures(self, edited: Ring) -> str:
+        ring = Ring.objects.filter(pk=edited.pk).first()
+        if not ring:
+            return "Save the Ring to see its luck figure and call estimate."
+        seats = ring.seating()
+        if fault := seating.fault(ring, seats):
+            return fault
+        chance, calls = luck(spec := spec_of(ring, seats)), estimate(spec)
+        lines = [
+            f"Luck: coin-flip judges reach Consensus in {chance.percent:.1f}% of "
+            f"{chance.trials} simulated runs.",
+            f"Calls: usually about {calls.usual}, and up to about {calls.largest}.",
+            *seating.cautions(ring, seats),
+        ]
+        return format_html_join("", "<div>{}</div>", ((line,) for line in lines))
+
+    @admin.action(description="Clone, with the same seats")
+    def clone(self, request: HttpRequest, rings: QuerySet[Ring]) -> None:
+        for ring in rings:
+            with writing():
+                seats, taken = ring.seating(), ring.team.ring_set.values_list("name", flat=True)
+                ring.pk, ring.name = None, free_name(f"{ring.name[:54]} copy", set(taken))
+                ring.save()
+                for seat in seats:
+                    seat.pk, seat.ring = None, ring
+                Seat.objects.bulk_create(seats)
+            messages.success(request, f"Created “{ring}”.")

@@ -1,0 +1,45 @@
+"""The `verdion` program: Verdion's own commands, and every one of Django's."""
+
+import os
+import sys
+from importlib.metadata import version
+
+from verdion_site import home
+
+USAGE = """\
+Usage: verdion COMMAND [options]
+
+  serve    Run the whole app
+  apply    Create or update providers, neurons and Rings from a Ring file
+  ask      Put one task to a Ring
+  batch    Put many tasks to a Ring, from JSON Lines or CSV
+  resume   Carry on a paused or interrupted run
+  export   Print a run's full record, or a readable report
+  verify   Replay an exported record, and check its result
+
+`verdion COMMAND --help` says more. `verdion help` lists Django's commands, which work too.
+Data lives in {home} (set VERDION_HOME to change that)."""
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments in ([], ["--help"], ["-h"]):
+        return print(USAGE.format(home=home.folder()))
+    if arguments == ["--version"]:
+        return print(version("verdion"))
+    os.environ["DJANGO_SETTINGS_MODULE"] = "verdion_site.settings"
+    try:
+        home.create()
+    except OSError as error:
+        print(f"Cannot keep data in {home.folder()}: {error.strerror}.", file=sys.stderr)
+        sys.exit(2)
+
+    import django
+    from django.core.management import execute_from_command_line
+
+    django.setup()
+    if arguments[0] not in ("help", "verify", "migrate", "makemigrations", "showmigrations"):
+        from verdion_site.first_use import prepare
+
+        prepare()
+    return execute_from_command_line(["verdion", *arguments])

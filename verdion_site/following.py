@@ -1,0 +1,79 @@
+"""Drive one run from the terminal, to its end or to a pause."""
+
+from __future__ import annotations
+
+import json
+import time
+from typing import NoReturn
+
+from rich.console import Console
+from rich.text import Text
+
+from tournaments import drivers, reports, wording
+from tournaments.activity import activities
+from tournaments.history import view_of
+from tournaments.models import Run
+from tournaments.runs import resume_run
+from verdion_site import embedded, terminal
+from verdion_site.terminal import plain, say
+
+POLL_SECONDS = 0.05
+
+
+def follow(run: Run, as_json: bool) -> NoReturn:
+    embedded.start()
+    say(f"Run {run} in the Ring {run.ring_name}, seed {run.seed}")
+    try:
+        _show_progress(run)
+    except KeyboardInterrupt:
+        say(f"Interrupted. A running server carries on with it, and so does: verdion resume {run}")
+        embedded.leave(terminal.INTERRUPTED)
+    if as_json:
+        print(json.dumps(reports.report(run)))
+    elif run.ended:
+        print(plain(_in_words(run)))
+    if run.status == Run.Status.PAUSED:
+        say(f"Paused. {run.cause}\n{_way_on(run)}")
+        embedded.leave(terminal.PAUSED)
+    embedded.leave(terminal.CONSENSUS if run.result == "consensus" else terminal.OTHER_RESULT)
+
+
+def _show_progress(run: Run) -> None:
+    told: set[str] = set()
+    with Console(stderr=True).status("") as spinner:
+        while run.status == Run.Status.RUNNING:
+            now = activities(run)
+            retries = [f"{a.seat} will try again: {a.cause}" for a in now if a.state == "retrying"]
+            for line in (run.stage, *retries):
+                if line not in told:
+                    told.add(line)
+                    say(line)
+            working = ", ".join(f"{a.seat} {a.words}" for a in now if a.state == "working")
+            spinner.update(Text(plain(f"{wording.count(run.calls, 'call')}  {working}")))
+            if not drivers.is_alive(run.driver):
+                resume_run(run)
+            time.sleep(POLL_SECONDS)
+            run.refresh_from_db()
+
+
+def _in_words(run: Run) -> str:
+    told = reports.report(run)
+    parts = [f"{run.standing.capitalize()}. {told['summary'] or ''}".strip()]
+    if solution := told["solution"]:
+        parts += [solution["text"], f"Answer: {solution['answer']}" if solution["answer"] else ""]
+    for case in told["dissent"]:
+        gist = case["answer"] or case["text"].partition("\n")[0]
+        parts.append(
+            f"{'Dissent' if solution else 'Position'} {case['position']} ({case['author']}): {gist}"
+        )
+    parts += [f"Gap: {wording.gap(gap)}" for gap in view_of(run).gaps]
+    spent = f"{wording.count(run.calls, 'call')}, cost {wording.cost(run)}"
+    parts.append(f"{spent}. In full: verdion export {run} --format markdown")
+    return "\n\n".join(filter(None, parts))
+
+
+def _way_on(run: Run) -> str:
+    if run.pause == Run.Pause.BUDGET:
+        return f"To go on: verdion resume {run} --budget-usd N --budget-calls N"
+    also = "\nTo go on without a neuron, add: --without NAME" * (run.pause == Run.Pause.FAILURE)
+    return f"To try again: verdion resume {run}{also}"

@@ -1,0 +1,40 @@
+import sys
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from tournaments.models import Task
+from tournaments.runs import start_run
+from verdion_site import terminal
+from verdion_site.following import follow
+
+
+class Command(terminal.VerdionCommand):
+    help = (
+        "Put one task to a Ring. Exits 0 for Consensus, 2 for bad input, 3 for any other result "
+        "and 4 when paused."
+    )
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name", help="the Ring")
+        parser.add_argument("text", help="the task, or - to read it from standard input")
+        parser.add_argument(
+            "--answer-form",
+            type=str.lower,
+            choices=Task.AnswerForm.values,
+            default="open",
+            help="with text or number, solutions with equal answers stand together",
+        )
+        parser.add_argument("--criteria", default="", help="what a good solution is")
+        parser.add_argument("--seed", type=int, help="fixes the draws")
+        parser.add_argument("--json", action="store_true", help="print the report as JSON")
+        terminal.add_team(parser)
+
+    def handle(self, *, name: str, text: str, team: str | None, **options: Any) -> None:
+        ring = terminal.find_ring(terminal.find_team(team), name)
+        task = Task(
+            text=sys.stdin.read() if text == "-" else text,
+            criteria=options["criteria"],
+            answer_form=options["answer_form"],
+        )
+        follow(start_run(ring, task, seed=options["seed"]), options["json"])

@@ -1,0 +1,23 @@
+import json
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from tournaments import records, reports
+from verdion_site import terminal
+
+
+class Command(terminal.VerdionCommand):
+    help = "Print a run's full record as JSON, or a readable report as Markdown."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("run")
+        parser.add_argument("--format", choices=["json", "markdown"], default="json")
+        terminal.add_team(parser)
+
+    def handle(self, *, run: str, team: str | None, **options: Any) -> None:
+        found = terminal.find_run(terminal.find_team(team), run)
+        if options["format"] == "json":
+            self.stdout.write(json.dumps(records.export(found), indent=2))
+        else:
+            self.stdout.write(terminal.plain(reports.markdown(found)))

@@ -1,0 +1,30 @@
+import json
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from rings.errors import BadInput
+from tournaments import records
+from verdion_site import terminal
+
+MAX_BYTES = 500_000_000
+
+
+class Command(terminal.VerdionCommand):
+    help = (
+        "Replay an exported record through the centre, calling nobody. "
+        "Exits 1 unless it yields the recorded result."
+    )
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *, file: Path, **_: Any) -> None:
+        try:
+            result = records.verify(json.loads(terminal.read_file(file, MAX_BYTES)))
+        except (ValueError, RecursionError) as error:
+            raise terminal.Refused(f"{file} is not JSON: {error}") from None
+        except (BadInput, records.Mismatch) as error:
+            raise terminal.Refused(terminal.plain(str(error))) from None
+        self.stdout.write(f"Verified: the recorded replies lead to this {result.capitalize()}.")

@@ -1,0 +1,81 @@
+"""What Verdion's commands share: finding things by name, and ending with the right status."""
+
+from __future__ import annotations
+
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from rings.errors import BadInput
+from rings.models import Ring, Team
+from tournaments.models import Run
+
+CONSENSUS, BAD_INPUT, OTHER_RESULT, PAUSED, INTERRUPTED = 0, 2, 3, 4, 130
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class VerdionCommand(BaseCommand):
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath"),
+        *("--traceback", "--no-color", "--force-color"),
+    }
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            return super().execute(*args, **options)
+        except BadInput as error:
+            raise Refused(plain(str(error)), returncode=BAD_INPUT) from None
+
+
+# Django prints the class's name before the message.
+Refused = type("Error", (CommandError,), {})
+
+
+def add_team(parser: CommandParser) -> None:
+    parser.add_argument("--team", help="the team to act for (default: the first)")
+
+
+def find_team(name: str | None) -> Team:
+    team = Team.objects.filter(name=name).first() if name else Team.default()
+    if not team:
+        raise BadInput(f"There is no team called “{name}”.")
+    return team
+
+
+def find_ring(team: Team, name: str) -> Ring:
+    rings = {ring.name: ring for ring in team.ring_set.all()}
+    if name not in rings:
+        raise BadInput(
+            f"There is no Ring called “{name}”. There are: {', '.join(rings) or 'none'}."
+        )
+    return rings[name]
+
+
+def find_run(team: Team, code: str) -> Run:
+    if run := team.run_set.filter(code=code).first():
+        return run
+    raise BadInput(f"The team “{team}” has no run {code}.")
+
+
+def read_file(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
+    if len(content) > limit:
+        raise BadInput(f"{path} is over the limit of {limit // 10**6:,} MB.")
+    return content
+
+
+def plain(text: str) -> str:
+    """Without control characters, with which a neuron could rewrite the screen."""
+    return _CONTROLS.sub("", text)
+
+
+def say(text: str) -> None:
+    print(plain(text), file=sys.stderr, flush=True)
