@@ -9,11 +9,12 @@ from hashlib import blake2b
 
 from django.conf import settings
 
-from judging import neurons
+from judging import leases, neurons
 from judging.contract import Request, read_request
 from judging.failures import CutOff, Failure, NotMyJob, Unreadable
 from judging.models import Call
 from judging.neurons.asking import Asking
+from rings import rows
 from rings.text import storable
 from rings.writing import writing
 from tournaments import queue
@@ -26,7 +27,8 @@ LONGEST_WAIT = 120
 logger = logging.getLogger(__name__)
 
 
-def attempt(assignment: Assignment) -> None:
+def attempt(assignment: Assignment) -> Assignment | None:
+    """Returns the lane's next assignment, claimed in the slot that this one frees."""
     asking = Asking(assignment.run.member(assignment.seat), _request(assignment))
     asking.more_room = bool(assignment.repair.get("cut_off"))
     started = time.monotonic()
@@ -34,24 +36,26 @@ def attempt(assignment: Assignment) -> None:
     seconds, exchange = time.monotonic() - started, asking.exchange
     cause = storable(clip(str(outcome), MAX_NOTE)) if isinstance(outcome, Failure) else ""
     spend = queue.Spend(exchange.input_tokens or 0, exchange.output_tokens or 0, asking.cost)
+    call = Call(
+        assignment_id=assignment.pk,
+        attempt=assignment.attempt,
+        seconds=seconds,
+        input_tokens=exchange.input_tokens,
+        output_tokens=exchange.output_tokens,
+        cost=spend.cost,
+        failure=cause,
+        request=storable(exchange.request),
+        response=storable(exchange.response),
+    )
     with writing():
-        Call.objects.create(
-            assignment=assignment,
-            attempt=assignment.attempt,
-            seconds=seconds,
-            input_tokens=exchange.input_tokens,
-            output_tokens=exchange.output_tokens,
-            cost=spend.cost,
-            failure=cause,
-            request=storable(exchange.request),
-            response=storable(exchange.response),
-        )
+        rows.insert(Call, [call])
         if isinstance(outcome, Unreadable):
             _unreadable(assignment, isinstance(outcome, CutOff), cause, spend)
         elif isinstance(outcome, Failure):
             _failed(assignment, outcome, cause, spend)
         else:
             queue.record_reply(assignment, outcome, spend)
+        return queue.claim(assignment.lane)
 
 
 def _request(assignment: Assignment) -> Request:
@@ -76,7 +80,8 @@ def _request(assignment: Assignment) -> Request:
 
 def _outcome(assignment: Assignment, asking: Asking) -> Reply | Failure:
     try:
-        return neurons.ask(asking, lambda: queue.renew(assignment), queue.LEASE.total_seconds() / 3)
+        with leases.holding(assignment):
+            return neurons.ask(asking)
     except NotMyJob:
         return Gap(gap="declined", cause=f"It does not {assignment.work}.")
     except Failure as failure:

@@ -13,9 +13,9 @@ from tournaments import sweep as sweeping
 
 @shared_task
 def work(lane: str) -> None:
-    # Ending a call frees a slot, and nobody else is told of that.
-    while assignment := queue.claim(lane):
-        attempt(assignment)
+    assignment = queue.claim(lane)
+    while assignment:
+        assignment = attempt(assignment)
 
 
 @shared_task

@@ -5,13 +5,15 @@ from __future__ import annotations
 import json
 import math
 import re
+import ssl
+import threading
 import time
 from collections.abc import Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import UTC
 from email.utils import parsedate_to_datetime
-from functools import cache
+from functools import cache, lru_cache
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Any
 
@@ -27,6 +29,7 @@ CONNECT_SECONDS = 10.0
 _BUSY = {429, 498, 503, 529}
 _HEADER_VALUE = re.compile(r"[\t -~]*")
 _deadline: ContextVar[float] = ContextVar("deadline")
+_thread, _building = threading.local(), threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -122,12 +125,25 @@ def shorten(message: str, limit: int = MAX_MESSAGE_CHARS) -> str:
     return line if len(line) <= limit else line[: limit - 1] + "…"
 
 
-@cache
 def _client() -> httpx.Client:
+    """One for each thread: a shared pool polls all its idle connections on every request."""
+    if not hasattr(_thread, "client"):
+        with _building:
+            _thread.client = _new_client()
+    client: httpx.Client = _thread.client
+    return client
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    """Loading them is nearly all that a new client costs."""
+    return httpx.create_ssl_context()
+
+
+def _new_client() -> httpx.Client:
     try:
         return httpx.Client(
-            # The callers' threads bound the pool. A second limit here would only queue them.
-            limits=httpx.Limits(max_connections=None, max_keepalive_connections=None),
+            verify=_certificates(),
             # Every team shares this client, so it must remember nothing.
             cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
         )
@@ -136,9 +152,8 @@ def _client() -> httpx.Client:
         raise Failure(shorten(message), permanent=True) from None
 
 
-def _request(
-    method: str, url: str, headers: Mapping[str, str], body: object, timeout: float
-) -> httpx.Request:
+@lru_cache(maxsize=256)
+def _address(url: str) -> httpx.URL:
     try:
         address = httpx.URL(url)
         valid = address.scheme in ("http", "https") and address.host
@@ -149,6 +164,13 @@ def _request(
         shown = shorten(re.sub(r"[^/]*@|\?.*", "", url), 200)
         message = f"{shown!r} is not a valid address. It must look like http://host:port/path."
         raise Failure(message, permanent=True)
+    return address
+
+
+def _request(
+    method: str, url: str, headers: Mapping[str, str], body: object, timeout: float
+) -> httpx.Request:
+    address = _address(url)
     sent = {"user-agent": "verdion", "accept": "application/json", "accept-encoding": "identity"}
     if body is not None:
         sent["content-type"] = "application/json"
@@ -165,7 +187,7 @@ def _request(
         method,
         address,
         headers=sent,
-        content=None if body is None else json.dumps(body).encode(),
+        content=body if isinstance(body, bytes | None) else json.dumps(body).encode(),
         extensions={"timeout": limits.as_dict(), "trace": _bind_to_deadline},
     )
 

@@ -12,7 +12,7 @@ _writer = threading.RLock()
 
 @contextmanager
 def writing() -> Iterator[None]:
-    with _writer, transaction.atomic():
+    with _writer, transaction.atomic(savepoint=False):
         yield
 
 

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import json
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.utils import timezone
 
+from rings import rows
 from rings.models import User
 from tournaments.history import store_rounds
 from tournaments.models import Assignment, Event, Run
@@ -18,10 +21,7 @@ from tournaments.signals import announce_change, announce_work
 
 def change(run: Run, **fields: Any) -> None:
     """Every write to a run goes through here, so that none goes unannounced."""
-    fields["changed_at"] = timezone.now()
-    for name, value in fields.items():
-        setattr(run, name, value)
-    run.save(update_fields=fields)
+    rows.update(run, changed_at=timezone.now(), **fields)
     announce_change(run.pk, run.team_id)
 
 
@@ -33,9 +33,9 @@ def pause(run: Run, kind: str, cause: str, user: User | None = None) -> None:
 
 def advance(run: Run, **fields: Any) -> None:
     """`fields` are written along with the run's own changes."""
-    rows = dict(Assignment.objects.filter(run_id=run.pk).values_list("key", "reply"))
-    replies = {key: load_reply(key, reply) for key, reply in rows.items() if reply is not None}
-    assigned = set(rows)
+    stored = dict(rows.select('SELECT "key", reply FROM tournaments_assignment WHERE run_id = %s', run.pk))
+    replies = {key: load_reply(key, json.loads(reply)) for key, reply in stored.items() if reply}
+    assigned = set(stored)
     while True:
         state = play(run.spec, replies)
         _assign(run, [want for want in state.wanted if want.key not in assigned])
@@ -44,6 +44,21 @@ def advance(run: Run, **fields: Any) -> None:
         if not [want for want in away if _excuse(run, want, replies)]:
             break
     change(run, **fields, **_progress(run, state))
+
+
+def wake(run: Run, seats: Sequence[str]) -> None:
+    """Nudge a worker for each of these calls that has a slot. The rest follow as slots free up."""
+    busy, lanes = busy_slots(), []
+    for member in (run.lineup[seat] for seat in seats if seat not in run.without):
+        busy[member["lane"]] += 1
+        if busy[member["lane"]] <= member["slots"]:
+            lanes.append(member["lane"])
+    announce_work(lanes)
+
+
+def busy_slots() -> Counter[str]:
+    counts = "SELECT lane, COUNT(*) FROM tournaments_assignment WHERE state = 'working' GROUP BY lane"
+    return Counter(dict(rows.select(counts)))
 
 
 def too_few(run: Run, want: Want, replies: Mapping[str, Reply], gap: Gap) -> str | None:
@@ -62,7 +77,7 @@ def too_few(run: Run, want: Want, replies: Mapping[str, Reply], gap: Gap) -> str
 
 
 def _assign(run: Run, wants: Sequence[Want]) -> None:
-    created = Assignment.objects.bulk_create(
+    created = [
         Assignment(
             run_id=run.pk,
             key=want.key,
@@ -70,11 +85,13 @@ def _assign(run: Run, wants: Sequence[Want]) -> None:
             seat=want.seat,
             wave=want.wave,
             lane=run.lineup[want.seat]["lane"],
+            slots=run.lineup[want.seat]["slots"],
             brief=want.brief(),
         )
         for want in wants
-    )
-    announce_work([row.lane for row in created if row.seat not in run.without])
+    ]
+    rows.insert(Assignment, created)
+    wake(run, [want.seat for want in wants])
 
 
 def _excuse(run: Run, want: Want, replies: dict[str, Reply]) -> bool:

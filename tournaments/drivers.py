@@ -6,6 +6,7 @@ A driver holds a file lock for as long as it lives. The system frees it on any k
 from __future__ import annotations
 
 import secrets
+import threading
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -14,10 +15,12 @@ from django.conf import settings
 from filelock import FileLock, Timeout
 
 _NAME = secrets.token_hex(8)
+_first_use = threading.Lock()
 
 
 def current() -> str:
-    _own_lock()
+    with _first_use:
+        _own_lock()
     return _NAME
 
 

@@ -149,6 +149,7 @@ class Assignment(models.Model):
     seat = models.CharField(max_length=64)
     wave = models.CharField(max_length=120)
     lane = models.CharField(max_length=40)
+    slots = models.PositiveSmallIntegerField()
 
     state = models.CharField(max_length=10, choices=State, default=State.OWED)
     since = models.DateTimeField(default=timezone.now)

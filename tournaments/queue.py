@@ -6,24 +6,34 @@ A call may be billed twice, but is never counted twice and never lost.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
+from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from rings import rows
 from rings.writing import writing
 from tournaments import drivers
-from tournaments.advance import advance, change, pause, too_few
+from tournaments.advance import advance, busy_slots, change, pause, too_few
 from tournaments.history import replies_of
-from tournaments.models import Assignment, Event, Run
+from tournaments.models import Assignment, Event, Run, Task
 from tournaments.protocol import play
 from tournaments.protocol.replies import REPLY_TO, Gap, Reply, dump_reply
 from tournaments.signals import announce_change
 
 LEASE = timedelta(seconds=30)
 State = Assignment.State
+
+_DUE = """state = 'owed' AND due_at <= %s AND EXISTS (
+    SELECT 1 FROM tournaments_run run WHERE run.id = run_id AND status = 'running' AND driver = %s
+)"""
+_DUE_BY_LANE = f"SELECT lane, COUNT(*), MAX(slots) FROM tournaments_assignment WHERE {_DUE} GROUP BY lane"
+_NEXT = f"lane = %s AND {_DUE} ORDER BY run_id, id LIMIT 1"
+_WAVE_OPEN = "SELECT 1 FROM tournaments_assignment WHERE run_id = %s AND wave = %s AND reply IS NULL"
 
 
 @dataclass(frozen=True)
@@ -37,36 +47,32 @@ def claim(lane: str) -> Assignment | None:
     """The oldest run's next assignment in this lane, if the lane has a free slot."""
     with writing():
         now = timezone.now()
-        waiting = due().filter(lane=lane).select_related("run__task").order_by("run_id", "id")
-        if not (assignment := waiting.first()):
-            return None
-        run = assignment.run
-        busy = Assignment.objects.filter(state=State.WORKING, lane=lane, due_at__gt=now).count()
-        if busy >= run.lineup[assignment.seat]["slots"]:
-            return None
-        if spent := _spent(run):
-            pause(run, Run.Pause.BUDGET, spent)
-            return claim(lane)
-        assignment.state, assignment.since, assignment.due_at = State.WORKING, now, now + LEASE
-        assignment.attempt += 1
-        assignment.save(update_fields=["state", "since", "due_at", "attempt"])
-        # Counted as it starts, so that calls in flight cannot overshoot the budget in calls.
-        change(run, calls=run.calls + 1)
-        return assignment
+        while assignment := rows.first(Assignment, _NEXT, lane, _stored(now), drivers.current()):
+            if busy_slots()[lane] >= assignment.slots:
+                return None
+            run = _row(Run, assignment.run_id)
+            if spent := _spent(run):
+                pause(run, Run.Pause.BUDGET, spent)
+                continue
+            lease = {"since": now, "due_at": now + LEASE, "attempt": assignment.attempt + 1}
+            rows.update(assignment, state=State.WORKING, **lease)
+            # Counted as it starts, so that calls in flight cannot overshoot the budget in calls.
+            change(run, calls=run.calls + 1)
+            assignment.run, run.task = run, _task(run.code, run.task_id)
+            return assignment
+    return None
 
 
-def due() -> QuerySet[Assignment]:
-    return Assignment.objects.filter(
-        state=State.OWED,
-        due_at__lte=timezone.now(),
-        run__status=Run.Status.RUNNING,
-        run__driver=drivers.current(),
-    )
+def openings() -> dict[str, int]:
+    """How many calls could start now, in each lane."""
+    due = rows.select(_DUE_BY_LANE, _stored(timezone.now()), drivers.current())
+    busy = busy_slots()
+    return {lane: min(owed, slots - busy[lane]) for lane, owed, slots in due}
 
 
 def renew(assignment: Assignment) -> None:
     with writing():
-        _held(assignment).update(due_at=timezone.now() + LEASE)
+        rows.update(assignment, _held(assignment), due_at=timezone.now() + LEASE)
 
 
 def record_reply(assignment: Assignment, reply: Reply, spend: Spend) -> None:
@@ -82,11 +88,8 @@ def record_reply(assignment: Assignment, reply: Reply, spend: Spend) -> None:
             if _move(assignment, State.FAILED, cause=reply.cause):
                 pause(run, Run.Pause.TOO_FEW, f"{reason} {assignment.seat}: {reply.cause}")
             return None
-        unanswered = Assignment.objects.filter(run_id=run.pk, reply__isnull=True)
-        counted = unanswered.filter(pk=assignment.pk).update(
-            state=State.DONE, reply=dump_reply(reply)
-        )
-        if counted and not unanswered.filter(wave=assignment.wave).exists():
+        counted = rows.update(assignment, "reply IS NULL", state=State.DONE, reply=dump_reply(reply))
+        if counted and not rows.select(_WAVE_OPEN, run.pk, assignment.wave):
             return advance(run, **totals)
         return change(run, **totals)
 
@@ -149,7 +152,7 @@ def _spent(run: Run) -> str | None:
 
 def _billed(assignment: Assignment, spend: Spend) -> tuple[Run, dict[str, Any]]:
     """The run as it is now, and its totals with this call added."""
-    run = Run.objects.select_for_update().get(pk=assignment.run_id)
+    run = _row(Run, assignment.run_id)
     if spend == Spend():
         return run, {}
     return run, {
@@ -169,15 +172,29 @@ def _decides(run: Run, assignment: Assignment, gap: Gap) -> str | None:
     return next((too_few(run, want, replies, gap) for want in wants), None)
 
 
-def _held(assignment: Assignment) -> QuerySet[Assignment]:
-    """Empty once another attempt has taken over."""
-    return Assignment.objects.filter(
-        pk=assignment.pk, state=State.WORKING, attempt=assignment.attempt
-    )
+def _row(model: type[rows.M], pk: int) -> rows.M:
+    found = rows.first(model, "id = %s", pk)
+    assert found
+    return found
+
+
+@lru_cache(maxsize=64)
+def _task(run_code: str, pk: int) -> Task:
+    """A task never changes. The code is in the key since a database may give an id out again."""
+    return _row(Task, pk)
+
+
+def _stored(moment: datetime) -> object:
+    return connection.ops.adapt_datetimefield_value(moment)
+
+
+def _held(assignment: Assignment) -> str:
+    """False once another attempt has taken over."""
+    return f"state = 'working' AND attempt = {assignment.attempt:d}"
 
 
 def _move(assignment: Assignment, state: str, **fields: Any) -> bool:
-    return bool(_held(assignment).update(state=state, since=timezone.now(), **fields))
+    return rows.update(assignment, _held(assignment), state=state, since=timezone.now(), **fields)
 
 
 def _drop(run: Run, assignment: Assignment, totals: dict[str, Any]) -> None:

@@ -15,9 +15,9 @@ from rings.models import Neuron, Ring, Seat, User
 from rings.text import storable
 from rings.writing import writing
 from tournaments import drivers, protocol
-from tournaments.advance import advance, change, pause
+from tournaments.advance import advance, change, pause, wake
 from tournaments.models import MAX_CRITERIA, MAX_TASK, Assignment, Event, Run, Task
-from tournaments.signals import announce_work, task_proposed
+from tournaments.signals import task_proposed
 from tournaments.sweep import adopt
 
 # Exports carry the seed, and JavaScript reads no larger whole number exactly.
@@ -146,7 +146,7 @@ def resume_run(
         advance(run)
         if without and run.pause == Run.Pause.TOO_FEW:
             raise BadInput(f"The run cannot go on without {', '.join(without)}. {run.cause}")
-        announce_work(list(run.assignments.filter(state=State.OWED).values_list("lane", flat=True)))
+        wake(run, list(run.assignments.filter(state=State.OWED).values_list("seat", flat=True)))
 
 
 def _lock_open(run: Run) -> None:
@@ -173,6 +173,7 @@ def _ask_again(run: Run, user: User | None, seat: str) -> None:
     run.assignments.filter(seat=seat, state__in=[State.FAILED, State.OWED]).update(
         state=State.OWED,
         lane=run.lineup[seat]["lane"],
+        slots=run.lineup[seat]["slots"],
         due_at=now,
         since=now,
         failures=0,

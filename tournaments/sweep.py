@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
 from django.utils import timezone
 
 from rings.writing import writing
@@ -20,8 +18,7 @@ def sweep() -> None:
     overdue = Assignment.objects.filter(state=Assignment.State.WORKING, due_at__lt=timezone.now())
     if overdue.exists():
         queue.release(overdue)
-    lanes = Counter(queue.due().values_list("lane", flat=True))
-    announce_work([lane for lane, owed in lanes.items() for _ in range(min(owed, _NUDGES))])
+    announce_work([lane for lane, room in queue.openings().items() for _ in range(min(room, _NUDGES))])
 
 
 def adopt_orphans() -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from judging.contract import Request
-from judging.providers import Endpoint, Exchange
+from judging.providers import Exchange
 from rings.lineup import Member
 
 
@@ -15,6 +15,5 @@ class Asking:
     member: Member
     request: Request
     more_room: bool = False  # the last reply was cut off
-    endpoint: Endpoint | None = None
     exchange: Exchange = field(default_factory=Exchange)
     cost: Decimal | None = Decimal(0)

@@ -12,9 +12,8 @@ from tournaments.protocol.replies import Reply
 def ask(asking: Asking) -> Reply:
     member, request = asking.member, asking.request
     asking.exchange.request = request.model_dump_json()
-    response = transport.send(
-        "POST", member.url, body=request.model_dump(mode="json"), timeout=member.timeout_seconds
-    )
+    body = asking.exchange.request.encode()
+    response = transport.send("POST", member.url, body=body, timeout=member.timeout_seconds)
     asking.exchange.response = response.text
     if response.status == 501:
         raise NotMyJob

@@ -16,19 +16,23 @@ from tournaments.protocol.replies import Reply
 _SIDES = {"first": "a", "second": "b"}
 
 
-def endpoint_of(member: Member) -> providers.Endpoint:
+def endpoint_of(provider: Provider) -> providers.Endpoint:
+    return providers.Endpoint(provider.api, provider.base_url, provider.key(), provider.preset)
+
+
+def _endpoint(member: Member) -> providers.Endpoint:
     provider = Provider.objects.filter(pk=member.provider_id or 0).first()
     if not provider:
         raise Failure("Its provider has been deleted.", permanent=True)
     try:
-        return providers.Endpoint(provider.api, provider.base_url, provider.key(), provider.preset)
+        return endpoint_of(provider)
     except BadInput as error:
         raise Failure(str(error), permanent=True) from None
 
 
 def ask(asking: Asking) -> Reply:
     member, request, exchange = asking.member, asking.request, asking.exchange
-    assert asking.endpoint
+    endpoint = _endpoint(member)
     prompt = providers.Prompt(
         model=member.model,
         system=prompts.system(request, member.bias),
@@ -40,11 +44,11 @@ def ask(asking: Asking) -> Reply:
     )
     answered = False
     try:
-        text = providers.complete(asking.endpoint, prompt, exchange)
+        text = providers.complete(endpoint, prompt, exchange)
         answered = True
     finally:
         if answered or exchange.input_tokens or exchange.output_tokens:
-            asking.cost = price(asking.endpoint, member.model, exchange, member.prices)
+            asking.cost = price(endpoint, member.model, exchange, member.prices)
     if not isinstance(request, JudgeRequest):
         return validate(request.kind, read_model_object(text))
     given = read_model_object(text, untrusted=[request.a.text, request.b.text])

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
 
 from pydantic import BaseModel
 
@@ -20,7 +22,8 @@ from tournaments.protocol.replies import Reply
 def ask(asking: Asking) -> Reply:
     request = asking.request
     asking.exchange.request = request.model_dump_json()
-    given = getattr(_program(asking.member.program), request.kind)(request)
+    work = getattr(_program(asking.member.program), request.kind)
+    given = _within(asking.member.timeout_seconds, lambda: work(request))
     reply = validate(request.kind, given.model_dump() if isinstance(given, BaseModel) else given)
     asking.exchange.response = reply.model_dump_json(exclude_defaults=True)
     return reply
@@ -34,6 +37,24 @@ def check_task(task: Task, members: Sequence[Member], **_: object) -> None:
             raise BadInput(str(reason)) from None
         except Exception as error:
             raise BadInput(f"The program “{name}” could not look at the task: {error}") from error
+
+
+def _within(seconds: int, work: Callable[[], object]) -> object:
+    """On a thread of its own, which is left behind if it hangs: nothing can interrupt it."""
+    outcome = Future[object]()
+
+    def call() -> None:
+        try:
+            outcome.set_result(work())
+        except SystemExit as stop:
+            outcome.set_exception(Failure(f"It exited with {stop.code!r}.", permanent=True))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=call, daemon=True).start()
+    if not wait([outcome], seconds).done:
+        raise Failure(f"The program gave no reply within {seconds} seconds.", permanent=True)
+    return outcome.result()
 
 
 def _program(name: str) -> contract.Program:

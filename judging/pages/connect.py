@@ -16,6 +16,7 @@ from django_htmx.http import HttpResponseClientRedirect, retarget
 
 from judging import providers
 from judging.failures import Failure
+from judging.neurons.model import endpoint_of
 from judging.probing import probe_model
 from rings import connecting, seating
 from rings.access import team_of, user_of
@@ -55,9 +56,7 @@ def connect(request: HttpRequest) -> HttpResponse:
         return render(request, "connect/connect.html", {"presets": PRESETS})
     try:
         provider = ProviderForm(request.POST).provider(team)
-        endpoint = providers.Endpoint(
-            provider.api, provider.base_url, provider.key(), provider.preset
-        )
+        endpoint = endpoint_of(provider)
         if request.POST.get("step") != "create":
             return render(request, "connect/_models.html", _choices(team, endpoint))
         ring, models = _ring(team, request.POST), _models(request.POST)

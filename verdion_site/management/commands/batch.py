@@ -19,7 +19,7 @@ from verdion_site import batchfile, embedded, terminal
 from verdion_site.following import POLL_SECONDS
 
 # Runs under way at once. A window keeps a run's cost the same however long the file is.
-WINDOW = 32
+WINDOW = 100
 
 
 class Command(terminal.VerdionCommand):

@@ -1,0 +1,78 @@
+"""Plain SQL for the few statements that every reply costs.
+
+Building a query takes the ORM ten times as long as running it, which held the whole app to 40
+replies a second. Everything off that path uses the ORM.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
+from functools import cache
+from typing import Any, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connections, models
+
+M = TypeVar("M", bound=models.Model)
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "JSONField": json.loads,
+    "DecimalField": lambda value: Decimal(str(value)),
+}
+
+
+def select(sql: str, *values: Any) -> list[tuple[Any, ...]]:
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(sql, values)
+        return cursor.fetchall()
+
+
+def first(model: type[M], where: str, *values: Any) -> M | None:
+    """Times are left to load on demand: parsing them is slow, and this path only writes them."""
+    sql, names, readers = _reading(model)
+    for row in select(f"{sql} WHERE {where}", *values):
+        read = [v if v is None or not how else how(v) for how, v in zip(readers, row, strict=True)]
+        return model.from_db(DEFAULT_DB_ALIAS, names, read)
+    return None
+
+
+def insert(model: type[models.Model], rows: Iterable[models.Model]) -> None:
+    database = connections[DEFAULT_DB_ALIAS]
+    fields = [field for field in _fields(model).values() if not field.primary_key]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    with database.cursor() as cursor:
+        cursor.executemany(
+            f"INSERT INTO {model._meta.db_table} ({columns}) "
+            f"VALUES ({', '.join(['%s'] * len(fields))})",
+            [[f.get_db_prep_save(getattr(row, f.attname), database) for f in fields] for row in rows],
+        )
+
+
+def update(row: models.Model, only_if: str = "TRUE", /, **changes: Any) -> bool:
+    """Whether the stored row met the condition. If so, `row` is changed to match."""
+    database, fields = connections[DEFAULT_DB_ALIAS], _fields(type(row))
+    values = [fields[name].get_db_prep_save(value, database) for name, value in changes.items()]
+    columns = ", ".join(f'"{name}" = %s' for name in changes)
+    with database.cursor() as cursor:
+        cursor.execute(
+            f"UPDATE {row._meta.db_table} SET {columns} WHERE id = %s AND {only_if}",
+            [*values, row.pk],
+        )
+        if changed := bool(cursor.rowcount):
+            vars(row).update(changes)
+    return changed
+
+
+@cache
+def _fields(model: type[models.Model]) -> dict[str, models.Field[Any, Any]]:
+    return {field.attname: field for field in model._meta.concrete_fields}
+
+
+@cache
+def _reading(model: type[models.Model]) -> tuple[str, list[str], Sequence[Any]]:
+    kinds = {name: field.get_internal_type() for name, field in _fields(model).items()}
+    names = [name for name, kind in kinds.items() if kind != "DateTimeField"]
+    columns = ", ".join(f'"{name}"' for name in names)
+    readers = [_READERS.get(kinds[name]) for name in names]
+    return f"SELECT {columns} FROM {model._meta.db_table}", names, readers
