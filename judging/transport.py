@@ -20,6 +20,7 @@ from typing import Any
 import httpx
 
 from judging.failures import Failure
+from tournaments.protocol.replies import clip
 
 MAX_REPLY_BYTES = 10_000_000
 MAX_MESSAGE_CHARS = 600
@@ -121,8 +122,7 @@ def scrub(text: str, secret: str) -> str:
 
 
 def shorten(message: str, limit: int = MAX_MESSAGE_CHARS) -> str:
-    line = " ".join(message.split())
-    return line if len(line) <= limit else line[: limit - 1] + "…"
+    return clip(" ".join(message.split()), limit)
 
 
 def _client() -> httpx.Client:

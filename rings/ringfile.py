@@ -146,7 +146,7 @@ def _only(given: Collection[str], allowed: Collection[str], path: str) -> None:
 def _text(value: object, path: str) -> str:
     if isinstance(value, list | dict | set):
         raise BadInput(f"{path}: Expected one value here.")
-    return str(storable(str(value))).strip()
+    return storable(str(value)).strip()
 
 
 def _fill(row: Named | Seat, given: dict[str, object], keys: Collection[str], path: str) -> None:

@@ -25,7 +25,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
 def select(sql: str, *values: Any) -> list[tuple[Any, ...]]:
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
         cursor.execute(sql, values)
-        return cursor.fetchall()
+        return list(cursor.fetchall())
 
 
 def first(model: type[M], where: str, *values: Any) -> M | None:
@@ -45,7 +45,10 @@ def insert(model: type[models.Model], rows: Iterable[models.Model]) -> None:
         cursor.executemany(
             f"INSERT INTO {model._meta.db_table} ({columns}) "
             f"VALUES ({', '.join(['%s'] * len(fields))})",
-            [[f.get_db_prep_save(getattr(row, f.attname), database) for f in fields] for row in rows],
+            [
+                [f.get_db_prep_save(getattr(row, f.attname), database) for f in fields]
+                for row in rows
+            ],
         )
 
 

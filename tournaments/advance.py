@@ -33,7 +33,9 @@ def pause(run: Run, kind: str, cause: str, user: User | None = None) -> None:
 
 def advance(run: Run, **fields: Any) -> None:
     """`fields` are written along with the run's own changes."""
-    stored = dict(rows.select('SELECT "key", reply FROM tournaments_assignment WHERE run_id = %s', run.pk))
+    stored = dict(
+        rows.select('SELECT "key", reply FROM tournaments_assignment WHERE run_id = %s', run.pk)
+    )
     replies = {key: load_reply(key, json.loads(reply)) for key, reply in stored.items() if reply}
     assigned = set(stored)
     while True:
@@ -57,7 +59,9 @@ def wake(run: Run, seats: Sequence[str]) -> None:
 
 
 def busy_slots() -> Counter[str]:
-    counts = "SELECT lane, COUNT(*) FROM tournaments_assignment WHERE state = 'working' GROUP BY lane"
+    counts = (
+        "SELECT lane, COUNT(*) FROM tournaments_assignment WHERE state = 'working' GROUP BY lane"
+    )
     return Counter(dict(rows.select(counts)))
 
 

@@ -53,7 +53,7 @@ class AskForm(BudgetForm):
     )
     answer_form = forms.ChoiceField(
         choices=Task.AnswerForm.choices,
-        help_text="With a short answer or a number, solutions that give the same one stand together.",
+        help_text="Solutions that give the same short answer or number stand together.",
     )
 
     def __init__(self, team: Team, data: Any, **options: Any) -> None:

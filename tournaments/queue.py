@@ -31,9 +31,13 @@ State = Assignment.State
 _DUE = """state = 'owed' AND due_at <= %s AND EXISTS (
     SELECT 1 FROM tournaments_run run WHERE run.id = run_id AND status = 'running' AND driver = %s
 )"""
-_DUE_BY_LANE = f"SELECT lane, COUNT(*), MAX(slots) FROM tournaments_assignment WHERE {_DUE} GROUP BY lane"
+_DUE_BY_LANE = (
+    f"SELECT lane, COUNT(*), MAX(slots) FROM tournaments_assignment WHERE {_DUE} GROUP BY lane"
+)
 _NEXT = f"lane = %s AND {_DUE} ORDER BY run_id, id LIMIT 1"
-_WAVE_OPEN = "SELECT 1 FROM tournaments_assignment WHERE run_id = %s AND wave = %s AND reply IS NULL"
+_WAVE_OPEN = (
+    "SELECT 1 FROM tournaments_assignment WHERE run_id = %s AND wave = %s AND reply IS NULL"
+)
 
 
 @dataclass(frozen=True)
@@ -88,7 +92,9 @@ def record_reply(assignment: Assignment, reply: Reply, spend: Spend) -> None:
             if _move(assignment, State.FAILED, cause=reply.cause):
                 pause(run, Run.Pause.TOO_FEW, f"{reason} {assignment.seat}: {reply.cause}")
             return None
-        counted = rows.update(assignment, "reply IS NULL", state=State.DONE, reply=dump_reply(reply))
+        counted = rows.update(
+            assignment, "reply IS NULL", state=State.DONE, reply=dump_reply(reply)
+        )
         if counted and not rows.select(_WAVE_OPEN, run.pk, assignment.wave):
             return advance(run, **totals)
         return change(run, **totals)

@@ -112,8 +112,7 @@ def _paragraphs(run: Run, told: dict[str, Any]) -> Iterator[str]:
             f"{wording.ending(m)}."
             for m in round_.matches()
         )
-    calls = wording.count(run.calls, "call")
-    yield f"Run {run}, Ring {_inline(run.ring_name)}, seed {run.seed}. {calls}, cost {wording.cost(run)}."
+    yield f"Run {run}, Ring {_inline(run.ring_name)}, seed {run.seed}. {wording.spend(run)}."
 
 
 def _solution(told: dict[str, Any]) -> Iterator[str]:

@@ -18,7 +18,9 @@ def sweep() -> None:
     overdue = Assignment.objects.filter(state=Assignment.State.WORKING, due_at__lt=timezone.now())
     if overdue.exists():
         queue.release(overdue)
-    announce_work([lane for lane, room in queue.openings().items() for _ in range(min(room, _NUDGES))])
+    announce_work(
+        [lane for lane, room in queue.openings().items() for _ in range(min(room, _NUDGES))]
+    )
 
 
 def adopt_orphans() -> None:

@@ -70,6 +70,10 @@ def cost(run: Run) -> str:
     return f"{money(run.cost)} and {unpriced} of unknown price" if run.cost else "unknown"
 
 
+def spend(run: Run) -> str:
+    return f"{count(run.calls, 'call')}, cost {cost(run)}"
+
+
 def headline(view: View) -> str:
     assert view.result
     if view.result.pattern:

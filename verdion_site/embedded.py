@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import logging
 import os
 import signal
@@ -28,9 +27,6 @@ def start(*chores: Callable[[], object]) -> None:
     worker = app.WorkController(
         pool="threads", without_mingle=True, without_gossip=True, without_heartbeat=True
     )
-    # All that is loaded by now stays for good, so the collector need not keep walking it.
-    gc.freeze()
-    gc.set_threshold(20_000)
     threading.Thread(target=worker.start, name="worker", daemon=True).start()
     sweeps = (*chores, tasks.sweep.apply)
     threading.Thread(target=_beat, args=sweeps, name="beat", daemon=True).start()

@@ -67,8 +67,7 @@ def _in_words(run: Run) -> str:
             f"{'Dissent' if solution else 'Position'} {case['position']} ({case['author']}): {gist}"
         )
     parts += [f"Gap: {wording.gap(gap)}" for gap in view_of(run).gaps]
-    spent = f"{wording.count(run.calls, 'call')}, cost {wording.cost(run)}"
-    parts.append(f"{spent}. In full: verdion export {run} --format markdown")
+    parts.append(f"{wording.spend(run)}. In full: verdion export {run} --format markdown")
     return "\n\n".join(filter(None, parts))
 
 

@@ -15,8 +15,8 @@ from judging.providers import anthropic, gemini, ollama, openai
 from judging.providers.calls import Endpoint, Exchange, Prompt
 from judging.providers.errors import SchemaRefused
 from judging.providers.line import Line
-from judging.providers.reading import storable
 from judging.transport import shorten
+from rings.text import storable
 
 __all__ = ["Endpoint", "Exchange", "Prompt", "complete", "list_models"]
 

@@ -11,8 +11,9 @@ from dataclasses import replace
 from typing import Any
 
 from judging.failures import CutOff, Failure, Unreadable
-from judging.providers.reading import dig, items, storable, string
+from judging.providers.reading import dig, items, string
 from judging.transport import Response, duration, failure_for, scrub, shorten, wait_hint
+from rings.text import storable
 
 # These arrive as 429, like a rate limit, but waiting does not lift them.
 _SPENT = re.compile(

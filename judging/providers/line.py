@@ -10,8 +10,9 @@ from typing import Any
 from judging.failures import Failure
 from judging.providers.calls import Endpoint, Exchange
 from judging.providers.errors import error_in
-from judging.providers.reading import parse, storable
+from judging.providers.reading import parse
 from judging.transport import Response, scrub, send, shorten
+from rings.text import storable
 
 
 class Line:

@@ -48,8 +48,3 @@ def total(*counts: int | None) -> int | None:
 def text_blocks(blocks: list[Any]) -> str:
     """Join the blocks of type `text`, which leaves out thinking."""
     return "".join(string(block, "text") for block in blocks if string(block, "type") == "text")
-
-
-def storable(text: str) -> str:
-    """JSON can carry NULs and lone surrogates, which databases refuse."""
-    return text.replace("\0", "").encode("utf-8", "replace").decode()

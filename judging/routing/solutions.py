@@ -42,7 +42,7 @@ def write(grid: Grid, tour: Tour) -> Draft:
             f"**Route:** {route}\n\n"
             f"**Length:** {length}, in straight lines through all {grid.size} stops and back."
         ),
-        answer=f"Length {length}: {path(grid, round_trip)}",
+        answer=f"A round trip of length {length}",
         key_points=(
             f"Visits all {grid.size} stops in a length of {length}.",
             f"The longest leg is {figure(grid.distance[a][b])}, "

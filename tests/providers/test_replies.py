@@ -43,7 +43,7 @@ def test_text_is_left_alone_unless_a_database_would_refuse_it(server, api):
         server.play(GOOD[api](text))
         assert ask(server, api) == text
     server.play(GOOD[api]("a\0b\ud800"))
-    assert ask(server, api) == "ab?"
+    assert ask(server, api) == "a\ufffdb\ufffd"
 
 
 @pytest.mark.parametrize(

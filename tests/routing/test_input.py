@@ -80,7 +80,7 @@ def test_every_spelling_of_a_list_gives_the_same_solution(text):
 
 @pytest.mark.parametrize("name", ["图书馆", "مكتبة", "पुस्तकालय", "Smith, John", "12 High St", "7"])
 def test_names_are_kept(name):
-    assert f"→ {name} →" in submit(TwoOpt, f"{PLAIN}\n{name}, 20, 20").answer
+    assert f"→ {name} →" in submit(TwoOpt, f"{PLAIN}\n{name}, 20, 20").text
 
 
 @pytest.mark.parametrize("place", [0, 2, 4])

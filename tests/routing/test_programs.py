@@ -27,7 +27,7 @@ SWAPPED = {"a": "b", "b": "a", "tie": "tie", "neither": "neither"}
 
 
 def visits(draft):
-    return draft.answer.partition(": ")[2].split(" → ")
+    return draft.text.splitlines()[0].removeprefix("**Route:** ").split(" → ")
 
 
 def length(stops, names):
@@ -171,7 +171,7 @@ def test_the_example_has_heats_and_a_revision_that_wins(seed):
     assert [match.kind for match in state.view.rounds[0].matches()] == ["heat", "heat", "final"]
     assert state.result.kind == "consensus"
     assert winner.text not in drafts
-    assert winner.answer.startswith("Length 76.2: Depot")
+    assert winner.answer == "A round trip of length 76.2"
 
 
 def test_three_stops_have_one_tour_so_the_ring_is_unanimous():

@@ -10,6 +10,9 @@ from judging.models import Call
 from tournaments import wording
 from tournaments.models import Run
 
+_RUN = ("code", "task", "ring_name", "status", "result", "calls", "spend", "started_at")
+_CALL = ("seconds", "input_tokens", "output_tokens", "spend", "failure")
+
 
 class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def has_add_permission(self, request: HttpRequest, obj: object = None) -> bool:
@@ -20,11 +23,11 @@ class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
 @admin.register(Run)
 class RunAdmin(ReadOnlyAdmin):
-    list_display = ["code", "task", "ring_name", "status", "result", "calls", "spend", "started_at"]
+    list_display = _RUN
     list_filter = ["status", "result", "team"]
     list_select_related = ["task"]
     search_fields = ["code", "task__text"]
-    fields = [*list_display, "ended_at", "owner", "seed", "rules", "cause", "frozen_spec"]
+    fields = [*_RUN, "ended_at", "owner", "seed", "rules", "cause", "frozen_spec"]
 
     @admin.display(description="cost")
     def spend(self, run: Run) -> str:
@@ -33,18 +36,10 @@ class RunAdmin(ReadOnlyAdmin):
 
 @admin.register(Call)
 class CallAdmin(ReadOnlyAdmin):
-    list_display = [
-        "__str__",
-        "run",
-        "seconds",
-        "input_tokens",
-        "output_tokens",
-        "spend",
-        "failure",
-    ]
+    list_display = ["__str__", "run", *_CALL]
     list_select_related = ["assignment__run"]
     search_fields = ["=assignment__run__code", "assignment__seat"]
-    fields = ["run", "assignment", "attempt", "ended_at", *list_display[2:], "sent", "received"]
+    fields = ["run", "assignment", "attempt", "ended_at", *_CALL, "sent", "received"]
 
     def run(self, call: Call) -> Run:
         return call.assignment.run
