@@ -17,6 +17,8 @@ from tournaments.protocol.replies import REPLY_TO, Ballot, Draft, Revision
 
 _END_OF_THINKING = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
 _CODE_BLOCK = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
+_THINKING = re.compile(r"\A\s*<think(?:ing)?>.*?</think(?:ing)?>", re.DOTALL | re.IGNORECASE)
+_NOT_PROSE = re.compile(r'\A\s*\{|"text"\s*:|</?think(?:ing)?>', re.IGNORECASE)
 _MOST_TAGS = 50
 
 
@@ -48,6 +50,16 @@ def read_model_object(text: str, untrusted: Sequence[str] = ()) -> dict[str, Any
     if any(_squeezed(rest) in _squeezed(solution) for solution in untrusted):
         raise Unreadable("The reply only repeats JSON from inside a solution. Give your own.")
     return found
+
+
+def read_prose(text: str) -> Draft:
+    """A first draft in plain words, taken whole. No answer is picked out of it."""
+    prose = _THINKING.sub("", text, count=1)
+    if _NOT_PROSE.search(prose):
+        raise Unreadable("The reply was neither one JSON object nor plain prose.")
+    draft = validate("submit", {"text": prose})
+    assert isinstance(draft, Draft)
+    return draft
 
 
 def validate(work: str, given: object) -> Draft | Revision | Ballot:

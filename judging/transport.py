@@ -144,7 +144,7 @@ def _new_client() -> httpx.Client:
     try:
         return httpx.Client(
             verify=_certificates(),
-            # Every team shares this client, so it must remember nothing.
+            # A thread's client serves every team, so it must remember nothing.
             cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
         )
     except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:

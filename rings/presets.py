@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+# Ollama's window unless a neuron sets its own. It reloads the model whenever this changes.
+CONTEXT_TOKENS = 16384
+
 
 @dataclass(frozen=True)
 class Preset:

@@ -7,7 +7,7 @@ from judging.contract import JudgeRequest
 from judging.failures import Failure, Unreadable
 from judging.neurons.asking import Asking
 from judging.prices import price
-from judging.reading import read_model_object, validate
+from judging.reading import read_model_object, read_prose, validate
 from rings.errors import BadInput
 from rings.lineup import Member
 from rings.models import Provider
@@ -49,8 +49,19 @@ def ask(asking: Asking) -> Reply:
     finally:
         if answered or exchange.input_tokens or exchange.output_tokens:
             asking.cost = price(endpoint, member.model, exchange, member.prices)
-    if not isinstance(request, JudgeRequest):
-        return validate(request.kind, read_model_object(text))
+    if isinstance(request, JudgeRequest):
+        return _ballot(request, text)
+    try:
+        given = read_model_object(text)
+    except Unreadable:
+        # Some servers ignore the schema, and a small model then cannot be talked into JSON.
+        if request.kind == "submit" and "repair" in request.context:
+            return read_prose(text)
+        raise
+    return validate(request.kind, given)
+
+
+def _ballot(request: JudgeRequest, text: str) -> Reply:
     given = read_model_object(text, untrusted=[request.a.text, request.b.text])
     verdict = str(given.get("verdict")).strip().lower()
     if verdict not in (*_SIDES, "tie", "neither"):

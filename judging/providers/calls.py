@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
-from rings.presets import PRESETS
+from rings.presets import CONTEXT_TOKENS, PRESETS
 
 _VERSION = re.compile(r"(?<!/)/v\d+(?:alpha|beta)?\d*$")
 _AZURE = re.compile(r"https://[^/]+\.(?:openai|cognitiveservices|services\.ai)\.azure\.com(?:/|$)")
@@ -58,7 +58,7 @@ class Prompt:
     user: str
     schema: dict[str, Any] | None
     max_tokens: int
-    context_tokens: int = 8192
+    context_tokens: int = CONTEXT_TOKENS
     timeout: float = 600.0
 
     def messages(self) -> list[dict[str, str]]:

@@ -11,7 +11,7 @@ from django.db import models
 from rings import keys
 from rings.errors import BadInput
 from rings.models.people import Named
-from rings.presets import PRESETS
+from rings.presets import CONTEXT_TOKENS, PRESETS
 from rings.programs import installed_programs
 
 
@@ -116,7 +116,9 @@ class Neuron(Named):
         help_text="The cap on a reply, reasoning included. Doubled once if a reply is cut off.",
     )
     context_tokens = models.PositiveIntegerField(
-        default=16384, validators=between(512, 2_000_000), help_text="Ollama's context window."
+        default=CONTEXT_TOKENS,
+        validators=between(512, 2_000_000),
+        help_text="Ollama's context window.",
     )
     input_price = models.DecimalField(
         max_digits=10,

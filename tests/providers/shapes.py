@@ -4,7 +4,7 @@ import pytest
 
 from judging.failures import CutOff, Failure, Unreadable
 from judging.providers import Endpoint, Exchange, Prompt, complete
-from tests.providers.server import Reply
+from tests.server import Reply
 
 KEY = "sk-test-0123456789/abcdefghij"
 SCHEMA = {"type": "object", "properties": {}, "required": [], "additionalProperties": False}
@@ -41,7 +41,7 @@ def error(status, message="No", /, headers=None, **members):
 def ask(server, api, exchange=None, *, preset="", key=KEY, path="", **changes):
     prompt = {"model": "m", "system": "S", "user": "U", "schema": None, "max_tokens": 100}
     endpoint = Endpoint(api, server.url + path, key, preset)
-    return complete(endpoint, Prompt(**prompt | {"timeout": 20} | changes), exchange or Exchange())
+    return complete(endpoint, Prompt(**prompt | {"context_tokens": 8192, "timeout": 20} | changes), exchange or Exchange())
 
 
 def failure_of(function, *args, **kwargs):

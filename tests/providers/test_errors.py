@@ -4,7 +4,7 @@ import pytest
 
 from judging.providers import Endpoint, Exchange
 from judging.transport import MAX_MESSAGE_CHARS
-from tests.providers.server import Reply, server_fixture  # noqa: F401
+from tests.server import Reply
 from tests.providers.shapes import GOOD, KEY, ask, error, failure_of, kind, openai
 
 WAIT = {"retry-after": "7"}

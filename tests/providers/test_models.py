@@ -1,7 +1,6 @@
 import pytest
 
 from judging.providers import Endpoint, list_models
-from tests.providers.server import server_fixture  # noqa: F401
 from tests.providers.shapes import GOOD, KEY, error, failure_of, kind
 
 OPENAI = [

@@ -8,7 +8,6 @@ import pytest
 from judging.failures import Failure
 from judging.providers import Exchange
 from judging.providers.gemini import MAX_HOPS
-from tests.providers.server import server_fixture  # noqa: F401
 from tests.providers.shapes import GOOD, anthropic, ask, failure_of, gemini, kind, ollama, openai
 
 HALVES = [{"type": "text", "text": "Hel"}, {"type": "text", "text": "lo"}]

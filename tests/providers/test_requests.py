@@ -6,7 +6,7 @@ import pytest
 
 from judging.providers import Endpoint, Exchange
 from rings.presets import PRESETS
-from tests.providers.server import Reply, server_fixture  # noqa: F401
+from tests.server import Reply
 from tests.providers.shapes import GOOD, KEY, SCHEMA, ask, error, failure_of, kind, openai
 
 USER = {"role": "user", "content": "U"}

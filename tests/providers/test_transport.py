@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from judging.transport import MAX_REPLY_BYTES, Response, failure_for, scrub, send, wait_hint
-from tests.providers.server import Reply, server_fixture  # noqa: F401
+from tests.server import Reply
 from tests.providers.shapes import KEY, failure_of, kind
 
 

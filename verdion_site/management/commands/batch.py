@@ -3,7 +3,8 @@ from __future__ import annotations
 import json
 import time
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,8 @@ from django.core.management.base import CommandParser
 
 from rings.errors import BadInput
 from rings.models import Ring
-from tournaments import runs
+from rings.writing import writing
+from tournaments import drivers, runs
 from tournaments.models import Run
 from tournaments.reports import report
 from verdion_site import batchfile, embedded, terminal
@@ -42,18 +44,19 @@ class Command(terminal.VerdionCommand):
         _check(ring, rows, seed)
         embedded.start()
         ends: Counter[str] = Counter()
+        unreported: deque[int] = deque()
         status = 0
         try:
-            for run in _play(ring, rows, seed):
-                print(json.dumps(report(run)), flush=True)
-                ends[run.standing] += 1
-                if run.status == Run.Status.PAUSED:
-                    terminal.say(f"Run {run} paused. {run.cause}")
+            _tell(_play(ring, rows, seed, unreported), ends)
         except (KeyboardInterrupt, BrokenPipeError):
             status = terminal.INTERRUPTED
         except BadInput as error:
             terminal.say(str(error))
             status = terminal.BAD_INPUT
+        if status:
+            _halt()
+            with suppress(BrokenPipeError):
+                _tell((Run.objects.get(pk=pk) for pk in unreported), ends)
         tally = "".join(f", {number} {end}" for end, number in ends.most_common())
         terminal.say(f"{ends.total()} of {len(rows)} tasks{tally}")
         unfinished = (
@@ -73,20 +76,37 @@ def _check(ring: Ring, rows: Sequence[batchfile.Row], seed: int | None) -> None:
             raise BadInput(f"Line {row.line}: {error}") from None
 
 
-def _play(ring: Ring, rows: Sequence[batchfile.Row], seed: int | None) -> Iterator[Run]:
+def _tell(played: Iterable[Run], ends: Counter[str]) -> None:
+    for run in played:
+        print(json.dumps(report(run)), flush=True)
+        ends[run.standing] += 1
+        if run.status == Run.Status.PAUSED:
+            terminal.say(f"Run {run} paused. {run.cause} To go on: verdion resume {run}")
+
+
+def _halt() -> None:
+    """A server would otherwise take these runs up, and go on spending."""
+    with writing():
+        for run in Run.objects.filter(driver=drivers.current(), status=Run.Status.RUNNING):
+            (runs.pause_run if run.calls else runs.cancel_run)(run)
+
+
+def _play(
+    ring: Ring, rows: Sequence[batchfile.Row], seed: int | None, unreported: deque[int]
+) -> Iterator[Run]:
     starts = (
         runs.start_run(ring, row.as_task(), ref=row.ref, seed=None if seed is None else seed + n)
         for n, row in enumerate(rows)
     )
-    unreported: deque[int] = deque()
     running: set[int] = set()
     while True:
-        started = [run.pk for run in islice(starts, WINDOW - len(running))]
-        unreported += started
+        for run in islice(starts, WINDOW - len(running)):
+            unreported.append(run.pk)
+            running.add(run.pk)
         if not unreported:
             return
         time.sleep(POLL_SECONDS)
-        window = Run.objects.filter(pk__in=[*running, *started], status=Run.Status.RUNNING)
+        window = Run.objects.filter(pk__in=running, status=Run.Status.RUNNING)
         running = set(window.values_list("pk", flat=True))
         while unreported and unreported[0] not in running:
             yield Run.objects.get(pk=unreported.popleft())

@@ -1,0 +1,59 @@
+import shutil
+from contextlib import closing
+
+import pytest
+
+from rings.models import User
+from tests.driving import make_ring
+from tests.installation import Installation
+from tests.panel import Panel
+from tests.server import FakeServer
+
+
+@pytest.fixture
+def server():
+    with FakeServer() as server:
+        yield server
+
+
+@pytest.fixture
+def panel(server):
+    return Panel(server)
+
+
+@pytest.fixture
+def db(transactional_db):
+    """Real commits: the scheduler acts on them, and a refused write must really roll back."""
+
+
+@pytest.fixture
+def ring(db, panel):
+    return make_ring(panel.ring_file())
+
+
+@pytest.fixture
+def owner(db, client):
+    user = User.objects.create_superuser("owner@example.com", "correct horse 9", name="Owner")
+    client.force_login(user)
+    return user
+
+
+@pytest.fixture(scope="session")
+def _migrated_home(tmp_path_factory):
+    with closing(Installation(tmp_path_factory.mktemp("first-use"))) as first:
+        first.run("check")
+    return first.home
+
+
+@pytest.fixture
+def verdion(_migrated_home, tmp_path):
+    with closing(Installation(tmp_path)) as installation:
+        shutil.copytree(_migrated_home, installation.home)
+        yield installation
+
+
+def pytest_terminal_summary(terminalreporter):
+    if skipped := terminalreporter.stats.get("skipped"):
+        terminalreporter.write_sep("!", f"{len(skipped)} TESTS DID NOT RUN", red=True, bold=True)
+        for reason in {report.longrepr[2] for report in skipped}:
+            terminalreporter.write_line(reason, red=True)
