@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from judging import prompts, providers
 from judging.contract import JudgeRequest
 from judging.failures import Failure, Unreadable
@@ -14,6 +16,7 @@ from rings.models import Provider
 from tournaments.protocol.replies import Reply
 
 _SIDES = {"first": "a", "second": "b"}
+_LIKENESS = {"same": True, "different": False}
 
 
 def endpoint_of(provider: Provider) -> providers.Endpoint:
@@ -52,7 +55,7 @@ def ask(asking: Asking) -> Reply:
     if isinstance(request, JudgeRequest):
         return _ballot(request, text)
     try:
-        given = read_model_object(text)
+        given = _filled_in(read_model_object(text))
     except Unreadable:
         # Some servers ignore the schema, and a small model then cannot be talked into JSON.
         if request.kind == "submit" and "repair" in request.context:
@@ -61,9 +64,16 @@ def ask(asking: Asking) -> Reply:
     return validate(request.kind, given)
 
 
+def _filled_in(given: dict[str, Any]) -> dict[str, Any]:
+    """A weak model may hand the prompt's blanks back."""
+    blanks = (prompts.BLANK, [prompts.BLANK])
+    return {name: value for name, value in given.items() if value not in blanks}
+
+
 def _ballot(request: JudgeRequest, text: str) -> Reply:
-    given = read_model_object(text, untrusted=[request.a.text, request.b.text])
+    given = _filled_in(read_model_object(text, untrusted=[request.a.text, request.b.text]))
     verdict = str(given.get("verdict")).strip().lower()
     if verdict not in (*_SIDES, "tie", "neither"):
         raise Unreadable("The reply's `verdict` must be first, second, tie or neither.")
-    return validate("judge", given | {"verdict": _SIDES.get(verdict, verdict)})
+    same = _LIKENESS.get(str(given.get("conclusions")).strip().lower())
+    return validate("judge", given | {"verdict": _SIDES.get(verdict, verdict), "same": same})

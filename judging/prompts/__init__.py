@@ -13,6 +13,7 @@ from judging.contract import Request
 _FOLDER = Path(__file__).parent
 _ENGINE = Engine(dirs=[str(_FOLDER)], autoescape=False)
 BIASES = {path.stem: path.read_text("utf-8").strip() for path in _FOLDER.glob("biases/*.txt")}
+BLANK = "..."
 
 _TEXT = {"type": "string"}
 _SOLUTION = {"text": _TEXT, "answer": _TEXT, "key_points": {"type": "array", "items": _TEXT}}
@@ -23,7 +24,8 @@ _FIELDS: dict[str, dict[str, Any]] = {
     "judge": {
         "explanation": _TEXT,
         "verdict": {"type": "string", "enum": ["first", "second", "tie", "neither"]},
-        "same": {"type": "boolean"},
+        # Given a true-or-false field, small models call even opposite answers the same.
+        "conclusions": {"type": "string", "enum": ["different", "same"]},
         "insight": _TEXT,
     },
 }
@@ -35,7 +37,10 @@ def system(request: Request, bias: str) -> str:
 
 
 def user(request: Request) -> str:
-    return _render(f"{request.kind}.user.txt", request)
+    """It ends with the reply's shape, which is all that a server that ignores schemas passes on."""
+    blanks = {"string": f'"{BLANK}"', "array": f'["{BLANK}"]'}
+    fields = (f'"{name}": {blanks[field["type"]]}' for name, field in _FIELDS[request.kind].items())
+    return _render(f"{request.kind}.user.txt", request, shape=f"{{{', '.join(fields)}}}")
 
 
 def schema(request: Request) -> dict[str, Any]:

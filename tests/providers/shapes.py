@@ -41,7 +41,11 @@ def error(status, message="No", /, headers=None, **members):
 def ask(server, api, exchange=None, *, preset="", key=KEY, path="", **changes):
     prompt = {"model": "m", "system": "S", "user": "U", "schema": None, "max_tokens": 100}
     endpoint = Endpoint(api, server.url + path, key, preset)
-    return complete(endpoint, Prompt(**prompt | {"context_tokens": 8192, "timeout": 20} | changes), exchange or Exchange())
+    return complete(
+        endpoint,
+        Prompt(**prompt | {"context_tokens": 8192, "timeout": 20} | changes),
+        exchange or Exchange(),
+    )
 
 
 def failure_of(function, *args, **kwargs):

@@ -4,8 +4,8 @@ import pytest
 
 from judging.providers import Endpoint, Exchange
 from judging.transport import MAX_MESSAGE_CHARS
-from tests.server import Reply
 from tests.providers.shapes import GOOD, KEY, ask, error, failure_of, kind, openai
+from tests.server import Reply
 
 WAIT = {"retry-after": "7"}
 SPENT = [

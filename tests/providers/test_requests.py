@@ -6,8 +6,8 @@ import pytest
 
 from judging.providers import Endpoint, Exchange
 from rings.presets import PRESETS
-from tests.server import Reply
 from tests.providers.shapes import GOOD, KEY, SCHEMA, ask, error, failure_of, kind, openai
+from tests.server import Reply
 
 USER = {"role": "user", "content": "U"}
 MESSAGES = [{"role": "system", "content": "S"}, USER]

@@ -66,6 +66,6 @@ class NeuronAdmin(NamedAdmin):
     def test(self, request: HttpRequest, neurons: QuerySet[Neuron]) -> None:
         for neuron in neurons:
             try:
-                messages.success(request, f"{neuron}: {probe_neuron(neuron)}")
+                messages.success(request, f"“{neuron}”: {probe_neuron(neuron)}")
             except Failure as failure:
-                messages.error(request, f"{neuron}: {failure}")
+                messages.error(request, f"“{neuron}”: {failure}")

@@ -1,0 +1,96 @@
+"""`ask` and `resume`, as processes with their own Celery worker."""
+
+import json
+import signal
+
+import pytest
+
+from tests.driving import wait_until
+from tests.panel import BEST, SEATS, down, first_shown
+
+
+@pytest.fixture(autouse=True)
+def _ring(verdion, panel):
+    verdion.apply(panel.ring_file())
+
+
+def test_consensus_exits_0_with_the_report_alone_on_stdout(verdion, panel):
+    done = verdion.run(
+        *("ask", "panel", "-", "--criteria", "Cheap", "--answer-form", "text", "--seed", 7),
+        "--json",
+        stdin="Qué plan?",
+    )
+    told = json.loads(done.stdout)
+    assert told["solution"].items() >= {"text": BEST, "answer": None, "author": "dee"}.items()
+    expected = {"status": "finished", "result": "consensus", "ref": None, "gaps": [], "seed": 7}
+    assert told.items() >= expected.items()
+    assert (told["calls"], len(told["dissent"])) == (len(panel.asked()), 3)
+    task = {"text": "Qué plan?", "criteria": "Cheap", "answer_form": "text"}
+    assert panel.asked()[0]["task"] == task
+    assert told["run"] in done.stderr
+
+
+def test_a_rejection_exits_3_and_a_neuron_cannot_rewrite_the_screen(verdion, panel):
+    panel.on("submit", {"text": "\x1b[2JPlan X"}, seats=["ann"])
+    panel.on("judge", first_shown)
+    printed = verdion.run("ask", "panel", "Which?", expect=3).stdout
+    assert printed.startswith("Rejection.") and "Plan X" in printed and "\x1b" not in printed
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["ask", "pannel", "Which?"], "There are: panel, starter"),
+        (["ask", "panel", "Which?", "--team", "x"], "no team called “x”"),
+        (["ask", "starter", "Why is the sky blue?"], "stops"),
+        (["resume"], "No run is paused or interrupted"),
+        (["resume", "abc"], "has no run abc"),
+    ],
+)
+def test_bad_input_exits_2_with_its_cause(verdion, arguments, cause):
+    done = verdion.run(*arguments, expect=2)
+    assert cause in done.stderr and not done.stdout
+
+
+def test_a_failure_exits_4_and_resume_carries_on(verdion, panel):
+    panel.on("submit", down, seats=["dee"])
+    done = verdion.run("ask", "panel", "Which?", "--json", expect=4)
+    paused = json.loads(done.stdout)
+    assert (paused["status"], paused["result"]) == ("paused", None)
+    assert "The disk is full" in done.stderr and f"verdion resume {paused['run']}" in done.stderr
+    panel.mend()
+    told = verdion.report("resume")
+    assert (told["run"], told["solution"]["text"]) == (paused["run"], BEST)
+
+
+def test_resume_can_go_on_without_a_neuron(verdion, panel):
+    panel.on("submit", down, seats=["dee"])
+    run = verdion.report("ask", "panel", "Which?", expect=4)["run"]
+    told = verdion.report("resume", run, "--without", "dee")
+    assert (told["solution"]["author"], told["gaps"][0]["neuron"]) == ("cy", "dee")
+
+
+@pytest.mark.parametrize(("how", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_an_interrupted_run_resumes_with_no_reply_lost(verdion, panel, how, status):
+    judging = panel.hold("judge")
+    asking = verdion.start("ask", "panel", "Which?", "--seed", 1)
+    wait_until(lambda: panel.asked("judge"))
+    asking.send_signal(how)
+    assert asking.wait(30) == status
+    judging.set()
+    resumed = verdion.report("resume")
+    assert len(panel.asked("submit")) == len(SEATS)
+    twin = verdion.report("ask", "panel", "Which?", "--seed", 1)
+    assert (resumed["solution"], resumed["dissent"]) == (twin["solution"], twin["dissent"])
+
+
+def test_a_server_finishes_the_run_of_a_command_that_died(verdion, panel):
+    verdion.serve()
+    judging = panel.hold("judge")
+    asking = verdion.start("ask", "panel", "Which?")
+    run = asking.stderr.readline().split()[1]
+    wait_until(lambda: panel.asked("judge"))
+    asking.kill()
+    judging.set()
+    wait_until(lambda: json.loads(verdion.run("export", run).stdout)["report"]["result"], 60)
+    assert len(panel.asked("submit")) == len(SEATS)

@@ -1,0 +1,45 @@
+"""`apply`, `export`, `verify`, `serve` and the first use of a data folder."""
+
+import json
+import signal
+from contextlib import closing
+
+import httpx
+
+from judging.routing import EXAMPLE
+from tests.installation import Installation
+
+
+def test_a_wrong_ring_file_exits_2_and_names_the_key(verdion, panel):
+    file = verdion.write("ring.yaml", panel.ring_file(winns=2))
+    assert "rings.panel.winns: Unknown key" in verdion.run("apply", file, expect=2).stderr
+    assert "Cannot read none.yaml" in verdion.run("apply", "none.yaml", expect=2).stderr
+
+
+def test_an_export_verifies_until_it_is_changed(verdion):
+    run = verdion.report("ask", "starter", EXAMPLE, "--seed", 1)["run"]
+    assert verdion.run("export", run, "--format", "markdown").stdout.startswith("# Consensus")
+    record = json.loads(verdion.run("export", run).stdout)
+    assert "Verified" in verdion.run("verify", verdion.write("run.json", record)).stdout
+    record["report"]["solution"]["text"] = "Stay at home."
+    changed = verdion.run("verify", verdion.write("run.json", record), expect=1)
+    assert "report.solution.text" in changed.stderr
+    assert "not JSON" in verdion.run("verify", verdion.write("run.json", "{"), expect=1).stderr
+
+
+def test_serve_is_healthy_refuses_a_taken_port_and_stops_cleanly(verdion):
+    serving = verdion.serve()
+    assert httpx.get(f"{serving.url}/healthz", trust_env=False).status_code == 200
+    port = serving.url.rpartition(":")[2]
+    assert "Cannot listen" in verdion.run("serve", "--port", port, expect=2).stderr
+    serving.process.send_signal(signal.SIGINT)
+    assert serving.process.wait(30) == 0
+    assert "Traceback" not in verdion.log()
+
+
+def test_commands_can_share_a_first_use(tmp_path):
+    with closing(Installation(tmp_path)) as fresh:
+        asking = [fresh.start("ask", "starter", EXAMPLE, "--seed", 1, "--json") for _ in range(3)]
+        told = [json.loads(process.communicate(timeout=120)[0]) for process in asking]
+    assert [each["result"] for each in told] == ["consensus"] * 3
+    assert (fresh.home / "secret.key").stat().st_mode & 0o077 == 0

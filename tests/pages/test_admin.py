@@ -1,0 +1,83 @@
+import pytest
+from django.contrib import admin
+from django.core.management import call_command
+from django.urls import reverse
+
+from rings.models import Neuron, Provider, Ring, Team
+from tests.driving import play
+from tests.panel import down
+from tests.providers.shapes import KEY
+
+pytestmark = pytest.mark.usefixtures("owner")
+
+
+def ring_form(neurons, **changes):
+    rules = {"wins": 2, "rounds": 3, "self_judging": "blind", "on_failure": "pause"}
+    form = {"team": Team.default().pk, "name": "new", "budget_usd": 1, "budget_calls": 9, **rules}
+    form |= {"seats-TOTAL_FORMS": len(neurons), "seats-INITIAL_FORMS": 0}
+    for n, neuron in enumerate(neurons):
+        seat = {"neuron": neuron.pk, "submits": "on", "judges": "on", "weight": 1}
+        form |= {f"seats-{n}-{name}": value for name, value in seat.items()}
+    return form | changes
+
+
+def act(client, model, action, rows):
+    given = {"action": action, "_selected_action": [row.pk for row in rows]}
+    return client.post(f"/admin/rings/{model}/", given, follow=True).text
+
+
+def test_the_migrations_match_the_models(capsys):
+    call_command("makemigrations", check=True, dry_run=True)
+    assert "No changes detected" in capsys.readouterr().out
+
+
+def test_every_page_opens_and_history_is_read_only(ring, client, server):
+    play(ring)
+    Provider.objects.create(team=ring.team, name="p", api="openai", base_url=server.url)
+    for model in admin.site._registry:
+        name = f"admin:{model._meta.app_label}_{model._meta.model_name}"
+        change = reverse(f"{name}_change", args=[model.objects.first().pk])
+        editable = 200 if model._meta.app_label == "rings" else 403
+        assert client.get(reverse(f"{name}_changelist"), {"q": "a"}).status_code == 200
+        assert client.get(change).status_code == 200
+        assert client.post(change).status_code == editable
+        assert client.get(reverse(f"{name}_add")).status_code == editable
+
+
+def test_a_ring_made_here_runs_and_shows_its_luck(ring, client):
+    client.post("/admin/rings/ring/add/", ring_form(Neuron.objects.all(), budget_calls=500))
+    made = Ring.objects.get(name="new")
+    assert play(made).result == "consensus"
+    assert "coin-flip judges reach" in client.get(f"/admin/rings/ring/{made.pk}/change/").text
+
+
+@pytest.mark.parametrize(
+    ("seats", "changes", "message"),
+    [(2, {}, "This one has 2"), (4, {"wins": 1}, "wins must be from 2 to 3")],
+)
+def test_a_ring_that_cannot_run_is_refused_in_plain_words(ring, client, seats, changes, message):
+    form = ring_form(Neuron.objects.all()[:seats], **changes)
+    assert message in client.post("/admin/rings/ring/add/", form).text
+    assert Ring.objects.count() == 1
+
+
+def test_a_key_is_kept_until_it_is_replaced_or_removed(client):
+    form = {"team": Team.default().pk, "name": "p", "preset": "groq", "max_concurrency": 4}
+    assert KEY not in client.post("/admin/rings/provider/add/", {"key": KEY}).text
+    client.post("/admin/rings/provider/add/", form | {"key": KEY})
+    change = f"/admin/rings/provider/{Provider.objects.get().pk}/change/"
+    for given, stored in ({}, KEY), ({"key": "other"}, "other"), ({"forget_key": "on"}, ""):
+        assert client.post(change, form | given).status_code == 302
+        assert Provider.objects.get().key() == stored
+
+
+def test_a_clone_has_the_same_seats(ring, client):
+    act(client, "ring", "clone", [ring])
+    seats = [[seat.neuron for seat in each.seating()] for each in Ring.objects.all()]
+    assert len(seats) == 2 and seats[0] == seats[1] != []
+
+
+def test_testing_neurons_tells_what_each_said(ring, panel, client):
+    panel.on("submit", down, seats=["bob"])
+    shown = act(client, "neuron", "test", Neuron.objects.all())
+    assert "it said “Plan 0”" in shown and "“bob”: The program answered with status 500" in shown

@@ -1,0 +1,86 @@
+from decimal import Decimal
+from html import escape
+
+import pytest
+
+from rings.models import Seat
+from tests.driving import make_ring, play, start
+from tests.panel import first_shown
+from tournaments.models import Run
+from tournaments.pages.home import PAGE
+from tournaments.runs import pause_run
+
+pytestmark = pytest.mark.usefixtures("owner")
+
+
+def asking(ring, **changes):
+    return {"ring": ring.pk, "text": "Which <plan>?", "answer_form": "open"} | changes
+
+
+def listed(response, section="page"):
+    return list(response.context[section])
+
+
+def test_asking_starts_a_run_as_typed(ring, client, owner):
+    given = asking(ring, text=" One\r\nTwo", criteria="Cheap", budget_usd="1.5")
+    response = client.post("/ask/", given | {"answer_form": "number"})
+    run = Run.objects.get()
+    assert response.url == run.get_absolute_url()
+    assert run.task.as_sent() == {"text": " One\nTwo", "criteria": "Cheap", "answer_form": "number"}
+    assert (run.owner, run.budget_usd, run.budget_calls) == (owner, Decimal("1.5"), 1000)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"text": "Long <one> " * 10_000}, "up to 100,000 characters"),
+        ({"budget_usd": "lots"}, "Enter a number"),
+        ({"ring": ""}, "Choose a Ring"),
+    ],
+)
+def test_a_refused_task_comes_back_whole(ring, client, changes, message):
+    given = asking(ring, criteria="My criteria") | changes
+    page = client.post("/ask/", given).text
+    assert message in page and escape(given["text"]) in page and "My criteria" in page
+    assert not Run.objects.exists()
+
+
+def test_a_ring_that_cannot_run_says_why(ring, client):
+    Seat.objects.update(submits=False)
+    for path in "/ask/", "/ask/forecast/":
+        assert "at least 2 seats that submit" in client.post(path, asking(ring)).text
+
+
+def test_the_forecast_gives_calls_cost_luck_and_who_sees_the_text(db, client, server):
+    prices = {"input_price": 1, "output_price": 2}
+    document = {
+        "providers": {"local": {"api": "ollama", "base_url": server.url}},
+        "neurons": {n: {"provider": "local", "model": f"model-{n}", **prices} for n in "abcd"},
+        "rings": {"priced": {"seats": list("abcd")}},
+    }
+    ring = make_ring(document)
+    short, long = (client.post("/ask/forecast/", asking(ring, text="x" * n)) for n in (1, 50_000))
+    assert 0 < short.context["cost"] < long.context["cost"]
+    assert 2 < short.context["luck"].percent < 10 < short.context["calls"].usual
+    assert server.url.removeprefix("http://") in short.text and not server.requests
+    document["neurons"]["d"] = {"provider": "local", "model": "model-d"}
+    unpriced = client.post("/ask/forecast/", asking(make_ring(document)))
+    assert "No price is known for model-d" in unpriced.text
+
+
+def test_home_puts_first_what_needs_me(ring, panel, client):
+    agreed = play(ring)
+    panel.on("judge", first_shown)
+    rejected, paused, running = play(ring), start(ring), start(ring)
+    pause_run(paused)
+    home = client.get("/")
+    assert listed(home, "needs") == [paused, rejected]
+    assert listed(home) == [running, paused, rejected, agreed]
+
+
+def test_home_is_searched_and_paged(ring, client):
+    oldest, *_ = [start(ring, f"Question {n} of 100%") for n in range(PAGE + 1)]
+    wanted = start(ring, "Rollback plan for the DATABASE")
+    assert listed(client.get("/?q=database+rollback")) == [wanted]
+    assert listed(client.get("/?page=2"))[-1] == oldest
+    assert "No run matches" in client.get("/?q=%25%25%00&page=x").text

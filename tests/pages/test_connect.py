@@ -1,0 +1,68 @@
+"""From a key and a model list to a Ring."""
+
+import pytest
+
+from rings.models import Neuron, Provider, Ring
+from tests.providers.shapes import KEY, error, openai
+
+pytestmark = pytest.mark.usefixtures("owner")
+
+
+@pytest.fixture
+def connect(client, server):
+    def post(step, **given):
+        form = {"preset": "vllm", "base_url": server.url, "key": KEY, "name": "mine", "step": step}
+        response = client.post("/connect/", form | given, headers={"HX-Request": "true"})
+        assert KEY not in response.text
+        return response
+
+    server.play(openai("Ready"))
+    return post
+
+
+def test_the_list_is_the_providers_own_and_nothing_is_stored_yet(connect, server):
+    server.play({"data": [{"id": "chat-<1>"}, {"id": "text-embedding"}]})
+    shown = connect("list").text
+    assert "chat-&lt;1&gt;" in shown and "embedding" not in shown
+    assert not Provider.objects.exists()
+
+
+def test_a_bad_key_is_told_with_the_providers_words(connect, server):
+    server.play(error(401, f"Bad key {KEY}"))
+    assert "Bad key [hidden]" in connect("list").text
+
+
+def test_two_models_become_a_full_panel_with_different_biases(connect, server):
+    response = connect("create", models=["one"], typed="org/two, one")
+    ring = Ring.objects.get()
+    assert response["HX-Redirect"] == f"/ask/?ring={ring.pk}"
+    seated = [(seat.neuron.model, seat.neuron.bias) for seat in ring.seating()]
+    assert [model for model, _ in seated] == ["one", "org/two"] * 2 and len(set(seated)) == 4
+    assert Provider.objects.get().key() == KEY
+    assert sorted(request.body["model"] for request in server.requests) == ["one", "org/two"]
+
+
+def test_connecting_again_adds_seats_and_shares_the_provider(connect):
+    connect("create", models=["one"])
+    connect("create", models=["two"], ring=Ring.objects.get().pk)
+    assert (Ring.objects.get().seats.count(), Provider.objects.count()) == (5, 1)
+
+
+def test_a_model_that_does_not_answer_is_not_seated(connect, server):
+    server.play(error(404, "No such model"))
+    assert "one: The provider answered 404: No such model" in connect("create", models=["one"]).text
+    assert not Neuron.objects.exists() and not Provider.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"base_url": "localhost"}, "Give a full address"),
+        ({"key": "two words"}, "A key has no spaces"),
+        ({"models": []}, "Choose 1 to 12 models"),
+        ({"name": " "}, "Give the new Ring a name"),
+    ],
+)
+def test_a_wrong_form_names_the_cause_and_calls_nobody(connect, server, given, message):
+    assert message in connect("create", **{"models": ["one"]} | given).text
+    assert not server.requests
