@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from decimal import Decimal
 
-from tournaments.models import Run
-from tournaments.protocol.history import Match, Missing, Move, Round, View, Vote
+from tournaments.models import Run, title_of
+from tournaments.protocol.history import Match, Missing, Move, Round, Solution, View, Vote
 
 _PATTERNS = {
     "split_panel": (
@@ -46,6 +47,7 @@ _ABSTENTIONS = {
     "declined": "does not judge",
     "spoiled": "spoiled ballot",
 }
+_MARKS = re.compile(r"^(?:#+|>) |^```.*|\*\*", re.MULTILINE)
 _WORK = {"submit": "first draft", "revise": "revision", "judge": "ballot"}
 
 
@@ -145,6 +147,15 @@ def verdict(match: Match, choice: str) -> str:
 
 def vote(match: Match, given: Vote) -> str:
     return verdict(match, given.choice) + (", and found them the same" if given.same else "")
+
+
+def gist(solution: Solution) -> str:
+    """One line to know it by: its answer, or else its opening without Markdown's marks."""
+    return title_of(solution.answer or _MARKS.sub("", solution.text[:1000]))
+
+
+def kept(round_: Round) -> list[str]:
+    return sorted(made.seat for made in round_.moves if made.action == "keep")
 
 
 def move(made: Move) -> str:

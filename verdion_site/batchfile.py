@@ -80,7 +80,8 @@ def _csv(lines: io.StringIO) -> Cells:
                     f"Put quotes around text that holds {separator!r}."
                 )
             if any(cell.strip() for cell in cells):
-                yield number, list(zip(header, cells, strict=False))
+                pairs = zip(map(_column, header), cells, strict=False)
+                yield number, [(n, cell if n == "task" else cell.strip()) for n, cell in pairs]
             number = above + reader.line_num + 1
     except csv.Error as error:
         raise BadInput(f"Line {number} has a quote out of place ({error}).") from None
@@ -94,7 +95,7 @@ def _header(lines: io.StringIO) -> tuple[int, list[str], str]:
             if "task" in map(_column, cells):
                 # With one column nothing is separated, and a comma is part of the task.
                 return number, cells, separator if len(cells) > 1 else "\x1f"
-    raise BadInput("No header with a “task” column was found, and this is not JSON Lines.")
+    raise BadInput("No header with a “task” column was found. JSON Lines must start with {.")
 
 
 def _column(name: str) -> str:

@@ -3,6 +3,7 @@
 import os
 import sys
 from importlib.metadata import version
+from io import TextIOWrapper
 
 from verdion_site import home
 
@@ -22,6 +23,9 @@ Data lives in {home} (set VERDION_HOME to change that)."""
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        # Solutions come in any script, whatever the locale.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     arguments = sys.argv[1:]
     if arguments in ([], ["--help"], ["-h"]):
         return print(USAGE.format(home=home.folder()))

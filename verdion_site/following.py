@@ -57,16 +57,16 @@ def _show_progress(run: Run) -> None:
 
 
 def _in_words(run: Run) -> str:
-    told = reports.report(run)
+    told, view = reports.report(run), view_of(run)
     parts = [f"{run.standing.capitalize()}. {told['summary'] or ''}".strip()]
     if solution := told["solution"]:
         parts += [solution["text"], f"Answer: {solution['answer']}" if solution["answer"] else ""]
     for case in told["dissent"]:
-        gist = case["answer"] or case["text"].partition("\n")[0]
+        gist = wording.gist(view.text_of(case["position"]))
         parts.append(
             f"{'Dissent' if solution else 'Position'} {case['position']} ({case['author']}): {gist}"
         )
-    parts += [f"Gap: {wording.gap(gap)}" for gap in view_of(run).gaps]
+    parts += [f"Gap: {wording.gap(gap)}" for gap in view.gaps]
     parts.append(f"{wording.spend(run)}. In full: verdion export {run} --format markdown")
     return "\n\n".join(filter(None, parts))
 

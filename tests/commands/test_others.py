@@ -27,6 +27,11 @@ def test_an_export_verifies_until_it_is_changed(verdion):
     assert "not JSON" in verdion.run("verify", verdion.write("run.json", "{"), expect=1).stderr
 
 
+def test_output_is_utf_8_in_any_locale(verdion):
+    verdion.env["PYTHONIOENCODING"] = "ascii"
+    assert "→" in verdion.run("ask", "starter", EXAMPLE, "--seed", 1).stdout
+
+
 def test_serve_is_healthy_refuses_a_taken_port_and_stops_cleanly(verdion):
     serving = verdion.serve()
     assert httpx.get(f"{serving.url}/healthz", trust_env=False).status_code == 200

@@ -25,6 +25,7 @@ SAVED = {
     "cr": CSV.replace("\n", "\r"),
     "semicolons": CSV.replace(",", ";").replace("Café;", "Café,"),
     "tabs": CSV.replace(",", "\t").replace("Café\t", "Café,"),
+    "padding": CSV.replace("007,number", " 007 , number "),
     "title": f"Questions, week 3\n\n{CSV}",
     "empty rows": CSV.replace("1.10,\n", "1.10,\n\n,,\n") + ",,\n",
     "letter case": CSV.replace("task,ref,answer_form", "Task, REF, Answer form").replace(

@@ -232,6 +232,13 @@ def test_the_prompts_own_blanks_are_no_solution(ask, server):
         ask(shape, "submit")
 
 
+@pytest.mark.parametrize("kind", ["submit", "revise", "judge"])
+def test_a_repair_request_names_the_fault(ask, server, kind):
+    reply = '{"text": "T", "action": "keep", "verdict": "tie"}'
+    ask(reply, kind, own=PAIR["a"], leader=PAIR["b"], context={"repair": "It had no `text`."})
+    assert last_prompt(server)[0].endswith("avoid this fault: It had no `text`.")
+
+
 def test_prose_is_a_first_draft_only_after_a_repair_request_and_has_no_answer(ask):
     with pytest.raises(Unreadable):
         ask("It is 18.", "submit")

@@ -56,6 +56,11 @@ def test_a_revision_shows_what_changed(ring, panel, client):
     assert "Plan<del> 0</del><ins> 9</ins>" in page(client, run, link)
 
 
+def test_a_position_with_no_answer_is_listed_by_its_opening_words(ring, panel, client):
+    panel.on("submit", {"text": "## **Go** by train\n\nIt is quicker."}, seats=["ann"])
+    assert '<span class="task-line" dir="auto">Go by train</span>' in page(client, play(ring))
+
+
 @pytest.mark.parametrize("size", [3, 5, 7, 12])
 def test_every_match_has_its_place_in_a_bracket(db, panel, client, size):
     names = [f"n{n}" for n in range(size)]

@@ -24,5 +24,5 @@ def result(run: Run, view: View) -> dict[str, Any]:
             for c in view.result.cases
         ],
         "settlement": settlement,
-        "other_rings": run.team.ring_set.exclude(pk=run.ring_id or 0),
+        "other_rings": run.team.ring_set.exclude(pk=run.ring_id or 0).order_by("-pk"),
     }

@@ -16,7 +16,7 @@ register = template.Library()
 for words in (
     *(wording.count, wording.weight, wording.money, wording.cost, wording.headline),
     *(wording.grounds, wording.ending, wording.round_title, wording.side, wording.verdict),
-    *(wording.vote, wording.move, wording.gap, title_of),
+    *(wording.vote, wording.move, wording.gap, wording.gist, wording.kept, title_of),
 ):
     register.filter(words.__name__, words)
 

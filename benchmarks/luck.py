@@ -1,0 +1,49 @@
+"""How often judges who know nothing reach Consensus: `python benchmarks/luck.py`.
+
+Every seat submits a different text and keeps it. The real rules are played with 1,000 seeds.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from tournaments.protocol import Seat, Spec
+from tournaments.protocol.replies import Ballot, Draft, Reply, Revision
+from tournaments.protocol.tournament import play_from
+from tournaments.protocol.wants import Want
+
+RUNS = 1000
+PrefersFirst = Callable[[Spec, Want], bool]
+
+
+def coin(spec: Spec, want: Want) -> bool:
+    return spec.lot("flip", want.key)[0] < 128
+
+
+def taste(spec: Spec, want: Want) -> bool:
+    """Each judge ranks the texts at random, and keeps to its ranking."""
+    a, b = (spec.lot("taste", want.seat, want.solutions[side].text) for side in "ab")
+    return a > b
+
+
+def agrees(spec: Spec, judge: PrefersFirst) -> bool:
+    def reply(want: Want) -> Reply:
+        if want.work == "judge":
+            return Ballot(verdict="a" if judge(spec, want) else "b")
+        return Draft(text=want.seat) if want.work == "submit" else Revision(action="keep")
+
+    result = play_from(spec, reply).result
+    return bool(result and result.kind == "consensus")
+
+
+def main() -> None:
+    print("| Seats | Wins | Coin flips | Fixed arbitrary tastes |\n|---|---|---|---|")
+    for size, wins, rounds in (3, 2, 3), (4, 2, 3), (4, 3, 5), (5, 2, 3), (8, 2, 3), (12, 2, 3):
+        seats = tuple(Seat(name=f"n{n}") for n in range(size))
+        specs = [Spec(seats=seats, wins=wins, rounds=rounds, seed=seed) for seed in range(RUNS)]
+        shares = (sum(agrees(spec, judge) for spec in specs) / RUNS for judge in (coin, taste))
+        print(f"| {size} | {wins} of {rounds} |", *(f"{share:.1%} |" for share in shares))
+
+
+if __name__ == "__main__":
+    main()
