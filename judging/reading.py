@@ -69,7 +69,8 @@ def validate(work: str, given: object) -> Draft | Revision | Ballot:
         raise Unreadable("The reply is nested too deeply.") from None
     except ValidationError as error:
         faults = (
-            f"`{'.'.join(map(str, fault['loc'])) or 'reply'}`: {fault['msg']}."
+            f"`{'.'.join(map(str, fault['loc'])) or 'reply'}`: "
+            f"{fault['msg'].removeprefix('Value error, ')}."
             for fault in error.errors()[:3]
         )
         raise Unreadable(f"The reply does not fit. {' '.join(faults)}") from None

@@ -75,6 +75,11 @@ def apply(team: Team, document: object) -> list[str]:
 
 def _providers(team: Team, section: object) -> Iterator[str]:
     for provider, given, path in _entries(Provider, team, section):
+        if "api_key" in given:
+            raise BadInput(
+                f"{path}.api_key: A key does not belong in a file. Put it in an environment "
+                "variable, and give that variable's name as api_key_env."
+            )
         _fill(provider, given, _PROVIDER, path)
         yield _save(provider)
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -64,6 +65,10 @@ class Installation:
 
     def _spawn(self, arguments, **pipes):
         command = [self.program, *map(str, arguments)]
+        # In the background or under nohup, these are ignored, and a child would inherit that.
+        for stop in signal.SIGINT, signal.SIGHUP:
+            if signal.getsignal(stop) == signal.SIG_IGN:
+                signal.signal(stop, lambda *_: None)
         process = subprocess.Popen(
             command, cwd=self.folder, env=self.env, encoding="utf-8", **pipes
         )

@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from rings.errors import BadInput
+from rings.forms import refuse_faults
 from rings.models import Ring, Team
 from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
 from tournaments.models import Task
@@ -39,9 +39,7 @@ class BudgetForm(forms.Form):
     )
 
     def checked(self) -> dict[str, Any]:
-        for field in self:
-            if field.errors:
-                raise BadInput(f"{field.label}: {field.errors[0]}")
+        refuse_faults(self)
         return {name: self.cleaned_data[name] for name in BudgetForm.base_fields}
 
 

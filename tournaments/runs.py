@@ -126,8 +126,7 @@ def resume_run(
     """Try again whatever failed, apart from the seats to go on `without`."""
     with writing():
         _lock_open(run)
-        if run.status == Run.Status.PAUSED or not drivers.is_alive(run.driver):
-            adopt(run)
+        adopt(run)
         _set_budget(run, user, budget_usd or run.budget_usd, budget_calls or run.budget_calls)
         failed = dict(run.assignments.filter(state=State.FAILED).values_list("seat", "cause"))
         if run.pause == Run.Pause.TOO_FEW:

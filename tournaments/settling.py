@@ -26,8 +26,8 @@ def choose_position(run: Run, user: User | None, label: str, note: str = "") -> 
         _settle(run, user, way=Settlement.Way.CHOSEN, position=label, note=note)
 
 
-def pass_to_ring(run: Run, user: User | None, ring: Ring) -> Run:
-    return _hand_on(run, user, ring, Settlement.Way.PASSED, "")
+def pass_to_ring(run: Run, user: User | None, ring: Ring, clarification: str = "") -> Run:
+    return _hand_on(run, user, ring, Settlement.Way.PASSED, clarification.strip())
 
 
 def rerun(run: Run, user: User | None, clarification: str) -> Run:

@@ -95,21 +95,29 @@ def grounds(view: View) -> str:
         return _PATTERNS[result.pattern][1]
     assert result.winner
     if result.basis != "rounds":
-        tally = view.rounds[-1].stages[-1][0].tally
+        final = view.rounds[-1].stages[-1][0]
         agreed = "The first drafts all gave the same answer"
         if result.basis == "merged":
             agreed = "The judges found that the solutions say the same"
-        accepted = f"{weight(tally.accepts)} of {weight(tally.total)}"
-        return f"{agreed}. In a confirming final, {accepted} votes accepted it."
+        accepted = f"{weight(final.tally.accepts)} of {weight(final.tally.total)}"
+        return f"{agreed}. In a confirming final, {accepted} votes accepted it.{_silent([final])}"
     won = view.positions[result.winner].won
     finals = [round_.stages[-1][0] for round_ in view.rounds if round_.number in won]
     scores = " and ".join(score(final) for final in finals)
     said = f"It took its {'finals' if len(finals) > 1 else 'final'} {scores}"
-    said += f", of {weight(finals[-1].tally.total)} possible votes."
-    if any(len(final.votes) < len(final.panel) for final in finals):
-        said += " Judges who could no longer change a final were not asked."
+    said += f", of {weight(finals[-1].tally.total)} possible votes.{_silent(finals)}"
     if result.decided_by:
         said += f" One judge's weight decided it: {result.decided_by}."
+    return said
+
+
+def _silent(finals: list[Match]) -> str:
+    """Why there are fewer votes than seats."""
+    said = ""
+    if any(len(final.votes) < len(final.panel) for final in finals):
+        said += " Judges who could no longer change a final were not asked."
+    if left := {each.seat for final in finals for each in final.votes if each.choice == "declined"}:
+        said += f" Declined to judge: {', '.join(sorted(left))}."
     return said
 
 

@@ -83,8 +83,11 @@ def _csv(lines: io.StringIO) -> Cells:
                 pairs = zip(map(_column, header), cells, strict=False)
                 yield number, [(n, cell if n == "task" else cell.strip()) for n, cell in pairs]
             number = above + reader.line_num + 1
-    except csv.Error as error:
-        raise BadInput(f"Line {number} has a quote out of place ({error}).") from None
+    except csv.Error:
+        raise BadInput(
+            f"Line {number} has a quote out of place. "
+            "Put quotes around the whole cell, and double those inside it."
+        ) from None
 
 
 def _header(lines: io.StringIO) -> tuple[int, list[str], str]:

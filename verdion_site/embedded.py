@@ -37,7 +37,6 @@ def leave(status: int) -> NoReturn:
     try:
         stop_writing()
         hand_back()
-        sys.stdout.flush()
         sys.stderr.flush()
     finally:
         os._exit(status)

@@ -4,20 +4,29 @@ from __future__ import annotations
 
 import json
 import time
+from collections.abc import Collection
 from typing import NoReturn
 
+from django.db.models import Exists, OuterRef, Q
 from rich.console import Console
 from rich.text import Text
 
 from tournaments import drivers, reports, wording
 from tournaments.activity import activities
 from tournaments.history import view_of
-from tournaments.models import Run
+from tournaments.models import Assignment, Run
 from tournaments.runs import resume_run
 from verdion_site import embedded, terminal
-from verdion_site.terminal import plain, say
+from verdion_site.terminal import output, plain, say
 
 POLL_SECONDS = 0.05
+
+
+def busy_runs(pks: Collection[int]) -> set[int]:
+    """A paused run's calls in flight are paid for, so a command waits for them too."""
+    in_flight = Assignment.objects.filter(run=OuterRef("pk"), state=Assignment.State.WORKING)
+    busy = Run.objects.filter(Q(status=Run.Status.RUNNING) | Exists(in_flight), pk__in=pks)
+    return set(busy.values_list("pk", flat=True))
 
 
 def follow(run: Run, as_json: bool) -> NoReturn:
@@ -29,9 +38,9 @@ def follow(run: Run, as_json: bool) -> NoReturn:
         say(f"Interrupted. A running server carries on with it, and so does: verdion resume {run}")
         embedded.leave(terminal.INTERRUPTED)
     if as_json:
-        print(json.dumps(reports.report(run)))
+        output(json.dumps(reports.report(run)))
     elif run.ended:
-        print(plain(_in_words(run)))
+        output(_in_words(run))
     if run.status == Run.Status.PAUSED:
         say(f"Paused. {run.cause}\n{_way_on(run)}")
         embedded.leave(terminal.PAUSED)
@@ -41,19 +50,21 @@ def follow(run: Run, as_json: bool) -> NoReturn:
 def _show_progress(run: Run) -> None:
     told: set[str] = set()
     with Console(stderr=True).status("") as spinner:
-        while run.status == Run.Status.RUNNING:
-            now = activities(run)
+        while busy_runs([run.pk]):
+            run.refresh_from_db()
+            running, now = run.status == Run.Status.RUNNING, activities(run)
             retries = [f"{a.seat} will try again: {a.cause}" for a in now if a.state == "retrying"]
-            for line in (run.stage, *retries):
-                if line not in told:
+            waiting = "Waiting for the calls in flight" if run.pause else ""
+            for line in (run.stage, *retries, waiting):
+                if line and line not in told:
                     told.add(line)
                     say(line)
             working = ", ".join(f"{a.seat} {a.words}" for a in now if a.state == "working")
             spinner.update(Text(plain(f"{wording.count(run.calls, 'call')}  {working}")))
-            if not drivers.is_alive(run.driver):
+            if running and not drivers.is_alive(run.driver):
                 resume_run(run)
             time.sleep(POLL_SECONDS)
-            run.refresh_from_db()
+    run.refresh_from_db()
 
 
 def _in_words(run: Run) -> str:

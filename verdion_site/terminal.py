@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,9 @@ class VerdionCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
-            return super().execute(*args, **options)
+            # What a Python neuron prints must not end up in a report.
+            with redirect_stdout(sys.stderr):
+                return super().execute(*args, **options)
         except BadInput as error:
             raise Refused(plain(str(error)), returncode=BAD_INPUT) from None
 
@@ -78,4 +81,9 @@ def plain(text: str) -> str:
 
 
 def say(text: str) -> None:
-    print(plain(text), file=sys.stderr, flush=True)
+    with suppress(OSError):  # The terminal may have been closed.
+        print(plain(text), file=sys.stderr, flush=True)
+
+
+def output(text: str) -> None:
+    print(plain(text), file=sys.__stdout__, flush=True)

@@ -21,6 +21,7 @@ from judging.probing import probe_model
 from rings import connecting, seating
 from rings.access import team_of, user_of
 from rings.errors import BadInput
+from rings.forms import refuse_faults
 from rings.keys import validate_key
 from rings.models import Neuron, Provider, Ring, Team
 from rings.models.neurons import validate_address
@@ -33,9 +34,7 @@ class ProviderForm(forms.Form):
     key = forms.CharField(label="Key", required=False, validators=[validate_key])
 
     def provider(self, team: Team) -> Provider:
-        for field in self:
-            if field.errors:
-                raise BadInput(f"{field.label}: {field.errors[0]}")
+        refuse_faults(self)
         name, address, key = (self.cleaned_data[n] for n in ("preset", "base_url", "key"))
         preset = PRESETS[name]
         if preset.needs_key and not key and address == preset.base_url:

@@ -55,7 +55,11 @@ class Provider(Named):
         max_length=100,
         blank=True,
         validators=[
-            RegexValidator(r"\A[A-Za-z_]\w*\Z", "Give the variable's name, not the key itself.")
+            # Messages repeat the name, so nothing that looks like a key may pass for one.
+            RegexValidator(
+                r"\A(?:[A-Z_][A-Z0-9_]*|[a-z_]+)\Z",
+                "Give the variable's name, such as OPENAI_API_KEY, and not the key itself.",
+            )
         ],
         help_text="An environment variable that holds the key. It overrides a stored key.",
     )

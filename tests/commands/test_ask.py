@@ -2,11 +2,15 @@
 
 import json
 import signal
+import sqlite3
+import threading
+from contextlib import closing
 
 import pytest
 
 from tests.driving import wait_until
-from tests.panel import BEST, SEATS, down, first_shown
+from tests.panel import BEST, SEATS, down, draft, first_shown
+from tests.server import Reply
 
 
 @pytest.fixture(autouse=True)
@@ -61,6 +65,36 @@ def test_a_failure_exits_4_and_resume_carries_on(verdion, panel):
     panel.mend()
     told = verdion.report("resume")
     assert (told["run"], told["solution"]["text"]) == (paused["run"], BEST)
+
+
+def test_a_pause_waits_for_the_calls_in_flight_so_none_is_paid_twice(verdion, panel):
+    paused = threading.Event()
+    panel.on("submit", lambda *given: paused.wait(60) and draft(*given))
+    panel.on(
+        "submit",
+        lambda *_: wait_until(lambda: len(panel.asked()) == 4) and Reply("No", 401),
+        seats=["dee"],
+    )
+    asking = verdion.start("ask", "panel", "Which?")
+    assert any("calls in flight" in line for line in asking.stderr)
+    paused.set()
+    assert asking.wait(30) == 4
+    panel.mend()
+    verdion.run("resume")
+    assert [len(panel.asked("submit", seat)) for seat in SEATS] == [1, 1, 1, 2]
+
+
+def test_resume_takes_a_run_over_from_a_command_that_is_still_alive(verdion, panel):
+    panel.on("submit", Reply("Later", 429, {"retry-after": "3"}), draft, seats=["dee"])
+    asking = verdion.start("ask", "panel", "Which?")
+    assert any("will try again" in line for line in asking.stderr)
+    with closing(sqlite3.connect(verdion.home / "verdion.sqlite3", timeout=30)) as database:
+        in_flight = "SELECT 1 FROM tournaments_assignment WHERE state = 'working'"
+        wait_until(lambda: not database.execute(in_flight).fetchall())
+        # So that it is not stopped in the middle of a write.
+        database.execute("BEGIN IMMEDIATE")
+        asking.send_signal(signal.SIGSTOP)
+    assert verdion.report("resume")["result"] == "consensus"
 
 
 def test_resume_can_go_on_without_a_neuron(verdion, panel):

@@ -3,8 +3,11 @@ import signal
 import threading
 import time
 
+import pytest
+
 from tests.driving import wait_until
 from tests.panel import SEATS, down, draft, first_shown, higher_text
+from tests.server import Reply
 
 
 def tasks(verdion, count):
@@ -65,12 +68,22 @@ def test_a_bad_row_stops_the_batch_before_anything_is_spent(verdion, panel):
     assert not panel.asked()
 
 
-def test_an_interrupted_batch_reports_its_runs_and_leaves_none_running(verdion, panel):
+def test_a_broken_neuron_stops_a_long_batch(verdion, panel):
+    verdion.apply(panel.ring_file())
+    panel.on("submit", Reply("Bad key", 401), seats=["dee"])
+    done = verdion.run("batch", "panel", tasks(verdion, 1000), expect=4)
+    started = len(reports(done.stdout))
+    assert started < 500
+    assert f"from line {started + 2} on were not started" in done.stderr
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_an_interrupted_batch_reports_its_runs_and_leaves_none_running(verdion, panel, how):
     verdion.apply(panel.ring_file(neuron={"max_concurrency": 1}))
     drafting = panel.hold("submit")
     batch = verdion.start("batch", "panel", tasks(verdion, 3))
     wait_until(lambda: len(panel.asked()) == len(SEATS))
-    batch.send_signal(signal.SIGINT)
+    batch.send_signal(how)
     first, *rest = reports(batch.communicate(timeout=30)[0])
     assert (batch.returncode, first["status"]) == (130, "paused")
     assert {each["status"] for each in rest} <= {"cancelled"}

@@ -27,6 +27,25 @@ def test_an_export_verifies_until_it_is_changed(verdion):
     assert "not JSON" in verdion.run("verify", verdion.write("run.json", "{"), expect=1).stderr
 
 
+def test_a_program_of_ones_own_is_found_and_may_print(verdion, panel):
+    (verdion.folder / "mine-1.dist-info").mkdir()
+    verdion.write("mine-1.dist-info/METADATA", "Name: mine\nVersion: 1")
+    verdion.write("mine-1.dist-info/entry_points.txt", "[verdion.programs]\nloud = mine:Loud")
+    verdion.write(
+        "mine.py",
+        "from judging.contract import Draft, Program\n"
+        "class Loud(Program):\n"
+        "    def submit(self, request):\n"
+        "        print('Thinking')\n"
+        "        return Draft(text='Plan 9')\n",
+    )
+    verdion.env["PYTHONPATH"] = str(verdion.folder)
+    document = panel.ring_file()
+    document["neurons"]["ann"] = {"kind": "python", "program": "loud"}
+    verdion.apply(document)
+    assert verdion.report("ask", "panel", "Which?")["solution"]["text"] == "Plan 9"
+
+
 def test_output_is_utf_8_in_any_locale(verdion):
     verdion.env["PYTHONIOENCODING"] = "ascii"
     assert "→" in verdion.run("ask", "starter", EXAMPLE, "--seed", 1).stdout

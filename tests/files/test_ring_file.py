@@ -85,6 +85,8 @@ def test_a_file_as_people_save_it_reads_the_same(db, saved):
         ("rings:", "ring:", "ring: Unknown key. Did you mean “rings”?"),
         ("api: ollama", "api: llama", "providers.local.api: “llama” is not one of"),
         ("api_key_env: HOSTED_KEY", "api_key_env: sk-1", "hosted.api_key_env: Give the variable's"),
+        ("HOSTED_KEY", "gsk_aB3dE6gH9jK2", "hosted.api_key_env: Give the variable's name"),
+        ("api_key_env", "api_key", "hosted.api_key: A key does not belong in a file"),
         ("max_concurrency: 1", "max_concurrency: 0", "providers.local.max_concurrency: "),
         ("http://127.0.0.1:9000/", "127.0.0.1:9000", "neurons.checker.url: Give a full address"),
         ("provider: hosted", "provider: hostd", "careful.provider: There is no provider called"),

@@ -71,6 +71,12 @@ def test_a_key_is_kept_until_it_is_replaced_or_removed(client):
         assert Provider.objects.get().key() == stored
 
 
+def test_an_admin_cannot_delete_their_own_account(client, owner):
+    assert client.post(f"/admin/rings/user/{owner.pk}/delete/", {"post": "yes"}).status_code == 403
+    given = {"action": "delete_selected", "_selected_action": [owner.pk], "post": "yes"}
+    assert client.post("/admin/rings/user/", given).status_code == 403
+
+
 def test_a_clone_has_the_same_seats(ring, client):
     act(client, "ring", "clone", [ring])
     seats = [[seat.neuron for seat in each.seating()] for each in Ring.objects.all()]

@@ -114,7 +114,8 @@ def test_choosing_a_position(rejected, client):
 
 def test_passing_it_to_another_ring(rejected, client):
     other = make_ring({"rings": {"other": {"seats": SEATS}}})
-    assert "a Rejection in panel" in settle(client, rejected, way="pass", ring=other.pk)
+    shown = settle(client, rejected, way="pass", ring=other.pk, clarification="Mind the cost")
+    assert "a Rejection in panel" in shown and "Mind the cost" in shown
     assert Run.objects.last().ring == other
 
 
@@ -127,6 +128,8 @@ def test_running_again(rejected, client):
 def test_typed_text_survives_a_refused_or_late_decision(rejected, client):
     shown = settle(client, rejected, way="choose", reason="My reasons")
     assert "Pick one of the positions" in shown and "My reasons" in shown
+    shown = settle(client, rejected, way="rerun", clarification="x" * 10_001)
+    assert 'role="alert">Clarification: Ensure' in shown and "x" * 10_001 in shown
     settle(client, rejected, way="choose", position="A")
     shown = settle(client, rejected, way="rerun", clarification="My late words")
     assert "already settled" in shown and "My late words" in shown

@@ -40,6 +40,12 @@ from tournaments.protocol.replies import Ballot, Draft, Gap, Revision
         ("text", " New  York.", "new york", True),
         ("text", "Straße", "STRASSE", True),
         ("text", "C++", "C", False),
+        ("text", "`Paris`", "**Paris.**", True),
+        ("text", "A*", "A", False),
+        ("text", "*.py", ".py", False),
+        ("text", "**kwargs", "kwargs", False),
+        ("number", "3, 4", "3.4", False),
+        ("number", "1, 200", "1200", False),
     ],
 )
 def test_equal_answers(form, one, two, equal):

@@ -133,6 +133,7 @@ def test_an_empty_reply_is_never_a_solution(ring, panel, reply):
 
 def test_not_a_thing_i_do_is_no_failure(ring, panel):
     panel.on("revise", Reply("", 501))
-    panel.on("judge", Reply("", 501), seats=["ann"])
+    panel.on("judge", Reply("", 501), seats=["ann", "bob"])
     run = play(ring)
     assert (report(run)["solution"]["text"], gaps(run)) == (BEST, set())
+    assert "of 2 possible votes. Declined to judge: ann, bob." in report(run)["summary"]

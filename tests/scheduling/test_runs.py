@@ -30,6 +30,12 @@ def test_judges_who_follow_the_order_give_a_rejection(ring, panel):
     assert (told["result"], told["pattern"], told["solution"]) == ("rejection", "order_flips", None)
 
 
+def test_a_unanimous_result_does_not_pass_an_unasked_judge_off_as_dissent(ring, panel):
+    panel.on("submit", {"text": "The one plan"})
+    summary = report(play(ring))["summary"]
+    assert summary.startswith("Unanimous") and summary.endswith("were not asked.")
+
+
 def test_a_seed_fixes_the_rounds(ring):
     one, two, other = (play(ring, seed=seed) for seed in (5, 5, 6))
     rounds = [list(run.rounds.values_list("record", flat=True)) for run in (one, two, other)]

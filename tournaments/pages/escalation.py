@@ -5,6 +5,7 @@ from django.shortcuts import redirect
 
 from rings.access import user_of
 from rings.errors import BadInput
+from rings.forms import refuse_faults
 from rings.models import User
 from tournaments import settling
 from tournaments.access import open_run
@@ -19,11 +20,11 @@ def settle(request: HttpRequest, code: str) -> HttpResponse:
     if request.method != "POST":
         return redirect(run)
     form = SettleForm(request.POST)
-    if form.is_valid():
-        try:
-            return redirect(_go(request.POST.get("way"), run, user, form))
-        except BadInput as error:
-            form.add_error(None, str(error))
+    try:
+        refuse_faults(form)
+        return redirect(_go(request.POST.get("way"), run, user, form))
+    except BadInput as error:
+        form.add_error(None, str(error))
     return run_page(request, code, form)
 
 
@@ -35,5 +36,5 @@ def _go(way: str | None, run: Run, user: User, form: SettleForm) -> Run:
     if way == "rerun":
         return settling.rerun(run, user, given["clarification"])
     if ring := run.team.ring_set.filter(pk=given["ring"]).first():
-        return settling.pass_to_ring(run, user, ring)
+        return settling.pass_to_ring(run, user, ring, given["clarification"])
     raise BadInput("Pick the Ring to pass this to.")

@@ -16,6 +16,8 @@ _SPELLINGS = [
     re.compile(r"(?P<whole>(?!0)\d{1,3}(?:[,']\d{2,3})*[,']\d{3})(?:\.(?P<part>\d+))?"),
     re.compile(r"(?P<whole>\d+|\d{1,3}(?:[.']\d{3})+)(?:,(?P<part>\d+))?"),
 ]
+# Only a matching pair is Markdown. The star of "A*" is part of the answer.
+_EMPHASIS = re.compile(r"(\*\*|`)(?P<inner>[^`]+)\1")
 _LONGEST_NUMBER = 200
 
 
@@ -40,13 +42,17 @@ def normalise(answer: str | None, form: AnswerForm) -> Answer | None:
         return None
     # Not NFKC, which would make 10² equal to 102.
     words = unicodedata.normalize("NFC", answer).casefold().split()
-    text = " ".join(words).removesuffix(".").strip("*` ").removesuffix(".")
+    text = " ".join(words).removesuffix(".")
+    if marked := _EMPHASIS.fullmatch(text):
+        text = marked["inner"].strip().removesuffix(".")
     if form == "number" and len(text) <= _LONGEST_NUMBER and (number := _number(text)):
         return number
     return Answer(text) if text else None
 
 
 def _number(text: str) -> Answer | None:
+    if re.search(r"\d ?[,.] \d|\d [,.]\d", text):  # "3, 4" is two numbers.
+        return None
     currency = "".join(sign for sign in text if unicodedata.category(sign) == "Sc")
     text = re.sub(r"(?<=\d) (?=\d{3}(?!\d))", "'", text).replace("−", "-").replace("’", "'")
     text = re.sub(r"(?<!\d) | (?!\d)", "", "".join(sign for sign in text if sign not in currency))

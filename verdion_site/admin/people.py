@@ -1,5 +1,6 @@
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
+from django.http import HttpRequest
 
 from rings.models import Membership, Team, User
 
@@ -19,6 +20,10 @@ class UserAdmin(DjangoUserAdmin):  # type: ignore[type-arg]
     fieldsets = [(None, {"fields": ["email", "name", "password", "is_active", "is_superuser"]})]
     add_fieldsets = [(None, {"fields": ["email", "name", "password1", "password2"]})]
     inlines = [MembershipInline]
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        """With nobody left, the link of the first start would work again."""
+        return obj != request.user and super().has_delete_permission(request, obj)
 
 
 @admin.register(Team)

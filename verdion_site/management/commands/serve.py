@@ -39,7 +39,7 @@ class Command(terminal.VerdionCommand):
         Server(
             application,
             endpoints=[f"fd:fileno={listener.detach()}"],
-            ready_callable=lambda: print(*lines, sep="\n", flush=True),
+            ready_callable=lambda: terminal.output("\n".join(lines)),
             verbosity=0,
         ).run()
         embedded.leave(0)

@@ -1,0 +1,69 @@
+"""Play a batch's rows through a window of runs."""
+
+from __future__ import annotations
+
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+from rings.errors import BadInput
+from rings.models import Ring
+from rings.writing import writing
+from tournaments import drivers, runs
+from tournaments.models import Run
+from verdion_site.batchfile import Row
+from verdion_site.following import POLL_SECONDS, busy_runs
+
+# Runs under way at once. A window keeps a run's cost the same however long the file is.
+WINDOW = 100
+# So many pauses in a row mean a broken neuron, and more rows would only pay for the others.
+MOST_PAUSES = 10
+
+
+class Batch:
+    def __init__(self, ring: Ring, rows: Sequence[Row], seed: int | None) -> None:
+        """Checks every row, before anything is spent."""
+        seats = ring.seating()
+        runs.spec_of(ring, seats, abs(seed or 0) + len(rows))
+        for row in rows:
+            try:
+                runs.check_task(row.as_task(), seats)
+            except BadInput as error:
+                raise BadInput(f"Line {row.line}: {error}") from None
+        self.ring, self.seed = ring, seed
+        self.unstarted = deque(enumerate(rows))
+        self._unreported: deque[int] = deque()
+
+    def play(self) -> Iterator[Run]:
+        """Each run once it has ended or paused, in the file's order."""
+        busy: set[int] = set()
+        pauses, starting = 0, True
+        while self._unreported or (starting and self.unstarted):
+            while starting and self.unstarted and len(busy) < WINDOW:
+                busy.add(self._start_next())
+            time.sleep(POLL_SECONDS)
+            busy = busy_runs(busy)
+            while self._unreported and self._unreported[0] not in busy:
+                run = Run.objects.get(pk=self._unreported[0])
+                if run.status == Run.Status.RUNNING:  # Someone has resumed it.
+                    busy.add(run.pk)
+                    break
+                pauses = pauses + 1 if run.pause else 0
+                starting = starting and pauses < MOST_PAUSES
+                self._unreported.popleft()
+                yield run
+
+    def halt(self) -> Iterator[Run]:
+        """A server would otherwise take the runs up, and go on spending. Gives those unreported."""
+        with writing():
+            for run in Run.objects.filter(driver=drivers.current(), status=Run.Status.RUNNING):
+                (runs.pause_run if run.calls else runs.cancel_run)(run)
+        return (Run.objects.get(pk=pk) for pk in self._unreported)
+
+    def _start_next(self) -> int:
+        number, row = self.unstarted[0]
+        seed = None if self.seed is None else self.seed + number
+        run = runs.start_run(self.ring, row.as_task(), ref=row.ref, seed=seed)
+        self.unstarted.popleft()
+        self._unreported.append(run.pk)
+        return run.pk
