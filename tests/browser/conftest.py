@@ -15,7 +15,8 @@ def chromium():
         try:
             browser = playwright.chromium.launch(executable_path=chromium_on_path())
         except Error as error:
-            missing(f"Chromium did not start, so nothing was tried in a browser. {error.message}")
+            cause = error.message.splitlines()[0]
+            missing(f"Chromium did not start, so nothing was tried in a browser. {cause}")
         yield browser
         browser.close()
 
