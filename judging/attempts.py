@@ -20,6 +20,7 @@ from rings.writing import writing
 from tournaments import queue
 from tournaments.models import Assignment
 from tournaments.protocol.replies import MAX_NOTE, Gap, Reply, clip
+from tournaments.spending import Spend
 
 ATTEMPTS = 4
 ATTEMPTS_WHEN_BUSY = 8
@@ -35,7 +36,7 @@ def attempt(assignment: Assignment) -> Assignment | None:
     outcome = _outcome(assignment, asking)
     seconds, exchange = time.monotonic() - started, asking.exchange
     cause = storable(clip(str(outcome), MAX_NOTE)) if isinstance(outcome, Failure) else ""
-    spend = queue.Spend(exchange.input_tokens or 0, exchange.output_tokens or 0, asking.cost)
+    spend = Spend(exchange.input_tokens or 0, exchange.output_tokens or 0, asking.cost)
     call = Call(
         assignment_id=assignment.pk,
         attempt=assignment.attempt,
@@ -91,7 +92,7 @@ def _outcome(assignment: Assignment, asking: Asking) -> Reply | Failure:
         return Failure(f"{type(error).__name__}: {error}", permanent=True)
 
 
-def _unreadable(assignment: Assignment, cut_off: bool, cause: str, spend: queue.Spend) -> None:
+def _unreadable(assignment: Assignment, cut_off: bool, cause: str, spend: Spend) -> None:
     if not assignment.repair:
         queue.postpone(assignment, cause, spend, repair={"fault": cause, "cut_off": cut_off})
     elif assignment.work == "submit":
@@ -100,7 +101,7 @@ def _unreadable(assignment: Assignment, cut_off: bool, cause: str, spend: queue.
         queue.record_reply(assignment, Gap(gap="spoiled", cause=cause), spend)
 
 
-def _failed(assignment: Assignment, failure: Failure, cause: str, spend: queue.Spend) -> None:
+def _failed(assignment: Assignment, failure: Failure, cause: str, spend: Spend) -> None:
     attempts = assignment.failures + 1
     if failure.permanent:
         queue.give_up(assignment, cause, spend)

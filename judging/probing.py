@@ -18,6 +18,8 @@ _TASK = Task(text="What is 17 + 25?", answer_form="number")
 
 def probe_neuron(neuron: Neuron) -> str:
     """Says what came back, or raises Failure."""
+    if neuron.kind == "human":
+        raise Failure("A person cannot be tested. Teams, “Send me a test e-mail” tries the mail.")
     member = Member.of(neuron)
     member = member.model_copy(update={"timeout_seconds": min(member.timeout_seconds, SECONDS)})
     try:

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 
 from celery import shared_task
 
+from judging import delivery
 from judging.attempts import attempt
 from tournaments import queue
 from tournaments import sweep as sweeping
+from tournaments.people.letters import write_due_letters
 
 
 @shared_task
@@ -21,6 +23,18 @@ def work(lane: str) -> None:
 @shared_task
 def sweep() -> None:
     sweeping.sweep()
+
+
+@shared_task
+def deliver() -> None:
+    delivery.deliver_due()
+
+
+def send_letters() -> None:
+    """Delivery is a task of its own, so that a slow mail server never holds up the sweep."""
+    write_due_letters()
+    if delivery.due().exists():
+        deliver.delay()
 
 
 def nudge(lanes: Sequence[str], **_: object) -> None:

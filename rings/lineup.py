@@ -8,13 +8,15 @@ from pydantic import BaseModel, ConfigDict
 
 from rings.models import Neuron
 
+_DETAILS = {"python": "Python program", "http": "HTTP program", "human": "Person"}
+
 
 class Member(BaseModel):
     """A provider's address and key are not frozen: they are read together, at each call."""
 
     model_config = ConfigDict(frozen=True)
 
-    neuron_id: int
+    neuron_id: int | None  # None for a guest
     kind: str
     # Calls in one lane share `slots` places: a provider's, or a program's own.
     lane: str
@@ -32,11 +34,12 @@ class Member(BaseModel):
     @classmethod
     def of(cls, neuron: Neuron) -> Member:
         provider = neuron.provider if neuron.kind == "model" else None
+        lane = f"provider/{provider.pk}" if provider else f"neuron/{neuron.pk}"
         low, high = neuron.input_price, neuron.output_price
         return cls(
             neuron_id=neuron.pk,
             kind=neuron.kind,
-            lane=f"provider/{provider.pk}" if provider else f"neuron/{neuron.pk}",
+            lane="people" if neuron.kind == "human" else lane,
             slots=(provider or neuron).max_concurrency,
             timeout_seconds=neuron.timeout_seconds,
             provider_id=provider.pk if provider else None,
@@ -52,4 +55,4 @@ class Member(BaseModel):
     @property
     def detail(self) -> str:
         """What it is, fit for pages. An address may hold a token, so never that."""
-        return {"model": self.model, "python": "Python program"}.get(self.kind, "HTTP program")
+        return self.model if self.kind == "model" else _DETAILS[self.kind]

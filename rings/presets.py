@@ -31,3 +31,5 @@ PRESETS: dict[str, Preset] = {
     "lmstudio": Preset("LM Studio", "openai", "http://localhost:1234/v1", False),
     "llamacpp": Preset("llama.cpp", "openai", "http://localhost:9931/v1", False),
 }
+# At their makers' own addresses, so a team's admin may use them without a site admin.
+HOSTED = {name: preset for name, preset in PRESETS.items() if preset.needs_key and preset.base_url}

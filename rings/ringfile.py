@@ -25,10 +25,11 @@ _NEURON = {
     "model": ("kind", "provider", "model", *_MODEL, "timeout_seconds"),
     "http": ("kind", "url", "max_concurrency", "timeout_seconds"),
     "python": ("kind", "program", "max_concurrency", "timeout_seconds"),
+    "human": ("kind", "email"),
 }
 _RULES = ("wins", "rounds", "self_judging", "revision", "on_failure")
 _RING = ("purpose", "example", *_RULES, "budget_usd", "budget_calls")
-_SEAT = ("neuron", "submits", "judges", "weight")
+_SEAT = ("neuron", "submits", "judges", "weight", "deadline_hours", "judges_heats")
 
 N = TypeVar("N", bound=Named)
 

@@ -14,6 +14,8 @@ def fault(ring: Ring, seats: Sequence[Seat]) -> str | None:
     ((name, times),) = Counter(seat.neuron.name for seat in seats).most_common(1)
     if times > 1:
         return f"“{name}” has {times} seats. Seat it once, with a higher weight if you like."
+    if twice := seated_twice(seats):
+        return twice
     for seat in seats:
         if seat.neuron.team_id != ring.team_id:
             return f"“{seat}” belongs to another team."
@@ -23,6 +25,13 @@ def fault(ring: Ring, seats: Sequence[Seat]) -> str | None:
         return f"A Ring needs at least 2 seats that submit. This one has {submitters}."
     if (judges := len(_judges(seats))) < 3:
         return f"A Ring needs at least 3 judges with a weight above 0. This one has {judges}."
+    return None
+
+
+def seated_twice(seats: Sequence[Seat]) -> str | None:
+    for email, times in Counter(seat.neuron.email for seat in seats).items():
+        if email and times > 1:
+            return f"{email} would have {times} seats. A person has one seat in a run."
     return None
 
 

@@ -8,12 +8,19 @@ from django.db import transaction
 
 # SQLite has one writer, and makes the others sleep and poll. Queueing here is many times faster.
 _writer = threading.RLock()
+_depth = 0
 
 
 @contextmanager
 def writing() -> Iterator[None]:
-    with _writer, transaction.atomic(savepoint=False):
-        yield
+    """Nested ones stand or fall with the outermost, which saves a savepoint on each."""
+    global _depth
+    with _writer, transaction.atomic(savepoint=not _depth):
+        _depth += 1
+        try:
+            yield
+        finally:
+            _depth -= 1
 
 
 def stop_writing() -> None:

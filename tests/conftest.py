@@ -3,11 +3,18 @@ from contextlib import closing
 
 import pytest
 
+from rings import rates
 from rings.models import User
 from tests.driving import make_ring
 from tests.installation import Installation
+from tests.mailbox import Mailbox
 from tests.panel import Panel
 from tests.server import FakeServer
+
+
+@pytest.fixture(autouse=True)
+def _fresh_rates():
+    rates.storage.reset()
 
 
 @pytest.fixture
@@ -19,6 +26,20 @@ def server():
 @pytest.fixture
 def panel(server):
     return Panel(server)
+
+
+@pytest.fixture
+def smtp():
+    with closing(Mailbox()) as mailbox:
+        yield mailbox
+
+
+@pytest.fixture
+def mail(smtp, settings):
+    """This process sends its mail to a real SMTP server."""
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.MAIL_SERVER, settings.EMAIL_HOST, settings.EMAIL_PORT = True, "127.0.0.1", smtp.port
+    return smtp
 
 
 @pytest.fixture

@@ -15,3 +15,5 @@ SECRET_KEY = "for tests only"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # A file, as in the product: threads cannot share a database in memory.
 DATABASES["default"]["TEST"] = {"NAME": f"{_home.name}/test.sqlite3"}
+# Otherwise each test client begins by listing every static file.
+SERVESTATIC_AUTOREFRESH = True

@@ -1,11 +1,122 @@
-"""The one gate to a run, for pages, sockets and exports."""
+"""The one gate to a run, for pages, sockets, exports and admin. Blindness is enforced here."""
 
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
 
-from rings.models import User
-from tournaments.models import Run
+from rings.access import Visitor
+from rings.models import Membership, User
+from rings.tokens import digest
+from tournaments.blindness import blindfold, strip_causes
+from tournaments.history import view_of
+from tournaments.models import Comment, Participant, Run
+from tournaments.protocol.history import View
+
+Right = Literal["sits", "reads_all", "steers", "owns"]
+_REFUSALS = {
+    "sits": "You have no seat in this run.",
+    "reads_all": "This is for the team, and for those with a seat only once the run has ended.",
+    "steers": "Only the run's owner or an admin of the team can do this.",
+    "owns": "Only the run's owner or an admin of the team can do this.",
+}
 
 
-def open_run(user: User, code: str) -> Run:
-    visible = Run.objects.filter(team__members=user).select_related("task", "owner")
-    return get_object_or_404(visible, code=code)
+@dataclass(frozen=True)
+class Access:
+    """What one visitor may see of a run, and do to it."""
+
+    run: Run
+    address: str
+    member: Membership | None = None
+    person: Participant | None = None
+
+    @property
+    def sits(self) -> bool:
+        return self.person is not None
+
+    @property
+    def blind(self) -> bool:
+        return self.sits and not self.run.ended
+
+    @property
+    def reads_all(self) -> bool:
+        """The record, the comments, and whatever else could name an author."""
+        return self.member is not None and not self.blind
+
+    @property
+    def owns(self) -> bool:
+        member = self.member
+        return member is not None and (member.is_admin or member.user_id == self.run.owner_id)
+
+    @property
+    def steers(self) -> bool:
+        """Runs from the terminal have no owner, so they are everyone's to look after."""
+        return self.owns or (self.member is not None and self.run.owner_id is None)
+
+    @property
+    def user(self) -> User:
+        assert self.member
+        return self.member.user
+
+    def comments(self) -> QuerySet[Comment]:
+        return (
+            self.run.comments.select_related("user") if self.reads_all else Comment.objects.none()
+        )
+
+    def view(self) -> View:
+        view = view_of(self.run)
+        if self.blind:
+            blindfold(view)
+        if not self.member:
+            strip_causes(view)
+        return view
+
+
+def open_run(visitor: Visitor, code: str, right: Right | None = None) -> Access:
+    run = get_object_or_404(Run.objects.select_related("task", "owner", "team"), code=code)
+    people = list(seats_of(visitor).filter(run=run)) if run.people else []
+    # One browser can hold two seats. The link spent last says who is at it.
+    held = [link.expert_id for link in visitor.links] if people else []
+    people.sort(
+        key=lambda each: held.index(each.expert_id) if each.expert_id in held else len(held)
+    )
+    for person in people:
+        person.run = run
+    member = visitor.memberships.get(run.team_id)
+    if not (member or people):
+        raise Http404
+    access = Access(run, run.get_absolute_url(), member, next(iter(people), None))
+    if right and not getattr(access, right):
+        raise PermissionDenied(_REFUSALS[right])
+    return access
+
+
+def open_share(token: str) -> Access:
+    shared = Run.objects.filter(
+        team__allow_shares=True, shares__user__is_active=True, shares__digest=digest(token)
+    )
+    return Access(get_object_or_404(shared), reverse("shared", args=[token]))
+
+
+def seats_of(visitor: Visitor) -> QuerySet[Participant]:
+    theirs = Q(expert__in=visitor.experts)
+    for link in (link for link in visitor.links if link.only_run):
+        theirs |= Q(expert=link.expert_id, run__code=link.only_run)
+    return Participant.objects.filter(theirs)
+
+
+def audited_runs(visitor: Visitor) -> QuerySet[Run]:
+    """Those whose every prompt and reply this admin may read."""
+    assert visitor.user
+    # A site admin can be a guest of a team that they are not in.
+    invited = Participant.objects.filter(expert__email=visitor.user.email.lower())
+    seated = (seats_of(visitor) | invited).filter(run__ended_at=None)
+    runs = Run.objects.filter(team__in=visitor.user.administered())
+    return runs.exclude(pk__in=seated.values("run"))

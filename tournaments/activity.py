@@ -9,7 +9,7 @@ from tournaments.models import Assignment, Run
 
 _DOING = {"submit": "writing", "revise": "revising", "judge": "judging"}
 # A seat with several assignments shows the one that most needs attention.
-_URGENCY = ["waiting", "queued", "retrying", "working", "failed"]
+_URGENCY = ["waiting", "queued", "retrying", "working", "awaited", "failed"]
 
 
 @dataclass
@@ -21,6 +21,7 @@ class Activity:
     words: str = "waiting"
     since: datetime | None = None
     cause: str = ""
+    work: str = ""
 
 
 def activities(run: Run) -> list[Activity]:
@@ -32,11 +33,14 @@ def activities(run: Run) -> list[Activity]:
     ):
         state = ("retrying" if cause else "queued") if state == Assignment.State.OWED else state
         if _URGENCY.index(state) > _URGENCY.index((now := found[seat]).state):
-            now.state, now.since, now.cause = state, since, cause
+            now.state, now.since, now.cause, now.work = state, since, cause, work
             now.words = _DOING[work] if state == "working" else state
     for each in found.values():
-        if each.seat in run.without:
-            each.state, each.words, each.cause = "out", "left out", run.without[each.seat]
+        if each.seat in run.declined:
+            each.state, each.words, each.since = "out", "declined", None
+        elif each.seat in run.without:
+            each.state, each.cause, each.since = "out", run.without[each.seat], None
+            each.words = "absent" if each.seat in run.people else "left out"
         elif run.ended and each.state == "waiting":
             each.state = each.words = "done"
     return list(found.values())

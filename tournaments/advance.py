@@ -5,12 +5,15 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from typing import Any
 
 from django.utils import timezone
 
 from rings import rows
+from rings.errors import BadInput
 from rings.models import User
+from tournaments import alerts
 from tournaments.history import store_rounds
 from tournaments.models import Assignment, Event, Run
 from tournaments.protocol import State, play
@@ -29,6 +32,13 @@ def pause(run: Run, kind: str, cause: str, user: User | None = None) -> None:
     if run.status == Run.Status.RUNNING:
         change(run, status=Run.Status.PAUSED, pause=kind, cause=cause)
         Event.objects.create(run=run, user=user, action="paused", detail=cause)
+        alerts.paused(run, by=user)
+
+
+def lock_open(run: Run) -> None:
+    run.refresh_from_db(from_queryset=Run.objects.select_for_update())
+    if run.ended:
+        raise BadInput(f"This run is already {run.status}.")
 
 
 def advance(run: Run, **fields: Any) -> None:
@@ -42,16 +52,25 @@ def advance(run: Run, **fields: Any) -> None:
         state = play(run.spec, replies)
         _assign(run, [want for want in state.wanted if want.key not in assigned])
         assigned.update(want.key for want in state.wanted)
-        away = [want for want in state.wanted if want.seat in run.without]
-        if not [want for want in away if _excuse(run, want, replies)]:
+        away = [(want, gap) for want in state.wanted if (gap := _gap_for(run, want))]
+        if not [want for want, gap in away if _excuse(run, want, gap, replies)]:
             break
     change(run, **fields, **_progress(run, state))
+    if run.result == "rejection":
+        alerts.escalated(run, state.view)
+
+
+def awaiting(run: Run, seat: str) -> dict[str, Any]:
+    """The fields of an assignment whose person's time starts now."""
+    now, hours = timezone.now(), run.participants.get(seat=seat).deadline_hours
+    return {"state": Assignment.State.AWAITED, "since": now, "due_at": now + timedelta(hours=hours)}
 
 
 def wake(run: Run, seats: Sequence[str]) -> None:
     """Nudge a worker for each of these calls that has a slot. The rest follow as slots free up."""
     busy, lanes = busy_slots(), []
-    for member in (run.lineup[seat] for seat in seats if seat not in run.without):
+    called = (seat for seat in seats if seat not in run.without and seat not in run.people)
+    for member in (run.lineup[seat] for seat in called):
         busy[member["lane"]] += 1
         if busy[member["lane"]] <= member["slots"]:
             lanes.append(member["lane"])
@@ -75,6 +94,7 @@ def too_few(run: Run, want: Want, replies: Mapping[str, Reply], gap: Gap) -> str
         if isinstance(other := replies.get(prefix + seat.name + order), Gap)
         and other.gap == "declined"
     }
+    declined.update(run.declined)
     absent = set(run.without)
     (declined if gap.gap == "declined" else absent).add(want.seat)
     return shortfall(run.spec, want, absent, declined)
@@ -91,6 +111,7 @@ def _assign(run: Run, wants: Sequence[Want]) -> None:
             lane=run.lineup[want.seat]["lane"],
             slots=run.lineup[want.seat]["slots"],
             brief=want.brief(),
+            **awaiting(run, want.seat) if want.seat in run.people else {},
         )
         for want in wants
     ]
@@ -98,9 +119,20 @@ def _assign(run: Run, wants: Sequence[Want]) -> None:
     wake(run, [want.seat for want in wants])
 
 
-def _excuse(run: Run, want: Want, replies: dict[str, Reply]) -> bool:
-    """Write the gap that an absent seat leaves, or pause if it would decide the run."""
-    gap, row = Gap(gap="absent", cause=run.without[want.seat]), run.assignments.filter(key=want.key)
+def _gap_for(run: Run, want: Want) -> Gap | None:
+    """What stands for the reply of a seat that is not to be asked."""
+    if want.seat in run.declined:
+        return Gap(gap="declined", cause="Declined this run.")
+    # Whether a person revises is theirs to say, so the frozen spec cannot hold it.
+    asks_person = want.work == "revise" and want.seat in run.people
+    if asks_person and not run.participants.get(seat=want.seat).revises:
+        return Gap(gap="declined", cause="Did not ask to revise.")
+    return Gap(gap="absent", cause=run.without[want.seat]) if want.seat in run.without else None
+
+
+def _excuse(run: Run, want: Want, gap: Gap, replies: dict[str, Reply]) -> bool:
+    """Write the gap, or pause if it would decide the run."""
+    row = run.assignments.filter(key=want.key)
     if reason := too_few(run, want, replies, gap):
         row.update(state=Assignment.State.FAILED, cause=gap.cause, since=timezone.now())
         pause(run, Run.Pause.TOO_FEW, f"{reason} {want.seat}: {gap.cause}")
@@ -112,7 +144,9 @@ def _excuse(run: Run, want: Want, replies: dict[str, Reply]) -> bool:
 
 def _progress(run: Run, state: State) -> dict[str, Any]:
     if state.result:
+        won = state.view.text_of(state.result.winner) if state.result.winner else None
         return {
+            "answer": f"{won.answer or ''}\n{won.text}" if won else "",
             "status": Run.Status.FINISHED,
             "result": state.result.kind,
             "outcome": store_rounds(run, state.view),

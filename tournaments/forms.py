@@ -4,26 +4,15 @@ from decimal import Decimal
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
-from rings.forms import refuse_faults
+from rings.experts import Invitee
+from rings.forms import InviteeForm, Prose, refuse_faults
 from rings.models import Ring, Team
 from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
 from tournaments.models import Task
+from tournaments.runs import MAX_GUESTS
 from tournaments.settling import MAX_NOTE
-
-
-class Prose(forms.CharField):
-    """The user's own text. It has no `maxlength`, with which a browser would cut a paste short."""
-
-    def __init__(self, rows: int, placeholder: str = "", **options: Any) -> None:
-        widget = forms.Textarea({"rows": rows, "placeholder": placeholder, "dir": "auto"})
-        super().__init__(widget=widget, strip=False, **options)
-
-    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
-        return {}
-
-    def to_python(self, value: Any) -> str:
-        return str(value or "").replace("\r\n", "\n")
 
 
 class BudgetForm(forms.Form):
@@ -61,6 +50,30 @@ class AskForm(BudgetForm):
         ring.queryset = team.ring_set.all()
         for name in BudgetForm.base_fields:
             self.fields[name].widget.attrs["placeholder"] = "The Ring's own"
+
+
+def guest_forms(data: QueryDict) -> list[InviteeForm]:
+    """One for each possible guest. Only those with an address or a name are bound."""
+    prefixes = (f"guest{n}" for n in range(1, MAX_GUESTS + 1))
+    return [
+        InviteeForm(
+            data
+            if any(data.get(f"{p}-{name}", "").strip() for name in ("email", "name"))
+            else None,
+            prefix=p,
+            use_required_attribute=False,
+        )
+        for p in prefixes
+    ]
+
+
+def guests_of(rows: list[InviteeForm]) -> list[Invitee]:
+    return [row.invitee() for row in rows if row.is_valid()]
+
+
+class CommentForm(forms.Form):
+    prefix = "comment"
+    text = Prose(3, "Markdown works. Only your team reads this.", label="Add a comment")
 
 
 class SettleForm(forms.Form):

@@ -8,6 +8,7 @@ from datetime import timedelta
 from channels.layers import get_channel_layer
 from django.utils import timezone
 
+from rings.signals import access_changed
 from tournaments import drivers
 from tournaments.models import Run
 from tournaments.signals import run_changed
@@ -25,16 +26,29 @@ def team_group(team_id: int) -> str:
     return f"team.{team_id}"
 
 
+def access_group(team_id: int) -> str:
+    return f"access.{team_id}"
+
+
 def listen() -> None:
     """Called by a socket. The in-memory layer wakes only for sends from the server's own loop."""
     global _loop
     _loop = asyncio.get_running_loop()
     run_changed.connect(announce)
+    access_changed.connect(_question_access)
 
 
 def announce(run_id: int, team_id: int, **_: object) -> None:
+    _send(run_group(run_id), team_group(team_id))
+
+
+def _question_access(team_id: int, **_: object) -> None:
+    _send(access_group(team_id))
+
+
+def _send(*groups: str) -> None:
     async def send() -> None:
-        for group in run_group(run_id), team_group(team_id):
+        for group in groups:
             await get_channel_layer().group_send(group, {"type": "changed"})
 
     if _loop and not _loop.is_closed():

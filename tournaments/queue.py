@@ -5,9 +5,7 @@ A call may be billed twice, but is never counted twice and never lost.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from datetime import datetime, timedelta
-from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
@@ -17,13 +15,14 @@ from django.utils import timezone
 
 from rings import rows
 from rings.writing import writing
-from tournaments import drivers
+from tournaments import drivers, spending
 from tournaments.advance import advance, busy_slots, change, pause, too_few
 from tournaments.history import replies_of
 from tournaments.models import Assignment, Event, Run, Task
 from tournaments.protocol import play
 from tournaments.protocol.replies import REPLY_TO, Gap, Reply, dump_reply
 from tournaments.signals import announce_change
+from tournaments.spending import Spend
 
 LEASE = timedelta(seconds=30)
 State = Assignment.State
@@ -40,13 +39,6 @@ _WAVE_OPEN = (
 )
 
 
-@dataclass(frozen=True)
-class Spend:
-    input_tokens: int = 0
-    output_tokens: int = 0
-    cost: Decimal | None = Decimal(0)  # None: the price is unknown
-
-
 def claim(lane: str) -> Assignment | None:
     """The oldest run's next assignment in this lane, if the lane has a free slot."""
     with writing():
@@ -57,6 +49,9 @@ def claim(lane: str) -> Assignment | None:
             run = _row(Run, assignment.run_id)
             if spent := _spent(run):
                 pause(run, Run.Pause.BUDGET, spent)
+                continue
+            if _model(run, assignment) and (capped := spending.cap_reached(run.team_id)):
+                pause(run, Run.Pause.CAP, capped)
                 continue
             lease = {"since": now, "due_at": now + LEASE, "attempt": assignment.attempt + 1}
             rows.update(assignment, state=State.WORKING, **lease)
@@ -148,6 +143,13 @@ def release(leases: QuerySet[Assignment]) -> None:
         working.update(state=State.OWED, due_at=timezone.now(), since=timezone.now())
 
 
+def adopt(run: Run) -> None:
+    """Drive this run from this process. A driver that is still alive finishes its calls."""
+    if not drivers.is_alive(run.driver):
+        release(run.assignments.all())
+    change(run, driver=drivers.current())
+
+
 def _spent(run: Run) -> str | None:
     if run.cost >= run.budget_usd:
         return f"The budget of ${run.budget_usd} is spent."
@@ -159,6 +161,8 @@ def _spent(run: Run) -> str | None:
 def _billed(assignment: Assignment, spend: Spend) -> tuple[Run, dict[str, Any]]:
     """The run as it is now, and its totals with this call added."""
     run = _row(Run, assignment.run_id)
+    if model := _model(run, assignment):
+        spending.charge(run, model, spend)
     if spend == Spend():
         return run, {}
     return run, {
@@ -167,6 +171,12 @@ def _billed(assignment: Assignment, spend: Spend) -> tuple[Run, dict[str, Any]]:
         "cost": run.cost + (spend.cost or 0),
         "unpriced_calls": run.unpriced_calls + (spend.cost is None),
     }
+
+
+def _model(run: Run, assignment: Assignment) -> str:
+    """Only models cost money."""
+    member = run.lineup[assignment.seat]
+    return member["model"] if member["kind"] == "model" else ""
 
 
 def _decides(run: Run, assignment: Assignment, gap: Gap) -> str | None:

@@ -36,10 +36,14 @@ def export(run: Run) -> dict[str, Any]:
         "spec": run.frozen_spec,
         "replies": stored_replies(run),
         "view": dump_view(view_of(run)),
+        "comments": [
+            {"at": c.at.isoformat(), "by": c.user and str(c.user), "text": c.text}
+            for c in run.comments.select_related("user")
+        ],
         "events": [
             {
                 "at": e.at.isoformat(),
-                "by": e.user and str(e.user),
+                "by": e.by or None,
                 "action": e.action,
                 "detail": e.detail,
             }

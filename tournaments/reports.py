@@ -25,6 +25,11 @@ def report(run: Run) -> dict[str, Any]:
         "summary": view.result and f"{wording.headline(view)}. {wording.grounds(view)}",
         **findings(view),
         "settlement": _settlement(run),
+        "follows_up": run.follows_up and run.follows_up.code,
+        "people": [
+            {"seat": each.seat, "guest": each.guest, "attendance": each.attendance}
+            for each in (run.participants.all() if run.people else [])
+        ],
         "calls": run.calls,
         "input_tokens": run.input_tokens,
         "output_tokens": run.output_tokens,
@@ -83,10 +88,13 @@ def _paragraphs(run: Run, told: dict[str, Any]) -> Iterator[str]:
     yield f"# {run.standing.capitalize()}"
     yield _inline(told["summary"] or run.cause or f"This run is {run.status}, with no result.")
     if settled := told["settlement"]:
+        following = f"run {settled['next_run']}" if settled["next_run"] else "a deleted run"
         did = f"chose position {settled['position']}, which is not a Consensus"
-        did = did if settled["position"] else f"carried this on in run {settled['next_run']}"
+        did = did if settled["position"] else f"carried this on in {following}"
         yield _inline(f"{settled['by'] or 'Someone'} {did}. {settled['note']}")
     yield from ("## Task", _block(run.task.text))
+    if earlier := run.task.context.get("earlier_result"):
+        yield from ("It follows up on:", _block(earlier["task"]))
     if run.task.criteria:
         yield from ("Criteria:", _block(run.task.criteria))
     for clarification in run.task.context.get("clarifications", []):
@@ -105,6 +113,14 @@ def _paragraphs(run: Run, told: dict[str, Any]) -> Iterator[str]:
     view = view_of(run)
     if view.gaps:
         yield "## Gaps\n\n" + "\n".join(f"- {_inline(wording.gap(gap))}" for gap in view.gaps)
+    if told["people"]:
+        yield "## People\n\n" + "\n".join(
+            f"- {_inline(each['seat'])}: {each['attendance']}" for each in told["people"]
+        )
+    for number, comment in enumerate(run.comments.select_related("user")):
+        yield from ["## Comments"] * (number == 0)
+        yield _inline(f"{comment.user or 'Someone'}, {comment.at:%Y-%m-%d %H:%M} UTC:")
+        yield _block(comment.text)
     yield "## Record"
     for round_ in view.rounds:
         yield f"{wording.round_title(round_)}:\n\n" + "\n".join(

@@ -8,25 +8,29 @@ from decimal import Decimal
 
 from django.utils import timezone
 
-from rings import seating
+from rings import rates, seating
 from rings.errors import BadInput
+from rings.experts import Invitee
 from rings.lineup import Member
-from rings.models import Neuron, Ring, Seat, User
+from rings.models import Expert, Neuron, Ring, Seat, User
 from rings.text import storable
 from rings.writing import writing
-from tournaments import drivers, protocol
-from tournaments.advance import advance, change, pause, wake
+from tournaments import drivers, protocol, spending
+from tournaments.advance import advance, change, lock_open, pause, wake
 from tournaments.models import MAX_CRITERIA, MAX_TASK, Assignment, Event, Run, Task
+from tournaments.people.attendance import await_again, renew_deadlines
+from tournaments.queue import adopt
 from tournaments.signals import task_proposed
-from tournaments.sweep import adopt
 
 # Exports carry the seed, and JavaScript reads no larger whole number exactly.
 MAX_SEED = 2**53 - 1
+MAX_GUESTS = 6
 State = Assignment.State
 
 
 def spec_of(ring: Ring, seats: Sequence[Seat], seed: int = 0, form: str = "open") -> protocol.Spec:
-    if fault := seating.fault(ring, seats):
+    """Guests, whose seats are not stored, come on top of a Ring that can run without them."""
+    if fault := seating.fault(ring, [seat for seat in seats if seat.pk]):
         raise BadInput(f"The Ring “{ring}” cannot run. {fault}")
     rules = ("wins", "rounds", "self_judging", "revision")
     return protocol.Spec.model_validate(
@@ -39,11 +43,27 @@ def spec_of(ring: Ring, seats: Sequence[Seat], seed: int = 0, form: str = "open"
                     submits=s.submits,
                     judges=s.judges,
                     weight=int(s.weight * 1000),
+                    person=s.neuron.kind == "human",
+                    judges_heats=s.neuron.kind == "human" and s.judges_heats,
+                    revises=s.neuron.kind == "human",
                 )
                 for s in seats
             ]
         }
     )
+
+
+def with_guests(ring: Ring, guests: Sequence[Invitee]) -> list[Seat]:
+    seats = ring.seating()
+    if guests and not ring.team.allow_guests:
+        raise BadInput("This team does not allow guests.")
+    if len(guests) > MAX_GUESTS:
+        raise BadInput(f"A task may have up to {MAX_GUESTS} guests.")
+    for guest in guests:
+        seats.append(guest.seat(ring, {seat.neuron.name for seat in seats}))
+    if twice := seating.seated_twice(seats):
+        raise BadInput(twice)
+    return seats
 
 
 def check_task(task: Task, seats: Sequence[Seat]) -> None:
@@ -71,13 +91,20 @@ def start_run(
     ref: str = "",
     budget_usd: Decimal | None = None,
     budget_calls: int | None = None,
+    guests: Sequence[Invitee] = (),
+    follows_up: Run | None = None,
 ) -> Run:
-    seats = ring.seating()
+    seats = with_guests(ring, guests)
     check_task(task, seats)
     seed = secrets.randbelow(10**9) if seed is None else seed
     if abs(seed) > MAX_SEED:
         raise BadInput(f"A seed is a whole number up to {MAX_SEED}.")
     spec = spec_of(ring, seats, seed, task.answer_form)
+    if any(seat.neuron.kind == "model" for seat in seats):
+        spending.refuse_past_cap(ring.team_id)
+    if owner:
+        rates.RUNS.spend(owner.pk)
+        rates.INVITATIONS.spend(owner.pk, cost=len(guests))
     with writing():
         task.team_id = ring.team_id
         task.save()
@@ -86,6 +113,7 @@ def start_run(
             owner=owner,
             task=task,
             ref=storable(ref),
+            follows_up=follows_up,
             ring=ring,
             ring_name=ring.name,
             purpose=ring.purpose,
@@ -97,20 +125,28 @@ def start_run(
             budget_calls=budget_calls or ring.budget_calls,
             driver=drivers.current(),
         )
+        for seat in (seat for seat in seats if seat.neuron.kind == "human"):
+            run.participants.create(
+                seat=seat.neuron.name,
+                expert=Expert.of(ring.team_id, seat.neuron.email),
+                guest=not seat.pk,
+                deadline_hours=seat.deadline_hours,
+            )
         advance(run)
     return run
 
 
 def pause_run(run: Run, user: User | None = None) -> None:
     with writing():
-        _lock_open(run)
+        lock_open(run)
         pause(run, Run.Pause.ASKED, "No new calls start until the run is resumed.", user)
 
 
 def cancel_run(run: Run, user: User | None = None) -> None:
     with writing():
-        _lock_open(run)
-        run.assignments.filter(state__in=[State.OWED, State.FAILED]).update(state=State.DROPPED)
+        lock_open(run)
+        unanswered = [State.OWED, State.AWAITED, State.FAILED]
+        run.assignments.filter(state__in=unanswered).update(state=State.DROPPED)
         change(run, status=Run.Status.CANCELLED, ended_at=timezone.now(), pause="", cause="")
         Event.objects.create(run=run, user=user, action="cancelled")
 
@@ -125,33 +161,35 @@ def resume_run(
 ) -> None:
     """Try again whatever failed, apart from the seats to go on `without`."""
     with writing():
-        _lock_open(run)
+        lock_open(run)
+        if run.pause == Run.Pause.CAP:
+            spending.refuse_past_cap(run.team_id)
         adopt(run)
         _set_budget(run, user, budget_usd or run.budget_usd, budget_calls or run.budget_calls)
         failed = dict(run.assignments.filter(state=State.FAILED).values_list("seat", "cause"))
         if run.pause == Run.Pause.TOO_FEW:
-            failed, run.without = failed | run.without, {}
+            removed = run.participants.filter(expert=None).values_list("seat", flat=True)
+            failed |= run.without
+            run.without = {seat: run.without[seat] for seat in removed if seat in run.without}
         for seat in without:
             if seat not in run.lineup:
                 raise BadInput(f"This run has no “{seat}”. It seats: {', '.join(run.lineup)}.")
             run.without[seat] = failed.pop(seat, "Left out by hand.")
             Event.objects.create(run=run, user=user, action="went on without", detail=seat)
         for seat in failed:
-            _ask_again(run, user, seat)
+            if seat in run.people:
+                await_again(run, seat)
+            else:
+                _ask_again(run, user, seat)
         if run.status == Run.Status.PAUSED:
             Event.objects.create(run=run, user=user, action="resumed")
+            renew_deadlines(run)
         fresh = {"without": run.without, "lineup": run.lineup}
         change(run, status=Run.Status.RUNNING, pause="", cause="", **fresh)
         advance(run)
         if without and run.pause == Run.Pause.TOO_FEW:
             raise BadInput(f"The run cannot go on without {', '.join(without)}. {run.cause}")
         wake(run, list(run.assignments.filter(state=State.OWED).values_list("seat", flat=True)))
-
-
-def _lock_open(run: Run) -> None:
-    run.refresh_from_db(from_queryset=Run.objects.select_for_update())
-    if run.ended:
-        raise BadInput(f"This run is already {run.status}.")
 
 
 def _set_budget(run: Run, user: User | None, usd: Decimal, calls: int) -> None:
@@ -164,7 +202,7 @@ def _set_budget(run: Run, user: User | None, usd: Decimal, calls: int) -> None:
 def _ask_again(run: Run, user: User | None, seat: str) -> None:
     """With the neuron's present settings, since a wrong one may be why it failed."""
     before = run.member(seat)
-    neuron = Neuron.objects.filter(pk=before.neuron_id).first()
+    neuron = Neuron.objects.exclude(kind="human").filter(pk=before.neuron_id or 0).first()
     if neuron and (member := Member.of(neuron)) != before:
         run.lineup[seat] = member.model_dump(mode="json")
         Event.objects.create(run=run, user=user, action="took up new settings for", detail=seat)

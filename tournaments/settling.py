@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from rings.errors import BadInput
+from rings.experts import Invitee
 from rings.models import Ring, User
 from rings.writing import writing
 from tournaments.advance import change
@@ -50,13 +51,31 @@ def _hand_on(run: Run, user: User | None, ring: Ring, way: str, note: str) -> Ru
             for position in standing
         ]
     }
+    if "earlier_result" in run.task.context:
+        context["earlier_result"] = run.task.context["earlier_result"]
     if said := [*run.task.context.get("clarifications", []), *filter(None, [note])]:
         context["clarifications"] = said
     with writing():
         _check_open(run)
-        following = start_run(ring, Task(**run.task.as_sent(), context=context), owner=user)
+        task = Task(**run.task.as_sent(), context=context)
+        guests = _guests(run, ring) if way == Settlement.Way.RERUN else []
+        following = start_run(ring, task, owner=user, guests=guests, follows_up=run.follows_up)
         _settle(run, user, way=way, note=note, next_run=following)
     return following
+
+
+def _guests(run: Run, ring: Ring) -> list[Invitee]:
+    """Those who may and would be asked again: it is the task that they were invited to."""
+    seats = {seat.name: seat for seat in run.spec.seats}
+    seated = {seat.neuron.email for seat in ring.seating()}
+    invited = run.participants.filter(guest=True).exclude(seat__in=run.declined)
+    return [
+        Invitee(
+            p.expert.email, p.seat, seats[p.seat].submits, seats[p.seat].judges, p.deadline_hours
+        )
+        for p in invited
+        if p.expert and p.expert.email not in seated and ring.team.allow_guests
+    ]
 
 
 def _check_open(run: Run) -> None:

@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from rings.writing import writing
 from tournaments import drivers, queue
-from tournaments.advance import change
 from tournaments.models import Assignment, Run
+from tournaments.people.attendance import pass_deadlines
 from tournaments.signals import announce_work
 
 # A woken worker stays in its lane, so a few a sweep soon fill it, without flooding the broker.
@@ -18,6 +18,7 @@ def sweep() -> None:
     overdue = Assignment.objects.filter(state=Assignment.State.WORKING, due_at__lt=timezone.now())
     if overdue.exists():
         queue.release(overdue)
+    pass_deadlines()
     announce_work(
         [lane for lane, room in queue.openings().items() for _ in range(min(room, _NUDGES))]
     )
@@ -29,14 +30,7 @@ def adopt_orphans() -> None:
         if not drivers.is_alive(driver):
             with writing():
                 for run in running.filter(driver=driver):
-                    adopt(run)
-
-
-def adopt(run: Run) -> None:
-    """Drive this run from this process. A driver that is still alive finishes its calls."""
-    if not drivers.is_alive(run.driver):
-        queue.release(run.assignments.all())
-    change(run, driver=drivers.current())
+                    queue.adopt(run)
 
 
 def hand_back() -> None:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from decimal import Decimal
 
 from tournaments.models import Run, title_of
@@ -44,7 +46,7 @@ _ABSTENTIONS = {
     "neither": "accepted neither",
     "flipped": "changed with the order, so no vote",
     "absent": "absent",
-    "declined": "does not judge",
+    "declined": "declined to judge",
     "spoiled": "spoiled ballot",
 }
 _MARKS = re.compile(r"^(?:#+|>) |^```.*|\*\*", re.MULTILINE)
@@ -171,6 +173,10 @@ def move(made: Move) -> str:
     if made.action == "revise":
         return f"reworded {before}" if before == after else f"revised {before} into {after}"
     return f"kept {before}" if before == after else f"left {before} to back {after}"
+
+
+def work(kinds: Iterable[str]) -> str:
+    return " and ".join(count(number, _WORK[kind]) for kind, number in Counter(kinds).items())
 
 
 def gap(missing: Missing) -> str:

@@ -6,11 +6,11 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "verdion_site.settings")
 pages = get_asgi_application()
 
 # These need Django to be set up.
-from channels.auth import AuthMiddlewareStack  # noqa: E402
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
+from channels.sessions import CookieMiddleware  # noqa: E402
 
-from tournaments.pages.sockets import routes  # noqa: E402
+from verdion_site.urls import socket_routes  # noqa: E402
 
 application = ProtocolTypeRouter(
-    {"http": pages, "websocket": AuthMiddlewareStack(URLRouter(routes))}
+    {"http": pages, "websocket": CookieMiddleware(URLRouter(socket_routes))}
 )

@@ -39,9 +39,14 @@ def main() -> None:
         sys.exit(2)
 
     import django
+    from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
 
-    django.setup()
+    try:
+        django.setup()
+    except ImproperlyConfigured as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
     if arguments[0] not in ("help", "verify", "migrate", "makemigrations", "showmigrations"):
         from verdion_site.first_use import prepare
 

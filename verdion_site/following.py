@@ -55,7 +55,8 @@ def _show_progress(run: Run) -> None:
             running, now = run.status == Run.Status.RUNNING, activities(run)
             retries = [f"{a.seat} will try again: {a.cause}" for a in now if a.state == "retrying"]
             waiting = "Waiting for the calls in flight" if run.pause else ""
-            for line in (run.stage, *retries, waiting):
+            people = [_awaited(a.seat) for a in now if a.state == "awaited"]
+            for line in (run.stage, *retries, *people, waiting):
                 if line and line not in told:
                     told.add(line)
                     say(line)
@@ -65,6 +66,10 @@ def _show_progress(run: Run) -> None:
                 resume_run(run)
             time.sleep(POLL_SECONDS)
     run.refresh_from_db()
+
+
+def _awaited(seat: str) -> str:
+    return f"Waiting for {seat}. People are mailed, and answer, only while `verdion serve` runs."
 
 
 def _in_words(run: Run) -> str:
@@ -85,5 +90,7 @@ def _in_words(run: Run) -> str:
 def _way_on(run: Run) -> str:
     if run.pause == Run.Pause.BUDGET:
         return f"To go on: verdion resume {run} --budget-usd N --budget-calls N"
+    if run.pause == Run.Pause.CAP:
+        return f"Once an admin has raised the cap: verdion resume {run}"
     also = "\nTo go on without a neuron, add: --without NAME" * (run.pause == Run.Pause.FAILURE)
     return f"To try again: verdion resume {run}{also}"

@@ -1,7 +1,9 @@
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import environ
-from csp.constants import NONE, SELF, UNSAFE_INLINE
+from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
 
 from verdion_site import home
 
@@ -16,6 +18,34 @@ SECRET_KEY = env.str("VERDION_SECRET_KEY", default=home.secret())
 SECRET_KEY_FALLBACKS = env.list("VERDION_OLD_SECRET_KEYS", default=[])
 DEBUG = env.bool("VERDION_DEBUG", default=False)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("VERDION_HOSTS", default=[])]
+
+# Where people reach Verdion, for links. A request's Host header is never trusted with a token.
+PUBLIC_URL = env.str("VERDION_URL", default="").rstrip("/")
+LOCAL_URL = "http://127.0.0.1:8000"  # `serve` sets the real one
+_public = urlsplit(PUBLIC_URL)
+if PUBLIC_URL:
+    if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
+        raise ImproperlyConfigured("VERDION_URL is an address such as https://verdion.example.com.")
+    ALLOWED_HOSTS.append(_public.hostname)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+# Verdion speaks no TLS itself, so an https address means production, behind a proxy.
+BEHIND_PROXY = _public.scheme == "https"
+if BEHIND_PROXY:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+MAIL_SERVER = bool(env.str("VERDION_MAIL_URL", default=""))
+if MAIL_SERVER:
+    if not env.str("VERDION_MAIL_URL").startswith(("smtp://", "smtp+tls://", "smtp+ssl://")):
+        raise ImproperlyConfigured("VERDION_MAIL_URL starts smtp://, smtp+tls:// or smtp+ssl://.")
+    vars().update(env.email_url("VERDION_MAIL_URL"))
+EMAIL_TIMEOUT = 30
+DEFAULT_FROM_EMAIL = env.str(
+    "VERDION_MAIL_FROM", default=f"Verdion <verdion@{_public.hostname or 'localhost'}>"
+)
 
 INSTALLED_APPS = [
     "verdion_site",
@@ -41,6 +71,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
 ]
 ROOT_URLCONF = "verdion_site.urls"
@@ -55,6 +86,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "rings.access.navigation",
             ],
         },
     }
@@ -105,9 +137,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 10_000_000
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
-        "img-src": [SELF, "data:"],
-        # For the positions in drawings. Text from users and neurons never keeps a style.
-        "style-src-attr": [UNSAFE_INLINE],
+        "object-src": [NONE],
         "base-uri": [NONE],
         "form-action": [SELF],
         "frame-ancestors": [NONE],

@@ -4,10 +4,12 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
+from judging.experts import desk, inbox
 from judging.pages import connect, forecast
-from rings import pages as accounts
 from rings.models import Team
-from tournaments.pages import ask, escalation, home, run
+from rings.pages import accounts, entering, members, recovery
+from tournaments.pages import ask, discussion, escalation, home, keeping, sockets, steering, usage
+from tournaments.pages.run import by_code, by_share, draw_match, draw_run, draw_solution
 
 
 @login_not_required
@@ -21,16 +23,55 @@ urlpatterns = [
     path("ask/", ask.ask, name="ask"),
     path("ask/forecast/", forecast.forecast, name="forecast"),
     path("connect/", connect.connect, name="connect"),
-    path("runs/<code>/", run.run_page, name="run"),
-    path("runs/<code>/matches/<match_id>/", run.match, name="match"),
-    path("runs/<code>/solutions/<solution_id>/", run.solution, name="solution"),
-    path("runs/<code>/steer/", run.steer, name="steer"),
+    # A run
+    path("runs/<code>/", by_code(draw_run), name="run"),
+    path("runs/<code>/matches/<match_id>/", by_code(draw_match), name="match"),
+    path("runs/<code>/solutions/<solution_id>/", by_code(draw_solution), name="solution"),
+    path("runs/<code>/steer/", steering.steer, name="steer"),
+    path("runs/<code>/people/<int:person_id>/", steering.steer_person, name="steer-person"),
     path("runs/<code>/settle/", escalation.settle, name="settle"),
-    path("runs/<code>/export.json", run.export_json, name="export-json"),
-    path("runs/<code>/export.md", run.export_markdown, name="export-markdown"),
+    path("runs/<code>/comments/", discussion.comment, name="comment"),
+    path("runs/<code>/comments/<int:comment_id>/delete/", discussion.uncomment, name="uncomment"),
+    path("runs/<code>/export.json", keeping.export_json, name="export-json"),
+    path("runs/<code>/export.md", keeping.export_markdown, name="export-markdown"),
+    path("runs/<code>/shares/", keeping.shares, name="shares"),
+    path("runs/<code>/delete/", keeping.delete, name="delete"),
+    path("shared/<token>/", by_share(draw_run), name="shared"),
+    path("shared/<token>/matches/<match_id>/", by_share(draw_match), name="shared-match"),
+    path(
+        "shared/<token>/solutions/<solution_id>/", by_share(draw_solution), name="shared-solution"
+    ),
+    # Experts
+    path("enter/<token>/", entering.enter, name="enter"),
+    path("inbox/", inbox.inbox, name="inbox"),
+    path("inbox/seats/<int:seat_id>/give-up/", inbox.give_up, name="give-up"),
+    path("runs/<code>/desk/", desk.desk, name="desk"),
+    path("runs/<code>/desk/<int:assignment_id>/", desk.answer, name="answer"),
+    path("runs/<code>/desk/attend/", desk.attend, name="attend"),
+    path("runs/<code>/desk/preview/", desk.preview, name="preview"),
+    # Teams
+    path("join/<token>/", entering.join, name="join"),
+    path("teams/switch/", accounts.switch_team, name="switch-team"),
+    path("teams/<int:team_id>/members/", members.members, name="members"),
+    path("teams/<int:team_id>/members/invite/", members.invite_member, name="invite-member"),
+    path("teams/<int:team_id>/members/expert/", members.invite_expert, name="invite-expert"),
+    path("teams/<int:team_id>/members/change/", members.change, name="change-members"),
+    path("teams/<int:team_id>/usage/", usage.usage, name="usage"),
+    # Accounts
     path("setup/<token>/", accounts.setup, name="setup"),
     path("sign-in/", accounts.sign_in, name="sign-in"),
-    path("sign-out/", auth.LogoutView.as_view(), name="sign-out"),
+    path("sign-out/", login_not_required(auth.LogoutView.as_view()), name="sign-out"),
+    path("account/", accounts.account, name="account"),
+    path("recover/", recovery.recover, name="recover"),
+    path("reset/<uidb64>/<token>/", recovery.ResetPassword.as_view(), name="reset"),
+    # Admin's own form would be a way round the limit on sign-ins.
+    path("admin/login/", accounts.admin_sign_in, name="admin-sign-in"),
     path("admin/", admin.site.urls),
-    path("healthz", healthz),
+    path("healthz", healthz, name="healthz"),
+]
+
+socket_routes = [
+    path("live/teams/<int:team_id>/", sockets.HomeSocket.as_asgi(), name="live-home"),
+    path("live/runs/<code>/", sockets.RunSocket.as_asgi(), name="live-run"),
+    path("live/inbox/", inbox.InboxSocket.as_asgi(), name="live-inbox"),
 ]

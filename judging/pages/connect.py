@@ -19,13 +19,13 @@ from judging.failures import Failure
 from judging.neurons.model import endpoint_of
 from judging.probing import probe_model
 from rings import connecting, seating
-from rings.access import team_of, user_of
+from rings.access import membership_of
 from rings.errors import BadInput
 from rings.forms import refuse_faults
 from rings.keys import validate_key
 from rings.models import Neuron, Provider, Ring, Team
 from rings.models.neurons import validate_address
-from rings.presets import PRESETS
+from rings.presets import HOSTED, PRESETS
 
 
 class ProviderForm(forms.Form):
@@ -47,14 +47,18 @@ class ProviderForm(forms.Form):
 
 
 def connect(request: HttpRequest) -> HttpResponse:
-    user = user_of(request)
-    if not user.is_superuser:
-        raise PermissionDenied("Only a site admin can point Verdion at an address.")
-    team = team_of(user)
+    me = membership_of(request)
+    team, anywhere = me.team, me.user.is_superuser
+    if not (anywhere or me.is_admin):
+        raise PermissionDenied("Only an admin can connect a model.")
     if request.method != "POST":
-        return render(request, "connect/connect.html", {"presets": PRESETS})
+        shown = {"presets": PRESETS if anywhere else HOSTED, "team": team}
+        return render(request, "connect/connect.html", shown)
     try:
         provider = ProviderForm(request.POST).provider(team)
+        hosted = HOSTED.get(provider.preset)
+        if not (anywhere or (hosted and hosted.base_url == provider.base_url)):
+            raise PermissionDenied("Only a site admin can point Verdion at an address.")
         endpoint = endpoint_of(provider)
         if request.POST.get("step") != "create":
             return render(request, "connect/_models.html", _choices(team, endpoint))

@@ -1,5 +1,18 @@
+from rings.models.invitations import Expert, Invitation, Letter, Link
 from rings.models.neurons import Neuron, Provider
 from rings.models.people import Membership, Team, User
 from rings.models.rings import Ring, Seat
 
-__all__ = ["Membership", "Neuron", "Provider", "Ring", "Seat", "Team", "User"]
+__all__ = [
+    "Expert",
+    "Invitation",
+    "Letter",
+    "Link",
+    "Membership",
+    "Neuron",
+    "Provider",
+    "Ring",
+    "Seat",
+    "Team",
+    "User",
+]

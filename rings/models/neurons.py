@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import os
+from typing import Any
 from urllib.parse import urlsplit
 
 from cryptography.fernet import InvalidToken
@@ -10,6 +11,7 @@ from django.db import models
 
 from rings import keys
 from rings.errors import BadInput
+from rings.models.invitations import Expert
 from rings.models.people import Named
 from rings.presets import CONTEXT_TOKENS, PRESETS
 from rings.programs import installed_programs
@@ -102,8 +104,14 @@ class Neuron(Named):
         MODEL = "model", "Model"
         HTTP = "http", "Program over HTTP"
         PYTHON = "python", "Python program"
+        HUMAN = "human", "Person"
 
-    NEEDS = {"model": ("provider", "model"), "http": ("url",), "python": ("program",)}
+    NEEDS = {
+        "model": ("provider", "model"),
+        "http": ("url",),
+        "python": ("program",),
+        "human": ("email",),
+    }
 
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.MODEL)
     provider = models.ForeignKey(Provider, models.RESTRICT, null=True, blank=True)
@@ -137,6 +145,9 @@ class Neuron(Named):
     )
     url = models.CharField("address", max_length=500, blank=True, validators=[validate_address])
     program = models.CharField(max_length=100, blank=True, help_text="An entry point's name.")
+    email = models.EmailField(
+        "e-mail", blank=True, help_text="They are mailed when a run first needs them."
+    )
     max_concurrency = models.PositiveSmallIntegerField(
         "calls at once",
         default=8,
@@ -144,6 +155,12 @@ class Neuron(Named):
         help_text="For a program. Models share their provider's limit.",
     )
     timeout_seconds = models.PositiveIntegerField(default=600, validators=between(1, 86_400))
+
+    def save(self, **options: Any) -> None:
+        self.email = self.email.lower() if self.kind == "human" else ""
+        super().save(**options)
+        if self.email:
+            Expert.of(self.team_id, self.email)
 
     def clean(self) -> None:
         faults = {

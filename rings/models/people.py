@@ -3,7 +3,7 @@ from __future__ import annotations
 from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractBaseUser, BaseUserManager, PermissionsMixin
-from django.core.validators import RegexValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.db.models.functions import Lower
 
@@ -46,13 +46,52 @@ class User(AbstractBaseUser, PermissionsMixin):
         return self.name or self.email
 
     @property
+    def signature(self) -> str:
+        """For e-mails. Anyone can take any name, so the address goes with it."""
+        return f"{self.name} ({self.email})" if self.name else self.email
+
+    @property
     def is_staff(self) -> bool:
-        return self.is_superuser
+        return self.is_superuser or self.administered().exists()
+
+    def administered(self) -> models.QuerySet[Team]:
+        if self.is_superuser:
+            return Team.objects.all()
+        ranks = (Membership.Role.OWNER, Membership.Role.ADMIN)
+        return Team.objects.filter(membership__user=self, membership__role__in=ranks)
 
 
 class Team(models.Model):
     name = models.CharField(max_length=100, unique=True)
     members = models.ManyToManyField(User, through="Membership", related_name="teams")
+    cap_usd = models.DecimalField(
+        "monthly cap in US dollars",
+        max_digits=10,
+        decimal_places=2,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0)],
+        help_text="No call to a model starts once the month's spend reaches this. Empty: no cap.",
+    )
+    cap_unpriced_calls = models.PositiveIntegerField(
+        "monthly cap on calls of unknown price",
+        null=True,
+        blank=True,
+        help_text="The cap in dollars cannot see these calls. Empty: no cap.",
+    )
+    allow_guests = models.BooleanField(
+        default=True, help_text="Members may invite anyone by e-mail to one task."
+    )
+    allow_shares = models.BooleanField(
+        "allow share links", default=True, help_text="Turning this off closes existing links too."
+    )
+    keep_days = models.PositiveIntegerField(
+        "days to keep runs",
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(36_500)],
+        help_text="A run is deleted for good this long after it ends. Empty: kept for ever.",
+    )
 
     class Meta:
         ordering = ["id"]
@@ -81,6 +120,10 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} in {self.team}"
+
+    @property
+    def is_admin(self) -> bool:
+        return self.role != self.Role.MEMBER
 
 
 class Named(models.Model):

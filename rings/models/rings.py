@@ -12,6 +12,8 @@ from rings.models.people import Named
 MAX_ROUNDS = 9
 MAX_BUDGET_CALLS = 1_000_000
 MAX_BUDGET_USD = 100_000
+DEADLINE_HOURS = 24
+MAX_DEADLINE_HOURS = 720
 
 
 class Ring(Named):
@@ -75,9 +77,22 @@ class Seat(models.Model):
     weight = models.DecimalField(
         max_digits=6, decimal_places=3, default=Decimal(1), validators=between(0, 100)
     )
+    deadline_hours = models.PositiveSmallIntegerField(
+        "hours to reply",
+        default=DEADLINE_HOURS,
+        validators=between(1, MAX_DEADLINE_HOURS),
+        help_text="For a person: how long each draft or ballot is waited for.",
+    )
+    judges_heats = models.BooleanField(
+        default=False, help_text="For a person, who otherwise judges only finals."
+    )
 
     class Meta:
         ordering = ["id"]
 
     def __str__(self) -> str:
         return str(self.neuron)
+
+    @property
+    def job(self) -> str:
+        return " and ".join(["submit"] * self.submits + ["judge"] * self.judges)

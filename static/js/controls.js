@@ -1,13 +1,8 @@
 // Small behaviours, attached by data attributes so that they outlive live updates.
 
-const panel = document.getElementById("panel");
+import { on } from "./on.js";
 
-function on(type, selector, act) {
-  document.addEventListener(type, (event) => {
-    const target = event.target.closest?.(selector);
-    if (target) act(target, event);
-  });
-}
+const panel = document.getElementById("panel");
 
 function tell(text) {
   const toast = Object.assign(document.createElement("p"), { className: "toast", role: "alert" });
@@ -25,14 +20,16 @@ on("htmx:afterSwap", "#panel", () => panel.showModal());
 panel.addEventListener("click", ({ target }) => target === panel && panel.close());
 
 // htmx shows nothing of a failed request, and would put the sign-in page inside another.
-document.addEventListener("htmx:sendError", () => tell("The server cannot be reached."));
-document.addEventListener("htmx:responseError", ({ detail }) =>
-  tell(`The server answered ${detail.xhr.status} ${detail.xhr.statusText}.`),
-);
+document.addEventListener("htmx:sendError", () => tell("The server cannot be reached. Try again."));
+document.addEventListener("htmx:responseError", ({ detail }) => {
+  const page = new DOMParser().parseFromString(detail.xhr.responseText, "text/html");
+  const cause = page.querySelector(".empty p")?.textContent;
+  tell(cause ?? `The server answered ${detail.xhr.status} ${detail.xhr.statusText}.`);
+});
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (new URL(detail.xhr.responseURL).pathname !== "/sign-in/") return;
   detail.shouldSwap = false;
-  tell("You are signed out. Sign in again in another tab to keep what you typed.");
+  tell("You are signed out. Sign in, or open your link, in another tab. What you typed stays here.");
 });
 
 on("click", "[data-confirm]", (button, event) => {
@@ -50,10 +47,34 @@ on("click", "[data-copy]", async (button) => {
   try {
     await navigator.clipboard.writeText(button.dataset.copy);
   } catch {
-    return tell("The browser would not copy. Select the text, or download the report.");
+    return tell("The browser would not copy. Select the text and copy it by hand.");
   }
   button.lastElementChild.textContent = "Copied";
   setTimeout(() => (button.lastElementChild.textContent = "Copy"), 2000);
+});
+
+on("click", "[data-print]", () => print());
+
+// Paper cannot unfold anything.
+let unfolded = [];
+addEventListener("beforeprint", () => {
+  unfolded = [...document.querySelectorAll("main details:not([open])")];
+  for (const details of unfolded) details.open = true;
+});
+addEventListener("afterprint", () => {
+  for (const details of unfolded) details.open = false;
+});
+
+document.addEventListener("click", ({ target }) => {
+  const menu = document.querySelector(".menu[open]");
+  if (menu && !menu.contains(target)) menu.open = false;
+});
+
+on("click", "[data-add-guest]", (button) => {
+  const [next, another] = button.form.querySelectorAll(".guest[hidden]");
+  next.hidden = false;
+  next.querySelector("input").focus();
+  button.hidden = !another;
 });
 
 on("click", "[data-example]", (button) => {

@@ -1,45 +1,61 @@
-// Keeps #live up to date over a socket, and its clocks ticking.
+// Keeps a page's live regions up to date over a socket, and its clocks ticking.
 
 const notice = document.getElementById("connection");
 const clockOffset = Date.now() / 1000 - Number(document.body.dataset.now);
 const LONGEST_WAIT = 5000;
+const NO_ACCESS = 4403;
 
 function morph(region, html) {
   Idiomorph.morph(region, html, {
     morphStyle: "innerHTML",
-    // Which panels are open is the reader's business.
-    callbacks: { beforeAttributeUpdated: (name) => name !== "open" },
+    callbacks: {
+      // Which panels are open, and what is typed, is the reader's business.
+      beforeAttributeUpdated: (name) => name !== "open",
+      beforeNodeMorphed: (node) => !node.hasAttribute?.("data-keep"),
+    },
   });
   showTimes();
 }
 
 async function showResult() {
   const response = await fetch(location.pathname);
-  if (!response.ok) throw new Error(response.statusText);
+  if (!response.ok || response.redirected) throw new Error(response.statusText);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  morph(document.querySelector("main"), page.querySelector("main").innerHTML);
+  const main = document.querySelector("main");
+  morph(main, page.querySelector("main").innerHTML);
+  htmx.process(main);
+}
+
+function say(text) {
+  notice.textContent = text;
+  notice.hidden = false;
 }
 
 function connect(wait = 250) {
-  const region = document.querySelector("[data-live]");
-  if (!region) return;
-  const address = new URL(region.dataset.live, location);
+  const live = () => document.querySelector("[data-live]");
+  if (!live()) return;
+  const address = new URL(live().dataset.live, location);
   address.protocol = address.protocol.replace("http", "ws");
   const socket = new WebSocket(address);
 
   socket.onmessage = ({ data }) => {
-    const { html, ended } = JSON.parse(data);
+    const { regions, ended, step } = JSON.parse(data);
     notice.hidden = true;
     wait = 250;
-    if (!ended) return morph(region, html);
+    for (const [id, html] of Object.entries(regions)) {
+      const region = document.getElementById(id);
+      if (region) morph(region, html);
+    }
+    if (step) document.dispatchEvent(new CustomEvent("step", { detail: step }));
+    if (!ended || "ended" in live().dataset) return;
     socket.onmessage = null;
-    // If the fetch fails, the region is still live, so closing reconnects and tries again.
+    // Closing reconnects: for the comments, or to try again if the fetch failed.
     showResult().finally(() => socket.close());
   };
-  socket.onclose = () => {
-    if (!document.querySelector("[data-live]")) return;
-    notice.textContent = "Connection lost. Reconnecting…";
-    notice.hidden = false;
+  socket.onclose = ({ code }) => {
+    if (code === NO_ACCESS) return say("This page is no longer open to you, or has been deleted.");
+    if (!live()) return;
+    if (socket.onmessage) say("Connection lost. Reconnecting…");
     setTimeout(connect, wait, Math.min(2 * wait, LONGEST_WAIT));
   };
 }
@@ -65,4 +81,5 @@ function showTimes() {
 
 connect();
 showTimes();
+document.addEventListener("htmx:load", showTimes);
 setInterval(showTimes, 1000);

@@ -1,9 +1,12 @@
-"""Real Chromium against `verdion serve`."""
+"""Real Chromium against `verdion serve`, which mails a real SMTP server."""
+
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.machine import chromium_on_path, missing
+from tests.visitors import PASSWORD
 
 expect.set_options(timeout=30_000)
 
@@ -22,26 +25,38 @@ def chromium():
 
 
 @pytest.fixture
-def serving(verdion, panel):
+def serving(verdion, panel, smtp):
+    verdion.env["VERDION_MAIL_URL"] = f"smtp://127.0.0.1:{smtp.port}"
     verdion.apply(panel.ring_file())
     return verdion.serve()
 
 
 @pytest.fixture
-def page(chromium, serving, verdion):
-    """The owner's page, just after the first start. It may load nothing from anywhere else."""
+def browse(chromium, serving, verdion):
+    """Opens a page in a browser of its own. None may break, or load anything from elsewhere."""
     faults = []
-    with chromium.new_context(base_url=serving.url) as context:
-        page = context.new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda line: "Content Security" in line.text and faults.append(line))
-        page.on("request", lambda sent: sent.url.startswith(serving.url) or faults.append(sent))
-        page.goto(serving.setup_link)
-        page.get_by_label("Your name").fill("Owner")
-        page.get_by_label("E-mail").fill("owner@example.com")
-        page.get_by_label("Password").fill("correct horse 9")
-        page.get_by_role("button", name="Create account").click()
-        expect(page.get_by_role("button", name="Sign out")).to_be_visible()
-        yield page
+
+    def open_page(**options):
+        context = browsers.enter_context(chromium.new_context(base_url=serving.url, **options))
+        context.on("weberror", lambda fault: faults.append(fault.error))
+        context.on("console", lambda line: "Content Security" in line.text and faults.append(line))
+        context.on("request", lambda sent: sent.url.startswith(serving.url) or faults.append(sent))
+        return context.new_page()
+
+    with ExitStack() as browsers:
+        yield open_page
     assert not faults
     assert "Traceback" not in verdion.log()
+
+
+@pytest.fixture
+def page(browse, serving):
+    """The owner's page, just after the first start."""
+    page = browse()
+    page.goto(serving.setup_link)
+    page.get_by_label("Your name").fill("Owner")
+    page.get_by_label("E-mail").fill("owner@example.com")
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Create account").click()
+    expect(page.get_by_role("link", name="Members")).to_be_visible()
+    return page

@@ -16,7 +16,13 @@ def ring_form(neurons, **changes):
     form = {"team": Team.default().pk, "name": "new", "budget_usd": 1, "budget_calls": 9, **rules}
     form |= {"seats-TOTAL_FORMS": len(neurons), "seats-INITIAL_FORMS": 0}
     for n, neuron in enumerate(neurons):
-        seat = {"neuron": neuron.pk, "submits": "on", "judges": "on", "weight": 1}
+        seat = {
+            "neuron": neuron.pk,
+            "submits": "on",
+            "judges": "on",
+            "weight": 1,
+            "deadline_hours": 24,
+        }
         form |= {f"seats-{n}-{name}": value for name, value in seat.items()}
     return form | changes
 

@@ -8,7 +8,7 @@ from tournaments.pages.markdown import to_html
 @pytest.mark.parametrize(
     ("text", "shown"),
     [
-        ("| a |\n|--:|\n| 1 |", '<td style="text-align:right">1</td>'),
+        ("| a |\n|--:|\n| 1 |", '<td align="right">1</td>'),
         ("```python\ndef f(): ...\n```", '<span class="code-k">def</span>'),
         ("```unheard-of\na < b\n```", "a &lt; b"),
         ("$x^2$", "<msup><mi>x</mi><mn>2</mn></msup>"),

@@ -4,32 +4,48 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from rings.access import team_of, user_of
-from rings.errors import BadInput
-from tournaments.forms import AskForm
+from rings.access import team_of, user_of, visitor_of
+from rings.forms import faults_on
+from rings.models import Ring
+from tournaments.access import open_run
+from tournaments.follow_ups import earlier_result
+from tournaments.forms import AskForm, guest_forms, guests_of
 from tournaments.models import Task
 from tournaments.runs import start_run
 
 
 def ask(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
-    team = team_of(user)
+    code = request.POST.get("follows") or request.GET.get("follows")
+    earlier = open_run(visitor_of(request), code, "reads_all").run if code else None
+    team = earlier.team if earlier else team_of(request)
     rings = list(team.ring_set.annotate(size=Count("seats")).order_by("name"))
-    by_id = {str(ring.pk): ring for ring in rings}
     last_used = team.run_set.filter(owner=user).values_list("ring", flat=True).last()
-    newest = max(rings, key=lambda ring: ring.pk, default=None)
-    chosen = by_id.get(request.GET.get("ring", str(last_used)), newest)
+    wanted = request.GET.get("ring", str(earlier.ring_id if earlier else last_used))
+    chosen = _chosen([*rings], wanted)
     example = chosen.example if chosen and "example" in request.GET else ""
     form = AskForm(team, request.POST or None, initial={"ring": chosen, "text": example})
-    if form.is_valid():
+    guests = guest_forms(request.POST)
+    if form.is_valid() and not any(row.errors for row in guests):
         given = form.cleaned_data
-        task = Task(
-            text=given["text"], criteria=given["criteria"], answer_form=given["answer_form"]
-        )
-        try:
-            return redirect(start_run(given["ring"], task, owner=user, **form.checked()))
-        except BadInput as error:
-            form.add_error(None, str(error))
+        task = Task(**{name: given[name] for name in ("text", "criteria", "answer_form")})
+        with faults_on(form):
+            task.context = {"earlier_result": earlier_result(earlier)} if earlier else {}
+            options = {"guests": guests_of(guests), "follows_up": earlier, **form.checked()}
+            return redirect(start_run(given["ring"], task, owner=user, **options))
     further = ("criteria", "answer_form", "budget_usd", "budget_calls")
-    opened = any(request.POST.get(name, "") not in ("", "open") for name in further)
-    return render(request, "ask/ask.html", {"form": form, "rings": rings, "opened": opened})
+    shown = {
+        "form": form,
+        "team": team,
+        "rings": rings,
+        "earlier": earlier,
+        "guests": guests,
+        "has_guests": any(row.is_bound for row in guests),
+        "opened": any(request.POST.get(name, "") not in ("", "open") for name in further),
+    }
+    return render(request, "ask/ask.html", shown)
+
+
+def _chosen(rings: list[Ring], wanted: str) -> Ring | None:
+    newest = max(rings, key=lambda ring: ring.pk, default=None)
+    return next((ring for ring in rings if str(ring.pk) == wanted), newest)

@@ -6,12 +6,13 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from rings.models import User
+from django.conf import settings
+
 from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
+from tournaments.access import Access
 from tournaments.activity import Activity, activities
-from tournaments.history import view_of
-from tournaments.models import Run
 from tournaments.pages.bracket import bracket
+from tournaments.people.awaited import roll_call
 from tournaments.protocol.history import View
 
 # The drawing is 100 wide.
@@ -24,15 +25,17 @@ class Place:
     x: float
     y: float
     holds: str | None
-    neuron_id: int
+    neuron_id: int | None
 
 
-def board(run: Run, user: User) -> dict[str, Any]:
-    view = view_of(run)
-    places = _places(run, view)
+def board(access: Access) -> dict[str, Any]:
+    run, view = access.run, access.view()
+    places = _places(access, view)
     return {
+        "access": access,
         "run": run,
-        "user": user,
+        "mail": settings.MAIL_SERVER,
+        "roll": roll_call(run) if access.reads_all or access.steers else [],
         "view": view,
         "places": places,
         "troubled": [p for p in places if p.activity.state in ("failed", "retrying")],
@@ -53,9 +56,14 @@ def board(run: Run, user: User) -> dict[str, Any]:
     }
 
 
-def _places(run: Run, view: View) -> list[Place]:
+def _places(access: Access, view: View) -> list[Place]:
+    run = access.run
     held = {seat: position.label for position in view.standing() for seat in position.holders}
     seats = activities(run)
+    for each in seats:
+        # Who is being heard on a match tells who wrote for it.
+        if access.blind and each.work == "judge" and each.state in ("queued", "working", "awaited"):
+            each.state, each.words, each.since = "waiting", "waiting", None
     angles = (2 * math.pi * n / len(seats) for n in range(len(seats)))
     return [
         Place(

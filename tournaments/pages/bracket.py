@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from tournaments import wording
-from tournaments.protocol.history import Match, Round, Side, View
+from tournaments.protocol.history import Match, Round, Side, Solution, View
 
 
 @dataclass
@@ -30,7 +30,10 @@ class Slot:
 
 def bracket(round_: Round, view: View) -> list[list[Slot]]:
     columns = [
-        [Slot([Line(label, view.text_of(label).author) for label in slot]) for slot in round_.draw]
+        [
+            Slot([Line(label, _caption(view.text_of(label))) for label in slot])
+            for slot in round_.draw
+        ]
     ]
     while True:
         stage = len(columns) - 1
@@ -44,9 +47,14 @@ def bracket(round_: Round, view: View) -> list[list[Slot]]:
 
 
 def _line(match: Match, side: Side, view: View) -> Line:
+    withheld = match.ending == "open" and not match.panel
     return Line(
         wording.side(match, side),
-        view.solutions[match.corner(side).solution].author,
-        wording.weight(match.tally.a if side == "a" else match.tally.b),
+        _caption(view.solutions[match.corner(side).solution]),
+        "" if withheld else wording.weight(match.tally.a if side == "a" else match.tally.b),
         "" if not match.winner else "won" if match.winner == side else "lost",
     )
+
+
+def _caption(solution: Solution) -> str:
+    return solution.author or wording.gist(solution)

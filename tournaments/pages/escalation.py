@@ -3,29 +3,27 @@ from __future__ import annotations
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from rings.access import user_of
+from rings.access import visitor_of
 from rings.errors import BadInput
-from rings.forms import refuse_faults
+from rings.forms import faults_on, refuse_faults
 from rings.models import User
 from tournaments import settling
 from tournaments.access import open_run
 from tournaments.forms import SettleForm
 from tournaments.models import Run
-from tournaments.pages.run import run_page
+from tournaments.pages.run import draw_run
 
 
 def settle(request: HttpRequest, code: str) -> HttpResponse:
-    user = user_of(request)
-    run = open_run(user, code)
+    access = open_run(visitor_of(request), code, "steers")
+    run = access.run
     if request.method != "POST":
         return redirect(run)
     form = SettleForm(request.POST)
-    try:
+    with faults_on(form):
         refuse_faults(form)
-        return redirect(_go(request.POST.get("way"), run, user, form))
-    except BadInput as error:
-        form.add_error(None, str(error))
-    return run_page(request, code, form)
+        return redirect(_go(request.POST.get("way"), run, access.user, form))
+    return draw_run(request, access, form=form)
 
 
 def _go(way: str | None, run: Run, user: User, form: SettleForm) -> Run:

@@ -1,4 +1,4 @@
-"""Neurons' Markdown as HTML that can run nothing, load nothing and restyle nothing."""
+"""People's and neurons' Markdown as HTML that can run nothing, load nothing and restyle nothing."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import Any
 import nh3
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments import highlight
@@ -36,10 +37,9 @@ _CLEANER = nh3.Cleaner(
         "mi": {"mathvariant"},
         "mo": {"stretchy"},
         "mfrac": {"linethickness"},
-        "th": {"style"},
-        "td": {"style"},
+        "th": {"align"},
+        "td": {"align"},
     },
-    filter_style_properties={"text-align"},
     allowed_classes={"span": {f"code-{name}" for name in STANDARD_TYPES.values()}},
     set_tag_attribute_values={tag: {"dir": "auto"} for tag in _BLOCKS},
     url_schemes={"http", "https", "mailto"},
@@ -89,6 +89,13 @@ def _bracketed_formula(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _align_cells(state: StateCore) -> None:
+    """The pages' security policy allows no inline style."""
+    for token in state.tokens:
+        if style := token.attrs.pop("style", None):
+            token.attrs["align"] = str(style).partition(":")[2]
+
+
 _MARKDOWN = (
     MarkdownIt("commonmark", {"html": False, "breaks": True, "highlight": _code})
     .enable(["table", "strikethrough"])
@@ -104,3 +111,4 @@ _MARKDOWN = (
     )
 )
 _MARKDOWN.inline.ruler.before("escape", "bracketed_formula", _bracketed_formula)
+_MARKDOWN.core.ruler.push("align_cells", _align_cells)

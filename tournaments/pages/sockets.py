@@ -1,11 +1,13 @@
-"""Sockets that push a page's live region: whole on connecting, and again after each change."""
+"""Sockets that push a page's live regions: whole on connecting, and again after each change.
+
+Every push passes the gate afresh, so whoever loses access loses the socket.
+"""
 
 from __future__ import annotations
 
 import asyncio
 import logging
 from typing import Any
-from urllib.parse import urlsplit
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
@@ -14,39 +16,42 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, QueryDict
 from django.http.request import split_domain_port, validate_host
 from django.template.loader import render_to_string
-from django.urls import path
 
-from rings.access import team_of
+from rings.access import Visitor, open_team
 from tournaments import live
 from tournaments.access import open_run
 from tournaments.pages.board import board
 from tournaments.pages.home import listing
+from tournaments.people.awaited import next_step
 
+# The page stops reconnecting on this code.
+NO_ACCESS = 4403
 logger = logging.getLogger(__name__)
 
 
 class LiveSocket(AsyncJsonWebsocketConsumer):
     # Changes that come faster than this are drawn together.
-    pace: float
+    pace = 0.5
     drawing: asyncio.Task[None] | None = None
 
-    def group(self) -> str:
+    def interests(self, visitor: Visitor, **address: Any) -> list[str]:
         raise NotImplementedError
 
-    def snapshot(self) -> dict[str, Any]:
+    def snapshot(self, visitor: Visitor, **address: Any) -> dict[str, Any]:
         raise NotImplementedError
 
     async def connect(self) -> None:
         try:
-            if not (self.scope["user"].is_authenticated and self._from_our_page()):
+            if not self._from_our_page():
                 raise PermissionDenied
-            self.groups = [await database_sync_to_async(self.group)()]
+            self.groups = await self._through_gate(self.interests)
         except (Http404, PermissionDenied):
             await self.close()
             return
         live.listen()
         self.stale = asyncio.Event()
-        await self.channel_layer.group_add(self.groups[0], self.channel_name)
+        for group in self.groups:
+            await self.channel_layer.group_add(group, self.channel_name)
         await self.accept()
         self.drawing = asyncio.create_task(self._draw())
 
@@ -63,48 +68,59 @@ class LiveSocket(AsyncJsonWebsocketConsumer):
     async def _draw(self) -> None:
         try:
             while True:
-                await self.send_json(await database_sync_to_async(self.snapshot)())
+                await self.send_json(await self._through_gate(self.snapshot))
                 await asyncio.sleep(self.pace)
                 await self.stale.wait()
                 self.stale.clear()
         except (Http404, PermissionDenied):
-            pass
+            await self.close(NO_ACCESS)
         except Exception:
             logger.exception("Could not draw %s", self.scope["path"])
-        await self.close()
+            await self.close()
+
+    @database_sync_to_async
+    def _through_gate(self, ask: Any) -> Any:
+        return ask(Visitor.afresh(self.scope["cookies"]), **self.scope["url_route"]["kwargs"])
 
     def _from_our_page(self) -> bool:
         """Cookies go with a socket from any site, and from any other port of this host."""
         headers = {name: value.decode("latin-1") for name, value in self.scope["headers"]}
-        host = headers.get(b"host", "")
+        host, origin = headers.get(b"host", ""), headers.get(b"origin", "")
+        if origin and origin == settings.PUBLIC_URL:
+            return True
         known = validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
-        return known and urlsplit(headers.get(b"origin", "")).netloc == host
+        return known and origin == f"{'https' if settings.BEHIND_PROXY else 'http'}://{host}"
 
 
 class HomeSocket(LiveSocket):
-    pace = 0.5
+    def interests(self, visitor: Visitor, **address: Any) -> list[str]:
+        team_id = open_team(visitor, **address).team_id
+        return [live.team_group(team_id), live.access_group(team_id)]
 
-    def group(self) -> str:
-        return live.team_group(team_of(self.scope["user"]).pk)
-
-    def snapshot(self) -> dict[str, Any]:
-        shown = listing(self.scope["user"], QueryDict(self.scope["query_string"]))
-        return {"html": render_to_string("home/_runs.html", shown)}
+    def snapshot(self, visitor: Visitor, **address: Any) -> dict[str, Any]:
+        query = QueryDict(self.scope["query_string"])
+        shown = listing(visitor, open_team(visitor, **address), query)
+        return {"regions": {"live": render_to_string("home/_runs.html", shown)}}
 
 
 class RunSocket(LiveSocket):
     pace = 0.1
+    comments_drawn: list[int] | None = None
 
-    def group(self) -> str:
-        self.code = self.scope["url_route"]["kwargs"]["code"]
-        return live.run_group(open_run(self.scope["user"], self.code).pk)
+    def interests(self, visitor: Visitor, **address: Any) -> list[str]:
+        run = open_run(visitor, **address).run
+        return [live.run_group(run.pk), live.access_group(run.team_id)]
 
-    def snapshot(self) -> dict[str, Any]:
-        run = open_run(self.scope["user"], self.code)
-        if run.ended:
-            # The result has forms, so the page fetches it with its own cookies and token.
-            return {"ended": True}
-        return {"html": render_to_string("run/_live.html", board(run, self.scope["user"]))}
-
-
-routes = [path("live/", HomeSocket.as_asgi()), path("live/runs/<code>/", RunSocket.as_asgi())]
+    def snapshot(self, visitor: Visitor, **address: Any) -> dict[str, Any]:
+        access = open_run(visitor, **address)
+        run, regions = access.run, {}
+        # A result has forms, so the page fetches it with its own cookies and token.
+        if not run.ended:
+            regions["live"] = render_to_string("run/_live.html", board(access))
+        comments = list(access.comments().values_list("pk", flat=True))
+        if access.reads_all and comments != self.comments_drawn:
+            shown = {"access": access, "run": run}
+            regions["comments"] = render_to_string("run/_comments.html", shown)
+            self.comments_drawn = comments
+        step = access.person and next_step(access.person)
+        return {"regions": regions, "ended": run.ended, "step": step}

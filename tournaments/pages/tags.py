@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from datetime import datetime
+
 from django import template
+from django.template.defaultfilters import date
 from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -24,6 +27,20 @@ for words in (
 @register.filter
 def markdown(text: str) -> SafeString:
     return format_html('<div class="prose" hx-disable>{}</div>', mark_safe(to_html(text)))
+
+
+@register.filter
+def has_marks(text: str) -> bool:
+    """Whether Markdown may hide some of what was typed, as it does the stars in 2*3*4."""
+    return bool(set(text) & set("*_`$\\[|~&#"))
+
+
+@register.filter
+def moment(when: datetime) -> SafeString:
+    """In UTC, until the page's script puts it in the reader's own time."""
+    return format_html(
+        '<time datetime="{}">{} UTC</time>', when.isoformat(), date(when, "j M, H:i")
+    )
 
 
 @register.simple_tag

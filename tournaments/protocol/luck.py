@@ -30,7 +30,7 @@ class Luck:
 
 @dataclass(frozen=True)
 class Estimate:
-    usual: int
+    usual: int  # calls to models and programs
     largest: int
     by_seat: dict[tuple[str, Work], float]  # mean calls in a usual run
 
@@ -50,7 +50,9 @@ def estimate(spec: Spec) -> Estimate:
     usual = [_imagine(spec, seed, _fair, revise=False)[1] for seed in range(31)]
     long = [_imagine(spec, seed, _stubborn, revise=True)[1] for seed in range(8)]
     mean = {key: n / len(usual) for key, n in sum(usual, Calls()).items()}
-    return Estimate(median_low(map(Calls.total, usual)), max(map(Calls.total, usual + long)), mean)
+    people = {seat.name for seat in spec.seats if seat.person}
+    totals = [sum(n for key, n in each.items() if key[0] not in people) for each in usual + long]
+    return Estimate(median_low(totals[: len(usual)]), max(totals), mean)
 
 
 def _imagine(spec: Spec, seed: int, judge: Judge, revise: bool) -> tuple[State, Calls]:

@@ -73,4 +73,6 @@ def shortfall(
         present = sum(seat.weight for seat in panel if seat.name not in absent)
         if 3 * present <= sum(seat.weight for seat in panel):
             return "Too few judges are left for any position to win a final."
+        if len(panel) == 1 < len(want.panel):
+            return "Only one judge has not declined, and one opinion is no Consensus."
     return None

@@ -2,19 +2,31 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 
 from judging.models import Call
+from rings.access import visitor_of
 from tournaments import wording
+from tournaments.access import audited_runs
 from tournaments.models import Run
+from verdion_site.admin.scoped import Scoped
 
 _RUN = ("code", "task", "ring_name", "status", "result", "calls", "spend", "started_at")
 _CALL = ("seconds", "input_tokens", "output_tokens", "spend", "failure")
 
 
-class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class ReadOnlyAdmin(Scoped, admin.ModelAdmin):  # type: ignore[type-arg]
+    run_path = "pk"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        rows = admin.ModelAdmin.get_queryset(self, request)
+        return rows.filter(**{f"{self.run_path}__in": audited_runs(visitor_of(request))})
+
     def has_add_permission(self, request: HttpRequest, obj: object = None) -> bool:
         return False
 
@@ -24,7 +36,7 @@ class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 @admin.register(Run)
 class RunAdmin(ReadOnlyAdmin):
     list_display = _RUN
-    list_filter = ["status", "result", "team"]
+    list_filter = ["status", "result", ("team", admin.RelatedOnlyFieldListFilter)]
     list_select_related = ["task"]
     search_fields = ["code", "task__text"]
     fields = [*_RUN, "ended_at", "owner", "seed", "rules", "cause", "frozen_spec"]
@@ -36,6 +48,7 @@ class RunAdmin(ReadOnlyAdmin):
 
 @admin.register(Call)
 class CallAdmin(ReadOnlyAdmin):
+    run_path = "assignment__run"
     list_display = ["__str__", "run", *_CALL]
     list_select_related = ["assignment__run"]
     search_fields = ["=assignment__run__code", "assignment__seat"]
@@ -56,4 +69,4 @@ class CallAdmin(ReadOnlyAdmin):
 
 
 def _verbatim(text: str) -> str:
-    return format_html('<pre style="white-space: pre-wrap; overflow-wrap: anywhere">{}</pre>', text)
+    return format_html('<pre class="verbatim">{}</pre>', text)

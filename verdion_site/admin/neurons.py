@@ -9,13 +9,28 @@ from django.http import HttpRequest
 
 from judging.failures import Failure
 from judging.probing import probe_neuron
+from rings.access import user_of
 from rings.keys import validate_key
 from rings.lineup import Member
 from rings.models import Neuron, Provider
-from verdion_site.admin.named import NamedAdmin
+from rings.presets import HOSTED
+from verdion_site.admin.scoped import NamedAdmin
+
+# What could send a task or a key elsewhere, or read the server's environment.
+_ADDRESS = ["api", "base_url", "api_key_env"]
 
 
-class ProviderForm(forms.ModelForm):  # type: ignore[type-arg]
+class AddressForm(forms.ModelForm):  # type: ignore[type-arg]
+    def add_error(self, field: str | None, error: Any) -> None:
+        """The model may ask for an address, which only a site admin's form has."""
+        faults = dict(getattr(error, "error_dict", {}))
+        if [faults.pop(n) for n in [*faults] if n in (*_ADDRESS, "url") and n not in self.fields]:
+            super().add_error(None, "This needs an address, which only a site admin can give.")
+            error = faults
+        super().add_error(field, error)
+
+
+class ProviderForm(AddressForm):
     key = forms.CharField(
         required=False,
         validators=[validate_key],
@@ -39,6 +54,17 @@ class ProviderAdmin(NamedAdmin):
         ("Key", {"fields": ["key", "forget_key", "api_key_env"]}),
     ]
 
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        locked = [] if user_of(request).is_superuser else [*_ADDRESS, *["preset"] * bool(obj)]
+        return super().get_readonly_fields(request, obj) + locked
+
+    def formfield_for_choice_field(
+        self, db_field: Any, request: HttpRequest, **options: Any
+    ) -> Any:
+        if db_field.name == "preset" and not user_of(request).is_superuser:
+            options["choices"] = [(name, preset.label) for name, preset in HOSTED.items()]
+        return super().formfield_for_choice_field(db_field, request, **options)
+
     @admin.display(description="key")
     def key_source(self, provider: Provider) -> str:
         if provider.api_key_env:
@@ -48,8 +74,9 @@ class ProviderAdmin(NamedAdmin):
 
 @admin.register(Neuron)
 class NeuronAdmin(NamedAdmin):
+    form = AddressForm
     list_display = ["name", "kind", "detail", "provider", "team"]
-    list_filter = ["kind", "team"]
+    list_filter = ["kind", *NamedAdmin.list_filter]
     list_select_related = ["provider", "team"]
     actions = ["test"]
     fieldsets = [
@@ -57,7 +84,17 @@ class NeuronAdmin(NamedAdmin):
         ("For a model", {"fields": ["provider", "model", "bias", "max_tokens", "context_tokens"]}),
         ("Its price", {"fields": ["input_price", "output_price"], "classes": ["collapse"]}),
         ("For a program", {"fields": ["url", "program", "max_concurrency"]}),
+        ("For a person", {"fields": ["email"]}),
     ]
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        """An address may hold a token, so a team's admin does not even read it."""
+        if user_of(request).is_superuser:
+            return self.fieldsets
+        return [
+            (title, {**part, "fields": [name for name in part["fields"] if name != "url"]})
+            for title, part in self.fieldsets
+        ]
 
     def detail(self, neuron: Neuron) -> str:
         return Member.of(neuron).detail

@@ -1,13 +1,27 @@
-from django.contrib import admin
-from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
-from django.http import HttpRequest
+from __future__ import annotations
 
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+
+from judging import delivery
+from judging.failures import Failure
+from rings.access import user_of
 from rings.models import Membership, Team, User
+from rings.signals import announce_access
+from verdion_site.admin.scoped import Scoped
 
 
 class MembershipInline(admin.TabularInline):  # type: ignore[type-arg]
+    """For site admins, by Django's permissions. A team's admins use the Members page."""
+
     model = Membership
-    extra = 1
+    extra = 0
 
 
 @admin.register(User)
@@ -25,7 +39,53 @@ class UserAdmin(DjangoUserAdmin):  # type: ignore[type-arg]
         """With nobody left, the link of the first start would work again."""
         return obj != request.user and super().has_delete_permission(request, obj)
 
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        for team in obj.teams.all():
+            announce_access(team.pk)
+
 
 @admin.register(Team)
-class TeamAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class TeamAdmin(Scoped, admin.ModelAdmin):  # type: ignore[type-arg]
+    team_path = "pk"
+    list_display = ["name", "cap_usd", "allow_guests", "allow_shares", "keep_days"]
+    readonly_fields = ["pages"]
     inlines = [MembershipInline]
+    actions = ["test_mail"]
+    fieldsets = [
+        (None, {"fields": ["name", "pages"]}),
+        ("Spending", {"fields": ["cap_usd", "cap_unpriced_calls"]}),
+        ("Privacy", {"fields": ["allow_guests", "allow_shares", "keep_days"]}),
+    ]
+
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return user_of(request).is_superuser
+
+    has_delete_permission = has_add_permission
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        if not form.instance.members.exists():
+            form.instance.membership_set.create(user=request.user, role=Membership.Role.OWNER)
+
+    def pages(self, team: Team) -> str:
+        if not team.pk:
+            return "Unless you add members below, you become its owner."
+        members, usage = (reverse(name, args=[team.pk]) for name in ("members", "usage"))
+        return format_html('<a href="{}">Members</a> · <a href="{}">Usage</a>', members, usage)
+
+    @admin.action(description="Send me a test e-mail")
+    def test_mail(self, request: HttpRequest, teams: QuerySet[Team]) -> None:
+        address = user_of(request).email
+        content = {
+            "subject": "A test from Verdion",
+            "body": [
+                "Mail works. If the button opens Verdion, so will the links that experts get."
+            ],
+            "button": "Open Verdion",
+        }
+        try:
+            delivery.send(address, content, reverse("home"))
+            messages.success(request, f"The mail server accepted a message to {address}.")
+        except Failure as failure:
+            messages.error(request, str(failure))

@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+from typing import Any
+
 from django import forms
 from django.contrib import admin, messages
 from django.db.models import QuerySet
@@ -12,7 +14,30 @@ from rings.models import Ring, Seat
 from rings.writing import writing
 from tournaments.protocol.luck import estimate, luck
 from tournaments.runs import spec_of
-from verdion_site.admin.named import NamedAdmin
+from verdion_site.admin.scoped import NamedAdmin, Scoped
+
+PRESETS = {
+    "quick": {"wins": 2, "rounds": 2, "revision": False},
+    "standard": {"wins": 2, "rounds": 3, "revision": True},
+    "rigorous": {"wins": 3, "rounds": 5, "revision": True},
+}
+
+
+class RingForm(forms.ModelForm):  # type: ignore[type-arg]
+    preset = forms.ChoiceField(
+        required=False,
+        choices=[
+            ("", "As set below"),
+            ("quick", "Quick: 2 of 2, no revision"),
+            ("standard", "Standard: 2 of 3"),
+            ("rigorous", "Rigorous: 3 of 5"),
+        ],
+        help_text="Sets wins, rounds and revision when you save.",
+    )
+
+    def clean(self) -> dict[str, Any]:
+        super().clean()
+        return self.cleaned_data | PRESETS.get(self.cleaned_data.get("preset", ""), {})
 
 
 class Seats(forms.BaseInlineFormSet):  # type: ignore[type-arg]
@@ -25,7 +50,8 @@ class Seats(forms.BaseInlineFormSet):  # type: ignore[type-arg]
             raise forms.ValidationError(fault)
 
 
-class SeatInline(admin.TabularInline):  # type: ignore[type-arg]
+class SeatInline(Scoped, admin.TabularInline):  # type: ignore[type-arg]
+    team_path = "ring__team"
     model = Seat
     formset = Seats
 
@@ -35,13 +61,17 @@ class SeatInline(admin.TabularInline):  # type: ignore[type-arg]
 
 @admin.register(Ring)
 class RingAdmin(NamedAdmin):
+    form = RingForm
     list_display = ["name", "purpose", "wins", "rounds", "team"]
     inlines = [SeatInline]
     readonly_fields = ["figures"]
     actions = ["clone"]
     fieldsets = [
         (None, {"fields": ["team", "name", "purpose"]}),
-        ("Rules", {"fields": [("wins", "rounds"), "figures", "self_judging", "revision"]}),
+        (
+            "Rules",
+            {"fields": ["preset", ("wins", "rounds"), "figures", "self_judging", "revision"]},
+        ),
         ("Limits", {"fields": ["on_failure", "budget_usd", "budget_calls"]}),
         ("Example task", {"fields": ["example"], "classes": ["collapse"]}),
     ]
@@ -63,7 +93,7 @@ class RingAdmin(NamedAdmin):
         ]
         return format_html_join("", "<div>{}</div>", ((line,) for line in lines))
 
-    @admin.action(description="Clone, with the same seats")
+    @admin.action(description="Clone, with the same seats", permissions=["add"])
     def clone(self, request: HttpRequest, rings: QuerySet[Ring]) -> None:
         for ring in rings:
             with writing():

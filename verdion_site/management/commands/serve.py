@@ -6,10 +6,12 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandParser
 
+from judging.tasks import send_letters
 from rings.errors import BadInput
 from rings.models import User
-from rings.pages import setup_path
+from rings.pages.accounts import setup_path
 from tournaments import live
+from tournaments.retention import delete_expired
 from tournaments.sweep import adopt_orphans
 from verdion_site import embedded, terminal
 
@@ -31,11 +33,12 @@ class Command(terminal.VerdionCommand):
         listener = _listen(host, port)
         shown = "127.0.0.1" if host == "0.0.0.0" else host
         settings.ALLOWED_HOSTS.append(shown)
-        address = f"http://{shown}:{listener.getsockname()[1]}"
+        settings.LOCAL_URL = f"http://{shown}:{listener.getsockname()[1]}"
+        address = settings.PUBLIC_URL or settings.LOCAL_URL
         lines = [f"Verdion is at {address}/ (Ctrl-C stops it). Data: {settings.HOME}"]
         if not User.objects.exists():
             lines.append(f"\nCreate your account with this one-time link:\n{address}{setup_path()}")
-        embedded.start(adopt_orphans, live.Lookout())
+        embedded.start(adopt_orphans, live.Lookout(), send_letters, delete_expired)
         Server(
             application,
             endpoints=[f"fd:fileno={listener.detach()}"],

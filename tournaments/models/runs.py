@@ -36,7 +36,7 @@ class Task(models.Model):
     text = models.TextField()
     criteria = models.TextField(blank=True)
     answer_form = models.CharField(max_length=10, choices=AnswerForm, default=AnswerForm.OPEN)
-    # What an earlier run hands on: `clarifications`, and `earlier_positions` for submitters.
+    # What an earlier run hands on: `clarifications`, `earlier_positions`, `earlier_result`.
     context = models.JSONField(default=dict, blank=True)
 
     def __str__(self) -> str:
@@ -61,6 +61,7 @@ class Run(models.Model):
         FAILURE = "failure", "A neuron failed"
         TOO_FEW = "too_few", "Too few neurons are left"
         BUDGET = "budget", "The budget is spent"
+        CAP = "cap", "The team's monthly cap is reached"
         ASKED = "asked", "Paused by hand"
 
     code = models.CharField(max_length=32, unique=True, default=new_code)
@@ -71,6 +72,9 @@ class Run(models.Model):
     kind = models.CharField(max_length=20, default="tournament")
     parent = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="+")
     root = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="+")
+    follows_up = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="follow_ups"
+    )
 
     # The Ring as it was at the start.
     ring = models.ForeignKey(Ring, models.SET_NULL, null=True, blank=True)
@@ -87,6 +91,7 @@ class Run(models.Model):
     pause = models.CharField(max_length=10, choices=Pause, blank=True)
     cause = models.TextField(blank=True)
     without = models.JSONField(default=dict, blank=True)  # seat -> why it is no longer asked
+    declined = models.JSONField(default=list, blank=True)  # the seats of people who said no
     driver = models.CharField(max_length=32, blank=True)
 
     budget_usd = models.DecimalField(max_digits=8, decimal_places=2)
@@ -99,6 +104,7 @@ class Run(models.Model):
 
     result = models.CharField(max_length=10, blank=True)
     outcome = models.JSONField(null=True, blank=True)  # the centre's last view, less its rounds
+    answer = models.TextField(blank=True)  # the Consensus as plain text, to search in
 
     started_at = models.DateTimeField(default=timezone.now)
     changed_at = models.DateTimeField(default=timezone.now, db_index=True)
@@ -123,6 +129,10 @@ class Run(models.Model):
     def member(self, seat: str) -> Member:
         return Member.model_validate(self.lineup[seat])
 
+    @cached_property
+    def people(self) -> set[str]:
+        return {seat for seat, member in self.lineup.items() if member["kind"] == "human"}
+
     @property
     def ended(self) -> bool:
         return self.status in (self.Status.FINISHED, self.Status.CANCELLED)
@@ -139,9 +149,15 @@ class Assignment(models.Model):
     class State(models.TextChoices):
         OWED = "owed"
         WORKING = "working"
+        AWAITED = "awaited"  # from a person
         FAILED = "failed"
         DONE = "done"
         DROPPED = "dropped"
+
+    class Told(models.IntegerChoices):
+        NOT_YET = 0
+        ONCE = 1
+        REMINDED = 2
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="assignments", db_index=False)
     key = models.CharField(max_length=120)
@@ -153,12 +169,13 @@ class Assignment(models.Model):
 
     state = models.CharField(max_length=10, choices=State, default=State.OWED)
     since = models.DateTimeField(default=timezone.now)
-    # Owed: the earliest time to try. Working: when the lease runs out.
+    # Owed: the earliest time to try. Working: when the lease runs out. Awaited: the deadline.
     due_at = models.DateTimeField(default=timezone.now)
     attempt = models.PositiveIntegerField(default=0)
     failures = models.PositiveSmallIntegerField(default=0)
     cause = models.TextField(blank=True)
     repair = models.JSONField(default=dict, blank=True)
+    told = models.PositiveSmallIntegerField(choices=Told, default=Told.NOT_YET)
 
     reply = models.JSONField(null=True, blank=True)
     brief = models.JSONField()
@@ -185,41 +202,3 @@ class Round(models.Model):
 
     def __str__(self) -> str:
         return f"Round {self.number}"
-
-
-class Event(models.Model):
-    """Something that was done to a run from outside the rules, and by whom."""
-
-    run = models.ForeignKey(Run, models.CASCADE, related_name="events")
-    at = models.DateTimeField(default=timezone.now)
-    user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True)
-    action = models.CharField(max_length=20)
-    detail = models.TextField(blank=True)
-
-    class Meta:
-        ordering = ["id"]
-
-    def __str__(self) -> str:
-        return self.action
-
-
-class Settlement(models.Model):
-    """What a person did about a Rejection. It is theirs, and never a Consensus."""
-
-    class Way(models.TextChoices):
-        CHOSEN = "chosen", "A person chose"
-        PASSED = "passed", "Passed to another Ring"
-        RERUN = "rerun", "Run again"
-
-    run = models.OneToOneField(Run, models.CASCADE, related_name="settlement")
-    way = models.CharField(max_length=10, choices=Way)
-    position = models.CharField(max_length=8, blank=True)
-    note = models.TextField(blank=True)
-    next_run = models.OneToOneField(
-        Run, models.SET_NULL, null=True, blank=True, related_name="follows"
-    )
-    user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True)
-    at = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return self.way

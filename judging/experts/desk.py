@@ -1,0 +1,136 @@
+"""The desk: the part of a run's page where a person answers. The page loads it with `hx-get`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import trigger_client_event
+
+from judging.experts.forms import FORMS, DeclineForm, DraftForm, WorkForm
+from rings.access import experts_too, visitor_of
+from rings.errors import BadInput
+from rings.forms import faults_on, refuse_faults
+from tournaments.access import Access, open_run, seats_of
+from tournaments.models import Assignment, Participant
+from tournaments.people import attendance
+from tournaments.people.awaited import awaited_of, next_step
+from tournaments.people.contribution import contribution
+from tournaments.protocol.replies import dump_reply
+
+_RECEIVED = {
+    "submit": "Your solution is in. Thank you.",
+    "revise": "Your decision is in.",
+    "judge": "Your ballot is counted.",
+}
+
+
+@experts_too
+def desk(request: HttpRequest, code: str) -> HttpResponse:
+    access, person = _seated(request, code)
+    if not getattr(request, "htmx", None):
+        return redirect(access.run)
+    if request.GET.get("showing") == next_step(person):
+        return HttpResponse(status=204)
+    return _draw(request, access)
+
+
+@experts_too
+@require_POST
+def answer(request: HttpRequest, code: str, assignment_id: int) -> HttpResponse:
+    access, person = _seated(request, code)
+    assignment = get_object_or_404(person.assignments(), pk=assignment_id)
+    form = FORMS[assignment.work](request.POST)
+    with faults_on(form):
+        reply = form.reply()
+        counted = attendance.answer(person, assignment, reply, form.cleaned_data.get("revises"))
+        if counted or assignment.reply == dump_reply(reply):
+            received = _draw(request, access, note=_RECEIVED[assignment.work])
+            return trigger_client_event(received, "stored")
+        return _too_late(request, access, assignment, form)
+    return _draw(request, access, assignment=assignment, form=form)
+
+
+@experts_too
+@require_POST
+def attend(request: HttpRequest, code: str) -> HttpResponse:
+    access, person = _seated(request, code)
+    form = DeclineForm(request.POST)
+    try:
+        if "back" in request.POST:
+            attendance.come_back(person)
+        else:
+            refuse_faults(form)
+            attendance.decline(person, form.cleaned_data["reason"].strip())
+    except BadInput as error:
+        return _draw(request, access, note=str(error), late=True, typed=[form["reason"].data])
+    return _draw(request, access, note="")
+
+
+@experts_too
+@require_POST
+def preview(request: HttpRequest, code: str) -> HttpResponse:
+    _seated(request, code)
+    form = DraftForm(request.POST)
+    form.is_valid()
+    return render(request, "desk/_preview.html", {"form": form})
+
+
+def _seated(request: HttpRequest, code: str) -> tuple[Access, Participant]:
+    access = open_run(visitor_of(request), code, "sits")
+    assert access.person
+    return access, access.person
+
+
+def _too_late(
+    request: HttpRequest, access: Access, assignment: Assignment, form: WorkForm
+) -> HttpResponse:
+    gap = (assignment.reply or {}).get("gap")
+    if assignment.reply and not gap:
+        why = "You had already answered this, perhaps in another tab, and that answer stands."
+    elif gap == "declined":
+        why = "You had declined, so the run went on without this."
+    elif not gap:
+        why = "The run was cancelled before this arrived."
+    else:
+        why = "The run had to go on before this arrived, so it could not count."
+        why += "" if access.run.ended else " You will be asked for whatever comes next."
+    return _draw(
+        request, access, note=f"{why} Thank you all the same.", late=True, typed=form.typed()
+    )
+
+
+def _draw(
+    request: HttpRequest,
+    access: Access,
+    *,
+    assignment: Assignment | None = None,
+    form: forms.Form | None = None,
+    **said: Any,
+) -> HttpResponse:
+    run, person = access.run, access.person
+    assert person
+    run.refresh_from_db()
+    assignment = assignment or person.owed().first()
+    elsewhere = awaited_of(seats_of(visitor_of(request))).exclude(run=run)
+    shown = {
+        "run": run,
+        "person": person,
+        "step": next_step(person),
+        "assignment": assignment,
+        "form": form or (assignment and _blank(assignment, person)),
+        "decline_form": DeclineForm(),
+        "owed": person.owed().count(),
+        "elsewhere": elsewhere.values("run").distinct().count(),
+        "contribution": contribution(access.view(), person.seat) if run.result else [],
+        "noted": "note" in said,
+    }
+    return render(request, "desk/desk.html", shown | said)
+
+
+def _blank(assignment: Assignment, person: Participant) -> forms.Form:
+    own = assignment.brief.get("own", {})
+    return FORMS[assignment.work](initial={**own, "revises": person.revises})

@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+from django.db.models.signals import pre_delete
+
+
+class RingsConfig(AppConfig):
+    name = "rings"
+
+    def ready(self) -> None:
+        from rings import experts, teams
+
+        pre_delete.connect(teams.member_removed, "rings.Membership")
+        pre_delete.connect(experts.expert_removed, "rings.Expert")

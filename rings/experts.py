@@ -1,0 +1,114 @@
+"""Experts' standing seats."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from django.urls import reverse
+
+from rings import rates, seating
+from rings.connecting import free_name
+from rings.errors import BadInput
+from rings.letters import post, quote
+from rings.models import Expert, Membership, Neuron, Ring, Seat, User
+from rings.models.rings import DEADLINE_HOURS
+from rings.signals import announce_access
+from rings.teams import whole_team_goes
+from rings.writing import writing
+
+
+@dataclass(frozen=True)
+class Invitee:
+    """Someone asked to a standing seat, or as a guest to one task."""
+
+    email: str
+    name: str = ""
+    submits: bool = True
+    judges: bool = True
+    deadline_hours: int = DEADLINE_HOURS
+
+    def seat(self, ring: Ring, taken: set[str]) -> Seat:
+        """Not saved. Other experts and readers of a share link see its name, so not the address."""
+        name = free_name((" ".join(self.name.split()) or self.email.partition("@")[0])[:60], taken)
+        neuron = Neuron(team_id=ring.team_id, name=name, kind="human", email=self.email.lower())
+        return Seat(
+            ring=ring,
+            neuron=neuron,
+            submits=self.submits,
+            judges=self.judges,
+            weight=Decimal(1),
+            deadline_hours=self.deadline_hours,
+        )
+
+
+def seat_expert(ring: Ring, invitee: Invitee, by: User) -> Expert:
+    rates.INVITATIONS.spend(by.pk)
+    with writing():
+        neurons = ring.team.neuron_set.all()
+        seat = invitee.seat(ring, {neuron.name for neuron in neurons})
+        seat.neuron = neurons.filter(kind="human", email=seat.neuron.email).first() or seat.neuron
+        if fault := seating.fault(ring, [*ring.seating(), seat]):
+            raise BadInput(fault)
+        seat.neuron.save()
+        seat.save()
+        expert = Expert.of(ring.team_id, invitee.email)
+        post(
+            expert.email,
+            f"{by} invites you to a panel of experts",
+            f"{by.signature} of the team “{ring.team}” has given you a seat on the panel “{ring}”.",
+            quote(ring.purpose) if ring.purpose else None,
+            f"When the team puts a question to it, you will get an e-mail asking you to {seat.job} "
+            f"within {seat.deadline_hours} hours. You can decline any question, or the seat.",
+            button="Open your inbox",
+            expert=expert,
+            path=reverse("inbox"),
+        )
+    return expert
+
+
+def send_fresh_link(expert: Expert, path: str = "") -> None:
+    post(
+        expert.email,
+        "Your link to Verdion",
+        f"Here is a fresh link to what the team “{expert.team}” has asked of you.",
+        button="Open Verdion",
+        expert=expert,
+        path=path or reverse("inbox"),
+    )
+
+
+def give_up_seat(seat: Seat) -> None:
+    """Runs under way keep them. The team's owners hear of it, since the Ring may now be short."""
+    ring = seat.ring
+    with writing():
+        Seat.objects.filter(pk=seat.pk).delete()
+        fault = seating.fault(ring, ring.seating())
+        for owner in ring.team.members.filter(membership__role=Membership.Role.OWNER):
+            post(
+                owner.email,
+                f"{seat} has left the Ring {ring}",
+                f"{seat} ({seat.neuron.email}) has given up their seat in the Ring “{ring}”.",
+                fault and f"The Ring cannot run now. {fault}",
+                button="See the team's experts",
+                path=reverse("members", args=[ring.team_id]),
+            )
+
+
+def remove_expert(expert: Expert) -> list[str]:
+    """Returns a warning for each Ring that cannot run without them."""
+    with writing():
+        seated = Ring.objects.filter(team=expert.team, seats__neuron__email=expert.email)
+        rings = list(seated.distinct())
+        expert.delete()
+    faults = ((ring, seating.fault(ring, ring.seating())) for ring in rings)
+    return [f"The Ring “{ring}” cannot run now. {fault}" for ring, fault in faults if fault]
+
+
+def expert_removed(instance: Expert, origin: object, **_: Any) -> None:
+    if not whole_team_goes(origin):
+        neurons = instance.team.neuron_set.filter(kind="human", email=instance.email)
+        Seat.objects.filter(neuron__in=neurons).delete()
+        neurons.delete()
+    announce_access(instance.team_id)

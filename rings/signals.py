@@ -1,0 +1,9 @@
+from django.db import transaction
+from django.dispatch import Signal
+
+# `team_id`. Someone may have lost access. Only a nudge: open sockets ask the gate again.
+access_changed = Signal()
+
+
+def announce_access(team_id: int) -> None:
+    transaction.on_commit(lambda: access_changed.send_robust(None, team_id=team_id))

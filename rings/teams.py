@@ -1,0 +1,123 @@
+"""Who is in a team: inviting, joining, roles and removal."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from django.db.models import Q
+
+from rings import rates
+from rings.errors import BadInput
+from rings.letters import post
+from rings.models import Expert, Invitation, Link, Membership, Team, User
+from rings.signals import announce_access
+from rings.writing import writing
+
+Role = Membership.Role
+
+
+def invite_member(by: Membership, email: str, role: str) -> Invitation:
+    """Inviting an address again revokes its earlier links."""
+    _check_rank(by, role)
+    if by.team.members.filter(email__iexact=email).exists():
+        raise BadInput(f"{email} is already in this team.")
+    rates.INVITATIONS.spend(by.user_id)
+    with writing():
+        by.team.invitation_set.filter(email=email.lower()).delete()
+        invitation = by.team.invitation_set.create(
+            email=email.lower(), role=role, invited_by=by.user
+        )
+        send_invitation(invitation)
+    return invitation
+
+
+def send_invitation(invitation: Invitation) -> None:
+    inviter, team = invitation.invited_by, invitation.team
+    post(
+        invitation.email,
+        f"{inviter} invites you to {team} on Verdion",
+        f"{inviter.signature} invites you to join the team “{team}” as "
+        f"{'a' if invitation.role == Role.MEMBER else 'an'} {invitation.role}.",
+        "In Verdion, models, programs and people answer the same question and judge each other. "
+        "You get the answer that kept winning, or the disagreement laid out.",
+        button="Join the team",
+        invitation=invitation,
+    )
+
+
+def revoke_invitation(by: Membership, invitation: Invitation) -> None:
+    _check_rank(by, invitation.role)
+    with writing():
+        invitation.delete()
+
+
+def accept_invitation(invitation: Invitation, user: User) -> None:
+    with writing():
+        if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
+            raise BadInput("This invitation has just been used or withdrawn.")
+        role = {"role": invitation.role}
+        Membership.objects.get_or_create(team_id=invitation.team_id, user=user, defaults=role)
+
+
+def set_role(by: Membership, membership: Membership, role: str) -> None:
+    _check_rank(by, membership.role, role)
+    with writing():
+        if role != Role.OWNER:
+            _keep_an_owner(membership)
+        membership.role = role
+        membership.save()
+        withdraw_offers(membership)
+
+
+def remove_member(by: Membership, membership: Membership) -> None:
+    """Anyone may leave. The rest follows from `member_removed`, whoever deletes the row."""
+    if by != membership:
+        _check_rank(by, membership.role)
+    with writing():
+        _keep_an_owner(membership)
+        membership.delete()
+
+
+def member_removed(instance: Membership, origin: object, **_: Any) -> None:
+    if not whole_team_goes(origin):
+        team, user = instance.team, instance.user
+        Expert.objects.filter(team=team, email=user.email.lower()).delete()
+        instance.role = Role.MEMBER
+        withdraw_offers(instance)
+        Link.objects.filter(expert__team=team, copied_by=user).delete()
+    announce_access(instance.team_id)
+
+
+def withdraw_offers(membership: Membership) -> None:
+    """Whatever they hold or have handed out must not give back a rank that they have lost."""
+    team, user = membership.team, membership.user
+    if membership.role != Role.OWNER:
+        theirs = Q(invited_by=user) | Q(link__copied_by=user)
+        above = [Role.OWNER] if membership.is_admin else Role.values
+        team.invitation_set.filter(theirs, role__in=above).delete()
+    if not membership.is_admin:
+        Link.objects.filter(expert__team=team, copied_by=user, only_run="").delete()
+    announce_access(team.pk)
+
+
+def whole_team_goes(origin: object) -> bool:
+    """`origin` is the row or query whose deletion cascaded."""
+    return getattr(origin, "model", type(origin)) is Team
+
+
+def may_grant(by: Membership, role: str) -> bool:
+    return by.is_admin and (role != Role.OWNER or by.role == Role.OWNER)
+
+
+def _check_rank(by: Membership, *roles: str) -> None:
+    for role in roles:
+        if role not in Role.values:
+            raise BadInput(f"A role is one of: {', '.join(Role.values)}.")
+        if not may_grant(by, role):
+            raise BadInput(f"Only an {'owner' if by.is_admin else 'admin'} can do that.")
+
+
+def _keep_an_owner(leaving: Membership) -> None:
+    owners = leaving.team.membership_set.filter(role=Role.OWNER)
+    if list(owners) == [leaving]:
+        raise BadInput("A team needs an owner. Make someone else an owner first.")

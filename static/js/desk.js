@@ -1,0 +1,64 @@
+// The desk, where a person answers: the next piece of work appears by itself.
+
+import { draftsUnder, forget, isTypedIn } from "./drafts.js";
+import { on } from "./on.js";
+
+// The second half of a double click must not land on the next ballot.
+const SETTLING = 600;
+const desk = document.getElementById("desk");
+const note = document.getElementById("desk-note");
+let latest, loaded;
+
+function catchUp() {
+  const shown = desk.firstElementChild?.dataset.step;
+  // Typed text is never pulled away. If it is too late, sending it says so and hands it back.
+  if (!latest || !shown || shown === latest || isTypedIn(desk)) return;
+  if (desk.querySelector(".htmx-request")) return;
+  latest = null;
+  htmx.ajax("GET", desk.getAttribute("hx-get"), { source: desk, values: { showing: shown } });
+}
+
+function showUnsent() {
+  const open = desk.querySelector("[data-draft]")?.dataset.draft;
+  for (const [key, texts] of draftsUnder(desk.dataset.drafts)) {
+    if (key === open) continue;
+    const box = document.getElementById("unsent").content.firstElementChild.cloneNode(true);
+    box.dataset.unsent = key;
+    box.querySelector("textarea").value = Object.values(texts).join("\n\n");
+    note.append(box);
+  }
+}
+
+if (desk) {
+  document.addEventListener("step", ({ detail }) => {
+    latest = detail;
+    catchUp();
+  });
+
+  desk.addEventListener("htmx:afterSwap", ({ target, detail }) => {
+    if (target !== desk) return;
+    const buttons = desk.querySelectorAll("button[data-key]");
+    for (const button of buttons) button.disabled = true;
+    setTimeout(() => buttons.forEach((button) => (button.disabled = false)), SETTLING);
+    if (!loaded) showUnsent();
+    loaded = true;
+    if (detail.requestConfig.verb === "post") {
+      note.scrollIntoView({ block: "nearest" });
+      desk.querySelector("h2")?.focus({ preventScroll: true });
+    }
+  });
+  desk.addEventListener("htmx:afterSettle", catchUp);
+
+  document.addEventListener("keydown", (event) => {
+    const typing = event.target.matches("textarea, input[type=text], dialog *");
+    if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    const buttons = [...desk.querySelectorAll("button[data-key]")];
+    buttons.find((button) => button.dataset.key === event.key.toLowerCase())?.click();
+  });
+
+  on("click", "[data-discard]", (button) => {
+    const box = button.closest("[data-unsent]");
+    forget(box.dataset.unsent);
+    box.remove();
+  });
+}

@@ -1,0 +1,7 @@
+// Listens on the document, so that a handler outlives live updates.
+export function on(type, selector, act) {
+  document.addEventListener(type, (event) => {
+    const target = event.target.closest?.(selector);
+    if (target) act(target, event);
+  });
+}

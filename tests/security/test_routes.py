@@ -1,0 +1,202 @@
+"""Every route and socket, as each kind of visitor. A route that is not in the table fails."""
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, reverse
+
+from judging.models import Call
+from rings.experts import Invitee
+from rings.links import make_link
+from rings.models import Expert, Provider, Team, User
+from rings.teams import invite_member
+from tests.driving import make_ring, play
+from tests.listening import first_message
+from tests.visitors import HTMX, Person, member, play_out, ring_with
+from tournaments.comments import add_comment
+from tournaments.sharing import share_run
+from verdion_site.urls import socket_routes, urlpatterns
+
+SITE = {"site admin"}  # who is in no team
+ADMINS = {"team owner", "admin"}
+STEERERS = ADMINS | {"run's owner"}
+TEAM = STEERERS | {"member"}
+OUTSIDERS = {"other team's admin"}
+ACCOUNTS = TEAM | OUTSIDERS | SITE
+SEATED = {"guest"}
+GUESTS = SEATED | {"guest of another run"}
+NONE = set()
+ALL = ACCOUNTS | GUESTS | {"nobody"}
+
+TABLE = {
+    "home": TEAM | OUTSIDERS | GUESTS,
+    **dict.fromkeys(["inbox", "live-inbox"], ACCOUNTS | GUESTS),
+    **dict.fromkeys(["ask", "forecast", "switch-team", "members", "usage", "live-home"], TEAM),
+    **dict.fromkeys(["connect", "invite-member", "invite-expert", "change-members"], ADMINS),
+    **dict.fromkeys(["run", "match", "solution", "live-run"], TEAM | {"guest"}),
+    **dict.fromkeys(["comment", "export-json", "export-markdown"], TEAM),
+    **dict.fromkeys(["steer", "steer-person", "settle", "shares", "delete"], STEERERS),
+    "uncomment": STEERERS,  # The comment is the run's owner's.
+    **dict.fromkeys(["desk", "answer", "attend", "preview", "give-up"], SEATED),
+    # The token in the address is what lets in.
+    **dict.fromkeys(["shared", "shared-match", "shared-solution", "enter", "join", "reset"], ALL),
+    **dict.fromkeys(["sign-in", "sign-out", "recover", "healthz"], ALL),
+    "setup": NONE,  # Somebody has an account.
+    "account": ACCOUNTS,
+}
+ANY_ADMIN = ADMINS | OUTSIDERS | SITE
+ADMIN_TABLE = {
+    **dict.fromkeys(["index", "app_list", "jsi18n", "logout", "login"], ANY_ADMIN),
+    **dict.fromkeys(["password_change", "password_change_done"], ANY_ADMIN),
+    **dict.fromkeys(["autocomplete", "view_on_site"], NONE),
+    **{f"rings_user_{page}": SITE for page in ("changelist", "add", "change", "delete", "history")},
+    "auth_user_password_change": SITE,
+}
+for model in (
+    "rings_ring",
+    "rings_neuron",
+    "rings_provider",
+    "rings_team",
+    "tournaments_run",
+    "judging_call",
+):
+    makers = {"rings_team": SITE}.get(model, ANY_ADMIN if model.startswith("rings") else set())
+    ADMIN_TABLE |= {f"{model}_changelist": ANY_ADMIN, f"{model}_add": makers}
+    ADMIN_TABLE |= {f"{model}_{page}": ADMINS | SITE for page in ("change", "history")}
+    ADMIN_TABLE[f"{model}_delete"] = makers - OUTSIDERS
+TABLE |= {f"admin:{name}": allowed for name, allowed in ADMIN_TABLE.items()}
+TABLE["admin-sign-in"] = ANY_ADMIN
+
+
+def routes(patterns, namespace=""):
+    for each in patterns:
+        if isinstance(each, URLResolver):
+            yield from routes(
+                each.url_patterns, f"{each.namespace}:" if each.namespace else namespace
+            )
+        # Django's own unnamed routes only redirect, or answer 404.
+        elif each.name or not namespace:
+            yield f"{namespace}{each.name}", list(each.pattern.regex.groupindex)
+
+
+ROUTES, SOCKETS = dict(routes(urlpatterns)), dict(routes(socket_routes))
+
+
+class World:
+    def __init__(self, panel):
+        ring = ring_with(panel, {"ada": {"submits": False}})
+        elsewhere = Team.objects.create(name="other")
+        self.clients = {
+            "team owner": member("boss", "owner"),
+            "admin": member("admin", "admin"),
+            "run's owner": (asker := member("asker")),
+            "member": member("member"),
+            "other team's admin": member("outsider", "admin", elsewhere),
+            "site admin": Client(),
+            "nobody": Client(),
+        }
+        root = User.objects.create_user("root@example.com", is_superuser=True)
+        self.clients["site admin"].force_login(root)
+        run = play(ring, owner=asker.user)
+        ada = Person(run, "ada")
+        play_out(run, ada)
+        plain = make_ring({"rings": {"plain": {"seats": ["ann", "bob", "cy"]}}})
+        other_run = play(plain, guests=[Invitee("ben@example.com")])
+        self.clients |= {
+            "guest": ada.client,
+            "guest of another run": Person(other_run, "ben").client,
+        }
+        add_comment(run, asker.user, "Mine")
+        invitation = invite_member(self.clients["admin"].membership, "new@example.com", "member")
+        provider = Provider.objects.create(team=ring.team, name="p", api="openai")
+        self.tokens = {
+            "shared": share_run(run, asker.user),
+            "enter": make_link(expert=Expert.objects.first(), path="/inbox/"),
+            "join": make_link(invitation=invitation),
+        }
+        self.rows = {
+            **{"ring": ring, "neuron": ring.seats.first().neuron, "provider": provider},
+            **{"team": ring.team, "run": run, "call": Call.objects.first(), "user": asker.user},
+        }
+        self.parts = {
+            **{"code": run.code, "match_id": "1.1.1", "solution_id": "s1", "team_id": run.team_id},
+            "person_id": run.participants.get().pk,
+            "comment_id": run.comments.get().pk,
+            "assignment_id": run.assignments.filter(seat="ada").first().pk,
+            "seat_id": ring.seats.last().pk,
+            **{"uidb64": "MQ", "app_label": "rings", "id": asker.user.pk},
+            "content_type_id": 0,
+        }
+
+    def address(self, name, wanted, routes=None):
+        link = self.tokens.get(name.partition("-")[0], "/setup/guess/")
+        row = self.rows.get([*name.split("_"), "", ""][1], self.rows["run"])
+        parts = self.parts | {"token": link.split("/")[2], "object_id": row.pk}
+        return reverse(name, routes, kwargs={part: parts[part] for part in wanted})
+
+    def lets_in(self, role, name, method):
+        """Whether this got past the gate, or None if the route does not take the method."""
+        client = Client()
+        client.cookies.update(self.clients[role].cookies)
+        given = {} if name == "home" or ":" in name else {"team": self.parts["team_id"]}
+        with transaction.atomic():
+            response = getattr(client, method)(
+                self.address(name, ROUTES[name]), given, headers=HTMX
+            )
+            transaction.set_rollback(True)
+        if response.status_code == 405:
+            return None
+        assert response.status_code in (200, 302, 403, 404), (name, role)
+        sent_to = response.get("Location", "")
+        if name in ("sign-out", "admin:logout"):
+            return sent_to == "/sign-in/"
+        # Admin answers a row that it will not show with its front page.
+        hidden = sent_to == "/admin/" and name.endswith(("_change", "_delete", "_history"))
+        sent_away = hidden or sent_to.startswith(("/sign-in/", "/admin/login/"))
+        return response.status_code < 400 and not sent_away
+
+
+def test_every_route_and_socket_is_in_the_table():
+    assert sorted(ROUTES | SOCKETS) == sorted(TABLE)
+
+
+def test_each_visitor_gets_past_exactly_the_gates_in_the_table(db, panel):
+    world, found = World(panel), {}
+    assert world.clients.keys() == ALL
+    for name in ROUTES:
+        tried = {
+            (role, how): world.lets_in(role, name, how) for role in ALL for how in ("get", "post")
+        }
+        found[name] = {role for (role, _), let_in in tried.items() if let_in}
+    for name, wanted in SOCKETS.items():
+        path = world.address(name, wanted, tuple(socket_routes))
+        found[name] = {
+            role for role, client in world.clients.items() if first_message(path, client)
+        }
+    assert found == TABLE
+
+
+def test_no_route_takes_a_post_without_its_csrf_token(db, panel):
+    world, forged = World(panel), Client(enforce_csrf_checks=True)
+    for role in "team owner", "guest":
+        forged.cookies.update(world.clients[role].cookies)
+    for name, wanted in ROUTES.items():
+        assert "This form has expired" in forged.post(world.address(name, wanted)).text, name
+
+
+@pytest.mark.parametrize(
+    "origin", ["https://example.com", "http://localhost:9000", "https://localhost:8000", "null", ""]
+)
+def test_no_socket_opens_from_another_origin(db, panel, origin):
+    world = World(panel)
+    for name, wanted in SOCKETS.items():
+        path = world.address(name, wanted, tuple(socket_routes))
+        assert first_message(path, world.clients["team owner"], origin) is None
+
+
+def test_another_teams_ring_can_be_neither_asked_nor_priced(ring):
+    stranger = member("eve", team=Team.objects.create(name="other"))
+    given = {"ring": ring.pk, "text": "Why?", "answer_form": "open"}
+    assert "ring" in stranger.post("/ask/", given).context["form"].errors
+    assert stranger.post("/ask/forecast/", given).text == ""
+    assert stranger.get("/ask/", {"follows": play(ring).code}).status_code == 404

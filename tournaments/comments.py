@@ -1,0 +1,33 @@
+"""What a team says about a run. No neuron or guest reads it."""
+
+from rings import rates
+from rings.errors import BadInput
+from rings.models import User
+from rings.writing import writing
+from tournaments.advance import change
+from tournaments.models import Comment, Run
+
+MAX_LENGTH = 10_000
+MAX_COMMENTS = 500
+
+
+def add_comment(run: Run, user: User, text: str) -> None:
+    if not text.strip():
+        raise BadInput("The comment is empty.")
+    if len(text) > MAX_LENGTH:
+        raise BadInput(f"A comment may have up to {MAX_LENGTH:,} characters, not {len(text):,}.")
+    with writing():
+        latest = run.comments.last()
+        if latest and (latest.user_id, latest.text) == (user.pk, text):
+            return  # a double click
+        if run.comments.count() >= MAX_COMMENTS:
+            raise BadInput(f"A run may have up to {MAX_COMMENTS} comments.")
+        rates.COMMENTS.spend(user.pk)
+        run.comments.create(user=user, text=text)
+        change(run)
+
+
+def delete_comment(comment: Comment) -> None:
+    with writing():
+        comment.delete()
+        change(comment.run)

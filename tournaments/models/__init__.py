@@ -1,0 +1,19 @@
+from tournaments.models.people import Comment, Event, Participant, Settlement, Share
+from tournaments.models.runs import MAX_CRITERIA, MAX_TASK, Assignment, Round, Run, Task, title_of
+from tournaments.models.usage import Usage
+
+__all__ = [
+    "MAX_CRITERIA",
+    "MAX_TASK",
+    "Assignment",
+    "Comment",
+    "Event",
+    "Participant",
+    "Round",
+    "Run",
+    "Settlement",
+    "Share",
+    "Task",
+    "Usage",
+    "title_of",
+]

@@ -1,0 +1,86 @@
+"""What the owner does to a run under way, and about the people that it waits for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from rings import links
+from rings.access import visitor_of
+from rings.errors import BadInput
+from rings.models import User
+from rings.pages.copying import link_to_copy
+from rings.writing import writing
+from tournaments import runs
+from tournaments.access import Access, open_run
+from tournaments.forms import BudgetForm
+from tournaments.models import Event, Participant
+from tournaments.people import attendance, letters
+
+_ABOUT_A_PERSON: dict[str, Callable[[Participant, User], None]] = {
+    "nudge": letters.nudge,
+    "extend": attendance.extend,
+    "go_on": attendance.go_on_without,
+    "call_back": attendance.come_back,
+}
+
+
+@contextmanager
+def faults_shown(request: HttpRequest) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        messages.error(request, str(error))
+
+
+@require_POST
+def steer(request: HttpRequest, code: str) -> HttpResponse:
+    access = open_run(visitor_of(request), code, "steers")
+    run, user = access.run, access.user
+    with faults_shown(request):
+        if "cancel" in request.POST:
+            runs.cancel_run(run, user)
+        elif "pause" in request.POST:
+            runs.pause_run(run, user)
+        else:
+            budget = BudgetForm(request.POST).checked()
+            runs.resume_run(run, user, without=request.POST.getlist("without"), **budget)
+    return redirect(run)
+
+
+@require_POST
+def steer_person(request: HttpRequest, code: str, person_id: int) -> HttpResponse:
+    access = open_run(visitor_of(request), code, "steers")
+    person = get_object_or_404(access.run.participants, pk=person_id)
+    with faults_shown(request):
+        if "copy" in request.POST:
+            return _copy_link(request, access, person)
+        for name in request.POST.keys() & _ABOUT_A_PERSON:
+            _ABOUT_A_PERSON[name](person, access.user)
+    return redirect(access.run)
+
+
+def _copy_link(request: HttpRequest, access: Access, person: Participant) -> HttpResponse:
+    run, expert = access.run, person.expert
+    if not expert:
+        raise BadInput(f"{person} has been removed.")
+    path, words = access.address, "They are in the team, so they sign in as usual."
+    if not expert.is_member():
+        # Whoever copies it could answer in their name, so the record says who did.
+        with writing():
+            path = links.make_link(
+                expert=expert, path=path, only_run=run.code, copied_by=access.user
+            )
+            Event.objects.create(
+                run=run, user=access.user, action="copied a link for", detail=person.seat
+            )
+        words = (
+            f"Send it to {expert} yourself, and do not open it: it works once, within "
+            f"{links.LIFE.days} days. It opens this run alone, and is not shown again."
+        )
+    return link_to_copy(request, path, f"A link for {person}", words, access.address)

@@ -1,0 +1,158 @@
+"""A person answers, declines, misses a deadline or comes back; the owner extends or goes on."""
+
+from __future__ import annotations
+
+from datetime import timedelta
+from itertools import groupby
+from typing import Any
+
+from django.db.models import Q
+from django.utils import timezone
+
+from rings.errors import BadInput
+from rings.models import Expert, User
+from rings.teams import whole_team_goes
+from rings.writing import writing
+from tournaments import drivers, queue, wording
+from tournaments.advance import advance, awaiting, change, lock_open, wake
+from tournaments.models import Assignment, Event, Participant, Run
+from tournaments.protocol.replies import Reply
+from tournaments.spending import Spend
+
+State = Assignment.State
+
+
+def answer(
+    person: Participant, assignment: Assignment, reply: Reply, revises: bool | None = None
+) -> bool:
+    """Whether it counted. Even one that comes too late shows that the person is back."""
+    with writing():
+        run = person.run
+        run.refresh_from_db(from_queryset=Run.objects.select_for_update())
+        assignment.refresh_from_db()
+        counts = assignment.state in (State.AWAITED, State.FAILED)
+        missed = (assignment.reply or {}).get("gap") == "absent"
+        if run.ended or not (counts or missed):
+            return False
+        Expert.objects.filter(pk=person.expert_id or 0).update(answered_at=timezone.now())
+        if counts and revises is not None:
+            person.revises = revises
+            person.save(update_fields=["revises"])
+        if person.attendance == "absent" or counts:
+            come_back(person)
+        if counts:
+            queue.record_reply(assignment, reply, Spend())
+    return counts
+
+
+def decline(person: Participant, reason: str = "") -> None:
+    """They leave every panel from here on. What they have already sent stands."""
+    with writing():
+        lock_open(run := person.run)
+        if person.attendance != "declined":
+            Event.objects.create(run=run, who=person.seat, action="declined", detail=reason)
+            run.declined.append(person.seat)
+            run.without.pop(person.seat, None)
+            _go_on(run)
+
+
+def come_back(person: Participant, asked_by: User | None = None) -> None:
+    with writing():
+        lock_open(run := person.run)
+        if person.attendance not in ("absent", "declined") or not person.expert_id:
+            return
+        if asked_by:
+            Event.objects.create(run=run, user=asked_by, action="called back", detail=person.seat)
+        else:
+            Event.objects.create(run=run, who=person.seat, action="came back")
+        run.without.pop(person.seat, None)
+        run.declined = [seat for seat in run.declined if seat != person.seat]
+        await_again(run, person.seat)
+        _go_on(run)
+
+
+def extend(person: Participant, by: User) -> None:
+    with writing():
+        lock_open(run := person.run)
+        for assignment in _still_owed(person):
+            latest = max(assignment.due_at, timezone.now())
+            assignment.due_at = latest + timedelta(hours=person.deadline_hours)
+            assignment.save(update_fields=["due_at"])
+        detail = f"{person} {wording.count(person.deadline_hours, 'hour')} more"
+        Event.objects.create(run=run, user=by, action="gave", detail=detail)
+        change(run)
+
+
+def go_on_without(person: Participant, by: User) -> None:
+    with writing():
+        lock_open(run := person.run)
+        owed = _still_owed(person)
+        Event.objects.create(run=run, user=by, action="went on without", detail=person.seat)
+        run.without[person.seat] = "The run went on without them."
+        advance(run, without=run.without)
+        if run.assignments.filter(pk__in=[each.pk for each in owed], state=State.FAILED).exists():
+            raise BadInput(f"The run cannot go on without {person}: too few would be left.")
+
+
+def pass_deadlines() -> None:
+    """A paused run's deadlines do not pass."""
+    overdue = Assignment.objects.filter(
+        state=State.AWAITED,
+        due_at__lt=timezone.now(),
+        run__status=Run.Status.RUNNING,
+        run__driver=drivers.current(),
+    )
+    if not overdue.exists():
+        return
+    with writing():
+        late = sorted(set(overdue.values_list("run_id", "seat")))
+        for run_id, seats in groupby(late, key=lambda pair: pair[0]):
+            run = Run.objects.select_for_update().get(pk=run_id)
+            for _, seat in seats:
+                Event.objects.create(run=run, who=seat, action="missed the deadline")
+                run.without[seat] = "No answer by the deadline."
+            advance(run, without=run.without)
+
+
+def renew_deadlines(run: Run) -> None:
+    """After a pause."""
+    for assignment in run.assignments.filter(state=State.AWAITED, due_at__lt=timezone.now()):
+        _ask_afresh(run, assignment.seat, Q(pk=assignment.pk))
+
+
+def await_again(run: Run, seat: str) -> None:
+    _ask_afresh(run, seat, Q(state=State.FAILED))
+
+
+def expert_removed(instance: Expert, origin: object, **_: Any) -> None:
+    """Absent, not declined: removing a judge must never make a win easier."""
+    if whole_team_goes(origin):
+        return
+    with writing():
+        for person in Participant.objects.filter(expert=instance, run__ended_at=None):
+            if person.attendance != "declined":
+                person.run.without[person.seat] = "No longer asked by this team."
+                Event.objects.create(run=person.run, who=person.seat, action="was removed")
+                advance(person.run, without=person.run.without)
+
+
+def _ask_afresh(run: Run, seat: str, which: Q) -> None:
+    fresh = awaiting(run, seat) | {"told": Assignment.Told.NOT_YET, "cause": ""}
+    run.assignments.filter(which, seat=seat).update(**fresh)
+
+
+def _still_owed(person: Participant) -> list[Assignment]:
+    if owed := list(person.owed()):
+        return owed
+    raise BadInput(f"The run is no longer waiting for {person}.")
+
+
+def _go_on(run: Run) -> None:
+    """A run that paused for want of people resumes by itself once it has enough of them."""
+    advance(run, without=run.without, declined=run.declined)
+    if run.pause == Run.Pause.TOO_FEW and not run.assignments.filter(state=State.FAILED).exists():
+        queue.adopt(run)
+        renew_deadlines(run)
+        change(run, status=Run.Status.RUNNING, pause="", cause="")
+        Event.objects.create(run=run, action="resumed")
+        wake(run, list(run.assignments.filter(state=State.OWED).values_list("seat", flat=True)))

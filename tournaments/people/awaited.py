@@ -1,0 +1,78 @@
+"""Who is awaited, for what, and whether it could still change anything."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import product
+
+from django.db.models import F, QuerySet
+
+from tournaments import wording
+from tournaments.history import replies_of
+from tournaments.models import Assignment, Participant, Run
+from tournaments.protocol import play
+from tournaments.protocol.replies import Ballot
+
+
+@dataclass
+class Roll:
+    person: Participant
+    owes: str = ""
+    due_at: datetime | None = None
+    could_change: bool | None = None  # None unless a ballot is awaited
+
+
+def awaited_of(people: QuerySet[Participant]) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(
+        state=Assignment.State.AWAITED,
+        run__participants__in=people,
+        run__participants__seat=F("seat"),
+    )
+
+
+def next_step(person: Participant) -> str:
+    """Changes whenever the person's page has something else to put before them."""
+    if person.run.ended:
+        return "ended"
+    owed = person.owed().values_list("pk", "due_at").first()
+    return f"{owed[0]}@{owed[1].timestamp():.0f}" if owed else person.attendance
+
+
+def roll_call(run: Run) -> list[Roll]:
+    if not run.people:
+        return []
+    awaited = list(run.assignments.filter(state=Assignment.State.AWAITED).defer("brief"))
+    ballots = [each.key for each in awaited if each.work == "judge"]
+    open_ = {match: _could_change(run, match, ballots) for match in set(map(_match, ballots))}
+    roll = []
+    for person in run.participants.select_related("expert", "letter"):
+        owed = [each for each in awaited if each.seat == person.seat]
+        matters = [open_[_match(each.key)] for each in owed if each.work == "judge"]
+        due_at = min((each.due_at for each in owed), default=None)
+        owes = wording.work(each.work for each in owed)
+        roll.append(Roll(person, owes, due_at, any(matters) if matters else None))
+    return roll
+
+
+def _match(key: str) -> str:
+    return key.split("/")[1]
+
+
+def _could_change(run: Run, match_id: str, keys: Sequence[str]) -> bool:
+    """Plays the match out with everyone awaited voting alike, which are the extremes."""
+    replies, endings = replies_of(run), set()
+    for verdict, same in product(("a", "b", "neither", "tie"), (True, False)):
+        imagined = {
+            key: Ballot.model_validate({"verdict": _as_shown(verdict, key), "same": same})
+            for key in keys
+            if _match(key) == match_id
+        }
+        matches = play(run.spec, replies | imagined).view.matches()
+        endings |= {(match.ending, match.winner) for match in matches if match.id == match_id}
+    return len(endings) > 1 or ("open", None) in endings
+
+
+def _as_shown(verdict: str, key: str) -> str:
+    return {"a": "b", "b": "a"}.get(verdict, verdict) if key.endswith("/ba") else verdict

@@ -1,0 +1,142 @@
+"""The e-mails to people in runs: one for each batch of new work, one reminder, and the outcome."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.timesince import timeuntil
+
+from rings import rates
+from rings.errors import BadInput
+from rings.letters import Paragraph, post, quote
+from rings.models import Expert, User
+from rings.writing import writing
+from tournaments import wording
+from tournaments.advance import change
+from tournaments.history import view_of
+from tournaments.models import Assignment, Event, Participant, Run
+from tournaments.people.awaited import awaited_of
+from tournaments.people.contribution import contribution
+from tournaments.protocol.replies import clip
+
+# Someone who has just answered is still on the page, where the next ballot appears by itself.
+STILL_THERE = timedelta(minutes=2)
+# While an e-mail is unanswered, more work gathers for this long before another goes out.
+GATHERING = timedelta(minutes=10)
+_LISTED = 5
+Told = Assignment.Told
+
+
+def write_due_letters() -> None:
+    now = timezone.now()
+    awaited = Assignment.objects.filter(state=Assignment.State.AWAITED)
+    news = Q(told=Told.NOT_YET)
+    halfway = Q(told=Told.ONCE, since__lt=now - (F("due_at") - now), run__status=Run.Status.RUNNING)
+    for due, write in (news, _announce), (halfway, _remind):
+        waiting = awaited.filter(due, run__participants__seat=F("seat"))
+        for expert in Expert.objects.filter(pk__in=waiting.values("run__participants__expert")):
+            with writing():
+                write(expert)
+    for person in Participant.objects.filter(closed=False, run__ended_at__isnull=False):
+        with writing():
+            if Participant.objects.filter(pk=person.pk, closed=False).update(closed=True):
+                _close(person)
+
+
+def nudge(person: Participant, by: User) -> None:
+    with writing():
+        if not person.expert or not (owed := list(person.owed())):
+            raise BadInput(f"The run is no longer waiting for {person}.")
+        rates.NUDGES.spend(person.expert_id)
+        Event.objects.create(run=person.run, user=by, action="nudged", detail=person.seat)
+        _ask(person.expert, owed, f"{by} is waiting for you", Told.ONCE)
+
+
+def _owed(expert: Expert) -> list[Assignment]:
+    owed = awaited_of(expert.participant_set.all()).defer("brief")
+    return list(owed.order_by("due_at"))
+
+
+def _announce(expert: Expert) -> None:
+    now, owed = timezone.now(), _owed(expert)
+    news = [each for each in owed if each.told == Told.NOT_YET]
+    gathering = len(news) < len(owed) and expert.told_at and expert.told_at > now - GATHERING
+    present = expert.answered_at and expert.answered_at > now - STILL_THERE
+    if news and not (gathering or present):
+        _ask(expert, news, f"{_asker(news[0].run)} asks for your view", Told.ONCE)
+
+
+def _remind(expert: Expert) -> None:
+    just_told = expert.told_at and expert.told_at > timezone.now() - GATHERING
+    if not just_told and (owed := [each for each in _owed(expert) if each.told == Told.ONCE]):
+        _ask(expert, owed, "Reminder", Told.REMINDED)
+
+
+def _ask(expert: Expert, owed: Sequence[Assignment], headline: str, told: int) -> None:
+    by_run: dict[int, list[Assignment]] = {}
+    for each in owed:
+        by_run.setdefault(each.run_id, []).append(each)
+    first, several = owed[0].run, len(by_run) > 1
+    more = len(by_run) - _LISTED
+    letter = post(
+        expert.email,
+        f"{headline}: {f'{len(by_run)} questions' if several else first.task.title}",
+        *(said for work in [*by_run.values()][:_LISTED] for said in _request(work, several)),
+        f"And {more:,} more." if more > 0 else None,
+        "Several experts answer and judge independently, without seeing who wrote what. "
+        "You need no account, and you can decline.",
+        button="Open your inbox" if several else "Open the task",
+        expert=expert,
+        path=reverse("inbox") if several else first.get_absolute_url(),
+    )
+    Assignment.objects.filter(pk__in=[each.pk for each in owed], told__lt=told).update(told=told)
+    Expert.objects.filter(pk=expert.pk).update(told_at=timezone.now())
+    expert.participant_set.filter(run__in=by_run).update(letter=letter)
+    change(first)
+
+
+def _request(work: Sequence[Assignment], briefly: bool) -> Iterator[Paragraph]:
+    run, due_at = work[0].run, min(each.due_at for each in work)
+    asker = f"{run.owner.signature} of the team" if run.owner else "The team"
+    what = {
+        "submit": "to answer this question",
+        "revise": "whether you would revise your answer to this question",
+        "judge": "to judge answers to this question",
+    }[work[0].work]
+    yield f"{asker} “{run.team}” asks you {what}:"
+    yield quote(run.task.title if briefly else clip(run.task.text.strip(), 600))
+    # Rounded up to the minute, or a fresh 24 hours would read as 23.
+    left = timeuntil(due_at + timedelta(minutes=1), depth=1).replace("\xa0", " ")
+    yield f"Please reply by {due_at:%A} {due_at.day} {due_at:%B, %H:%M} UTC, in about {left}."
+
+
+def _asker(run: Run) -> str:
+    return str(run.owner or run.team)
+
+
+def _close(person: Participant) -> None:
+    run, view = person.run, view_of(person.run)
+    theirs = contribution(view, person.seat)
+    if not person.expert or person.attendance == "declined" or not (person.letter or theirs):
+        return
+    outcome: list[Paragraph] = ["The run was cancelled, so nothing more is needed from you."]
+    if view.result and view.result.winner:
+        answer = quote(clip(view.text_of(view.result.winner).text, 1500))
+        outcome = [f"The panel reached Consensus: {wording.headline(view).lower()}.", answer]
+    elif view.result:
+        outcome = [f"The panel reached no Consensus. {wording.headline(view)}."]
+    post(
+        person.expert.email,
+        f"{'The outcome' if view.result else 'Cancelled'}: {run.task.title}",
+        f"{_asker(run)} had asked you about this question:",
+        quote(run.task.title),
+        *outcome,
+        " ".join([*theirs, "Thank you."]) if theirs else None,
+        button="See how it went",
+        expert=person.expert,
+        path=run.get_absolute_url(),
+    )

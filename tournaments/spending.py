@@ -1,0 +1,68 @@
+"""A team's spend on models, and its monthly caps.
+
+A call is charged in the transaction that records it, and the caps are read in the one that claims
+the next. So runs side by side overshoot a cap by no more than the calls in flight.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from django.db.models import F, Sum
+from django.utils import timezone
+
+from rings.errors import BadInput
+from rings.models import Team
+from tournaments import wording
+from tournaments.models import Run, Usage
+
+
+@dataclass(frozen=True)
+class Spend:
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: Decimal | None = Decimal(0)  # None: the price is unknown
+
+
+def this_month() -> date:
+    return timezone.now().date().replace(day=1)
+
+
+def charge(run: Run, model: str, spend: Spend) -> None:
+    usage, _ = Usage.objects.get_or_create(
+        team_id=run.team_id,
+        month=this_month(),
+        member=run.owner.email if run.owner else "",
+        ring=run.ring_name,
+        model=model,
+    )
+    Usage.objects.filter(pk=usage.pk).update(
+        calls=F("calls") + 1,
+        unpriced_calls=F("unpriced_calls") + int(spend.cost is None),
+        tokens=F("tokens") + spend.input_tokens + spend.output_tokens,
+        cost=F("cost") + (spend.cost or 0),
+    )
+
+
+def cap_reached(team_id: int) -> str | None:
+    team = Team.objects.get(pk=team_id)
+    if team.cap_usd is None and team.cap_unpriced_calls is None:
+        return None
+    spent = team.usage_set.filter(month=this_month()).aggregate(
+        usd=Sum("cost", default=0), unpriced=Sum("unpriced_calls", default=0)
+    )
+    # SQLite adds in floats, which can fall a hair short of a cap that is met exactly.
+    if team.cap_usd is not None and round(spent["usd"], 8) >= team.cap_usd:
+        cap = f"${team.cap_usd:,}"
+    elif team.cap_unpriced_calls is not None and spent["unpriced"] >= team.cap_unpriced_calls:
+        cap = f"{wording.count(team.cap_unpriced_calls, 'call')} of unknown price"
+    else:
+        return None
+    return f"The team has reached its cap of {cap} for this month. An admin can raise it."
+
+
+def refuse_past_cap(team_id: int) -> None:
+    if capped := cap_reached(team_id):
+        raise BadInput(capped)

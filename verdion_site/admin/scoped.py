@@ -1,0 +1,56 @@
+"""A team's admin sees that team alone. A site admin sees every team."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from rings.access import current_membership, user_of, visitor_of
+
+
+class Scoped:
+    """Rights come from roles in teams, so Django's own permissions are not consulted."""
+
+    team_path = "team"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        rows: QuerySet[Any] = super().get_queryset(request)  # type: ignore[misc]
+        return rows.filter(**{f"{self.team_path}__in": user_of(request).administered()})
+
+    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
+        teams, rows = user_of(request).administered(), db_field.related_model.objects
+        if db_field.name == "team":
+            options["queryset"] = teams
+        elif hasattr(db_field.related_model, "team"):
+            options["queryset"] = rows.filter(team__in=teams)
+        return super().formfield_for_foreignkey(db_field, request, **options)  # type: ignore[misc]
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.is_staff
+
+    has_module_permission = has_add_permission = has_view_permission
+    has_change_permission = has_delete_permission = has_view_permission
+
+
+class NamedAdmin(Scoped, admin.ModelAdmin):  # type: ignore[type-arg]
+    search_fields = ["name"]
+    list_filter = [("team", admin.RelatedOnlyFieldListFilter)]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return [*self.readonly_fields, *["team"] * bool(obj)]
+
+    def get_form(self, request: HttpRequest, obj: Any = None, *more: Any, **options: Any) -> Any:
+        class Form(super().get_form(request, obj, *more, **options)):  # type: ignore[misc]
+            def _get_validation_exclusions(self) -> set[str]:
+                """With the team read-only, Django would not check that the name is free in it."""
+                excluded: set[str] = super()._get_validation_exclusions()
+                return excluded - {"team"} if obj else excluded
+
+        return Form
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        here = current_membership(visitor_of(request))
+        return {"team": here and here.team, **super().get_changeform_initial_data(request)}
