@@ -22,6 +22,7 @@ from rings.text import storable
 from rings.writing import writing
 from tournaments.advance import change
 from tournaments.models import Run
+from tournaments.people.letters import is_stale
 
 ATTEMPTS = 8
 # Times RETRY_SECONDS, and doubling: about an hour in all, which outlasts greylisting.
@@ -75,7 +76,9 @@ def _refused(code: int, words: bytes | str) -> Failure:
 
 def _claim() -> tuple[Letter, str] | None:
     with writing():
-        if not (letter := due().select_for_update().first()):
+        while (letter := due().select_for_update().first()) and is_stale(letter):
+            letter.delete()
+        if not letter:
             return None
         lease = {"due_at": timezone.now() + _LEASE, "attempts": F("attempts") + 1}
         Letter.objects.filter(pk=letter.pk).update(**lease)

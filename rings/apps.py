@@ -1,5 +1,5 @@
 from django.apps import AppConfig
-from django.db.models.signals import pre_delete
+from django.db.models.signals import post_delete, pre_delete
 
 
 class RingsConfig(AppConfig):
@@ -8,5 +8,5 @@ class RingsConfig(AppConfig):
     def ready(self) -> None:
         from rings import experts, teams
 
-        pre_delete.connect(teams.member_removed, "rings.Membership")
+        post_delete.connect(teams.member_removed, "rings.Membership")
         pre_delete.connect(experts.expert_removed, "rings.Expert")

@@ -10,7 +10,7 @@ from django.test import Client
 from rings.links import make_link
 from rings.models import Expert, Membership, Team, User
 from tests.driving import drain, make_ring
-from tournaments.models import Assignment
+from tournaments.models import Assignment, Event
 from tournaments.sweep import sweep
 
 PASSWORD = "correct horse 9"
@@ -48,6 +48,7 @@ def pass_hours(hours):
     awaited = Assignment.objects.filter(state="awaited")
     awaited.update(since=F("since") - ago, due_at=F("due_at") - ago)
     Expert.objects.update(told_at=F("told_at") - ago, answered_at=F("answered_at") - ago)
+    Event.objects.update(at=F("at") - ago)
     sweep()
 
 

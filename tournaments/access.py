@@ -70,6 +70,12 @@ class Access:
             self.run.comments.select_related("user") if self.reads_all else Comment.objects.none()
         )
 
+    def veiled(self, view: View) -> bool:
+        """Whether knowing who is asked for a ballot now would hint at who wrote for the match."""
+        recusal = self.run.spec.self_judging == "recused"
+        open_ = (match for match in view.matches() if match.ending == "open")
+        return self.blind and any(recusal or match.kind == "heat" for match in open_)
+
     def view(self) -> View:
         view = view_of(self.run)
         if self.blind:

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from tournaments.models import Assignment, Run
 
+State = Assignment.State
 _DOING = {"submit": "writing", "revise": "revising", "judge": "judging"}
 # A seat with several assignments shows the one that most needs attention.
 _URGENCY = ["waiting", "queued", "retrying", "working", "awaited", "failed"]
@@ -27,11 +28,11 @@ class Activity:
 def activities(run: Run) -> list[Activity]:
     members = {seat.name: run.member(seat.name) for seat in run.spec.seats}
     found = {name: Activity(name, member.kind, member.detail) for name, member in members.items()}
-    owed = run.assignments.exclude(state__in=[Assignment.State.DONE, Assignment.State.DROPPED])
+    owed = run.assignments.exclude(state__in=[State.DONE, State.DROPPED, State.AWAY])
     for seat, state, work, since, cause in owed.values_list(
         "seat", "state", "work", "since", "cause"
     ):
-        state = ("retrying" if cause else "queued") if state == Assignment.State.OWED else state
+        state = ("retrying" if cause else "queued") if state == State.OWED else state
         if _URGENCY.index(state) > _URGENCY.index((now := found[seat]).state):
             now.state, now.since, now.cause, now.work = state, since, cause, work
             now.words = _DOING[work] if state == "working" else state

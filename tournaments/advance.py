@@ -52,8 +52,7 @@ def advance(run: Run, **fields: Any) -> None:
         state = play(run.spec, replies)
         _assign(run, [want for want in state.wanted if want.key not in assigned])
         assigned.update(want.key for want in state.wanted)
-        away = [(want, gap) for want in state.wanted if (gap := _gap_for(run, want))]
-        if not [want for want, gap in away if _excuse(run, want, gap, replies)]:
+        if not _excuse(run, state.wanted, replies):
             break
     change(run, **fields, **_progress(run, state))
     if run.result == "rejection":
@@ -86,17 +85,21 @@ def busy_slots() -> Counter[str]:
 
 def too_few(run: Run, want: Want, replies: Mapping[str, Reply], gap: Gap) -> str | None:
     """Why the run could not be won with this gap in it."""
+    lacking = dict.fromkeys(run.without, "absent") | dict.fromkeys(run.declined, "declined")
     prefix = f"{want.work}/{want.match}/" if want.match else f"{want.work}/"
-    declined = {
-        seat.name
-        for seat in run.spec.seats
-        for order in (("/ab", "/ba") if want.match else ("",))
-        if isinstance(other := replies.get(prefix + seat.name + order), Gap)
-        and other.gap == "declined"
-    }
-    declined.update(run.declined)
-    absent = set(run.without)
-    (declined if gap.gap == "declined" else absent).add(want.seat)
+    for seat in run.lineup:
+        keys = [prefix + seat + order for order in (("/ab", "/ba") if want.match else ("",))]
+        given = [replies[key] for key in keys if key in replies]
+        gaps = {reply.gap for reply in given if isinstance(reply, Gap)}
+        if "declined" in gaps:
+            lacking[seat] = "declined"
+        # What is in stands, whoever has come or gone since. But a heat looks ahead to the final.
+        elif "absent" in gaps and not want.heat:
+            lacking[seat] = "absent"
+        elif len(given) == (1 if seat in run.people else len(keys)) and not want.heat:
+            lacking.pop(seat, None)
+    lacking[want.seat] = gap.gap
+    absent, declined = ([s for s in lacking if lacking[s] == k] for k in ("absent", "declined"))
     return shortfall(run.spec, want, absent, declined)
 
 
@@ -130,16 +133,24 @@ def _gap_for(run: Run, want: Want) -> Gap | None:
     return Gap(gap="absent", cause=run.without[want.seat]) if want.seat in run.without else None
 
 
-def _excuse(run: Run, want: Want, gap: Gap, replies: dict[str, Reply]) -> bool:
-    """Write the gap, or pause if it would decide the run."""
-    row = run.assignments.filter(key=want.key)
-    if reason := too_few(run, want, replies, gap):
-        row.update(state=Assignment.State.FAILED, cause=gap.cause, since=timezone.now())
-        pause(run, Run.Pause.TOO_FEW, f"{reason} {want.seat}: {gap.cause}")
-        return False
-    row.update(state=Assignment.State.DONE, reply=dump_reply(gap))
-    replies[want.key] = gap
-    return True
+def _excuse(run: Run, wanted: Sequence[Want], replies: dict[str, Reply]) -> bool:
+    """Write the gaps that are due, or pause if one would decide the run. Says whether any was."""
+    gaps = [(want, _gap_for(run, want)) for want in wanted]
+    under_way = {want.match or want.wave for want, gap in gaps if not gap}
+    written = {}
+    for want, gap in ((want, gap) for want, gap in gaps if gap):
+        row = run.assignments.filter(key=want.key)
+        if reason := too_few(run, want, replies, gap):
+            row.update(state=Assignment.State.FAILED, cause=gap.cause, since=timezone.now())
+            pause(run, Run.Pause.TOO_FEW, f"{reason} {want.seat}: {gap.cause}")
+        # A gap is for good, so a person's waits until it is all that the run is waiting for.
+        elif want.seat in run.people and (want.match or want.wave) in under_way:
+            row.update(state=Assignment.State.AWAY)
+        else:
+            row.update(state=Assignment.State.DONE, reply=dump_reply(gap))
+            written[want.key] = gap
+    replies |= written
+    return bool(written)
 
 
 def _progress(run: Run, state: State) -> dict[str, Any]:

@@ -35,7 +35,8 @@ _DUE_BY_LANE = (
 )
 _NEXT = f"lane = %s AND {_DUE} ORDER BY run_id, id LIMIT 1"
 _WAVE_OPEN = (
-    "SELECT 1 FROM tournaments_assignment WHERE run_id = %s AND wave = %s AND reply IS NULL"
+    "SELECT 1 FROM tournaments_assignment WHERE run_id = %s AND wave = %s AND reply IS NULL "
+    "AND state != 'away'"
 )
 
 

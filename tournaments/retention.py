@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from rings.errors import BadInput
-from rings.models import Team
+from rings.models import Letter, Team
 from rings.writing import writing
 from tournaments.models import Assignment, Run
 from tournaments.signals import announce_change
@@ -23,6 +23,7 @@ def delete_run(run: Run) -> None:
         if run.assignments.filter(state=Assignment.State.WORKING).exists():
             raise BadInput("A call is still in flight, and has yet to be charged. Try again soon.")
         announce_change(run.pk, run.team_id)
+        Letter.objects.filter(state=Letter.State.OWED, path=run.get_absolute_url()).delete()
         run.task.delete()
 
 

@@ -145,7 +145,7 @@ def pause_run(run: Run, user: User | None = None) -> None:
 def cancel_run(run: Run, user: User | None = None) -> None:
     with writing():
         lock_open(run)
-        unanswered = [State.OWED, State.AWAITED, State.FAILED]
+        unanswered = [State.OWED, State.AWAITED, State.AWAY, State.FAILED]
         run.assignments.filter(state__in=unanswered).update(state=State.DROPPED)
         change(run, status=Run.Status.CANCELLED, ended_at=timezone.now(), pause="", cause="")
         Event.objects.create(run=run, user=user, action="cancelled")

@@ -28,6 +28,7 @@ urlpatterns = [
     path("runs/<code>/matches/<match_id>/", by_code(draw_match), name="match"),
     path("runs/<code>/solutions/<solution_id>/", by_code(draw_solution), name="solution"),
     path("runs/<code>/steer/", steering.steer, name="steer"),
+    path("runs/<code>/people/", steering.steer_awaited, name="steer-awaited"),
     path("runs/<code>/people/<int:person_id>/", steering.steer_person, name="steer-person"),
     path("runs/<code>/settle/", escalation.settle, name="settle"),
     path("runs/<code>/comments/", discussion.comment, name="comment"),

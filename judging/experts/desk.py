@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -119,6 +120,7 @@ def _draw(
     shown = {
         "run": run,
         "person": person,
+        "mail": settings.MAIL_SERVER,
         "step": next_step(person),
         "assignment": assignment,
         "form": form or (assignment and _blank(assignment, person)),

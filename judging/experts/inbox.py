@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db.models.functions import Left
@@ -78,6 +79,7 @@ def _listing(visitor: Visitor) -> dict[str, Any]:
         if (work := owed.get(each.run_id))
     ]
     return {
+        "mail": settings.MAIL_SERVER,
         "waiting": sorted(waiting, key=lambda row: row["due_at"]),
         "others": listed.exclude(run__in=awaited_of(seats).values("run"))[:EARLIER_SHOWN],
     }

@@ -85,6 +85,7 @@ class Letter(models.Model):
     # Emptied once delivery ends, so that no text of a deleted run lingers here.
     content = models.JSONField()
     path = models.CharField(max_length=200, blank=True)
+    asks = models.BooleanField(default=False)  # for work, so it lapses with that work
     # At most one of these: whom the link lets in, or whose password it resets.
     expert = models.ForeignKey(Expert, models.CASCADE, null=True, blank=True)
     invitation = models.ForeignKey(Invitation, models.CASCADE, null=True, blank=True)

@@ -21,7 +21,7 @@ from rings import rates
 from rings.access import membership_of, user_of, visitor_of
 from rings.errors import BadInput
 from rings.forms import Address
-from rings.models import User
+from rings.models import Team, User
 from rings.writing import writing
 
 
@@ -42,7 +42,13 @@ class AccountForm(NameForm):
 
 class OwnerForm(AccountForm):
     email = Address("username")
-    field_order = ["name", "email", "password"]
+    team = forms.CharField(
+        label="Team name (optional)",
+        required=False,
+        max_length=100,
+        help_text="Experts whom you invite will see it.",
+    )
+    field_order = ["name", "email", "password", "team"]
 
 
 class SignInForm(AuthenticationForm):
@@ -78,6 +84,8 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "accounts/setup.html", {"form": form})
     with writing():
         if not User.objects.exists():
+            if team := form.cleaned_data.pop("team"):
+                Team.objects.filter(pk=Team.default().pk).update(name=team)
             auth.login(request, User.objects.create_superuser(**form.cleaned_data))
     return redirect("home")
 

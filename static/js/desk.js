@@ -21,10 +21,11 @@ function catchUp() {
 function showUnsent() {
   const open = desk.querySelector("[data-draft]")?.dataset.draft;
   for (const [key, texts] of draftsUnder(desk.dataset.drafts)) {
-    if (key === open) continue;
+    const typed = Object.values(texts).filter((text) => text && text !== true);
+    if (key === open || !typed.length) continue;
     const box = document.getElementById("unsent").content.firstElementChild.cloneNode(true);
     box.dataset.unsent = key;
-    box.querySelector("textarea").value = Object.values(texts).join("\n\n");
+    box.querySelector("textarea").value = typed.join("\n\n");
     note.append(box);
   }
 }
@@ -45,6 +46,9 @@ if (desk) {
     if (detail.requestConfig.verb === "post") {
       note.scrollIntoView({ block: "nearest" });
       desk.querySelector("h2")?.focus({ preventScroll: true });
+    } else if (desk.querySelector(".turn")) {
+      // Above new work, thanks for the last would read as thanks for this.
+      note.querySelector(".success")?.remove();
     }
   });
   desk.addEventListener("htmx:afterSettle", catchUp);
@@ -55,6 +59,10 @@ if (desk) {
     const buttons = [...desk.querySelectorAll("button[data-key]")];
     buttons.find((button) => button.dataset.key === event.key.toLowerCase())?.click();
   });
+
+  // Enter would press the form's first button, and so cast a vote that nobody meant.
+  on("keydown", "#desk input", (_, event) => event.key === "Enter" && event.preventDefault());
+  on("click", "button[data-key]", (_, event) => event.detail > 1 && event.preventDefault());
 
   on("click", "[data-discard]", (button) => {
     const box = button.closest("[data-unsent]");

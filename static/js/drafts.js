@@ -4,6 +4,7 @@ import { on } from "./on.js";
 
 const PREFIX = "draft:";
 const fields = (form) => [...form.querySelectorAll("textarea, input[type=text]")];
+const ticked = (form) => [...form.querySelectorAll("[type=checkbox]:checked")];
 
 export const isTypedIn = (root) => fields(root).some((box) => box.value !== box.defaultValue);
 export const forget = (key) => localStorage.removeItem(PREFIX + key);
@@ -18,17 +19,17 @@ function restore(root) {
   for (const form of [root, ...root.querySelectorAll("form")]) {
     const kept = form.dataset.draft && localStorage.getItem(PREFIX + form.dataset.draft);
     for (const [name, text] of Object.entries(JSON.parse(kept ?? "{}"))) {
-      form.elements[name].value = text;
-      form.elements[name].closest("details")?.setAttribute("open", "");
+      form.elements[name][text === true ? "checked" : "value"] = text;
+      if (text !== true) form.elements[name].closest("details")?.setAttribute("open", "");
     }
   }
 }
 
 on("input", "[data-draft]", (form) => {
   const typed = fields(form).filter((box) => box.value || box.defaultValue);
-  if (!typed.length) return forget(form.dataset.draft);
-  const texts = Object.fromEntries(typed.map((box) => [box.name, box.value]));
-  localStorage.setItem(PREFIX + form.dataset.draft, JSON.stringify(texts));
+  const kept = [...typed.map((box) => [box.name, box.value]), ...ticked(form).map((box) => [box.name, true])];
+  if (!kept.length) return forget(form.dataset.draft);
+  localStorage.setItem(PREFIX + form.dataset.draft, JSON.stringify(Object.fromEntries(kept)));
 });
 on("stored", "[data-draft]", (form) => forget(form.dataset.draft));
 on("submit", "[data-sign-out]", () => draftsUnder("").forEach(([key]) => forget(key)));

@@ -39,7 +39,9 @@ def browse(chromium, serving, verdion):
     def open_page(**options):
         context = browsers.enter_context(chromium.new_context(base_url=serving.url, **options))
         context.on("weberror", lambda fault: faults.append(fault.error))
-        context.on("console", lambda line: "Content Security" in line.text and faults.append(line))
+        context.on(
+            "console", lambda line: "Content Security" in line.text and faults.append(line.location)
+        )
         context.on("request", lambda sent: sent.url.startswith(serving.url) or faults.append(sent))
         return context.new_page()
 

@@ -34,7 +34,7 @@ def migrate(rows): return [copy(row) for row in rows if row.is_live and not row.
 
 """
 LONG = RICH + "Move the oldest tenants first, and keep the old cluster readable meanwhile. " * 60
-AXE = "async () => (await axe.run({resultTypes: ['violations']})).violations"
+AXE = "async () => (await axe.run({resultTypes: ['violations'], preload: false})).violations"
 
 
 class Tour:
@@ -51,7 +51,9 @@ class Tour:
             if page.evaluate("document.documentElement.scrollWidth") > width:
                 self.faults.append((name, width, "is too wide"))
             if folder := os.environ.get("SCREENSHOTS"):
-                page.screenshot(path=Path(folder, f"{name}-{width}.png"), full_page=True)
+                page.screenshot(
+                    path=Path(folder, f"{name}-{width}.png"), full_page=True, caret="initial"
+                )
         page.set_viewport_size({"width": 1440, "height": 800})
 
 
@@ -62,8 +64,8 @@ def seat_twelve(verdion, panel):
     panel.on("judge", first_shown, seats=names)
     neurons = {name: {"kind": "http", "url": f"{panel.server.url}/{name}"} for name in names}
     neurons["Ada"] = {"kind": "human", "email": "ada@example.com"}
-    verdion.apply({"neurons": neurons, "rings": {"twelve": {"seats": list(neurons)}}})
-    return names
+    seats = [{"neuron": name, "judges": number > 7} for number, name in enumerate(neurons)]
+    verdion.apply({"neurons": neurons, "rings": {"twelve": {"seats": seats}}})
 
 
 def test_a_run_of_twelve_seats(page, browse, smtp, verdion, panel):
@@ -96,7 +98,7 @@ def test_a_run_of_twelve_seats(page, browse, smtp, verdion, panel):
     page.locator("a.match").last.click()
     expect(page.get_by_role("dialog")).to_be_visible()
     look(page, "match")
-    assert look.faults == []
+    assert not look.faults, "\n".join(map(str, look.faults))
 
 
 def test_a_result_and_text_of_every_kind(page, browse, smtp, panel):
@@ -105,7 +107,7 @@ def test_a_result_and_text_of_every_kind(page, browse, smtp, panel):
     panel.on("submit", down, {"text": LONG}, seats=["ann"])
     invite(page, "mate")
     mate = join(browse(), smtp, "mate", HOSTILE)
-    ask(mate, f"{HOSTILE}\n\n{RICH}", guests={"ada": "judge"})
+    ask(mate, f"{HOSTILE}\n\n{RICH}{HOSTILE}", guests={"ada": "judge"})
     ada = enter(browse(), smtp, "ada")
     better(ada).wait_for()
     ada.get_by_text("Decline this task").click()
@@ -150,7 +152,7 @@ def test_a_result_and_text_of_every_kind(page, browse, smtp, panel):
         page.goto(path)
         expect(page.locator("body")).to_contain_text(HOSTILE)
         assert page.locator("img[onerror], b[hx-post]").count() == 0
-    assert look.faults == []
+    assert not look.faults, "\n".join(map(str, look.faults))
 
 
 def test_the_teams_pages(page, browse, smtp, verdion, panel):
@@ -159,10 +161,11 @@ def test_the_teams_pages(page, browse, smtp, verdion, panel):
     page.get_by_role("link", name="Usage").click()
     look(page, "usage-empty")
     with FakeServer() as provider:
-        provider.play(openai('{"text": "Lima", "verdict": "tie"}'))
+        usage = {"usage": {"prompt_tokens": 900, "completion_tokens": 100}}
+        provider.play(openai('{"text": "Lima", "verdict": "tie"}') | usage)
         models = {n: {"provider": "p", "model": f"model-{n}"} for n in "abcd"}
         for price, name in enumerate("abc", 1):
-            models[name] |= {"input_price": 900 * price, "output_price": 900}
+            models[name] |= {"input_price": 30 * price, "output_price": 90}
         hosts = {"p": {"api": "openai", "base_url": provider.url}}
         verdion.apply(
             {"providers": hosts, "neurons": models, "rings": {"llms": {"seats": [*"abcd"]}}}
@@ -209,7 +212,7 @@ def test_the_teams_pages(page, browse, smtp, verdion, panel):
     ):
         page.goto(f"/admin/{name}")
         look(page, f"admin-{name.replace('/', '-')}")
-    assert look.faults == []
+    assert not look.faults, "\n".join(map(str, look.faults))
 
 
 def test_the_ways_in(browse, serving, smtp):
@@ -243,4 +246,4 @@ def test_the_ways_in(browse, serving, smtp):
     for name, address in pages.items():
         stranger.goto(address)
         look(stranger, name)
-    assert look.faults == []
+    assert not look.faults, "\n".join(map(str, look.faults))

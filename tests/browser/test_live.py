@@ -39,11 +39,11 @@ def test_a_bracket_advances_without_a_reload(page, watched):
 
     page.locator("#round-1 .match.won").last.click()
     expect(page.get_by_role("dialog")).to_contain_text("Plan 3 goes further.")
+    assert page.evaluate("window.sockets.length") == 1
     watched["revise"].set()
     expect(page.locator("#answer")).to_contain_text(BEST)
     expect(page.locator("#round-2 .match.won")).to_have_count(3)
     expect(page.get_by_role("dialog")).to_be_visible()
-    assert page.evaluate("window.sockets.length") == 1
 
 
 def test_the_page_catches_up_after_its_socket_drops(page, watched):

@@ -81,7 +81,9 @@ def ada(page, browse, smtp):
 
 
 def test_a_draft_survives_a_reload_a_second_tab_and_being_too_late(page, ada):
+    ada.get_by_label("Let me revise").check()
     ada.reload()
+    expect(ada.get_by_label("Let me revise")).to_be_checked()
     expect(ada.get_by_label("Your solution", exact=True)).to_have_value("An hour's work")
     tab = ada.context.new_page()
     tab.goto(ada.url)

@@ -163,3 +163,29 @@ def test_a_delivered_letter_keeps_no_text(ring, mail):
     play(ring)
     mail.collect()
     assert list(Letter.objects.values_list("state", "content")) == [("sent", {})]
+
+
+def test_an_extension_is_mailed_with_the_new_deadline(ring, mail, client):
+    run = play(ring)
+    mail.collect()
+    client.post(f"/runs/{run}/people/{run.participants.get().pk}/", {"extend": ""})
+    (sent,) = mail.collect()
+    assert "has given you more time" in sent.subject and "about 2 days" in sent.text
+
+
+def test_a_delayed_request_lapses_with_the_work(ring, mail, settings):
+    settings.RETRY_SECONDS, mail.refusals = 60, ["451 Come back later"]
+    run = play(ring)
+    mail.collect()
+    cancel_run(run)
+    Letter.objects.update(due_at=run.started_at)
+    assert [sent.subject for sent in mail.collect()] == ["Cancelled: Which plan?"]
+
+
+def test_a_pause_that_the_owners_removal_causes_reaches_the_team(panel, mail, client, owner):
+    ada = member("ada")
+    run = play(ring_with(panel, {"ada": {}, "ben": {}, "cai": {}}, programs=False), owner=ada.user)
+    Person(run, "ben").attend()
+    ada.membership.delete()
+    assert [sent.to for sent in mail.collect() if "Paused" in sent.subject] == [[owner.email]]
+    assert list(client.get("/").context["needs"]) == [run]

@@ -1,15 +1,20 @@
 """Deadlines, declining, and what the owner can do meanwhile."""
 
+import random
+from contextlib import suppress
 from html import unescape
 
 import pytest
 
-from rings.experts import remove_expert
+from rings.errors import BadInput
+from rings.experts import Invitee, remove_expert
 from rings.models import Expert
 from tests.driving import drain, play
 from tests.panel import BEST, first_shown
-from tests.visitors import Person, pass_hours, play_out, ring_with
+from tests.visitors import Person, member, pass_hours, play_out, ring_with
+from tournaments.people import attendance
 from tournaments.people.awaited import roll_call
+from tournaments.protocol.replies import Ballot, Draft, Revision
 from tournaments.records import export, verify
 from tournaments.reports import report
 from tournaments.runs import pause_run, resume_run
@@ -116,12 +121,16 @@ def test_extending_moves_the_deadline(ada, client):
     assert ada.asked() is None
 
 
-def test_no_deadline_passes_during_a_pause(ada):
+@pytest.mark.parametrize("hours", [7.9, 50])
+def test_a_pause_stops_the_clock(ada, hours):
+    pass_hours(2)
     pause_run(ada.run)
-    pass_hours(50)
+    pass_hours(hours)
     resume_run(ada.run)
-    pass_hours(9)
+    pass_hours(7.9)
     assert ada.asked() == "submit"
+    pass_hours(0.2)
+    assert ada.asked() is None
 
 
 def test_going_on_without_someone_is_a_gap(ada, client):
@@ -152,3 +161,87 @@ def test_removing_an_expert_never_makes_a_win_easier(ada):
     assert (drain(ada.run).result, final_total(ada.run)) == ("consensus", 5000)
     assert ada.desk().url.startswith("/sign-in/")
     assert len(ada.run.ring.seating()) == 4
+
+
+def test_a_draft_that_is_in_counts_though_its_author_has_left(panel):
+    judges = {name: {"submits": False} for name in ("dan", "eve")}
+    run = play(ring_with(panel, THREE | judges, programs=False))
+    ada, ben, cai = (Person(run, name) for name in THREE)
+    ada.send(text="Plan 1")
+    ada.attend()
+    ben.send(text="Plan 2")
+    cai.attend()
+    assert (run.status, run.stage) == ("running", "Round 1: final")
+
+
+def test_absence_pauses_however_often_it_is_tried_and_never_ends_in_rejection(panel):
+    run = play(ring_with(panel, THREE | {"ben": {"deadline_hours": 48}}, programs=False))
+    Person(run, "cai").send(text="Plan 3")
+    for _ in range(2):
+        pass_hours(25)
+        pass_hours(25)
+        assert drain(run).pause == "too_few"
+        assert "It is not too late" in Person(run, "ada").desk().text
+        resume_run(run)
+
+
+def test_a_late_draft_counts_while_others_are_still_writing(panel, client):
+    run = play(ring_with(panel, {"ada": {"deadline_hours": 1}, "ben": {}, "cai": {}}))
+    ada, ben, cai = (Person(run, name) for name in THREE)
+    form = ada.form()
+    pass_hours(2)
+    steer(client, run, "cai", "go_on")
+    assert "Your solution is in" in ada.send(form, text="Plan 9")
+    steer(client, run, "cai", "call_back")
+    assert cai.asked() == "submit"
+    cai.attend()
+    ben.send(text="Plan 8")
+    told = report(play_out(run, ada, ben))
+    assert (told["solution"]["author"], told["gaps"]) == ("ada", [])
+
+
+def test_a_member_withdraws_a_guest_whose_address_they_mistyped(ring, mail):
+    asker = member("asker")
+    run = play(ring, owner=asker.user, guests=[Invitee("stranger@example.com")])
+    stranger = Person(run, "stranger")
+    mail.collect()
+    steer(asker, run, "stranger", "withdraw")
+    assert (run.result, final_total(run), mail.collect()) == ("consensus", 5000, [])
+    assert stranger.client.get(f"/runs/{run}/").status_code == 404
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_whatever_people_do_the_run_never_sticks_and_its_record_verifies(panel, owner, seed):
+    chance, names = random.Random(seed), ["ada", "ben", "cai", "dan"]
+    seats = {name: {"deadline_hours": chance.choice([5, 30])} for name in names}
+    run = play(ring_with(panel, seats, programs=seed % 3 == 0), seed=seed)
+
+    def answer(person):
+        for owed in person.owed()[:1]:
+            replies = {
+                "submit": Draft(text=f"Plan {person}"),
+                "revise": Revision(action=chance.choice(["keep", "back"])),
+                "judge": Ballot(verdict=chance.choice("aab")),
+            }
+            attendance.answer(person, owed, replies[owed.work], chance.random() < 0.5)
+
+    acts = [
+        *[answer] * 5,
+        *[attendance.come_back] * 2,
+        attendance.decline,
+        lambda person: attendance.go_on_without(person, owner),
+        lambda _: pass_hours(6),
+        lambda person: chance.choice([pause_run, resume_run])(person.run),
+    ]
+    for _ in range(40):
+        with suppress(BadInput):
+            chance.choice(acts)(drain(run).participants.get(seat=chance.choice(names)))
+        waiting = drain(run).assignments.filter(state="awaited").exists()
+        assert waiting or run.status != "running"
+    for name in names * 40:
+        if not drain(run).ended:
+            attendance.come_back(run.participants.get(seat=name))
+            if run.pause == "asked":
+                resume_run(run)
+            answer(run.participants.get(seat=name))
+    assert verify(export(run)) and report(run)["pattern"] != "too_few_solutions"

@@ -10,7 +10,7 @@ from rings.experts import Invitee
 from tests.driving import play
 from tests.listening import first_message
 from tests.panel import SEATS, higher_text
-from tests.visitors import HTMX, Person, member, play_out
+from tests.visitors import HTMX, Person, member, play_out, ring_with
 from tournaments.comments import add_comment
 from tournaments.history import view_of
 from tournaments.runs import cancel_run
@@ -122,3 +122,23 @@ def test_search_tells_a_judge_nothing_of_the_comments(ring):
     run = play(ring, guests=[Invitee("ada@example.com")])
     add_comment(run, ben.user, "zebra")
     assert [list(each.get("/?q=zebra").context["page"]) for each in (ada, ben)] == [[], [run]]
+
+
+def test_a_seated_admin_cannot_tell_who_has_stepped_aside(db, panel, mail):
+    admin = member("ada", "admin")
+    seats = {"ada": {"submits": False}, "ben": {}, "cai": {"submits": False}}
+    run = play(ring_with(panel, seats, self_judging="recused"))
+    Person(run, "ben").send(text="Plan 9")
+    assert [bool(person.owed()) for person in run.participants.all()] == [True, False, True]
+    page = admin.get(f"/runs/{run}/").text
+    rows = re.findall(r'(?s)<li id="person-.*?</li>', page)[1:]
+    ben, cai = (re.sub(r"ben|cai|\d+|submit and ", "", row) for row in rows)
+    assert ben == cai
+    for person in run.participants.all():
+        tried = admin.post(f"/runs/{run}/people/{person.pk}/", {"extend": ""}, follow=True)
+        assert "only for everyone awaited" in tried.text
+    admin.post(f"/runs/{run}/people/", {"nudge": ""})
+    assert [sent.to for sent in mail.collect() if "is waiting" in sent.subject] == [
+        ["cai@example.com"]
+    ]
+    assert "nudged" not in admin.get(f"/runs/{run}/").text

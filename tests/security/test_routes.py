@@ -1,5 +1,7 @@
 """Every route and socket, as each kind of visitor. A route that is not in the table fails."""
 
+from copy import deepcopy
+
 import pytest
 from django.db import transaction
 from django.test import Client
@@ -35,7 +37,9 @@ TABLE = {
     **dict.fromkeys(["connect", "invite-member", "invite-expert", "change-members"], ADMINS),
     **dict.fromkeys(["run", "match", "solution", "live-run"], TEAM | {"guest"}),
     **dict.fromkeys(["comment", "export-json", "export-markdown"], TEAM),
-    **dict.fromkeys(["steer", "steer-person", "settle", "shares", "delete"], STEERERS),
+    **dict.fromkeys(
+        ["steer", "steer-person", "steer-awaited", "settle", "shares", "delete"], STEERERS
+    ),
     "uncomment": STEERERS,  # The comment is the run's owner's.
     **dict.fromkeys(["desk", "answer", "attend", "preview", "give-up"], SEATED),
     # The token in the address is what lets in.
@@ -86,6 +90,7 @@ class World:
     def __init__(self, panel):
         ring = ring_with(panel, {"ada": {"submits": False}})
         elsewhere = Team.objects.create(name="other")
+        self.browser = Client()
         self.clients = {
             "team owner": member("boss", "owner"),
             "admin": member("admin", "admin"),
@@ -136,8 +141,8 @@ class World:
 
     def lets_in(self, role, name, method):
         """Whether this got past the gate, or None if the route does not take the method."""
-        client = Client()
-        client.cookies.update(self.clients[role].cookies)
+        client = self.browser
+        client.cookies = deepcopy(self.clients[role].cookies)
         given = {} if name == "home" or ":" in name else {"team": self.parts["team_id"]}
         with transaction.atomic():
             response = getattr(client, method)(

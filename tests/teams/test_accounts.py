@@ -16,10 +16,10 @@ def test_the_setup_link_works_once_and_cannot_be_guessed(db, client):
     assert "one-time link" in client.get("/sign-in/").text
     weak = client.post(setup_path(), ACCOUNT | {"password": "password"})
     assert "too common" in weak.text and "first@example.com" in weak.text
-    assert client.post(setup_path(), ACCOUNT).url == "/"
+    assert client.post(setup_path(), ACCOUNT | {"team": "Acme"}).url == "/"
     Client().post(setup_path(), ACCOUNT | {"email": "second@example.com"})
-    assert list(Membership.objects.values_list("user__email", "role")) == [
-        ("first@example.com", "owner")
+    assert list(Membership.objects.values_list("user__email", "role", "team__name")) == [
+        ("first@example.com", "owner", "Acme")
     ]
 
 

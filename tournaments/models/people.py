@@ -47,6 +47,10 @@ class Participant(models.Model):
     def owed(self) -> models.QuerySet[Assignment]:
         return self.assignments().filter(state=Assignment.State.AWAITED)
 
+    def missing(self) -> models.QuerySet[Assignment]:
+        """What is not waited for, and would still count."""
+        return self.assignments().filter(state__in=[Assignment.State.AWAY, Assignment.State.FAILED])
+
 
 class Event(models.Model):
     """Something that was done to a run from outside the rules, and by whom."""

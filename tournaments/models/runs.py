@@ -150,6 +150,7 @@ class Assignment(models.Model):
         OWED = "owed"
         WORKING = "working"
         AWAITED = "awaited"  # from a person
+        AWAY = "away"  # not waited for, but their answer counts until the rest are in
         FAILED = "failed"
         DONE = "done"
         DROPPED = "dropped"

@@ -36,6 +36,7 @@ def board(access: Access) -> dict[str, Any]:
         "run": run,
         "mail": settings.MAIL_SERVER,
         "roll": roll_call(run) if access.reads_all or access.steers else [],
+        "veiled": access.veiled(view),
         "view": view,
         "places": places,
         "troubled": [p for p in places if p.activity.state in ("failed", "retrying")],
@@ -48,7 +49,7 @@ def board(access: Access) -> dict[str, Any]:
             for position in sorted(view.standing(), key=lambda p: (-len(p.won), p.label))
         ],
         "brackets": [(round_, bracket(round_, view)) for round_ in view.rounds],
-        "events": run.events.select_related("user"),
+        "events": run.events.select_related("user") if access.reads_all else [],
         "doubled": {
             "budget_usd": min(MAX_BUDGET_USD, max(run.budget_usd, round(2 * run.cost, 2))),
             "budget_calls": min(MAX_BUDGET_CALLS, max(run.budget_calls, 2 * run.calls)),

@@ -48,6 +48,8 @@ def listing(visitor: Visitor, me: Membership, query: QueryDict) -> dict[str, Any
     )
     # Runs from the terminal have no owner, so they are everyone's to look after.
     mine = Q(owner=me.user_id) | Q(owner=None)
+    if me.is_admin:
+        mine |= ~Q(owner__in=me.team.members.all())
     stuck = Q(status="paused") | Q(result="rejection", settlement=None)
     my_turn = Q(pk__in=awaited_of(seats).values("run"))
     runs = runs.annotate(my_turn=my_turn)

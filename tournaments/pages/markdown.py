@@ -41,7 +41,9 @@ _CLEANER = nh3.Cleaner(
         "td": {"align"},
     },
     allowed_classes={"span": {f"code-{name}" for name in STANDARD_TYPES.values()}},
-    set_tag_attribute_values={tag: {"dir": "auto"} for tag in _BLOCKS},
+    set_tag_attribute_values={tag: {"dir": "auto"} for tag in _BLOCKS}
+    # A wide one scrolls, which a keyboard can do only to what it can reach.
+    | {"table": {"dir": "auto", "tabindex": "0"}},
     url_schemes={"http", "https", "mailto"},
     link_rel="noopener noreferrer nofollow",
 )

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
+from contextlib import suppress
 from typing import Any
 
 from channels.db import database_sync_to_async
@@ -26,6 +27,7 @@ from tournaments.people.awaited import next_step
 
 # The page stops reconnecting on this code.
 NO_ACCESS = 4403
+BROKEN = 4500
 logger = logging.getLogger(__name__)
 
 
@@ -66,17 +68,23 @@ class LiveSocket(AsyncJsonWebsocketConsumer):
         self.stale.set()
 
     async def _draw(self) -> None:
-        try:
-            while True:
-                await self.send_json(await self._through_gate(self.snapshot))
+        # A send can find the socket closed before `disconnect` hears of it.
+        with suppress(Exception):
+            while isinstance(drawn := await self._snapshot_or_code(), dict):
+                await self.send_json(drawn)
                 await asyncio.sleep(self.pace)
                 await self.stale.wait()
                 self.stale.clear()
+            await self.close(drawn)
+
+    async def _snapshot_or_code(self) -> dict[str, Any] | int:
+        try:
+            return dict(await self._through_gate(self.snapshot))
         except (Http404, PermissionDenied):
-            await self.close(NO_ACCESS)
+            return NO_ACCESS
         except Exception:
             logger.exception("Could not draw %s", self.scope["path"])
-            await self.close()
+            return BROKEN
 
     @database_sync_to_async
     def _through_gate(self, ask: Any) -> Any:

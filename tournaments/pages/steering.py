@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import product
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -27,7 +28,9 @@ _ABOUT_A_PERSON: dict[str, Callable[[Participant, User], None]] = {
     "extend": attendance.extend,
     "go_on": attendance.go_on_without,
     "call_back": attendance.come_back,
+    "withdraw": attendance.withdraw,
 }
+_ABOUT_THE_AWAITED = {"nudge", "extend", "go_on"}
 
 
 @contextmanager
@@ -60,8 +63,31 @@ def steer_person(request: HttpRequest, code: str, person_id: int) -> HttpRespons
     with faults_shown(request):
         if "copy" in request.POST:
             return _copy_link(request, access, person)
+        if request.POST.keys() & _ABOUT_THE_AWAITED and access.veiled(access.view()):
+            raise BadInput(
+                "You have a seat, so right now you can do this only for everyone awaited."
+            )
         for name in request.POST.keys() & _ABOUT_A_PERSON:
             _ABOUT_A_PERSON[name](person, access.user)
+    return redirect(access.run)
+
+
+@require_POST
+def steer_awaited(request: HttpRequest, code: str) -> HttpResponse:
+    """Everyone else who is awaited, for an owner who may not know who that is."""
+    access = open_run(visitor_of(request), code, "steers")
+    others = [p for p in access.run.participants.all() if p != access.person and p.owed()]
+    try:
+        with writing():
+            for name, person in product(request.POST.keys() & _ABOUT_THE_AWAITED, others):
+                _ABOUT_A_PERSON[name](person, access.user)
+        messages.success(request, "That is done, for everyone else who is awaited.")
+    except BadInput:
+        # The real message would name them.
+        messages.error(
+            request,
+            "Nothing was done: too few judges would be left, or it is too soon for another nudge.",
+        )
     return redirect(access.run)
 
 

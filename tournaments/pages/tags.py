@@ -30,6 +30,13 @@ def markdown(text: str) -> SafeString:
 
 
 @register.filter
+def below_title(text: str) -> str:
+    """Less a plain first paragraph that the page's heading already gives in full."""
+    first, _, rest = text.strip().partition("\n\n")
+    return rest if first == title_of(text) and not has_marks(first) else text
+
+
+@register.filter
 def has_marks(text: str) -> bool:
     """Whether Markdown may hide some of what was typed, as it does the stars in 2*3*4."""
     return bool(set(text) & set("*_`$\\[|~&#"))

@@ -6,7 +6,6 @@ from datetime import timedelta
 from itertools import groupby
 from typing import Any
 
-from django.db.models import Q
 from django.utils import timezone
 
 from rings.errors import BadInput
@@ -16,6 +15,7 @@ from rings.writing import writing
 from tournaments import drivers, queue, wording
 from tournaments.advance import advance, awaiting, change, lock_open, wake
 from tournaments.models import Assignment, Event, Participant, Run
+from tournaments.people import letters
 from tournaments.protocol.replies import Reply
 from tournaments.spending import Spend
 
@@ -30,7 +30,7 @@ def answer(
         run = person.run
         run.refresh_from_db(from_queryset=Run.objects.select_for_update())
         assignment.refresh_from_db()
-        counts = assignment.state in (State.AWAITED, State.FAILED)
+        counts = assignment.state in (State.AWAITED, State.AWAY, State.FAILED)
         missed = (assignment.reply or {}).get("gap") == "absent"
         if run.ended or not (counts or missed):
             return False
@@ -80,7 +80,7 @@ def extend(person: Participant, by: User) -> None:
             assignment.save(update_fields=["due_at"])
         detail = f"{person} {wording.count(person.deadline_hours, 'hour')} more"
         Event.objects.create(run=run, user=by, action="gave", detail=detail)
-        change(run)
+        letters.tell_of_extension(person, by)
 
 
 def go_on_without(person: Participant, by: User) -> None:
@@ -115,30 +115,34 @@ def pass_deadlines() -> None:
 
 
 def renew_deadlines(run: Run) -> None:
-    """After a pause."""
-    for assignment in run.assignments.filter(state=State.AWAITED, due_at__lt=timezone.now()):
-        _ask_afresh(run, assignment.seat, Q(pk=assignment.pk))
+    """Give back the time that a pause took."""
+    now, paused = timezone.now(), run.events.filter(action="paused").last()
+    for assignment in run.assignments.filter(state=State.AWAITED):
+        assignment.due_at += now - max(assignment.since, paused.at if paused else now)
+        assignment.save(update_fields=["due_at"])
 
 
 def await_again(run: Run, seat: str) -> None:
-    _ask_afresh(run, seat, Q(state=State.FAILED))
+    fresh = awaiting(run, seat) | {"told": Assignment.Told.NOT_YET, "cause": ""}
+    run.participants.get(seat=seat).missing().update(**fresh)
+
+
+def withdraw(person: Participant, by: User | None = None) -> None:
+    """They lose sight of the run. Absent, not declined: this must never make a win easier."""
+    with writing():
+        lock_open(run := person.run)
+        if not Participant.objects.filter(pk=person.pk).exclude(expert=None).update(expert=None):
+            return
+        Event.objects.create(run=run, user=by, action="took out", detail=person.seat)
+        if person.seat not in run.declined:
+            run.without[person.seat] = "No longer asked by this team."
+        advance(run, without=run.without)
 
 
 def expert_removed(instance: Expert, origin: object, **_: Any) -> None:
-    """Absent, not declined: removing a judge must never make a win easier."""
-    if whole_team_goes(origin):
-        return
-    with writing():
+    if not whole_team_goes(origin):
         for person in Participant.objects.filter(expert=instance, run__ended_at=None):
-            if person.attendance != "declined":
-                person.run.without[person.seat] = "No longer asked by this team."
-                Event.objects.create(run=person.run, who=person.seat, action="was removed")
-                advance(person.run, without=person.run.without)
-
-
-def _ask_afresh(run: Run, seat: str, which: Q) -> None:
-    fresh = awaiting(run, seat) | {"told": Assignment.Told.NOT_YET, "cause": ""}
-    run.assignments.filter(which, seat=seat).update(**fresh)
+            withdraw(person)
 
 
 def _still_owed(person: Participant) -> list[Assignment]:

@@ -37,7 +37,9 @@ def next_step(person: Participant) -> str:
     if person.run.ended:
         return "ended"
     owed = person.owed().values_list("pk", "due_at").first()
-    return f"{owed[0]}@{owed[1].timestamp():.0f}" if owed else person.attendance
+    if owed:
+        return f"{owed[0]}@{owed[1].timestamp():.0f}"
+    return "missing" if person.missing().exists() else person.attendance
 
 
 def roll_call(run: Run) -> list[Roll]:

@@ -13,7 +13,7 @@ from django.utils.timesince import timeuntil
 from rings import rates
 from rings.errors import BadInput
 from rings.letters import Paragraph, post, quote
-from rings.models import Expert, User
+from rings.models import Expert, Letter, User
 from rings.writing import writing
 from tournaments import wording
 from tournaments.advance import change
@@ -56,6 +56,20 @@ def nudge(person: Participant, by: User) -> None:
         _ask(person.expert, owed, f"{by} is waiting for you", Told.ONCE)
 
 
+def tell_of_extension(person: Participant, by: User) -> None:
+    if person.expert:
+        _ask(person.expert, list(person.owed()), f"{by} has given you more time", Told.ONCE)
+
+
+def is_stale(letter: Letter) -> bool:
+    """Whether it asks for work that, while the mail server was busy, ceased to be wanted."""
+    if not (letter.expert and letter.asks):
+        return False
+    codes = awaited_of(letter.expert.participant_set.all()).values_list("run__code", flat=True)
+    paths = {path for code in codes for path in (reverse("run", args=[code]), reverse("inbox"))}
+    return letter.path not in paths
+
+
 def _owed(expert: Expert) -> list[Assignment]:
     owed = awaited_of(expert.participant_set.all()).defer("brief")
     return list(owed.order_by("due_at"))
@@ -90,6 +104,7 @@ def _ask(expert: Expert, owed: Sequence[Assignment], headline: str, told: int) -
         "Several experts answer and judge independently, without seeing who wrote what. "
         "You need no account, and you can decline.",
         button="Open your inbox" if several else "Open the task",
+        asks=True,
         expert=expert,
         path=reverse("inbox") if several else first.get_absolute_url(),
     )

@@ -129,6 +129,7 @@ class Hearing:
             match.id,
             # A heat can end by lot, so what must hold up is the panel of the final to come.
             [s.name for s in self.spec.judges] if match.kind == "heat" else match.panel,
+            match.kind == "heat",
         )
 
     def _record(self, votes: list[Vote] | None) -> bool:

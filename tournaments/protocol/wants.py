@@ -23,6 +23,7 @@ class Want:
     # For a match: its id, and the seats that must carry it.
     match: str = ""
     panel: Sequence[str] = ()
+    heat: bool = False
 
     def brief(self) -> dict[str, Any]:
         """Everything that the neuron may see of the run. Authors are not part of it."""

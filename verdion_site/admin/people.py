@@ -14,13 +14,14 @@ from judging.failures import Failure
 from rings.access import user_of
 from rings.models import Membership, Team, User
 from rings.signals import announce_access
-from verdion_site.admin.scoped import Scoped
+from verdion_site.admin.scoped import Rows, Scoped
 
 
 class MembershipInline(admin.TabularInline):  # type: ignore[type-arg]
     """For site admins, by Django's permissions. A team's admins use the Members page."""
 
     model = Membership
+    formset = Rows
     extra = 0
 
 
@@ -72,7 +73,11 @@ class TeamAdmin(Scoped, admin.ModelAdmin):  # type: ignore[type-arg]
         if not team.pk:
             return "Unless you add members below, you become its owner."
         members, usage = (reverse(name, args=[team.pk]) for name in ("members", "usage"))
-        return format_html('<a href="{}">Members</a> · <a href="{}">Usage</a>', members, usage)
+        return format_html(
+            'Its members can open <a href="{}">Members</a> and <a href="{}">Usage</a>.',
+            members,
+            usage,
+        )
 
     @admin.action(description="Send me a test e-mail")
     def test_mail(self, request: HttpRequest, teams: QuerySet[Team]) -> None:

@@ -14,7 +14,7 @@ from rings.models import Ring, Seat
 from rings.writing import writing
 from tournaments.protocol.luck import estimate, luck
 from tournaments.runs import spec_of
-from verdion_site.admin.scoped import NamedAdmin, Scoped
+from verdion_site.admin.scoped import NamedAdmin, Rows, Scoped
 
 PRESETS = {
     "quick": {"wins": 2, "rounds": 2, "revision": False},
@@ -40,7 +40,7 @@ class RingForm(forms.ModelForm):  # type: ignore[type-arg]
         return self.cleaned_data | PRESETS.get(self.cleaned_data.get("preset", ""), {})
 
 
-class Seats(forms.BaseInlineFormSet):  # type: ignore[type-arg]
+class Seats(Rows):
     def clean(self) -> None:
         super().clean()
         if any(self.errors) or not self.instance.team_id:

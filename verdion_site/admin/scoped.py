@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -33,6 +34,15 @@ class Scoped:
 
     has_module_permission = has_add_permission = has_view_permission
     has_change_permission = has_delete_permission = has_view_permission
+
+
+class Rows(forms.BaseInlineFormSet):  # type: ignore[type-arg]
+    def add_fields(self, form: Any, index: int | None) -> None:
+        """Django labels an inline's columns for the eye alone."""
+        super().add_fields(form, index)
+        for name, field in form.fields.items():
+            widget = getattr(field.widget, "widget", field.widget)
+            widget.attrs["aria-label"] = field.label or name
 
 
 class NamedAdmin(Scoped, admin.ModelAdmin):  # type: ignore[type-arg]
