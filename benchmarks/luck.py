@@ -13,6 +13,11 @@ from tournaments.protocol.tournament import play_from
 from tournaments.protocol.wants import Want
 
 RUNS = 1000
+# Seats, how many of them are people, wins and rounds.
+RINGS = [
+    *((3, 0, 2, 3), (4, 0, 2, 3), (4, 0, 3, 5), (5, 0, 2, 3), (8, 0, 2, 3), (12, 0, 2, 3)),
+    *((5, 1, 2, 3), (3, 3, 2, 3), (4, 4, 2, 3), (5, 5, 2, 3)),
+]
 PrefersFirst = Callable[[Spec, Want], bool]
 
 
@@ -38,11 +43,12 @@ def agrees(spec: Spec, judge: PrefersFirst) -> bool:
 
 def main() -> None:
     print("| Seats | Wins | Coin flips | Fixed arbitrary tastes |\n|---|---|---|---|")
-    for size, wins, rounds in (3, 2, 3), (4, 2, 3), (4, 3, 5), (5, 2, 3), (8, 2, 3), (12, 2, 3):
-        seats = tuple(Seat(name=f"n{n}") for n in range(size))
+    for size, people, wins, rounds in RINGS:
+        seats = tuple(Seat(name=f"n{n}", person=n < people) for n in range(size))
+        seated = f"{size}, {people} human" if people else size
         specs = [Spec(seats=seats, wins=wins, rounds=rounds, seed=seed) for seed in range(RUNS)]
         shares = (sum(agrees(spec, judge) for spec in specs) / RUNS for judge in (coin, taste))
-        print(f"| {size} | {wins} of {rounds} |", *(f"{share:.1%} |" for share in shares))
+        print(f"| {seated} | {wins} of {rounds} |", *(f"{share:.1%} |" for share in shares))
 
 
 if __name__ == "__main__":

@@ -40,7 +40,9 @@ def cautions(ring: Ring, seats: Sequence[Seat]) -> list[str]:
     models = {seat.neuron.model if seat.neuron.kind == "model" else None for seat in judges}
     if len(models) == 1 and None not in models:
         found.append("All judges are one model, so they are likely to make the same mistakes.")
-    if len(judges) == 3:
+    if 2 * sum(seat.neuron.kind == "human" for seat in judges) > len(judges):
+        found.append("People judge each pair once, so with mostly people, luck decides more often.")
+    elif len(judges) == 3:
         found.append("Three judges is the minimum. Four are better at outvoting one mistake.")
     if ring.self_judging == "recused" and len(judges) - min(2, sum(s.submits for s in judges)) < 3:
         found.append("With authors stepping aside, fewer than three judges hear some finals.")
