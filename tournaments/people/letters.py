@@ -101,8 +101,8 @@ def _ask(expert: Expert, owed: Sequence[Assignment], headline: str, told: int) -
         f"{headline}: {f'{len(by_run)} questions' if several else first.task.title}",
         *(said for work in [*by_run.values()][:_LISTED] for said in _request(work, several)),
         f"And {more:,} more." if more > 0 else None,
-        "Several experts answer and judge independently, without seeing who wrote what. "
-        "You need no account, and you can decline.",
+        "The others who take part may be AI models, programs or people, and nobody who judges "
+        "sees who wrote what. You need no account, and you can decline.",
         button="Open your inbox" if several else "Open the task",
         asks=True,
         expert=expert,
