@@ -68,7 +68,9 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_POST(self):
-        sent = self.rfile.read(int(self.headers.get("content-length", 0)))
+        length = int(self.headers.get("content-length", 0))
+        if len(sent := self.rfile.read(length)) < length:
+            raise ConnectionError("The client was killed while it sent this.")
         headers = {name.lower(): value for name, value in self.headers.items()}
         body = json.loads(sent) if sent else None
         self.received = Received(self.command, self.path, headers, body, self.client_address[1])

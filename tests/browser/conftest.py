@@ -37,7 +37,9 @@ def browse(chromium, serving, verdion):
     faults = []
 
     def open_page(**options):
-        context = browsers.enter_context(chromium.new_context(base_url=serving.url, **options))
+        context = browsers.enter_context(
+            chromium.new_context(base_url=serving.url, reduced_motion="reduce", **options)
+        )
         context.on("weberror", lambda fault: faults.append(fault.error))
         context.on(
             "console", lambda line: "Content Security" in line.text and faults.append(line.location)
