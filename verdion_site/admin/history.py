@@ -17,7 +17,7 @@ from tournaments.models import Run
 from verdion_site.admin.scoped import Scoped
 
 _RUN = ("code", "task", "ring_name", "status", "result", "calls", "spend", "started_at")
-_CALL = ("seconds", "input_tokens", "output_tokens", "spend", "failure")
+_CALL = ("took", "input_tokens", "output_tokens", "spend", "failure")
 
 
 class ReadOnlyAdmin(Scoped, admin.ModelAdmin):  # type: ignore[type-arg]
@@ -56,6 +56,10 @@ class CallAdmin(ReadOnlyAdmin):
 
     def run(self, call: Call) -> Run:
         return call.assignment.run
+
+    @admin.display(ordering="seconds")
+    def took(self, call: Call) -> str:
+        return f"{call.seconds:.2f} s"
 
     @admin.display(description="cost")
     def spend(self, call: Call) -> str:
