@@ -4,6 +4,7 @@ Each must pass axe in light and dark, and fit a phone. Set SCREENSHOTS to a fold
 """
 
 import os
+import re
 from pathlib import Path
 
 from axe_playwright_python.base import AXE_SCRIPT
@@ -45,7 +46,7 @@ class Tour:
         page.evaluate(AXE_SCRIPT)
         for width, scheme in (1440, "light"), (375, "dark"):
             page.set_viewport_size({"width": width, "height": 800})
-            page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+            page.emulate_media(color_scheme=scheme)
             for found in page.evaluate(AXE):
                 self.faults.append((name, scheme, found["id"], found["nodes"][0]["html"][:200]))
             if page.evaluate("document.documentElement.scrollWidth") > width:
@@ -94,9 +95,11 @@ def test_a_run_of_twelve_seats(page, browse, smtp, verdion, panel):
     look(ada, "inbox")
     button(page, "Go on without").click()
     heading(page, "Three ways forward").wait_for()
+    expect(page.get_by_role("region", name=re.compile("^Position [A-Z]$")).first).to_be_visible()
     look(page, "escalation")
     page.locator("a.match").last.click()
     expect(page.get_by_role("dialog")).to_be_visible()
+    expect(page.get_by_role("region", name=re.compile("^Solution [A-Z]"))).to_have_count(2)
     look(page, "match")
     assert not look.faults, "\n".join(map(str, look.faults))
 
