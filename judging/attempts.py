@@ -5,9 +5,11 @@ from __future__ import annotations
 import logging
 import random
 import time
+from dataclasses import dataclass
 from hashlib import blake2b
 
 from django.conf import settings
+from django.db import InterfaceError, InternalError, OperationalError, connection
 
 from judging import leases, neurons
 from judging.contract import Request, read_request
@@ -17,7 +19,7 @@ from judging.neurons.asking import Asking
 from rings import rows
 from rings.text import storable
 from rings.writing import writing
-from tournaments import queue
+from tournaments import journal, queue
 from tournaments.models import Assignment
 from tournaments.protocol.replies import MAX_NOTE, Gap, Reply, clip
 from tournaments.spending import Spend
@@ -25,38 +27,73 @@ from tournaments.spending import Spend
 ATTEMPTS = 4
 ATTEMPTS_WHEN_BUSY = 8
 LONGEST_WAIT = 120
+_WAITS_FOR_DATABASE = [0.1, *[1] * 3600]
+# No row either if the run was deleted while an overtaken attempt was still under way.
+_UNRECORDED = """SELECT 1 FROM tournaments_assignment owed WHERE id = %s AND NOT EXISTS (
+    SELECT 1 FROM judging_call WHERE assignment_id = owed.id AND attempt = %s
+)"""
 logger = logging.getLogger(__name__)
 
 
-def attempt(assignment: Assignment) -> Assignment | None:
-    """Returns the lane's next assignment, claimed in the slot that this one frees."""
+@dataclass(frozen=True)
+class Attempt:
+    """A call that has been made, and has yet to be recorded."""
+
+    assignment: Assignment
+    outcome: Reply | Failure
+    call: Call
+
+
+def attempt(assignment: Assignment) -> None:
+    with leases.holding(assignment):
+        made = make(assignment)
+        # The call is paid for, so its reply waits for a database that is away.
+        for wait in _WAITS_FOR_DATABASE:
+            try:
+                return record(made)
+            except (OperationalError, InterfaceError, InternalError) as error:
+                logger.warning("Cannot record yet: %s", error, extra={"run": assignment.run.code})
+                connection.close()
+                time.sleep(wait)
+        return record(made)
+
+
+def make(assignment: Assignment) -> Attempt:
     asking = Asking(assignment.run.member(assignment.seat), _request(assignment))
     asking.more_room = bool(assignment.repair.get("cut_off"))
     started = time.monotonic()
     outcome = _outcome(assignment, asking)
     seconds, exchange = time.monotonic() - started, asking.exchange
-    cause = storable(clip(str(outcome), MAX_NOTE)) if isinstance(outcome, Failure) else ""
-    spend = Spend(exchange.input_tokens or 0, exchange.output_tokens or 0, asking.cost)
     call = Call(
         assignment_id=assignment.pk,
         attempt=assignment.attempt,
         seconds=seconds,
         input_tokens=exchange.input_tokens,
         output_tokens=exchange.output_tokens,
-        cost=spend.cost,
-        failure=cause,
+        cost=asking.cost,
+        failure=storable(clip(str(outcome), MAX_NOTE)) if isinstance(outcome, Failure) else "",
         request=storable(exchange.request),
         response=storable(exchange.response),
     )
-    with writing():
+    return Attempt(assignment, outcome, call)
+
+
+def record(made: Attempt) -> None:
+    """Safe to repeat, since a commit can succeed and still be reported as failed."""
+    assignment, outcome, call = made.assignment, made.outcome, made.call
+    spend = Spend(call.input_tokens or 0, call.output_tokens or 0, call.cost)
+    with writing(queue.part_of(assignment)):
+        if not rows.select(_UNRECORDED, assignment.pk, call.attempt):
+            return
         rows.insert(Call, [call])
+        facts = {"key": assignment.key, "attempt": call.attempt, "seconds": round(call.seconds, 3)}
+        journal.note(assignment.run, "call failed" if call.failure else "call answered", **facts)
         if isinstance(outcome, Unreadable):
-            _unreadable(assignment, isinstance(outcome, CutOff), cause, spend)
+            _unreadable(assignment, isinstance(outcome, CutOff), call.failure, spend)
         elif isinstance(outcome, Failure):
-            _failed(assignment, outcome, cause, spend)
+            _failed(assignment, outcome, call.failure, spend)
         else:
             queue.record_reply(assignment, outcome, spend)
-        return queue.claim(assignment.lane)
 
 
 def _request(assignment: Assignment) -> Request:
@@ -81,14 +118,14 @@ def _request(assignment: Assignment) -> Request:
 
 def _outcome(assignment: Assignment, asking: Asking) -> Reply | Failure:
     try:
-        with leases.holding(assignment):
-            return neurons.ask(asking)
+        return neurons.ask(asking)
     except NotMyJob:
         return Gap(gap="declined", cause=f"It does not {assignment.work}.")
     except Failure as failure:
         return failure
     except Exception as error:
-        logger.exception("%s of run %s broke", assignment, assignment.run)
+        run = assignment.run.code
+        logger.exception("%s of run %s broke", assignment, run, extra={"run": run})
         return Failure(f"{type(error).__name__}: {error}", permanent=True)
 
 

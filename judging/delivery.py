@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from datetime import timedelta
 from smtplib import SMTPRecipientsRefused, SMTPResponseException
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
 from django.core.mail import EmailMultiAlternatives
+from django.db import close_old_connections
 from django.db.models import F, QuerySet
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -28,6 +30,8 @@ ATTEMPTS = 8
 # Times RETRY_SECONDS, and doubling: about an hour in all, which outlasts greylisting.
 _FIRST_WAIT = 30
 _LEASE = timedelta(minutes=5)
+# So that a mail server that hangs cannot take every thread.
+_senders = threading.Semaphore(4)
 State = Letter.State
 
 
@@ -36,8 +40,17 @@ def due() -> QuerySet[Letter]:
 
 
 def deliver_due() -> None:
+    if _senders.acquire(blocking=False):
+        try:
+            _deliver()
+        finally:
+            _senders.release()
+
+
+def _deliver() -> None:
     while claimed := _claim():
         letter, path = claimed
+        close_old_connections()
         try:
             send(letter.to, letter.content, path, lets_in=bool(letter.expert_id))
         except Failure as failure:
@@ -76,7 +89,7 @@ def _refused(code: int, words: bytes | str) -> Failure:
 
 def _claim() -> tuple[Letter, str] | None:
     with writing():
-        while (letter := due().select_for_update().first()) and is_stale(letter):
+        while (letter := due().first()) and is_stale(letter):
             letter.delete()
         if not letter:
             return None

@@ -8,6 +8,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.conf import settings
+from django.db import close_old_connections
+
 from tournaments import queue
 from tournaments.models import Assignment
 
@@ -27,11 +30,21 @@ def holding(assignment: Assignment) -> Iterator[None]:
         del _held[id(assignment)]
 
 
+def held() -> list[Assignment]:
+    return list(_held.copy().values())
+
+
 def _renew_forever() -> None:
     while True:
-        time.sleep(queue.LEASE.total_seconds() / 3)
-        try:
-            for assignment in _held.copy().values():
+        time.sleep(settings.LEASE_SECONDS / 3)
+        for assignment in held():
+            try:
                 queue.renew(assignment)
-        except Exception:
-            logger.exception("Could not renew leases. Their calls may be made twice.")
+            except Exception as error:
+                run = {"run": assignment.run.code}
+                logger.warning(
+                    "A lease may run out, and its call be made twice: %s", error, extra=run
+                )
+                break
+            finally:
+                close_old_connections()

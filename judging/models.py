@@ -7,7 +7,7 @@ from tournaments.models import Assignment
 class Call(models.Model):
     """One attempt at an assignment, as it went over the wire. It never holds a key."""
 
-    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="calls")
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="calls", db_index=False)
     attempt = models.PositiveIntegerField()
     ended_at = models.DateTimeField(default=timezone.now)
     seconds = models.FloatField()
@@ -17,6 +17,9 @@ class Call(models.Model):
     failure = models.TextField(blank=True)
     request = models.TextField(blank=True)
     response = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["assignment", "attempt"], name="one_call")]
 
     def __str__(self) -> str:
         return f"{self.assignment}, attempt {self.attempt}"

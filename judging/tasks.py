@@ -2,41 +2,72 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Sequence
 
-from celery import shared_task
+from celery import current_app, shared_task
+from celery.worker.state import active_requests
+from django.conf import settings
+from kombu.exceptions import OperationalError
 
-from judging import delivery
-from judging.attempts import attempt
+from judging import attempts, delivery, webhooks
 from tournaments import queue
 from tournaments import sweep as sweeping
 from tournaments.people.letters import write_due_letters
+from tournaments.retention import delete_expired
+
+# With this many nudges unread, every worker is busy or gone, and more would only fill Redis.
+_MOST_UNREAD = 500
+logger = logging.getLogger(__name__)
 
 
 @shared_task
 def work(lane: str) -> None:
-    assignment = queue.claim(lane)
-    while assignment:
-        assignment = attempt(assignment)
+    while assignment := queue.claim(lane):
+        attempts.attempt(assignment)
+        # With no thread to spare, staying in one lane could starve the others.
+        if len(active_requests) >= current_app.conf.worker_concurrency:
+            lane = next(iter(queue.openings()), lane)
 
 
 @shared_task
 def sweep() -> None:
-    sweeping.sweep()
+    sweeping.sweep(nudge=not settings.REDIS_URL or _unread() < _MOST_UNREAD)
 
 
 @shared_task
-def deliver() -> None:
+def tend() -> None:
+    """What a server does beside the sweep, and a command does not.
+
+    Each delivery is a task of its own, so that a slow receiver never holds this up.
+    """
+    sweeping.adopt_orphans()
+    write_due_letters()
+    if delivery.due().exists():
+        send_letters.delay()
+    if webhooks.due().exists():
+        send_webhooks.delay()
+    delete_expired()
+
+
+@shared_task
+def send_letters() -> None:
     delivery.deliver_due()
 
 
-def send_letters() -> None:
-    """Delivery is a task of its own, so that a slow mail server never holds up the sweep."""
-    write_due_letters()
-    if delivery.due().exists():
-        deliver.delay()
+@shared_task
+def send_webhooks() -> None:
+    webhooks.deliver_due()
 
 
 def nudge(lanes: Sequence[str], **_: object) -> None:
-    for lane in lanes:
-        work.delay(lane)
+    try:
+        for lane in lanes:
+            work.delay(lane)
+    except OperationalError as error:
+        logger.warning("Cannot reach Redis, so calls wait for the next sweep: %s", error)
+
+
+def _unread() -> int:
+    with current_app.pool.acquire(block=True) as broker:
+        return int(broker.default_channel.client.llen(settings.CELERY_TASK_DEFAULT_QUEUE))

@@ -74,6 +74,12 @@ def visitor_of(request: HttpRequest) -> Visitor:
     return visitor
 
 
+def act_as(request: HttpRequest, membership: Membership) -> None:
+    """For a token: that member, in that team alone, whatever cookies came with it."""
+    visitor = vars(request)["visitor"] = Visitor(membership.user, SessionStore())
+    visitor.memberships = {membership.team_id: membership}
+
+
 def user_of(request: HttpRequest) -> User:
     if not isinstance(request.user, User):
         raise PermissionDenied("Sign in first.")

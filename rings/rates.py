@@ -2,20 +2,30 @@
 
 from __future__ import annotations
 
+import logging
 import math
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 
 from django.conf import settings
 from django.http import HttpRequest
 from limits import parse
-from limits.storage import MemoryStorage
+from limits.errors import StorageError
+from limits.storage import MemoryStorage, RedisStorage
 from limits.strategies import MovingWindowRateLimiter
 
-from rings.errors import BadInput
+from rings.errors import TooMany
 
-storage = MemoryStorage()
-_limiter = MovingWindowRateLimiter(storage)
+logger = logging.getLogger(__name__)
+storage = (
+    RedisStorage(
+        settings.REDIS_URL, wrap_exceptions=True, socket_connect_timeout=2, socket_timeout=2
+    )
+    if settings.REDIS_URL
+    else MemoryStorage()
+)
+_shared, _own = MovingWindowRateLimiter(storage), MovingWindowRateLimiter(MemoryStorage())
 
 
 @dataclass(frozen=True)
@@ -24,17 +34,29 @@ class Rate:
     what: str
 
     def spend(self, *who: object, cost: int = 1) -> None:
-        item, key = parse(self.limit), (self.what, *map(str, who))
-        if cost and not _limiter.hit(item, *key, cost=cost):
-            seconds = _limiter.get_window_stats(item, *key).reset_time - time.time()
-            minutes = max(1, math.ceil(seconds / 60))
-            raise BadInput(
+        try:
+            seconds = self._wait(_shared, who, cost)
+        except StorageError:
+            logger.warning("Cannot reach Redis, so this process counts %s alone.", self.what)
+            seconds = self._wait(_own, who, cost)
+        if seconds:
+            minutes = math.ceil(seconds / 60)
+            raise TooMany(
                 f"Too many {self.what}: the limit is {self.limit}. "
-                f"Try again in {minutes} minute{'s' * (minutes > 1)}."
+                f"Try again in {minutes} minute{'s' * (minutes > 1)}.",
+                seconds,
             )
 
     def forget(self, *who: object) -> None:
-        _limiter.clear(parse(self.limit), self.what, *map(str, who))
+        for limiter in _own, _shared:
+            with suppress(StorageError):
+                limiter.clear(parse(self.limit), self.what, *map(str, who))
+
+    def _wait(self, limiter: MovingWindowRateLimiter, who: tuple[object, ...], cost: int) -> int:
+        item, key = parse(self.limit), (self.what, *map(str, who))
+        if not cost or limiter.hit(item, *key, cost=cost):
+            return 0
+        return max(1, math.ceil(limiter.get_window_stats(item, *key).reset_time - time.time()))
 
 
 # By account and client together, so that a stranger elsewhere cannot lock the account at once.
@@ -45,6 +67,8 @@ RECOVERIES = Rate("5 per hour", "e-mails to this address")
 INVITATIONS = Rate("100 per hour", "invitations")
 NUDGES = Rate("3 per hour", "nudges to this person")
 RUNS = Rate("60 per 10 minutes", "new runs")
+API_RUNS = Rate("1000 per hour", "new runs through the API")
+API_REQUESTS = Rate("1200 per minute", "requests with this token")
 COMMENTS = Rate("30 per minute", "comments")
 
 

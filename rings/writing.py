@@ -1,28 +1,51 @@
-"""The transaction that write functions run in."""
+"""The transaction that write functions run in.
+
+A write has the database to itself, so what it has checked still holds when it commits. The steps
+of a call are too many for that. They name the part that they write to, and PostgreSQL lets writes
+to different parts go side by side.
+"""
+
+from __future__ import annotations
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
+from django.conf import settings
 from django.db import transaction
+
+from rings import rows
+
+# Advisory locks. A pair of numbers never clashes with a part's hash.
+_WHOLE = "pg_advisory_xact_lock(1, 0)"
+_BESIDE_OTHERS = "pg_advisory_xact_lock_shared(1, 0)"
+_PART = "pg_advisory_xact_lock(hashtextextended(%s, 0))"
 
 # SQLite has one writer, and makes the others sleep and poll. Queueing here is many times faster.
 _writer = threading.RLock()
-_depth = 0
+_thread = threading.local()
 
 
 @contextmanager
-def writing() -> Iterator[None]:
-    """Nested ones stand or fall with the outermost, which saves a savepoint on each."""
-    global _depth
-    with _writer, transaction.atomic(savepoint=not _depth):
-        _depth += 1
+def writing(part: str = "") -> Iterator[None]:
+    """Nested ones stand or fall with the outermost, whose lock has to cover them."""
+    if getattr(_thread, "writing", False):
+        with transaction.atomic(savepoint=False):
+            yield
+        return
+    with nullcontext() if settings.POSTGRES else _writer, transaction.atomic():
+        if settings.POSTGRES and part:
+            rows.select(f"SELECT {_BESIDE_OTHERS}, {_PART}", part)
+        elif settings.POSTGRES:
+            rows.select(f"SELECT {_WHOLE}")
+        _thread.writing = True
         try:
             yield
         finally:
-            _depth -= 1
+            _thread.writing = False
 
 
-def stop_writing() -> None:
-    """From now on only this thread writes. For a process that is about to exit."""
-    _writer.acquire()
+def also_write(part: str) -> None:
+    """A second part. Only a claim takes one, a run after its lane, so no two wait on each other."""
+    if settings.POSTGRES:
+        rows.select(f"SELECT {_PART}", part)

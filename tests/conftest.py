@@ -1,4 +1,3 @@
-import shutil
 from contextlib import closing
 
 import pytest
@@ -10,6 +9,7 @@ from tests.installation import Installation
 from tests.mailbox import Mailbox
 from tests.panel import Panel
 from tests.server import FakeServer
+from tests.settings import postgres
 
 
 @pytest.fixture(autouse=True)
@@ -60,16 +60,15 @@ def owner(db, client):
 
 
 @pytest.fixture(scope="session")
-def _migrated_home(tmp_path_factory):
-    with closing(Installation(tmp_path_factory.mktemp("first-use"))) as first:
+def _first_use(tmp_path_factory):
+    with closing(Installation(tmp_path_factory.mktemp("first-use"), postgres=postgres)) as first:
         first.run("check")
-    return first.home
+    return first
 
 
 @pytest.fixture
-def verdion(_migrated_home, tmp_path):
-    with closing(Installation(tmp_path)) as installation:
-        shutil.copytree(_migrated_home, installation.home)
+def verdion(_first_use, tmp_path):
+    with closing(Installation(tmp_path, postgres=postgres, like=_first_use)) as installation:
         yield installation
 
 

@@ -22,7 +22,7 @@ def start(ring, text="Which plan?", *, task=None, **options):
 
 def drain(run):
     """Do all the work that is due."""
-    while lanes := [lane for lane, room in queue.openings().items() if room > 0]:
+    while lanes := list(queue.openings()):
         tasks.work(lanes[0])
     run.refresh_from_db()
     return run
@@ -32,9 +32,9 @@ def play(ring, text="Which plan?", **options):
     return drain(start(ring, text, **options))
 
 
-def wait_until(condition, seconds=30):
+def wait_until(condition, seconds=30, every=0.02):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.02)
+        time.sleep(every)
     return found

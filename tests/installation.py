@@ -3,13 +3,20 @@
 import json
 import os
 import re
+import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import psycopg
+
 from tests.driving import wait_until
+
+SECRET = "a secret for tests, and for nothing else: 0123456789"
 
 
 @dataclass
@@ -20,11 +27,36 @@ class Serving:
 
 
 class Installation:
-    def __init__(self, folder, program=None):
+    def __init__(self, folder, program=None, postgres=None, like=None):
         self.folder, self.home = folder, folder / "home"
         self.program = program or Path(sys.executable).with_name("verdion")
         self.env = os.environ | {"VERDION_HOME": str(self.home)}
-        self._started = []
+        self.env.pop("DATABASE_URL", None)
+        self.env.pop("VERDION_SECRET_KEY", None)
+        self.postgres, self._started = postgres, []
+        if like:
+            shutil.copytree(like.home, self.home)
+        if postgres:
+            self.database = postgres.create(like.database) if like else postgres.create()
+            self.env |= {"DATABASE_URL": postgres.url(self.database), "VERDION_SECRET_KEY": SECRET}
+
+    def query(self, sql):
+        if self.postgres:
+            return self.postgres.query(self.database, sql)
+        with closing(sqlite3.connect(self.home / "verdion.sqlite3", timeout=30)) as database:
+            return database.execute(sql).fetchall()
+
+    @contextmanager
+    def no_writes(self):
+        if self.postgres:
+            database = psycopg.connect(self.env["DATABASE_URL"])
+        else:
+            database = sqlite3.connect(self.home / "verdion.sqlite3", timeout=30)
+        with closing(database):
+            database.execute(
+                "SELECT pg_advisory_xact_lock(1, 0)" if self.postgres else "BEGIN IMMEDIATE"
+            )
+            yield
 
     def start(self, *arguments):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)

@@ -7,6 +7,7 @@ from html import unescape
 from django.db.models import F
 from django.test import Client
 
+from rings.api_tokens import make_token
 from rings.links import make_link
 from rings.models import Expert, Membership, Team, User
 from tests.driving import drain, make_ring
@@ -26,6 +27,22 @@ def member(name, role="member", team=None):
     client.user = user
     client.force_login(user)
     return client
+
+
+class Caller:
+    """A program with a member's token."""
+
+    def __init__(self, member=None, token=None):
+        self.token = token or make_token(member.membership, "Tests")
+        bearer = {"Authorization": f"Bearer {self.token}"}
+        self.client = Client(enforce_csrf_checks=True, headers=bearer)
+
+    def get(self, path):
+        return self.client.get(f"/api/v1{path}")
+
+    def post(self, path, body="", key=None):
+        headers = {"Idempotency-Key": key} if key else {}
+        return self.client.post(f"/api/v1{path}", body, "application/json", headers=headers)
 
 
 def ring_with(panel, people, programs=True, **rules):

@@ -86,7 +86,21 @@ class Access:
 
 
 def open_run(visitor: Visitor, code: str, right: Right | None = None) -> Access:
-    run = get_object_or_404(Run.objects.select_related("task", "owner", "team"), code=code)
+    found = open_runs(visitor, Run.objects.filter(code=code))
+    if not found:
+        raise Http404
+    if right and not getattr(found[0], right):
+        raise PermissionDenied(_REFUSALS[right])
+    return found[0]
+
+
+def open_runs(visitor: Visitor, runs: QuerySet[Run]) -> list[Access]:
+    """Those of them that are open to this visitor."""
+    found = (_access(visitor, run) for run in runs.select_related("task", "owner", "team"))
+    return [access for access in found if access.member or access.person]
+
+
+def _access(visitor: Visitor, run: Run) -> Access:
     people = list(seats_of(visitor).filter(run=run)) if run.people else []
     # One browser can hold two seats. The link spent last says who is at it.
     held = [link.expert_id for link in visitor.links] if people else []
@@ -96,12 +110,7 @@ def open_run(visitor: Visitor, code: str, right: Right | None = None) -> Access:
     for person in people:
         person.run = run
     member = visitor.memberships.get(run.team_id)
-    if not (member or people):
-        raise Http404
-    access = Access(run, run.get_absolute_url(), member, next(iter(people), None))
-    if right and not getattr(access, right):
-        raise PermissionDenied(_REFUSALS[right])
-    return access
+    return Access(run, run.get_absolute_url(), member, next(iter(people), None))
 
 
 def open_share(token: str) -> Access:

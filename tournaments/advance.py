@@ -11,9 +11,9 @@ from typing import Any
 from django.utils import timezone
 
 from rings import rows
-from rings.errors import BadInput
+from rings.errors import Conflict
 from rings.models import User
-from tournaments import alerts
+from tournaments import alerts, journal, webhooks
 from tournaments.history import store_rounds
 from tournaments.models import Assignment, Event, Run
 from tournaments.protocol import State, play
@@ -25,20 +25,22 @@ from tournaments.signals import announce_change, announce_work
 def change(run: Run, **fields: Any) -> None:
     """Every write to a run goes through here, so that none goes unannounced."""
     rows.update(run, changed_at=timezone.now(), **fields)
-    announce_change(run.pk, run.team_id)
+    announce_change(run.pk, run.team_id, run.changed_at)
 
 
 def pause(run: Run, kind: str, cause: str, user: User | None = None) -> None:
     if run.status == Run.Status.RUNNING:
         change(run, status=Run.Status.PAUSED, pause=kind, cause=cause)
         Event.objects.create(run=run, user=user, action="paused", detail=cause)
+        journal.note(run, "paused", pause=kind)
         alerts.paused(run, by=user)
+        webhooks.owe(run)
 
 
-def lock_open(run: Run) -> None:
-    run.refresh_from_db(from_queryset=Run.objects.select_for_update())
+def still_open(run: Run) -> None:
+    run.refresh_from_db()
     if run.ended:
-        raise BadInput(f"This run is already {run.status}.")
+        raise Conflict(f"This run is already {run.status}.")
 
 
 def advance(run: Run, **fields: Any) -> None:
@@ -55,6 +57,9 @@ def advance(run: Run, **fields: Any) -> None:
         if not _excuse(run, state.wanted, replies):
             break
     change(run, **fields, **_progress(run, state))
+    if run.result:
+        journal.note(run, "finished", result=run.result, calls=run.calls)
+        webhooks.owe(run)
     if run.result == "rejection":
         alerts.escalated(run, state.view)
 

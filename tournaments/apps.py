@@ -6,8 +6,11 @@ class TournamentsConfig(AppConfig):
     name = "tournaments"
 
     def ready(self) -> None:
-        from tournaments import sharing
+        from rings.signals import access_changed
+        from tournaments import live, sharing, signals
         from tournaments.people import attendance
 
+        signals.run_changed.connect(live.announce)
+        access_changed.connect(live.announce)
         pre_delete.connect(attendance.expert_removed, "rings.Expert")
         pre_delete.connect(sharing.member_removed, "rings.Membership")

@@ -1,6 +1,7 @@
 """Which process drives a run, when a server and commands share one database.
 
 A driver holds a file lock for as long as it lives. The system frees it on any kind of death.
+With Redis the workers together are the one driver, and leases alone say who has a call.
 """
 
 from __future__ import annotations
@@ -14,26 +15,28 @@ from pathlib import Path
 from django.conf import settings
 from filelock import FileLock, Timeout
 
-_NAME = secrets.token_hex(8)
+_NAME = "workers" if settings.REDIS_URL else secrets.token_hex(8)
 _first_use = threading.Lock()
 
 
 def current() -> str:
-    with _first_use:
-        _own_lock()
+    if not settings.REDIS_URL:
+        with _first_use:
+            _own_lock()
     return _NAME
 
 
 def is_alive(name: str) -> bool:
-    if name == _NAME:
-        return True
-    try:
-        with FileLock(_path(name), blocking=False):
-            pass
-    except Timeout:
+    if name == _NAME or settings.REDIS_URL:
+        return name == _NAME
+    if _is_held(_path(name)):
         return True
     _forget(name)
     return False
+
+
+def any_alive(home: Path) -> bool:
+    return any(map(_is_held, home.glob("drivers/*.lock")))
 
 
 def retire() -> None:
@@ -46,6 +49,14 @@ def _own_lock() -> FileLock:
     lock = FileLock(_path(_NAME), thread_local=False)
     lock.acquire(timeout=5)
     return lock
+
+
+def _is_held(path: Path) -> bool:
+    try:
+        with FileLock(path, blocking=False):
+            return False
+    except Timeout:
+        return True
 
 
 def _path(name: str) -> Path:

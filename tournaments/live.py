@@ -1,68 +1,115 @@
-"""Tell open pages that a run has changed. They read what changed from the database."""
+"""Wake this process's open pages when something has changed. They read what from the database.
+
+A change comes by up to three ways: from this process, over the relay, and by looking at the
+database. The last is the slowest, and the only one that misses nothing.
+"""
 
 from __future__ import annotations
 
 import asyncio
-from datetime import timedelta
+import logging
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
 
-from channels.layers import get_channel_layer
+from channels.db import database_sync_to_async
+from django.conf import settings
+from django.db import Error
 from django.utils import timezone
 
-from rings.signals import access_changed
-from tournaments import drivers
+from tournaments import relay
 from tournaments.models import Run
-from tournaments.signals import run_changed
+from tournaments.relay import Notice
 
-# A change is stamped a moment before it is committed.
-_COMMIT_LAG = timedelta(seconds=1)
-_loop: asyncio.AbstractEventLoop | None = None
+LOOK_SECONDS = 0.5
+# A change is stamped before it is committed, and by the clock of another machine.
+_LAG = timedelta(seconds=30)
+logger = logging.getLogger(__name__)
 
 
-def run_group(run_id: int) -> str:
+def run_topic(run_id: int) -> str:
     return f"run.{run_id}"
 
 
-def team_group(team_id: int) -> str:
+def team_topic(team_id: int) -> str:
     return f"team.{team_id}"
 
 
-def access_group(team_id: int) -> str:
+def access_topic(team_id: int) -> str:
     return f"access.{team_id}"
 
 
-def listen() -> None:
-    """Called by a socket. The in-memory layer wakes only for sends from the server's own loop."""
-    global _loop
-    _loop = asyncio.get_running_loop()
-    run_changed.connect(announce)
-    access_changed.connect(_question_access)
+def announce(team_id: int, run_id: int = 0, at: datetime | None = None, **_: object) -> None:
+    notice = Notice(team_id, run_id, at.timestamp() if at else 0)
+    if settings.REDIS_URL:
+        relay.send(notice)
+    for loop, watchers in _watchers.copy().items():
+        with suppress(RuntimeError):  # The loop has just closed.
+            loop.call_soon_threadsafe(watchers.hear, [notice])
 
 
-def announce(run_id: int, team_id: int, **_: object) -> None:
-    _send(run_group(run_id), team_group(team_id))
+@contextmanager
+def watching(topics: Sequence[str]) -> Iterator[asyncio.Event]:
+    """The event is set after each change."""
+    loop, stale = asyncio.get_running_loop(), asyncio.Event()
+    watchers = _watchers[loop] = _watchers.get(loop) or _Watchers()
+    watchers.count += 1
+    for topic in topics:
+        watchers.by_topic[topic].add(stale)
+    try:
+        yield stale
+    finally:
+        for topic in topics:
+            watchers.by_topic[topic].discard(stale)
+            if not watchers.by_topic[topic]:
+                del watchers.by_topic[topic]
+        watchers.count -= 1
+        if not watchers.count:
+            for task in _watchers.pop(loop).tasks:
+                task.cancel()
 
 
-def _question_access(team_id: int, **_: object) -> None:
-    _send(access_group(team_id))
-
-
-def _send(*groups: str) -> None:
-    async def send() -> None:
-        for group in groups:
-            await get_channel_layer().group_send(group, {"type": "changed"})
-
-    if _loop and not _loop.is_closed():
-        asyncio.run_coroutine_threadsafe(send(), _loop)
-
-
-class Lookout:
-    """Notices the runs that a command in another process has changed."""
-
+class _Watchers:
     def __init__(self) -> None:
-        self.looked_at = timezone.now()
+        self.count = 0
+        self.by_topic = defaultdict[str, set[asyncio.Event]](set)
+        self.heard: dict[int, float] = {}  # run -> the stamp of its latest change
+        self.tasks = [asyncio.create_task(self._look_out())]
+        if settings.REDIS_URL:
+            self.tasks.append(asyncio.create_task(relay.listen(self.hear)))
 
-    def __call__(self) -> None:
-        since, self.looked_at = self.looked_at - _COMMIT_LAG, timezone.now()
-        changed = Run.objects.filter(changed_at__gte=since).exclude(driver=drivers.current())
-        for run_id, team_id in changed.values_list("pk", "team_id"):
-            announce(run_id, team_id)
+    def hear(self, notices: Iterable[Notice]) -> None:
+        for team_id, run_id, stamp in notices:
+            if not run_id:
+                self._wake(access_topic(team_id))
+            elif self.heard.get(run_id) != stamp:
+                self.heard[run_id] = stamp
+                self._wake(run_topic(run_id))
+                self._wake(team_topic(team_id))
+
+    def _wake(self, topic: str) -> None:
+        for stale in self.by_topic.get(topic, ()):
+            stale.set()
+
+    async def _look_out(self) -> None:
+        since = timezone.now() - _LAG
+        while True:
+            await asyncio.sleep(LOOK_SECONDS)
+            began = timezone.now()
+            try:
+                self.hear(await _changed(since))
+            except Error as error:
+                logger.warning("Could not look for changes: %s", error)
+                continue
+            self.heard = {run: at for run, at in self.heard.items() if at >= since.timestamp()}
+            since = began - _LAG
+
+
+@database_sync_to_async
+def _changed(since: datetime) -> list[Notice]:
+    changed = Run.objects.filter(changed_at__gte=since).values_list("team_id", "pk", "changed_at")
+    return [Notice(team_id, run_id, at.timestamp()) for team_id, run_id, at in changed]
+
+
+_watchers: dict[asyncio.AbstractEventLoop, _Watchers] = {}

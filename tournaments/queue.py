@@ -5,33 +5,36 @@ A call may be billed twice, but is never counted twice and never lost.
 
 from __future__ import annotations
 
+import threading
 from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any
 
+from django.conf import settings
 from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from rings import rows
-from rings.writing import writing
-from tournaments import drivers, spending
+from rings.writing import also_write, writing
+from tournaments import drivers, journal, spending
 from tournaments.advance import advance, busy_slots, change, pause, too_few
 from tournaments.history import replies_of
 from tournaments.models import Assignment, Event, Run, Task
 from tournaments.protocol import play
 from tournaments.protocol.replies import REPLY_TO, Gap, Reply, dump_reply
-from tournaments.signals import announce_change
 from tournaments.spending import Spend
 
-LEASE = timedelta(seconds=30)
 State = Assignment.State
+# Set by a process on its way out, which then claims nothing more.
+closed = threading.Event()
 
 _DUE = """state = 'owed' AND due_at <= %s AND EXISTS (
     SELECT 1 FROM tournaments_run run WHERE run.id = run_id AND status = 'running' AND driver = %s
 )"""
 _DUE_BY_LANE = (
-    f"SELECT lane, COUNT(*), MAX(slots) FROM tournaments_assignment WHERE {_DUE} GROUP BY lane"
+    f"SELECT lane, COUNT(*), MAX(slots) FROM tournaments_assignment WHERE {_DUE} "
+    "GROUP BY lane ORDER BY MIN(run_id), MIN(id)"
 )
 _NEXT = f"lane = %s AND {_DUE} ORDER BY run_id, id LIMIT 1"
 _WAVE_OPEN = (
@@ -42,44 +45,38 @@ _WAVE_OPEN = (
 
 def claim(lane: str) -> Assignment | None:
     """The oldest run's next assignment in this lane, if the lane has a free slot."""
-    with writing():
-        now = timezone.now()
-        while assignment := rows.first(Assignment, _NEXT, lane, _stored(now), drivers.current()):
-            if busy_slots()[lane] >= assignment.slots:
+    while True:
+        # One run to a transaction: two claims that each held several could wait on each other.
+        with writing(lane):
+            due = rows.first(Assignment, _NEXT, lane, _stored(timezone.now()), drivers.current())
+            if not due or closed.is_set() or busy_slots()[lane] >= due.slots:
                 return None
-            run = _row(Run, assignment.run_id)
-            if spent := _spent(run):
-                pause(run, Run.Pause.BUDGET, spent)
-                continue
-            if _model(run, assignment) and (capped := spending.cap_reached(run.team_id)):
-                pause(run, Run.Pause.CAP, capped)
-                continue
-            lease = {"since": now, "due_at": now + LEASE, "attempt": assignment.attempt + 1}
-            rows.update(assignment, state=State.WORKING, **lease)
-            # Counted as it starts, so that calls in flight cannot overshoot the budget in calls.
-            change(run, calls=run.calls + 1)
-            assignment.run, run.task = run, _task(run.code, run.task_id)
-            return assignment
-    return None
+            also_write(part_of(due))
+            if _lease(due):
+                return due
 
 
 def openings() -> dict[str, int]:
-    """How many calls could start now, in each lane."""
+    """How many calls could start now in each lane that has any, the oldest run's lane first."""
     due = rows.select(_DUE_BY_LANE, _stored(timezone.now()), drivers.current())
     busy = busy_slots()
-    return {lane: min(owed, slots - busy[lane]) for lane, owed, slots in due}
+    return {lane: min(owed, slots - busy[lane]) for lane, owed, slots in due if slots > busy[lane]}
+
+
+def part_of(assignment: Assignment) -> str:
+    return f"run/{assignment.run_id}"
 
 
 def renew(assignment: Assignment) -> None:
-    with writing():
-        rows.update(assignment, _held(assignment), due_at=timezone.now() + LEASE)
+    with writing(part_of(assignment)):
+        rows.update(assignment, _held(assignment), due_at=_lease_end())
 
 
 def record_reply(assignment: Assignment, reply: Reply, spend: Spend) -> None:
     """The first reply to arrive counts, even from an attempt whose lease has run out."""
     if not isinstance(reply, REPLY_TO[assignment.work] | Gap):
         raise TypeError(f"{type(reply).__name__} is no reply to {assignment.work}")
-    with writing():
+    with writing(part_of(assignment)):
         run, totals = _billed(assignment, spend)
         if run.ended:
             return _drop(run, assignment, totals)
@@ -104,7 +101,7 @@ def postpone(
     repair: dict[str, Any] | None = None,
 ) -> None:
     """Try again later. A repair request is not counted among the failures."""
-    with writing():
+    with writing(part_of(assignment)):
         run, totals = _billed(assignment, spend)
         if run.ended:
             return _drop(run, assignment, totals)
@@ -120,7 +117,7 @@ def postpone(
 
 
 def give_up(assignment: Assignment, cause: str, spend: Spend) -> None:
-    with writing():
+    with writing(part_of(assignment)):
         run, totals = _billed(assignment, spend)
         if run.ended:
             return _drop(run, assignment, totals)
@@ -138,8 +135,9 @@ def release(leases: QuerySet[Assignment]) -> None:
     """Owe again what a process was working on and will not finish."""
     with writing():
         working = leases.filter(state=State.WORKING)
-        for run_id, team_id in set(working.values_list("run_id", "run__team_id")):
-            announce_change(run_id, team_id)
+        for run in Run.objects.filter(pk__in=working.values("run")):
+            journal.note(run, "calls released")
+            change(run)
         working.filter(run__ended_at__isnull=False).update(state=State.DROPPED)
         working.update(state=State.OWED, due_at=timezone.now(), since=timezone.now())
 
@@ -149,6 +147,30 @@ def adopt(run: Run) -> None:
     if not drivers.is_alive(run.driver):
         release(run.assignments.all())
     change(run, driver=drivers.current())
+
+
+def _lease(assignment: Assignment) -> bool:
+    """False if the run has moved on since the assignment was picked, or now has to pause."""
+    run = _row(Run, assignment.run_id)
+    if run.status != Run.Status.RUNNING:
+        return False
+    if spent := _spent(run):
+        pause(run, Run.Pause.BUDGET, spent)
+        return False
+    if _model(run, assignment) and (capped := spending.cap_reached(run.team_id)):
+        pause(run, Run.Pause.CAP, capped)
+        return False
+    lease = {"since": timezone.now(), "due_at": _lease_end(), "attempt": assignment.attempt + 1}
+    if not rows.update(assignment, "state = 'owed'", state=State.WORKING, **lease):
+        return False
+    # Counted as it starts, so that calls in flight cannot overshoot the budget in calls.
+    change(run, calls=run.calls + 1)
+    assignment.run, run.task = run, _task(run.code, run.task_id)
+    return True
+
+
+def _lease_end() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)
 
 
 def _spent(run: Run) -> str | None:

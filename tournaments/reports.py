@@ -8,19 +8,28 @@ from dataclasses import asdict
 from typing import Any
 
 from tournaments import wording
+from tournaments.blindness import blindfold
 from tournaments.history import view_of
 from tournaments.models import Run, Settlement
 from tournaments.protocol.history import Case, View
 
 
-def report(run: Run) -> dict[str, Any]:
+def report(run: Run, blind: bool = False) -> dict[str, Any]:
+    """`blind`: for a reader who may have a seat, before the run has ended."""
     view = view_of(run)
+    # The run may have ended since its row was read, and a report must be of one moment.
+    if not run.result:
+        view.result = None
+    if blind:
+        blindfold(view)
     return {
         "run": run.code,
         "ref": run.ref or None,
         "ring": run.ring_name,
-        "seed": run.seed,
+        "title": run.task.title,
+        "seed": None if blind else run.seed,
         "status": run.status,
+        "stage": None if run.ended else run.stage,
         "cause": run.cause or None,
         "summary": view.result and f"{wording.headline(view)}. {wording.grounds(view)}",
         **findings(view),
@@ -28,12 +37,14 @@ def report(run: Run) -> dict[str, Any]:
         "follows_up": run.follows_up and run.follows_up.code,
         "people": [
             {"seat": each.seat, "guest": each.guest, "attendance": each.attendance}
-            for each in (run.participants.all() if run.people else [])
+            for each in (run.participants.all() if run.people and not blind else [])
         ],
         "calls": run.calls,
         "input_tokens": run.input_tokens,
         "output_tokens": run.output_tokens,
         "cost_usd": None if run.unpriced_calls else float(run.cost),
+        "started_at": run.started_at.isoformat(),
+        "ended_at": run.ended_at and run.ended_at.isoformat(),
     }
 
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from rings.errors import BadInput
 from rings.models import Letter, Team
 from rings.writing import writing
-from tournaments.models import Assignment, Run
+from tournaments.models import Assignment, Run, Task
 from tournaments.signals import announce_change
 
 # A few at a time, so that a shortened setting never holds up the sweep.
@@ -22,9 +22,9 @@ def delete_run(run: Run) -> None:
             raise BadInput("Cancel the run before deleting it.")
         if run.assignments.filter(state=Assignment.State.WORKING).exists():
             raise BadInput("A call is still in flight, and has yet to be charged. Try again soon.")
-        announce_change(run.pk, run.team_id)
+        announce_change(run.pk, run.team_id, timezone.now())
         Letter.objects.filter(state=Letter.State.OWED, path=run.get_absolute_url()).delete()
-        run.task.delete()
+        Task.objects.filter(pk=run.task_id).delete()
 
 
 def delete_expired() -> None:

@@ -15,8 +15,8 @@ from rings.lineup import Member
 from rings.models import Expert, Neuron, Ring, Seat, User
 from rings.text import storable
 from rings.writing import writing
-from tournaments import drivers, protocol, spending
-from tournaments.advance import advance, change, lock_open, pause, wake
+from tournaments import drivers, journal, protocol, spending
+from tournaments.advance import advance, change, pause, still_open, wake
 from tournaments.models import MAX_CRITERIA, MAX_TASK, Assignment, Event, Run, Task
 from tournaments.people.attendance import await_again, renew_deadlines
 from tournaments.queue import adopt
@@ -82,6 +82,11 @@ def check_task(task: Task, seats: Sequence[Seat]) -> None:
     task_proposed.send(None, task=task, members=[Member.of(seat.neuron) for seat in seats])
 
 
+def starts_of(team_id: int) -> str:
+    """The part of the database that a start writes to. No other write can see its run yet."""
+    return f"starts/{team_id}"
+
+
 def start_run(
     ring: Ring,
     task: Task,
@@ -93,6 +98,7 @@ def start_run(
     budget_calls: int | None = None,
     guests: Sequence[Invitee] = (),
     follows_up: Run | None = None,
+    rate: rates.Rate = rates.RUNS,
 ) -> Run:
     seats = with_guests(ring, guests)
     check_task(task, seats)
@@ -103,9 +109,9 @@ def start_run(
     if any(seat.neuron.kind == "model" for seat in seats):
         spending.refuse_past_cap(ring.team_id)
     if owner:
-        rates.RUNS.spend(owner.pk)
+        rate.spend(owner.pk)
         rates.INVITATIONS.spend(owner.pk, cost=len(guests))
-    with writing():
+    with writing(starts_of(ring.team_id)):
         task.team_id = ring.team_id
         task.save()
         run = Run.objects.create(
@@ -132,23 +138,25 @@ def start_run(
                 guest=not seat.pk,
                 deadline_hours=seat.deadline_hours,
             )
+        journal.note(run, "started", ring=ring.name)
         advance(run)
     return run
 
 
 def pause_run(run: Run, user: User | None = None) -> None:
     with writing():
-        lock_open(run)
+        still_open(run)
         pause(run, Run.Pause.ASKED, "No new calls start until the run is resumed.", user)
 
 
 def cancel_run(run: Run, user: User | None = None) -> None:
     with writing():
-        lock_open(run)
+        still_open(run)
         unanswered = [State.OWED, State.AWAITED, State.AWAY, State.FAILED]
         run.assignments.filter(state__in=unanswered).update(state=State.DROPPED)
         change(run, status=Run.Status.CANCELLED, ended_at=timezone.now(), pause="", cause="")
         Event.objects.create(run=run, user=user, action="cancelled")
+        journal.note(run, "cancelled")
 
 
 def resume_run(
@@ -161,7 +169,7 @@ def resume_run(
 ) -> None:
     """Try again whatever failed, apart from the seats to go on `without`."""
     with writing():
-        lock_open(run)
+        still_open(run)
         if run.pause == Run.Pause.CAP:
             spending.refuse_past_cap(run.team_id)
         adopt(run)
@@ -183,6 +191,7 @@ def resume_run(
                 _ask_again(run, user, seat)
         if run.status == Run.Status.PAUSED:
             Event.objects.create(run=run, user=user, action="resumed")
+            journal.note(run, "resumed")
             renew_deadlines(run)
         fresh = {"without": run.without, "lineup": run.lineup}
         change(run, status=Run.Status.RUNNING, pause="", cause="", **fresh)
@@ -190,6 +199,14 @@ def resume_run(
         if without and run.pause == Run.Pause.TOO_FEW:
             raise BadInput(f"The run cannot go on without {', '.join(without)}. {run.cause}")
         wake(run, list(run.assignments.filter(state=State.OWED).values_list("seat", flat=True)))
+
+
+def carry_on(run: Run) -> None:
+    """Take over from a driver that has died."""
+    if run.status == Run.Status.RUNNING and not drivers.is_alive(run.driver):
+        with writing():
+            run.refresh_from_db()
+            adopt(run)
 
 
 def _set_budget(run: Run, user: User | None, usd: Decimal, calls: int) -> None:

@@ -79,7 +79,7 @@ def _guests(run: Run, ring: Ring) -> list[Invitee]:
 
 
 def _check_open(run: Run) -> None:
-    if Run.objects.select_for_update().get(pk=run.pk).result != "rejection":
+    if Run.objects.get(pk=run.pk).result != "rejection":
         raise BadInput("Only a run that ended in Rejection can be settled.")
     if Settlement.objects.filter(run=run).exists():
         raise BadInput("Someone has already settled this run.")

@@ -1,6 +1,7 @@
 """How the centre speaks to the edges, which it may not import."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from django.db import transaction
 from django.dispatch import Signal
@@ -9,7 +10,7 @@ from django.dispatch import Signal
 task_proposed = Signal()
 # `lanes`, one entry for each call that could start. Only a nudge: the sweep repeats it.
 work_owed = Signal()
-# `run_id`, `team_id`. Only a nudge: watchers read the database.
+# `run_id`, `team_id`, `at`. Only a nudge: watchers read the database.
 run_changed = Signal()
 
 
@@ -18,5 +19,7 @@ def announce_work(lanes: Sequence[str]) -> None:
         transaction.on_commit(lambda: work_owed.send_robust(None, lanes=lanes))
 
 
-def announce_change(run_id: int, team_id: int) -> None:
-    transaction.on_commit(lambda: run_changed.send_robust(None, run_id=run_id, team_id=team_id))
+def announce_change(run_id: int, team_id: int, at: datetime) -> None:
+    transaction.on_commit(
+        lambda: run_changed.send_robust(None, run_id=run_id, team_id=team_id, at=at)
+    )

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
+from django.conf import settings
 from django.utils import timezone
 
 from rings.writing import writing
@@ -11,17 +14,18 @@ from tournaments.people.attendance import pass_deadlines
 from tournaments.signals import announce_work
 
 # A woken worker stays in its lane, so a few a sweep soon fill it, without flooding the broker.
-_NUDGES = 4
+_NUDGES = 8
 
 
-def sweep() -> None:
+def sweep(nudge: bool = True) -> None:
     overdue = Assignment.objects.filter(state=Assignment.State.WORKING, due_at__lt=timezone.now())
     if overdue.exists():
         queue.release(overdue)
     pass_deadlines()
-    announce_work(
-        [lane for lane, room in queue.openings().items() for _ in range(min(room, _NUDGES))]
-    )
+    if nudge:
+        announce_work(
+            [lane for lane, room in queue.openings().items() for _ in range(min(room, _NUDGES))]
+        )
 
 
 def adopt_orphans() -> None:
@@ -33,7 +37,11 @@ def adopt_orphans() -> None:
                     queue.adopt(run)
 
 
-def hand_back() -> None:
+def hand_back(calls: Iterable[Assignment]) -> None:
     """On the way out, so that whoever comes next need not wait for leases to run out."""
-    queue.release(Assignment.objects.filter(run__driver=drivers.current()))
-    drivers.retire()
+    queue.closed.set()
+    if not settings.REDIS_URL:
+        queue.release(Assignment.objects.filter(run__driver=drivers.current()))
+        drivers.retire()
+    for call in calls:
+        queue.release(Assignment.objects.filter(pk=call.pk, attempt=call.attempt))

@@ -6,6 +6,9 @@ import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 
+from django.conf import settings
+from django.db.models import Q
+
 from rings.errors import BadInput
 from rings.models import Ring
 from rings.writing import writing
@@ -55,8 +58,10 @@ class Batch:
 
     def halt(self) -> Iterator[Run]:
         """A server would otherwise take the runs up, and go on spending. Gives those unreported."""
+        # Its own driver finds even a run whose start was interrupted. Workers drive everyone's.
+        mine = Q(pk__in=self._unreported) if settings.REDIS_URL else Q(driver=drivers.current())
         with writing():
-            for run in Run.objects.filter(driver=drivers.current(), status=Run.Status.RUNNING):
+            for run in Run.objects.filter(mine, status=Run.Status.RUNNING):
                 (runs.pause_run if run.calls else runs.cancel_run)(run)
         return (Run.objects.get(pk=pk) for pk in self._unreported)
 

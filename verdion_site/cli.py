@@ -17,9 +17,18 @@ Usage: verdion COMMAND [options]
   resume   Carry on a paused or interrupted run
   export   Print a run's full record, or a readable report
   verify   Replay an exported record, and check its result
+  token    Make a token for the API
+  mcp      Let a coding agent put questions to Rings
+
+In production:
+
+  worker   Call neurons
+  beat     Keep time: retries, deadlines, mail and webhooks
+  move-in  Copy an embedded installation's data into PostgreSQL
 
 `verdion COMMAND --help` says more. `verdion help` lists Django's commands, which work too.
 Data lives in {home} (set VERDION_HOME to change that)."""
+_UNPREPARED = ("help", "verify", "mcp", "migrate", "makemigrations", "showmigrations")
 
 
 def main() -> None:
@@ -33,7 +42,9 @@ def main() -> None:
         return print(version("verdion"))
     os.environ["DJANGO_SETTINGS_MODULE"] = "verdion_site.settings"
     try:
-        home.create()
+        # Workers and servers in production keep nothing on their own disks.
+        if not os.environ.get("REDIS_URL"):
+            home.create()
     except OSError as error:
         print(f"Cannot keep data in {home.folder()}: {error.strerror}.", file=sys.stderr)
         sys.exit(2)
@@ -41,14 +52,21 @@ def main() -> None:
     import django
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
+    from django.db import OperationalError
 
     try:
         django.setup()
     except ImproperlyConfigured as error:
         print(error, file=sys.stderr)
         sys.exit(2)
-    if arguments[0] not in ("help", "verify", "migrate", "makemigrations", "showmigrations"):
-        from verdion_site.first_use import prepare
+    from verdion_site.first_use import prepare
 
-        prepare()
-    return execute_from_command_line(["verdion", *arguments])
+    try:
+        if arguments[0] not in _UNPREPARED and not {"-h", "--help"} & {*arguments}:
+            prepare()
+        return execute_from_command_line(
+            ["verdion", arguments[0].replace("-", "_"), *arguments[1:]]
+        )
+    except OperationalError as error:
+        print(f"The database cannot be used: {error}", file=sys.stderr, flush=True)
+        os._exit(1)  # Python would wait for calls in flight.

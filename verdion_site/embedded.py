@@ -3,43 +3,34 @@
 from __future__ import annotations
 
 import logging
-import os
 import signal
-import sys
 import threading
 import time
 from collections.abc import Callable
-from typing import NoReturn
+
+from django.conf import settings
+from django.db import close_old_connections
 
 from judging import tasks
-from rings.writing import stop_writing
-from tournaments.sweep import hand_back
-from verdion_site.celery import app
+from verdion_site.working import start_worker
 
-SWEEP_SECONDS = 0.5
 logger = logging.getLogger(__name__)
 
 
-def start(*chores: Callable[[], object]) -> None:
-    """`chores` are done along with each sweep."""
-    os.environ["CELERY_SKIP_CHECKS"] = "1"
+def drive() -> None:
+    """For a command. With Redis the workers drive its runs, and it only watches."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    worker = app.WorkController(
-        pool="threads", without_mingle=True, without_gossip=True, without_heartbeat=True
-    )
-    threading.Thread(target=worker.start, name="worker", daemon=True).start()
-    sweeps = (*chores, tasks.sweep.apply)
-    threading.Thread(target=_beat, args=sweeps, name="beat", daemon=True).start()
+    if not settings.REDIS_URL:
+        _start(tasks.sweep)
 
 
-def leave(status: int) -> NoReturn:
-    """Exit at once. Python would wait for calls in flight, which can take minutes."""
-    try:
-        stop_writing()
-        hand_back()
-        sys.stderr.flush()
-    finally:
-        os._exit(status)
+def serve() -> None:
+    _start(tasks.tend, tasks.sweep)
+
+
+def _start(*chores: Callable[[], object]) -> None:
+    start_worker(settings.CELERY_TASK_DEFAULT_QUEUE, settings.SCHEDULING_QUEUE)
+    threading.Thread(target=_beat, args=chores, name="beat", daemon=True).start()
 
 
 def _beat(*chores: Callable[[], object]) -> None:
@@ -49,4 +40,5 @@ def _beat(*chores: Callable[[], object]) -> None:
                 chore()
             except Exception:
                 logger.exception("A sweep failed. The next one will try again.")
-        time.sleep(SWEEP_SECONDS)
+            close_old_connections()
+        time.sleep(settings.SWEEP_SECONDS)

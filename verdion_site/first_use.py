@@ -1,11 +1,15 @@
 """Make the database ready: migrated, with a team and the starter Ring."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import close_old_connections, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from judging.routing import EXAMPLE
-from rings import ringfile
+from rings import ringfile, rows
 from rings.models import Team
 from rings.writing import writing
 from verdion_site import home
@@ -24,10 +28,28 @@ STARTER = {
 
 
 def prepare() -> None:
-    with home.setup_lock():
+    with _alone():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
         if not Team.objects.exists():
             with writing():
                 ringfile.apply(Team.default(), STARTER)
+    close_old_connections()
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    """Processes that start together must not migrate together."""
+    if not settings.POSTGRES:
+        with home.setup_lock():
+            yield
+        return
+    # The pool would keep trying, and then only say that it timed out.
+    with connection.wrap_database_errors:
+        connection.Database.connect(**connection.get_connection_params()).close()  # type: ignore[attr-defined]
+    rows.select("SELECT pg_advisory_lock(2, 0)")
+    try:
+        yield
+    finally:
+        rows.select("SELECT pg_advisory_unlock(2, 0)")

@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 import json
+import threading
 import time
 from collections.abc import Collection
 from typing import NoReturn
 
+from django.conf import settings
+from django.db import close_old_connections
 from django.db.models import Exists, OuterRef, Q
 from rich.console import Console
 from rich.text import Text
 
-from tournaments import drivers, reports, wording
+from tournaments import backlog, reports, wording
 from tournaments.activity import activities
 from tournaments.history import view_of
 from tournaments.models import Assignment, Run
-from tournaments.runs import resume_run
-from verdion_site import embedded, terminal
+from tournaments.runs import carry_on
+from verdion_site import embedded, terminal, working
 from verdion_site.terminal import output, plain, say
 
 POLL_SECONDS = 0.05
+_PATIENCE = 10
 
 
 def busy_runs(pks: Collection[int]) -> set[int]:
@@ -29,22 +33,36 @@ def busy_runs(pks: Collection[int]) -> set[int]:
     return set(busy.values_list("pk", flat=True))
 
 
+def tell_of_stall() -> None:
+    """With Redis a command only watches, and would wait for ever without a word."""
+
+    def watch() -> None:
+        while not (faults := backlog.measure().faults(_PATIENCE)):
+            close_old_connections()
+            time.sleep(_PATIENCE / 2)
+        say(" ".join(faults))
+
+    if settings.REDIS_URL:
+        threading.Thread(target=watch, daemon=True).start()
+
+
 def follow(run: Run, as_json: bool) -> NoReturn:
-    embedded.start()
+    embedded.drive()
+    tell_of_stall()
     say(f"Run {run} in the Ring {run.ring_name}, seed {run.seed}")
     try:
         _show_progress(run)
     except KeyboardInterrupt:
         say(f"Interrupted. A running server carries on with it, and so does: verdion resume {run}")
-        embedded.leave(terminal.INTERRUPTED)
+        working.leave(terminal.INTERRUPTED)
     if as_json:
         output(json.dumps(reports.report(run)))
     elif run.ended:
         output(_in_words(run))
     if run.status == Run.Status.PAUSED:
         say(f"Paused. {run.cause}\n{_way_on(run)}")
-        embedded.leave(terminal.PAUSED)
-    embedded.leave(terminal.CONSENSUS if run.result == "consensus" else terminal.OTHER_RESULT)
+        working.leave(terminal.PAUSED)
+    working.leave(terminal.CONSENSUS if run.result == "consensus" else terminal.OTHER_RESULT)
 
 
 def _show_progress(run: Run) -> None:
@@ -52,7 +70,7 @@ def _show_progress(run: Run) -> None:
     with Console(stderr=True).status("") as spinner:
         while busy_runs([run.pk]):
             run.refresh_from_db()
-            running, now = run.status == Run.Status.RUNNING, activities(run)
+            now = activities(run)
             retries = [f"{a.seat} will try again: {a.cause}" for a in now if a.state == "retrying"]
             waiting = "Waiting for the calls in flight" if run.pause else ""
             people = [_awaited(a.seat) for a in now if a.state == "awaited"]
@@ -62,8 +80,7 @@ def _show_progress(run: Run) -> None:
                     say(line)
             working = ", ".join(f"{a.seat} {a.words}" for a in now if a.state == "working")
             spinner.update(Text(plain(f"{wording.count(run.calls, 'call')}  {working}")))
-            if running and not drivers.is_alive(run.driver):
-                resume_run(run)
+            carry_on(run)
             time.sleep(POLL_SECONDS)
     run.refresh_from_db()
 

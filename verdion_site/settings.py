@@ -5,7 +5,7 @@ import environ
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
-from verdion_site import home
+from verdion_site import home, logs, production
 
 env = environ.Env()
 
@@ -14,7 +14,14 @@ HOME = home.folder()
 _PACKAGE = Path(__file__).resolve().parent
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
-SECRET_KEY = env.str("VERDION_SECRET_KEY", default=home.secret())
+POSTGRES = bool(env.str("DATABASE_URL", default=""))
+REDIS_URL = env.str("REDIS_URL", default="")
+if REDIS_URL and not POSTGRES:
+    raise ImproperlyConfigured("REDIS_URL needs DATABASE_URL: many workers cannot share SQLite.")
+
+SECRET_KEY = (
+    production.secret(env) if POSTGRES else env.str("VERDION_SECRET_KEY", default=home.secret())
+)
 SECRET_KEY_FALLBACKS = env.list("VERDION_OLD_SECRET_KEYS", default=[])
 DEBUG = env.bool("VERDION_DEBUG", default=False)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("VERDION_HOSTS", default=[])]
@@ -33,7 +40,7 @@ BEHIND_PROXY = _public.scheme == "https"
 if BEHIND_PROXY:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
-    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_REDIRECT_EXEMPT = ["^(healthz|readyz)$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
@@ -41,6 +48,8 @@ MAIL_SERVER = bool(env.str("VERDION_MAIL_URL", default=""))
 if MAIL_SERVER:
     if not env.str("VERDION_MAIL_URL").startswith(("smtp://", "smtp+tls://", "smtp+ssl://")):
         raise ImproperlyConfigured("VERDION_MAIL_URL starts smtp://, smtp+tls:// or smtp+ssl://.")
+    if REDIS_URL and not PUBLIC_URL:
+        raise ImproperlyConfigured("VERDION_URL is not set, and the links in e-mails need it.")
     vars().update(env.email_url("VERDION_MAIL_URL"))
 EMAIL_TIMEOUT = 30
 DEFAULT_FROM_EMAIL = env.str(
@@ -60,11 +69,13 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_htmx",
+    "ninja",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "csp.middleware.CSPMiddleware",
+    "verdion_site.middleware.refuse_unfit",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -110,8 +121,9 @@ DATABASES = {
         },
     }
 }
+if POSTGRES:
+    DATABASES["default"] = production.database(env)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
 
 CELERY_BROKER_URL = "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.01}
@@ -120,6 +132,24 @@ CELERY_WORKER_CONCURRENCY = 64
 # With any limit, the memory transport stalls for seconds each time that the limit is reached.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_TASK_DEFAULT_QUEUE = "calls"
+# A queue of its own, so that slow calls cannot starve it.
+SCHEDULING_QUEUE = "scheduling"
+CELERY_TASK_ROUTES = {
+    "judging.tasks.work": {"queue": CELERY_TASK_DEFAULT_QUEUE},
+    "judging.tasks.*": {"queue": SCHEDULING_QUEUE},
+}
+SWEEP_SECONDS = 0.5
+CELERY_BEAT_SCHEDULE = {
+    name: {"task": f"judging.tasks.{name}", "schedule": SWEEP_SECONDS, "options": {"expires": 30}}
+    for name in ("sweep", "tend")
+}
+if REDIS_URL:
+    vars().update(production.redis(REDIS_URL))
+# How long a dead worker's calls wait before they are made again.
+LEASE_SECONDS = env.float("VERDION_LEASE_SECONDS", default=30.0)
+# Work that lies this long with nobody on it fails the readiness check.
+STALLED_SECONDS = env.float("VERDION_STALLED_SECONDS", default=120.0)
 # The first wait before a failed call is tried again. Each further wait doubles.
 RETRY_SECONDS = env.float("VERDION_RETRY_SECONDS", default=1.0)
 
@@ -146,11 +176,7 @@ CONTENT_SECURITY_POLICY = {
 
 TIME_ZONE = "UTC"
 USE_I18N = False
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "ERROR", "handlers": []}},
-}
+LOGGING = logs.configuration(
+    env.str("VERDION_LOG_FORMAT", default="json" if REDIS_URL else "plain"),
+    env.str("VERDION_LOG_LEVEL", default="info" if REDIS_URL else "warning"),
+)

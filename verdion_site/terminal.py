@@ -11,7 +11,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from rings.errors import BadInput
-from rings.models import Ring, Team
+from rings.models import Team
+from rings.text import storable
 from tournaments.models import Run
 
 CONSENSUS, BAD_INPUT, OTHER_RESULT, PAUSED, INTERRUPTED = 0, 2, 3, 4, 130
@@ -43,23 +44,14 @@ def add_team(parser: CommandParser) -> None:
 
 
 def find_team(name: str | None) -> Team:
-    team = Team.objects.filter(name=name).first() if name else Team.default()
+    team = Team.objects.filter(name=storable(name)).first() if name else Team.default()
     if not team:
         raise BadInput(f"There is no team called “{name}”.")
     return team
 
 
-def find_ring(team: Team, name: str) -> Ring:
-    rings = {ring.name: ring for ring in team.ring_set.all()}
-    if name not in rings:
-        raise BadInput(
-            f"There is no Ring called “{name}”. There are: {', '.join(rings) or 'none'}."
-        )
-    return rings[name]
-
-
 def find_run(team: Team, code: str) -> Run:
-    if run := team.run_set.filter(code=code).first():
+    if run := team.run_set.filter(code=storable(code)).first():
         return run
     raise BadInput(f"The team “{team}” has no run {code}.")
 

@@ -1,22 +1,16 @@
 from django.contrib import admin
 from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
 from judging.experts import desk, inbox
 from judging.pages import connect, forecast
-from rings.models import Team
 from rings.pages import accounts, entering, members, recovery
 from tournaments.pages import ask, discussion, escalation, home, keeping, sockets, steering, usage
 from tournaments.pages.run import by_code, by_share, draw_match, draw_run, draw_solution
-
-
-@login_not_required
-def healthz(request: HttpRequest) -> HttpResponse:
-    ready = Team.objects.exists()
-    return HttpResponse("ok" if ready else "no team", "text/plain", 200 if ready else 503)
-
+from verdion_site import health
+from verdion_site.api import gate
+from verdion_site.api.page import tokens
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -58,6 +52,9 @@ urlpatterns = [
     path("teams/<int:team_id>/members/expert/", members.invite_expert, name="invite-expert"),
     path("teams/<int:team_id>/members/change/", members.change, name="change-members"),
     path("teams/<int:team_id>/usage/", usage.usage, name="usage"),
+    # Programs
+    path("teams/<int:team_id>/api/", tokens, name="tokens"),
+    path("api/v1/", gate.urls()),
     # Accounts
     path("setup/<token>/", accounts.setup, name="setup"),
     path("sign-in/", accounts.sign_in, name="sign-in"),
@@ -68,7 +65,8 @@ urlpatterns = [
     # Admin's own form would be a way round the limit on sign-ins.
     path("admin/login/", accounts.admin_sign_in, name="admin-sign-in"),
     path("admin/", admin.site.urls),
-    path("healthz", healthz, name="healthz"),
+    path("healthz", health.healthz, name="healthz"),
+    path("readyz", health.readyz, name="readyz"),
 ]
 
 socket_routes = [

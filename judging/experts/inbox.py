@@ -42,7 +42,7 @@ def give_up(request: HttpRequest, seat_id: int) -> HttpResponse:
 class InboxSocket(LiveSocket):
     def interests(self, visitor: Visitor, **_: Any) -> list[str]:
         teams = _teams(visitor)
-        return [*map(live.team_group, teams), *map(live.access_group, teams)]
+        return [*map(live.team_topic, teams), *map(live.access_topic, teams)]
 
     def snapshot(self, visitor: Visitor, **_: Any) -> dict[str, Any]:
         _teams(visitor)

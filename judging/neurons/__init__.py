@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from django.db import close_old_connections
+
 from judging.neurons import http, model, python
 from judging.neurons.asking import Asking
 from tournaments.protocol.replies import Reply
@@ -16,4 +18,5 @@ _KINDS: dict[str, Callable[[Asking], Reply]] = {
 
 
 def ask(asking: Asking) -> Reply:
+    close_old_connections()  # A call holds no connection of the pool.
     return _KINDS[asking.member.kind](asking)

@@ -1,5 +1,6 @@
 from rings.models.invitations import Expert, Invitation, Letter, Link
 from rings.models.neurons import Neuron, Provider
+from rings.models.outside import Token, Webhook
 from rings.models.people import Membership, Team, User
 from rings.models.rings import Ring, Seat
 
@@ -14,5 +15,7 @@ __all__ = [
     "Ring",
     "Seat",
     "Team",
+    "Token",
     "User",
+    "Webhook",
 ]

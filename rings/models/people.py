@@ -1,11 +1,16 @@
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from django.contrib.auth.models import AbstractBaseUser, BaseUserManager, PermissionsMixin
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.db.models.functions import Lower
+
+from rings.errors import BadInput
+
+if TYPE_CHECKING:
+    from rings.models.rings import Ring
 
 
 class Users(BaseUserManager["User"]):
@@ -103,6 +108,13 @@ class Team(models.Model):
     def default(cls) -> Team:
         """The oldest team, whatever it is called by now."""
         return cls.objects.first() or cls.objects.create(name="default")
+
+    def ring_called(self, name: str) -> Ring:
+        rings = {ring.name: ring for ring in self.ring_set.order_by("name")}
+        if name not in rings:
+            known = ", ".join(rings) or "none"
+            raise BadInput(f"There is no Ring called “{name[:100]}”. There are: {known}.")
+        return rings[name]
 
 
 class Membership(models.Model):

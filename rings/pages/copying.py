@@ -6,13 +6,14 @@ from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
 
 
+def full_address(request: HttpRequest, path: str) -> str:
+    return (settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}") + path
+
+
 def link_to_copy(
     request: HttpRequest, path: str, title: str, words: str, back: str
 ) -> HttpResponse:
-    address = (
-        settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
-    )
-    shown = {"address": address, "title": title, "words": words, "back": back}
+    shown = {"address": full_address(request, path), "title": title, "words": words, "back": back}
     response = render(request, "links/copy.html", shown)
     add_never_cache_headers(response)
     return response

@@ -3,25 +3,17 @@
 from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import Error, expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.machine import chromium_on_path, missing
+from tests.browser.steps import launched
 from tests.visitors import PASSWORD
-
-expect.set_options(timeout=30_000)
 
 
 # Playwright keeps an event loop running, under which Django refuses the other tests' queries.
 @pytest.fixture(scope="package")
 def chromium():
-    with sync_playwright() as playwright:
-        try:
-            browser = playwright.chromium.launch(executable_path=chromium_on_path())
-        except Error as error:
-            cause = error.message.splitlines()[0]
-            missing(f"Chromium did not start, so nothing was tried in a browser. {cause}")
+    with launched() as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture

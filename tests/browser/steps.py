@@ -1,7 +1,25 @@
+from contextlib import contextmanager
+
+from playwright.sync_api import Error, expect, sync_playwright
+
 from tests.driving import wait_until
+from tests.machine import chromium_on_path, missing
 from tests.visitors import PASSWORD
 
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True}
+expect.set_options(timeout=30_000)
+
+
+@contextmanager
+def launched():
+    with sync_playwright() as playwright:
+        try:
+            browser = playwright.chromium.launch(executable_path=chromium_on_path())
+        except Error as error:
+            cause = error.message.splitlines()[0]
+            missing(f"Chromium did not start, so nothing was tried in a browser. {cause}")
+        yield browser
+        browser.close()
 
 
 def ask(page, text="Which plan?", ring="panel", guests=None):

@@ -2,9 +2,7 @@
 
 import json
 import signal
-import sqlite3
 import threading
-from contextlib import closing
 
 import pytest
 
@@ -88,11 +86,11 @@ def test_resume_takes_a_run_over_from_a_command_that_is_still_alive(verdion, pan
     panel.on("submit", Reply("Later", 429, {"retry-after": "3"}), draft, seats=["dee"])
     asking = verdion.start("ask", "panel", "Which?")
     assert any("will try again" in line for line in asking.stderr)
-    with closing(sqlite3.connect(verdion.home / "verdion.sqlite3", timeout=30)) as database:
-        in_flight = "SELECT 1 FROM tournaments_assignment WHERE state = 'working'"
-        wait_until(lambda: not database.execute(in_flight).fetchall())
-        # So that it is not stopped in the middle of a write.
-        database.execute("BEGIN IMMEDIATE")
+    wait_until(
+        lambda: not verdion.query("SELECT 1 FROM tournaments_assignment WHERE state = 'working'")
+    )
+    # So that it is not stopped in the middle of a write.
+    with verdion.no_writes():
         asking.send_signal(signal.SIGSTOP)
     assert verdion.report("resume")["result"] == "consensus"
 

@@ -38,6 +38,7 @@ def test_the_migrations_match_the_models(capsys):
 
 
 def test_every_page_opens_and_history_is_read_only(ring, client, server):
+    ring.team.webhook_set.create(url=server.url)
     play(ring)
     Provider.objects.create(team=ring.team, name="p", api="openai", base_url=server.url)
     for model in admin.site._registry:

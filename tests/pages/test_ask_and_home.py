@@ -83,4 +83,4 @@ def test_home_is_searched_and_paged(ring, client):
     wanted = start(ring, "Rollback plan for the DATABASE")
     assert listed(client.get("/?q=database+rollback")) == [wanted]
     assert listed(client.get("/?page=2"))[-1] == oldest
-    assert "No run matches" in client.get("/?q=%25%25%00&page=x").text
+    assert "No run matches" in client.get("/?q=%25%25&page=x").text

@@ -1,6 +1,7 @@
 """Every route and socket, as each kind of visitor. A route that is not in the table fails."""
 
 from copy import deepcopy
+from itertools import product
 
 import pytest
 from django.db import transaction
@@ -14,7 +15,7 @@ from rings.models import Expert, Provider, Team, User
 from rings.teams import invite_member
 from tests.driving import make_ring, play
 from tests.listening import first_message
-from tests.visitors import HTMX, Person, member, play_out, ring_with
+from tests.visitors import HTMX, Caller, Person, member, play_out, ring_with
 from tournaments.comments import add_comment
 from tournaments.sharing import share_run
 from verdion_site.urls import socket_routes, urlpatterns
@@ -33,7 +34,9 @@ ALL = ACCOUNTS | GUESTS | {"nobody"}
 TABLE = {
     "home": TEAM | OUTSIDERS | GUESTS,
     **dict.fromkeys(["inbox", "live-inbox"], ACCOUNTS | GUESTS),
-    **dict.fromkeys(["ask", "forecast", "switch-team", "members", "usage", "live-home"], TEAM),
+    **dict.fromkeys(
+        ["ask", "forecast", "switch-team", "members", "usage", "live-home", "tokens"], TEAM
+    ),
     **dict.fromkeys(["connect", "invite-member", "invite-expert", "change-members"], ADMINS),
     **dict.fromkeys(["run", "match", "solution", "live-run"], TEAM | {"guest"}),
     **dict.fromkeys(["comment", "export-json", "export-markdown"], TEAM),
@@ -44,7 +47,18 @@ TABLE = {
     **dict.fromkeys(["desk", "answer", "attend", "preview", "give-up"], SEATED),
     # The token in the address is what lets in.
     **dict.fromkeys(["shared", "shared-match", "shared-solution", "enter", "join", "reset"], ALL),
-    **dict.fromkeys(["sign-in", "sign-out", "recover", "healthz"], ALL),
+    **dict.fromkeys(
+        [
+            "sign-in",
+            "sign-out",
+            "recover",
+            "healthz",
+            "readyz",
+            "api:openapi-json",
+            "api:openapi-view",
+        ],
+        ALL,
+    ),
     "setup": NONE,  # Somebody has an account.
     "account": ACCOUNTS,
 }
@@ -70,6 +84,17 @@ for model in (
     ADMIN_TABLE[f"{model}_delete"] = makers - OUTSIDERS
 TABLE |= {f"admin:{name}": allowed for name, allowed in ADMIN_TABLE.items()}
 TABLE["admin-sign-in"] = ANY_ADMIN
+for page in "changelist", "add", "change", "delete", "history":
+    TABLE[f"admin:rings_webhook_{page}"] = SITE
+    TABLE[f"admin:tournaments_delivery_{page}"] = NONE if page in ("add", "delete") else SITE
+# No cookie opens these. Each visitor who is in a team also has a token, which opens what it says.
+BY_TOKEN = {
+    **dict.fromkeys(["list_rings", "list_runs", "start_run"], TEAM | OUTSIDERS),
+    **dict.fromkeys(["read_run", "export_run"], TEAM),
+    **dict.fromkeys(["pause_run", "resume_run", "cancel_run"], STEERERS),
+    **dict.fromkeys(["api-root", "no-route"], NONE),
+}
+TABLE |= {f"api:{name}": NONE for name in BY_TOKEN}
 
 
 def routes(patterns, namespace=""):
@@ -102,6 +127,7 @@ class World:
         }
         root = User.objects.create_user("root@example.com", is_superuser=True)
         self.clients["site admin"].force_login(root)
+        hook = ring.team.webhook_set.create(url="http://127.0.0.1/never-sent")
         run = play(ring, owner=asker.user)
         ada = Person(run, "ada")
         play_out(run, ada)
@@ -122,6 +148,7 @@ class World:
         self.rows = {
             **{"ring": ring, "neuron": ring.seats.first().neuron, "provider": provider},
             **{"team": ring.team, "run": run, "call": Call.objects.first(), "user": asker.user},
+            **{"webhook": hook, "delivery": hook.delivery_set.first()},
         }
         self.parts = {
             **{"code": run.code, "match_id": "1.1.1", "solution_id": "s1", "team_id": run.team_id},
@@ -131,6 +158,7 @@ class World:
             "seat_id": ring.seats.last().pk,
             **{"uidb64": "MQ", "app_label": "rings", "id": asker.user.pk},
             "content_type_id": 0,
+            "run": run.code,
         }
 
     def address(self, name, wanted, routes=None):
@@ -151,7 +179,7 @@ class World:
             transaction.set_rollback(True)
         if response.status_code == 405:
             return None
-        assert response.status_code in (200, 302, 403, 404), (name, role)
+        assert response.status_code in (200, 302, 401, 403, 404), (name, role)
         sent_to = response.get("Location", "")
         if name in ("sign-out", "admin:logout"):
             return sent_to == "/sign-in/"
@@ -181,12 +209,33 @@ def test_each_visitor_gets_past_exactly_the_gates_in_the_table(db, panel):
     assert found == TABLE
 
 
+def test_each_token_gets_past_exactly_the_gates_that_its_member_does(db, panel):
+    world, found = World(panel), {name: set() for name in BY_TOKEN}
+    callers = {role: Caller(world.clients[role]) for role in TEAM | OUTSIDERS}
+    for name, (role, caller) in product(BY_TOKEN, callers.items()):
+        path = world.address(f"api:{name}", ROUTES[f"api:{name}"]).removeprefix("/api/v1")
+        if {caller.get(path).status_code, caller.post(path).status_code} - {403, 404, 405}:
+            found[name].add(role)
+    assert found == BY_TOKEN
+
+
+def test_no_address_with_a_nul_reaches_the_database(db):
+    client = member("ada")
+    for path in "/runs/%00/", "/?q=%00", "/admin/rings/ring/?q=%00":
+        assert "NUL character" in client.get(path).text
+    assert first_message("/live/runs/\0/", client) is None
+
+
 def test_no_route_takes_a_post_without_its_csrf_token(db, panel):
     world, forged = World(panel), Client(enforce_csrf_checks=True)
     for role in "team owner", "guest":
         forged.cookies.update(world.clients[role].cookies)
     for name, wanted in ROUTES.items():
-        assert "This form has expired" in forged.post(world.address(name, wanted)).text, name
+        answer = forged.post(world.address(name, wanted))
+        if name.removeprefix("api:") in BY_TOKEN:
+            assert answer.status_code in (401, 404, 405), name
+        else:
+            assert "This form has expired" in answer.text, name
 
 
 @pytest.mark.parametrize(

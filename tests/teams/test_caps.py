@@ -47,7 +47,8 @@ def test_runs_side_by_side_overshoot_by_no_more_than_the_calls_in_flight(models,
     lane = runs[0].member("a").lane
     in_flight = [queue.claim(lane) for _ in range(AT_ONCE)]
     while in_flight:
-        in_flight += filter(None, [attempt(in_flight.pop(0))])
+        attempt(in_flight.pop(0))
+        in_flight += filter(None, [queue.claim(lane)])
     # The tenth call to end reaches the cap, while three others are under way.
     assert (len(server.requests), spent()) == (13, Decimal("1.3"))
     assert set(Run.objects.values_list("pause", flat=True)) == {"cap"}

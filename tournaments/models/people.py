@@ -59,7 +59,7 @@ class Event(models.Model):
     at = models.DateTimeField(default=timezone.now)
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True)
     who = models.CharField(max_length=64, blank=True)  # a person's seat, in place of a user
-    action = models.CharField(max_length=20)
+    action = models.CharField(max_length=40)
     detail = models.TextField(blank=True)
 
     class Meta:

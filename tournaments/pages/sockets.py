@@ -14,6 +14,7 @@ from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
+from django.db import Error
 from django.http import Http404, QueryDict
 from django.http.request import split_domain_port, validate_host
 from django.template.loader import render_to_string
@@ -32,6 +33,8 @@ logger = logging.getLogger(__name__)
 
 
 class LiveSocket(AsyncJsonWebsocketConsumer):
+    # The process listens to the channel layer once, for all of its sockets.
+    channel_layer_alias = None
     # Changes that come faster than this are drawn together.
     pace = 0.5
     drawing: asyncio.Task[None] | None = None
@@ -44,18 +47,14 @@ class LiveSocket(AsyncJsonWebsocketConsumer):
 
     async def connect(self) -> None:
         try:
-            if not self._from_our_page():
+            if "\0" in self.scope["path"] or not self._from_our_page():
                 raise PermissionDenied
-            self.groups = await self._through_gate(self.interests)
-        except (Http404, PermissionDenied):
+            topics = await self._through_gate(self.interests)
+        except (Http404, PermissionDenied, Error):
             await self.close()
             return
-        live.listen()
-        self.stale = asyncio.Event()
-        for group in self.groups:
-            await self.channel_layer.group_add(group, self.channel_name)
         await self.accept()
-        self.drawing = asyncio.create_task(self._draw())
+        self.drawing = asyncio.create_task(self._draw(topics))
 
     async def disconnect(self, code: int) -> None:
         if self.drawing:
@@ -64,17 +63,16 @@ class LiveSocket(AsyncJsonWebsocketConsumer):
     async def receive(self, *_: Any, **__: Any) -> None:
         """Pages only listen."""
 
-    async def changed(self, _: object) -> None:
-        self.stale.set()
-
-    async def _draw(self) -> None:
+    async def _draw(self, topics: list[str]) -> None:
+        sent = None
         # A send can find the socket closed before `disconnect` hears of it.
-        with suppress(Exception):
+        with suppress(Exception), live.watching(topics) as stale:
             while isinstance(drawn := await self._snapshot_or_code(), dict):
-                await self.send_json(drawn)
+                if drawn != sent:
+                    await self.send_json(sent := drawn)
                 await asyncio.sleep(self.pace)
-                await self.stale.wait()
-                self.stale.clear()
+                await stale.wait()
+                stale.clear()
             await self.close(drawn)
 
     async def _snapshot_or_code(self) -> dict[str, Any] | int:
@@ -103,7 +101,7 @@ class LiveSocket(AsyncJsonWebsocketConsumer):
 class HomeSocket(LiveSocket):
     def interests(self, visitor: Visitor, **address: Any) -> list[str]:
         team_id = open_team(visitor, **address).team_id
-        return [live.team_group(team_id), live.access_group(team_id)]
+        return [live.team_topic(team_id), live.access_topic(team_id)]
 
     def snapshot(self, visitor: Visitor, **address: Any) -> dict[str, Any]:
         query = QueryDict(self.scope["query_string"])
@@ -117,7 +115,7 @@ class RunSocket(LiveSocket):
 
     def interests(self, visitor: Visitor, **address: Any) -> list[str]:
         run = open_run(visitor, **address).run
-        return [live.run_group(run.pk), live.access_group(run.team_id)]
+        return [live.run_topic(run.pk), live.access_topic(run.team_id)]
 
     def snapshot(self, visitor: Visitor, **address: Any) -> dict[str, Any]:
         access = open_run(visitor, **address)

@@ -13,7 +13,7 @@ from rings.models import Expert, User
 from rings.teams import whole_team_goes
 from rings.writing import writing
 from tournaments import drivers, queue, wording
-from tournaments.advance import advance, awaiting, change, lock_open, wake
+from tournaments.advance import advance, awaiting, change, still_open, wake
 from tournaments.models import Assignment, Event, Participant, Run
 from tournaments.people import letters
 from tournaments.protocol.replies import Reply
@@ -28,7 +28,7 @@ def answer(
     """Whether it counted. Even one that comes too late shows that the person is back."""
     with writing():
         run = person.run
-        run.refresh_from_db(from_queryset=Run.objects.select_for_update())
+        run.refresh_from_db()
         assignment.refresh_from_db()
         counts = assignment.state in (State.AWAITED, State.AWAY, State.FAILED)
         missed = (assignment.reply or {}).get("gap") == "absent"
@@ -48,7 +48,7 @@ def answer(
 def decline(person: Participant, reason: str = "") -> None:
     """They leave every panel from here on. What they have already sent stands."""
     with writing():
-        lock_open(run := person.run)
+        still_open(run := person.run)
         if person.attendance != "declined":
             Event.objects.create(run=run, who=person.seat, action="declined", detail=reason)
             run.declined.append(person.seat)
@@ -58,7 +58,7 @@ def decline(person: Participant, reason: str = "") -> None:
 
 def come_back(person: Participant, asked_by: User | None = None) -> None:
     with writing():
-        lock_open(run := person.run)
+        still_open(run := person.run)
         if person.attendance not in ("absent", "declined") or not person.expert_id:
             return
         if asked_by:
@@ -73,7 +73,7 @@ def come_back(person: Participant, asked_by: User | None = None) -> None:
 
 def extend(person: Participant, by: User) -> None:
     with writing():
-        lock_open(run := person.run)
+        still_open(run := person.run)
         for assignment in _still_owed(person):
             latest = max(assignment.due_at, timezone.now())
             assignment.due_at = latest + timedelta(hours=person.deadline_hours)
@@ -85,7 +85,7 @@ def extend(person: Participant, by: User) -> None:
 
 def go_on_without(person: Participant, by: User) -> None:
     with writing():
-        lock_open(run := person.run)
+        still_open(run := person.run)
         owed = _still_owed(person)
         Event.objects.create(run=run, user=by, action="went on without", detail=person.seat)
         run.without[person.seat] = "The run went on without them."
@@ -107,7 +107,7 @@ def pass_deadlines() -> None:
     with writing():
         late = sorted(set(overdue.values_list("run_id", "seat")))
         for run_id, seats in groupby(late, key=lambda pair: pair[0]):
-            run = Run.objects.select_for_update().get(pk=run_id)
+            run = Run.objects.get(pk=run_id)
             for _, seat in seats:
                 Event.objects.create(run=run, who=seat, action="missed the deadline")
                 run.without[seat] = "No answer by the deadline."
@@ -130,7 +130,7 @@ def await_again(run: Run, seat: str) -> None:
 def withdraw(person: Participant, by: User | None = None) -> None:
     """They lose sight of the run. Absent, not declined: this must never make a win easier."""
     with writing():
-        lock_open(run := person.run)
+        still_open(run := person.run)
         if not Participant.objects.filter(pk=person.pk).exclude(expert=None).update(expert=None):
             return
         Event.objects.create(run=run, user=by, action="took out", detail=person.seat)

@@ -31,7 +31,7 @@ class Command(terminal.VerdionCommand):
         terminal.add_team(parser)
 
     def handle(self, *, name: str, text: str, team: str | None, **options: Any) -> None:
-        ring = terminal.find_ring(terminal.find_team(team), name)
+        ring = terminal.find_team(team).ring_called(name)
         task = Task(
             text=sys.stdin.read() if text == "-" else text,
             criteria=options["criteria"],

@@ -13,8 +13,9 @@ from django.core.management.base import CommandParser
 from rings.errors import BadInput
 from tournaments.models import Run
 from tournaments.reports import report
-from verdion_site import batchfile, embedded, terminal
+from verdion_site import batchfile, embedded, terminal, working
 from verdion_site.batching import Batch
+from verdion_site.following import tell_of_stall
 
 
 class Command(terminal.VerdionCommand):
@@ -32,10 +33,11 @@ class Command(terminal.VerdionCommand):
         terminal.add_team(parser)
 
     def handle(self, *, name: str, file: Path, seed: int | None, **options: Any) -> None:
-        ring = terminal.find_ring(terminal.find_team(options["team"]), name)
+        ring = terminal.find_team(options["team"]).ring_called(name)
         rows = batchfile.read(terminal.read_file(file, batchfile.MAX_BYTES))
         batch, ends, status = Batch(ring, rows, seed), Counter[str](), 0
-        embedded.start()
+        embedded.drive()
+        tell_of_stall()
         # Closing the terminal interrupts a batch too, unless it runs under nohup.
         if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
             signal.signal(signal.SIGHUP, signal.default_int_handler)
@@ -56,7 +58,7 @@ class Command(terminal.VerdionCommand):
         unfinished = (
             terminal.PAUSED if ends["paused"] else terminal.OTHER_RESULT * bool(ends["cancelled"])
         )
-        embedded.leave(status or unfinished)
+        working.leave(status or unfinished)
 
 
 def _tell(played: Iterable[Run], ends: Counter[str]) -> None:

@@ -5,15 +5,12 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandParser
+from django.db import close_old_connections
 
-from judging.tasks import send_letters
 from rings.errors import BadInput
 from rings.models import User
 from rings.pages.accounts import setup_path
-from tournaments import live
-from tournaments.retention import delete_expired
-from tournaments.sweep import adopt_orphans
-from verdion_site import embedded, terminal
+from verdion_site import embedded, terminal, working
 
 
 class Command(terminal.VerdionCommand):
@@ -22,8 +19,13 @@ class Command(terminal.VerdionCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--host", default="127.0.0.1")
         parser.add_argument("--port", type=int, default=8000, help="0 takes any free port")
+        parser.add_argument(
+            "--pages-only", action="store_true", help="leave the rest to `worker` and `beat`"
+        )
 
-    def handle(self, *, host: str, port: int, **_: Any) -> None:
+    def handle(self, *, host: str, port: int, pages_only: bool, **_: Any) -> None:
+        if pages_only:
+            working.needs_redis("--pages-only")
         # Importing Daphne installs an event loop, which no other command wants.
         from daphne.server import Server
 
@@ -35,17 +37,20 @@ class Command(terminal.VerdionCommand):
         settings.ALLOWED_HOSTS.append(shown)
         settings.LOCAL_URL = f"http://{shown}:{listener.getsockname()[1]}"
         address = settings.PUBLIC_URL or settings.LOCAL_URL
-        lines = [f"Verdion is at {address}/ (Ctrl-C stops it). Data: {settings.HOME}"]
+        data = "PostgreSQL" if settings.POSTGRES else settings.HOME
+        lines = [f"Verdion is at {address}/ (Ctrl-C stops it). Data: {data}"]
         if not User.objects.exists():
             lines.append(f"\nCreate your account with this one-time link:\n{address}{setup_path()}")
-        embedded.start(adopt_orphans, live.Lookout(), send_letters, delete_expired)
+        close_old_connections()
+        if not pages_only:
+            embedded.serve()
         Server(
             application,
             endpoints=[f"fd:fileno={listener.detach()}"],
             ready_callable=lambda: terminal.output("\n".join(lines)),
             verbosity=0,
         ).run()
-        embedded.leave(0)
+        working.leave(0)
 
 
 def _listen(host: str, port: int) -> socket.socket:

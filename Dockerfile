@@ -1,0 +1,14 @@
+FROM python:3.11-slim AS build
+WORKDIR /source
+COPY . .
+RUN python -m venv /opt/verdion \
+ && /opt/verdion/bin/pip install --no-cache-dir -c constraints.txt .
+
+FROM python:3.11-slim
+COPY --from=build /opt/verdion /opt/verdion
+ENV PATH=/opt/verdion/bin:$PATH PYTHONUNBUFFERED=1
+RUN useradd --create-home --uid 10001 verdion
+USER verdion
+WORKDIR /home/verdion
+EXPOSE 8000
+CMD ["verdion", "serve", "--host", "0.0.0.0"]

@@ -1,0 +1,73 @@
+"""A seeded Ring whose replies depend only on what each neuron is shown."""
+
+import json
+import random
+from hashlib import blake2b
+
+from tournaments.protocol.replies import Ballot, Draft, Gap, Revision, dump_reply
+from tournaments.protocol.tournament import play_from
+
+GARBLED = "That was no JSON."
+
+
+class Script:
+    def __init__(self, seed):
+        self.seed, dice = seed, random.Random(f"ring {seed}")
+        self.seats = [f"n{number}" for number in range(dice.choice([3, 3, 4, 5]))]
+        self.person = dice.random() < 0.2 and "ada"
+        self.slots = [dice.randint(1, 4) for _ in range(2)]
+        self.noise = dice.choice([0, 60, 200])  # of 256 ballots, those that are guesses
+        self.rules = {"self_judging": dice.choice(["blind", "blind", "recused"])}
+
+    def ring_file(self):
+        providers = {
+            f"p{n}": {"api": "ollama", "max_concurrency": slots}
+            for n, slots in enumerate(self.slots)
+        }
+        neurons = {s: {"provider": f"p{n % 2}", "model": s} for n, s in enumerate(self.seats)}
+        if self.person:
+            neurons[self.person] = {"kind": "human", "email": "ada@example.com"}
+        rules = self.rules if len(neurons) >= 5 else {}
+        ring = {"seats": list(neurons), **rules}
+        return {"providers": providers, "neurons": neurons, "rings": {"storm": ring}}
+
+    def reply(self, seat, work, brief):
+        shown = [brief[role]["text"] for role in ("a", "b", "own", "leader") if role in brief]
+        lot = self._lot(seat, work, shown, brief["context"].get("insights"))
+        if work == "submit":
+            return Draft(text=f"Plan {lot[0] % 6}")
+        if work == "revise":
+            if seat == self.person:
+                return Gap(gap="declined", cause="Did not ask to revise.")
+            action = ("keep", "keep", "back", "revise")[lot[0] % 4]
+            return Revision(action=action, text=f"Plan {lot[1]}" if action == "revise" else "")
+        if lot[0] < 6 and seat != self.person:
+            return Gap(gap="spoiled", cause=GARBLED)
+        better = "a" if self._lot(shown[0]) > self._lot(shown[1]) else "b"
+        guess = ("a", "b", "a", "b", "tie", "neither")[lot[1] % 6]
+        return Ballot(
+            verdict=guess if lot[2] < self.noise else better,
+            same=self._lot(sorted(shown))[0] < 25,
+            insight=f"Insight {lot[3] % 4}",
+        )
+
+    def other_reply(self, work):
+        return {
+            "submit": Draft(text="Something else"),
+            "revise": Revision(action="revise", text="Something else"),
+            "judge": Ballot(verdict="neither", explanation="Something else"),
+        }[work]
+
+    def twin(self, spec):
+        """The run with no fault, and no scheduler either: its view and its replies."""
+        replies = {}
+
+        def answer(want):
+            reply = self.reply(want.seat, want.work, want.brief())
+            replies[want.key] = dump_reply(reply)
+            return reply
+
+        return play_from(spec, answer).view, replies
+
+    def _lot(self, *key):
+        return blake2b(json.dumps([self.seed, key]).encode(), digest_size=8).digest()

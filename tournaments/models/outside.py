@@ -1,0 +1,57 @@
+"""What other programs have asked for, and are owed."""
+
+from __future__ import annotations
+
+import secrets
+
+from django.db import models
+from django.utils import timezone
+
+from rings.models import Team, Webhook
+from tournaments.models.runs import Run
+
+
+def new_message_id() -> str:
+    return f"msg_{secrets.token_hex(12)}"
+
+
+class IdempotencyKey(models.Model):
+    """The run that a request started, so that repeating the request starts no other."""
+
+    team = models.ForeignKey(Team, models.CASCADE, db_index=False)
+    key = models.CharField(max_length=255)
+    request = models.CharField(max_length=64)  # its hash
+    run = models.OneToOneField(Run, models.CASCADE)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["team", "key"], name="one_run_a_key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Delivery(models.Model):
+    """A message that a webhook is owed, or how it went."""
+
+    class State(models.TextChoices):
+        OWED = "owed", "Sending"
+        SENT = "sent", "Delivered"
+        FAILED = "failed", "Not delivered"
+
+    webhook = models.ForeignKey(Webhook, models.CASCADE)
+    run = models.ForeignKey(Run, models.CASCADE)
+    message_id = models.CharField(max_length=32, default=new_message_id)
+    event = models.CharField(max_length=20)
+    body = models.TextField()
+
+    state = models.CharField(max_length=10, choices=State, default=State.OWED, db_index=True)
+    due_at = models.DateTimeField(default=timezone.now)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    cause = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        verbose_name, verbose_name_plural = "webhook delivery", "webhook deliveries"
+
+    def __str__(self) -> str:
+        return self.message_id

@@ -1,0 +1,61 @@
+"""Carry notices of change between processes, over the channel layer. Any of them may be lost."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable
+from queue import SimpleQueue
+from typing import NamedTuple
+
+from channels.layers import get_channel_layer
+
+_GROUP = "changes"
+logger = logging.getLogger(__name__)
+
+
+class Notice(NamedTuple):
+    team_id: int
+    run_id: int  # 0: it is someone's access to the team that has changed
+    stamp: float
+
+
+_outbox = SimpleQueue[Notice]()
+_started = threading.Lock()
+
+
+def send(notice: Notice) -> None:
+    """From a thread of its own, so that no write waits for Redis, or opens a connection to it."""
+    if _started.acquire(blocking=False):
+        threading.Thread(target=_forward, name="relay", daemon=True).start()
+    _outbox.put(notice)
+
+
+async def listen(hear: Callable[[Iterable[Notice]], None]) -> None:
+    layer = get_channel_layer()
+    while True:
+        try:
+            channel = await layer.new_channel()
+            await layer.group_add(_GROUP, channel)
+            while True:
+                hear(Notice(*each) for each in (await layer.receive(channel))["notices"])
+        except Exception as error:
+            logger.warning("Cannot listen to Redis, so live pages lag a little: %s", error)
+        finally:
+            await layer.flush()
+        await asyncio.sleep(1)
+
+
+def _forward() -> None:
+    loop = asyncio.new_event_loop()
+    while True:
+        waiting = [_outbox.get(), *(_outbox.get() for _ in range(_outbox.qsize()))]
+        latest = {(notice.team_id, notice.run_id): notice for notice in waiting}
+        message = {"type": "changed", "notices": [list(notice) for notice in latest.values()]}
+        try:
+            loop.run_until_complete(get_channel_layer().group_send(_GROUP, message))
+        except Exception as error:
+            logger.warning("Cannot send to Redis, so live pages lag a little: %s", error)
+            time.sleep(1)

@@ -1,0 +1,1 @@
+"""The JSON API, and the MCP server: thin doors onto the functions that the pages use."""

@@ -1,0 +1,94 @@
+"""The MCP server's tools."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Annotated, Any
+
+from channels.db import database_sync_to_async
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import Field, ValidationError
+
+from rings.errors import BadInput
+from tournaments.protocol.spec import AnswerForm
+from verdion_site.api.reach import Json, Reach
+from verdion_site.api.shapes import Question
+
+INSTRUCTIONS = """\
+A Ring is a panel of models, programs and people who answer the same task and judge each other. \
+Use it for a decision that has to be trusted. A run makes dozens of calls that may cost money, and \
+takes minutes, or days if people sit in it. The panel sees nothing but the task, so put in it all \
+that matters. Only the result "consensus" is an answer. "rejection" means that the panel \
+disagreed: report the positions in `dissent`, and do not present one of them as its answer."""
+_POLL_SECONDS = 0.5
+Wait = Annotated[
+    float, Field(ge=0, le=3600, description="How long to wait for the run to end or pause.")
+]
+
+
+def server(verdion: Reach) -> MCPServer:
+    tools = MCPServer(
+        "verdion", instructions=INSTRUCTIONS, version=version("verdion"), log_level=None
+    )
+    reads = ToolAnnotations(read_only_hint=True)
+
+    async def awaited(report: Json, seconds: float) -> Json:
+        until = time.monotonic() + seconds
+        while report["status"] == "running" and time.monotonic() < until:
+            await asyncio.sleep(_POLL_SECONDS)
+            report = await _done(lambda: verdion.read(report["run"]))  # noqa: B023
+        return report
+
+    @tools.tool(annotations=reads)
+    async def list_rings() -> Json:
+        """The Rings that a task can be put to, with their purposes and seats."""
+        return await _done(verdion.rings)
+
+    @tools.tool(annotations=ToolAnnotations(destructive_hint=False))
+    async def ask(
+        ring: str,
+        task: str,
+        criteria: Annotated[str, Field(description="What a good solution is.")] = "",
+        answer_form: AnswerForm = "open",
+        budget_usd: Annotated[float | None, Field(description="Default: the Ring's.")] = None,
+        wait_seconds: Wait = 30,
+    ) -> Json:
+        """Put a task to a Ring. If the report still says "running", give its `run` to get_result.
+
+        Asking again would start, and pay for, another run.
+        """
+        given = {"criteria": criteria, "answer_form": answer_form, "budget_usd": budget_usd}
+        asked = {"ring": ring, "task": task, **given}
+        report = await _done(lambda: verdion.start(Question.model_validate(asked)))
+        try:
+            return await awaited(report, wait_seconds)
+        except ToolError as error:
+            raise ToolError(f"Run {report['run']} has started. {error}") from None
+
+    @tools.tool(annotations=reads)
+    async def get_result(run: str, wait_seconds: Wait = 30) -> Json:
+        """A run's report. If it is "paused", `cause` says why."""
+        return await awaited(await _done(lambda: verdion.read(run)), wait_seconds)
+
+    @tools.tool(annotations=ToolAnnotations(destructive_hint=False))
+    async def resume(run: str) -> Json:
+        """Try a paused run again, within its budget."""
+        return await _done(lambda: verdion.resume(run))
+
+    @tools.tool()
+    async def cancel(run: str) -> Json:
+        """End a run for good, with no result."""
+        return await _done(lambda: verdion.cancel(run))
+
+    return tools
+
+
+async def _done(do: Callable[[], Any]) -> Json:
+    try:
+        found: Json = await database_sync_to_async(do, thread_sensitive=False)()
+    except (BadInput, ValidationError) as error:
+        raise ToolError(str(error)) from None
+    return found

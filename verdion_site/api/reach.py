@@ -1,0 +1,89 @@
+"""The two ways in which the MCP server reaches Verdion: this machine's data, or a server's API."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from judging import transport
+from judging.failures import Failure
+from judging.providers import reading
+from rings.errors import BadInput
+from rings.models import Team
+from tournaments import runs
+from tournaments.reports import report
+from verdion_site.api.shapes import Question, Rings
+from verdion_site.terminal import find_run
+
+Json = dict[str, Any]
+
+
+class Local:
+    """Acts as a command does."""
+
+    def __init__(self, team: Team) -> None:
+        self.team = team
+
+    def rings(self) -> Json:
+        return Rings.of(self.team).model_dump()
+
+    def start(self, question: Question) -> Json:
+        ring = self.team.ring_called(question.ring)
+        return report(runs.start_run(ring, question.as_task(), **question.options()))
+
+    def read(self, code: str) -> Json:
+        runs.carry_on(run := find_run(self.team, code))
+        return report(run)
+
+    def resume(self, code: str) -> Json:
+        runs.resume_run(run := find_run(self.team, code))
+        return report(run)
+
+    def cancel(self, code: str) -> Json:
+        runs.cancel_run(run := find_run(self.team, code))
+        return report(run)
+
+
+class Remote:
+    """Acts as the token's member does."""
+
+    def __init__(self, url: str, token: str) -> None:
+        self.url, self.token = f"{url.rstrip('/').removesuffix('/api/v1')}/api/v1", token
+
+    def rings(self) -> Json:
+        return self._send("GET", "/rings")
+
+    def start(self, question: Question) -> Json:
+        return self._send("POST", "/runs", question.model_dump(mode="json"))
+
+    def read(self, code: str) -> Json:
+        return self._send("GET", _path(code))
+
+    def resume(self, code: str) -> Json:
+        return self._send("POST", f"{_path(code)}/resume")
+
+    def cancel(self, code: str) -> Json:
+        return self._send("POST", f"{_path(code)}/cancel")
+
+    def _send(self, method: str, path: str, body: Json | None = None) -> Json:
+        headers = {"authorization": f"Bearer {self.token}"}
+        try:
+            reply = transport.send(method, self.url + path, headers=headers, body=body, timeout=30)
+        except Failure as failure:
+            raise BadInput(str(failure)) from None
+        told = reading.parse(reply.text)
+        if reply.status >= 300 or not isinstance(told, dict):
+            unknown = (
+                f"{self.url} answered with status {reply.status}, and not as Verdion's API does."
+            )
+            raise BadInput(reading.string(told, "detail") or unknown)
+        return told
+
+
+Reach = Local | Remote
+
+
+def _path(code: str) -> str:
+    if not re.fullmatch(r"[0-9a-z]+", code):
+        raise BadInput("A run's id is the `run` of its report.")
+    return f"/runs/{code}"

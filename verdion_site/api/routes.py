@@ -1,0 +1,123 @@
+from typing import Any, Literal
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from ninja import Header, Query, Router
+from ninja import Status as Answer
+
+from rings import rates
+from rings.access import current_membership, visitor_of
+from rings.errors import BadInput
+from rings.models import Membership
+from tournaments import idempotency, records, reports, runs
+from tournaments.access import Access, open_run, open_runs
+from verdion_site.api import shapes
+from verdion_site.api.shapes import Fault, Report
+
+router = Router()
+_FAULTS = dict.fromkeys((401, 403, 404, 409, 422, 429), Fault)
+_REPORT = {200: Report, **_FAULTS}
+MAX_PAGE = 100
+
+
+@router.get("/rings", response={200: shapes.Rings, 401: Fault}, tags=["Rings"])
+def list_rings(request: HttpRequest) -> shapes.Rings:
+    return shapes.Rings.of(_me(request).team)
+
+
+@router.post("/runs", response={201: Report, **_REPORT}, tags=["Runs"])
+def start_run(
+    request: HttpRequest,
+    question: shapes.Question,
+    key: str | None = Header(None, alias="Idempotency-Key"),  # type: ignore[type-arg]
+) -> Any:
+    """Answers at once with 201. Read the run until it has ended, or let a webhook tell you.
+
+    Repeating a request with the same `Idempotency-Key` answers 200, with the run that it started.
+    """
+    me = _me(request)
+
+    def start() -> Any:
+        ring = me.team.ring_called(question.ring)
+        if question.seed is not None and ring.seats.filter(neuron__email__iexact=me.user.email):
+            raise BadInput(
+                "You have a seat in this Ring, and the seed would tell you who wrote what."
+            )
+        options = {"owner": me.user, "rate": rates.API_RUNS, **question.options()}
+        return runs.start_run(ring, question.as_task(), **options)
+
+    run, new = idempotency.once(
+        me.team_id, key, question.model_dump_json(exclude_defaults=True), start
+    )
+    return Answer(201 if new else 200, _report(open_run(visitor_of(request), run.code)))
+
+
+@router.get("/runs", response={200: shapes.Runs, **_FAULTS}, tags=["Runs"])
+def list_runs(
+    request: HttpRequest,
+    status: shapes.Status | None = None,
+    result: shapes.Result | None = None,
+    ring: str | None = None,
+    ref: str | None = None,
+    limit: int = Query(20, ge=1, le=MAX_PAGE),  # type: ignore[type-arg]
+    before: int | None = Query(None, description="As `next` gives it."),  # type: ignore[type-arg]
+) -> Any:
+    """The latest first."""
+    wanted = {"status": status, "result": result, "ring_name": ring, "ref": ref, "pk__lt": before}
+    found = _me(request).team.run_set.filter(
+        parent=None, **{name: value for name, value in wanted.items() if value is not None}
+    )
+    page = open_runs(visitor_of(request), found.order_by("-pk")[: limit + 1])
+    following = None
+    if len(page) > limit:
+        query = request.GET.copy()
+        query["before"] = str(page[limit - 1].run.pk)
+        following = f"{request.path}?{query.urlencode()}"
+    return {"runs": [_report(access) for access in page[:limit]], "next": following}
+
+
+@router.get("/runs/{run}", response=_REPORT, tags=["Runs"])
+def read_run(request: HttpRequest, run: str) -> Any:
+    return _report(open_run(visitor_of(request), run))
+
+
+@router.post("/runs/{run}/pause", response=_REPORT, tags=["Runs"])
+def pause_run(request: HttpRequest, run: str) -> Any:
+    access = open_run(visitor_of(request), run, "steers")
+    runs.pause_run(access.run, access.user)
+    return _report(access)
+
+
+@router.post("/runs/{run}/resume", response=_REPORT, tags=["Runs"])
+def resume_run(request: HttpRequest, run: str, how: shapes.Resumption | None = None) -> Any:
+    """Tries again whatever failed. The body is optional."""
+    access = open_run(visitor_of(request), run, "steers")
+    runs.resume_run(access.run, access.user, **how.model_dump() if how else {})
+    return _report(access)
+
+
+@router.post("/runs/{run}/cancel", response=_REPORT, tags=["Runs"])
+def cancel_run(request: HttpRequest, run: str) -> Any:
+    access = open_run(visitor_of(request), run, "steers")
+    runs.cancel_run(access.run, access.user)
+    return _report(access)
+
+
+@router.get("/runs/{run}/export", response={200: dict[str, Any], **_FAULTS}, tags=["Runs"])
+def export_run(
+    request: HttpRequest, run: str, format: Literal["json", "markdown"] = "json"
+) -> HttpResponse:
+    """The full record, which `verdion verify` replays, or a readable report."""
+    found = open_run(visitor_of(request), run, "reads_all").run
+    if format == "json":
+        return JsonResponse(records.export(found))
+    return HttpResponse(reports.markdown(found), "text/markdown; charset=utf-8")
+
+
+def _me(request: HttpRequest) -> Membership:
+    me = current_membership(visitor_of(request))
+    assert me
+    return me
+
+
+def _report(access: Access) -> dict[str, Any]:
+    return reports.report(access.run, blind=access.blind)

@@ -1,0 +1,155 @@
+"""What the API takes and gives."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
+
+from rings import seating
+from rings.models import Ring, Team
+from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
+from tournaments.models import Task
+from tournaments.protocol.spec import AnswerForm
+
+Status = Literal["running", "paused", "cancelled", "finished"]
+Result = Literal["consensus", "rejection", "refusal"]
+
+
+class Budget(BaseModel):
+    # A misspelt budget must not start a run without one.
+    model_config = ConfigDict(extra="forbid")
+
+    budget_usd: (
+        Annotated[Decimal, Field(ge=Decimal("0.01"), le=MAX_BUDGET_USD, decimal_places=2)] | None
+    ) = None
+    budget_calls: Annotated[StrictInt, Field(ge=1, le=MAX_BUDGET_CALLS)] | None = None
+
+
+class Resumption(Budget):
+    model_config = ConfigDict(json_schema_extra={"examples": [{}]})
+
+    without: list[str] = Field(default=[], description="Neurons to stop asking.")
+
+
+class Question(Budget):
+    model_config = ConfigDict(
+        json_schema_extra={
+            "examples": [
+                {"ring": "starter", "task": "Depot, 0, 0\nMill, 3, 4\nInn, 3, 0\nFarm, 0, 4"}
+            ]
+        }
+    )
+
+    ring: str
+    task: str
+    criteria: str = Field(default="", description="What a good solution is.")
+    answer_form: AnswerForm = Field(
+        default="open", description="With text or number, equal answers stand together."
+    )
+    ref: str = Field(default="", max_length=1000, description="Your own name for this run.")
+    seed: StrictInt | None = Field(default=None, description="Fixes the draws.")
+
+    def as_task(self) -> Task:
+        return Task(text=self.task, criteria=self.criteria, answer_form=self.answer_form)
+
+    def options(self) -> dict[str, Any]:
+        return self.model_dump(include={"ref", "seed", *Budget.model_fields})
+
+
+class Told(BaseModel):
+    """The report may gain keys, and they pass through."""
+
+    model_config = ConfigDict(extra="allow")
+
+
+class Position(Told):
+    position: str
+    text: str
+    answer: str | None
+    author: str
+    key_points: list[str]
+    holders: list[str]
+    rounds_won: list[int]
+
+
+class Gap(Told):
+    neuron: str
+    work: str
+    kind: str
+    cause: str
+    count: int
+
+
+class Report(Told):
+    run: str
+    ref: str | None
+    ring: str
+    title: str
+    status: Status
+    stage: str | None = Field(description="Where a run that has not ended is.")
+    cause: str | None = Field(description="Why it is paused.")
+    result: Result | None
+    summary: str | None
+    solution: Position | None = Field(description="Null without Consensus.")
+    dissent: list[Position]
+    gaps: list[Gap]
+    calls: int
+    cost_usd: float | None = Field(description="Null if any price is unknown.")
+
+
+class Runs(BaseModel):
+    runs: list[Report]
+    next: str | None = Field(description="The path of the next page.")
+
+
+class SeatShown(BaseModel):
+    neuron: str
+    kind: str
+    submits: bool
+    judges: bool
+    weight: float
+
+
+class RingShown(BaseModel):
+    name: str
+    purpose: str
+    example: str
+    wins: int
+    rounds: int
+    seats: list[SeatShown]
+    fault: str | None = Field(description="Why it cannot run.")
+
+    @classmethod
+    def of(cls, ring: Ring) -> RingShown:
+        seats = ring.seating()
+        return cls(
+            **{
+                name: getattr(ring, name)
+                for name in ("name", "purpose", "example", "wins", "rounds")
+            },
+            seats=[
+                SeatShown(
+                    neuron=seat.neuron.name,
+                    kind=seat.neuron.kind,
+                    submits=seat.submits,
+                    judges=seat.judges,
+                    weight=float(seat.weight),
+                )
+                for seat in seats
+            ],
+            fault=seating.fault(ring, seats) or None,
+        )
+
+
+class Rings(BaseModel):
+    rings: list[RingShown]
+
+    @classmethod
+    def of(cls, team: Team) -> Rings:
+        return cls(rings=[RingShown.of(ring) for ring in team.ring_set.order_by("name")])
+
+
+class Fault(BaseModel):
+    detail: str

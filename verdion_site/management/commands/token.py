@@ -1,0 +1,22 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from rings.api_tokens import make_token
+from rings.errors import BadInput
+from verdion_site import terminal
+
+
+class Command(terminal.VerdionCommand):
+    help = "Print a new token for the API, which acts as this member. The API page revokes it."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("email", help="the member")
+        parser.add_argument("--name", default="From the terminal", help="what it is for")
+        terminal.add_team(parser)
+
+    def handle(self, *, email: str, name: str, team: str | None, **_: Any) -> None:
+        found = terminal.find_team(team)
+        if not (member := found.membership_set.filter(user__email__iexact=email).first()):
+            raise BadInput(f"The team “{found}” has no member {email}.")
+        self.stdout.write(make_token(member, name))

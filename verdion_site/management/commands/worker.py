@@ -1,0 +1,38 @@
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandParser
+
+from rings.errors import BadInput
+from verdion_site import terminal, working
+
+MOST_CALLS = 1000
+
+
+class Command(terminal.VerdionCommand):
+    help = "Call neurons, as a Celery worker. Start as many as you need. Needs REDIS_URL."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--calls",
+            type=int,
+            default=settings.CELERY_WORKER_CONCURRENCY,
+            metavar="N",
+            help="calls in flight at once (default: %(default)s)",
+        )
+        parser.add_argument(
+            "--grace",
+            type=float,
+            default=60,
+            metavar="SECONDS",
+            help="how long calls in flight get to finish after a signal (default: %(default)s)",
+        )
+        working.add_alive(parser)
+
+    def handle(self, *, calls: int, grace: float, alive: Path | None, **_: Any) -> None:
+        working.needs_redis("A worker")
+        if not 1 <= calls <= MOST_CALLS:
+            raise BadInput(f"--calls is from 1 to {MOST_CALLS:,}.")
+        worker, thread = working.start_worker(settings.CELERY_TASK_DEFAULT_QUEUE, threads=calls)
+        working.stay(worker, thread, alive=alive, grace=grace)
