@@ -7,7 +7,7 @@ x-verdion: &verdion
   init: true
   env_file:
     - {path: .env, required: false}
-  environment:
+  environment: &environment
     DATABASE_URL: postgresql://verdion:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/verdion
     REDIS_URL: redis://redis:6379/0
     VERDION_SECRET_KEY: ${VERDION_SECRET_KEY:?set it in .env}
@@ -38,7 +38,13 @@ services:
 
   worker:
     <<: *verdion
-    command: verdion worker --calls ${VERDION_WORKER_CALLS:-256} --grace 60 --alive alive
+    # When processors are short, pages go first, and runs take a little longer.
+    cpu_shares: 256
+    command: nice verdion worker --calls ${VERDION_WORKER_CALLS:-256} --grace 60 --alive alive
+    environment:
+      <<: *environment
+      # One process cannot keep more than these busy.
+      VERDION_POOL_SIZE: 3
     stop_grace_period: 75s
     healthcheck: *alive
 

@@ -1,4 +1,4 @@
-"""Measure the embedded set-up from outside: `python benchmarks/embedded.py`.
+"""Measure the embedded set-up from outside: `python -m benchmarks.embedded`.
 
 Scripted neurons are served over HTTP on loopback, and `verdion batch` runs in a process of its own
 with a fresh data folder. Times run from the first request to the last reply. Exits 1 on a miss.
@@ -11,63 +11,17 @@ import os
 import subprocess
 import sys
 import tempfile
-import threading
-import time
 from dataclasses import dataclass
-from hashlib import blake2b
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
 import psutil
 
+from benchmarks.scripted import conclude, neurons
 from tournaments.protocol import Spec, play
 from tournaments.protocol.replies import Reply, load_reply
 
-SEATS = [f"n{number}" for number in range(4)]
-SOLUTION_LENGTH = 2000
 SLOW_SECONDS = 0.5
-
-
-def reply_to(seat: str, request: dict[str, Any]) -> dict[str, Any]:
-    """Judges see which solution is better on half of their ballots, and guess on the rest."""
-    if request["kind"] == "submit":
-        return {"text": f"{seat} on {request['task']['text']}".ljust(SOLUTION_LENGTH, ".")}
-    if request["kind"] == "revise":
-        return {"action": "keep"}
-    a, b = request["a"]["text"], request["b"]["text"]
-    sees, coin = blake2b(f"{seat}{a}{b}".encode()).digest()[:2]
-    first = blake2b(a.encode()).digest() > blake2b(b.encode()).digest() if sees % 2 else coin % 2
-    return {"verdict": "a" if first else "b", "explanation": "Reasons. " * 30}
-
-
-class Neurons(ThreadingHTTPServer):
-    request_queue_size = 256
-    delay = 0.0
-    worker: psutil.Process
-    began: tuple[float, float] | None = None  # the time, and the worker's CPU seconds
-    ended = 0.0
-
-
-class Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-    server: Neurons
-
-    def do_POST(self) -> None:
-        server = self.server
-        server.began = server.began or (time.monotonic(), sum(server.worker.cpu_times()[:2]))
-        request = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        body = json.dumps(reply_to(self.path[1:], request)).encode()
-        time.sleep(server.delay)
-        self.send_response(200)
-        self.send_header("content-length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
-        server.ended = time.monotonic()
-
-    def log_message(self, *_: Any) -> None:
-        pass
 
 
 @dataclass
@@ -80,36 +34,29 @@ class Measured:
 
 
 def measure(runs: int, delay: float = 0.0) -> Measured:
-    with Neurons(("127.0.0.1", 0), Handler) as server, tempfile.TemporaryDirectory() as folder:
-        server.delay = delay
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}"
-        ring = {
-            "neurons": {seat: {"kind": "http", "url": f"{url}/{seat}"} for seat in SEATS},
-            "rings": {"bench": {"seats": SEATS}},
-        }
+    with neurons(delay) as server, tempfile.TemporaryDirectory() as folder:
+        ring, cpu_before = server.ring_file(4), []
         Path(folder, "ring.yaml").write_text(json.dumps(ring))
         Path(folder, "tasks.csv").write_text("task\n" + "".join(f"T{n}\n" for n in range(runs)))
 
         def verdion(*arguments: str) -> subprocess.Popen[bytes]:
             command = [str(Path(sys.executable).with_name("verdion")), *arguments]
-            env = os.environ | {"VERDION_HOME": folder}
+            env = os.environ | {"VERDION_HOME": folder, "DATABASE_URL": "", "REDIS_URL": ""}
             with Path(folder, arguments[0]).open("wb") as output:
                 return subprocess.Popen(command, cwd=folder, env=env, stdout=output)
 
         verdion("apply", "ring.yaml").wait()
         batch = verdion("batch", "bench", "tasks.csv", "--seed", "1")
-        server.worker = psutil.Process(batch.pid)
+        server.on_first = lambda: cpu_before.extend(psutil.Process(batch.pid).cpu_times()[:2])
         _, status, usage = os.wait4(batch.pid, 0)
-        server.shutdown()
         if status or not server.began:
             raise SystemExit("The batch did not finish.")
         reports = [json.loads(line) for line in Path(folder, "batch").read_text().splitlines()]
         verdion("export", reports[0]["run"]).wait()
         return Measured(
             replies=sum(report["calls"] for report in reports),
-            seconds=server.ended - server.began[0],
-            cpu_seconds=usage.ru_utime + usage.ru_stime - server.began[1],
+            seconds=server.ended - server.began,
+            cpu_seconds=usage.ru_utime + usage.ru_stime - sum(cpu_before),
             megabytes=usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024),
             first_record=json.loads(Path(folder, "export").read_text()),
         )
@@ -141,9 +88,7 @@ def main() -> None:
             large <= 1.1 * small
         ),
     }
-    for line, met in checks.items():
-        print("met   " if met else "MISSED", line)
-    sys.exit(not all(checks.values()))
+    conclude(checks)
 
 
 if __name__ == "__main__":

@@ -7,9 +7,11 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 
 from django.conf import settings
 from django.db import close_old_connections
+from django.utils import timezone
 
 from tournaments import queue
 from tournaments.models import Assignment
@@ -36,8 +38,10 @@ def held() -> list[Assignment]:
 
 def _renew_forever() -> None:
     while True:
-        time.sleep(settings.LEASE_SECONDS / 3)
-        for assignment in held():
+        time.sleep(settings.LEASE_SECONDS / 6)
+        # Most calls end long before their first lease does.
+        soon = timezone.now() + timedelta(seconds=settings.LEASE_SECONDS * 0.75)
+        for assignment in (each for each in held() if each.due_at < soon):
             try:
                 queue.renew(assignment)
             except Exception as error:

@@ -15,10 +15,16 @@ from django.contrib.sessions.backends.base import SessionBase
 from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils import timezone
 
+from rings import rows
 from rings.models import Expert, Link, Membership, Team, User
 
 _MOST_LINKS = 50
+# Everything that `Visitor.afresh` and `memberships` go by.
+_STANDING = """SELECT session_data, password, is_active, email, team_id, role
+    FROM django_session, rings_user account LEFT JOIN rings_membership ON user_id = account.id
+    WHERE session_key = %s AND expire_date > %s AND account.id = %s ORDER BY team_id"""
 
 
 @dataclass
@@ -64,6 +70,27 @@ class Visitor:
     def hold(self, link: Link) -> None:
         self.session.cycle_key()
         self.session["links"] = [*self.session.get("links", []), link.pk][-_MOST_LINKS:]
+
+
+class Revisits:
+    """A socket's visitor, as they stand at each push. Mostly one small query shows no change."""
+
+    def __init__(self, cookies: Mapping[str, str]) -> None:
+        self.cookies = cookies
+        self._known: Visitor | None = None
+        self._standing: object = None
+
+    def visitor(self) -> Visitor:
+        known, standing = self._known, None
+        if known and known.user and not known.session.get("links"):
+            key = self.cookies[settings.SESSION_COOKIE_NAME]
+            standing = rows.select(_STANDING, key, rows.stored(timezone.now()), known.user.pk)
+            if standing and standing == self._standing:
+                again = Visitor(known.user, known.session)
+                again.memberships = known.memberships
+                return again
+        self._known, self._standing = Visitor.afresh(self.cookies), standing
+        return self._known
 
 
 def visitor_of(request: HttpRequest) -> Visitor:

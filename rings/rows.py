@@ -7,7 +7,9 @@ replies a second. Everything off that path uses the ORM.
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
 from decimal import Decimal
 from functools import cache
 from typing import Any, TypeVar
@@ -23,9 +25,12 @@ _READERS: dict[str, Callable[[Any], Any]] = {
 
 
 def select(sql: str, *values: Any) -> list[tuple[Any, ...]]:
-    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        cursor.execute(sql, values)
+    with _executed(sql, values) as cursor:
         return list(cursor.fetchall())
+
+
+def stored(moment: datetime) -> object:
+    return connections[DEFAULT_DB_ALIAS].ops.adapt_datetimefield_value(moment)
 
 
 def first(model: type[M], where: str, *values: Any) -> M | None:
@@ -37,19 +42,16 @@ def first(model: type[M], where: str, *values: Any) -> M | None:
     return None
 
 
-def insert(model: type[models.Model], rows: Iterable[models.Model]) -> None:
+def insert(model: type[models.Model], rows: Sequence[models.Model]) -> None:
     database = connections[DEFAULT_DB_ALIAS]
     fields = [field for field in _fields(model).values() if not field.primary_key]
     columns = ", ".join(f'"{field.column}"' for field in fields)
-    with database.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {model._meta.db_table} ({columns}) "
-            f"VALUES ({', '.join(['%s'] * len(fields))})",
-            [
-                [f.get_db_prep_save(getattr(row, f.attname), database) for f in fields]
-                for row in rows
-            ],
-        )
+    marks = f"({', '.join(['%s'] * len(fields))})"
+    values = [f.get_db_prep_save(getattr(row, f.attname), database) for row in rows for f in fields]
+    if values:
+        many = ", ".join([marks] * len(rows))
+        with _executed(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES {many}", values):
+            pass
 
 
 def update(row: models.Model, only_if: str = "TRUE", /, **changes: Any) -> bool:
@@ -57,14 +59,19 @@ def update(row: models.Model, only_if: str = "TRUE", /, **changes: Any) -> bool:
     database, fields = connections[DEFAULT_DB_ALIAS], _fields(type(row))
     values = [fields[name].get_db_prep_save(value, database) for name, value in changes.items()]
     columns = ", ".join(f'"{name}" = %s' for name in changes)
-    with database.cursor() as cursor:
-        cursor.execute(
-            f"UPDATE {row._meta.db_table} SET {columns} WHERE id = %s AND {only_if}",
-            [*values, row.pk],
-        )
+    sql = f"UPDATE {row._meta.db_table} SET {columns} WHERE id = %s AND {only_if}"
+    with _executed(sql, [*values, row.pk]) as cursor:
         if changed := bool(cursor.rowcount):
             vars(row).update(changes)
     return changed
+
+
+@contextmanager
+def _executed(sql: str, values: Sequence[Any]) -> Iterator[Any]:
+    database: Any = connections[DEFAULT_DB_ALIAS]
+    with getattr(database, "preparing_cursor", database.cursor)() as cursor:
+        cursor.execute(sql, values)
+        yield cursor
 
 
 @cache

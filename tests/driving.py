@@ -1,9 +1,9 @@
 """Drive runs inside the test's own process, one call at a time."""
 
-import time
+from django.db import connection
 
 from judging import tasks
-from rings import ringfile
+from rings import ringfile, rows
 from rings.models import Ring, Team
 from tournaments import queue
 from tournaments.models import Task
@@ -32,9 +32,7 @@ def play(ring, text="Which plan?", **options):
     return drain(start(ring, text, **options))
 
 
-def wait_until(condition, seconds=30, every=0.02):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "It never happened."
-        time.sleep(every)
-    return found
+def all_stored():
+    """Every row of every table, as text."""
+    tables = connection.introspection.table_names()
+    return str([rows.select(f"SELECT * FROM {table}") for table in tables])

@@ -57,7 +57,9 @@ class Postgres(Service):
             self.as_user["user"] = "nobody"
             for path in self.folder, self.folder / "password":
                 shutil.chown(path, "nobody")
-        first = "-D data -U verdion -A password --pwfile password -E UTF8 --no-locale --no-sync"
+        first = (
+            "-D data -U verdion -A password --pwfile password -E UTF8 --locale C.UTF-8 --no-sync"
+        )
         subprocess.run(
             [self.bin / "initdb", *first.split()], check=True, capture_output=True, **self.as_user
         )

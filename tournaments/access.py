@@ -20,6 +20,7 @@ from tournaments.models import Comment, Participant, Run
 from tournaments.protocol.history import View
 
 Right = Literal["sits", "reads_all", "steers", "owns"]
+_SHOWN_WITH = ("task", "owner", "team")
 _REFUSALS = {
     "sits": "You have no seat in this run.",
     "reads_all": "This is for the team, and for those with a seat only once the run has ended.",
@@ -86,17 +87,22 @@ class Access:
 
 
 def open_run(visitor: Visitor, code: str, right: Right | None = None) -> Access:
-    found = open_runs(visitor, Run.objects.filter(code=code))
-    if not found:
+    run = get_object_or_404(Run.objects.select_related(*_SHOWN_WITH), code=code)
+    return admit(visitor, run, right)
+
+
+def admit(visitor: Visitor, run: Run, right: Right | None = None) -> Access:
+    access = _access(visitor, run)
+    if not (access.member or access.person):
         raise Http404
-    if right and not getattr(found[0], right):
+    if right and not getattr(access, right):
         raise PermissionDenied(_REFUSALS[right])
-    return found[0]
+    return access
 
 
 def open_runs(visitor: Visitor, runs: QuerySet[Run]) -> list[Access]:
     """Those of them that are open to this visitor."""
-    found = (_access(visitor, run) for run in runs.select_related("task", "owner", "team"))
+    found = (_access(visitor, run) for run in runs.select_related(*_SHOWN_WITH))
     return [access for access in found if access.member or access.person]
 
 

@@ -5,12 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass
 from datetime import datetime
 
+from rings import rows
 from tournaments.models import Assignment, Run
 
 State = Assignment.State
 _DOING = {"submit": "writing", "revise": "revising", "judge": "judging"}
 # A seat with several assignments shows the one that most needs attention.
 _URGENCY = ["waiting", "queued", "retrying", "working", "awaited", "failed"]
+_OWED = """SELECT seat, state, work, since, cause FROM tournaments_assignment
+    WHERE run_id = %s AND state NOT IN ('done', 'dropped', 'away') ORDER BY id"""
 
 
 @dataclass
@@ -28,10 +31,7 @@ class Activity:
 def activities(run: Run) -> list[Activity]:
     members = {seat.name: run.member(seat.name) for seat in run.spec.seats}
     found = {name: Activity(name, member.kind, member.detail) for name, member in members.items()}
-    owed = run.assignments.exclude(state__in=[State.DONE, State.DROPPED, State.AWAY])
-    for seat, state, work, since, cause in owed.values_list(
-        "seat", "state", "work", "since", "cause"
-    ):
+    for seat, state, work, since, cause in rows.select(_OWED, run.pk):
         state = ("retrying" if cause else "queued") if state == State.OWED else state
         if _URGENCY.index(state) > _URGENCY.index((now := found[seat]).state):
             now.state, now.since, now.cause, now.work = state, since, cause, work

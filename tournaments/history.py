@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+import json
 from typing import Any
 
 from pydantic import TypeAdapter
 
-from tournaments.models import Assignment, Round, Run
+from rings import rows
+from tournaments.models import Round, Run
 from tournaments.protocol import play
 from tournaments.protocol.history import View
 from tournaments.protocol.replies import Reply, load_reply
 
 _VIEW = TypeAdapter(View)
+_REPLIES = """SELECT "key", reply FROM tournaments_assignment
+    WHERE run_id = %s AND reply IS NOT NULL ORDER BY id"""
 
 
 def stored_replies(run: Run) -> dict[str, Any]:
-    answered = Assignment.objects.filter(run_id=run.pk, reply__isnull=False)
-    return dict(answered.values_list("key", "reply"))
+    return {key: json.loads(reply) for key, reply in rows.select(_REPLIES, run.pk)}
 
 
 def replies_of(run: Run) -> dict[str, Reply]:

@@ -11,7 +11,6 @@ from functools import lru_cache
 from typing import Any
 
 from django.conf import settings
-from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -37,6 +36,7 @@ _DUE_BY_LANE = (
     "GROUP BY lane ORDER BY MIN(run_id), MIN(id)"
 )
 _NEXT = f"lane = %s AND {_DUE} ORDER BY run_id, id LIMIT 1"
+_ANY = f"SELECT 1 FROM tournaments_assignment WHERE {_NEXT}"
 _WAVE_OPEN = (
     "SELECT 1 FROM tournaments_assignment WHERE run_id = %s AND wave = %s AND reply IS NULL "
     "AND state != 'away'"
@@ -45,20 +45,24 @@ _WAVE_OPEN = (
 
 def claim(lane: str) -> Assignment | None:
     """The oldest run's next assignment in this lane, if the lane has a free slot."""
-    while True:
+    # Half of all claims find nothing, and need no lock to know it.
+    while rows.select(_ANY, lane, rows.stored(timezone.now()), drivers.current()):
         # One run to a transaction: two claims that each held several could wait on each other.
         with writing(lane):
-            due = rows.first(Assignment, _NEXT, lane, _stored(timezone.now()), drivers.current())
+            due = rows.first(
+                Assignment, _NEXT, lane, rows.stored(timezone.now()), drivers.current()
+            )
             if not due or closed.is_set() or busy_slots()[lane] >= due.slots:
                 return None
             also_write(part_of(due))
             if _lease(due):
                 return due
+    return None
 
 
 def openings() -> dict[str, int]:
     """How many calls could start now in each lane that has any, the oldest run's lane first."""
-    due = rows.select(_DUE_BY_LANE, _stored(timezone.now()), drivers.current())
+    due = rows.select(_DUE_BY_LANE, rows.stored(timezone.now()), drivers.current())
     busy = busy_slots()
     return {lane: min(owed, slots - busy[lane]) for lane, owed, slots in due if slots > busy[lane]}
 
@@ -85,9 +89,8 @@ def record_reply(assignment: Assignment, reply: Reply, spend: Spend) -> None:
             if _move(assignment, State.FAILED, cause=reply.cause):
                 pause(run, Run.Pause.TOO_FEW, f"{reason} {assignment.seat}: {reply.cause}")
             return None
-        counted = rows.update(
-            assignment, "reply IS NULL", state=State.DONE, reply=dump_reply(reply)
-        )
+        done = {"state": State.DONE, "since": timezone.now(), "reply": dump_reply(reply)}
+        counted = rows.update(assignment, "reply IS NULL", **done)
         if counted and not rows.select(_WAVE_OPEN, run.pk, assignment.wave):
             return advance(run, **totals)
         return change(run, **totals)
@@ -221,10 +224,6 @@ def _row(model: type[rows.M], pk: int) -> rows.M:
 def _task(run_code: str, pk: int) -> Task:
     """A task never changes. The code is in the key since a database may give an id out again."""
     return _row(Task, pk)
-
-
-def _stored(moment: datetime) -> object:
-    return connection.ops.adapt_datetimefield_value(moment)
 
 
 def _held(assignment: Assignment) -> str:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from channels.layers import get_channel_layer
 
 _GROUP = "changes"
+_GATHER_SECONDS = 0.02
 logger = logging.getLogger(__name__)
 
 
@@ -51,11 +52,15 @@ async def listen(hear: Callable[[Iterable[Notice]], None]) -> None:
 def _forward() -> None:
     loop = asyncio.new_event_loop()
     while True:
-        waiting = [_outbox.get(), *(_outbox.get() for _ in range(_outbox.qsize()))]
+        first = _outbox.get()
+        time.sleep(_GATHER_SECONDS)
+        waiting = [first, *(_outbox.get() for _ in range(_outbox.qsize()))]
         latest = {(notice.team_id, notice.run_id): notice for notice in waiting}
         message = {"type": "changed", "notices": [list(notice) for notice in latest.values()]}
-        try:
-            loop.run_until_complete(get_channel_layer().group_send(_GROUP, message))
-        except Exception as error:
-            logger.warning("Cannot send to Redis, so live pages lag a little: %s", error)
-            time.sleep(1)
+        for _attempt in range(2):  # After a restart, the first only finds the connection dead.
+            try:
+                loop.run_until_complete(get_channel_layer().group_send(_GROUP, message))
+                break
+            except Exception as error:
+                logger.warning("Cannot send to Redis, so live pages lag a little: %s", error)
+                time.sleep(0.5)

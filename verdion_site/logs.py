@@ -32,8 +32,8 @@ def configuration(format_: str, level: str) -> dict[str, Any]:
         "root": {"handlers": ["stderr"], "level": "WARNING"},
         "loggers": {
             "django": {"level": "ERROR", "handlers": []},
-            # It prints a traceback a second while Redis is away. The relay says so in a line.
-            "channels_redis": {"level": "CRITICAL"},
+            # While Redis is away these print tracebacks by the second. Others say so in a line.
+            **{name: {"level": "CRITICAL"} for name in ("channels_redis", "celery.beat")},
             **{name: {"level": level.upper()} for name in ours},
         },
     }

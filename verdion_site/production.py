@@ -40,10 +40,11 @@ def database(env: environ.Env) -> dict[str, Any]:
         "tcp_user_timeout": 30_000,
         # A frozen process must not keep its locks. No query here is worth compiling.
         "options": "-c idle_in_transaction_session_timeout=30s -c jit=off",
+        "prepare_threshold": 2,
         "pool": {
             "min_size": 1,
             "max_size": env.int("VERDION_POOL_SIZE", default=10),
-            "timeout": 15,
+            "timeout": 10,
             # The waits between attempts double. Giving up soon lets the next request start afresh.
             "reconnect_timeout": 3,
         },
@@ -66,8 +67,13 @@ def redis(url: str) -> dict[str, Any]:
             }
         },
         "CELERY_BROKER_URL": url,
-        # A message is only a nudge, so sending it is never worth a wait.
-        "CELERY_BROKER_TRANSPORT_OPTIONS": {**patience, "max_retries": 0},
+        # A message is only a nudge, so it is worth neither a wait nor a second delivery.
+        "CELERY_BROKER_TRANSPORT_OPTIONS": {
+            **patience,
+            "max_retries": 0,
+            "ack_emulation": False,
+            "priority_steps": [0],
+        },
         "CELERY_TASK_PUBLISH_RETRY": False,
         "CELERY_BROKER_CONNECTION_MAX_RETRIES": None,
         "CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP": True,

@@ -141,8 +141,8 @@ CELERY_TASK_ROUTES = {
 }
 SWEEP_SECONDS = 0.5
 CELERY_BEAT_SCHEDULE = {
-    name: {"task": f"judging.tasks.{name}", "schedule": SWEEP_SECONDS, "options": {"expires": 30}}
-    for name in ("sweep", "tend")
+    name: {"task": f"judging.tasks.{name}", "schedule": seconds, "options": {"expires": 30}}
+    for name, seconds in (("sweep", SWEEP_SECONDS), ("tend", 1))
 }
 if REDIS_URL:
     vars().update(production.redis(REDIS_URL))

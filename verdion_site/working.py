@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import os
 import signal
@@ -15,6 +16,7 @@ from typing import Any, NoReturn
 from django.conf import settings
 from django.core.management.base import CommandParser
 from django.db import Error
+from django.urls import reverse
 
 from judging import leases
 from rings.errors import BadInput
@@ -23,6 +25,12 @@ from tournaments.sweep import hand_back
 from verdion_site.celery import app
 
 logger = logging.getLogger(__name__)
+
+
+def settle_in() -> None:
+    """Load what a first request would, and spare the collector from ever walking through it."""
+    reverse("home")
+    gc.freeze()
 
 
 def start_worker(*queues: str, threads: int | None = None) -> tuple[Any, threading.Thread]:
@@ -55,6 +63,7 @@ def needs_redis(what: str) -> None:
 def stay(worker: Any, *threads: threading.Thread, alive: Path | None, grace: float = 0) -> NoReturn:
     """Until a signal. Calls in flight are paid for, so they get `grace` seconds to finish."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    settle_in()
     with suppress(KeyboardInterrupt):
         while all(thread.is_alive() for thread in threads):
             # Celery's own loop does it, and that stands still while Redis is out of reach.

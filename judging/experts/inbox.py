@@ -18,7 +18,7 @@ from rings.experts import give_up_seat
 from rings.models import Seat
 from tournaments import live, wording
 from tournaments.access import seats_of
-from tournaments.pages.sockets import LiveSocket
+from tournaments.pages.sockets import ListSocket
 from tournaments.people.awaited import awaited_of
 
 EARLIER_SHOWN = 50
@@ -39,7 +39,7 @@ def give_up(request: HttpRequest, seat_id: int) -> HttpResponse:
     return redirect("inbox")
 
 
-class InboxSocket(LiveSocket):
+class InboxSocket(ListSocket):
     def interests(self, visitor: Visitor, **_: Any) -> list[str]:
         teams = _teams(visitor)
         return [*map(live.team_topic, teams), *map(live.access_topic, teams)]

@@ -39,7 +39,7 @@ class Migration(migrations.Migration):
                 ('base_url', models.CharField(blank=True, max_length=500, validators=[rings.models.neurons.validate_address], verbose_name='address')),
                 ('sealed_key', models.TextField(blank=True, editable=False)),
                 ('api_key_env', models.CharField(blank=True, help_text='An environment variable that holds the key. It overrides a stored key.', max_length=100, validators=[django.core.validators.RegexValidator('\\A(?:[A-Z_][A-Z0-9_]*|[a-z_]+)\\Z', "Give the variable's name, such as OPENAI_API_KEY, and not the key itself.")], verbose_name='key variable')),
-                ('max_concurrency', models.PositiveSmallIntegerField(default=4, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(64)], verbose_name='calls at once')),
+                ('max_concurrency', models.PositiveSmallIntegerField(default=4, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(1000)], verbose_name='calls at once')),
             ],
             options={
                 'ordering': ['name'],
@@ -150,7 +150,7 @@ class Migration(migrations.Migration):
                 ('url', models.CharField(blank=True, max_length=500, validators=[rings.models.neurons.validate_address], verbose_name='address')),
                 ('program', models.CharField(blank=True, help_text="An entry point's name.", max_length=100)),
                 ('email', models.EmailField(blank=True, help_text='They are mailed when a run first needs them.', max_length=254, verbose_name='e-mail')),
-                ('max_concurrency', models.PositiveSmallIntegerField(default=8, help_text="For a program. Models share their provider's limit.", validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(64)], verbose_name='calls at once')),
+                ('max_concurrency', models.PositiveSmallIntegerField(default=8, help_text="For a program. Models share their provider's limit.", validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(1000)], verbose_name='calls at once')),
                 ('timeout_seconds', models.PositiveIntegerField(default=600, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(86400)])),
                 ('provider', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, to='rings.provider')),
             ],

@@ -16,6 +16,8 @@ from rings.models.people import Named
 from rings.presets import CONTEXT_TOKENS, PRESETS
 from rings.programs import installed_programs
 
+MAX_CONCURRENCY = 1000
+
 
 def validate_address(address: str) -> None:
     """Looser than Django's URL check, which refuses container names such as http://ollama."""
@@ -66,7 +68,7 @@ class Provider(Named):
         help_text="An environment variable that holds the key. It overrides a stored key.",
     )
     max_concurrency = models.PositiveSmallIntegerField(
-        "calls at once", default=4, validators=between(1, 64)
+        "calls at once", default=4, validators=between(1, MAX_CONCURRENCY)
     )
 
     def clean(self) -> None:
@@ -151,7 +153,7 @@ class Neuron(Named):
     max_concurrency = models.PositiveSmallIntegerField(
         "calls at once",
         default=8,
-        validators=between(1, 64),
+        validators=between(1, MAX_CONCURRENCY),
         help_text="For a program. Models share their provider's limit.",
     )
     timeout_seconds = models.PositiveIntegerField(default=600, validators=between(1, 86_400))

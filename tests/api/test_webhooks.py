@@ -11,10 +11,11 @@ from standardwebhooks import WebhookVerificationError
 
 from judging import webhooks
 from rings.models import Team, Webhook
-from tests.driving import drain, play, start, wait_until
+from tests.driving import drain, play, start
 from tests.panel import BEST, down
 from tests.server import FakeServer, Reply
 from tests.visitors import member, ring_with
+from tests.waiting import wait_until
 from tournaments import runs
 from tournaments.models import Delivery
 

@@ -5,7 +5,6 @@ import re
 from decimal import Decimal
 
 import pytest
-from django.db import connection
 
 from judging import neurons
 from judging.contract import read_request
@@ -15,7 +14,7 @@ from judging.neurons.asking import Asking
 from judging.prompts import BIASES
 from rings.lineup import Member
 from rings.models import Neuron, Provider
-from tests.driving import drain, make_ring, play, start
+from tests.driving import all_stored, drain, make_ring, play, start
 from tests.providers.shapes import GOOD, KEY, error, openai
 from tournaments import queue, records, reports, wording
 from tournaments.runs import resume_run
@@ -127,7 +126,7 @@ def test_a_key_is_sent_and_is_in_no_table_page_log_or_export(db, server, owner, 
     outputs += [page.text for page in shown]
     for text in outputs:
         assert KEY not in text and provider.sealed_key not in text
-    assert KEY not in "".join(connection.connection.iterdump())
+    assert KEY not in all_stored()
 
 
 def test_a_key_outlives_a_change_of_secret_only_if_the_old_one_is_kept(db, server, settings):

@@ -1,14 +1,13 @@
 """Experts' links: hashed, expiring, revocable, and spent only by POST."""
 
 import pytest
-from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
 from rings.experts import Invitee
 from rings.links import revoke_links
 from rings.models import Expert, Link, Team
-from tests.driving import make_ring, play
+from tests.driving import all_stored, make_ring, play
 from tests.listening import next_after
 from tests.visitors import copied_link, member
 from tournaments.pages.sockets import NO_ACCESS
@@ -42,7 +41,7 @@ def test_a_scanner_spends_nothing_and_learns_nothing_of_the_task(run, link):
 
 def test_the_database_never_holds_a_token(link):
     entered(link)
-    assert link.split("/")[2] not in "".join(connection.connection.iterdump())
+    assert link.split("/")[2] not in all_stored()
 
 
 def test_a_spent_link_still_leads_its_own_browser_to_the_task(run, link):

@@ -18,10 +18,10 @@ from tempfile import TemporaryDirectory
 import httpx
 import yaml
 
-from tests.driving import wait_until
 from tests.installation import SECRET, Installation
 from tests.machine import compose
 from tests.services import Postgres, Redis, free_port
+from tests.waiting import wait_until
 
 ROOT = Path(__file__).parents[2]
 OWNER, PASSWORD = "owner@example.com", "correct horse 9"

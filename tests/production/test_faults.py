@@ -17,12 +17,12 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from tests.browser.steps import heading, launched
-from tests.driving import wait_until
 from tests.mailbox import Mailbox
 from tests.panel import BEST, SEATS, Panel, higher_text
 from tests.production.stack import OWNER, Stack
 from tests.providers.shapes import openai
 from tests.server import FakeServer, Reply
+from tests.waiting import wait_until
 from tournaments import records
 
 AGREED = openai('{"text": "Four", "verdict": "tie"}')

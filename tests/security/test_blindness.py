@@ -3,11 +3,10 @@
 import re
 
 import pytest
-from django.db import connection
 
 from judging.models import Call
 from rings.experts import Invitee
-from tests.driving import play
+from tests.driving import all_stored, play
 from tests.listening import first_message
 from tests.panel import SEATS, higher_text
 from tests.visitors import HTMX, Person, member, play_out, ring_with
@@ -65,7 +64,7 @@ def run_pages(person):
 
 def test_one_who_owes_a_first_draft_is_sent_no_solution(seat):
     ada = seat()
-    assert "Plan 0" in "".join(connection.connection.iterdump())
+    assert "Plan 0" in all_stored()
     assert not re.search(r"Plan \d", everything_sent(ada))
 
 

@@ -4,7 +4,6 @@ import json
 from datetime import timedelta
 
 import pytest
-from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
@@ -12,7 +11,7 @@ from judging import prompts
 from judging.contract import read_request
 from rings.experts import Invitee
 from rings.models import Team
-from tests.driving import drain, play, start
+from tests.driving import all_stored, drain, play, start
 from tests.listening import next_after
 from tests.panel import BEST, down, first_shown
 from tests.visitors import Person, copied_link, member, play_out
@@ -117,7 +116,7 @@ def test_a_share_link_shows_the_result_and_nothing_of_the_team(ring, panel, clie
         assert page["X-Robots-Tag"] == "noindex"
         for secret in "Between us", "@example.com", "disk is full", run.code, "Owner", "<form":
             assert secret not in page.text
-    assert link.split("/")[2] not in "".join(connection.connection.iterdump())
+    assert link.split("/")[2] not in all_stored()
 
 
 def test_a_share_link_is_revoked_alone_or_with_all_the_teams(ring, client):
@@ -145,7 +144,7 @@ def test_deleting_leaves_no_word_of_the_run(ring, client, mail):
     client.post(f"/runs/{run}/shares/")
     mail.collect()
     client.post(f"/runs/{run}/delete/")
-    assert "Zebra" not in "".join(connection.connection.iterdump())
+    assert "Zebra" not in all_stored()
     assert ada.client.get(f"/runs/{run}/").status_code == 404
 
 

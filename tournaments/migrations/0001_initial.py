@@ -242,7 +242,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='run',
-            index=models.Index(fields=['team', 'result'], name='runs_by_result'),
+            index=models.Index(condition=models.Q(('parent', None)), fields=['team', '-id', 'status', 'result', 'owner'], name='runs_listed'),
         ),
         migrations.AddConstraint(
             model_name='usage',

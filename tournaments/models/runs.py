@@ -113,7 +113,12 @@ class Run(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["status", "driver"], name="runs_by_driver"),
-            models.Index(fields=["team", "result"], name="runs_by_result"),
+            # All that Home picks and counts by, so that it never reads the wide rows for that.
+            models.Index(
+                fields=["team", "-id", "status", "result", "owner"],
+                condition=models.Q(parent=None),
+                name="runs_listed",
+            ),
         ]
 
     def __str__(self) -> str:

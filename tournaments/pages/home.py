@@ -3,8 +3,9 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from django.conf import settings
 from django.core.paginator import Paginator
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Left
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
@@ -13,7 +14,7 @@ from rings.access import Visitor, experts_too, membership_of, visitor_of
 from rings.models import Membership
 from rings.text import storable
 from tournaments.access import seats_of
-from tournaments.models import Comment
+from tournaments.models import Comment, Participant, Run
 from tournaments.people.awaited import awaited_of
 
 PAGE = 20
@@ -38,30 +39,51 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def listing(visitor: Visitor, me: Membership, query: QueryDict) -> dict[str, Any]:
-    seats = seats_of(visitor)
-    runs = (
-        me.team.run_set.filter(parent=None)
-        .select_related("settlement", "owner")
-        .defer("outcome", "lineup", "frozen_spec", "answer")
-        .annotate(opening=Left("task__text", 400))
-        .order_by("-pk")
-    )
+    """Runs are picked by their ids, and only those on show are read."""
+    seats, runs = seats_of(visitor), me.team.run_set.filter(parent=None).order_by("-pk")
+    my_turn = set(awaited_of(seats).values_list("run", flat=True))
     # Runs from the terminal have no owner, so they are everyone's to look after.
     mine = Q(owner=me.user_id) | Q(owner=None)
     if me.is_admin:
         mine |= ~Q(owner__in=me.team.members.all())
     stuck = Q(status="paused") | Q(result="rejection", settlement=None)
-    my_turn = Q(pk__in=awaited_of(seats).values("run"))
-    runs = runs.annotate(my_turn=my_turn)
-    needing = runs.filter(my_turn | mine & stuck).order_by("-my_turn", "-pk")
+    needing = runs.filter(Q(pk__in=my_turn) | mine & stuck)
+    if my_turn:
+        needing = needing.alias(my_turn=Q(pk__in=my_turn)).order_by("-my_turn", "-pk")
+    search, only_needs = query.get("q", "").strip(), "needs" in query
+    found = (needing if only_needs else runs).values_list("pk", flat=True)
+    # A search reads every task, so it is not done a second time for the count.
+    ids = list(_matching(found, search, me, seats)) if search else found
+    page = Paginator(ids, PAGE).get_page(query.get("page"))
+    first_view = page.number == 1 and not search and not only_needs
+    needs = list(needing.values_list("pk", flat=True)[:NEEDS_SHOWN]) if first_view else []
+    shown = (
+        Run.objects.select_related("settlement", "owner")
+        .defer("outcome", "lineup", "frozen_spec", "answer")
+        .annotate(opening=Left("task__text", 400))
+        .in_bulk([*page, *needs])
+    )
+    page.object_list = [shown[pk] for pk in page if pk in shown]
+    return {
+        "page": page,
+        "search": search,
+        "only_needs": only_needs,
+        "query": query,
+        "my_turn": my_turn,
+        "needs": [shown[pk] for pk in needs if pk in shown],
+        "needs_count": needing.count() if first_view else 0,
+    }
+
+
+def _matching(
+    runs: QuerySet[Run, int], search: str, me: Membership, seats: QuerySet[Participant]
+) -> QuerySet[Run, int]:
     # A hit in a comment would tell a blind judge what the comment says.
     comments = Comment.objects.filter(run__team=me.team_id).exclude(
         run__in=seats.filter(run__ended_at=None).values("run")
     )
-    search, only_needs = storable(query.get("q", "")).strip(), "needs" in query
-    found = needing if only_needs else runs
-    for word in (word[:200] for word in search.split()[:_SEARCH_WORDS]):
-        found = found.filter(
+    for word in (word[:200] for word in storable(search).split()[:_SEARCH_WORDS]):
+        runs = runs.filter(
             _holds("task__text", word)
             | _holds("answer", word)
             | _holds("ring_name", word)
@@ -69,20 +91,11 @@ def listing(visitor: Visitor, me: Membership, query: QueryDict) -> dict[str, Any
             | Q(code=word)
             | Q(ref=word)
         )
-    page = Paginator(found, PAGE).get_page(query.get("page"))
-    first_view = page.number == 1 and not search and not only_needs
-    return {
-        "page": page,
-        "search": search,
-        "only_needs": only_needs,
-        "query": query,
-        "needs": needing[:NEEDS_SHOWN] if first_view else [],
-        "needs_count": needing.count() if first_view else 0,
-    }
+    return runs
 
 
 def _holds(field: str, word: str) -> Q:
-    """SQLite's quick comparison knows the letter case of ASCII alone."""
-    if word.isascii():
+    """In SQLite `icontains` is the quicker, but knows the letter case of ASCII alone."""
+    if word.isascii() and not settings.POSTGRES:
         return Q(**{f"{field}__icontains": word})
     return Q(**{f"{field}__iregex": re.escape(word)})

@@ -7,8 +7,10 @@ from __future__ import annotations
 
 import asyncio
 import logging
+import time
 from contextlib import suppress
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
@@ -19,11 +21,11 @@ from django.http import Http404, QueryDict
 from django.http.request import split_domain_port, validate_host
 from django.template.loader import render_to_string
 
-from rings.access import Visitor, open_team
+from rings.access import Revisits, Visitor, open_team
 from tournaments import live
-from tournaments.access import open_run
-from tournaments.pages.board import board
+from tournaments.access import admit
 from tournaments.pages.home import listing
+from tournaments.pages.moments import Moment
 from tournaments.people.awaited import next_step
 
 # The page stops reconnecting on this code.
@@ -35,9 +37,10 @@ logger = logging.getLogger(__name__)
 class LiveSocket(AsyncJsonWebsocketConsumer):
     # The process listens to the channel layer once, for all of its sockets.
     channel_layer_alias = None
-    # Changes that come faster than this are drawn together.
+    # Changes come in bursts: replies, then the calls that follow. One push draws them all.
     pace = 0.5
     drawing: asyncio.Task[None] | None = None
+    effort = 0.0  # the processor's seconds for the last push
 
     def interests(self, visitor: Visitor, **address: Any) -> list[str]:
         raise NotImplementedError
@@ -46,8 +49,9 @@ class LiveSocket(AsyncJsonWebsocketConsumer):
         raise NotImplementedError
 
     async def connect(self) -> None:
+        self.revisits = Revisits(self.scope["cookies"])
         try:
-            if "\0" in self.scope["path"] or not self._from_our_page():
+            if self._holds_nul() or not self._from_our_page():
                 raise PermissionDenied
             topics = await self._through_gate(self.interests)
         except (Http404, PermissionDenied, Error):
@@ -70,8 +74,8 @@ class LiveSocket(AsyncJsonWebsocketConsumer):
             while isinstance(drawn := await self._snapshot_or_code(), dict):
                 if drawn != sent:
                     await self.send_json(sent := drawn)
-                await asyncio.sleep(self.pace)
                 await stale.wait()
+                await asyncio.sleep(self.pace)
                 stale.clear()
             await self.close(drawn)
 
@@ -86,7 +90,13 @@ class LiveSocket(AsyncJsonWebsocketConsumer):
 
     @database_sync_to_async
     def _through_gate(self, ask: Any) -> Any:
-        return ask(Visitor.afresh(self.scope["cookies"]), **self.scope["url_route"]["kwargs"])
+        began = time.thread_time()
+        answer = ask(self.revisits.visitor(), **self.scope["url_route"]["kwargs"])
+        self.effort = time.thread_time() - began
+        return answer
+
+    def _holds_nul(self) -> bool:
+        return "\0" in self.scope["path"] or b"%00" in self.scope["query_string"]
 
     def _from_our_page(self) -> bool:
         """Cookies go with a socket from any site, and from any other port of this host."""
@@ -98,7 +108,22 @@ class LiveSocket(AsyncJsonWebsocketConsumer):
         return known and origin == f"{'https' if settings.BEHIND_PROXY else 'http'}://{host}"
 
 
-class HomeSocket(LiveSocket):
+class ListSocket(LiveSocket):
+    """Lists change with every call of every run, so they get a fixed share of the process."""
+
+    _SHARE = 0.1
+    _turns = WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock]()
+
+    async def _snapshot_or_code(self) -> dict[str, Any] | int:
+        loop = asyncio.get_running_loop()
+        await (turn := self._turns.setdefault(loop, asyncio.Lock())).acquire()
+        try:
+            return await super()._snapshot_or_code()
+        finally:
+            loop.call_later(self.effort / self._SHARE, turn.release)
+
+
+class HomeSocket(ListSocket):
     def interests(self, visitor: Visitor, **address: Any) -> list[str]:
         team_id = open_team(visitor, **address).team_id
         return [live.team_topic(team_id), live.access_topic(team_id)]
@@ -110,23 +135,23 @@ class HomeSocket(LiveSocket):
 
 
 class RunSocket(LiveSocket):
-    pace = 0.1
+    pace = 0.08
     comments_drawn: list[int] | None = None
 
     def interests(self, visitor: Visitor, **address: Any) -> list[str]:
-        run = open_run(visitor, **address).run
+        run = admit(visitor, Moment.of(**address).run).run
         return [live.run_topic(run.pk), live.access_topic(run.team_id)]
 
     def snapshot(self, visitor: Visitor, **address: Any) -> dict[str, Any]:
-        access = open_run(visitor, **address)
-        run, regions = access.run, {}
+        moment = Moment.of(**address)
+        access, run, regions = admit(visitor, moment.run), moment.run, {}
         # A result has forms, so the page fetches it with its own cookies and token.
         if not run.ended:
-            regions["live"] = render_to_string("run/_live.html", board(access))
-        comments = list(access.comments().values_list("pk", flat=True))
-        if access.reads_all and comments != self.comments_drawn:
+            regions["live"] = moment.live_region(access)
+        if access.reads_all and moment.comments != self.comments_drawn:
             shown = {"access": access, "run": run}
             regions["comments"] = render_to_string("run/_comments.html", shown)
-            self.comments_drawn = comments
+            self.comments_drawn = moment.comments
         step = access.person and next_step(access.person)
-        return {"regions": regions, "ended": run.ended, "step": step}
+        as_of = moment.changed_at.timestamp() if access.reads_all else None
+        return {"regions": regions, "ended": run.ended, "step": step, "as_of": as_of}

@@ -1,1 +1,1 @@
-"""Django's PostgreSQL backend, with a pool that recovers from a restart at once."""
+"""Django's PostgreSQL backend, with prepared statements and a pool that outlives a restart."""

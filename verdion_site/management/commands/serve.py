@@ -42,6 +42,7 @@ class Command(terminal.VerdionCommand):
         if not User.objects.exists():
             lines.append(f"\nCreate your account with this one-time link:\n{address}{setup_path()}")
         close_old_connections()
+        working.settle_in()
         if not pages_only:
             embedded.serve()
         Server(
