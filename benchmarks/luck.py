@@ -1,4 +1,4 @@
-"""How often judges who know nothing reach Consensus: `python benchmarks/luck.py`.
+"""How often judges who know nothing reach Consensus: `python -m benchmarks.luck`.
 
 Every seat submits a different text and keeps it. The real rules are played with 1,000 seeds.
 """

@@ -54,7 +54,7 @@ def listing(visitor: Visitor, me: Membership, query: QueryDict) -> dict[str, Any
     found = (needing if only_needs else runs).values_list("pk", flat=True)
     # A search reads every task, so it is not done a second time for the count.
     ids = list(_matching(found, search, me, seats)) if search else found
-    page = Paginator(ids, PAGE).get_page(query.get("page"))
+    page: Any = Paginator(ids, PAGE).get_page(query.get("page"))
     first_view = page.number == 1 and not search and not only_needs
     needs = list(needing.values_list("pk", flat=True)[:NEEDS_SHOWN]) if first_view else []
     shown = (
