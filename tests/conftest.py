@@ -1,6 +1,7 @@
 from contextlib import closing
 
 import pytest
+from django.db.models.signals import post_migrate
 
 from rings import rates
 from rings.models import User
@@ -10,6 +11,14 @@ from tests.mailbox import Mailbox
 from tests.panel import Panel
 from tests.server import FakeServer
 from tests.settings import postgres
+
+# They would be made afresh after every test, and rights here come from roles.
+post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+
+
+def pytest_collection_modifyitems(items):
+    """The slow files first, so that no process is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.parent.name not in ("production", "browser", "faults"))
 
 
 @pytest.fixture(autouse=True)

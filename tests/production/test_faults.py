@@ -183,6 +183,8 @@ def test_a_frozen_worker_that_wakes_after_the_end_changes_nothing(scene, stack):
     (frozen,) = stack.processes("worker")
     with stack.commands.no_writes():
         frozen.send_signal(signal.SIGSTOP)
+        # It would get a lock that it has queued for, and keep it for 30 s.
+        stack.query("SELECT pg_terminate_backend(pid) FROM pg_locks WHERE NOT granted")
     scene.panel.on("judge", {"verdict": "neither"})
     scene.judging.set()
     time.sleep(0.5)  # These replies now wait in the frozen worker's sockets.
