@@ -17,6 +17,7 @@ class Member(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     neuron_id: int | None  # None for a guest
+    identity: str
     kind: str
     # Calls in one lane share `slots` places: a provider's, or a program's own.
     lane: str
@@ -38,6 +39,7 @@ class Member(BaseModel):
         low, high = neuron.input_price, neuron.output_price
         return cls(
             neuron_id=neuron.pk,
+            identity=neuron.identity if neuron.pk else "",
             kind=neuron.kind,
             lane="people" if neuron.kind == "human" else lane,
             slots=(provider or neuron).max_concurrency,

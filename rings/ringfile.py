@@ -29,7 +29,7 @@ _NEURON = {
 }
 _RULES = ("wins", "rounds", "self_judging", "revision", "on_failure")
 _RING = ("purpose", "example", *_RULES, "budget_usd", "budget_calls")
-_SEAT = ("neuron", "submits", "judges", "weight", "deadline_hours", "judges_heats")
+_SEAT = ("neuron", "submits", "judges", "weight", "fixed", "deadline_hours", "judges_heats")
 
 N = TypeVar("N", bound=Named)
 

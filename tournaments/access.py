@@ -14,8 +14,10 @@ from django.urls import reverse
 from rings.access import Visitor
 from rings.models import Membership, User
 from rings.tokens import digest
+from tournaments import family
 from tournaments.blindness import blindfold, strip_causes
 from tournaments.history import view_of
+from tournaments.kinds import kind_of
 from tournaments.models import Comment, Participant, Run
 from tournaments.protocol.history import View
 
@@ -37,14 +39,12 @@ class Access:
     address: str
     member: Membership | None = None
     person: Participant | None = None
+    invited: bool = False  # with a seat anywhere in the run's family
+    blind: bool = False
 
     @property
     def sits(self) -> bool:
         return self.person is not None
-
-    @property
-    def blind(self) -> bool:
-        return self.sits and not self.run.ended
 
     @property
     def reads_all(self) -> bool:
@@ -73,7 +73,7 @@ class Access:
 
     def veiled(self, view: View) -> bool:
         """Whether knowing who is asked for a ballot now would hint at who wrote for the match."""
-        recusal = self.run.spec.self_judging == "recused"
+        recusal = self.run.frozen_spec.get("self_judging") == "recused"
         open_ = (match for match in view.matches() if match.ending == "open")
         return self.blind and any(recusal or match.kind == "heat" for match in open_)
 
@@ -93,8 +93,10 @@ def open_run(visitor: Visitor, code: str, right: Right | None = None) -> Access:
 
 def admit(visitor: Visitor, run: Run, right: Right | None = None) -> Access:
     access = _access(visitor, run)
-    if not (access.member or access.person):
+    if not (access.member or access.invited):
         raise Http404
+    if access.blind and not (access.sits or kind_of(run).leads):
+        raise PermissionDenied("You have a seat elsewhere in this run, so this opens when it ends.")
     if right and not getattr(access, right):
         raise PermissionDenied(_REFUSALS[right])
     return access
@@ -103,11 +105,13 @@ def admit(visitor: Visitor, run: Run, right: Right | None = None) -> Access:
 def open_runs(visitor: Visitor, runs: QuerySet[Run]) -> list[Access]:
     """Those of them that are open to this visitor."""
     found = (_access(visitor, run) for run in runs.select_related(*_SHOWN_WITH))
-    return [access for access in found if access.member or access.person]
+    return [access for access in found if access.member or access.invited]
 
 
 def _access(visitor: Visitor, run: Run) -> Access:
-    people = list(seats_of(visitor).filter(run=run)) if run.people else []
+    root = family.root_of(run)
+    seats = list(seats_of(visitor).filter(run__in=[run.pk, root.pk])) if root.people else []
+    people = [seat for seat in seats if seat.run_id == run.pk and not kind_of(run).leads]
     # One browser can hold two seats. The link spent last says who is at it.
     held = [link.expert_id for link in visitor.links] if people else []
     people.sort(
@@ -116,7 +120,8 @@ def _access(visitor: Visitor, run: Run) -> Access:
     for person in people:
         person.run = run
     member = visitor.memberships.get(run.team_id)
-    return Access(run, run.get_absolute_url(), member, next(iter(people), None))
+    own, blind = next(iter(people), None), bool(seats) and not root.ended
+    return Access(run, run.get_absolute_url(), member, own, bool(seats), blind)
 
 
 def open_share(token: str) -> Access:
@@ -129,7 +134,8 @@ def open_share(token: str) -> Access:
 def seats_of(visitor: Visitor) -> QuerySet[Participant]:
     theirs = Q(expert__in=visitor.experts)
     for link in (link for link in visitor.links if link.only_run):
-        theirs |= Q(expert=link.expert_id, run__code=link.only_run)
+        within = Q(run__code=link.only_run) | Q(run__root__code=link.only_run)
+        theirs |= Q(expert=link.expert_id) & within
     return Participant.objects.filter(theirs)
 
 
@@ -140,4 +146,4 @@ def audited_runs(visitor: Visitor) -> QuerySet[Run]:
     invited = Participant.objects.filter(expert__email=visitor.user.email.lower())
     seated = (seats_of(visitor) | invited).filter(run__ended_at=None)
     runs = Run.objects.filter(team__in=visitor.user.administered())
-    return runs.exclude(pk__in=seated.values("run"))
+    return runs.exclude(pk__in=seated.values("run")).exclude(root__in=seated.values("run"))

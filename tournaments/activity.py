@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from rings import rows
+from tournaments.kinds import kind_of
 from tournaments.models import Assignment, Run
 
 State = Assignment.State
@@ -13,7 +14,11 @@ _DOING = {"submit": "writing", "revise": "revising", "judge": "judging"}
 # A seat with several assignments shows the one that most needs attention.
 _URGENCY = ["waiting", "queued", "retrying", "working", "awaited", "failed"]
 _OWED = """SELECT seat, state, work, since, cause FROM tournaments_assignment
-    WHERE run_id = %s AND state NOT IN ('done', 'dropped', 'away') ORDER BY id"""
+    WHERE {} AND state NOT IN ('done', 'dropped', 'away') ORDER BY id"""
+_OWN = _OWED.format("run_id = %s")
+_BELOW = _OWED.format(
+    "run_id IN (SELECT id FROM tournaments_run WHERE root_id = %s AND ended_at IS NULL)"
+)
 
 
 @dataclass
@@ -29,9 +34,12 @@ class Activity:
 
 
 def activities(run: Run) -> list[Activity]:
-    members = {seat.name: run.member(seat.name) for seat in run.spec.seats}
+    leads = kind_of(run).leads
+    seats = sorted(run.lineup) if leads else [seat.name for seat in run.spec.seats]
+    members = {seat: run.member(seat) for seat in seats}
+    owed = rows.select(_BELOW, run.family) if leads else rows.select(_OWN, run.pk)
     found = {name: Activity(name, member.kind, member.detail) for name, member in members.items()}
-    for seat, state, work, since, cause in rows.select(_OWED, run.pk):
+    for seat, state, work, since, cause in owed:
         state = ("retrying" if cause else "queued") if state == State.OWED else state
         if _URGENCY.index(state) > _URGENCY.index((now := found[seat]).state):
             now.state, now.since, now.cause, now.work = state, since, cause, work

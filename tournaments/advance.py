@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-import json
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from datetime import timedelta
 from typing import Any
 
 from django.utils import timezone
@@ -13,28 +9,33 @@ from django.utils import timezone
 from rings import rows
 from rings.errors import Conflict
 from rings.models import User
-from tournaments import alerts, journal, webhooks
-from tournaments.history import store_rounds
-from tournaments.models import Assignment, Event, Run
-from tournaments.protocol import State, play
-from tournaments.protocol.replies import Gap, Reply, dump_reply, load_reply
-from tournaments.protocol.wants import Want, shortfall
-from tournaments.signals import announce_change, announce_work
+from tournaments import alerts, family, journal, webhooks
+from tournaments.kinds import kind_of
+from tournaments.models import Event, Run
+from tournaments.signals import announce_change
+
+_TOTALS = ("calls", "unpriced_calls", "input_tokens", "output_tokens", "cost")
 
 
 def change(run: Run, **fields: Any) -> None:
-    """Every write to a run goes through here, so that none goes unannounced."""
+    """Every write to a run goes through here, so that none goes unannounced, or unbilled above."""
+    spent = {name: fields[name] - getattr(run, name) for name in _TOTALS if name in fields}
     rows.update(run, changed_at=timezone.now(), **fields)
     announce_change(run.pk, run.team_id, run.changed_at)
+    if run.parent_id:
+        parent = family.row(run.parent_id)
+        change(parent, **{name: getattr(parent, name) + more for name, more in spent.items()})
 
 
 def pause(run: Run, kind: str, cause: str, user: User | None = None) -> None:
     if run.status == Run.Status.RUNNING:
-        change(run, status=Run.Status.PAUSED, pause=kind, cause=cause)
-        Event.objects.create(run=run, user=user, action="paused", detail=cause)
-        journal.note(run, "paused", pause=kind)
-        alerts.paused(run, by=user)
-        webhooks.owe(run)
+        for each in (members := family.unended(run)):
+            change(each, status=Run.Status.PAUSED, pause=kind, cause=cause)
+        root = members[0]
+        Event.objects.create(run=root, user=user, action="paused", detail=cause)
+        journal.note(root, "paused", pause=kind)
+        alerts.paused(root, by=user)
+        webhooks.owe(root)
 
 
 def still_open(run: Run) -> None:
@@ -45,136 +46,32 @@ def still_open(run: Run) -> None:
 
 def advance(run: Run, **fields: Any) -> None:
     """`fields` are written along with the run's own changes."""
-    stored = dict(
-        rows.select('SELECT "key", reply FROM tournaments_assignment WHERE run_id = %s', run.pk)
-    )
-    replies = {key: load_reply(key, json.loads(reply)) for key, reply in stored.items() if reply}
-    assigned = set(stored)
-    while True:
-        state = play(run.spec, replies)
-        _assign(run, [want for want in state.wanted if want.key not in assigned])
-        assigned.update(want.key for want in state.wanted)
-        if not _excuse(run, state.wanted, replies):
-            break
-    change(run, **fields, **_progress(run, state))
-    if run.result:
-        journal.note(run, "finished", result=run.result, calls=run.calls)
-        webhooks.owe(run)
-    if run.result == "rejection":
-        alerts.escalated(run, state.view)
+    step(run, **fields)
+    while run.ended and run.parent_id:
+        step(run := family.row(run.parent_id))
 
 
-def awaiting(run: Run, seat: str) -> dict[str, Any]:
-    """The fields of an assignment whose person's time starts now."""
-    now, hours = timezone.now(), run.participants.get(seat=seat).deadline_hours
-    return {"state": Assignment.State.AWAITED, "since": now, "due_at": now + timedelta(hours=hours)}
+def step(run: Run, **fields: Any) -> None:
+    """This run alone. A parent that starts a child looks for itself whether it has ended."""
+    kind = kind_of(run)
+    fields |= kind.step(run)
+    if "reply" not in fields:
+        return change(run, **fields)
+    cleared = dict.fromkeys(("stage", "pause", "cause"), "")
+    fields |= {"status": Run.Status.FINISHED, "ended_at": timezone.now(), **cleared}
+    change(run, **fields)
+    journal.note(run, "finished", result=run.result, calls=run.calls)
+    kind.finished(run)
+    if run.root_id:
+        return _remember_people(run)
+    return webhooks.owe(run)
 
 
-def wake(run: Run, seats: Sequence[str]) -> None:
-    """Nudge a worker for each of these calls that has a slot. The rest follow as slots free up."""
-    busy, lanes = busy_slots(), []
-    called = (seat for seat in seats if seat not in run.without and seat not in run.people)
-    for member in (run.lineup[seat] for seat in called):
-        busy[member["lane"]] += 1
-        if busy[member["lane"]] <= member["slots"]:
-            lanes.append(member["lane"])
-    announce_work(lanes)
-
-
-def busy_slots() -> Counter[str]:
-    counts = (
-        "SELECT lane, COUNT(*) FROM tournaments_assignment WHERE state = 'working' GROUP BY lane"
-    )
-    return Counter(dict(rows.select(counts)))
-
-
-def too_few(run: Run, want: Want, replies: Mapping[str, Reply], gap: Gap) -> str | None:
-    """Why the run could not be won with this gap in it."""
-    lacking = dict.fromkeys(run.without, "absent") | dict.fromkeys(run.declined, "declined")
-    prefix = f"{want.work}/{want.match}/" if want.match else f"{want.work}/"
-    for seat in run.lineup:
-        keys = [prefix + seat + order for order in (("/ab", "/ba") if want.match else ("",))]
-        given = [replies[key] for key in keys if key in replies]
-        gaps = {reply.gap for reply in given if isinstance(reply, Gap)}
-        if "declined" in gaps:
-            lacking[seat] = "declined"
-        # What is in stands, whoever has come or gone since. But a heat looks ahead to the final.
-        elif "absent" in gaps and not want.heat:
-            lacking[seat] = "absent"
-        elif len(given) == (1 if seat in run.people else len(keys)) and not want.heat:
-            lacking.pop(seat, None)
-    lacking[want.seat] = gap.gap
-    absent, declined = ([s for s in lacking if lacking[s] == k] for k in ("absent", "declined"))
-    return shortfall(run.spec, want, absent, declined)
-
-
-def _assign(run: Run, wants: Sequence[Want]) -> None:
-    created = [
-        Assignment(
-            run_id=run.pk,
-            key=want.key,
-            work=want.work,
-            seat=want.seat,
-            wave=want.wave,
-            lane=run.lineup[want.seat]["lane"],
-            slots=run.lineup[want.seat]["slots"],
-            brief=want.brief(),
-            **awaiting(run, want.seat) if want.seat in run.people else {},
-        )
-        for want in wants
-    ]
-    rows.insert(Assignment, created)
-    wake(run, [want.seat for want in wants])
-
-
-def _gap_for(run: Run, want: Want) -> Gap | None:
-    """What stands for the reply of a seat that is not to be asked."""
-    if want.seat in run.declined:
-        return Gap(gap="declined", cause="Declined this run.")
-    # Whether a person revises is theirs to say, so the frozen spec cannot hold it.
-    asks_person = want.work == "revise" and want.seat in run.people
-    if asks_person and not run.participants.get(seat=want.seat).revises:
-        return Gap(gap="declined", cause="Did not ask to revise.")
-    return Gap(gap="absent", cause=run.without[want.seat]) if want.seat in run.without else None
-
-
-def _excuse(run: Run, wanted: Sequence[Want], replies: dict[str, Reply]) -> bool:
-    """Write the gaps that are due, or pause if one would decide the run. Says whether any was."""
-    gaps = [(want, _gap_for(run, want)) for want in wanted]
-    under_way = {want.match or want.wave for want, gap in gaps if not gap}
-    written = {}
-    for want, gap in ((want, gap) for want, gap in gaps if gap):
-        row = run.assignments.filter(key=want.key)
-        if reason := too_few(run, want, replies, gap):
-            row.update(state=Assignment.State.FAILED, cause=gap.cause, since=timezone.now())
-            pause(run, Run.Pause.TOO_FEW, f"{reason} {want.seat}: {gap.cause}")
-        # A gap is for good, so a person's waits until it is all that the run is waiting for.
-        elif want.seat in run.people and (want.match or want.wave) in under_way:
-            row.update(state=Assignment.State.AWAY)
-        else:
-            row.update(state=Assignment.State.DONE, reply=dump_reply(gap))
-            written[want.key] = gap
-    replies |= written
-    return bool(written)
-
-
-def _progress(run: Run, state: State) -> dict[str, Any]:
-    if state.result:
-        won = state.view.text_of(state.result.winner) if state.result.winner else None
-        return {
-            "answer": f"{won.answer or ''}\n{won.text}" if won else "",
-            "status": Run.Status.FINISHED,
-            "result": state.result.kind,
-            "outcome": store_rounds(run, state.view),
-            "ended_at": timezone.now(),
-            **dict.fromkeys(("stage", "pause", "cause"), ""),
-        }
-    if not state.view.rounds:
-        return {"stage": "First drafts"}
-    latest = state.view.rounds[-1]
-    if latest.confirming:
-        return {"stage": "Confirming final"}
-    if latest.played:
-        return {"stage": f"Revising after round {latest.number}"}
-    part = "heats" if latest.stages[-1][0].kind == "heat" else "final"
-    return {"stage": f"Round {latest.number}: {part}"}
+def _remember_people(run: Run) -> None:
+    """Whoever is absent or has declined is not waited for in the runs that follow either."""
+    if run.people:
+        root = family.root_of(run)
+        without = {seat: why for seat, why in root.without.items() if seat not in run.people}
+        without |= {seat: why for seat, why in run.without.items() if seat in run.people}
+        declined = [seat for seat in root.declined if seat not in run.people] + run.declined
+        change(root, without=without, declined=declined)

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from rings.letters import Paragraph, post, quote
 from rings.models import Membership, User
-from tournaments import wording
 from tournaments.models import Run
-from tournaments.protocol.history import View
 
 
 def paused(run: Run, by: User | None) -> None:
@@ -15,12 +13,12 @@ def paused(run: Run, by: User | None) -> None:
         _alert(run, "Paused", f"It has paused. {why}", quote(run.cause), button="Open the run")
 
 
-def escalated(run: Run, view: View) -> None:
+def escalated(run: Run, why: str) -> None:
     _alert(
         run,
         "No Consensus",
-        f"It ended in Rejection. {wording.headline(view)}. {wording.grounds(view)}",
-        "You can choose a position, pass it to another Ring, or run it again with a clarification.",
+        f"It reached no Consensus. {why}",
+        "Its page lays out the disagreement, and the ways forward.",
         button="See the disagreement",
     )
 
@@ -34,7 +32,7 @@ def _alert(run: Run, headline: str, *body: Paragraph, button: str) -> None:
         post(
             each.user.email,
             f"{headline}: {run.task.title}",
-            f"A run in the Ring “{run.ring_name}” needs you.",
+            f"A run of “{run.ring_name}” needs you.",
             quote(run.task.title),
             *body,
             button=button,

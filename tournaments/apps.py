@@ -1,5 +1,9 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 from django.db.models.signals import pre_delete
+
+_KINDS = ("tournament", "track.calibration", "track.evaluation")
 
 
 class TournamentsConfig(AppConfig):
@@ -10,6 +14,8 @@ class TournamentsConfig(AppConfig):
         from tournaments import live, sharing, signals
         from tournaments.people import attendance
 
+        for module in _KINDS:
+            import_module(f"tournaments.{module}")
         signals.run_changed.connect(live.announce)
         access_changed.connect(live.announce)
         pre_delete.connect(attendance.expert_removed, "rings.Expert")

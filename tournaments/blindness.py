@@ -11,7 +11,7 @@ def blindfold(view: View) -> None:
     Even a closed match keeps its ballots back: who was heard tells who wrote, since authors come
     last or step aside, and the same two solutions may meet again before this very judge.
     """
-    view.gaps = []
+    view.gaps, view.result = [], None
     for solution in view.solutions.values():
         solution.author = ""
     for position in view.positions.values():

@@ -11,7 +11,7 @@ from rings.forms import InviteeForm, Prose, refuse_faults
 from rings.models import Ring, Team
 from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
 from tournaments.models import Task
-from tournaments.runs import MAX_GUESTS
+from tournaments.panels import MAX_GUESTS
 from tournaments.settling import MAX_NOTE
 
 

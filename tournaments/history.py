@@ -8,8 +8,8 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from rings import rows
+from tournaments.kinds import kind_of
 from tournaments.models import Round, Run
-from tournaments.protocol import play
 from tournaments.protocol.history import View
 from tournaments.protocol.replies import Reply, load_reply
 
@@ -27,8 +27,11 @@ def replies_of(run: Run) -> dict[str, Reply]:
 
 
 def view_of(run: Run) -> View:
-    if run.outcome is None:
-        return play(run.spec, replies_of(run)).view
+    return kind_of(run).view(run)
+
+
+def stored_view(run: Run) -> View:
+    assert run.outcome is not None
     rounds = list(run.rounds.values_list("record", flat=True))
     return _VIEW.validate_python({**run.outcome, "rounds": rounds})
 

@@ -9,7 +9,7 @@ from rings.errors import BadInput, Conflict
 from rings.tokens import digest
 from rings.writing import writing
 from tournaments.models import IdempotencyKey, Run
-from tournaments.runs import starts_of
+from tournaments.starting import starts_of
 
 
 def once(team_id: int, key: str | None, request: str, start: Callable[[], Run]) -> tuple[Run, bool]:

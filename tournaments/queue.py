@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import threading
 from datetime import datetime, timedelta
+from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
@@ -16,11 +17,11 @@ from django.utils import timezone
 
 from rings import rows
 from rings.writing import also_write, writing
-from tournaments import drivers, journal, spending
-from tournaments.advance import advance, busy_slots, change, pause, too_few
+from tournaments import drivers, family, journal, spending
+from tournaments.advance import advance, change, pause
+from tournaments.assigning import busy_slots, played, too_few
 from tournaments.history import replies_of
 from tournaments.models import Assignment, Event, Run, Task
-from tournaments.protocol import play
 from tournaments.protocol.replies import REPLY_TO, Gap, Reply, dump_reply
 from tournaments.spending import Spend
 
@@ -37,6 +38,7 @@ _DUE_BY_LANE = (
 )
 _NEXT = f"lane = %s AND {_DUE} ORDER BY run_id, id LIMIT 1"
 _ANY = f"SELECT 1 FROM tournaments_assignment WHERE {_NEXT}"
+_COST = "SELECT cost FROM tournaments_assignment WHERE id = %s"
 _WAVE_OPEN = (
     "SELECT 1 FROM tournaments_assignment WHERE run_id = %s AND wave = %s AND reply IS NULL "
     "AND state != 'away'"
@@ -68,7 +70,7 @@ def openings() -> dict[str, int]:
 
 
 def part_of(assignment: Assignment) -> str:
-    return f"run/{assignment.run_id}"
+    return f"run/{assignment.family}"
 
 
 def renew(assignment: Assignment) -> None:
@@ -154,10 +156,10 @@ def adopt(run: Run) -> None:
 
 def _lease(assignment: Assignment) -> bool:
     """False if the run has moved on since the assignment was picked, or now has to pause."""
-    run = _row(Run, assignment.run_id)
+    run = family.row(assignment.run_id)
     if run.status != Run.Status.RUNNING:
         return False
-    if spent := _spent(run):
+    if spent := _spent(family.root_of(run)):
         pause(run, Run.Pause.BUDGET, spent)
         return False
     if _model(run, assignment) and (capped := spending.cap_reached(run.team_id)):
@@ -186,11 +188,14 @@ def _spent(run: Run) -> str | None:
 
 def _billed(assignment: Assignment, spend: Spend) -> tuple[Run, dict[str, Any]]:
     """The run as it is now, and its totals with this call added."""
-    run = _row(Run, assignment.run_id)
+    run = family.row(assignment.run_id)
     if model := _model(run, assignment):
         spending.charge(run, model, spend)
     if spend == Spend():
         return run, {}
+    ((before,),) = rows.select(_COST, assignment.pk)
+    unknown = before is None or spend.cost is None
+    rows.update(assignment, cost=None if unknown else Decimal(str(before)) + (spend.cost or 0))
     return run, {
         "input_tokens": run.input_tokens + spend.input_tokens,
         "output_tokens": run.output_tokens + spend.output_tokens,
@@ -210,20 +215,16 @@ def _decides(run: Run, assignment: Assignment, gap: Gap) -> str | None:
     if gap.gap == "spoiled" or assignment.work == "revise":
         return None
     replies = replies_of(run)
-    wants = (want for want in play(run.spec, replies).wanted if want.key == assignment.key)
+    wants = (want for want in played(run, replies).wanted if want.key == assignment.key)
     return next((too_few(run, want, replies, gap) for want in wants), None)
-
-
-def _row(model: type[rows.M], pk: int) -> rows.M:
-    found = rows.first(model, "id = %s", pk)
-    assert found
-    return found
 
 
 @lru_cache(maxsize=64)
 def _task(run_code: str, pk: int) -> Task:
     """A task never changes. The code is in the key since a database may give an id out again."""
-    return _row(Task, pk)
+    task = rows.first(Task, "id = %s", pk)
+    assert task
+    return task
 
 
 def _held(assignment: Assignment) -> str:

@@ -7,20 +7,17 @@ from typing import Any
 from pydantic import ValidationError
 
 from rings.errors import BadInput
-from tournaments.history import dump_view, stored_replies, view_of
+from tournaments.kinds import KINDS, Json, Mismatch, kind_of
 from tournaments.models import Run
-from tournaments.protocol import RULES, Spec, play
-from tournaments.protocol.replies import load_reply
-from tournaments.reports import findings, report
+from tournaments.protocol import RULES
+from tournaments.reports import report
 
+__all__ = ["FORMAT", "Mismatch", "export", "verify"]
 FORMAT = 1
 
 
-class Mismatch(Exception):
-    """The record does not bear out what it claims."""
-
-
-def export(run: Run) -> dict[str, Any]:
+def export(run: Run) -> Json:
+    children = run.children.order_by("pk").iterator(100) if kind_of(run).leads else ()
     return {
         "format": FORMAT,
         "rules": run.rules,
@@ -34,8 +31,9 @@ def export(run: Run) -> dict[str, Any]:
             for seat, member in run.lineup.items()
         },
         "spec": run.frozen_spec,
-        "replies": stored_replies(run),
-        "view": dump_view(view_of(run)),
+        "subject": run.subject,
+        **kind_of(run).record(run),
+        "children": {child.key: export(child) for child in children},
         "comments": [
             {"at": c.at.isoformat(), "by": c.user and str(c.user), "text": c.text}
             for c in run.comments.select_related("user")
@@ -60,17 +58,23 @@ def verify(record: Any) -> str:
         if record[name] != known:
             raise BadInput(f"The record has {name} {record[name]}. This Verdion knows {known}.")
     try:
-        replies = {key: load_reply(key, reply) for key, reply in record["replies"].items()}
-        state = play(Spec.model_validate(record["spec"]), replies)
-        claimed = {"view": record["view"], "report": record["report"]}
-    except (ValidationError, KeyError, AttributeError, TypeError) as error:
+        report = _replay(record, "")
+    except (ValidationError, LookupError, AttributeError, TypeError, ValueError) as error:
         raise BadInput(f"The record is damaged: {error}") from None
-    replayed = {"view": dump_view(state.view), "report": findings(state.view)}
-    if where := _difference(replayed, claimed, ""):
+    return str(report.get("verdict") or report.get("result") or record["kind"])
+
+
+def _replay(record: Json, path: str) -> Json:
+    children = record.get("children", {})
+    reports = {key: _replay(child, f"{path}.children.{key}") for key, child in children.items()}
+    replayed = KINDS[record["kind"]].replay(record, reports)
+    ended = replayed.pop("ended")
+    if where := _difference(replayed, record, path):
         raise Mismatch(f"The replies do not lead to what the record says, at {where[1:]}.")
-    if not state.result:
+    if not ended:
         raise Mismatch("The record is of a run with no result, so there is none to verify.")
-    return state.result.kind
+    report: Json = replayed["report"]
+    return report
 
 
 def _difference(replayed: Any, claimed: Any, path: str) -> str | None:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from rings.errors import BadInput
 from rings.models import Letter, Team
 from rings.writing import writing
+from tournaments import family
 from tournaments.models import Assignment, Run, Task
 from tournaments.signals import announce_change
 
@@ -20,15 +22,24 @@ def delete_run(run: Run) -> None:
     with writing():
         if not run.ended:
             raise BadInput("Cancel the run before deleting it.")
-        if run.assignments.filter(state=Assignment.State.WORKING).exists():
+        if run.parent_id:
+            raise BadInput("This is part of a larger run, and is deleted with it.")
+        if _in_flight().filter(family=run.pk).exists():
             raise BadInput("A call is still in flight, and has yet to be charged. Try again soon.")
         announce_change(run.pk, run.team_id, timezone.now())
-        Letter.objects.filter(state=Letter.State.OWED, path=run.get_absolute_url()).delete()
-        Task.objects.filter(pk=run.task_id).delete()
+        members = list(family.members(run).only("code", "task_id"))
+        paths = [each.get_absolute_url() for each in members]
+        Letter.objects.filter(state=Letter.State.OWED, path__in=paths).delete()
+        Task.objects.filter(pk__in=[each.task_id for each in members]).delete()
 
 
 def delete_expired() -> None:
+    busy = _in_flight().values("family")
     for team in Team.objects.exclude(keep_days=None):
         expired = team.run_set.filter(ended_at__lt=timezone.now() - timedelta(team.keep_days or 0))
-        for run in expired.exclude(assignments__state=Assignment.State.WORKING)[:_AT_ONCE]:
+        for run in expired.filter(parent=None).exclude(pk__in=busy)[:_AT_ONCE]:
             delete_run(run)
+
+
+def _in_flight() -> QuerySet[Assignment]:
+    return Assignment.objects.filter(state=Assignment.State.WORKING)

@@ -10,9 +10,10 @@ from rings.models import Ring, User
 from rings.writing import writing
 from tournaments.advance import change
 from tournaments.history import view_of
-from tournaments.models import Run, Settlement, Task
+from tournaments.models import Outcome, Run, Settlement, Task
 from tournaments.protocol.replies import clip
 from tournaments.runs import start_run
+from tournaments.track.outcomes import learn
 
 MAX_NOTE = 10_000
 # What a later run inherits is bounded, and a cut ends in “…”.
@@ -25,6 +26,7 @@ def choose_position(run: Run, user: User | None, label: str, note: str = "") -> 
     with writing():
         _check_open(run)
         _settle(run, user, way=Settlement.Way.CHOSEN, position=label, note=note)
+        learn(run, user, Outcome.Source.SETTLED, label)
 
 
 def pass_to_ring(run: Run, user: User | None, ring: Ring, clarification: str = "") -> Run:
@@ -79,6 +81,8 @@ def _guests(run: Run, ring: Ring) -> list[Invitee]:
 
 
 def _check_open(run: Run) -> None:
+    if run.parent_id:
+        raise BadInput("This is part of a larger run, and is settled there.")
     if Run.objects.get(pk=run.pk).result != "rejection":
         raise BadInput("Only a run that ended in Rejection can be settled.")
     if Settlement.objects.filter(run=run).exists():

@@ -20,8 +20,8 @@ def share_run(run: Run, user: User) -> str:
     if not run.team.allow_shares:
         raise BadInput("This team does not allow share links.")
     # A link has no reader to keep blind.
-    if not run.result:
-        raise BadInput("A run can be shared once it has a result.")
+    if run.parent_id or not run.result:
+        raise BadInput("Only a whole run can be shared, and once it has a result.")
     token = new_token()
     with writing():
         if run.shares.count() >= MAX_SHARES:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
+from typing import Any
 
 from tournaments.models import Run, title_of
 from tournaments.protocol.history import Match, Missing, Move, Round, Solution, View, Vote
@@ -58,7 +59,7 @@ def count(number: int, noun: str) -> str:
 
 
 def weight(thousandths: int) -> str:
-    return f"{thousandths / 1000:g}"
+    return f"{round(thousandths / 1000, 2 if thousandths > 9 else 3):g}"
 
 
 def money(amount: Decimal) -> str:
@@ -159,9 +160,11 @@ def vote(match: Match, given: Vote) -> str:
     return verdict(match, given.choice) + (", and found them the same" if given.same else "")
 
 
-def gist(solution: Solution) -> str:
+def gist(solution: Solution | Mapping[str, Any]) -> str:
     """One line to know it by: its answer, or else its opening without Markdown's marks."""
-    return title_of(solution.answer or _MARKS.sub("", solution.text[:1000]))
+    if isinstance(solution, Solution):
+        solution = {"answer": solution.answer, "text": solution.text}
+    return title_of(solution["answer"] or _MARKS.sub("", solution["text"][:1000]))
 
 
 def kept(round_: Round) -> list[str]:

@@ -9,30 +9,30 @@ from collections.abc import Iterator, Sequence
 from django.conf import settings
 from django.db.models import Q
 
-from rings.errors import BadInput
 from rings.models import Ring
 from rings.writing import writing
-from tournaments import drivers, runs
+from tournaments import drivers, runs, sheets
 from tournaments.models import Run
-from verdion_site.batchfile import Row
+from tournaments.panels import freeze_ring
+from tournaments.sheets import TaskRow
+from tournaments.track.rowwise import check_rows
 from verdion_site.following import POLL_SECONDS, busy_runs
 
 # Runs under way at once. A window keeps a run's cost the same however long the file is.
 WINDOW = 100
 # So many pauses in a row mean a broken neuron, and more rows would only pay for the others.
 MOST_PAUSES = 10
+MAX_ROWS = 100_000
+
+
+def read(content: bytes) -> list[TaskRow]:
+    return sheets.read(content, ("task",), MAX_ROWS, "task")
 
 
 class Batch:
-    def __init__(self, ring: Ring, rows: Sequence[Row], seed: int | None) -> None:
+    def __init__(self, ring: Ring, rows: Sequence[TaskRow], seed: int | None) -> None:
         """Checks every row, before anything is spent."""
-        seats = ring.seating()
-        runs.spec_of(ring, seats, abs(seed or 0) + len(rows))
-        for row in rows:
-            try:
-                runs.check_task(row.as_task(), seats)
-            except BadInput as error:
-                raise BadInput(f"Line {row.line}: {error}") from None
+        check_rows(rows, freeze_ring(ring))
         self.ring, self.seed = ring, seed
         self.unstarted = deque(enumerate(rows))
         self._unreported: deque[int] = deque()
@@ -61,7 +61,7 @@ class Batch:
         # Its own driver finds even a run whose start was interrupted. Workers drive everyone's.
         mine = Q(pk__in=self._unreported) if settings.REDIS_URL else Q(driver=drivers.current())
         with writing():
-            for run in Run.objects.filter(mine, status=Run.Status.RUNNING):
+            for run in Run.objects.filter(mine, parent=None, status=Run.Status.RUNNING):
                 (runs.pause_run if run.calls else runs.cancel_run)(run)
         return (Run.objects.get(pk=pk) for pk in self._unreported)
 

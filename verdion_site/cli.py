@@ -10,21 +10,22 @@ from verdion_site import home
 USAGE = """\
 Usage: verdion COMMAND [options]
 
-  serve    Run the whole app
-  apply    Create or update providers, neurons and Rings from a Ring file
-  ask      Put one task to a Ring
-  batch    Put many tasks to a Ring, from JSON Lines or CSV
-  resume   Carry on a paused or interrupted run
-  export   Print a run's full record, or a readable report
-  verify   Replay an exported record, and check its result
-  token    Make a token for the API
-  mcp      Let a coding agent put questions to Rings
+  serve      Run the whole app
+  apply      Create or update providers, neurons and Rings from a Ring file
+  ask        Put one task to a Ring
+  batch      Put many tasks to a Ring, and score it if their answers are known
+  calibrate  Fit a Ring's weights to pairs whose better text is known
+  resume     Carry on a paused or interrupted run
+  export     Print a run's full record, or a readable report
+  verify     Replay an exported record, and check its result
+  token      Make a token for the API
+  mcp        Let a coding agent put questions to Rings
 
 In production:
 
-  worker   Call neurons
-  beat     Keep time: retries, deadlines, mail and webhooks
-  move-in  Copy an embedded installation's data into PostgreSQL
+  worker     Call neurons
+  beat       Keep time: retries, deadlines, mail and webhooks
+  move-in    Copy an embedded installation's data into PostgreSQL
 
 `verdion COMMAND --help` says more. `verdion help` lists Django's commands, which work too.
 Data lives in {home} (set VERDION_HOME to change that)."""

@@ -16,7 +16,6 @@ from rich.text import Text
 
 from tournaments import backlog, reports, wording
 from tournaments.activity import activities
-from tournaments.history import view_of
 from tournaments.models import Assignment, Run
 from tournaments.runs import carry_on
 from verdion_site import embedded, terminal, working
@@ -28,7 +27,7 @@ _PATIENCE = 10
 
 def busy_runs(pks: Collection[int]) -> set[int]:
     """A paused run's calls in flight are paid for, so a command waits for them too."""
-    in_flight = Assignment.objects.filter(run=OuterRef("pk"), state=Assignment.State.WORKING)
+    in_flight = Assignment.objects.filter(family=OuterRef("pk"), state=Assignment.State.WORKING)
     busy = Run.objects.filter(Q(status=Run.Status.RUNNING) | Exists(in_flight), pk__in=pks)
     return set(busy.values_list("pk", flat=True))
 
@@ -36,33 +35,43 @@ def busy_runs(pks: Collection[int]) -> set[int]:
 def tell_of_stall() -> None:
     """With Redis a command only watches, and would wait for ever without a word."""
 
-    def watch() -> None:
+    def look() -> None:
         while not (faults := backlog.measure().faults(_PATIENCE)):
             close_old_connections()
             time.sleep(_PATIENCE / 2)
         say(" ".join(faults))
 
     if settings.REDIS_URL:
-        threading.Thread(target=watch, daemon=True).start()
+        threading.Thread(target=look, daemon=True).start()
 
 
 def follow(run: Run, as_json: bool) -> NoReturn:
+    watch(run)
+    if as_json:
+        output(json.dumps(reports.report(run)))
+    elif run.ended:
+        output(reports.in_words(run))
+    leave(run)
+
+
+def watch(run: Run) -> None:
     embedded.drive()
     tell_of_stall()
-    say(f"Run {run} in the Ring {run.ring_name}, seed {run.seed}")
+    say(f"Run {run} of {run.ring_name}, seed {run.seed}")
     try:
         _show_progress(run)
     except KeyboardInterrupt:
         say(f"Interrupted. A running server carries on with it, and so does: verdion resume {run}")
         working.leave(terminal.INTERRUPTED)
-    if as_json:
-        output(json.dumps(reports.report(run)))
-    elif run.ended:
-        output(_in_words(run))
+
+
+def leave(run: Run) -> NoReturn:
     if run.status == Run.Status.PAUSED:
         say(f"Paused. {run.cause}\n{_way_on(run)}")
         working.leave(terminal.PAUSED)
-    working.leave(terminal.CONSENSUS if run.result == "consensus" else terminal.OTHER_RESULT)
+    # A calibration or an evaluation has no result but to finish.
+    well = run.standing in ("consensus", "converged", "finished")
+    working.leave(terminal.CONSENSUS if well else terminal.OTHER_RESULT)
 
 
 def _show_progress(run: Run) -> None:
@@ -74,12 +83,15 @@ def _show_progress(run: Run) -> None:
             retries = [f"{a.seat} will try again: {a.cause}" for a in now if a.state == "retrying"]
             waiting = "Waiting for the calls in flight" if run.pause else ""
             people = [_awaited(a.seat) for a in now if a.state == "awaited"]
-            for line in (run.stage, *retries, *people, waiting):
+            stage = "" if "rows" in run.subject else run.stage  # or there would be a line a row
+            for line in (stage, *retries, *people, waiting):
                 if line and line not in told:
                     told.add(line)
                     say(line)
             working = ", ".join(f"{a.seat} {a.words}" for a in now if a.state == "working")
-            spinner.update(Text(plain(f"{wording.count(run.calls, 'call')}  {working}")))
+            spinner.update(
+                Text(plain(f"{run.stage}, {wording.count(run.calls, 'call')}  {working}"))
+            )
             carry_on(run)
             time.sleep(POLL_SECONDS)
     run.refresh_from_db()
@@ -87,21 +99,6 @@ def _show_progress(run: Run) -> None:
 
 def _awaited(seat: str) -> str:
     return f"Waiting for {seat}. People are mailed, and answer, only while `verdion serve` runs."
-
-
-def _in_words(run: Run) -> str:
-    told, view = reports.report(run), view_of(run)
-    parts = [f"{run.standing.capitalize()}. {told['summary'] or ''}".strip()]
-    if solution := told["solution"]:
-        parts += [solution["text"], f"Answer: {solution['answer']}" if solution["answer"] else ""]
-    for case in told["dissent"]:
-        gist = wording.gist(view.text_of(case["position"]))
-        parts.append(
-            f"{'Dissent' if solution else 'Position'} {case['position']} ({case['author']}): {gist}"
-        )
-    parts += [f"Gap: {wording.gap(gap)}" for gap in view.gaps]
-    parts.append(f"{wording.spend(run)}. In full: verdion export {run} --format markdown")
-    return "\n\n".join(filter(None, parts))
 
 
 def _way_on(run: Run) -> str:

@@ -4,7 +4,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import path
 
 from judging.experts import desk, inbox
-from judging.pages import connect, forecast
+from judging.pages import connect, forecast, neurons, uploads
 from rings.pages import accounts, entering, members, recovery
 from tournaments.pages import ask, discussion, escalation, home, keeping, sockets, steering, usage
 from tournaments.pages.run import by_code, by_share, draw_match, draw_run, draw_solution
@@ -12,6 +12,7 @@ from verdion_site import health
 from verdion_site.api import gate
 from verdion_site.api.page import tokens
 
+_RING = "teams/<int:team_id>/rings/<int:ring_id>"
 urlpatterns = [
     path("", home.home, name="home"),
     path("ask/", ask.ask, name="ask"),
@@ -25,6 +26,7 @@ urlpatterns = [
     path("runs/<code>/people/", steering.steer_awaited, name="steer-awaited"),
     path("runs/<code>/people/<int:person_id>/", steering.steer_person, name="steer-person"),
     path("runs/<code>/settle/", escalation.settle, name="settle"),
+    path("runs/<code>/mark/", escalation.mark, name="mark"),
     path("runs/<code>/comments/", discussion.comment, name="comment"),
     path("runs/<code>/comments/<int:comment_id>/delete/", discussion.uncomment, name="uncomment"),
     path("runs/<code>/export.json", keeping.export_json, name="export-json"),
@@ -52,6 +54,11 @@ urlpatterns = [
     path("teams/<int:team_id>/members/expert/", members.invite_expert, name="invite-expert"),
     path("teams/<int:team_id>/members/change/", members.change, name="change-members"),
     path("teams/<int:team_id>/usage/", usage.usage, name="usage"),
+    # Track record
+    path("teams/<int:team_id>/neurons/", neurons.neurons, name="neurons"),
+    path(f"{_RING}/weights/", neurons.weigh, name="weigh"),
+    path(f"{_RING}/calibrate/", uploads.upload, {"job": uploads.CALIBRATE}, name="calibrate"),
+    path(f"{_RING}/evaluate/", uploads.upload, {"job": uploads.EVALUATE}, name="evaluate"),
     # Programs
     path("teams/<int:team_id>/api/", tokens, name="tokens"),
     path("api/v1/", gate.urls()),

@@ -81,5 +81,7 @@ def _listing(visitor: Visitor) -> dict[str, Any]:
     return {
         "mail": settings.MAIL_SERVER,
         "waiting": sorted(waiting, key=lambda row: row["due_at"]),
-        "others": listed.exclude(run__in=awaited_of(seats).values("run"))[:EARLIER_SHOWN],
+        "others": listed.filter(run__parent=None).exclude(
+            run__in=awaited_of(seats).values("family")
+        )[:EARLIER_SHOWN],
     }

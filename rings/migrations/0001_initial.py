@@ -166,6 +166,7 @@ class Migration(migrations.Migration):
                 ('submits', models.BooleanField(default=True)),
                 ('judges', models.BooleanField(default=True)),
                 ('weight', models.DecimalField(decimal_places=3, default=Decimal('1'), max_digits=6, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)])),
+                ('fixed', models.BooleanField(default=False, help_text='Keep this weight, whatever the track record says.')),
                 ('deadline_hours', models.PositiveSmallIntegerField(default=24, help_text='For a person: how long each draft or ballot is waited for.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(720)], verbose_name='hours to reply')),
                 ('judges_heats', models.BooleanField(default=False, help_text='For a person, who otherwise judges only finals.')),
                 ('neuron', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, to='rings.neuron')),

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import os
+from hashlib import blake2b
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -180,6 +181,13 @@ class Neuron(Named):
             faults["provider"] = "This provider belongs to another team."
         if faults:
             raise ValidationError(faults)
+
+    @property
+    def identity(self) -> str:
+        """What a track record is of. With another model or prompt, the neuron starts afresh."""
+        traits = [self.kind, *(getattr(self, name) for name in self.NEEDS[self.kind][-1:])]
+        traits += [self.bias.strip()] * (self.kind == "model")
+        return f"{self.pk}:{blake2b(repr(traits).encode(), digest_size=4).hexdigest()}"
 
     @property
     def place(self) -> str:

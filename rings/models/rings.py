@@ -77,6 +77,9 @@ class Seat(models.Model):
     weight = models.DecimalField(
         max_digits=6, decimal_places=3, default=Decimal(1), validators=between(0, 100)
     )
+    fixed = models.BooleanField(
+        default=False, help_text="Keep this weight, whatever the track record says."
+    )
     deadline_hours = models.PositiveSmallIntegerField(
         "hours to reply",
         default=DEADLINE_HOURS,

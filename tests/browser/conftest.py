@@ -34,7 +34,7 @@ def browse(chromium, serving, verdion):
         )
         context.on("weberror", lambda fault: faults.append(fault.error))
         context.on(
-            "console", lambda line: "Content Security" in line.text and faults.append(line.location)
+            "console", lambda line: "Content Security" in line.text and faults.append(line.text)
         )
         context.on("request", lambda sent: sent.url.startswith(serving.url) or faults.append(sent))
         return context.new_page()

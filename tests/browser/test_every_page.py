@@ -1,16 +1,13 @@
-"""A walk through every page, with 12 seats and very long solutions.
-
-Each must pass axe in light and dark, and fit a phone. Set SCREENSHOTS to a folder to look at them.
-"""
+"""A walk through every page, with 12 seats and very long solutions."""
 
 import os
 import re
 from pathlib import Path
 
-from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 from tests.browser.steps import ask, better, button, enter, heading, invite, join, mail_to
+from tests.browser.tour import Tour
 from tests.panel import down, first_shown
 from tests.providers.shapes import openai
 from tests.server import FakeServer
@@ -35,27 +32,6 @@ def migrate(rows): return [copy(row) for row in rows if row.is_live and not row.
 
 """
 LONG = RICH + "Move the oldest tenants first, and keep the old cluster readable meanwhile. " * 60
-AXE = "async () => (await axe.run({resultTypes: ['violations'], preload: false})).violations"
-
-
-class Tour:
-    def __init__(self):
-        self.faults = []
-
-    def __call__(self, page, name):
-        page.evaluate(AXE_SCRIPT)
-        for width, scheme in (1440, "light"), (375, "dark"):
-            page.set_viewport_size({"width": width, "height": 800})
-            page.emulate_media(color_scheme=scheme)
-            for found in page.evaluate(AXE):
-                self.faults.append((name, scheme, found["id"], found["nodes"][0]["html"][:200]))
-            if page.evaluate("document.documentElement.scrollWidth") > width:
-                self.faults.append((name, width, "is too wide"))
-            if folder := os.environ.get("SCREENSHOTS"):
-                page.screenshot(
-                    path=Path(folder, f"{name}-{width}.png"), full_page=True, caret="initial"
-                )
-        page.set_viewport_size({"width": 1440, "height": 800})
 
 
 def seat_twelve(verdion, panel):

@@ -23,7 +23,7 @@ from rings.models import Team
 from tests.driving import make_ring, start
 from tests.faults.script import GARBLED, Script
 from tournaments import queue, runs, signals
-from tournaments.advance import busy_slots
+from tournaments.assigning import busy_slots
 from tournaments.models import Assignment, Run
 from tournaments.people import attendance
 from tournaments.protocol.replies import Gap

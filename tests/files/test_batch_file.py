@@ -1,7 +1,7 @@
 import pytest
 
 from rings.errors import BadInput
-from verdion_site import batchfile
+from verdion_site import batching
 
 TASKS = [("Café, or tea?", "1.10", "open"), ('Say "two"\nlines', "007", "number")]
 CSV = 'task,ref,answer_form\n"Café, or tea?",1.10,\n"Say ""two""\nlines",007,number\n'
@@ -12,7 +12,7 @@ LINES = (
 
 
 def read(content):
-    rows = batchfile.read(content.encode() if isinstance(content, str) else content)
+    rows = batching.read(content.encode() if isinstance(content, str) else content)
     return [(row.task, row.ref, row.as_task().answer_form) for row in rows]
 
 

@@ -37,7 +37,10 @@ TABLE = {
     **dict.fromkeys(
         ["ask", "forecast", "switch-team", "members", "usage", "live-home", "tokens"], TEAM
     ),
-    **dict.fromkeys(["connect", "invite-member", "invite-expert", "change-members"], ADMINS),
+    **dict.fromkeys(["neurons", "calibrate", "evaluate", "mark"], TEAM),
+    **dict.fromkeys(
+        ["connect", "weigh", "invite-member", "invite-expert", "change-members"], ADMINS
+    ),
     **dict.fromkeys(["run", "match", "solution", "live-run"], TEAM | {"guest"}),
     **dict.fromkeys(["comment", "export-json", "export-markdown"], TEAM),
     **dict.fromkeys(
@@ -155,6 +158,7 @@ class World:
             "person_id": run.participants.get().pk,
             "comment_id": run.comments.get().pk,
             "assignment_id": run.assignments.filter(seat="ada").first().pk,
+            "ring_id": ring.pk,
             "seat_id": ring.seats.last().pk,
             **{"uidb64": "MQ", "app_label": "rings", "id": asker.user.pk},
             "content_type_id": 0,

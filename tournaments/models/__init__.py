@@ -1,6 +1,7 @@
 from tournaments.models.outside import Delivery, IdempotencyKey
 from tournaments.models.people import Comment, Event, Participant, Settlement, Share
 from tournaments.models.runs import MAX_CRITERIA, MAX_TASK, Assignment, Round, Run, Task, title_of
+from tournaments.models.track import Outcome, Row, Showing, Weighing
 from tournaments.models.usage import Usage
 
 __all__ = [
@@ -11,12 +12,16 @@ __all__ = [
     "Delivery",
     "Event",
     "IdempotencyKey",
+    "Outcome",
     "Participant",
     "Round",
+    "Row",
     "Run",
     "Settlement",
     "Share",
+    "Showing",
     "Task",
     "Usage",
+    "Weighing",
     "title_of",
 ]

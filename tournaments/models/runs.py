@@ -70,8 +70,13 @@ class Run(models.Model):
     task = models.ForeignKey(Task, models.CASCADE)
     ref = models.TextField(blank=True)
     kind = models.CharField(max_length=20, default="tournament")
-    parent = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="+")
+    subject = models.JSONField(default=dict, blank=True)  # what its kind needs besides the task
+    parent = models.ForeignKey(
+        "self", models.CASCADE, null=True, blank=True, related_name="children", db_index=False
+    )
     root = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="+")
+    key = models.CharField(max_length=120, blank=True)  # its place in its parent
+    reply = models.JSONField(null=True, blank=True)  # what it tells its parent
     follows_up = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="follow_ups"
     )
@@ -84,6 +89,7 @@ class Run(models.Model):
     seed = models.BigIntegerField()
     frozen_spec = models.JSONField()
     lineup = models.JSONField()
+    panels = models.JSONField(default=dict, blank=True)  # of a root: all that its children may use
     on_failure = models.CharField(max_length=10, choices=Ring.OnFailure)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.RUNNING)
@@ -111,7 +117,9 @@ class Run(models.Model):
     ended_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
+        constraints = [models.UniqueConstraint(fields=["parent", "key"], name="one_child_a_key")]
         indexes = [
+            models.Index(fields=["root"], condition=models.Q(ended_at=None), name="runs_open"),
             models.Index(fields=["status", "driver"], name="runs_by_driver"),
             # All that Home picks and counts by, so that it never reads the wide rows for that.
             models.Index(
@@ -137,6 +145,11 @@ class Run(models.Model):
     @cached_property
     def people(self) -> set[str]:
         return {seat for seat, member in self.lineup.items() if member["kind"] == "human"}
+
+    @property
+    def family(self) -> int:
+        """The id of the root, to which budget, pauses and blindness belong."""
+        return self.root_id or self.pk
 
     @property
     def ended(self) -> bool:
@@ -166,6 +179,7 @@ class Assignment(models.Model):
         REMINDED = 2
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="assignments", db_index=False)
+    family = models.BigIntegerField()  # as its run's
     key = models.CharField(max_length=120)
     work = models.CharField(max_length=10)
     seat = models.CharField(max_length=64)
@@ -181,6 +195,8 @@ class Assignment(models.Model):
     failures = models.PositiveSmallIntegerField(default=0)
     cause = models.TextField(blank=True)
     repair = models.JSONField(default=dict, blank=True)
+    # Of all its attempts. None: a price is unknown.
+    cost = models.DecimalField(max_digits=15, decimal_places=8, null=True, default=Decimal(0))
     told = models.PositiveSmallIntegerField(choices=Told, default=Told.NOT_YET)
 
     reply = models.JSONField(null=True, blank=True)

@@ -1,4 +1,4 @@
-"""What the page of any run draws: the Ring, the race, the brackets and the spend."""
+"""What the page of a run draws. Its kind adds to it, and has its templates in `kinds/`."""
 
 from __future__ import annotations
 
@@ -9,8 +9,11 @@ from typing import Any
 from django.conf import settings
 
 from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
+from tournaments import family
 from tournaments.access import Access
 from tournaments.activity import Activity, activities
+from tournaments.kinds import kind_of
+from tournaments.pages import rowwise
 from tournaments.pages.bracket import bracket
 from tournaments.people.awaited import roll_call
 from tournaments.protocol.history import View
@@ -26,41 +29,52 @@ class Place:
     y: float
     holds: str | None
     neuron_id: int | None
+    weight: int | None  # None where all judges weigh the same
 
 
 def board(access: Access) -> dict[str, Any]:
     run, view = access.run, access.view()
-    places = _places(access, view)
-    return {
+    places, root = _places(access, view), family.root_of(run)
+    common = {
         "access": access,
         "run": run,
         "mail": settings.MAIL_SERVER,
-        "roll": roll_call(run) if access.reads_all or access.steers else [],
+        "roll": roll_call(run)
+        if (access.reads_all or access.steers) and not kind_of(run).leads
+        else [],
         "veiled": access.veiled(view),
         "view": view,
         "places": places,
         "troubled": [p for p in places if p.activity.state in ("failed", "retrying")],
-        "race": [
-            {
-                "position": position,
-                "solution": view.text_of(position.label),
-                "pips": [n < len(position.won) for n in range(run.spec.wins)],
-            }
-            for position in sorted(view.standing(), key=lambda p: (-len(p.won), p.label))
-        ],
-        "brackets": [(round_, bracket(round_, view)) for round_ in view.rounds],
+        "gaps": view.gaps,
         "events": run.events.select_related("user") if access.reads_all else [],
         "doubled": {
-            "budget_usd": min(MAX_BUDGET_USD, max(run.budget_usd, round(2 * run.cost, 2))),
-            "budget_calls": min(MAX_BUDGET_CALLS, max(run.budget_calls, 2 * run.calls)),
+            "budget_usd": min(MAX_BUDGET_USD, max(root.budget_usd, round(2 * root.cost, 2))),
+            "budget_calls": min(MAX_BUDGET_CALLS, max(root.budget_calls, 2 * root.calls)),
         },
+        "parts": f"kinds/{run.kind}",
     }
+    return common | _BY_KIND[run.kind](access, view)
+
+
+def _tournament(access: Access, view: View) -> dict[str, Any]:
+    race = [
+        {
+            "position": position,
+            "solution": view.text_of(position.label),
+            "pips": [n < len(position.won) for n in range(access.run.spec.wins)],
+        }
+        for position in sorted(view.standing(), key=lambda p: (-len(p.won), p.label))
+    ]
+    return {"race": race, "brackets": [(round_, bracket(round_, view)) for round_ in view.rounds]}
 
 
 def _places(access: Access, view: View) -> list[Place]:
     run = access.run
     held = {seat: position.label for position in view.standing() for seat in position.holders}
     seats = activities(run)
+    judges = (seat for seat in run.frozen_spec.get("seats", []) if seat.get("judges"))
+    weights = {seat["name"]: seat["weight"] for seat in judges}
     for each in seats:
         # Who is being heard on a match tells who wrote for it.
         if access.blind and each.work == "judge" and each.state in ("queued", "working", "awaited"):
@@ -73,6 +87,15 @@ def _places(access: Access, view: View) -> list[Place]:
             round(50 - _RADIUS * math.cos(angle), 1),
             held.get(each.seat),
             run.lineup[each.seat]["neuron_id"],
+            weights.get(each.seat) if len(set(weights.values())) > 1 else None,
         )
         for each, angle in zip(seats, angles, strict=True)
     ]
+
+
+_BY_KIND = {
+    "tournament": _tournament,
+    "pair": lambda access, view: {},
+    "calibration": rowwise.calibration,
+    "evaluation": rowwise.evaluation,
+}

@@ -1,7 +1,10 @@
+"""What people decide about a finished run: the way forward, and how it turned out."""
+
 from __future__ import annotations
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
 
 from rings.access import visitor_of
 from rings.errors import BadInput
@@ -12,6 +15,8 @@ from tournaments.access import open_run
 from tournaments.forms import SettleForm
 from tournaments.models import Run
 from tournaments.pages.run import draw_run
+from tournaments.pages.steering import faults_shown
+from tournaments.track import outcomes
 
 
 def settle(request: HttpRequest, code: str) -> HttpResponse:
@@ -36,3 +41,11 @@ def _go(way: str | None, run: Run, user: User, form: SettleForm) -> Run:
     if ring := run.team.ring_set.filter(pk=given["ring"]).first():
         return settling.pass_to_ring(run, user, ring, given["clarification"])
     raise BadInput("Pick the Ring to pass this to.")
+
+
+@require_POST
+def mark(request: HttpRequest, code: str) -> HttpResponse:
+    access = open_run(visitor_of(request), code, "reads_all")
+    with faults_shown(request):
+        outcomes.mark(access.run, access.user, request.POST.get("right", ""))
+    return redirect(f"{access.address}#outcome")

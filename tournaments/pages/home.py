@@ -41,12 +41,12 @@ def home(request: HttpRequest) -> HttpResponse:
 def listing(visitor: Visitor, me: Membership, query: QueryDict) -> dict[str, Any]:
     """Runs are picked by their ids, and only those on show are read."""
     seats, runs = seats_of(visitor), me.team.run_set.filter(parent=None).order_by("-pk")
-    my_turn = set(awaited_of(seats).values_list("run", flat=True))
+    my_turn = set(awaited_of(seats).values_list("family", flat=True))
     # Runs from the terminal have no owner, so they are everyone's to look after.
     mine = Q(owner=me.user_id) | Q(owner=None)
     if me.is_admin:
         mine |= ~Q(owner__in=me.team.members.all())
-    stuck = Q(status="paused") | Q(result="rejection", settlement=None)
+    stuck = Q(status="paused") | Q(result__in=["rejection", "refusal"], settlement=None)
     needing = runs.filter(Q(pk__in=my_turn) | mine & stuck)
     if my_turn:
         needing = needing.alias(my_turn=Q(pk__in=my_turn)).order_by("-my_turn", "-pk")
@@ -59,7 +59,7 @@ def listing(visitor: Visitor, me: Membership, query: QueryDict) -> dict[str, Any
     needs = list(needing.values_list("pk", flat=True)[:NEEDS_SHOWN]) if first_view else []
     shown = (
         Run.objects.select_related("settlement", "owner")
-        .defer("outcome", "lineup", "frozen_spec", "answer")
+        .defer("outcome", "lineup", "panels", "frozen_spec", "answer", "subject", "reply")
         .annotate(opening=Left("task__text", 400))
         .in_bulk([*page, *needs])
     )

@@ -35,7 +35,7 @@ class Moment:
 
     def live_region(self, access: Access) -> str:
         # Where people sit, each sees something of their own. Elsewhere these rights decide it all.
-        if self.run.people or not access.member:
+        if access.invited or self.run.people or not access.member:
             return _draw(access)
         rights = access.member.is_admin, access.steers
         if rights not in self._drawn:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from tournaments.models import Run, Settlement
+from tournaments.models import Outcome, Run, Settlement
 from tournaments.protocol.history import View
 
 
@@ -24,5 +24,6 @@ def result(run: Run, view: View) -> dict[str, Any]:
             for c in view.result.cases
         ],
         "settlement": settlement,
+        "outcome": Outcome.objects.filter(run=run).select_related("user").defer("pairs").first(),
         "other_rings": run.team.ring_set.exclude(pk=run.ring_id or 0).order_by("-pk"),
     }

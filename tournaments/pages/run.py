@@ -47,8 +47,9 @@ def draw_run(request: HttpRequest, access: Access, form: SettleForm | None = Non
     if access.member:
         visitor_of(request).turn_to(access.member.team_id)
         shown["comment_form"] = CommentForm()
-    if access.run.result:
-        shown |= result(access.run, shown["view"]) | {"form": form or SettleForm()}
+    if shown["view"].result:
+        shown |= result(access.run, shown["view"])
+    shown["form"] = form or SettleForm()
     return render(request, "run/run.html", shown)
 
 

@@ -100,7 +100,7 @@ def _copy_link(request: HttpRequest, access: Access, person: Participant) -> Htt
         # Whoever copies it could answer in their name, so the record says who did.
         with writing():
             path = links.make_link(
-                expert=expert, path=path, only_run=run.code, copied_by=access.user
+                expert=expert, path=path, only_run=(run.root or run).code, copied_by=access.user
             )
             Event.objects.create(
                 run=run, user=access.user, action="copied a link for", detail=person.seat

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from datetime import timedelta
 from itertools import groupby
 from typing import Any
@@ -12,8 +13,9 @@ from rings.errors import BadInput
 from rings.models import Expert, User
 from rings.teams import whole_team_goes
 from rings.writing import writing
-from tournaments import drivers, queue, wording
-from tournaments.advance import advance, awaiting, change, still_open, wake
+from tournaments import drivers, family, journal, queue, wording
+from tournaments.advance import advance, change, still_open
+from tournaments.assigning import awaiting, wake
 from tournaments.models import Assignment, Event, Participant, Run
 from tournaments.people import letters
 from tournaments.protocol.replies import Reply
@@ -114,12 +116,20 @@ def pass_deadlines() -> None:
             advance(run, without=run.without)
 
 
-def renew_deadlines(run: Run) -> None:
-    """Give back the time that a pause took."""
-    now, paused = timezone.now(), run.events.filter(action="paused").last()
-    for assignment in run.assignments.filter(state=State.AWAITED):
-        assignment.due_at += now - max(assignment.since, paused.at if paused else now)
-        assignment.save(update_fields=["due_at"])
+def unpause(members: Sequence[Run], user: User | None = None) -> None:
+    """Set a family going under this driver, and give people back the time that its pause took."""
+    root, now = members[0], timezone.now()
+    paused = root.events.filter(action="paused").last() if root.pause else None
+    if paused:
+        Event.objects.create(run=root, user=user, action="resumed")
+        journal.note(root, "resumed")
+    for run in members:
+        queue.adopt(run)
+        for assignment in run.assignments.filter(state=State.AWAITED):
+            assignment.due_at += now - max(assignment.since, paused.at if paused else now)
+            assignment.save(update_fields=["due_at"])
+        change(run, status=Run.Status.RUNNING, pause="", cause="")
+        wake(run, list(run.assignments.filter(state=State.OWED).values_list("seat", flat=True)))
 
 
 def await_again(run: Run, seat: str) -> None:
@@ -130,18 +140,24 @@ def await_again(run: Run, seat: str) -> None:
 def withdraw(person: Participant, by: User | None = None) -> None:
     """They lose sight of the run. Absent, not declined: this must never make a win easier."""
     with writing():
-        still_open(run := person.run)
-        if not Participant.objects.filter(pk=person.pk).exclude(expert=None).update(expert=None):
+        still_open(person.run)
+        members, seat = family.members(person.run), person.seat
+        theirs = Participant.objects.filter(run__in=members, seat=seat).exclude(expert=None)
+        if not theirs.update(expert=None):
             return
-        Event.objects.create(run=run, user=by, action="took out", detail=person.seat)
-        if person.seat not in run.declined:
-            run.without[person.seat] = "No longer asked by this team."
-        advance(run, without=run.without)
+        Event.objects.create(run_id=person.run.family, user=by, action="took out", detail=seat)
+        # The root first, since later runs take from it who is missing.
+        for run in family.unended(person.run):
+            run.refresh_from_db()
+            if seat in run.people and not run.ended:
+                gone = {} if seat in run.declined else {seat: "No longer asked by this team."}
+                change(run, without=run.without | gone)
+                advance(run)
 
 
 def expert_removed(instance: Expert, origin: object, **_: Any) -> None:
     if not whole_team_goes(origin):
-        for person in Participant.objects.filter(expert=instance, run__ended_at=None):
+        for person in instance.participant_set.filter(run__parent=None, run__ended_at=None):
             withdraw(person)
 
 
@@ -154,9 +170,7 @@ def _still_owed(person: Participant) -> list[Assignment]:
 def _go_on(run: Run) -> None:
     """A run that paused for want of people resumes by itself once it has enough of them."""
     advance(run, without=run.without, declined=run.declined)
-    if run.pause == Run.Pause.TOO_FEW and not run.assignments.filter(state=State.FAILED).exists():
-        queue.adopt(run)
-        renew_deadlines(run)
-        change(run, status=Run.Status.RUNNING, pause="", cause="")
-        Event.objects.create(run=run, action="resumed")
-        wake(run, list(run.assignments.filter(state=State.OWED).values_list("seat", flat=True)))
+    members = family.unended(run)
+    failed = Assignment.objects.filter(run__in=members, state=State.FAILED)
+    if members and members[0].pause == Run.Pause.TOO_FEW and not failed.exists():
+        unpause(members)

@@ -15,13 +15,14 @@ from rings.errors import BadInput
 from rings.letters import Paragraph, post, quote
 from rings.models import Expert, Letter, User
 from rings.writing import writing
-from tournaments import wording
+from tournaments import family
 from tournaments.advance import change
 from tournaments.history import view_of
 from tournaments.models import Assignment, Event, Participant, Run
 from tournaments.people.awaited import awaited_of
 from tournaments.people.contribution import contribution
 from tournaments.protocol.replies import clip
+from tournaments.reports import report
 
 # Someone who has just answered is still on the page, where the next ballot appears by itself.
 STILL_THERE = timedelta(minutes=2)
@@ -134,19 +135,26 @@ def _asker(run: Run) -> str:
 
 
 def _close(person: Participant) -> None:
-    run, view = person.run, view_of(person.run)
-    theirs = contribution(view, person.seat)
-    if not person.expert or person.attendance == "declined" or not (person.letter or theirs):
+    run = person.run
+    parts = Participant.objects.filter(run__in=family.members(run), seat=person.seat)
+    theirs = [
+        said
+        for part in parts.filter(run__kind="tournament")[:_LISTED]
+        for said in contribution(view_of(part.run), person.seat)
+    ]
+    mailed = parts.exclude(letter=None).exists()
+    if not person.expert or person.attendance == "declined" or not (mailed or theirs):
         return
+    told, finished = report(run), run.status == Run.Status.FINISHED
     outcome: list[Paragraph] = ["The run was cancelled, so nothing more is needed from you."]
-    if view.result and view.result.winner:
-        answer = quote(clip(view.text_of(view.result.winner).text, 1500))
-        outcome = [f"The panel reached Consensus: {wording.headline(view).lower()}.", answer]
-    elif view.result:
-        outcome = [f"The panel reached no Consensus. {wording.headline(view)}."]
+    if told["solution"]:
+        outcome = ["The panel reached Consensus:", quote(clip(told["solution"]["text"], 1500))]
+    elif finished:
+        lost = "The panel reached no Consensus. " * (run.result in ("rejection", "refusal"))
+        outcome = [f"{lost}{told['summary'] or ''}"]
     post(
         person.expert.email,
-        f"{'The outcome' if view.result else 'Cancelled'}: {run.task.title}",
+        f"{'The outcome' if finished else 'Cancelled'}: {run.task.title}",
         f"{_asker(run)} had asked you about this question:",
         quote(run.task.title),
         *outcome,

@@ -12,8 +12,10 @@ from rings import seating
 from rings.connecting import free_name
 from rings.models import Ring, Seat
 from rings.writing import writing
+from tournaments.panels import freeze_ring
+from tournaments.protocol import Spec
 from tournaments.protocol.luck import estimate, luck
-from tournaments.runs import spec_of
+from tournaments.track.weights import explanation, weighing_of
 from verdion_site.admin.scoped import NamedAdmin, Rows, Scoped
 
 PRESETS = {
@@ -84,11 +86,18 @@ class RingAdmin(NamedAdmin):
         seats = ring.seating()
         if fault := seating.fault(ring, seats):
             return fault
-        chance, calls = luck(spec := spec_of(ring, seats)), estimate(spec)
+        spec, weighing = Spec.model_validate(freeze_ring(ring).panel.spec), weighing_of(ring)
+        chance, calls = luck(spec), estimate(spec)
         lines = [
             f"Luck: coin-flip judges reach Consensus in {chance.percent:.1f}% of "
             f"{chance.trials} simulated runs.",
             f"Calls: usually about {calls.usual}, and up to about {calls.largest}.",
+            explanation(weighing),
+            *(
+                f"{judge['name']} now weighs {judge['weight'] / 1000:g}."
+                for judge in weighing.judges
+                if judge["weight"] != judge["configured"]
+            ),
             *seating.cautions(ring, seats),
         ]
         return format_html_join("", "<div>{}</div>", ((line,) for line in lines))

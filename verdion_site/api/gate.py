@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from csp.constants import SELF
+from csp.decorators import csp_update
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -48,6 +50,7 @@ api = NinjaAPI(
     urls_namespace="api",
     auth=TeamToken(),
     parser=StorableJson(),
+    docs_decorator=csp_update({"img-src": [SELF, "data:"]}),  # Its icons are in its style sheet.
     # Or the page would send this server's address to an outside validator.
     docs=Swagger(settings={"validatorUrl": None, "persistAuthorization": False}),
 )

@@ -6,35 +6,42 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from django.core.management.base import CommandParser
 
 from rings.errors import BadInput
+from tournaments import sheets
 from tournaments.models import Run
-from tournaments.reports import report
-from verdion_site import batchfile, embedded, terminal, working
+from tournaments.reports import in_words, report
+from tournaments.track.evaluation import start_evaluation
+from verdion_site import batching, embedded, terminal, working
 from verdion_site.batching import Batch
-from verdion_site.following import tell_of_stall
+from verdion_site.following import leave, tell_of_stall, watch
 
 
 class Command(terminal.VerdionCommand):
     help = (
         "Put many tasks to a Ring, side by side, and print one report a line in the file's order. "
+        "With an `expected` column, it also sets the Ring beside its neurons alone. "
         "Exits 0 if every run finished, 4 if any paused."
     )
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", help="the Ring")
         parser.add_argument(
-            "file", type=Path, help="JSON Lines or CSV: task, and ref, criteria, answer_form"
+            "file",
+            type=Path,
+            help="JSON Lines, CSV or xlsx: task, and ref, criteria, answer_form, expected",
         )
         parser.add_argument("--seed", type=int, help="the first task's seed; each next is one more")
         terminal.add_team(parser)
 
     def handle(self, *, name: str, file: Path, seed: int | None, **options: Any) -> None:
         ring = terminal.find_team(options["team"]).ring_called(name)
-        rows = batchfile.read(terminal.read_file(file, batchfile.MAX_BYTES))
+        rows = batching.read(terminal.read_file(file, sheets.MAX_BYTES))
+        if any(row.expected.strip() for row in rows):
+            _evaluate(start_evaluation(ring, rows, file.name, seed=seed))
         batch, ends, status = Batch(ring, rows, seed), Counter[str](), 0
         embedded.drive()
         tell_of_stall()
@@ -67,3 +74,14 @@ def _tell(played: Iterable[Run], ends: Counter[str]) -> None:
         ends[run.standing] += 1
         if run.status == Run.Status.PAUSED:
             terminal.say(f"Run {run} paused. {run.cause} To go on: verdion resume {run}")
+
+
+def _evaluate(run: Run) -> NoReturn:
+    watch(run)
+    for row in run.rows.select_related("child").iterator(100):
+        if row.child:
+            scored = {"expected": row.cells.get("expected"), "right": (row.score or {}).get("ring")}
+            terminal.output(json.dumps(report(row.child) | scored))
+    if run.ended:
+        terminal.say(in_words(run))
+    leave(run)

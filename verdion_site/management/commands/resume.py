@@ -25,10 +25,11 @@ class Command(terminal.VerdionCommand):
 
     def handle(self, *, run: str | None, team: str | None, **options: Any) -> None:
         owner = terminal.find_team(team)
-        unended = Run.objects.filter(team=owner, ended_at=None)
+        unended = Run.objects.filter(team=owner, parent=None, ended_at=None)
         found = terminal.find_run(owner, run) if run else unended.last()
         if not found:
             raise BadInput("No run is paused or interrupted.")
+        found = found.root or found
         if not found.ended:
             resume_run(found, without=options["without"], **BudgetForm(options).checked())
         follow(found, options["json"])

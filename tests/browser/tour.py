@@ -1,0 +1,28 @@
+"""Each page must pass axe in light and dark, and fit a phone. Set SCREENSHOTS to look at them."""
+
+import os
+from pathlib import Path
+
+from axe_playwright_python.base import AXE_SCRIPT
+
+AXE = "async () => (await axe.run({resultTypes: ['violations'], preload: false})).violations"
+
+
+class Tour:
+    def __init__(self):
+        self.faults = []
+
+    def __call__(self, page, name):
+        page.evaluate(AXE_SCRIPT)
+        for width, scheme in (1440, "light"), (375, "dark"):
+            page.set_viewport_size({"width": width, "height": 800})
+            page.emulate_media(color_scheme=scheme)
+            for found in page.evaluate(AXE):
+                self.faults.append((name, scheme, found["id"], found["nodes"][0]["html"][:200]))
+            if page.evaluate("document.documentElement.scrollWidth") > width:
+                self.faults.append((name, width, "is too wide"))
+            if folder := os.environ.get("SCREENSHOTS"):
+                page.screenshot(
+                    path=Path(folder, f"{name}-{width}.png"), full_page=True, caret="initial"
+                )
+        page.set_viewport_size({"width": 1440, "height": 800})

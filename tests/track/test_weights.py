@@ -1,0 +1,191 @@
+import json
+
+import pytest
+
+from rings.models import Neuron
+from tests.driving import drain, make_ring, play, start
+from tests.panel import BEST, down, first_shown
+from tests.track.teaching import begin, calibrate, mislead
+from tests.visitors import member, ring_with
+from tournaments import records, runs, settling
+from tournaments.history import view_of
+from tournaments.models import Outcome, Run, Task
+from tournaments.reports import markdown, report
+from tournaments.retention import delete_run
+from tournaments.track.outcomes import mark
+from tournaments.track.weights import weighing_of
+
+EQUAL = dict.fromkeys(["ann", "bob", "cy", "dee"], 1000)
+
+
+@pytest.fixture
+def taught(ring, panel):
+    mislead(panel)
+    return calibrate(ring)
+
+
+def label_of(run, text):
+    view = view_of(run)
+    return next(p.label for p in view.standing() if view.text_of(p.label).text == text)
+
+
+def test_a_ring_learns_whom_to_trust_and_runs_freeze_what_they_started_with(ring, panel):
+    mislead(panel)
+    earlier = start(ring)
+    calibration = calibrate(ring)
+    assert (calibration.status, calibration.calls) == ("finished", 40 * 4 * 2)
+    assert report(drain(earlier))["solution"]["text"] == "Plan 0"
+
+    panel.server.requests.clear()
+    told = report(play(ring))
+    assert told["solution"]["text"] == BEST
+    assert told["weights"] == {"ann": 4, "bob": 0, "cy": 0, "dee": 0}
+    assert "One judge's weight decided it: ann" in told["summary"]
+    assert panel.asked("judge") == panel.asked("judge", "ann")
+    assert "| ann   | 4 " in markdown(calibration)
+
+    record = json.loads(json.dumps(records.export(calibration)))
+    assert records.verify(record) == "calibration"
+    record["rows"][3]["better"] = "a"
+    with pytest.raises(records.Mismatch):
+        records.verify(record)
+
+
+def test_judges_are_never_told_the_label_and_people_are_not_asked(db, panel):
+    calibrate(ring_with(panel, {"ada": {}}), 2)
+    assert len(panel.asked()) == 16
+    assert "better" not in str(panel.asked())
+    assert Outcome.objects.get().size == 2
+
+
+def test_if_no_judge_beats_chance_every_run_says_so(ring, panel, owner, client):
+    panel.on("judge", first_shown)
+    assert "No judge of “panel” beat chance on 20" in report(calibrate(ring, 20))["summary"]
+    assert weighing_of(ring).weights == EQUAL
+    assert "beat chance" in client.post("/ask/forecast/", {"ring": ring.pk}).text
+    assert "beat chance" in report(run := play(ring))["cautions"][0]
+    assert "beat chance" in client.get(f"/runs/{run}/").text
+
+
+def test_the_same_pairs_again_count_once(ring):
+    calibrate(ring, 3)
+    calibrate(ring, 4)
+    assert (weighing_of(ring).pairs, weighing_of(ring).finding) == (4, "too_few")
+
+
+def test_a_changed_neuron_starts_afresh_and_the_record_outlives_its_run(ring, taught):
+    delete_run(taught)
+    assert (Run.objects.count(), Task.objects.count()) == (0, 0)
+    assert weighing_of(ring).weights["ann"] == 4000
+    ann = Neuron.objects.filter(name="ann")
+    ann.update(timeout_seconds=5)
+    assert weighing_of(ring).weights["ann"] == 4000
+    ann.update(url="http://127.0.0.1/another")
+    assert weighing_of(ring).weights == EQUAL
+    assert "ann has another model" in weighing_of(ring).reasons[0]
+
+
+@pytest.mark.parametrize("changed", [{"model": "other"}, {"bias": "creative"}])
+def test_a_models_record_is_of_its_model_and_its_prompt(changed):
+    same = {"pk": 1, "kind": "model", "model": "m"}
+    assert Neuron(**same).identity == Neuron(**same, max_tokens=99).identity
+    assert Neuron(**same).identity != Neuron(**same | changed).identity
+
+
+def test_an_admin_fixes_frees_sets_aside_and_resets(ring, taught):
+    admin = member("al", "admin")
+
+    def post(**given):
+        page = admin.post(f"/teams/{ring.team_id}/rings/{ring.pk}/weights/", given, follow=True)
+        return weighing_of(ring).weights, page.text
+
+    weights, page = post(set_aside=Outcome.objects.get().pk)
+    assert weights == EQUAL
+    assert post(fix="bob")[0] == EQUAL
+    weights, page = post(count=Outcome.objects.get().pk)
+    assert (weights["ann"], weights["bob"], weights["cy"]) == (4000, 1000, 0)
+    assert "1 calibration added." in page
+    assert "40 of 40" in page
+    assert post(free="bob")[0]["bob"] == 0
+    assert "no weight to fix" in post(fix="bob")[1]
+    assert post(reset="")[0] == EQUAL
+
+
+def test_with_authors_recused_a_sole_good_judge_leaves_a_panel(db, panel):
+    mislead(panel)
+    calibrate(ring := make_ring(panel.ring_file(self_judging="recused")))
+    assert all(weighing_of(ring).weights.values())
+
+
+def test_a_failure_pauses_the_whole_calibration_and_going_on_without_lasts(ring, panel):
+    panel.on("judge", down, seats=["dee"])
+    run = calibrate(ring, 45)
+    assert run.status == "paused"
+    assert "dee failed" in run.cause
+    assert not Run.objects.filter(status="running")
+    runs.resume_run(run, without=["dee"])
+    panel.server.requests.clear()
+    told = report(drain(run))
+    assert (told["status"], list(told["judges"])) == ("finished", ["ann", "bob", "cy"])
+    assert told["gaps"][0]["count"] == 90
+    assert not panel.asked(seat="dee")
+
+
+def test_budget_and_cancelling_belong_to_the_whole(ring):
+    run = calibrate(ring, 5, budget_calls=12)
+    assert (run.pause, run.calls) == ("budget", 12)
+    runs.resume_run(run, budget_calls=100)
+    assert (drain(run).status, run.calls) == ("finished", 40)
+    runs.cancel_run((other := begin(ring, 3)).children.first())
+    assert (drain(other).status, other.calls) == ("cancelled", 0)
+    assert Outcome.objects.count() == 1
+
+
+def test_only_people_make_outcomes_by_marking_and_settling(ring, panel, owner, client):
+    mislead(panel)
+    run = play(ring)
+    assert weighing_of(ring).pairs == 0
+    client.post(f"/runs/{run}/mark/", {"right": label_of(run, BEST)})
+    ann, *others = weighing_of(ring).judges
+    assert sum(judge["wrong"] for judge in others) > 0
+    assert ann["wrong"] == sum(judge["right"] for judge in others) == 0
+    assert (Outcome.objects.get().right, weighing_of(ring).weights) == (False, EQUAL)
+    assert (
+        "Pick the position" in client.post(f"/runs/{run}/mark/", {"right": "Z"}, follow=True).text
+    )
+    client.post(f"/runs/{run}/mark/", {"right": ""})
+    assert weighing_of(ring).pairs == 0
+
+    panel.on("judge", first_shown)
+    settling.choose_position(split := play(ring), owner, "A")
+    assert weighing_of(ring).reasons == ["1 settled escalation added."]
+    mark(split, owner, "B")
+    assert Outcome.objects.values_list("source", "position").get() == ("marked", "B")
+    mark(split, owner, "")
+    assert Outcome.objects.values_list("source", "position").get() == ("settled", "A")
+
+
+def test_the_page_shows_habits_and_the_seat_that_adds_nothing(ring, panel, taught, owner, client):
+    for seed in range(28):
+        play(ring, seed=seed)
+    shown = client.get(f"/teams/{ring.team_id}/neurons/").context
+    seats = {seat.name: seat for seat in shown["seats"]}
+    assert [name for name, seat in seats.items() if seat.idle] == ["bob", "cy"]
+    assert (seats["dee"].wins.hits, seats["dee"].wins.of, seats["ann"].say) == (28, 28, 100)
+    assert (seats["ann"].flips.hits, seats["ann"].flips.of) == (0, 28 * 6)
+    assert seats["bob"].calls == 28 * 2
+
+
+def test_self_preference_and_failures_are_counted(ring, panel, owner, client):
+    def loyal(seat, request):
+        return {"verdict": "a" if request["a"]["text"] < request["b"]["text"] else "b"}
+
+    panel.on("judge", loyal, seats=["ann"])
+    panel.on("submit", down, {"text": "Plan 0"}, seats=["ann"])
+    panel.on("judge", first_shown, seats=["bob"])
+    ring.seats.filter(neuron__name__in=["ann", "bob"]).update(weight="1.2")
+    for seed in range(3):
+        play(ring, seed=seed)
+    ann, bob, *_ = client.get(f"/teams/{ring.team_id}/neurons/").context["seats"]
+    assert (ann.own.percent, ann.peers.percent, ann.failures.hits) == (100, 0, 1)
+    assert bob.flips.percent == 100

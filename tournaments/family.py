@@ -1,0 +1,27 @@
+"""A root run with all of the runs below it. They pause, resume and end together."""
+
+from __future__ import annotations
+
+from django.db.models import Q, QuerySet
+
+from rings import rows
+from tournaments.models import Run
+
+
+def row(pk: int) -> Run:
+    found = rows.first(Run, "id = %s", pk)
+    assert found
+    return found
+
+
+def root_of(run: Run) -> Run:
+    return row(run.root_id) if run.root_id else run
+
+
+def members(run: Run) -> QuerySet[Run]:
+    return Run.objects.filter(Q(pk=run.family) | Q(root=run.family)).order_by("pk")
+
+
+def unended(run: Run) -> list[Run]:
+    """The root first. `run` stands for itself, so that whoever holds it sees what is changed."""
+    return [run if each.pk == run.pk else each for each in members(run).filter(ended_at=None)]

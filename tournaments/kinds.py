@@ -1,0 +1,62 @@
+"""What differs between kinds of run. Each kind registers itself when the app is ready.
+
+A run either seats neurons and wants assignments, or leads other runs and wants children.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar
+
+from tournaments.models import Run
+from tournaments.protocol.history import View
+
+Json = dict[str, Any]
+KINDS: dict[str, Kind] = {}
+
+
+class Mismatch(Exception):
+    """A record does not bear out what it claims."""
+
+
+class Kind:
+    name: ClassVar[str]
+    leads: ClassVar[bool] = False
+
+    def __init_subclass__(cls) -> None:
+        if "name" in vars(cls):
+            KINDS[cls.name] = cls()
+
+    def step(self, run: Run) -> Json:
+        """Asks for what is wanted next. Returns the run's new fields: with `reply`, it is over."""
+        raise NotImplementedError
+
+    def finished(self, run: Run) -> None:
+        """In the transaction that ends it."""
+
+    def view(self, run: Run) -> View:
+        return View()
+
+    def told(self, run: Run, blind: bool) -> Json:
+        """Its part of the report."""
+        raise NotImplementedError
+
+    def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
+        """Its part of the readable report, in Markdown."""
+        return iter(())
+
+    def in_words(self, run: Run, told: Json) -> Iterator[str]:
+        """What a command prints of it, after the summary."""
+        return iter(())
+
+    def record(self, run: Run) -> Json:
+        """Its part of the export."""
+        return {}
+
+    def replay(self, record: Json, children: Mapping[str, Json]) -> Json:
+        """The parts of a record that follow from the rest, and whether it has `ended`."""
+        raise NotImplementedError
+
+
+def kind_of(run: Run) -> Kind:
+    return KINDS[run.kind]

@@ -1,0 +1,57 @@
+"""What the pages of calibrations and evaluations add."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from django.db.models.functions import Left
+
+from tournaments.access import Access
+from tournaments.models import Weighing
+from tournaments.pages.told import told_to
+from tournaments.protocol.history import View
+from tournaments.track import comparing
+from tournaments.track.odds import Share
+from tournaments.track.weights import weighing_of
+
+ROWS_SHOWN = 100
+
+
+def calibration(access: Access, view: View) -> dict[str, Any]:
+    run = access.run
+    weighed = run.status == "finished" and run.ring and judges_of(weighing_of(run.ring))
+    return _progress(access) | {"judges": weighed}
+
+
+def evaluation(access: Access, view: View) -> dict[str, Any]:
+    shown = _progress(access)
+    shown["contenders"] = [
+        each
+        | {name: comparing.share_of(each[name]) for name in ("right", "answers", "right_of_all")}
+        | {"spend": comparing.spend(each)}
+        for each in shown["told"]["contenders"]
+    ]
+    if access.run.ended and access.reads_all:
+        rows = access.run.rows.filter(score__scored=True).exclude(score__ring=True)
+        rows = rows.annotate(
+            opening=Left("child__task__text", 400), said=Left("child__answer", 200)
+        )
+        shown["missed"] = rows.values("opening", "said", "child__code", "cells__expected")[
+            :ROWS_SHOWN
+        ]
+        shown["missed_count"] = rows.count()
+    return shown
+
+
+def judges_of(weighing: Weighing) -> list[dict[str, Any]]:
+    top = max(max(judge["weight"], judge["configured"], 1) for judge in weighing.judges)
+    return [
+        judge
+        | {"agreement": Share(judge["right"], judge["right"] + judge["wrong"])}
+        | {"bar": 98 * judge["weight"] / top, "mark": 98 * judge["configured"] / top}
+        for judge in sorted(weighing.judges, key=lambda judge: -judge["weight"])
+    ]
+
+
+def _progress(access: Access) -> dict[str, Any]:
+    return told_to(access) | {"done": access.run.rows.filter(score__isnull=False).count()}

@@ -1,0 +1,93 @@
+"""A Ring as a run freezes it, so that editing it never changes a run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from pydantic import BaseModel
+
+from rings import seating
+from rings.errors import BadInput
+from rings.experts import Invitee
+from rings.models import Ring, Seat
+from tournaments import protocol
+from tournaments.kinds import Json
+from tournaments.track.weights import weighing_of
+
+MAX_GUESTS = 6
+
+
+class Panel(BaseModel):
+    """Whatever a task can be put to. Its neurons' settings are in the root's lineup."""
+
+    kind: str = "tournament"
+    name: str
+    ring_id: int | None = None
+    purpose: str = ""
+    spec: Json
+    on_failure: str = "pause"
+    cautions: list[str] = []
+
+    @property
+    def seats(self) -> list[str]:
+        return [seat["name"] for seat in self.spec.get("seats", [])]
+
+
+@dataclass
+class Frozen:
+    """A panel, with the panels and seats that its run may need."""
+
+    panel: Panel
+    budget_usd: Decimal
+    budget_calls: int
+    seats: list[Seat]
+    parts: dict[str, Panel] = field(default_factory=dict)
+
+
+def freeze_ring(ring: Ring, guests: Sequence[Invitee] = ()) -> Frozen:
+    seats = with_guests(ring, guests)
+    weighing = weighing_of(ring, seats)
+    panel = Panel(
+        name=ring.name,
+        ring_id=ring.pk,
+        purpose=ring.purpose,
+        spec=_spec(ring, seats, weighing.weights).model_dump(mode="json"),
+        on_failure=ring.on_failure,
+        cautions=weighing.cautions,
+    )
+    return Frozen(panel, ring.budget_usd, ring.budget_calls, seats)
+
+
+def _spec(ring: Ring, seats: Sequence[Seat], weights: dict[str, int]) -> protocol.Spec:
+    """Guests, whose seats are not stored, come on top of a Ring that can run without them."""
+    if fault := seating.fault(ring, [seat for seat in seats if seat.pk]):
+        raise BadInput(f"The Ring “{ring}” cannot run. {fault}")
+    rules = {name: getattr(ring, name) for name in ("wins", "rounds", "self_judging", "revision")}
+    played = [
+        protocol.Seat(
+            name=s.neuron.name,
+            submits=s.submits,
+            judges=s.judges,
+            weight=weights.get(s.neuron.name, int(s.weight * 1000)),
+            person=s.neuron.kind == "human",
+            judges_heats=s.neuron.kind == "human" and s.judges_heats,
+            revises=s.neuron.kind == "human",
+        )
+        for s in seats
+    ]
+    return protocol.Spec(seats=tuple(played), **rules)
+
+
+def with_guests(ring: Ring, guests: Sequence[Invitee]) -> list[Seat]:
+    seats = ring.seating()
+    if guests and not ring.team.allow_guests:
+        raise BadInput("This team does not allow guests.")
+    if len(guests) > MAX_GUESTS:
+        raise BadInput(f"A task may have up to {MAX_GUESTS} guests.")
+    for guest in guests:
+        seats.append(guest.seat(ring, {seat.neuron.name for seat in seats}))
+    if twice := seating.seated_twice(seats):
+        raise BadInput(twice)
+    return seats

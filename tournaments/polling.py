@@ -1,0 +1,37 @@
+"""The kinds of run that only put a question to some seats, and pass on what they said."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import ClassVar
+
+from tournaments.assigning import Seated
+from tournaments.kinds import Json
+from tournaments.models import Run
+from tournaments.protocol.polls import Poll
+
+
+class Polled(Seated):
+    stage: ClassVar[str]
+
+    def progress(self, run: Run, state: Poll) -> Json:
+        return {"stage": self.stage} if state.said is None else {"reply": _said(state)}
+
+    def told(self, run: Run, blind: bool) -> Json:
+        return {} if blind else run.reply or {}
+
+    def replayed(self, state: Poll) -> Json:
+        return {"report": _said(state), "ended": state.said is not None}
+
+
+def _said(state: Poll) -> Json:
+    return {**(state.said or {}), "gaps": [asdict(gap) for gap in state.view.gaps]}
+
+
+def all_gaps(said: list[Json]) -> list[Json]:
+    """Those of many runs, each once with its count."""
+    found: dict[tuple[str, ...], Json] = {}
+    for gap in (gap for each in said for gap in each["gaps"]):
+        key = gap["neuron"], gap["work"], gap["kind"], gap["cause"]
+        found[key] = gap | {"count": gap["count"] + found.get(key, {"count": 0})["count"]}
+    return list(found.values())

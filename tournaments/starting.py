@@ -1,0 +1,150 @@
+"""Make a run's rows: a root's from what is frozen for it, and a child's from its root's."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from typing import Any
+
+from rings import rates
+from rings.errors import BadInput
+from rings.lineup import Member
+from rings.models import Expert, Ring, Seat, Team, User
+from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
+from rings.text import storable
+from rings.writing import writing
+from tournaments import drivers, family, journal, spending
+from tournaments.advance import advance, step
+from tournaments.kinds import KINDS
+from tournaments.models import MAX_CRITERIA, MAX_TASK, Run, Task
+from tournaments.panels import Frozen, Panel
+from tournaments.signals import task_proposed
+
+# Exports carry the seed, and JavaScript reads no larger whole number exactly.
+MAX_SEED = 2**53 - 1
+
+
+def check_task(task: Task, seats: Sequence[Seat]) -> None:
+    task.text, task.criteria = storable(task.text), storable(task.criteria)
+    if not task.text.strip():
+        raise BadInput("The task is empty.")
+    for name, text, limit in (
+        ("task", task.text, MAX_TASK),
+        ("criteria", task.criteria, MAX_CRITERIA),
+    ):
+        if len(text) > limit:
+            raise BadInput(f"The {name} may have up to {limit:,} characters, not {len(text):,}.")
+    if task.answer_form not in Task.AnswerForm:
+        forms = ", ".join(Task.AnswerForm)
+        raise BadInput(f"The answer form “{task.answer_form}” is not one of: {forms}.")
+    task_proposed.send(None, task=task, members=[Member.of(seat.neuron) for seat in seats])
+
+
+def starts_of(team_id: int) -> str:
+    """The part of the database that a start writes to. No other write can see its run yet."""
+    return f"starts/{team_id}"
+
+
+def start(
+    team: Team,
+    frozen: Frozen,
+    task: Task,
+    *,
+    owner: User | None = None,
+    seed: int | None = None,
+    ref: str = "",
+    budget_usd: Decimal | None = None,
+    budget_calls: int | None = None,
+    rate: rates.Rate = rates.RUNS,
+    prepare: Callable[[Run], object] | None = None,
+    **fields: Any,
+) -> Run:
+    """`prepare` stores whatever else the run needs for its first step."""
+    seats = {seat.neuron.name: seat for seat in frozen.seats}
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    if abs(seed) > MAX_SEED:
+        raise BadInput(f"A seed is a whole number up to {MAX_SEED}.")
+    if any(seat.neuron.kind == "model" for seat in seats.values()):
+        spending.refuse_past_cap(team.pk)
+    if owner:
+        rate.spend(owner.pk)
+        rates.INVITATIONS.spend(owner.pk, cost=sum(not seat.pk for seat in seats.values()))
+    with writing(starts_of(team.pk)):
+        run = _create(
+            frozen.panel,
+            task,
+            seed,
+            team_id=team.pk,
+            owner=owner,
+            ref=storable(ref),
+            lineup={n: Member.of(s.neuron).model_dump(mode="json") for n, s in seats.items()},
+            panels={name: part.model_dump() for name, part in frozen.parts.items()},
+            budget_usd=budget_usd or min(frozen.budget_usd, MAX_BUDGET_USD),
+            budget_calls=budget_calls or min(frozen.budget_calls, MAX_BUDGET_CALLS),
+            driver=drivers.current(),
+            **fields,
+        )
+        for seat in (seat for seat in seats.values() if seat.neuron.kind == "human"):
+            run.participants.create(
+                seat=seat.neuron.name,
+                expert=Expert.of(team.pk, seat.neuron.email),
+                guest=not seat.pk,
+                deadline_hours=seat.deadline_hours,
+            )
+        if prepare:
+            prepare(run)
+        advance(run)
+    return run
+
+
+def panel_of(run: Run, name: str) -> Panel:
+    return Panel.model_validate(family.root_of(run).panels[name])
+
+
+def spawn(parent: Run, key: str, panel: Panel, task: Task, seed: int, **fields: Any) -> Run:
+    """Starts a child. If nobody is left to ask, it has ended by the time that this returns."""
+    root = family.row(parent.family)
+    seats = list(root.lineup) if KINDS[panel.kind].leads else panel.seats
+    shared = ("team_id", "owner_id", "budget_usd", "budget_calls", "driver", "pause", "cause")
+    child = _create(
+        panel,
+        task,
+        seed,
+        parent_id=parent.pk,
+        root_id=root.pk,
+        key=key,
+        lineup={seat: root.lineup[seat] for seat in seats},
+        without={seat: why for seat, why in root.without.items() if seat in seats},
+        declined=[seat for seat in root.declined if seat in seats],
+        **{name: getattr(root, name) for name in (*shared, "status")},
+        **fields,
+    )
+    for person in root.participants.filter(seat__in=child.people) if child.people else ():
+        # Closed, since it is the root's end that they are told of.
+        person.pk, person.run, person.closed, person.letter = None, child, True, None
+        person.save()
+    step(child)
+    return child
+
+
+def _create(panel: Panel, task: Task, seed: int, **fields: Any) -> Run:
+    task.team_id = fields["team_id"]
+    task.save()
+    subject = fields.pop("subject", {}) | ({"cautions": panel.cautions} if panel.cautions else {})
+    # A Ring can be deleted while a run still has children to start on it.
+    gone = "parent_id" in fields and not Ring.objects.filter(pk=panel.ring_id or 0).exists()
+    run = Run.objects.create(
+        task=task,
+        kind=panel.kind,
+        subject=subject,
+        ring_id=None if gone else panel.ring_id,
+        ring_name=panel.name,
+        purpose=panel.purpose,
+        seed=seed,
+        frozen_spec=panel.spec | {"seed": seed, "answer_form": task.answer_form},
+        on_failure=panel.on_failure,
+        **fields,
+    )
+    journal.note(run, "started", ring=panel.name)
+    return run

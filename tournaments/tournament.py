@@ -1,0 +1,102 @@
+"""The kind of run in which one Ring plays its rounds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from tournaments import alerts, telling, wording
+from tournaments.assigning import Seated
+from tournaments.blindness import blindfold
+from tournaments.history import dump_view, store_rounds, stored_view
+from tournaments.kinds import Json
+from tournaments.marks import bullets
+from tournaments.models import Run, Settlement
+from tournaments.protocol import Spec, State, play
+from tournaments.protocol.history import View
+from tournaments.protocol.replies import Reply
+from tournaments.track.showings import note_showings
+
+
+class Tournament(Seated):
+    name = "tournament"
+
+    def play(self, spec: Spec, subject: Json, replies: Mapping[str, Reply]) -> State:
+        return play(spec, replies)
+
+    def progress(self, run: Run, state: State) -> Json:
+        view = state.view
+        if not state.result:
+            return {"stage": _stage(view)}
+        won = view.text_of(state.result.winner) if state.result.winner else None
+        note_showings(run, view)
+        if not (won or run.parent_id):
+            alerts.escalated(run, f"{wording.headline(view)}. {wording.grounds(view)}")
+        return {
+            "answer": f"{won.answer or ''}\n{won.text}" if won else "",
+            "result": state.result.kind,
+            "outcome": store_rounds(run, view),
+            "reply": telling.said(view) if run.parent_id else None,
+        }
+
+    def view(self, run: Run) -> View:
+        return super().view(run) if run.outcome is None else stored_view(run)
+
+    def told(self, run: Run, blind: bool) -> Json:
+        view = self.view(run)
+        # The run may have ended since its row was read, and a report must be of one moment.
+        if not run.result:
+            view.result = None
+        if blind:
+            blindfold(view)
+        return {
+            "summary": view.result and f"{wording.headline(view)}. {wording.grounds(view)}",
+            **telling.said(view),
+            "settlement": _settlement(run),
+            "weights": {seat.name: seat.weight / 1000 for seat in run.spec.seats if seat.judges},
+        }
+
+    def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
+        yield from telling.paragraphs(told)
+        yield "## Record"
+        for round_ in self.view(run).rounds:
+            yield f"{wording.round_title(round_)}:"
+            yield bullets(
+                f"{m.kind.capitalize()}, {wording.side(m, 'a')} against {wording.side(m, 'b')}. "
+                f"{wording.ending(m)}."
+                for m in round_.matches()
+            )
+
+    def in_words(self, run: Run, told: Json) -> Iterator[str]:
+        return telling.in_words(told)
+
+    def record(self, run: Run) -> Json:
+        return super().record(run) | {"view": dump_view(self.view(run))}
+
+    def replayed(self, state: State) -> Json:
+        parts = {"view": dump_view(state.view), "report": telling.said(state.view)}
+        return parts | {"ended": bool(state.result)}
+
+
+def _stage(view: View) -> str:
+    if not view.rounds:
+        return "First drafts"
+    latest = view.rounds[-1]
+    if latest.confirming:
+        return "Confirming final"
+    if latest.played:
+        return f"Revising after round {latest.number}"
+    part = "heats" if latest.stages[-1][0].kind == "heat" else "final"
+    return f"Round {latest.number}: {part}"
+
+
+def _settlement(run: Run) -> Json | None:
+    settled = run.result == "rejection" and Settlement.objects.filter(run=run).first()
+    if not settled:
+        return None
+    return {
+        "way": settled.way,
+        "position": settled.position or None,
+        "note": settled.note,
+        "by": str(settled.user) if settled.user else None,
+        "next_run": settled.next_run.code if settled.next_run else None,
+    }

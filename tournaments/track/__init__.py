@@ -1,0 +1,1 @@
+"""The track record: known outcomes, the weights that follow from them, and evaluations."""

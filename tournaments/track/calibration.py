@@ -1,0 +1,155 @@
+"""Calibration: a Ring's judges vote on pairs whose better text is known."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from rings.errors import BadInput
+from rings.models import Ring
+from tournaments import marks, sheets, wording
+from tournaments.kinds import Json
+from tournaments.models import Outcome, Row, Run
+from tournaments.panels import Frozen, freeze_ring
+from tournaments.polling import Polled, all_gaps
+from tournaments.protocol.polls import play_pair
+from tournaments.protocol.replies import MAX_SOLUTION
+from tournaments.sheets import TaskRow
+from tournaments.track import rowwise
+from tournaments.track.odds import Share
+from tournaments.track.outcomes import pair_key
+from tournaments.track.weights import explanation, weighing_of
+
+# These cost about as many calls as one run, so each such lot gets the Ring's budget.
+_PAIRS_A_BUDGET = 5
+
+
+def read_pairs(content: bytes) -> list[TaskRow]:
+    rows = sheets.read(content, ("task", "a", "b", "better"), rowwise.MAX_ROWS, "pair")
+    labels: dict[str, TaskRow] = {}
+    for row in map(_checked, rows):
+        first = labels.setdefault(pair_key(row.task, row.a, row.b), row)
+        if getattr(first, first.better) != getattr(row, row.better):
+            raise BadInput(f"Lines {first.line} and {row.line} disagree about the same pair.")
+    return list(labels.values())
+
+
+def _checked(row: TaskRow) -> TaskRow:
+    row = replace(row, a=row.a.strip(), b=row.b.strip(), better=row.better.strip().lower())
+    if row.better not in ("a", "b"):
+        raise BadInput(
+            f"Line {row.line}: “better” is “{row.better[:40]}”, and must be a or b. "
+            "Leave out pairs that are tied or have no label."
+        )
+    for side, text in ("a", row.a), ("b", row.b):
+        if not 0 < len(text) <= MAX_SOLUTION:
+            raise BadInput(f"Line {row.line}: “{side}” must have 1 to {MAX_SOLUTION:,} characters.")
+    return row
+
+
+def freeze_judges(ring: Ring, pairs: Sequence[TaskRow]) -> Frozen:
+    """Every model and program that judges, even at a weight of zero. People are spared."""
+    frozen = freeze_ring(ring)
+    seats = [seat for seat in frozen.seats if seat.judges and seat.neuron.kind != "human"]
+    if not seats:
+        raise BadInput(f"Only people judge in “{ring}”. Their weights learn from marked runs.")
+    spec = {"seats": [{"name": seat.neuron.name, "submits": False} for seat in seats]}
+    lots = math.ceil(len(pairs) / _PAIRS_A_BUDGET)
+    panel = frozen.panel.model_copy(update={"kind": Pair.name, "spec": spec, "cautions": []})
+    frozen = Frozen(panel, ring.budget_usd * lots, ring.budget_calls * lots, seats)
+    rowwise.check_rows(pairs, frozen)
+    return frozen
+
+
+def start_calibration(ring: Ring, pairs: Sequence[TaskRow], name: str, **options: Any) -> Run:
+    frozen, title = freeze_judges(ring, pairs), f"Calibration on {name}"
+    return rowwise.start_rows(Calibration.name, ring.team, frozen, pairs, title, **options)
+
+
+class Pair(Polled):
+    name, stage = "pair", "Judging"
+    play = staticmethod(play_pair)
+
+
+class Calibration(rowwise.Rowwise):
+    name, noun = "calibration", "pair"
+
+    def subject(self, cells: Json) -> Json:
+        return {"a": cells["a"], "b": cells["b"]}
+
+    def score(self, row: Row, child: Run) -> Json:
+        assert child.reply
+        score = _score(row.cells, child.reply)
+        # A neuron that is mended half-way has another identity from there on.
+        known = {child.lineup[seat]["identity"]: vote for seat, vote in score["votes"].items()}
+        return score | {"known": known, "key": pair_key(*map(row.cells.get, ("task", "a", "b")))}
+
+    def finished(self, run: Run) -> None:
+        pairs = {score["key"]: score["known"] for score in rowwise.scores(run)}
+        Outcome.objects.create(
+            ring_id=run.ring_id,
+            run_id=run.pk,
+            source=Outcome.Source.CALIBRATION,
+            user_id=run.owner_id,
+            size=len(pairs),
+            pairs=pairs,
+        )
+
+    def told(self, run: Run, blind: bool) -> Json:
+        told = _tally(rowwise.scores(run) if run.ended else [])
+        if run.status == Run.Status.FINISHED and run.ring:
+            weighing = weighing_of(run.ring)
+            weights = {name: weight / 1000 for name, weight in weighing.weights.items()}
+            told |= {"summary": explanation(weighing), "weights": weights}
+        return told
+
+    def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
+        if run.status == Run.Status.FINISHED and run.ring:
+            header = [
+                "Judge",
+                "Weight",
+                "Before",
+                "Right",
+                "Wrong",
+                "No vote",
+                "Right, of its votes",
+            ]
+            yield marks.table([header, *map(_line, weighing_of(run.ring).judges)])
+
+    in_words = paragraphs
+
+    def replay(self, record: Json, children: Mapping[str, Json]) -> Json:
+        scores = [_score(cells, said) for cells, said in rowwise.in_order(record, children)]
+        asked = {key: {"subject": self.subject(record["rows"][int(key)])} for key in children}
+        ended = len(scores) == len(record["rows"])
+        return {"report": _tally(scores), "children": asked, "ended": ended}
+
+
+def _score(cells: Json, said: Json) -> Json:
+    heard = {seat: c for seat, c in said["votes"].items() if c not in ("absent", "declined")}
+    votes = {
+        seat: (c in ("a", "b")) * (1 if c == cells["better"] else -1) for seat, c in heard.items()
+    }
+    return {"votes": votes, "gaps": said["gaps"]}
+
+
+def _tally(scores: list[Json]) -> Json:
+    cast = Counter(vote for score in scores for vote in score["votes"].items())
+    judges = {
+        seat: {"right": cast[seat, 1], "wrong": cast[seat, -1], "abstained": cast[seat, 0]}
+        for seat in sorted({seat for seat, _ in cast})
+    }
+    return {"judges": judges, "gaps": all_gaps(scores)}
+
+
+def _line(judge: Json) -> list[str]:
+    return [
+        judge["name"],
+        wording.weight(judge["weight"]) + ", fixed" * judge["fixed"],
+        wording.weight(judge["before"]),
+        *(f"{judge[name]:,}" for name in ("right", "wrong", "abstained")),
+        str(Share(judge["right"], judge["right"] + judge["wrong"])),
+    ]

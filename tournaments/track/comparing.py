@@ -1,0 +1,122 @@
+"""A Ring beside each of its neurons alone, and beside a plain majority vote of their answers."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+
+from tournaments import wording
+from tournaments.kinds import Json
+from tournaments.protocol.answers import Answer, normalise
+from tournaments.sheets import TaskRow
+from tournaments.track.odds import Share, mean, tail
+
+HEADER = ["", "Right when it answers", "Answers", "Right, of all", "Calls a task", "Cost a task"]
+
+
+def score(row: TaskRow, solution: Json | None, drafts: dict[str, Json]) -> Json:
+    """Each is True or False for an answer, and None for none."""
+    numeric = row.as_task().answer_form == "number"
+
+    def read(text: str | None) -> Answer | None:
+        return normalise(text, "number" if numeric else "text")
+
+    def answer_of(given: Json | None) -> Answer | None:
+        return read(given.get("answer") or given.get("text")) if given else None
+
+    if not (expected := read(row.expected)):
+        return {"scored": False, "ring": None}
+    answers = {seat: answer_of(draft) for seat, draft in sorted(drafts.items())}
+    given = [answer for answer in answers.values() if answer]
+    backing = [sum(map(answer.equals, given)) for answer in given]
+    top = [answer for answer, n in zip(given, backing, strict=True) if n == max(backing)]
+    # The most common answer, unless another is as common.
+    majority = top[0] if top and all(map(top[0].equals, top)) else None
+    ring = answer_of(solution)
+    return {
+        "scored": True,
+        "ring": ring and ring.equals(expected),
+        "majority": majority and majority.equals(expected),
+        "alone": {seat: answer and answer.equals(expected) for seat, answer in answers.items()},
+    }
+
+
+def contenders(ring: str, scores: list[Json]) -> list[Json]:
+    seats = sorted({seat for each in scores for seat in each["alone"]})
+    named = [("ring", ring), *[("majority", "Majority vote")] * bool(seats)] * bool(scores)
+    found: list[Json] = [{"kind": kind, "name": name} for kind, name in named]
+    found += [{"kind": "alone", "name": seat} for seat in seats]
+    for each in found:
+        marks = [_of(each, score) for score in scores]
+        right, answered = marks.count(True), len(marks) - marks.count(None)
+        each["right"] = Share(right, answered).as_json()
+        each["answers"] = Share(answered, len(marks)).as_json()
+        each["right_of_all"] = Share(right, len(marks)).as_json()
+    return found
+
+
+def costs(contender: Json, scores: list[Json]) -> Json:
+    def parts(spent: Json) -> list[list[float | None]]:
+        if contender["kind"] == "ring":
+            return [spent["ring"]]
+        everyone = contender["kind"] == "majority"
+        return [
+            paid for seat, paid in spent["alone"].items() if everyone or seat == contender["name"]
+        ]
+
+    paid = [parts(score["spent"]) for score in scores]
+    priced = all(usd is not None for task in paid for _, usd in task)
+    calls, usd = (mean([sum(part[n] or 0 for part in task) for task in paid]) for n in (0, 1))
+    return {"calls": calls, "cost_usd": usd if priced else None}
+
+
+def conclusion(found: list[Json], scores: list[Json]) -> str | None:
+    """On the same tasks, or a Ring would look good merely for leaving the hard ones out."""
+    if not found:
+        return None
+    ring, *rivals = found
+    answered = [score for score in scores if score["ring"] is not None]
+    said = f"“{ring['name']}” answered {len(answered):,} of {wording.count(len(scores), 'task')}"
+    if not answered:
+        return f"{said}."
+    said += f", and was right in {ring['right']['hits']:,}."
+    if not rivals:
+        return said
+    best = max(
+        rivals, key=lambda r: (sum(_of(r, s) is True for s in answered), -r["calls"]["mean"])
+    )
+    both = [(score["ring"], _of(best, score) is True) for score in answered]
+    gained, lost = both.count((True, False)), both.count((False, True))
+    name = "a plain majority vote" if best["kind"] == "majority" else f"{best['name']} alone"
+    said += f" On those, its best rival was {name}, right in {sum(b for _, b in both):,}"
+    said += f" with {best['calls']['mean']:.1f} calls a task against {ring['calls']['mean']:.1f}."
+    if 2 * tail(max(gained, lost), gained + lost) > 0.05:
+        return said + " That gap could be chance." * (gained != lost)
+    return f"{said} The Ring is {'ahead' if gained > lost else 'behind'} by more than chance."
+
+
+def line(contender: Json) -> list[str]:
+    return [
+        contender["name"] + " alone" * (contender["kind"] == "alone"),
+        *(str(share_of(contender[name])) for name in ("right", "answers", "right_of_all")),
+        *spend(contender),
+    ]
+
+
+def share_of(told: Json) -> Share:
+    return Share(told["hits"], told["of"])
+
+
+def spend(contender: Json) -> tuple[str, str]:
+    def spread(figures: list[str]) -> str:
+        middle, low, high = figures
+        return middle if low == high else f"{middle} ({low}–{high})"
+
+    calls, usd = contender["calls"], contender["cost_usd"]
+    cost = usd and spread([wording.money(Decimal(str(amount))) for amount in usd.values()])
+    return spread([f"{number:.1f}" for number in calls.values()]), cost or "unknown"
+
+
+def _of(contender: Json, score: Json) -> bool | None:
+    alone = contender["kind"] == "alone"
+    mark: bool | None = score["alone"].get(contender["name"]) if alone else score[contender["kind"]]
+    return mark

@@ -1,0 +1,88 @@
+"""Evaluation: a Ring plays tasks whose answers are known, so a team can see what it is worth.
+
+Nothing is learned from it, or the next evaluation on the same tasks would flatter the Ring.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from rings.errors import BadInput
+from rings.models import Ring
+from tournaments import marks, sheets
+from tournaments.history import stored_replies
+from tournaments.kinds import Json
+from tournaments.models import Row, Run
+from tournaments.panels import Frozen, freeze_ring
+from tournaments.polling import all_gaps
+from tournaments.sheets import TaskRow
+from tournaments.track import comparing, rowwise
+
+
+def read_tasks(content: bytes) -> list[TaskRow]:
+    return sheets.read(content, ("task",), rowwise.MAX_ROWS, "task")
+
+
+def freeze_trial(ring: Ring, rows: Sequence[TaskRow]) -> Frozen:
+    """Each task gets the Ring's budget, in one purse."""
+    if not any(row.expected.strip() for row in rows):
+        raise BadInput("No row has anything in an “expected” column, so nothing can be scored.")
+    if len(rows) > rowwise.MAX_ROWS:
+        raise BadInput(f"A file with “expected” may have up to {rowwise.MAX_ROWS:,} tasks.")
+    frozen = freeze_ring(ring)
+    rowwise.check_rows(rows, frozen)
+    usd, calls = frozen.budget_usd * len(rows), frozen.budget_calls * len(rows)
+    return replace(frozen, budget_usd=usd, budget_calls=calls)
+
+
+def start_evaluation(ring: Ring, rows: Sequence[TaskRow], name: str, **options: Any) -> Run:
+    frozen, title = freeze_trial(ring, rows), f"Evaluation on {name}"
+    return rowwise.start_rows(Evaluation.name, ring.team, frozen, rows, title, **options)
+
+
+class Evaluation(rowwise.Rowwise):
+    name, noun = "evaluation", "task"
+
+    def score(self, row: Row, child: Run) -> Json:
+        assert child.reply
+        drafting = child.assignments.filter(work="submit").values_list("seat", "attempt", "cost")
+        spent = {
+            "alone": {seat: [n, None if usd is None else float(usd)] for seat, n, usd in drafting},
+            "ring": [child.calls, None if child.unpriced_calls else float(child.cost)],
+        }
+        return _score(row.cells, child.reply, stored_replies(child)) | {"spent": spent}
+
+    def told(self, run: Run, blind: bool) -> Json:
+        scores = [] if blind or not run.ended else rowwise.scores(run)
+        told = _tally(run.ring_name, scores)
+        scored = [score for score in scores if score["scored"]]
+        for contender in told["contenders"]:
+            contender |= comparing.costs(contender, scored)
+        return told | {"summary": comparing.conclusion(told["contenders"], scored)}
+
+    def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
+        if told["contenders"]:
+            yield marks.table([comparing.HEADER, *map(comparing.line, told["contenders"])])
+            yield "Brackets are 95% intervals. A neuron alone is its first draft in the same run."
+
+    in_words = paragraphs
+
+    def replay(self, record: Json, children: Mapping[str, Json]) -> Json:
+        scores = [
+            _score(cells, said, record["children"][str(n)].get("replies", {}))
+            for n, (cells, said) in enumerate(rowwise.in_order(record, children))
+        ]
+        ended = len(scores) == len(record["rows"])
+        return {"report": _tally(record["report"]["ring"], scores), "ended": ended}
+
+
+def _score(cells: Json, said: Json, replies: Json) -> Json:
+    drafts = {key.partition("/")[2]: r for key, r in replies.items() if key.startswith("submit/")}
+    return comparing.score(TaskRow(**cells), said["solution"], drafts) | {"gaps": said["gaps"]}
+
+
+def _tally(ring: str, scores: list[Json]) -> Json:
+    scored = [score for score in scores if score["scored"]]
+    return {"contenders": comparing.contenders(ring, scored), "gaps": all_gaps(scores)}

@@ -1,0 +1,78 @@
+"""Known outcomes of real runs. A Consensus is never one by itself: that would reward conformity."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter, defaultdict
+
+from rings.errors import BadInput
+from rings.models import User
+from rings.tokens import digest
+from rings.writing import writing
+from tournaments.advance import change
+from tournaments.history import view_of
+from tournaments.models import Event, Outcome, Run, Settlement
+from tournaments.protocol.history import Side, View, other
+
+NONE_RIGHT = "none"
+
+
+def pair_key(task: str, one: str, two: str) -> str:
+    return digest(json.dumps([task, *sorted((one, two))]))[:16]
+
+
+def mark(run: Run, user: User | None, label: str) -> None:
+    """`label` is the position that turned out right. Empty takes a mark back."""
+    if run.kind != "tournament" or not run.result:
+        raise BadInput("Only a Ring's finished run can be marked.")
+    if label not in ("", NONE_RIGHT, *(position.label for position in view_of(run).standing())):
+        raise BadInput("Pick the position that turned out right, or say that none did.")
+    with writing():
+        Outcome.objects.filter(run=run).delete()
+        if label:
+            learn(run, user, Outcome.Source.MARKED, label)
+        elif chosen := Settlement.objects.filter(run=run).exclude(position="").first():
+            learn(run, chosen.user, Outcome.Source.SETTLED, chosen.position)
+        action = "marked as right:" if label else "took back the mark"
+        Event.objects.create(run=run, user=user, action=action, detail=label)
+        change(run)
+
+
+def learn(run: Run, user: User | None, source: str, label: str) -> None:
+    """How it turned out outranks what was chosen beforehand."""
+    if Outcome.objects.filter(run=run).exists():
+        return
+    view = view_of(run)
+    assert view.result
+    pairs = _votes(run, view, label)
+    Outcome.objects.create(
+        ring_id=run.ring_id,
+        run=run,
+        source=source,
+        user=user,
+        position="" if label == NONE_RIGHT else label,
+        right=label == view.result.winner if view.result.winner else None,
+        topic=run.subject.get("topic", ""),
+        size=len(pairs),
+        pairs=pairs,
+    )
+
+
+def _votes(run: Run, view: View, label: str) -> dict[str, dict[str, int]]:
+    """Each pair of the right position and another. One that met again counts once, on balance."""
+    balance = defaultdict[str, Counter[str]](Counter)
+    sides: tuple[Side, Side] = ("a", "b")
+    for match in view.matches():
+        right = [s for s in sides if view.current(match.corner(s).position).label == label]
+        if len(right) != 1:
+            continue
+        key = pair_key(
+            run.task.text, *(view.solutions[match.corner(s).solution].text for s in sides)
+        )
+        for vote in match.votes:
+            identity = run.lineup[vote.seat]["identity"]
+            if identity and vote.choice not in ("absent", "declined"):
+                balance[key][identity] += (vote.choice == right[0]) - (
+                    vote.choice == other(right[0])
+                )
+    return {key: {j: (n > 0) - (n < 0) for j, n in votes.items()} for key, votes in balance.items()}

@@ -1,0 +1,94 @@
+"""What calibrations and evaluations share: a child run for each row of a file, a few at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from rings.errors import BadInput
+from rings.models import Team
+from rings.text import storable
+from tournaments.kinds import Json, Kind
+from tournaments.models import Row, Run, Task
+from tournaments.panels import Frozen, Panel
+from tournaments.sheets import TaskRow
+from tournaments.starting import MAX_SEED, check_task, panel_of, spawn, start
+
+MAX_ROWS = 5_000
+# Keeps a step's cost the same however long the file is, and lets others' runs in between.
+_WINDOW = 40
+
+
+class Rowwise(Kind):
+    leads = True
+    noun: ClassVar[str]
+
+    def subject(self, cells: Json) -> Json:
+        return {}
+
+    def score(self, row: Row, child: Run) -> Json:
+        raise NotImplementedError
+
+    def step(self, run: Run) -> Json:
+        unscored = Row.objects.filter(run=run, score__isnull=True)
+        while window := list(
+            unscored.values_list("pk", "child", "child__ended_at")[: _WINDOW * 25]
+        ):
+            ended = [pk for pk, _, at in window if at]
+            room = _WINDOW - sum(bool(child) and not at for _, child, at in window)
+            fresh = [pk for pk, child, _ in window if not child][:room]
+            if not (ended or fresh):
+                done = run.subject["rows"] - unscored.count()
+                return {"stage": f"{done:,} of {run.subject['rows']:,} {self.noun}s"}
+            for row in Row.objects.filter(pk__in=ended + fresh).select_related("child"):
+                if row.child:
+                    row.score = self.score(row, row.child)
+                else:
+                    row.child = self._start(run, row)
+                row.save(update_fields=["score", "child"])
+        return {"reply": None}
+
+    def _start(self, run: Run, row: Row) -> Run:
+        given, panel = TaskRow(**row.cells), panel_of(run, run.ring_name)
+        options = {"ref": given.ref, "subject": self.subject(row.cells)}
+        return spawn(run, str(row.number), panel, given.as_task(), run.seed + row.number, **options)
+
+    def record(self, run: Run) -> Json:
+        return {"rows": list(run.rows.values_list("cells", flat=True))}
+
+
+def scores(run: Run) -> list[Json]:
+    return [score for score in run.rows.values_list("score", flat=True) if score]
+
+
+def in_order(record: Json, children: Mapping[str, Json]) -> list[tuple[Json, Json]]:
+    """Each row of an export that has been played, with its child's report."""
+    rows = enumerate(record["rows"])
+    return [(cells, children[str(n)]) for n, cells in rows if str(n) in children]
+
+
+def check_rows(rows: Sequence[TaskRow], frozen: Frozen) -> None:
+    """Before anything is spent."""
+    for row in rows:
+        try:
+            check_task(row.as_task(), frozen.seats)
+        except BadInput as error:
+            raise BadInput(f"Line {row.line}: {error}") from None
+
+
+def start_rows(
+    kind: str, team: Team, frozen: Frozen, rows: Sequence[TaskRow], title: str, **options: Any
+) -> Run:
+    if abs(options.get("seed") or 0) + len(rows) > MAX_SEED:
+        raise BadInput(f"A seed is a whole number up to {MAX_SEED - len(rows)}.")
+
+    def store(run: Run) -> None:
+        made = (Row(run=run, number=n, cells=storable(row.cells())) for n, row in enumerate(rows))
+        Row.objects.bulk_create(made, batch_size=100)
+
+    each = frozen.panel
+    whole = Panel(kind=kind, name=each.name, ring_id=each.ring_id, spec={})
+    frozen = replace(frozen, panel=whole, parts=frozen.parts | {each.name: each})
+    task = Task(text=storable(title))
+    return start(team, frozen, task, subject={"rows": len(rows)}, prepare=store, **options)

@@ -1,0 +1,135 @@
+"""A Ring's weights now. They are fitted afresh whenever what they follow from has changed."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from django.db.models import Count, Max, QuerySet
+
+from rings.errors import BadInput
+from rings.models import Ring, Seat
+from rings.writing import writing
+from tournaments import wording
+from tournaments.kinds import Json
+from tournaments.models import Outcome, Weighing
+
+# With fewer, even a good judge is unlikely to beat chance, so failing to says nothing.
+ENOUGH_TO_TELL = 20
+Finding = Weighing.Finding
+
+
+def weighing_of(ring: Ring, seats: Sequence[Seat] | None = None) -> Weighing:
+    judges = [
+        seat for seat in (ring.seating() if seats is None else seats) if seat.pk and seat.judges
+    ]
+    known = {
+        source: [count, latest]
+        for source, count, latest in _counting(ring)
+        .values("source")
+        .order_by("source")
+        .annotate(n=Count("pk"), latest=Max("pk"))
+        .values_list("source", "n", "latest")
+    }
+    basis = {
+        "judges": {
+            s.neuron.name: [s.neuron.identity, int(s.weight * 1000), s.fixed] for s in judges
+        },
+        "recused": ring.self_judging == "recused",
+        "outcomes": known,
+    }
+    last = ring.weighing_set.last()
+    if last and last.basis == basis:
+        return last
+    weighing = _weigh(ring, judges, basis, last)
+    if known or last:
+        with writing(f"weights/{ring.pk}"):
+            if ring.weighing_set.last() == last:  # or another process has just done the same
+                weighing.save()
+    return weighing
+
+
+def fix_weight(ring: Ring, name: str, fixed: bool) -> None:
+    """Fixing keeps the weight that the seat has now."""
+    with writing():
+        if not (seat := ring.seats.filter(neuron__name=name, judges=True).first()):
+            raise BadInput(f"“{ring}” has no judge called “{name}”.")
+        now = weighing_of(ring).weights[name]
+        if fixed and not now:
+            raise BadInput(f"{name} has no weight to fix. Give it one in Admin, or unseat it.")
+        seat.fixed, seat.weight = fixed, Decimal(min(now, 100_000)) / 1000 if fixed else seat.weight
+        seat.save()
+
+
+def set_aside(outcomes: QuerySet[Outcome], counts: bool = False) -> None:
+    with writing():
+        outcomes.update(counts=counts)
+
+
+def explanation(weighing: Weighing) -> str:
+    pairs = wording.count(weighing.pairs, "known pair")
+    if weighing.finding == Finding.LEARNED:
+        return f"The weights are learned from {pairs}."
+    if weighing.finding == Finding.TOO_FEW:
+        return f"With {pairs}, no judge can yet be told from chance. The weights are as configured."
+    return "".join(weighing.cautions) or "No outcome is known. The weights are as configured."
+
+
+def _counting(ring: Ring) -> QuerySet[Outcome]:
+    return ring.outcome_set.filter(counts=True, size__gt=0)
+
+
+def _weigh(ring: Ring, seats: Sequence[Seat], basis: Json, last: Weighing | None) -> Weighing:
+    known: dict[str, dict[str, int]] = {}
+    for each in _counting(ring).values_list("pairs", flat=True) if basis["outcomes"] else ():
+        known |= each  # A pair that comes again counts once.
+    identities = [seat.neuron.identity for seat in seats]
+    pairs = [votes for votes in known.values() if votes.keys() & identities]
+    configured = [int(seat.weight * 1000) for seat in seats]
+    finding, weights = Finding.NO_OUTCOMES, None
+    if pairs and any(configured):
+        from tournaments.track.fitting import Judge, fit  # SciPy is slow to load.
+
+        # A person is never calibrated, so could not earn a weight back. Recusal needs stand-ins.
+        judges = [
+            Judge(s.neuron.identity, weight, s.fixed, s.neuron.kind == "human" or basis["recused"])
+            for s, weight in zip(seats, configured, strict=True)
+        ]
+        finding = Finding.TOO_FEW if len(pairs) < ENOUGH_TO_TELL else Finding.CHANCE
+        finding = Finding.LEARNED if (weights := fit(judges, pairs)) else finding
+    shown = []
+    for seat, identity, given, weight in zip(
+        seats, identities, configured, weights or configured, strict=True
+    ):
+        name, votes = seat.neuron.name, Counter(pair.get(identity) for pair in pairs)
+        shown.append(
+            {"name": name, "configured": given, "fixed": seat.fixed, "weight": weight}
+            | {"before": last.weights.get(name, given) if last else given}
+            | {"right": votes[1], "wrong": votes[-1], "abstained": votes[0]}
+        )
+    reasons = list(_changes(last.basis if last else basis | {"outcomes": {}}, basis))
+    return Weighing(
+        ring=ring, basis=basis, finding=finding, pairs=len(pairs), reasons=reasons, judges=shown
+    )
+
+
+def _changes(before: Json, now: Json) -> Iterator[str]:
+    for source in Outcome.Source:
+        then, since = (basis["outcomes"].get(source, [0, 0]) for basis in (before, now))
+        noun = source.label.lower()
+        if more := since[0] - then[0]:
+            yield f"{wording.count(abs(more), noun)} {'added' if more > 0 else 'set aside'}."
+        elif then != since:
+            yield f"A {noun} changed."
+    for name, (identity, weight, fixed) in now["judges"].items():
+        if not (was := before["judges"].get(name)):
+            yield f"{name} took a seat."
+        elif was[0] != identity:
+            yield f"{name} has another model, prompt or address, so its record starts afresh."
+        elif was[1:] != [weight, fixed]:
+            how = "fixed at" if fixed else "left to learn, from"
+            yield f"{name}'s weight is {how} {wording.weight(weight)}."
+    yield from (f"{name} left." for name in before["judges"] if name not in now["judges"])
+    if before["recused"] != now["recused"]:
+        yield "Whether authors judge their own matches changed."

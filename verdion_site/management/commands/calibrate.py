@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from judging.estimates import estimate_calibration
+from tournaments import sheets
+from tournaments.track.calibration import freeze_judges, read_pairs, start_calibration
+from verdion_site import terminal
+from verdion_site.following import follow
+
+
+class Command(terminal.VerdionCommand):
+    help = (
+        "Have a Ring's judges vote on labelled pairs, then fit and print their weights. "
+        "Exits 2 for bad input and 4 when paused."
+    )
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("ring")
+        parser.add_argument(
+            "file", type=Path, help="JSON Lines, CSV or xlsx: task, a, b, and better (a or b)"
+        )
+        parser.add_argument("--estimate", action="store_true", help="only say what it would take")
+        parser.add_argument("--json", action="store_true", help="print the report as JSON")
+        terminal.add_team(parser)
+
+    def handle(self, *, ring: str, file: Path, team: str | None, **options: Any) -> None:
+        found = terminal.find_team(team).ring_called(ring)
+        pairs = read_pairs(terminal.read_file(file, sheets.MAX_BYTES))
+        estimate = str(estimate_calibration(freeze_judges(found, pairs), pairs))
+        if options["estimate"]:
+            return terminal.output(estimate)
+        terminal.say(estimate)
+        follow(start_calibration(found, pairs, file.name), options["json"])
