@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import random
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from hashlib import blake2b
 
@@ -18,7 +19,7 @@ from judging.models import Call
 from judging.neurons.asking import Asking
 from rings import rows
 from rings.text import storable
-from rings.writing import writing
+from rings.writing import together, writing
 from tournaments import journal, queue
 from tournaments.models import Assignment
 from tournaments.protocol.replies import MAX_NOTE, Gap, Reply, clip
@@ -44,18 +45,22 @@ class Attempt:
     call: Call
 
 
-def attempt(assignment: Assignment) -> None:
+def attempt(assignment: Assignment, then: Callable[[], Assignment | None] = lambda: None) -> Assignment | None:
+    """`then` claims what comes next."""
     with leases.holding(assignment):
         made = make(assignment)
         # The call is paid for, so its reply waits for a database that is away.
         for wait in _WAITS_FOR_DATABASE:
             try:
-                return record(made)
+                with together():
+                    record(made)
+                    return then()
             except (OperationalError, InterfaceError, InternalError) as error:
                 logger.warning("Cannot record yet: %s", error, extra={"run": assignment.run.code})
                 connection.close()
                 time.sleep(wait)
-        return record(made)
+        record(made)
+    return None
 
 
 def make(assignment: Assignment) -> Attempt:

@@ -13,6 +13,7 @@ from kombu.exceptions import OperationalError
 from judging import attempts, delivery, webhooks
 from tournaments import queue
 from tournaments import sweep as sweeping
+from tournaments.models import Assignment
 from tournaments.people.letters import write_due_letters
 from tournaments.retention import delete_expired
 
@@ -23,11 +24,14 @@ logger = logging.getLogger(__name__)
 
 @shared_task
 def work(lane: str) -> None:
-    while assignment := queue.claim(lane):
-        attempts.attempt(assignment)
+    def claim_next() -> Assignment | None:
         # With no thread to spare, staying in one lane could starve the others.
-        if len(active_requests) >= current_app.conf.worker_concurrency:
-            lane = next(iter(queue.openings()), lane)
+        spare = len(active_requests) < current_app.conf.worker_concurrency
+        return queue.claim(lane if spare else next(iter(queue.openings()), lane))
+
+    assignment = queue.claim(lane)
+    while assignment:
+        assignment = attempts.attempt(assignment, then=claim_next)
 
 
 @shared_task

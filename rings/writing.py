@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from django.conf import settings
 from django.db import transaction
@@ -43,6 +43,11 @@ def writing(part: str = "") -> Iterator[None]:
             yield
         finally:
             _thread.writing = False
+
+
+def together() -> AbstractContextManager[None]:
+    """For writes to different parts. With its one writer, SQLite does them far faster as one."""
+    return nullcontext() if settings.POSTGRES else writing()
 
 
 def also_write(part: str) -> None:

@@ -128,6 +128,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CELERY_BROKER_URL = "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.01}
 CELERY_TASK_IGNORE_RESULT = True
+# Or each task would open SQLite afresh, and read its whole schema. A pool wants its own back.
+CELERY_DB_REUSE_MAX = None if POSTGRES else 10**9
 CELERY_WORKER_CONCURRENCY = 64
 # With any limit, the memory transport stalls for seconds each time that the limit is reached.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
