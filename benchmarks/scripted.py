@@ -15,21 +15,27 @@ from typing import Any, NoReturn
 SOLUTION_LENGTH = 2000
 
 
-def reply_to(seat: str, request: dict[str, Any]) -> dict[str, Any]:
-    """Judges see which solution is better on half of their ballots, and guess on the rest."""
+def reply_to(seat: str, request: dict[str, Any], sure: bool) -> dict[str, Any]:
+    """Unless `sure`, judges see the better solution on half of their ballots, and else guess."""
     if request["kind"] == "submit":
-        return {"text": f"{seat} on {request['task']['text']}".ljust(SOLUTION_LENGTH, ".")}
+        rings = request["context"].get("planning", {}).get("rings", [])
+        plan = [{"id": r["ring"], "task": "A part", "topic": r["topics"][0]} for r in rings]
+        text = f"{seat} on {request['task']['text']}".ljust(SOLUTION_LENGTH, ".")
+        return {"text": text, "plan": plan}
+    if request["kind"] in ("frame", "review"):
+        return {"text": "A note.", "accept": True}
     if request["kind"] == "revise":
         return {"action": "keep"}
     a, b = request["a"]["text"], request["b"]["text"]
     sees, coin = blake2b(f"{seat}{a}{b}".encode()).digest()[:2]
-    first = blake2b(a.encode()).digest() > blake2b(b.encode()).digest() if sees % 2 else coin % 2
+    better = blake2b(a.encode()).digest() > blake2b(b.encode()).digest()
+    first = better if sure or sees % 2 else coin % 2
     return {"verdict": "a" if first else "b", "explanation": "Reasons. " * 30}
 
 
 class Neurons(ThreadingHTTPServer):
     request_queue_size = 1024
-    delay = 0.0
+    delay, sure = 0.0, False
     began = ended = 0.0  # the first request and the last reply
     on_first: Callable[[], None] | None = None
 
@@ -56,7 +62,7 @@ class _Handler(BaseHTTPRequestHandler):
             if server.on_first:
                 server.on_first()
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        body = json.dumps(reply_to(self.path[1:], request)).encode()
+        body = json.dumps(reply_to(self.path[1:], request, server.sure)).encode()
         time.sleep(server.delay)
         self.send_response(200)
         self.send_header("content-length", str(len(body)))

@@ -45,7 +45,9 @@ class Attempt:
     call: Call
 
 
-def attempt(assignment: Assignment, then: Callable[[], Assignment | None] = lambda: None) -> Assignment | None:
+def attempt(
+    assignment: Assignment, then: Callable[[], Assignment | None] = lambda: None
+) -> Assignment | None:
     """`then` claims what comes next."""
     with leases.holding(assignment):
         made = make(assignment)
@@ -107,6 +109,7 @@ def _request(assignment: Assignment) -> Request:
     if assignment.work != "submit":
         # Only a first draft sees them: nobody compares more than two solutions.
         context.pop("earlier_positions", None)
+        context.pop("refused", None)
     if fault := assignment.repair.get("fault"):
         context["repair"] = fault
     return read_request(

@@ -10,7 +10,16 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from judging.failures import Failure, NotMyJob, Unsuitable
-from tournaments.protocol.replies import Ballot, Citation, Draft, Finding, Revision
+from tournaments.protocol.replies import (
+    Ballot,
+    Citation,
+    Draft,
+    Finding,
+    Framing,
+    Review,
+    Revision,
+    Subtask,
+)
 
 __all__ = [
     "Ballot",
@@ -18,14 +27,20 @@ __all__ = [
     "Draft",
     "Failure",
     "Finding",
+    "FrameRequest",
+    "Framing",
+    "Handoff",
     "JudgeRequest",
     "NotMyJob",
     "Program",
     "Request",
+    "Review",
+    "ReviewRequest",
     "ReviseRequest",
     "Revision",
     "Solution",
     "SubmitRequest",
+    "Subtask",
     "Task",
     "Unsuitable",
     "read_request",
@@ -71,7 +86,29 @@ class JudgeRequest(_Request):
     b: Solution
 
 
-Request = SubmitRequest | ReviseRequest | JudgeRequest
+class Handoff(_Frozen):
+    """What one Ring passes to another."""
+
+    ring: str
+    brief: str = ""
+    framing: str = ""
+    solution: Solution
+    dissent: list[Solution] = Field(default_factory=list)
+    dissent_left_out: int = 0
+    cut: bool = False
+
+
+class FrameRequest(_Request):
+    kind: Literal["frame"] = "frame"
+    solution: Solution
+
+
+class ReviewRequest(_Request):
+    kind: Literal["review"] = "review"
+    handoff: Handoff
+
+
+Request = SubmitRequest | ReviseRequest | JudgeRequest | FrameRequest | ReviewRequest
 _REQUEST: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discriminator="kind")])
 
 
@@ -95,4 +132,10 @@ class Program:
         raise NotMyJob
 
     def judge(self, request: JudgeRequest) -> Ballot:
+        raise NotMyJob
+
+    def frame(self, request: FrameRequest) -> Framing:
+        raise NotMyJob
+
+    def review(self, request: ReviewRequest) -> Review:
         raise NotMyJob

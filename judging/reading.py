@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from judging.failures import Unreadable
 from rings.text import storable
-from tournaments.protocol.replies import REPLY_TO, Ballot, Draft, Revision
+from tournaments.protocol.replies import REPLY_TO, Draft, Given
 
 _END_OF_THINKING = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
 _CODE_BLOCK = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
@@ -62,7 +62,7 @@ def read_prose(text: str) -> Draft:
     return draft
 
 
-def validate(work: str, given: object) -> Draft | Revision | Ballot:
+def validate(work: str, given: object) -> Given:
     try:
         return REPLY_TO[work].model_validate(storable(given))
     except RecursionError:

@@ -1,4 +1,4 @@
-"""Ring files: providers, neurons and Rings, created or updated all or nothing."""
+"""Ring files: providers, neurons, Rings, Stacks and Clusters, created or updated all or nothing."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from django.db import models
 
 from rings import seating
 from rings.errors import BadInput
-from rings.models import Neuron, Provider, Ring, Seat, Team
+from rings.models import Cluster, Flow, Neuron, Provider, Ring, Seat, Stack, Step, Team
 from rings.models.people import Named
 from rings.text import storable
 from rings.writing import writing
@@ -30,6 +30,7 @@ _NEURON = {
 _RULES = ("wins", "rounds", "self_judging", "revision", "on_failure")
 _RING = ("purpose", "example", *_RULES, "budget_usd", "budget_calls")
 _SEAT = ("neuron", "submits", "judges", "weight", "fixed", "deadline_hours", "judges_heats")
+_FLOW = ("purpose", "example", "returns", "inherits", "budget_usd", "budget_calls")
 
 N = TypeVar("N", bound=Named)
 
@@ -63,7 +64,7 @@ def read(content: bytes) -> object:
 def apply(team: Team, document: object) -> list[str]:
     """Returns a line on each thing written. A key left out goes back to its default."""
     sections = _settings(document, "")
-    _only(sections, ("providers", "neurons", "rings"), "")
+    _only(sections, ("providers", "neurons", "rings", "stacks", "clusters"), "")
     if not any(sections.values()):
         raise BadInput("The file describes no providers, neurons or rings.")
     with writing():
@@ -71,6 +72,8 @@ def apply(team: Team, document: object) -> list[str]:
             *_providers(team, sections.get("providers")),
             *_neurons(team, sections.get("neurons")),
             *_rings(team, sections.get("rings")),
+            *_flows(Stack, team, sections.get("stacks")),
+            *_flows(Cluster, team, sections.get("clusters")),
         ]
 
 
@@ -81,7 +84,7 @@ def _providers(team: Team, section: object) -> Iterator[str]:
                 f"{path}.api_key: A key does not belong in a file. Put it in an environment "
                 "variable, and give that variable's name as api_key_env."
             )
-        _fill(provider, given, _PROVIDER, path)
+        _fill(provider, given, _PROVIDER, path, team)
         yield _save(provider)
 
 
@@ -91,7 +94,7 @@ def _neurons(team: Team, section: object) -> Iterator[str]:
         if kind not in _NEURON:
             raise BadInput(f"{path}.kind: “{kind}” is not one of: {', '.join(_NEURON)}.")
         neuron.provider = None
-        _fill(neuron, given, _NEURON[kind], path)
+        _fill(neuron, given, _NEURON[kind], path, team)
         yield _save(neuron)
 
 
@@ -99,7 +102,7 @@ def _rings(team: Team, section: object) -> Iterator[str]:
     for ring, given, path in _entries(Ring, team, section):
         _only(given, (*_RING, "seats"), path)
         listed = given.pop("seats", None)
-        _fill(ring, given, _RING, path)
+        _fill(ring, given, _RING, path, team)
         yield _save(ring)
         if not isinstance(listed, list):
             raise BadInput(f"{path}.seats: Give a list of seats, such as “- {{neuron: careful}}”.")
@@ -111,12 +114,38 @@ def _rings(team: Team, section: object) -> Iterator[str]:
                 _settings({"neuron": entry} if isinstance(entry, str) else entry, at),
                 _SEAT,
                 at,
+                team,
             )
         if fault := seating.fault(ring, seats):
             raise BadInput(f"{path}.seats: {fault}")
         ring.seats.all().delete()
         Seat.objects.bulk_create(seats)
         yield from (f"  Note: {caution}" for caution in seating.cautions(ring, seats))
+
+
+def _flows(kind: type[Flow], team: Team, section: object) -> Iterator[str]:
+    part, about = ("steps", "brief") if kind is Stack else ("members", "topics")
+    keys = _FLOW if kind is Stack else (*_FLOW, "planner", "synthesis")
+    for flow, given, path in _entries(kind, team, section):
+        _only(given, (*keys, part), path)
+        listed = given.pop(part, None)
+        _fill(flow, given, keys, path, team)
+        yield _save(flow)
+        if not isinstance(listed, list):
+            raise BadInput(
+                f"{path}.{part}: Give a list, such as “- {{ring: analysis, {about}: …}}”."
+            )
+        steps = [Step(flow=flow, order=min(n + 1, 1000)) for n in range(len(listed))]
+        for number, (step, entry) in enumerate(zip(steps, listed, strict=True)):
+            at = f"{path}.{part}[{number}]"
+            said = _settings({"ring": entry} if isinstance(entry, str) else entry, at)
+            if isinstance(topics := said.get("topics"), list):
+                said["topics"] = ", ".join(_text(topic, f"{at}.topics") for topic in topics)
+            _fill(step, said, ("ring", about), at, team)
+        if fault := flow.fault(steps):
+            raise BadInput(f"{path}.{part}: {fault}")
+        flow.steps.all().delete()
+        Step.objects.bulk_create(steps)
 
 
 def _entries(
@@ -155,10 +184,11 @@ def _text(value: object, path: str) -> str:
     return storable(str(value)).strip()
 
 
-def _fill(row: Named | Seat, given: dict[str, object], keys: Collection[str], path: str) -> None:
+def _fill(
+    row: models.Model, given: dict[str, object], keys: Collection[str], path: str, team: Team
+) -> None:
     """Values go in as text, so that the fields' own checks refuse 2.5 wins and do not round it."""
     _only(given, keys, path)
-    team = row.ring.team if isinstance(row, Seat) else row.team
     for key in keys:
         field = row._meta.get_field(key)
         assert isinstance(field, models.Field)
@@ -169,7 +199,8 @@ def _fill(row: Named | Seat, given: dict[str, object], keys: Collection[str], pa
         if isinstance(field, models.ForeignKey):
             other = field.related_model._default_manager.filter(team=team, name=text).first()
             if not other:
-                raise BadInput(f"{path}.{key}: There is no {key} called “{text}”.")
+                noun = field.related_model._meta.model_name
+                raise BadInput(f"{path}.{key}: There is no {noun} called “{text}”.")
             setattr(row, key, other)
         elif field.choices:
             if text.lower() not in (choices := dict(field.flatchoices)):

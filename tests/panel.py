@@ -41,6 +41,8 @@ class Panel:
     def mend(self):
         for kind, script in ("submit", draft), ("judge", higher_text), ("revise", keep):
             self.on(kind, script)
+        self.on("frame", {"text": "Mind the dissent."})
+        self.on("review", {"accept": True})
 
     def on(self, kind, *replies, seats=SEATS):
         """Answer with these in turn, then repeat the last. A function gets seat and request."""

@@ -21,12 +21,13 @@ from tournaments.kinds import kind_of
 from tournaments.models import Comment, Participant, Run
 from tournaments.protocol.history import View
 
-Right = Literal["sits", "reads_all", "steers", "owns"]
+Right = Literal["sits", "reads_all", "steers", "rules", "owns"]
 _SHOWN_WITH = ("task", "owner", "team")
 _REFUSALS = {
     "sits": "You have no seat in this run.",
     "reads_all": "This is for the team, and for those with a seat only once the run has ended.",
     "steers": "Only the run's owner or an admin of the team can do this.",
+    "rules": "Only the run's owner or an admin can rule, and with a seat only once it has stopped.",
     "owns": "Only the run's owner or an admin of the team can do this.",
 }
 
@@ -39,7 +40,7 @@ class Access:
     address: str
     member: Membership | None = None
     person: Participant | None = None
-    invited: bool = False  # with a seat anywhere in the run's family
+    invited: frozenset[str] = frozenset()  # their seats anywhere in the run's family
     blind: bool = False
 
     @property
@@ -60,6 +61,10 @@ class Access:
     def steers(self) -> bool:
         """Runs from the terminal have no owner, so they are everyone's to look after."""
         return self.owns or (self.member is not None and self.run.owner_id is None)
+
+    @property
+    def rules(self) -> bool:
+        return self.steers and self.reads_all
 
     @property
     def user(self) -> User:
@@ -121,14 +126,14 @@ def _access(visitor: Visitor, run: Run) -> Access:
         person.run = run
     member = visitor.memberships.get(run.team_id)
     own, blind = next(iter(people), None), bool(seats) and not root.ended
-    return Access(run, run.get_absolute_url(), member, own, bool(seats), blind)
+    return Access(run, run.get_absolute_url(), member, own, frozenset(s.seat for s in seats), blind)
 
 
 def open_share(token: str) -> Access:
     shared = Run.objects.filter(
         team__allow_shares=True, shares__user__is_active=True, shares__digest=digest(token)
     )
-    return Access(get_object_or_404(shared), reverse("shared", args=[token]))
+    return Access(get_object_or_404(shared.exclude(ended_at=None)), reverse("shared", args=[token]))
 
 
 def seats_of(visitor: Visitor) -> QuerySet[Participant]:

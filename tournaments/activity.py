@@ -10,7 +10,13 @@ from tournaments.kinds import kind_of
 from tournaments.models import Assignment, Run
 
 State = Assignment.State
-_DOING = {"submit": "writing", "revise": "revising", "judge": "judging"}
+_DOING = {
+    "submit": "writing",
+    "revise": "revising",
+    "judge": "judging",
+    "frame": "framing",
+    "review": "reviewing",
+}
 # A seat with several assignments shows the one that most needs attention.
 _URGENCY = ["waiting", "queued", "retrying", "working", "awaited", "failed"]
 _OWED = """SELECT seat, state, work, since, cause FROM tournaments_assignment

@@ -8,7 +8,7 @@ from django.http import QueryDict
 
 from rings.experts import Invitee
 from rings.forms import InviteeForm, Prose, refuse_faults
-from rings.models import Ring, Team
+from rings.models import Team
 from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
 from tournaments.models import Task
 from tournaments.panels import MAX_GUESTS
@@ -34,7 +34,6 @@ class BudgetForm(forms.Form):
 
 class AskForm(BudgetForm):
     text = Prose(9, "What do you need an answer to?", label="Task")
-    ring = forms.ModelChoiceField(Ring.objects.none())
     criteria = Prose(
         3, required=False, help_text="What makes a solution good? Judges see this too."
     )
@@ -45,9 +44,10 @@ class AskForm(BudgetForm):
 
     def __init__(self, team: Team, data: Any, **options: Any) -> None:
         super().__init__(data, **options)
-        ring = self.fields["ring"]
-        assert isinstance(ring, forms.ModelChoiceField)
-        ring.queryset = team.ring_set.all()
+        self.askables = team.askables()
+        self.fields["ring"] = forms.TypedChoiceField(
+            choices=[(key, key) for key in self.askables], coerce=self.askables.get
+        )
         for name in BudgetForm.base_fields:
             self.fields[name].widget.attrs["placeholder"] = "The Ring's own"
 

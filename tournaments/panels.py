@@ -1,4 +1,4 @@
-"""A Ring as a run freezes it, so that editing it never changes a run."""
+"""A Ring, Stack or Cluster as a run freezes it, so that editing it never changes a run."""
 
 from __future__ import annotations
 
@@ -11,10 +11,11 @@ from pydantic import BaseModel
 from rings import seating
 from rings.errors import BadInput
 from rings.experts import Invitee
-from rings.models import Ring, Seat
+from rings.models import Flow, Ring, Seat
 from tournaments import protocol
 from tournaments.kinds import Json
-from tournaments.track.weights import weighing_of
+from tournaments.protocol.flow import FlowSpec
+from tournaments.track.weights import record_by_topic, weighing_of
 
 MAX_GUESTS = 6
 
@@ -46,8 +47,42 @@ class Frozen:
     parts: dict[str, Panel] = field(default_factory=dict)
 
 
-def freeze_ring(ring: Ring, guests: Sequence[Invitee] = ()) -> Frozen:
-    seats = with_guests(ring, guests)
+def freeze(asked: Ring | Flow, guests: Sequence[Invitee] = ()) -> Frozen:
+    return freeze_ring(asked, guests) if isinstance(asked, Ring) else _freeze_flow(asked, guests)
+
+
+def _freeze_flow(flow: Flow, guests: Sequence[Invitee]) -> Frozen:
+    """Guests sit in the Ring that gives the answer."""
+    steps = list(flow.steps.select_related("ring"))
+    if fault := flow.fault(steps):
+        raise BadInput(f"“{flow}” cannot run. {fault}")
+    *earlier, last = flow.rings()
+    rings = {ring.name: freeze_ring(ring) for ring in earlier if ring != last}
+    taken = [seat.neuron.name for each in rings.values() for seat in each.seats]
+    rings[last.name] = freeze_ring(last, guests, taken)
+    spec: Json = {"purposes": {name: each.panel.purpose for name, each in rings.items()}}
+    if flow.planner and flow.synthesis:
+        spec |= {"planner": flow.planner.name, "synthesis": flow.synthesis.name}
+        spec["members"] = [
+            {"ring": s.ring.name, "purpose": s.ring.purpose, "topics": s.topic_list} for s in steps
+        ]
+        spec["records"] = {step.ring.name: record_by_topic(step.ring) for step in steps}
+    else:
+        spec["steps"] = [(step.ring.name, step.brief) for step in steps]
+    panel = Panel(
+        kind="flow",
+        name=flow.name,
+        purpose=flow.purpose,
+        spec=FlowSpec(**spec, returns=flow.returns, inherits=flow.inherits).model_dump(mode="json"),
+        cautions=[caution for each in rings.values() for caution in each.panel.cautions],
+    )
+    seats = {seat.neuron.name: seat for each in rings.values() for seat in each.seats}
+    parts = {name: each.panel for name, each in rings.items()}
+    return Frozen(panel, flow.budget_usd, flow.budget_calls, [*seats.values()], parts)
+
+
+def freeze_ring(ring: Ring, guests: Sequence[Invitee] = (), taken: Sequence[str] = ()) -> Frozen:
+    seats = _with_guests(ring, guests, taken)
     weighing = weighing_of(ring, seats)
     panel = Panel(
         name=ring.name,
@@ -80,14 +115,14 @@ def _spec(ring: Ring, seats: Sequence[Seat], weights: dict[str, int]) -> protoco
     return protocol.Spec(seats=tuple(played), **rules)
 
 
-def with_guests(ring: Ring, guests: Sequence[Invitee]) -> list[Seat]:
+def _with_guests(ring: Ring, guests: Sequence[Invitee], taken: Sequence[str]) -> list[Seat]:
     seats = ring.seating()
     if guests and not ring.team.allow_guests:
         raise BadInput("This team does not allow guests.")
     if len(guests) > MAX_GUESTS:
         raise BadInput(f"A task may have up to {MAX_GUESTS} guests.")
     for guest in guests:
-        seats.append(guest.seat(ring, {seat.neuron.name for seat in seats}))
+        seats.append(guest.seat(ring, {*taken, *(seat.neuron.name for seat in seats)}))
     if twice := seating.seated_twice(seats):
         raise BadInput(twice)
     return seats

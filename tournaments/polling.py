@@ -26,12 +26,3 @@ class Polled(Seated):
 
 def _said(state: Poll) -> Json:
     return {**(state.said or {}), "gaps": [asdict(gap) for gap in state.view.gaps]}
-
-
-def all_gaps(said: list[Json]) -> list[Json]:
-    """Those of many runs, each once with its count."""
-    found: dict[tuple[str, ...], Json] = {}
-    for gap in (gap for each in said for gap in each["gaps"]):
-        key = gap["neuron"], gap["work"], gap["kind"], gap["cause"]
-        found[key] = gap | {"count": gap["count"] + found.get(key, {"count": 0})["count"]}
-    return list(found.values())

@@ -11,13 +11,13 @@ from django.utils import timezone
 from rings.errors import BadInput
 from rings.experts import Invitee
 from rings.lineup import Member
-from rings.models import Neuron, Ring, User
+from rings.models import Flow, Neuron, Ring, User
 from rings.writing import writing
 from tournaments import drivers, family, journal, spending
 from tournaments.advance import advance, change, pause, still_open
 from tournaments.kinds import kind_of
 from tournaments.models import Assignment, Event, Run, Task
-from tournaments.panels import freeze_ring
+from tournaments.panels import freeze
 from tournaments.people.attendance import await_again, unpause
 from tournaments.queue import adopt
 from tournaments.starting import check_task, start
@@ -25,9 +25,11 @@ from tournaments.starting import check_task, start
 State = Assignment.State
 
 
-def start_run(ring: Ring, task: Task, *, guests: Sequence[Invitee] = (), **options: Any) -> Run:
+def start_run(
+    ring: Ring | Flow, task: Task, *, guests: Sequence[Invitee] = (), **options: Any
+) -> Run:
     """The options are those of `starting.start`."""
-    frozen = freeze_ring(ring, guests)
+    frozen = freeze(ring, guests)
     check_task(task, frozen.seats)
     return start(ring.team, frozen, task, **options)
 

@@ -21,6 +21,7 @@ _INHERITED_LENGTH = 24_000
 
 
 def choose_position(run: Run, user: User | None, label: str, note: str = "") -> None:
+    _check_open(run)
     if label not in (position.label for position in view_of(run).standing()):
         raise BadInput("Pick one of the positions.")
     with writing():
@@ -81,8 +82,8 @@ def _guests(run: Run, ring: Ring) -> list[Invitee]:
 
 
 def _check_open(run: Run) -> None:
-    if run.parent_id:
-        raise BadInput("This is part of a larger run, and is settled there.")
+    if run.parent_id or run.kind != "tournament":
+        raise BadInput("Only a Ring's own run is settled this way.")
     if Run.objects.get(pk=run.pk).result != "rejection":
         raise BadInput("Only a run that ended in Rejection can be settled.")
     if Settlement.objects.filter(run=run).exists():

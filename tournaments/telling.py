@@ -58,6 +58,7 @@ def _position(view: View, label: str) -> Json:
         "key_points": solution.key_points,
         "holders": position.holders,
         "rounds_won": position.won,
+        **({"plan": solution.plan} if solution.plan else {}),
     }
 
 

@@ -51,7 +51,7 @@ class Tournament(Seated):
         return {
             "summary": view.result and f"{wording.headline(view)}. {wording.grounds(view)}",
             **telling.said(view),
-            "settlement": _settlement(run),
+            "settlement": settlement_of(run),
             "weights": {seat.name: seat.weight / 1000 for seat in run.spec.seats if seat.judges},
         }
 
@@ -89,7 +89,7 @@ def _stage(view: View) -> str:
     return f"Round {latest.number}: {part}"
 
 
-def _settlement(run: Run) -> Json | None:
+def settlement_of(run: Run) -> Json | None:
     settled = run.result == "rejection" and Settlement.objects.filter(run=run).first()
     if not settled:
         return None

@@ -51,7 +51,13 @@ _ABSTENTIONS = {
     "spoiled": "spoiled ballot",
 }
 _MARKS = re.compile(r"^(?:#+|>) |^```.*|\*\*", re.MULTILINE)
-_WORK = {"submit": "first draft", "revise": "revision", "judge": "ballot"}
+_WORK = {
+    "submit": "first draft",
+    "revise": "revision",
+    "judge": "ballot",
+    "frame": "framing",
+    "review": "review",
+}
 
 
 def count(number: int, noun: str) -> str:
@@ -79,10 +85,14 @@ def spend(run: Run) -> str:
     return f"{count(run.calls, 'call')}, cost {cost(run)}"
 
 
+def pattern(name: str) -> str:
+    return _PATTERNS[name][0]
+
+
 def headline(view: View) -> str:
     assert view.result
     if view.result.pattern:
-        return _PATTERNS[view.result.pattern][0]
+        return pattern(view.result.pattern)
     if view.result.basis != "rounds":
         return "Unanimous" if view.result.basis == "unanimous" else "Agreed after merging"
     assert view.result.winner

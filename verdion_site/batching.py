@@ -9,11 +9,11 @@ from collections.abc import Iterator, Sequence
 from django.conf import settings
 from django.db.models import Q
 
-from rings.models import Ring
+from rings.models import Flow, Ring
 from rings.writing import writing
 from tournaments import drivers, runs, sheets
 from tournaments.models import Run
-from tournaments.panels import freeze_ring
+from tournaments.panels import freeze
 from tournaments.sheets import TaskRow
 from tournaments.track.rowwise import check_rows
 from verdion_site.following import POLL_SECONDS, busy_runs
@@ -30,9 +30,9 @@ def read(content: bytes) -> list[TaskRow]:
 
 
 class Batch:
-    def __init__(self, ring: Ring, rows: Sequence[TaskRow], seed: int | None) -> None:
+    def __init__(self, ring: Ring | Flow, rows: Sequence[TaskRow], seed: int | None) -> None:
         """Checks every row, before anything is spent."""
-        check_rows(rows, freeze_ring(ring))
+        check_rows(rows, freeze(ring))
         self.ring, self.seed = ring, seed
         self.unstarted = deque(enumerate(rows))
         self._unreported: deque[int] = deque()

@@ -12,10 +12,11 @@ Usage: verdion COMMAND [options]
 
   serve      Run the whole app
   apply      Create or update providers, neurons and Rings from a Ring file
-  ask        Put one task to a Ring
+  ask        Put one task to a Ring, Stack or Cluster
   batch      Put many tasks to a Ring, and score it if their answers are known
   calibrate  Fit a Ring's weights to pairs whose better text is known
   resume     Carry on a paused or interrupted run
+  rule       Let a Stack or Cluster go on from a Rejection or a dispute
   export     Print a run's full record, or a readable report
   verify     Replay an exported record, and check its result
   token      Make a token for the API

@@ -26,6 +26,7 @@ urlpatterns = [
     path("runs/<code>/people/", steering.steer_awaited, name="steer-awaited"),
     path("runs/<code>/people/<int:person_id>/", steering.steer_person, name="steer-person"),
     path("runs/<code>/settle/", escalation.settle, name="settle"),
+    path("runs/<code>/rule/", escalation.rule, name="rule"),
     path("runs/<code>/mark/", escalation.mark, name="mark"),
     path("runs/<code>/comments/", discussion.comment, name="comment"),
     path("runs/<code>/comments/<int:comment_id>/delete/", discussion.uncomment, name="uncomment"),

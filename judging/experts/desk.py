@@ -26,6 +26,15 @@ _RECEIVED = {
     "submit": "Your solution is in. Thank you.",
     "revise": "Your decision is in.",
     "judge": "Your ballot is counted.",
+    "frame": "Your note is handed on.",
+    "review": "Your review is counted.",
+}
+_TITLES = {
+    "submit": "Write your solution",
+    "revise": "Keep, revise or back the leader",
+    "judge": "Which is better?",
+    "frame": "Your solution won. Introduce it to the next panel",
+    "review": "Can your panel build on this?",
 }
 
 
@@ -44,7 +53,7 @@ def desk(request: HttpRequest, code: str) -> HttpResponse:
 def answer(request: HttpRequest, code: str, assignment_id: int) -> HttpResponse:
     access, person = _seated(request, code)
     assignment = get_object_or_404(person.assignments(), pk=assignment_id)
-    form = FORMS[assignment.work](request.POST)
+    form = FORMS[assignment.work](access.run, request.POST)
     with faults_on(form):
         reply = form.reply()
         counted = attendance.answer(person, assignment, reply, form.cleaned_data.get("revises"))
@@ -74,8 +83,7 @@ def attend(request: HttpRequest, code: str) -> HttpResponse:
 @experts_too
 @require_POST
 def preview(request: HttpRequest, code: str) -> HttpResponse:
-    _seated(request, code)
-    form = DraftForm(request.POST)
+    form = DraftForm(_seated(request, code)[0].run, request.POST)
     form.is_valid()
     return render(request, "desk/_preview.html", {"form": form})
 
@@ -123,6 +131,7 @@ def _draw(
         "mail": settings.MAIL_SERVER,
         "step": next_step(person),
         "assignment": assignment,
+        "title": assignment and _TITLES[assignment.work],
         "form": form or (assignment and _blank(assignment, person)),
         "decline_form": DeclineForm(),
         "owed": person.owed().count(),
@@ -135,4 +144,4 @@ def _draw(
 
 def _blank(assignment: Assignment, person: Participant) -> forms.Form:
     own = assignment.brief.get("own", {})
-    return FORMS[assignment.work](initial={**own, "revises": person.revises})
+    return FORMS[assignment.work](person.run, initial={**own, "revises": person.revises})

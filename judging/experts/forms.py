@@ -2,17 +2,34 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from django import forms
 
 from rings.errors import BadInput
 from rings.forms import Prose, refuse_faults
-from tournaments.protocol.replies import MAX_NOTE, MAX_SOLUTION, Ballot, Draft, Reply, Revision
+from tournaments.models import Run
+from tournaments.protocol import plans
+from tournaments.protocol.replies import (
+    MAX_NOTE,
+    MAX_SOLUTION,
+    Ballot,
+    Draft,
+    Framing,
+    Reply,
+    Review,
+    Revision,
+    Subtask,
+)
 
 
 class WorkForm(forms.Form):
     use_required_attribute = False
+
+    def __init__(self, run: Run, data: Any = None, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.run = run
 
     def reply(self) -> Reply:
         raise NotImplementedError
@@ -46,11 +63,48 @@ class DraftForm(WorkForm):
     )
     revises = forms.BooleanField(label="Let me revise between rounds", required=False)
 
+    def __init__(self, run: Run, data: Any = None, **options: Any) -> None:
+        super().__init__(run, data, **options)
+        self.members = run.spec.members
+        topics = [(topic, topic) for topic in plans.topics_of(self.members)]
+        rings = [("", "Any"), *((member.ring, member.ring) for member in self.members)]
+        for n in range(1, plans.MAX_SUBTASKS + 1) if self.members else ():
+            self.fields |= {
+                f"task{n}": Prose(2, label="What to do", required=False),
+                f"topic{n}": forms.ChoiceField(label="Topic", choices=topics, required=False),
+                f"ring{n}": forms.ChoiceField(
+                    label="Suggested Ring", choices=rings, required=False
+                ),
+                f"needs{n}": forms.CharField(label="After subtasks", required=False),
+            }
+            self.fields[f"needs{n}"].widget.attrs["placeholder"] = "Such as 1, 2"
+        if self.members:
+            self.fields["text"].label = "Why divide it this way"
+
+    def subtasks(self) -> list[list[forms.BoundField]]:
+        numbers = range(1, plans.MAX_SUBTASKS + 1) if self.members else ()
+        return [
+            [self[f"{name}{n}"] for name in ("task", "topic", "ring", "needs")] for n in numbers
+        ]
+
     def reply(self) -> Reply:
-        given = self.checked()
-        if not (text := given["text"].strip() or given["answer"]):
+        given, plan = self.checked(), self._plan()
+        if not (text := given["text"].strip() or given["answer"] or "The plan:" * bool(plan)):
             raise BadInput("Write your solution first.")
-        return Draft(text=text, answer=given["answer"])
+        return Draft(text=text, answer=given["answer"], plan=plan)
+
+    def _plan(self) -> tuple[Subtask, ...]:
+        rows = ([self.cleaned_data[field.name] for field in row] for row in self.subtasks())
+        plan = tuple(
+            Subtask(
+                id=str(n), task=task, topic=topic, ring=ring, needs=tuple(re.findall(r"\d+", needs))
+            )
+            for n, (task, topic, ring, needs) in enumerate(rows, 1)
+            if task.strip()
+        )
+        if self.members and (fault := plans.fault(plan, self.members)):
+            raise BadInput(fault.replace("`", ""))
+        return plan
 
 
 class RevisionForm(DraftForm):
@@ -73,6 +127,26 @@ class BallotForm(WorkForm):
         return Ballot.model_validate(self.checked() | {"same": self.cleaned_data["same"] or None})
 
 
+class FramingForm(WorkForm):
+    text = Prose(
+        6, label="Your note to the next panel (optional)", required=False, max_length=MAX_NOTE
+    )
+
+    def reply(self) -> Reply:
+        return Framing.model_validate(self.checked())
+
+
+class ReviewForm(WorkForm):
+    decision = forms.ChoiceField(choices=[(name, name) for name in ("accept", "refuse")])
+    reason = Prose(3, label="Why", required=False, max_length=MAX_NOTE)
+
+    def reply(self) -> Reply:
+        given = self.checked()
+        if given["decision"] == "refuse" and not given["reason"].strip():
+            raise BadInput("Say why you refuse, so that the other panel can answer it.")
+        return Review(accept=given["decision"] == "accept", reason=given["reason"])
+
+
 class DeclineForm(forms.Form):
     reason = Prose(2, label="A word to the team (optional)", required=False, max_length=MAX_NOTE)
 
@@ -81,4 +155,6 @@ FORMS: dict[str, type[WorkForm]] = {
     "submit": DraftForm,
     "revise": RevisionForm,
     "judge": BallotForm,
+    "frame": FramingForm,
+    "review": ReviewForm,
 }

@@ -7,7 +7,7 @@ from typing import Any
 from django.db import Error, close_old_connections
 
 from judging import prompts, providers
-from judging.contract import JudgeRequest
+from judging.contract import JudgeRequest, ReviewRequest
 from judging.failures import Failure, Unreadable
 from judging.neurons.asking import Asking
 from judging.prices import price
@@ -61,6 +61,8 @@ def ask(asking: Asking) -> Reply:
             asking.cost = price(endpoint, member.model, exchange, member.prices)
     if isinstance(request, JudgeRequest):
         return _ballot(request, text)
+    if isinstance(request, ReviewRequest):
+        return _review(request, text)
     try:
         given = _filled_in(read_model_object(text))
     except Unreadable:
@@ -84,3 +86,13 @@ def _ballot(request: JudgeRequest, text: str) -> Reply:
         raise Unreadable("The reply's `verdict` must be first, second, tie or neither.")
     same = _LIKENESS.get(str(given.get("conclusions")).strip().lower())
     return validate("judge", given | {"verdict": _SIDES.get(verdict, verdict), "same": same})
+
+
+def _review(request: ReviewRequest, text: str) -> Reply:
+    handoff = request.handoff
+    untrusted = [handoff.framing, *(each.text for each in (handoff.solution, *handoff.dissent))]
+    given = _filled_in(read_model_object(text, untrusted))
+    decision = str(given.get("decision")).strip().lower()
+    if decision not in ("accept", "refuse"):
+        raise Unreadable("The reply's `decision` must be accept or refuse.")
+    return validate("review", given | {"accept": decision == "accept"})

@@ -13,12 +13,12 @@ from judging.estimates import Estimate, estimate_runs
 from rings import seating
 from rings.access import team_of, visitor_of
 from rings.errors import BadInput
-from rings.models import Team
+from rings.models import Ring, Team
 from tournaments import spending
 from tournaments.access import open_run
 from tournaments.follow_ups import earlier_result
 from tournaments.forms import BudgetForm, guest_forms, guests_of
-from tournaments.panels import Frozen, freeze_ring
+from tournaments.panels import Frozen, freeze
 from tournaments.protocol import Spec
 from tournaments.protocol.luck import luck
 
@@ -26,21 +26,24 @@ from tournaments.protocol.luck import luck
 @require_POST
 def forecast(request: HttpRequest) -> HttpResponse:
     team = team_of(request)
-    rings = {str(ring.pk): ring for ring in team.ring_set.all()}
-    if not (ring := rings.get(request.POST.get("ring", ""))):
+    if not (ring := team.askables().get(request.POST.get("ring", ""))):
         return HttpResponse()
     guests = guests_of(guest_forms(request.POST))
     length = len(request.POST.get("text", "")) + len(request.POST.get("criteria", ""))
     try:
         # Under one name, or every letter typed would simulate the Ring afresh.
-        frozen = freeze_ring(ring, [replace(guest, name="guest") for guest in guests])
+        frozen = freeze(ring, [replace(guest, name="guest") for guest in guests])
         if code := request.POST.get("follows"):
             length += len(str(earlier_result(open_run(visitor_of(request), code, "reads_all").run)))
     except BadInput as fault:
         return render(request, "ask/_forecast.html", {"fault": fault})
     shown = outlook(request, team, frozen, estimate_runs(frozen, length))
-    shown["cautions"] += seating.cautions(ring, frozen.seats)
-    shown |= {"example": ring.example, "luck": luck(Spec.model_validate(frozen.panel.spec))}
+    shown["example"] = ring.example
+    if isinstance(ring, Ring):
+        shown["cautions"] += seating.cautions(ring, frozen.seats)
+        shown["luck"] = luck(Spec.model_validate(frozen.panel.spec))
+    else:
+        shown["flow"] = ring
     return render(request, "ask/_forecast.html", shown)
 
 

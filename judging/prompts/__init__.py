@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,8 @@ _FIELDS: dict[str, dict[str, Any]] = {
         "conclusions": {"type": "string", "enum": ["different", "same"]},
         "insight": _TEXT,
     },
+    "frame": {"text": _TEXT},
+    "review": {"reason": _TEXT, "decision": {"type": "string", "enum": ["accept", "refuse"]}},
 }
 
 
@@ -38,19 +41,42 @@ def system(request: Request, bias: str) -> str:
 
 def user(request: Request) -> str:
     """It ends with the reply's shape, which is all that a server that ignores schemas passes on."""
-    blanks = {"string": f'"{BLANK}"', "array": f'["{BLANK}"]'}
-    fields = (f'"{name}": {blanks[field["type"]]}' for name, field in _FIELDS[request.kind].items())
-    return _render(f"{request.kind}.user.txt", request, shape=f"{{{', '.join(fields)}}}")
+    shape = json.dumps(_blank(schema(request)))
+    return _render(f"{request.kind}.user.txt", request, shape=shape)
 
 
 def schema(request: Request) -> dict[str, Any]:
     fields = _FIELDS[request.kind]
+    if (planning := request.context.get("planning")) and request.kind in ("submit", "revise"):
+        fields = fields | {"plan": _plan(planning["rings"])}
+    return _object(fields)
+
+
+def _plan(rings: list[dict[str, Any]]) -> dict[str, Any]:
+    topics = list(dict.fromkeys(topic for ring in rings for topic in ring["topics"]))
+    subtask = {
+        "id": _TEXT,
+        "task": _TEXT,
+        "topic": _TEXT | {"enum": topics},
+        "needs": {"type": "array", "items": _TEXT},
+        "ring": _TEXT | {"enum": [ring["ring"] for ring in rings]},
+    }
+    return {"type": "array", "items": _object(subtask)}
+
+
+def _object(fields: dict[str, Any]) -> dict[str, Any]:
     return {
         "type": "object",
         "properties": fields,
         "required": list(fields),
         "additionalProperties": False,
     }
+
+
+def _blank(field: dict[str, Any]) -> object:
+    if field["type"] == "object":
+        return {name: _blank(each) for name, each in field["properties"].items()}
+    return [_blank(field["items"])] if field["type"] == "array" else BLANK
 
 
 def _render(name: str, request: Request, **more: str) -> str:

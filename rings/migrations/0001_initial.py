@@ -30,6 +30,24 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Flow',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=64, validators=[django.core.validators.RegexValidator('[\\x00-\\x1f\\x7f]', 'A name is one line.', inverse_match=True)])),
+                ('purpose', models.CharField(blank=True, help_text="Shown on the Ask page, and told to a Ring's neurons.", max_length=500)),
+                ('example', models.TextField(blank=True, help_text='A task that the Ask page offers to fill in.', max_length=10000)),
+                ('budget_usd', models.DecimalField(decimal_places=2, default=Decimal('5'), help_text='A run pauses when it has spent this much.', max_digits=8, validators=[django.core.validators.MinValueValidator(Decimal('0.01')), django.core.validators.MaxValueValidator(100000)], verbose_name='budget in US dollars')),
+                ('budget_calls', models.PositiveIntegerField(default=1000, help_text='Or after this many calls, which holds where prices are unknown.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(1000000)], verbose_name='budget in calls')),
+                ('shape', models.CharField(choices=[('stack', 'Stack'), ('cluster', 'Cluster')], editable=False, max_length=10)),
+                ('returns', models.PositiveSmallIntegerField(default=2, help_text="How often refused work goes back, before the dispute goes to the run's owner.", validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(5)])),
+                ('inherits', models.PositiveIntegerField(default=24000, help_text='The most that a Ring gets from those before it. A cut is marked.', validators=[django.core.validators.MinValueValidator(2000), django.core.validators.MaxValueValidator(400000)], verbose_name='characters handed on')),
+            ],
+            options={
+                'ordering': ['name'],
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
             name='Provider',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -51,15 +69,15 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(max_length=64, validators=[django.core.validators.RegexValidator('[\\x00-\\x1f\\x7f]', 'A name is one line.', inverse_match=True)])),
-                ('purpose', models.CharField(blank=True, help_text='Shown on the Ask page, and told to every neuron.', max_length=500)),
+                ('purpose', models.CharField(blank=True, help_text="Shown on the Ask page, and told to a Ring's neurons.", max_length=500)),
                 ('example', models.TextField(blank=True, help_text='A task that the Ask page offers to fill in.', max_length=10000)),
+                ('budget_usd', models.DecimalField(decimal_places=2, default=Decimal('5'), help_text='A run pauses when it has spent this much.', max_digits=8, validators=[django.core.validators.MinValueValidator(Decimal('0.01')), django.core.validators.MaxValueValidator(100000)], verbose_name='budget in US dollars')),
+                ('budget_calls', models.PositiveIntegerField(default=1000, help_text='Or after this many calls, which holds where prices are unknown.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(1000000)], verbose_name='budget in calls')),
                 ('wins', models.PositiveSmallIntegerField(default=2, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(9)], verbose_name='wins (N)')),
                 ('rounds', models.PositiveSmallIntegerField(default=3, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(9)], verbose_name='rounds (M)')),
                 ('self_judging', models.CharField(choices=[('blind', 'Authors judge their own matches, unlabelled'), ('recused', 'Authors step aside')], default='blind', max_length=10)),
                 ('revision', models.BooleanField(default=True, help_text='Submitters may revise between rounds.')),
                 ('on_failure', models.CharField(choices=[('pause', 'Pause the run'), ('continue', 'Go on without that neuron')], default='pause', max_length=10)),
-                ('budget_usd', models.DecimalField(decimal_places=2, default=Decimal('5'), help_text='A run pauses when it has spent this much.', max_digits=8, validators=[django.core.validators.MinValueValidator(Decimal('0.01')), django.core.validators.MaxValueValidator(100000)], verbose_name='budget in US dollars')),
-                ('budget_calls', models.PositiveIntegerField(default=1000, help_text='Or after this many calls, which holds where prices are unknown.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(1000000)], verbose_name='budget in calls')),
             ],
             options={
                 'ordering': ['name'],
@@ -79,6 +97,28 @@ class Migration(migrations.Migration):
                 ('groups', models.ManyToManyField(blank=True, help_text='The groups this user belongs to. A user will get all permissions granted to each of their groups.', related_name='user_set', related_query_name='user', to='auth.group', verbose_name='groups')),
                 ('user_permissions', models.ManyToManyField(blank=True, help_text='Specific permissions for this user.', related_name='user_set', related_query_name='user', to='auth.permission', verbose_name='user permissions')),
             ],
+        ),
+        migrations.CreateModel(
+            name='Cluster',
+            fields=[
+            ],
+            options={
+                'proxy': True,
+                'indexes': [],
+                'constraints': [],
+            },
+            bases=('rings.flow',),
+        ),
+        migrations.CreateModel(
+            name='Stack',
+            fields=[
+            ],
+            options={
+                'proxy': True,
+                'indexes': [],
+                'constraints': [],
+            },
+            bases=('rings.flow',),
         ),
         migrations.CreateModel(
             name='Invitation',
@@ -159,6 +199,16 @@ class Migration(migrations.Migration):
                 'abstract': False,
             },
         ),
+        migrations.AddField(
+            model_name='flow',
+            name='planner',
+            field=models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='rings.ring', verbose_name='planning Ring'),
+        ),
+        migrations.AddField(
+            model_name='flow',
+            name='synthesis',
+            field=models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='rings.ring', verbose_name='synthesis Ring'),
+        ),
         migrations.CreateModel(
             name='Seat',
             fields=[
@@ -174,6 +224,20 @@ class Migration(migrations.Migration):
             ],
             options={
                 'ordering': ['id'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Step',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('order', models.PositiveSmallIntegerField(default=1, help_text='Equal numbers go as listed.')),
+                ('brief', models.TextField(blank=True, help_text='Its part of any task.', max_length=2000)),
+                ('topics', models.CharField(blank=True, help_text='With commas between them.', max_length=1000)),
+                ('flow', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='steps', to='rings.flow')),
+                ('ring', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, to='rings.ring')),
+            ],
+            options={
+                'ordering': ['order', 'id'],
             },
         ),
         migrations.CreateModel(
@@ -214,6 +278,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name='invitation',
+            name='team',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to='rings.team'),
+        ),
+        migrations.AddField(
+            model_name='flow',
             name='team',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to='rings.team'),
         ),
@@ -273,6 +342,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='invitation',
             constraint=models.UniqueConstraint(fields=('team', 'email'), name='one_invitation'),
+        ),
+        migrations.AddConstraint(
+            model_name='flow',
+            constraint=models.UniqueConstraint(fields=('team', 'name'), name='one_flow_name'),
         ),
         migrations.AddConstraint(
             model_name='expert',

@@ -1,3 +1,4 @@
+from rings.models.flows import Cluster, Flow, Stack, Step
 from rings.models.invitations import Expert, Invitation, Letter, Link
 from rings.models.neurons import Neuron, Provider
 from rings.models.outside import Token, Webhook
@@ -5,7 +6,9 @@ from rings.models.people import Membership, Team, User
 from rings.models.rings import Ring, Seat
 
 __all__ = [
+    "Cluster",
     "Expert",
+    "Flow",
     "Invitation",
     "Letter",
     "Link",
@@ -14,6 +17,8 @@ __all__ = [
     "Provider",
     "Ring",
     "Seat",
+    "Stack",
+    "Step",
     "Team",
     "Token",
     "User",

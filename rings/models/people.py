@@ -10,6 +10,7 @@ from django.db.models.functions import Lower
 from rings.errors import BadInput
 
 if TYPE_CHECKING:
+    from rings.models.flows import Flow
     from rings.models.rings import Ring
 
 
@@ -109,12 +110,22 @@ class Team(models.Model):
         """The oldest team, whatever it is called by now."""
         return cls.objects.first() or cls.objects.create(name="default")
 
-    def ring_called(self, name: str) -> Ring:
-        rings = {ring.name: ring for ring in self.ring_set.order_by("name")}
-        if name not in rings:
-            known = ", ".join(rings) or "none"
+    def askables(self) -> dict[str, Ring | Flow]:
+        """By key, in the order of their names."""
+        found: list[Ring | Flow] = [*self.ring_set.all(), *self.flow_set.all()]
+        return {each.key: each for each in sorted(found, key=lambda each: each.name)}
+
+    def called(self, name: str) -> Ring | Flow:
+        named = {each.name: each for each in self.askables().values()}
+        if name not in named:
+            known = ", ".join(named) or "none"
             raise BadInput(f"There is no Ring called “{name[:100]}”. There are: {known}.")
-        return rings[name]
+        return named[name]
+
+    def ring_called(self, name: str) -> Ring:
+        if ring := self.ring_set.filter(name=self.called(name).name).first():
+            return ring
+        raise BadInput(f"“{name}” is made of several Rings. Name one of them.")
 
 
 class Membership(models.Model):

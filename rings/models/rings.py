@@ -16,30 +16,15 @@ DEADLINE_HOURS = 24
 MAX_DEADLINE_HOURS = 720
 
 
-class Ring(Named):
-    class SelfJudging(models.TextChoices):
-        BLIND = "blind", "Authors judge their own matches, unlabelled"
-        RECUSED = "recused", "Authors step aside"
-
-    class OnFailure(models.TextChoices):
-        PAUSE = "pause", "Pause the run"
-        CONTINUE = "continue", "Go on without that neuron"
+class Askable(Named):
+    """A Ring, Stack or Cluster. A command names any of them, so they share their names."""
 
     purpose = models.CharField(
-        max_length=500, blank=True, help_text="Shown on the Ask page, and told to every neuron."
+        max_length=500, blank=True, help_text="Shown on the Ask page, and told to a Ring's neurons."
     )
     example = models.TextField(
         blank=True, max_length=10_000, help_text="A task that the Ask page offers to fill in."
     )
-    wins = models.PositiveSmallIntegerField(
-        "wins (N)", default=2, validators=between(1, MAX_ROUNDS)
-    )
-    rounds = models.PositiveSmallIntegerField(
-        "rounds (M)", default=3, validators=between(1, MAX_ROUNDS)
-    )
-    self_judging = models.CharField(max_length=10, choices=SelfJudging, default=SelfJudging.BLIND)
-    revision = models.BooleanField(default=True, help_text="Submitters may revise between rounds.")
-    on_failure = models.CharField(max_length=10, choices=OnFailure, default=OnFailure.PAUSE)
     budget_usd = models.DecimalField(
         "budget in US dollars",
         max_digits=8,
@@ -55,7 +40,41 @@ class Ring(Named):
         help_text="Or after this many calls, which holds where prices are unknown.",
     )
 
+    class Meta(Named.Meta):
+        abstract = True
+
+    @property
+    def key(self) -> str:
+        """What a form calls it."""
+        return str(self.pk)
+
     def clean(self) -> None:
+        others = self.team.askables().values() if self.team_id else ()
+        if any(other.name == self.name and other.key != self.key for other in others):
+            raise ValidationError({"name": "A Ring, Stack or Cluster already has this name."})
+
+
+class Ring(Askable):
+    class SelfJudging(models.TextChoices):
+        BLIND = "blind", "Authors judge their own matches, unlabelled"
+        RECUSED = "recused", "Authors step aside"
+
+    class OnFailure(models.TextChoices):
+        PAUSE = "pause", "Pause the run"
+        CONTINUE = "continue", "Go on without that neuron"
+
+    wins = models.PositiveSmallIntegerField(
+        "wins (N)", default=2, validators=between(1, MAX_ROUNDS)
+    )
+    rounds = models.PositiveSmallIntegerField(
+        "rounds (M)", default=3, validators=between(1, MAX_ROUNDS)
+    )
+    self_judging = models.CharField(max_length=10, choices=SelfJudging, default=SelfJudging.BLIND)
+    revision = models.BooleanField(default=True, help_text="Submitters may revise between rounds.")
+    on_failure = models.CharField(max_length=10, choices=OnFailure, default=OnFailure.PAUSE)
+
+    def clean(self) -> None:
+        super().clean()
         wins, rounds = self.wins, self.rounds
         if isinstance(wins, int) and isinstance(rounds, int) and not wins <= rounds < 2 * wins:
             raise ValidationError(

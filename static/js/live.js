@@ -47,7 +47,8 @@ function connect(wait = 250) {
       if (region) morph(region, html);
     }
     if (step) document.dispatchEvent(new CustomEvent("step", { detail: step }));
-    if (!ended || "ended" in live().dataset) return;
+    // A ruling can also set an ended run going again.
+    if (Boolean(ended) === "ended" in live().dataset) return;
     socket.onmessage = null;
     // Closing reconnects: for the comments, or to try again if the fetch failed.
     showResult().finally(() => socket.close());

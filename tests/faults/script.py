@@ -4,8 +4,17 @@ import json
 import random
 from hashlib import blake2b
 
-from tournaments.protocol.replies import Ballot, Draft, Gap, Revision, dump_reply
-from tournaments.protocol.tournament import play_from
+from tournaments.assigning import played
+from tournaments.protocol.replies import (
+    Ballot,
+    Draft,
+    Framing,
+    Gap,
+    Review,
+    Revision,
+    Subtask,
+    dump_reply,
+)
 
 GARBLED = "That was no JSON."
 
@@ -17,6 +26,9 @@ class Script:
         self.person = dice.random() < 0.2 and "ada"
         self.slots = [dice.randint(1, 4) for _ in range(2)]
         self.noise = dice.choice([0, 60, 200])  # of 256 ballots, those that are guesses
+        self.flow = {3: "stacks", 7: "clusters"}.get(seed % 10)
+        if self.flow:  # Small and mostly agreed, or few would get past their first step.
+            self.seats, self.noise = self.seats[:3], self.noise // 4
         self.rules = {"self_judging": dice.choice(["blind", "blind", "recused"])}
 
     def ring_file(self):
@@ -29,17 +41,33 @@ class Script:
             neurons[self.person] = {"kind": "human", "email": "ada@example.com"}
         rules = self.rules if len(neurons) >= 5 else {}
         ring = {"seats": list(neurons), **rules}
-        return {"providers": providers, "neurons": neurons, "rings": {"storm": ring}}
+        document = {"providers": providers, "neurons": neurons, "rings": {"storm": ring}}
+        members = [{"ring": "storm", "topics": "any"}]
+        flows = {
+            "stacks": {"steps": ["storm"] * 2},
+            "clusters": {"planner": "storm", "synthesis": "storm", "members": members},
+        }
+        if self.flow:
+            document[self.flow] = {"flow": flows[self.flow] | {"returns": 1, "budget_usd": 100}}
+        return document
 
     def reply(self, seat, work, brief):
         shown = [brief[role]["text"] for role in ("a", "b", "own", "leader") if role in brief]
         lot = self._lot(seat, work, shown, brief["context"].get("insights"))
+        planning = "planning" in brief["context"]
         if work == "submit":
-            return Draft(text=f"Plan {lot[0] % 6}")
+            topic = "unknown" if lot[1] < 30 else "any"
+            plan = [Subtask(id=n, task="Part", topic=topic) for n in "12"] * planning
+            return Draft(text=f"Plan {lot[0] % (2 if self.flow else 6)}", plan=plan)
+        if work == "frame":
+            occasion = [name in brief["context"] for name in ("refusals", "rejection")]
+            return Framing(text=f"Note {self._lot(seat, occasion)[0]}")
+        if work == "review":
+            return Review(accept=self._lot(seat, brief["handoff"]["framing"])[0] > 100)
         if work == "revise":
             if seat == self.person:
                 return Gap(gap="declined", cause="Did not ask to revise.")
-            action = ("keep", "keep", "back", "revise")[lot[0] % 4]
+            action = ("keep", "keep", "back", "revise")[lot[0] % (3 if planning else 4)]
             return Revision(action=action, text=f"Plan {lot[1]}" if action == "revise" else "")
         if lot[0] < 6 and seat != self.person:
             return Gap(gap="spoiled", cause=GARBLED)
@@ -56,18 +84,19 @@ class Script:
             "submit": Draft(text="Something else"),
             "revise": Revision(action="revise", text="Something else"),
             "judge": Ballot(verdict="neither", explanation="Something else"),
+            "frame": Framing(text="Something else"),
+            "review": Review(accept=False, reason="Something else"),
         }[work]
 
-    def twin(self, spec):
+    def twin(self, run):
         """The run with no fault, and no scheduler either: its view and its replies."""
         replies = {}
-
-        def answer(want):
-            reply = self.reply(want.seat, want.work, want.brief())
-            replies[want.key] = dump_reply(reply)
-            return reply
-
-        return play_from(spec, answer).view, replies
+        while (state := played(run, replies)).wanted:
+            for want in state.wanted:
+                brief = want.brief()
+                brief["context"] = run.task.context | brief["context"]
+                replies[want.key] = self.reply(want.seat, want.work, brief)
+        return state.view, {key: dump_reply(reply) for key, reply in replies.items()}
 
     def _lot(self, *key):
         return blake2b(json.dumps([self.seed, key]).encode(), digest_size=8).digest()

@@ -56,9 +56,10 @@ class Simulation:
     def play(self):
         """Returns the runs, once nothing is left to do."""
         ring = make_ring(self.script.ring_file(), self.team)
+        flow = self.team.flow_set.first()
         with self._world():
-            for number in range(self.dice.choice([1, 1, 1, 2])):
-                start(ring, f"Task {number}", seed=self.dice.randrange(10**6))
+            for number in range(1 if flow else self.dice.choice([1, 1, 1, 2])):
+                start(flow or ring, f"Task {number}", seed=self.dice.randrange(10**6))
             for _ in range(_MOST_STEPS):
                 if steps := self._steps():
                     self.dice.choice(steps)()
@@ -128,7 +129,8 @@ class Simulation:
 
     def _answer(self):
         for owed in Assignment.objects.filter(run__team=self.team, state="awaited").order_by("pk"):
-            reply = self.script.reply(owed.seat, owed.work, owed.brief)
+            brief = owed.brief | {"context": owed.run.task.context | owed.brief["context"]}
+            reply = self.script.reply(owed.seat, owed.work, brief)
             person = owed.run.participants.get()
             with self._mortal():
                 attendance.answer(person, owed, reply)
@@ -142,7 +144,7 @@ class Simulation:
                 runs.pause_run(self.dice.choice(self.team.run_set.order_by("pk")))
 
     def _resume(self):
-        for run in self.team.run_set.filter(status=Run.Status.PAUSED).order_by("pk"):
+        for run in self.team.run_set.filter(parent=None, status=Run.Status.PAUSED).order_by("pk"):
             with self._mortal():
                 runs.resume_run(run)
 

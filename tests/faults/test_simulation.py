@@ -10,6 +10,7 @@ from django.db.models import Sum
 from tests.faults.simulation import FAULTS, PRICE, TOKENS, Simulation
 from tournaments import records
 from tournaments.history import dump_view
+from tournaments.kinds import kind_of
 
 SEEDS, AT_ONCE = int(os.environ.get("FAULT_SEEDS", 200)), 50
 
@@ -18,22 +19,29 @@ def check(simulation):
     runs = simulation.play()
     for run in runs:
         record = json.loads(json.dumps(records.export(run)))
-        view, replies = simulation.script.twin(run.spec)
-        assert record["replies"] == replies
-        assert record["view"] == dump_view(view)
-        assert records.verify(record) == view.result.kind
+        ending = records.verify(record)
+        if run.kind == "flow":
+            # It asked for just the children that the rules ask for, and each is checked here too.
+            asked = kind_of(run).state(run).children.asked
+            assert sorted(record["children"]) == sorted(child.key for child in asked)
+        else:
+            view, replies = simulation.script.twin(run)
+            assert record["replies"] == replies
+            assert set(run.assignments.values_list("state", flat=True)) == {"done"}
+        if run.kind == "tournament":
+            assert (record["view"], ending) == (dump_view(view), view.result.kind)
 
+        own = {each.pk for each in runs if run.pk in (each.pk, each.root_id)}
         started, recorded = (
-            sum(run_id == run.pk for run_id, *_ in attempts)
+            sum(run_id in own for run_id, *_ in attempts)
             for attempts in (simulation.started, simulation.recorded)
         )
         assert run.calls == started
         assert (run.input_tokens, run.cost) == (recorded * TOKENS, recorded * PRICE)
-        assert set(run.assignments.values_list("state", flat=True)) == {"done"}
-        assert run.delivery_set.filter(event="run.finished").count() == 1
+        assert run.delivery_set.filter(event="run.finished").count() == (not run.parent_id)
     charged = simulation.team.usage_set.aggregate(calls=Sum("calls"))["calls"]
     assert charged == len(simulation.recorded)
-    return Counter(run.result for run in runs) + simulation.happened
+    return Counter(run.result or run.kind for run in runs) + simulation.happened
 
 
 @pytest.mark.parametrize("first", range(0, SEEDS, AT_ONCE))
@@ -45,7 +53,7 @@ def test_each_run_ends_as_its_twin_without_faults_does(db, first):
         except Exception as error:
             error.add_note(f"The seed is {seed}.")
             raise
-    assert seen.keys() == {
+    assert seen.keys() >= {
         *FAULTS,
-        *("crash in a transaction", "second reply", "consensus", "rejection"),
+        *("crash in a transaction", "second reply", "consensus", "rejection", "review"),
     }

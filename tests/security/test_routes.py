@@ -9,9 +9,10 @@ from django.test import Client
 from django.urls import URLResolver, reverse
 
 from judging.models import Call
+from rings import ringfile
 from rings.experts import Invitee
 from rings.links import make_link
-from rings.models import Expert, Provider, Team, User
+from rings.models import Cluster, Expert, Provider, Stack, Team, User
 from rings.teams import invite_member
 from tests.driving import make_ring, play
 from tests.listening import first_message
@@ -44,7 +45,7 @@ TABLE = {
     **dict.fromkeys(["run", "match", "solution", "live-run"], TEAM | {"guest"}),
     **dict.fromkeys(["comment", "export-json", "export-markdown"], TEAM),
     **dict.fromkeys(
-        ["steer", "steer-person", "steer-awaited", "settle", "shares", "delete"], STEERERS
+        ["steer", "steer-person", "steer-awaited", "settle", "rule", "shares", "delete"], STEERERS
     ),
     "uncomment": STEERERS,  # The comment is the run's owner's.
     **dict.fromkeys(["desk", "answer", "attend", "preview", "give-up"], SEATED),
@@ -75,6 +76,8 @@ ADMIN_TABLE = {
 }
 for model in (
     "rings_ring",
+    "rings_stack",
+    "rings_cluster",
     "rings_neuron",
     "rings_provider",
     "rings_team",
@@ -94,7 +97,7 @@ for page in "changelist", "add", "change", "delete", "history":
 BY_TOKEN = {
     **dict.fromkeys(["list_rings", "list_runs", "start_run"], TEAM | OUTSIDERS),
     **dict.fromkeys(["read_run", "export_run"], TEAM),
-    **dict.fromkeys(["pause_run", "resume_run", "cancel_run"], STEERERS),
+    **dict.fromkeys(["pause_run", "resume_run", "cancel_run", "rule_on_run"], STEERERS),
     **dict.fromkeys(["api-root", "no-route"], NONE),
 }
 TABLE |= {f"api:{name}": NONE for name in BY_TOKEN}
@@ -135,6 +138,10 @@ class World:
         ada = Person(run, "ada")
         play_out(run, ada)
         plain = make_ring({"rings": {"plain": {"seats": ["ann", "bob", "cy"]}}})
+        steps = [{"ring": "plain", "topics": "any"}]
+        cluster = {"planner": "plain", "synthesis": "plain", "members": steps}
+        flows = {"stacks": {"s": {"steps": ["plain"] * 2}}, "clusters": {"c": cluster}}
+        ringfile.apply(ring.team, flows)
         other_run = play(plain, guests=[Invitee("ben@example.com")])
         self.clients |= {
             "guest": ada.client,
@@ -151,6 +158,7 @@ class World:
         self.rows = {
             **{"ring": ring, "neuron": ring.seats.first().neuron, "provider": provider},
             **{"team": ring.team, "run": run, "call": Call.objects.first(), "user": asker.user},
+            **{"stack": Stack.objects.get(), "cluster": Cluster.objects.get()},
             **{"webhook": hook, "delivery": hook.delivery_set.first()},
         }
         self.parts = {
@@ -218,7 +226,8 @@ def test_each_token_gets_past_exactly_the_gates_that_its_member_does(db, panel):
     callers = {role: Caller(world.clients[role]) for role in TEAM | OUTSIDERS}
     for name, (role, caller) in product(BY_TOKEN, callers.items()):
         path = world.address(f"api:{name}", ROUTES[f"api:{name}"]).removeprefix("/api/v1")
-        if {caller.get(path).status_code, caller.post(path).status_code} - {403, 404, 405}:
+        body = {"way": "again"} if name == "rule_on_run" else ""
+        if {caller.get(path).status_code, caller.post(path, body).status_code} - {403, 404, 405}:
             found[name].add(role)
     assert found == BY_TOKEN
 

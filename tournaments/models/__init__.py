@@ -1,5 +1,5 @@
 from tournaments.models.outside import Delivery, IdempotencyKey
-from tournaments.models.people import Comment, Event, Participant, Settlement, Share
+from tournaments.models.people import Comment, Event, Participant, Ruling, Settlement, Share
 from tournaments.models.runs import MAX_CRITERIA, MAX_TASK, Assignment, Round, Run, Task, title_of
 from tournaments.models.track import Outcome, Row, Showing, Weighing
 from tournaments.models.usage import Usage
@@ -16,6 +16,7 @@ __all__ = [
     "Participant",
     "Round",
     "Row",
+    "Ruling",
     "Run",
     "Settlement",
     "Share",

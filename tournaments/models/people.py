@@ -95,6 +95,23 @@ class Settlement(models.Model):
         return self.way
 
 
+class Ruling(models.Model):
+    """A person's word on a step of a flow that had stopped. It is one of the flow's replies."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="rulings", db_index=False)
+    key = models.CharField(max_length=120)
+    said = models.JSONField()
+    user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["run", "key"], name="one_ruling")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
 class Comment(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="comments")
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True)

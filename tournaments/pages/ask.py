@@ -1,12 +1,11 @@
 from __future__ import annotations
 
-from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from rings.access import team_of, user_of, visitor_of
 from rings.forms import faults_on
-from rings.models import Ring
+from rings.models import Flow, Ring
 from tournaments.access import open_run
 from tournaments.follow_ups import earlier_result
 from tournaments.forms import AskForm, guest_forms, guests_of
@@ -19,12 +18,15 @@ def ask(request: HttpRequest) -> HttpResponse:
     code = request.POST.get("follows") or request.GET.get("follows")
     earlier = open_run(visitor_of(request), code, "reads_all").run if code else None
     team = earlier.team if earlier else team_of(request)
-    rings = list(team.ring_set.annotate(size=Count("seats")).order_by("name"))
-    last_used = team.run_set.filter(owner=user).values_list("ring", flat=True).last()
-    wanted = request.GET.get("ring", str(earlier.ring_id if earlier else last_used))
-    chosen = _chosen([*rings], wanted)
+    rings = list(team.askables().values())
+    last_used = team.run_set.filter(owner=user, parent=None).values_list("ring_name", flat=True)
+    chosen = _chosen(
+        rings, request.GET.get("ring"), earlier.ring_name if earlier else last_used.last()
+    )
     example = chosen.example if chosen and "example" in request.GET else ""
-    form = AskForm(team, request.POST or None, initial={"ring": chosen, "text": example})
+    form = AskForm(
+        team, request.POST or None, initial={"ring": chosen and chosen.key, "text": example}
+    )
     guests = guest_forms(request.POST)
     if form.is_valid() and not any(row.errors for row in guests):
         given = form.cleaned_data
@@ -46,6 +48,6 @@ def ask(request: HttpRequest) -> HttpResponse:
     return render(request, "ask/ask.html", shown)
 
 
-def _chosen(rings: list[Ring], wanted: str) -> Ring | None:
-    newest = max(rings, key=lambda ring: ring.pk, default=None)
-    return next((ring for ring in rings if str(ring.pk) == wanted), newest)
+def _chosen(rings: list[Ring | Flow], key: str | None, name: str | None) -> Ring | Flow | None:
+    newest = max((r for r in rings if isinstance(r, Ring)), key=lambda r: r.pk, default=None)
+    return next((r for r in rings if (r.key == key if key else r.name == name)), newest)

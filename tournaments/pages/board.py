@@ -15,6 +15,8 @@ from tournaments.activity import Activity, activities
 from tournaments.kinds import kind_of
 from tournaments.pages import rowwise
 from tournaments.pages.bracket import bracket
+from tournaments.pages.flow import flow
+from tournaments.pages.told import own_turns
 from tournaments.people.awaited import roll_call
 from tournaments.protocol.history import View
 
@@ -52,6 +54,7 @@ def board(access: Access) -> dict[str, Any]:
             "budget_usd": min(MAX_BUDGET_USD, max(root.budget_usd, round(2 * root.cost, 2))),
             "budget_calls": min(MAX_BUDGET_CALLS, max(root.budget_calls, 2 * root.calls)),
         },
+        "turns": own_turns(access) if kind_of(run).leads else [],
         "parts": f"kinds/{run.kind}",
     }
     return common | _BY_KIND[run.kind](access, view)
@@ -95,7 +98,8 @@ def _places(access: Access, view: View) -> list[Place]:
 
 _BY_KIND = {
     "tournament": _tournament,
-    "pair": lambda access, view: {},
+    **dict.fromkeys(("pair", "framing", "review"), lambda access, view: {}),
+    "flow": flow,
     "calibration": rowwise.calibration,
     "evaluation": rowwise.evaluation,
 }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from rings.access import visitor_of
@@ -12,8 +12,10 @@ from rings.forms import faults_on, refuse_faults
 from rings.models import User
 from tournaments import settling
 from tournaments.access import open_run
+from tournaments.flows import rulings
 from tournaments.forms import SettleForm
 from tournaments.models import Run
+from tournaments.pages.board import board
 from tournaments.pages.run import draw_run
 from tournaments.pages.steering import faults_shown
 from tournaments.track import outcomes
@@ -49,3 +51,20 @@ def mark(request: HttpRequest, code: str) -> HttpResponse:
     with faults_shown(request):
         outcomes.mark(access.run, access.user, request.POST.get("right", ""))
     return redirect(f"{access.address}#outcome")
+
+
+def rule(request: HttpRequest, code: str) -> HttpResponse:
+    access = open_run(visitor_of(request), code, "rules")
+    typed = {name: request.POST.get(name, "") for name in ("way", "step", "position", "note")}
+    fault = ""
+    if request.method == "POST":
+        try:
+            rulings.rule(access.run, access.user, **typed)
+            return redirect(access.run)
+        except BadInput as error:
+            fault = str(error)
+    access.run.refresh_from_db()
+    shown = board(access)
+    still = [stop["step"].attempt for stop in shown.get("stops", [])]
+    shown |= {"typed": typed, "fault": fault, "lost": typed["note"] and typed["step"] not in still}
+    return render(request, "kinds/flow/ruling.html", shown)

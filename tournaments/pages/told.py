@@ -6,6 +6,8 @@ from typing import Any
 
 from tournaments.access import Access
 from tournaments.kinds import kind_of
+from tournaments.models import Participant, Run
+from tournaments.people.awaited import awaited_of
 from tournaments.protocol.history import Missing
 
 
@@ -14,3 +16,11 @@ def told_to(access: Access) -> dict[str, Any]:
     # A provider's error can name its hosts and accounts.
     hidden = {} if access.member else {"cause": ""}
     return {"told": told, "gaps": [Missing(**gap | hidden) for gap in told.get("gaps", [])]}
+
+
+def own_turns(access: Access) -> list[Run]:
+    """The runs below this one that are waiting for the visitor."""
+    below = Participant.objects.filter(run__root=access.run.family, seat__in=access.invited)
+    return (
+        list(Run.objects.filter(pk__in=awaited_of(below).values("run"))) if access.invited else []
+    )

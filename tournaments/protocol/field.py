@@ -17,11 +17,13 @@ class Field:
         self._held: dict[str, Corner] = {}
         self._answers: dict[str, Answer | None] = {}
 
-    def enter(self, author: str, draft: Draft | Revision) -> None:
+    def enter(self, author: str, draft: Draft | Revision, held: bool = True) -> None:
         """Rule 2. A newcomer joins a position without replacing the text that represents it."""
         view = self.view
         id_ = f"s{len(view.solutions) + 1}"
         view.solutions[id_] = Solution(id_, author, draft.text, draft.answer, [*draft.key_points])
+        if self.spec.members:
+            view.solutions[id_].plan = [subtask.model_dump(mode="json") for subtask in draft.plan]
         self._answers[id_] = normalise(draft.answer, self.spec.answer_form)
         position = self._with_text(draft.text) or self._with_answer(self._answers[id_])
         if position:
@@ -29,7 +31,8 @@ class Field:
         else:
             position = Position(_label(len(view.positions)), id_, [id_])
             view.positions[position.label] = position
-        self.hold(author, Corner(position.label, id_))
+        if held:
+            self.hold(author, Corner(position.label, id_))
 
     def hold(self, seat: str, corner: Corner) -> None:
         if before := self.held_by(seat):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from tournaments.protocol.replies import GapKind, Verdict, Work
 
@@ -30,6 +30,7 @@ class Solution:
     text: str
     answer: str | None
     key_points: list[str]
+    plan: list[dict[str, Any]] | None = None
 
 
 @dataclass(slots=True)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from tournaments.protocol.history import Side, Solution, View, other
-from tournaments.protocol.replies import Reply
+from tournaments.protocol.replies import Framing, Gap, Reply, Review
 from tournaments.protocol.spec import Spec
 from tournaments.protocol.votes import cast, vote
 from tournaments.protocol.wants import Desk, Want
@@ -52,3 +52,43 @@ def play_pair(spec: Spec, subject: Json, replies: Mapping[str, Reply]) -> Poll:
         for n, seat in enumerate(spec.judges)
     }
     return Poll([], {"votes": votes}, desk.view)
+
+
+def play_framing(spec: Spec, subject: Json, replies: Mapping[str, Reply]) -> Poll:
+    """The winner's author, who is the one seat, says how the next Ring should meet the result."""
+    desk, seat = desk_for(replies), spec.seats[0].name
+    given = desk.wave(
+        [Want(f"frame/{seat}", "frame", seat, "frame", shown={"solution": subject["solution"]})]
+    )
+    if given is None:
+        return Poll(desk.wanted, None, desk.view)
+    return Poll([], {"framing": given[0].text if isinstance(given[0], Framing) else ""}, desk.view)
+
+
+def play_review(spec: Spec, subject: Json, replies: Mapping[str, Reply]) -> Poll:
+    """More than half of the judges' weight refusing is a Refusal."""
+    desk, shown = desk_for(replies), {"handoff": subject["handoff"]}
+    given = desk.wave(
+        [Want(f"review/{s.name}", "review", s.name, "review", shown=shown) for s in spec.judges]
+    )
+    if given is None:
+        return Poll(desk.wanted, None, desk.view)
+    heard = list(zip(spec.judges, given, strict=True))
+    total = sum(s.weight for s, r in heard if not (isinstance(r, Gap) and r.gap == "declined"))
+    reviews: list[Json] = [
+        {"seat": seat.name, "weight": seat.weight, "accept": reply.accept, "reason": reply.reason}
+        for seat, reply in heard
+        if isinstance(reply, Review)
+    ]
+    against = sum(review["weight"] for review in reviews if not review["accept"])
+    said = {"refused": 2 * against > total, "against": against, "total": total, "reviews": reviews}
+    return Poll([], said, desk.view)
+
+
+def all_gaps(said: Iterable[Json]) -> list[Json]:
+    """Those of many runs, each once with its count."""
+    found: dict[tuple[str, ...], Json] = {}
+    for gap in (gap for each in said for gap in each["gaps"]):
+        key = gap["neuron"], gap["work"], gap["kind"], gap["cause"]
+        found[key] = gap | {"count": gap["count"] + found.get(key, {"count": 0})["count"]}
+    return list(found.values())

@@ -19,7 +19,7 @@ MAX_SOLUTION = 200_000
 MAX_NOTE = 4_000
 MAX_KEY_POINTS = 8
 
-Work = Literal["submit", "revise", "judge"]
+Work = Literal["submit", "revise", "judge", "frame", "review"]
 Verdict = Literal["a", "b", "tie", "neither"]
 GapKind = Literal["absent", "declined", "spoiled"]
 
@@ -65,11 +65,22 @@ class Finding(_Reply):
     citations: tuple[Citation, ...] = ()
 
 
+class Subtask(_Reply):
+    """A line of a Cluster's plan. Whether the lines make sense is for `plans.fault` to say."""
+
+    id: Text
+    task: Text = ""
+    topic: Text = ""
+    needs: tuple[Text, ...] = ()
+    ring: Text = ""
+
+
 class _Written(_Reply):
     text: Text = ""
     answer: Annotated[Text | None, AfterValidator(lambda answer: answer or None)] = None
     key_points: KeyPoints = ()
     findings: tuple[Finding, ...] = ()
+    plan: tuple[Subtask, ...] = ()
 
 
 class Draft(_Written):
@@ -99,6 +110,19 @@ class Ballot(_Reply):
     insight: Note = ""
 
 
+class Framing(_Reply):
+    """The reply to `frame`: how the next Ring should meet a result."""
+
+    text: Note = ""
+
+
+class Review(_Reply):
+    """The reply to `review`: whether a Ring can work with what it is handed."""
+
+    accept: bool
+    reason: Note = ""
+
+
 class Gap(_Reply):
     """Stands where a reply is missing. Only the scheduler writes one, never a neuron."""
 
@@ -106,11 +130,14 @@ class Gap(_Reply):
     cause: Note = ""
 
 
-Reply = Draft | Revision | Ballot | Gap
-REPLY_TO: dict[str, type[Draft | Revision | Ballot]] = {
+Given = Draft | Revision | Ballot | Framing | Review
+Reply = Given | Gap
+REPLY_TO: dict[str, type[Given]] = {
     "submit": Draft,
     "revise": Revision,
     "judge": Ballot,
+    "frame": Framing,
+    "review": Review,
 }
 
 

@@ -8,6 +8,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from tournaments.protocol.plans import MemberRing
+from tournaments.protocol.replies import Draft
+
 # Exports name the rules that they were played under. A change to any result needs a new number.
 RULES = 1
 
@@ -28,6 +31,10 @@ class Seat(BaseModel):
     revises: bool = False
 
 
+class Incumbent(Draft):
+    author: str
+
+
 class Spec(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -38,6 +45,10 @@ class Spec(BaseModel):
     answer_form: AnswerForm = "open"
     self_judging: Literal["blind", "recused"] = "blind"
     revision: bool = True
+    # After a Refusal: the earlier Consensus, which stands in the field beside the new drafts.
+    incumbent: Incumbent | None = None
+    # For a Cluster's planning Ring, whose solutions are plans for these.
+    members: tuple[MemberRing, ...] = ()
 
     @model_validator(mode="after")
     def _has_one_winner(self) -> Spec:

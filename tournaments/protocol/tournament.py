@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from tournaments.protocol import notes, outcome
+from tournaments.protocol import notes, outcome, plans
 from tournaments.protocol.draw import draw
 from tournaments.protocol.field import Field
 from tournaments.protocol.hearing import Carried, Hearing
 from tournaments.protocol.history import Corner, Match, MatchKind, Move, Result, Round, View, other
-from tournaments.protocol.replies import Draft, Reply, Revision
+from tournaments.protocol.replies import Draft, Gap, Reply, Revision
 from tournaments.protocol.spec import Seat, Spec
 from tournaments.protocol.wants import Desk, Source, Want
 
@@ -82,9 +82,37 @@ class _Tournament:
     def _submit(self) -> None:
         seats = self._submitters("submit")
         wants = [Want(f"submit/{seat.name}", "submit", seat.name, "submit") for seat in seats]
-        for seat, reply in zip(seats, self._wave(wants), strict=True):
+        for seat, reply in zip(seats, self._written(wants), strict=True):
             if isinstance(reply, Draft):
                 self.field.enter(seat.name, reply)
+        if earlier := self.spec.incumbent:
+            self.field.enter(earlier.author, earlier, held=False)
+
+    def _written(self, wants: Sequence[Want]) -> list[Reply]:
+        """Where solutions are plans, an invalid one goes back to its author once."""
+        replies = self._wave(wants)
+        if not self.spec.members:
+            return replies
+        again = {
+            n: replace(
+                want,
+                key=f"{want.wave}/again/{want.seat}",
+                wave=f"{want.wave}/again",
+                context={**want.context, "repair": fault},
+            )
+            for n, want in enumerate(wants)
+            if (fault := self._plan_fault(replies[n]))
+        }
+        for (n, want), reply in zip(again.items(), self._wave([*again.values()]), strict=True):
+            if fault := self._plan_fault(reply):
+                self.desk.note(want, reply := Gap(gap="spoiled", cause=fault))
+            replies[n] = reply
+        return [_with_plan_in_words(reply) for reply in replies]
+
+    def _plan_fault(self, reply: Reply) -> str | None:
+        if isinstance(reply, Draft) or (isinstance(reply, Revision) and reply.action == "revise"):
+            return plans.fault(reply.plan, self.spec.members)
+        return None
 
     def _play_round(self) -> None:
         number = len(self.view.rounds) + 1
@@ -171,7 +199,7 @@ class _Tournament:
             if (seat.revises or not seat.person) and (own := field.held_by(seat.name))
         }
         wants = [self._want_revision(round_, seat, own, leader) for seat, own in held.items()]
-        for (seat, own), reply in zip(held.items(), self._wave(wants), strict=True):
+        for (seat, own), reply in zip(held.items(), self._written(wants), strict=True):
             if not isinstance(reply, Revision):
                 continue
             if reply.action == "revise":
@@ -209,3 +237,11 @@ class _Tournament:
             return outcome.rejection(view)
         round_.winner, position.solution = position.label, match.corner(match.winner).solution
         return outcome.consensus(view, position, "unanimous" if unanimous else "merged")
+
+
+def _with_plan_in_words(reply: Reply) -> Reply:
+    if isinstance(reply, Draft) or (isinstance(reply, Revision) and reply.action == "revise"):
+        plan = plans.numbered(reply.plan)
+        text = f"{reply.text}\n\n{plans.in_words(plan)}"
+        return reply.model_copy(update={"text": text, "plan": tuple(plan)})
+    return reply

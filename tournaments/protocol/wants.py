@@ -24,11 +24,12 @@ class Want:
     match: str = ""
     panel: Sequence[str] = ()
     heat: bool = False
+    shown: Mapping[str, Any] = field(default_factory=dict)  # whatever else its request holds
 
     def brief(self) -> dict[str, Any]:
         """Everything that the neuron may see of the run. Authors are not part of it."""
         shown = {role: {"text": s.text, "answer": s.answer} for role, s in self.solutions.items()}
-        return {**shown, "context": dict(self.context)}
+        return {**shown, **self.shown, "context": dict(self.context)}
 
 
 Source = Callable[[Want], Reply | None]
@@ -50,10 +51,10 @@ class Desk:
             return None
         for want, reply in zip(wants, present, strict=True):
             if isinstance(reply, Gap) and reply.gap != "declined":
-                self._note(want, reply)
+                self.note(want, reply)
         return present
 
-    def _note(self, want: Want, gap: Gap) -> None:
+    def note(self, want: Want, gap: Gap) -> None:
         what = (want.seat, want.work, gap.gap, gap.cause)
         for known in self.view.gaps:
             if (known.neuron, known.work, known.kind, known.cause) == what:
@@ -76,4 +77,9 @@ def shortfall(
             return "Too few judges are left for any position to win a final."
         if len(panel) == 1 < len(want.panel):
             return "Only one judge has not declined, and one opinion is no Consensus."
+    if want.work == "review":
+        panel = [seat for seat in spec.judges if seat.name not in declined]
+        present = sum(seat.weight for seat in panel if seat.name not in absent)
+        if panel and 2 * present <= sum(seat.weight for seat in panel):
+            return "Too few judges are left to be able to refuse."
     return None

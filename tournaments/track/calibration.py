@@ -14,8 +14,8 @@ from tournaments import marks, sheets, wording
 from tournaments.kinds import Json
 from tournaments.models import Outcome, Row, Run
 from tournaments.panels import Frozen, freeze_ring
-from tournaments.polling import Polled, all_gaps
-from tournaments.protocol.polls import play_pair
+from tournaments.polling import Polled
+from tournaments.protocol.polls import all_gaps, play_pair
 from tournaments.protocol.replies import MAX_SOLUTION
 from tournaments.sheets import TaskRow
 from tournaments.track import rowwise

@@ -10,13 +10,13 @@ from dataclasses import replace
 from typing import Any
 
 from rings.errors import BadInput
-from rings.models import Ring
+from rings.models import Flow, Ring
 from tournaments import marks, sheets
 from tournaments.history import stored_replies
 from tournaments.kinds import Json
 from tournaments.models import Row, Run
-from tournaments.panels import Frozen, freeze_ring
-from tournaments.polling import all_gaps
+from tournaments.panels import Frozen, freeze
+from tournaments.protocol.polls import all_gaps
 from tournaments.sheets import TaskRow
 from tournaments.track import comparing, rowwise
 
@@ -25,19 +25,19 @@ def read_tasks(content: bytes) -> list[TaskRow]:
     return sheets.read(content, ("task",), rowwise.MAX_ROWS, "task")
 
 
-def freeze_trial(ring: Ring, rows: Sequence[TaskRow]) -> Frozen:
+def freeze_trial(ring: Ring | Flow, rows: Sequence[TaskRow]) -> Frozen:
     """Each task gets the Ring's budget, in one purse."""
     if not any(row.expected.strip() for row in rows):
         raise BadInput("No row has anything in an “expected” column, so nothing can be scored.")
     if len(rows) > rowwise.MAX_ROWS:
         raise BadInput(f"A file with “expected” may have up to {rowwise.MAX_ROWS:,} tasks.")
-    frozen = freeze_ring(ring)
+    frozen = freeze(ring)
     rowwise.check_rows(rows, frozen)
     usd, calls = frozen.budget_usd * len(rows), frozen.budget_calls * len(rows)
     return replace(frozen, budget_usd=usd, budget_calls=calls)
 
 
-def start_evaluation(ring: Ring, rows: Sequence[TaskRow], name: str, **options: Any) -> Run:
+def start_evaluation(ring: Ring | Flow, rows: Sequence[TaskRow], name: str, **options: Any) -> Run:
     frozen, title = freeze_trial(ring, rows), f"Evaluation on {name}"
     return rowwise.start_rows(Evaluation.name, ring.team, frozen, rows, title, **options)
 

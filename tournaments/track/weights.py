@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Max, Q, QuerySet
 
 from rings.errors import BadInput
 from rings.models import Ring, Seat
@@ -48,6 +48,14 @@ def weighing_of(ring: Ring, seats: Sequence[Seat] | None = None) -> Weighing:
             if ring.weighing_set.last() == last:  # or another process has just done the same
                 weighing.save()
     return weighing
+
+
+def record_by_topic(ring: Ring) -> dict[str, tuple[int, int]]:
+    """How often its Consensus on a Cluster's subtask turned out right, and of how many."""
+    known = ring.outcome_set.filter(counts=True).exclude(topic="").exclude(right=None)
+    counts = known.values("topic").order_by("topic")
+    counts = counts.annotate(hits=Count("pk", filter=Q(right=True)), n=Count("pk"))
+    return {row["topic"]: (row["hits"], row["n"]) for row in counts}
 
 
 def fix_weight(ring: Ring, name: str, fixed: bool) -> None:

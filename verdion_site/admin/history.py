@@ -51,7 +51,7 @@ class CallAdmin(ReadOnlyAdmin):
     run_path = "assignment__run"
     list_display = ["__str__", "run", *_CALL]
     list_select_related = ["assignment__run"]
-    search_fields = ["=assignment__run__code", "assignment__seat"]
+    search_fields = ["=assignment__run__code", "=assignment__run__root__code", "assignment__seat"]
     fields = ["run", "assignment", "attempt", "ended_at", *_CALL, "sent", "received"]
 
     def run(self, call: Call) -> Run:

@@ -8,10 +8,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html_join
 
-from rings import seating
-from rings.connecting import free_name
+from rings import copying, seating
 from rings.models import Ring, Seat
-from rings.writing import writing
 from tournaments.panels import freeze_ring
 from tournaments.protocol import Spec
 from tournaments.protocol.luck import estimate, luck
@@ -43,13 +41,8 @@ class RingForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 class Seats(Rows):
-    def clean(self) -> None:
-        super().clean()
-        if any(self.errors) or not self.instance.team_id:
-            return
-        kept = [f.instance for f in self.forms if f.cleaned_data and not f.cleaned_data["DELETE"]]
-        if fault := seating.fault(self.instance, kept):
-            raise forms.ValidationError(fault)
+    def fault(self, kept: list[Any]) -> str | None:
+        return seating.fault(self.instance, kept)
 
 
 class SeatInline(Scoped, admin.TabularInline):  # type: ignore[type-arg]
@@ -67,7 +60,7 @@ class RingAdmin(NamedAdmin):
     list_display = ["name", "purpose", "wins", "rounds", "team"]
     inlines = [SeatInline]
     readonly_fields = ["figures"]
-    actions = ["clone"]
+    actions = ["clone", "stack"]
     fieldsets = [
         (None, {"fields": ["team", "name", "purpose"]}),
         (
@@ -105,11 +98,12 @@ class RingAdmin(NamedAdmin):
     @admin.action(description="Clone, with the same seats", permissions=["add"])
     def clone(self, request: HttpRequest, rings: QuerySet[Ring]) -> None:
         for ring in rings:
-            with writing():
-                seats, taken = ring.seating(), ring.team.ring_set.values_list("name", flat=True)
-                ring.pk, ring.name = None, free_name(f"{ring.name[:54]} copy", set(taken))
-                ring.save()
-                for seat in seats:
-                    seat.pk, seat.ring = None, ring
-                Seat.objects.bulk_create(seats)
-            messages.success(request, f"Created “{ring}”.")
+            messages.success(request, f"Created “{copying.clone(ring)}”.")
+
+    @admin.action(description="Make a Stack: analysis, synthesis, evaluation", permissions=["add"])
+    def stack(self, request: HttpRequest, rings: QuerySet[Ring]) -> None:
+        for ring in rings:
+            made = copying.proposal_stack(ring)
+            messages.success(
+                request, f"Created the Stack “{made}”, of three Rings with these seats."
+            )

@@ -37,6 +37,18 @@ class Scoped:
 
 
 class Rows(forms.BaseInlineFormSet):  # type: ignore[type-arg]
+    def fault(self, kept: list[Any]) -> str | None:
+        """Of the rows together."""
+        return None
+
+    def clean(self) -> None:
+        super().clean()
+        if any(self.errors) or not getattr(self.instance, "team_id", None):
+            return
+        kept = [f.instance for f in self.forms if f.cleaned_data and not f.cleaned_data["DELETE"]]
+        if fault := self.fault(kept):
+            raise forms.ValidationError(fault)
+
     def add_fields(self, form: Any, index: int | None) -> None:
         """Django labels an inline's columns for the eye alone."""
         super().add_fields(form, index)

@@ -28,7 +28,7 @@ class Local:
         return Rings.of(self.team).model_dump()
 
     def start(self, question: Question) -> Json:
-        ring = self.team.ring_called(question.ring)
+        ring = self.team.called(question.ring)
         return report(runs.start_run(ring, question.as_task(), **question.options()))
 
     def read(self, code: str) -> Json:

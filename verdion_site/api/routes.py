@@ -7,9 +7,10 @@ from ninja import Status as Answer
 from rings import rates
 from rings.access import current_membership, visitor_of
 from rings.errors import BadInput
-from rings.models import Membership
+from rings.models import Membership, Ring, Seat
 from tournaments import idempotency, records, reports, runs
 from tournaments.access import Access, open_run, open_runs
+from tournaments.flows import rulings
 from verdion_site.api import shapes
 from verdion_site.api.shapes import Fault, Report
 
@@ -37,8 +38,10 @@ def start_run(
     me = _me(request)
 
     def start() -> Any:
-        ring = me.team.ring_called(question.ring)
-        if question.seed is not None and ring.seats.filter(neuron__email__iexact=me.user.email):
+        ring = me.team.called(question.ring)
+        rings = [ring] if isinstance(ring, Ring) else ring.rings()
+        seated = Seat.objects.filter(ring__in=rings, neuron__email__iexact=me.user.email)
+        if question.seed is not None and seated:
             raise BadInput(
                 "You have a seat in this Ring, and the seed would tell you who wrote what."
             )
@@ -100,6 +103,14 @@ def cancel_run(request: HttpRequest, run: str) -> Any:
     access = open_run(visitor_of(request), run, "steers")
     runs.cancel_run(access.run, access.user)
     return _report(access)
+
+
+@router.post("/runs/{run}/rule", response=_REPORT, tags=["Runs"])
+def rule_on_run(request: HttpRequest, run: str, ruling: shapes.Ruling) -> Any:
+    """Lets a Stack or Cluster go on from a step that is `escalated` or `disputed`."""
+    access = open_run(visitor_of(request), run, "rules")
+    rulings.rule(access.run, access.user, **ruling.model_dump())
+    return _report(open_run(visitor_of(request), run))
 
 
 @router.get("/runs/{run}/export", response={200: dict[str, Any], **_FAULTS}, tags=["Runs"])

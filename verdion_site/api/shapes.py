@@ -58,6 +58,15 @@ class Question(Budget):
         return self.model_dump(include={"ref", "seed", *Budget.model_fields})
 
 
+class Ruling(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    way: Literal["choose", "pass_on", "again"]
+    step: str = Field(default="", description="Needed if more than one has stopped.")
+    position: str = Field(default="", description="The one to choose.")
+    note: str = ""
+
+
 class Told(BaseModel):
     """The report may gain keys, and they pass through."""
 
@@ -143,12 +152,24 @@ class RingShown(BaseModel):
         )
 
 
+class FlowShown(BaseModel):
+    name: str
+    shape: Literal["stack", "cluster"]
+    purpose: str
+    rings: list[str]
+
+
 class Rings(BaseModel):
     rings: list[RingShown]
+    flows: list[FlowShown] = Field(description="Stacks and Clusters, which are asked as Rings are.")
 
     @classmethod
     def of(cls, team: Team) -> Rings:
-        return cls(rings=[RingShown.of(ring) for ring in team.ring_set.order_by("name")])
+        flows = [
+            FlowShown.model_validate(vars(flow) | {"rings": [ring.name for ring in flow.rings()]})
+            for flow in team.flow_set.all()
+        ]
+        return cls(rings=[RingShown.of(ring) for ring in team.ring_set.all()], flows=flows)
 
 
 class Fault(BaseModel):

@@ -16,7 +16,7 @@ class Command(terminal.VerdionCommand):
     )
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("name", help="the Ring")
+        parser.add_argument("name", help="the Ring, Stack or Cluster")
         parser.add_argument("text", help="the task, or - to read it from standard input")
         parser.add_argument(
             "--answer-form",
@@ -31,7 +31,7 @@ class Command(terminal.VerdionCommand):
         terminal.add_team(parser)
 
     def handle(self, *, name: str, text: str, team: str | None, **options: Any) -> None:
-        ring = terminal.find_team(team).ring_called(name)
+        ring = terminal.find_team(team).called(name)
         task = Task(
             text=sys.stdin.read() if text == "-" else text,
             criteria=options["criteria"],

@@ -28,7 +28,7 @@ class Command(terminal.VerdionCommand):
     )
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("name", help="the Ring")
+        parser.add_argument("name", help="the Ring, Stack or Cluster")
         parser.add_argument(
             "file",
             type=Path,
@@ -38,7 +38,7 @@ class Command(terminal.VerdionCommand):
         terminal.add_team(parser)
 
     def handle(self, *, name: str, file: Path, seed: int | None, **options: Any) -> None:
-        ring = terminal.find_team(options["team"]).ring_called(name)
+        ring = terminal.find_team(options["team"]).called(name)
         rows = batching.read(terminal.read_file(file, sheets.MAX_BYTES))
         if any(row.expected.strip() for row in rows):
             _evaluate(start_evaluation(ring, rows, file.name, seed=seed))

@@ -1,0 +1,58 @@
+"""New Rings from the seats of one that works: a clone, or the ready Stack."""
+
+from __future__ import annotations
+
+from copy import copy
+
+from rings.connecting import free_name
+from rings.models import Ring, Seat, Stack, Team
+from rings.writing import writing
+
+# Each step's name, its Ring's purpose, and its brief.
+PROPOSAL = [
+    (
+        "analysis",
+        "Rigorous analysis: what is known, what is assumed, and what is missing.",
+        "Establish the facts, constraints and unknowns. Do not recommend anything yet.",
+    ),
+    (
+        "synthesis",
+        "Creative synthesis: options that others would miss.",
+        "From the analysis, develop two to four really different options, one of them "
+        "unconventional. Restate the facts on which each rests.",
+    ),
+    (
+        "evaluation",
+        "Strategic evaluation: costs, risks and consequences.",
+        "Weigh the options, recommend one, and say what would change your mind.",
+    ),
+]
+
+
+def clone(ring: Ring, suffix: str = "copy", **changes: str) -> Ring:
+    with writing():
+        made, seats = copy(ring), ring.seating()
+        vars(made).update(changes, id=None, name=_name(ring.team, ring.name, suffix))
+        made.save()
+        for seat in seats:
+            seat.pk, seat.ring = None, made
+        Seat.objects.bulk_create(seats)
+    return made
+
+
+def proposal_stack(ring: Ring) -> Stack:
+    with writing():
+        stack: Stack = Stack.objects.create(
+            team=ring.team,
+            name=_name(ring.team, ring.name, "proposal"),
+            purpose="Analysis, then creative synthesis, then strategic evaluation.",
+            budget_usd=min(3 * ring.budget_usd, 100_000),
+        )
+        for order, (name, purpose, brief) in enumerate(PROPOSAL, 1):
+            made = clone(ring, name, purpose=purpose, example="")
+            stack.steps.create(order=order, ring=made, brief=brief)
+    return stack
+
+
+def _name(team: Team, name: str, suffix: str) -> str:
+    return free_name(f"{name[:48]} {suffix}", {each.name for each in team.askables().values()})

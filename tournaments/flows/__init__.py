@@ -1,0 +1,1 @@
+"""Stacks and Clusters at work. Their rules are in `protocol/flow.py`."""

@@ -1,0 +1,107 @@
+"""A flow's run, and the two small kinds of run by which its Rings hand over."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from tournaments import alerts, marks, telling
+from tournaments.flows import wording
+from tournaments.kinds import Json
+from tournaments.leading import Leading
+from tournaments.models import Run
+from tournaments.polling import Polled
+from tournaments.protocol.flow import FlowSpec, FlowState, Ruling, Step, play_flow
+from tournaments.protocol.polls import all_gaps, play_framing, play_review
+from tournaments.tournament import settlement_of
+
+
+class Framing(Polled):
+    name, stage = "framing", "Framing"
+    play = staticmethod(play_framing)
+
+
+class Review(Polled):
+    name, stage = "review", "Review"
+    play = staticmethod(play_review)
+
+
+class Flow(Leading):
+    name = "flow"
+
+    def record(self, run: Run) -> Json:
+        return {"rulings": dict(run.rulings.values_list("key", "said"))}
+
+    def play(self, record: Json, replies: Mapping[str, Json]) -> FlowState:
+        rulings = {key: Ruling.model_validate(said) for key, said in record["rulings"].items()}
+        return play_flow(FlowSpec.model_validate(record["spec"]), replies, rulings)
+
+    def said(self, state: FlowState) -> Json:
+        stopped = (step for step in state.steps if step.state == "escalated")
+        ending = next(stopped, state.steps[-1]).said if state.result else None
+        answer = {name: (ending or {}).get(name) for name in ("basis", "pattern", "solution")}
+        return {
+            "result": state.result,
+            **answer,
+            "dissent": ending["dissent"] if ending else [],
+            "gaps": all_gaps(state.children.heard()),
+            "steps": [_step(step) for step in state.steps],
+        }
+
+    def progress(self, run: Run, state: FlowState) -> Json:
+        if not state.result:
+            return {"stage": wording.stage(state.steps)}
+        said = self.said(state)
+        if not run.parent_id and any(step.state != "done" for step in state.steps):
+            alerts.escalated(run, wording.summary(state))
+        won = said["solution"]
+        answer = f"{won['answer'] or ''}\n{won['text']}" if won else ""
+        return {"result": state.result, "answer": answer, "reply": said if run.parent_id else None}
+
+    def told(self, run: Run, blind: bool) -> Json:
+        if blind:
+            return {"steps": []}
+        state = self.state(run)
+        # The run may have ended since its row was read, and a report must be of one moment.
+        state = state if run.result else state._replace(result=None)
+        told, codes = self.said(state), dict(run.children.values_list("key", "code"))
+        for shown, step in zip(told["steps"], state.steps, strict=True):
+            shown["run"] = codes.get(step.attempt)
+        summary = state.result and wording.summary(state)
+        return told | {"summary": summary, "settlement": settlement_of(run)}
+
+    def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
+        yield from telling.paragraphs(told)
+        steps = {step.id: step for step in self.state(run).steps}
+        for step in steps.values():
+            yield f"## {marks.inline(wording.title(step))}"
+            yield from map(marks.inline, filter(None, [step.brief, step.why, wording.cuts(step)]))
+            lines = (line for entry in step.trail for line in wording.lines(entry, steps))
+            yield marks.bullets(lines) or "It has not started."
+            if step.solution and step.solution != told["solution"]:
+                yield marks.block(step.solution["text"])
+
+    def in_words(self, run: Run, told: Json) -> Iterator[str]:
+        yield from telling.in_words(told)
+        for step in told["steps"]:
+            yield from (f"{each['by']} refuses: {each['reason']}" for each in step["objections"])
+            if ways := wording.WAYS.get(step["state"]):
+                yield f"To go on: verdion rule {run} --step {step['id']} {ways}"
+
+
+def _step(step: Step) -> Json:
+    refusals = step.refusals.values() if step.state == "disputed" else ()
+    return {
+        **{name: getattr(step, name) for name in ("id", "ring", "brief", "state", "returns")},
+        "needs": list(step.needs),
+        "topic": step.topic or None,
+        "routed": step.why or None,
+        "solution": step.solution,
+        "objections": [
+            {"by": review["seat"], "reason": review["reason"]}
+            for said in refusals
+            for review in said["reviews"]
+            if not review["accept"]
+        ],
+        "rulings": [entry.said for entry in step.trail if entry.kind == "ruling"],
+        "inherited_cut": any(handoff["cut"] for handoff in step.received.values()),
+    }

@@ -1,0 +1,74 @@
+"""The owner's ruling, by which a flow goes on from where it stopped."""
+
+from __future__ import annotations
+
+from rings.errors import BadInput, Conflict
+from rings.models import User
+from rings.text import storable
+from rings.writing import writing
+from tournaments import drivers, spending
+from tournaments.advance import advance, change
+from tournaments.flows.kinds import Flow
+from tournaments.flows.wording import WAYS
+from tournaments.models import Event, Outcome, Run, Settlement
+from tournaments.protocol.flow import Ruling, Step
+from tournaments.settling import MAX_NOTE
+from tournaments.track.outcomes import learn
+
+
+def stops(run: Run) -> list[Step]:
+    """Inside a test or an evaluation, a ruling would spoil what is being measured."""
+    if run.kind != Flow.name or run.parent_id or run.status == Run.Status.CANCELLED:
+        return []
+    return [step for step in Flow().state(run).steps if step.state in WAYS]
+
+
+def rule(
+    run: Run, user: User | None, way: str, step: str = "", position: str = "", note: str = ""
+) -> None:
+    """`step` is a step's id. A page gives the key of its attempt, which cannot go stale unseen."""
+    with writing():
+        run.refresh_from_db()
+        stopped = [each for each in stops(run) if step in ("", each.id, each.attempt)]
+        if not stopped:
+            raise Conflict("Nothing here waits for a ruling. Someone may already have ruled.")
+        if len(stopped) > 1:
+            raise BadInput(f"Say which step: {', '.join(each.id for each in stopped)}.")
+        ruling, key = (
+            _checked(stopped[0], way, position, storable(note).strip()),
+            stopped[0].attempt,
+        )
+        run.rulings.create(key=key, said=ruling.model_dump(), user=user)
+        Event.objects.create(run=run, user=user, action="ruled on", detail=stopped[0].ring)
+        if ruling.way == "choose":
+            learn(run.children.get(key=key), user, Outcome.Source.SETTLED, ruling.position)
+        if Flow().state(run).steps[-1].ruling:  # Nothing follows the step that gives the answer.
+            Settlement.objects.create(
+                run=run, user=user, way="chosen", position=position, note=ruling.note
+            )
+            return change(run)
+        if run.ended:
+            if any(member["kind"] == "model" for member in run.lineup.values()):
+                spending.refuse_past_cap(run.team_id)
+            run.participants.update(closed=False)
+            change(
+                run, status=Run.Status.RUNNING, ended_at=None, result="", driver=drivers.current()
+            )
+        return advance(run)
+
+
+def _checked(step: Step, way: str, position: str, note: str) -> Ruling:
+    if len(note) > MAX_NOTE:
+        raise BadInput(f"A note may have up to {MAX_NOTE:,} characters.")
+    if way == "again":
+        if not note:
+            raise BadInput("Say what the Ring should do differently.")
+        return Ruling(way="again", note=note)
+    if step.state == "disputed":
+        if way != "pass_on":
+            raise BadInput("This is a dispute: pass the work on, or send it back again.")
+        return Ruling(way="pass_on", note=note)
+    labels = [each["position"] for each in step.dissent]
+    if way != "choose" or position not in labels:
+        raise BadInput(f"Choose one of the positions ({', '.join(labels)}), or run it again.")
+    return Ruling(way="choose", position=position, note=note)

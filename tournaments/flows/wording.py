@@ -1,0 +1,97 @@
+"""A flow's course in plain words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from tournaments import wording
+from tournaments.protocol.flow import Entry, FlowState, Step
+
+STATES = {
+    "waiting": "Waiting",
+    "working": "At work",
+    "handing_over": "Handing over",
+    "escalated": "Rejection",
+    "disputed": "Dispute",
+    "done": "Consensus",
+}
+WAYS = {
+    "escalated": "--choose POSITION, or --again --note TEXT",
+    "disputed": "--pass-on, or --again --note TEXT",
+}
+_RULED = {
+    "choose": "A person chose position {position}, which is not a Consensus.",
+    "pass_on": "A person passed it on over the Refusal.",
+    "again": "A person sent it back.",
+}
+
+
+def title(step: Step) -> str:
+    if not step.id.isdecimal():
+        return f"{step.id.capitalize()}: {step.ring}"
+    return f"{'Subtask' if step.topic else 'Step'} {step.id}: {step.ring}"
+
+
+def stage(steps: Sequence[Step]) -> str:
+    done = sum(step.state == "done" for step in steps)
+    held = sum(step.state in WAYS for step in steps)
+    if steps[0].id == "plan" and not done:
+        return "Planning"
+    return f"{done} of {len(steps)} steps done" + f", {held} stopped" * bool(held)
+
+
+def summary(state: FlowState) -> str:
+    steps = {step.id: step for step in state.steps}
+    said = []
+    for step in state.steps:
+        if step.state == "disputed":
+            refusers = " and ".join(dict.fromkeys(steps[id_].ring for id_ in step.refusals))
+            returns = wording.count(step.returns, "return")
+            said.append(f"{refusers} refuses the work of {step.ring}, after {returns}.")
+        elif step.state == "escalated":
+            assert step.said
+            said.append(
+                f"{step.ring} reached no Consensus. {wording.pattern(step.said['pattern'])}."
+            )
+    last = state.steps[-1]
+    if last.state == "done":
+        chosen = f"{last.ring} reached no Consensus, and a person chose."
+        said.append(chosen if last.ruling else f"{last.ring} gave the answer.")
+        if returns_ := sum(step.returns for step in state.steps):
+            said.append(f"Work went back {wording.count(returns_, 'time')} on the way.")
+    if ruled := [step.ring for step in state.steps[:-1] if step.ruling]:
+        said.append(f"It rests on a person's ruling at {', '.join(ruled)}.")
+    if shortened := [step.ring for step in state.steps if cuts(step)]:
+        said.append(f"What {', '.join(dict.fromkeys(shortened))} was handed had to be cut.")
+    return " ".join(said)
+
+
+def cuts(step: Step) -> str:
+    shortened = [handoff["ring"] for handoff in step.received.values() if handoff["cut"]]
+    return f"What it got from {', '.join(shortened)} was cut to fit." * bool(shortened)
+
+
+def lines(entry: Entry, steps: Mapping[str, Step]) -> Iterator[str]:
+    """A headline, then whatever was said."""
+    said, other = entry.said, entry.other and steps[entry.other].ring
+    if said is None:
+        doing = {"framing": f"Framing it for {other}", "review": f"{other} is reviewing it"}
+        doing |= {"tournament": "The Ring is at work", "reframing": f"{other} may reframe"}
+        yield doing[entry.kind]
+    elif entry.kind == "tournament":
+        yield "Consensus" if said["solution"] else f"Rejection. {wording.pattern(said['pattern'])}"
+        yield from [wording.gist(said["solution"])] if said["solution"] else []
+    elif entry.kind == "review":
+        weights = f"{wording.weight(said['against'])} of {wording.weight(said['total'])} against"
+        verdict = f"{'refused' if said['refused'] else 'accepted'} it, with {weights}"
+        yield f"{other} {verdict if said['total'] else 'does no reviewing, so it stands'}"
+        for each in (each for each in said["reviews"] if each["reason"]):
+            yield f"{each['seat']} {'accepts' if each['accept'] else 'refuses'}: {each['reason']}"
+    elif entry.kind == "ruling":
+        yield from filter(None, [_RULED[said["way"]].format(**said), said["note"]])
+    elif entry.kind == "framing":
+        yield f"{'Framed' if said['framing'] else 'Offered, with no framing,'} for {other}"
+        yield from filter(None, [said["framing"]])
+    else:
+        yield f"{other} {'reframed its result' if said['framing'] else 'had nothing to add'}"
+        yield from filter(None, [said["framing"]])

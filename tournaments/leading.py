@@ -1,0 +1,72 @@
+"""Runs that lead others by pure rules: from the children that the rules want, to their rows."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+from tournaments.kinds import Json, Kind
+from tournaments.models import Run, Task
+from tournaments.protocol.children import Child, Nursery
+from tournaments.starting import panel_of, spawn
+
+
+class Led(Protocol):
+    @property
+    def children(self) -> Nursery: ...
+
+
+class Leading(Kind):
+    leads = True
+
+    def play(self, record: Json, replies: Mapping[str, Json]) -> Led:
+        """`record` has the `spec`, the `subject`, and whatever `self.record` gives."""
+        raise NotImplementedError
+
+    def said(self, state: Any) -> Json:
+        """The part of the report that follows from the children."""
+        raise NotImplementedError
+
+    def progress(self, run: Run, state: Any) -> Json:
+        raise NotImplementedError
+
+    def state(self, run: Run) -> Any:
+        ended = Run.objects.filter(parent=run.pk, reply__isnull=False).values_list("key", "reply")
+        record = {"spec": run.frozen_spec, "subject": run.subject, **self.record(run)}
+        return self.play(record, {key: reply for key, reply in ended if reply})
+
+    def step(self, run: Run) -> Json:
+        while True:
+            state = self.state(run)
+            started = set(Run.objects.filter(parent=run.pk).values_list("key", flat=True))
+            fresh = [_start(run, c) for c in state.children.wanted if c.key not in started]
+            if not any(child.ended for child in fresh):
+                return self.progress(run, state)
+
+    def replay(self, record: Json, children: Mapping[str, Json]) -> Json:
+        state = self.play(record, children)
+        # Each child has to have been asked just what the rules ask of it.
+        asked = {
+            child.key: {
+                "task": {"text": record["task"]["text"], "context": child.context},
+                "subject": child.subject,
+                "spec": child.spec | {"seed": child.seed(record["spec"]["seed"])},
+            }
+            for child in state.children.asked
+        }
+        return {"report": self.said(state), "children": asked, "ended": not state.children.wanted}
+
+
+def _start(parent: Run, child: Child) -> Run:
+    panel = panel_of(parent, child.panel)
+    spec = panel.spec | child.spec
+    if child.seat:
+        spec["seats"] = [seat for seat in spec["seats"] if seat["name"] == child.seat]
+    elif child.kind != panel.kind:  # a poll of the Ring's judges
+        spec["seats"] = [
+            s | {"submits": False} for s in spec["seats"] if s["judges"] and s["weight"]
+        ]
+    task = Task(**parent.task.as_sent(), context=parent.task.context | child.context)
+    task.answer_form = child.answer_form
+    panel = panel.model_copy(update={"kind": child.kind, "spec": spec})
+    return spawn(parent, child.key, panel, task, child.seed(parent.seed), subject=child.subject)

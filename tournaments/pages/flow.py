@@ -1,0 +1,102 @@
+"""What a flow's page adds: its graph, each step's course, and the steps that wait for a ruling."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from tournaments.access import Access
+from tournaments.flows import wording
+from tournaments.flows.kinds import Flow
+from tournaments.models import Run
+from tournaments.pages.graph import layers
+from tournaments.pages.told import told_to
+from tournaments.protocol.flow import Entry, Step
+from tournaments.protocol.history import View
+
+_TONES = {
+    "waiting": "waiting",
+    "working": "running",
+    "handing_over": "running",
+    "escalated": "rejection",
+    "disputed": "refusal",
+    "done": "consensus",
+}
+
+
+@dataclass
+class Shown:
+    step: Step
+    title: str
+    words: str
+    tone: str
+    address: str
+    trail: list[dict[str, Any]]
+
+
+def flow(access: Access, view: View) -> dict[str, Any]:
+    run = access.run
+    steps = {step.id: step for step in Flow().state(run).steps}
+    children = {child.key: child for child in run.children.only("key", "code", "stage", "parent")}
+    # A share link opens this page alone, and a blind visitor only their own parts.
+    addresses = {
+        key: child.get_absolute_url()
+        for key, child in children.items()
+        if (access.member or access.invited) and not access.blind
+    }
+    rulers = {each.key: each.user for each in run.rulings.select_related("user")}
+
+    def told(entry: Entry) -> dict[str, Any]:
+        headline, *said = wording.lines(entry, steps)
+        ruled = entry.kind == "ruling"
+        return {
+            "headline": headline,
+            "said": said,
+            "refused": entry.said and entry.said.get("refused"),
+            "address": not ruled and addresses.get(entry.key),
+            "by": ruled and access.member and rulers.get(entry.key),
+        }
+
+    shown = {
+        step.id: Shown(
+            step,
+            wording.title(step),
+            *_standing(run, step, children.get(step.attempt)),
+            addresses.get(step.attempt, ""),
+            [] if access.blind else [told(entry) for entry in step.trail],
+        )
+        for step in steps.values()
+    }
+    rows = layers(list(steps.values()))
+    return told_to(access) | {
+        "layers": [([cell and shown[cell.id] for cell in row.cells], row.below) for row in rows],
+        "narrow": all(len(row.cells) == 1 for row in rows),
+        "steps": []
+        if access.blind
+        else [(each, wording.cuts(each.step)) for each in shown.values()],
+        "stops": []
+        if access.blind
+        else [_stop(s, steps) for s in shown.values() if s.step.state in wording.WAYS],
+        "may_rule": access.rules and not run.parent_id and run.status != Run.Status.CANCELLED,
+        "last": None if access.blind else [*steps.values()][-1],
+    }
+
+
+def _standing(run: Run, step: Step, child: Run | None) -> tuple[str, str]:
+    words, tone = wording.STATES[step.state], _TONES[step.state]
+    if step.ruling:
+        return "By a ruling", "human"
+    if tone == "running" and run.status != Run.Status.RUNNING:
+        return run.status.capitalize(), run.status
+    return (child and step.state == "working" and child.stage) or words, tone
+
+
+def _stop(shown: Shown, steps: dict[str, Step]) -> dict[str, Any]:
+    step = shown.step
+    framings = [e.said["framing"] for e in step.trail if e.kind == "framing" and e.said]
+    return {
+        "shown": shown,
+        "step": step,
+        "framing": framings[-1] if framings else "",
+        "refusals": [(steps[id_].ring, said) for id_, said in step.refusals.items()],
+    }

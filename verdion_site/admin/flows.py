@@ -1,0 +1,77 @@
+from __future__ import annotations
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db import models
+from django.http import HttpRequest
+
+from judging.estimates import estimate_runs
+from rings.errors import BadInput
+from rings.models import Cluster, Flow, Stack, Step
+from tournaments.panels import freeze
+from verdion_site.admin.scoped import NamedAdmin, Rows, Scoped
+
+
+class Steps(Rows):
+    def fault(self, kept: list[Any]) -> Any:
+        return self.instance.fault(kept)
+
+
+class StepInline(Scoped, admin.TabularInline):  # type: ignore[type-arg]
+    team_path = "flow__team"
+    model = Step
+    formset = Steps
+    fields = ["order", "ring", "brief"]
+    formfield_overrides = {models.TextField: {"widget": forms.Textarea({"rows": 2, "cols": 60})}}
+
+    def get_extra(self, request: HttpRequest, obj: Any = None, **_: object) -> int:
+        return 0 if obj else 3
+
+
+class MemberInline(StepInline):
+    fields = ["ring", "topics"]
+    verbose_name, verbose_name_plural = "member Ring", "member Rings"
+
+
+def _fieldsets(*rings: str, about: str) -> Any:
+    return [
+        (None, {"fields": ["team", "name", "purpose", *rings, "figures"], "description": about}),
+        ("Limits", {"fields": ["returns", "inherits", "budget_usd", "budget_calls"]}),
+        ("Example task", {"fields": ["example"], "classes": ["collapse"]}),
+    ]
+
+
+class FlowAdmin(NamedAdmin):
+    list_display = ["name", "purpose", "team"]
+    readonly_fields = ["figures"]
+
+    @admin.display(description="As last saved")
+    def figures(self, edited: Flow) -> str:
+        if not (flow := Flow.objects.filter(pk=edited.pk).first()):
+            return "Save it to see its call estimate."
+        try:
+            return str(estimate_runs(freeze(flow), 0))
+        except BadInput as fault:
+            return str(fault)
+
+
+@admin.register(Stack)
+class StackAdmin(FlowAdmin):
+    inlines = [StepInline]
+    fieldsets = _fieldsets(
+        about="Each Ring hands its Consensus to the next, which may refuse it. For a ready one, "
+        "tick a Ring in the list of Rings, and choose the action “Make a Stack”."
+    )
+
+
+@admin.register(Cluster)
+class ClusterAdmin(FlowAdmin):
+    inlines = [MemberInline]
+    fieldsets = _fieldsets(
+        "planner",
+        "synthesis",
+        about="One Ring divides the task, members take the subtasks by topic, and one Ring "
+        "combines their results.",
+    )

@@ -1,0 +1,28 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from tournaments.flows.rulings import rule
+from verdion_site import terminal
+from verdion_site.following import follow
+
+
+class Command(terminal.VerdionCommand):
+    help = "Rule on a step of a Stack or Cluster that has stopped, and go on. Exits as `ask` does."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("run")
+        parser.add_argument("--step", default="", help="needed if more than one has stopped")
+        ways = parser.add_mutually_exclusive_group(required=True)
+        ways.add_argument("--choose", metavar="POSITION", help="after a Rejection")
+        ways.add_argument("--pass-on", action="store_true", help="over a Refusal")
+        ways.add_argument("--again", action="store_true", help="send it back, with a note")
+        parser.add_argument("--note", default="", help="the Rings that follow read it")
+        parser.add_argument("--json", action="store_true", help="print the report as JSON")
+        terminal.add_team(parser)
+
+    def handle(self, *, run: str, team: str | None, choose: str | None, **options: Any) -> None:
+        found = terminal.find_run(terminal.find_team(team), run)
+        way = next((way for way in ("pass_on", "again") if options[way]), "choose")
+        rule(found, None, way, options["step"], (choose or "").upper(), options["note"])
+        follow(found, options["json"])
