@@ -14,6 +14,7 @@ from django.db import InterfaceError, InternalError, OperationalError, connectio
 
 from judging import leases, neurons
 from judging.contract import Request, read_request
+from judging.evidence import investigating
 from judging.failures import CutOff, Failure, NotMyJob, Unreadable
 from judging.models import Call
 from judging.neurons.asking import Asking
@@ -21,13 +22,14 @@ from rings import rows
 from rings.text import storable
 from rings.writing import together, writing
 from tournaments import journal, queue
-from tournaments.models import Assignment
+from tournaments.models import Assignment, TrailStep
 from tournaments.protocol.replies import MAX_NOTE, Gap, Reply, clip
 from tournaments.spending import Spend
 
 ATTEMPTS = 4
 ATTEMPTS_WHEN_BUSY = 8
 LONGEST_WAIT = 120
+_DATABASE_AWAY = (OperationalError, InterfaceError, InternalError)
 _WAITS_FOR_DATABASE = [0.1, *[1] * 3600]
 # No row either if the run was deleted while an overtaken attempt was still under way.
 _UNRECORDED = """SELECT 1 FROM tournaments_assignment owed WHERE id = %s AND NOT EXISTS (
@@ -41,7 +43,7 @@ class Attempt:
     """A call that has been made, and has yet to be recorded."""
 
     assignment: Assignment
-    outcome: Reply | Failure
+    outcome: Reply | TrailStep | Failure
     call: Call
 
 
@@ -57,7 +59,7 @@ def attempt(
                 with together():
                     record(made)
                     return then()
-            except (OperationalError, InterfaceError, InternalError) as error:
+            except _DATABASE_AWAY as error:
                 logger.warning("Cannot record yet: %s", error, extra={"run": assignment.run.code})
                 connection.close()
                 time.sleep(wait)
@@ -66,7 +68,7 @@ def attempt(
 
 
 def make(assignment: Assignment) -> Attempt:
-    asking = Asking(assignment.run.member(assignment.seat), _request(assignment))
+    asking = Asking(assignment.run.member(assignment.seat), _request(assignment, []))
     asking.more_room = bool(assignment.repair.get("cut_off"))
     started = time.monotonic()
     outcome = _outcome(assignment, asking)
@@ -99,11 +101,13 @@ def record(made: Attempt) -> None:
             _unreadable(assignment, isinstance(outcome, CutOff), call.failure, spend)
         elif isinstance(outcome, Failure):
             _failed(assignment, outcome, call.failure, spend)
+        elif isinstance(outcome, TrailStep):
+            queue.record_step(assignment, outcome, spend)
         else:
             queue.record_reply(assignment, outcome, spend)
 
 
-def _request(assignment: Assignment) -> Request:
+def _request(assignment: Assignment, trail: list[TrailStep]) -> Request:
     run = assignment.run
     context = {"purpose": run.purpose, **run.task.context, **assignment.brief["context"]}
     if assignment.work != "submit":
@@ -112,11 +116,13 @@ def _request(assignment: Assignment) -> Request:
         context.pop("refused", None)
     if fault := assignment.repair.get("fault"):
         context["repair"] = fault
+    context |= investigating.context(assignment, trail)
+    place = f"{run.code}/{assignment.key}" + f"/{len(trail)}" * bool(trail)
     return read_request(
         assignment.brief
         | {
             # Opaque, since the key would tell a judge which order it is being shown.
-            "id": blake2b(f"{run.code}/{assignment.key}".encode(), digest_size=12).hexdigest(),
+            "id": blake2b(place.encode(), digest_size=12).hexdigest(),
             "kind": assignment.work,
             "task": run.task.as_sent(),
             "context": context,
@@ -124,9 +130,14 @@ def _request(assignment: Assignment) -> Request:
     )
 
 
-def _outcome(assignment: Assignment, asking: Asking) -> Reply | Failure:
+def _outcome(assignment: Assignment, asking: Asking) -> Reply | TrailStep | Failure:
     try:
-        return neurons.ask(asking)
+        if trail := investigating.trail_of(assignment):
+            asking.request = _request(assignment, trail)
+        return investigating.follow_up(assignment, trail, neurons.ask(asking))
+    except _DATABASE_AWAY as error:
+        connection.close()
+        return Failure(f"The database could not be read: {error}", busy=True)
     except NotMyJob:
         return Gap(gap="declined", cause=f"It does not {assignment.work}.")
     except Failure as failure:

@@ -11,17 +11,21 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from judging.failures import Failure, NotMyJob, Unsuitable
 from tournaments.protocol.replies import (
+    Audit,
     Ballot,
     Citation,
     Draft,
     Finding,
     Framing,
+    Relation,
     Review,
     Revision,
     Subtask,
 )
 
 __all__ = [
+    "Audit",
+    "AuditRequest",
     "Ballot",
     "Citation",
     "Draft",
@@ -33,15 +37,19 @@ __all__ = [
     "JudgeRequest",
     "NotMyJob",
     "Program",
+    "RelateRequest",
+    "Relation",
     "Request",
     "Review",
     "ReviewRequest",
     "ReviseRequest",
     "Revision",
     "Solution",
+    "Statement",
     "SubmitRequest",
     "Subtask",
     "Task",
+    "ToolCall",
     "Unsuitable",
     "read_request",
 ]
@@ -62,6 +70,21 @@ class Solution(_Frozen):
 
     text: str
     answer: str | None = None
+    findings: list[Finding] = Field(default_factory=list, exclude_if=lambda found: not found)
+
+
+class Statement(_Frozen):
+    statement: str
+
+
+class ToolCall(_Frozen):
+    """A reply to `submit` that asks to see something of the task's files first."""
+
+    tool: Literal["list", "search", "read", "sql", "done"]
+    query: str = Field(default="", max_length=10_000)
+    file: str = Field(default="", max_length=1_000)
+    line: int = 0
+    lines: int = 0
 
 
 class _Request(_Frozen):
@@ -108,7 +131,26 @@ class ReviewRequest(_Request):
     handoff: Handoff
 
 
-Request = SubmitRequest | ReviseRequest | JudgeRequest | FrameRequest | ReviewRequest
+class AuditRequest(_Request):
+    kind: Literal["audit"] = "audit"
+    solution: Solution
+
+
+class RelateRequest(_Request):
+    kind: Literal["relate"] = "relate"
+    a: Statement
+    b: Statement
+
+
+Request = (
+    SubmitRequest
+    | ReviseRequest
+    | JudgeRequest
+    | FrameRequest
+    | ReviewRequest
+    | AuditRequest
+    | RelateRequest
+)
 _REQUEST: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discriminator="kind")])
 
 
@@ -125,7 +167,7 @@ class Program:
     def check(self, task: Task) -> None:
         """Raise `Unsuitable` to turn a task away before a run starts."""
 
-    def submit(self, request: SubmitRequest) -> Draft:
+    def submit(self, request: SubmitRequest) -> Draft | ToolCall:
         raise NotMyJob
 
     def revise(self, request: ReviseRequest) -> Revision:
@@ -138,4 +180,10 @@ class Program:
         raise NotMyJob
 
     def review(self, request: ReviewRequest) -> Review:
+        raise NotMyJob
+
+    def audit(self, request: AuditRequest) -> Audit:
+        raise NotMyJob
+
+    def relate(self, request: RelateRequest) -> Relation:
         raise NotMyJob

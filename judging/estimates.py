@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -13,6 +14,7 @@ from rings.models import Neuron
 from tournaments import wording
 from tournaments.panels import Frozen, Panel
 from tournaments.protocol import Spec, luck
+from tournaments.protocol.convergence import MAX_PAIRS, ConvergenceSpec
 from tournaments.protocol.flow import FlowSpec
 from tournaments.protocol.plans import MAX_SUBTASKS, topics_of
 from tournaments.sheets import TaskRow
@@ -25,9 +27,12 @@ _TOKENS = {
     "pair": (500, 200),
     "frame": (1800, 200),
     "review": (1800, 150),
+    "look": (800, 80),
+    "audit": (1800, 200),
+    "relate": (300, 60),
 }
-# In characters: a solution with its framing and dissent.
-_HANDOFF = 6_000
+# In characters: a solution with its framing and dissent, and a tool's output.
+_HANDOFF, _STEP = 6_000, 3_000
 _CHARACTERS_A_TOKEN = 4
 
 
@@ -57,10 +62,15 @@ class Estimate:
         return f"It takes about {wording.count(self.usual, 'call')}{cost}.{unknown}"
 
 
-def estimate_runs(frozen: Frozen, length: int, times: int = 1) -> Estimate:
-    """`length` is that of a task, in characters."""
+def estimate_runs(
+    frozen: Frozen, length: int, times: int = 1, looks: bool = False, known: int = 0
+) -> Estimate:
+    """`length` is that of a task, in characters. `looks`: it has files to step through.
+
+    The first `known` runs of a convergence test have already been made.
+    """
     found = Estimate()
-    (_add_flow if frozen.parts else _add_tournament)(found, frozen, frozen.panel, length, times)
+    _add(found, frozen, frozen.panel, length, times, looks, known)
     return found
 
 
@@ -77,39 +87,67 @@ def estimate_calibration(frozen: Frozen, pairs: Sequence[TaskRow]) -> Estimate:
     return found
 
 
-def _add_tournament(
-    found: Estimate, frozen: Frozen, panel: Panel, length: int, times: float
+def _add(
+    found: Estimate,
+    frozen: Frozen,
+    panel: Panel,
+    length: int,
+    times: int,
+    looks: bool,
+    known: int = 0,
 ) -> None:
-    calls = luck.estimate(Spec.model_validate(panel.spec))
+    """Usually nothing is refused, a plan has one subtask for each topic, and half the steps do."""
     neurons = {seat.neuron.name: seat.neuron for seat in frozen.seats}
-    found.usual += round(calls.usual * times)
-    found.largest += round(calls.largest * times)
-    for (name, work), each in calls.by_seat.items():
-        found.bill(neurons[name], work, length, each * times)
+
+    def ask(
+        names: Sequence[str], work: str, usual: float, largest: int, read: int = length
+    ) -> None:
+        for name in (name for name in names if neurons[name].kind != "human"):
+            found.bill(neurons[name], work, read, usual * times)
+            found.usual += round(usual * times)
+            found.largest += largest * times
+
+    def judges(ring: str) -> list[str]:
+        return [seat.name for seat in Spec.model_validate(frozen.parts[ring].spec).judges]
+
+    def investigate(spec: Spec, names: Sequence[str]) -> None:
+        if looks:
+            ask(names, "look", spec.steps / 2, spec.steps, length + spec.steps * _STEP // 4)
+
+    if panel.kind == "tournament":
+        calls = luck.estimate(ring := Spec.model_validate(panel.spec))
+        found.usual += calls.usual * times
+        found.largest += calls.largest * times
+        for (name, work), each in calls.by_seat.items():
+            found.bill(neurons[name], work, length, each * times)
+        investigate(ring, [seat.name for seat in ring.submitters])
+    elif panel.kind == "flow":
+        flow, before = FlowSpec.model_validate(panel.spec), found.largest
+        for name, handed in _steps(flow):
+            inherited = length + min(handed * _HANDOFF, flow.inherits)
+            _add(found, frozen, frozen.parts[name], inherited, times, looks)
+            ask(judges(name), "review", handed, handed)
+            ask(judges(name)[:1], "frame", handed, handed)
+        found.largest += (found.largest - before) * (flow.returns + 1)
+    else:
+        test = ConvergenceSpec.model_validate(panel.spec)
+        for number, run in enumerate(test.runs[known:], known):
+            usual = found.usual, found.cost
+            if run.seat:
+                ask([run.seat], "submit", 1, 2)
+                investigate(Spec.model_validate(frozen.parts[run.panel].spec), [run.seat])
+            else:
+                _add(found, frozen, frozen.parts[run.panel], length, times, looks)
+            if test.adaptive and number == 2:
+                found.usual, found.cost = usual
+        pairs = math.comb(2 if test.adaptive else len(test.runs), 2) * (10 if looks else 1)
+        ask(judges(test.gate), "relate", 1.5 * min(pairs, MAX_PAIRS), 2 * (2 * MAX_PAIRS + 20))
 
 
-def _add_flow(found: Estimate, frozen: Frozen, panel: Panel, length: int, times: float) -> None:
-    """Usually nothing is refused, and a plan has one subtask for each topic."""
-    spec, whole = FlowSpec.model_validate(panel.spec), Estimate()
-    # Each Ring, with how many hand-offs it gets.
-    steps = [(ring, min(n, 1)) for n, (ring, _) in enumerate(spec.steps)]
-    if spec.planner:
-        topics = topics_of(spec.members)[:MAX_SUBTASKS]
-        takers = [next(m.ring for m in spec.members if topic in m.topics) for topic in topics]
-        steps = [(spec.planner, 0), *((ring, 0) for ring in takers), (spec.synthesis, len(takers))]
-    neurons = {seat.neuron.name: seat.neuron for seat in frozen.seats}
-    for ring, handed in steps:
-        part = frozen.parts[ring]
-        _add_tournament(whole, frozen, part, length + min(handed * _HANDOFF, spec.inherits), times)
-        judges = [s.name for s in Spec.model_validate(part.spec).judges if not s.person]
-        for name, work in [
-            *((name, "review") for name in judges),
-            *((n, "frame") for n in judges[:1]),
-        ]:
-            whole.bill(neurons[name], work, length, handed * times)
-            whole.usual += round(handed * times)
-            whole.largest += round(handed * times)
-    found.usual += whole.usual
-    found.largest += whole.largest * (spec.returns + 2)
-    found.cost += whole.cost
-    found.unpriced |= whole.unpriced
+def _steps(flow: FlowSpec) -> list[tuple[str, int]]:
+    """Each Ring, with how many hand-offs it gets."""
+    if not flow.planner:
+        return [(ring, min(n, 1)) for n, (ring, _) in enumerate(flow.steps)]
+    topics = topics_of(flow.members)[:MAX_SUBTASKS]
+    takers = [next(m.ring for m in flow.members if topic in m.topics) for topic in topics]
+    return [(flow.planner, 0), *((ring, 0) for ring in takers), (flow.synthesis, len(takers))]

@@ -11,6 +11,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from judging.contract import ToolCall
 from judging.failures import Unreadable
 from rings.text import storable
 from tournaments.protocol.replies import REPLY_TO, Draft, Given
@@ -62,9 +63,10 @@ def read_prose(text: str) -> Draft:
     return draft
 
 
-def validate(work: str, given: object) -> Given:
+def validate(work: str, given: object) -> Given | ToolCall:
+    looks = work == "submit" and isinstance(given, dict) and "tool" in given and "text" not in given
     try:
-        return REPLY_TO[work].model_validate(storable(given))
+        return (ToolCall if looks else REPLY_TO[work]).model_validate(storable(given))
     except RecursionError:
         raise Unreadable("The reply is nested too deeply.") from None
     except ValidationError as error:

@@ -27,7 +27,7 @@ _NEURON = {
     "python": ("kind", "program", "max_concurrency", "timeout_seconds"),
     "human": ("kind", "email"),
 }
-_RULES = ("wins", "rounds", "self_judging", "revision", "on_failure")
+_RULES = ("wins", "rounds", "self_judging", "revision", "steps", "auditor", "on_failure")
 _RING = ("purpose", "example", *_RULES, "budget_usd", "budget_calls")
 _SEAT = ("neuron", "submits", "judges", "weight", "fixed", "deadline_hours", "judges_heats")
 _FLOW = ("purpose", "example", "returns", "inherits", "budget_usd", "budget_calls")

@@ -63,6 +63,11 @@ class Access:
         return self.owns or (self.member is not None and self.run.owner_id is None)
 
     @property
+    def files_at(self) -> str:
+        """A share link shows what is cited, and not the files."""
+        return reverse("file", args=[self.run.code]) if self.member or self.invited else ""
+
+    @property
     def rules(self) -> bool:
         return self.steers and self.reads_all
 

@@ -16,6 +16,8 @@ _DOING = {
     "judge": "judging",
     "frame": "framing",
     "review": "reviewing",
+    "audit": "auditing",
+    "relate": "comparing",
 }
 # A seat with several assignments shows the one that most needs attention.
 _URGENCY = ["waiting", "queued", "retrying", "working", "awaited", "failed"]

@@ -3,7 +3,7 @@ from importlib import import_module
 from django.apps import AppConfig
 from django.db.models.signals import pre_delete
 
-_KINDS = ("tournament", "track.calibration", "track.evaluation", "flows.kinds")
+_KINDS = ("tournament", "track.calibration", "track.evaluation", "flows.kinds", "convergence.kinds")
 
 
 class TournamentsConfig(AppConfig):

@@ -14,7 +14,7 @@ from rings import rows
 from tournaments.advance import pause
 from tournaments.history import replies_of, stored_replies
 from tournaments.kinds import Json, Kind, kind_of
-from tournaments.models import Assignment, Run
+from tournaments.models import Assignment, Run, TrailStep
 from tournaments.protocol import Spec
 from tournaments.protocol.history import View
 from tournaments.protocol.replies import Gap, Reply, dump_reply, load_reply
@@ -55,7 +55,10 @@ class Seated(Kind):
         return self.play(run.spec, run.subject, replies_of(run)).view
 
     def record(self, run: Run) -> Json:
-        return {"replies": stored_replies(run)}
+        trails: dict[str, list[Json]] = {}
+        for step in TrailStep.objects.filter(assignment__run=run).select_related("assignment"):
+            trails.setdefault(step.assignment.key, []).append(step.call | {"output": step.output})
+        return {"replies": stored_replies(run), "trails": trails}
 
     def replay(self, record: Json, children: Mapping[str, Json]) -> Json:
         replies = {key: load_reply(key, reply) for key, reply in record["replies"].items()}

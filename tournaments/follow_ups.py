@@ -14,8 +14,10 @@ _TASK_LENGTH, _SOLUTION_LENGTH, _DISSENT_LENGTH = 4_000, 8_000, 6_000
 
 
 def earlier_result(run: Run) -> dict[str, Any]:
-    if not run.result:
-        raise BadInput("Only a run with a result can be followed up.")
+    if not run.result or run.kind == "convergence":
+        raise BadInput(
+            "Only a run with a result can be followed up. Of a test, open one of its runs."
+        )
     told = report(run)
     chosen = (told["settlement"] or {}).get("position")
     others = [case for case in told["dissent"] if case["position"] != chosen]

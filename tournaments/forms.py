@@ -10,6 +10,7 @@ from rings.experts import Invitee
 from rings.forms import InviteeForm, Prose, refuse_faults
 from rings.models import Team
 from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
+from tournaments.convergence.planning import RUNS, Plan
 from tournaments.models import Task
 from tournaments.panels import MAX_GUESTS
 from tournaments.settling import MAX_NOTE
@@ -32,7 +33,46 @@ class BudgetForm(forms.Form):
         return {name: self.cleaned_data[name] for name in BudgetForm.base_fields}
 
 
-class AskForm(BudgetForm):
+class ConvergenceForm(BudgetForm):
+    runs = forms.ChoiceField(
+        label="Independent runs",
+        required=False,
+        choices=[
+            ("", "One, with no test"),
+            ("adaptive", "Two, and a third if they diverge"),
+            *((n, n) for n in RUNS[1:]),
+        ],
+    )
+    alone = forms.BooleanField(
+        label="Each run is one neuron alone, and the Ring only compares them (cheapest)",
+        required=False,
+    )
+    expects = forms.ChoiceField(
+        label="I expect the runs to",
+        required=False,
+        choices=[("", "No expectation"), ("agree", "Agree"), ("differ", "Differ")],
+        help_text="A surprise is highlighted.",
+    )
+
+    def __init__(self, team: Team, data: Any, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.askables = team.askables()
+        self.fields["others"] = forms.TypedMultipleChoiceField(
+            label="Take turns with",
+            required=False,
+            choices=[(key, each.name) for key, each in self.askables.items()],
+            coerce=self.askables.get,
+            widget=forms.CheckboxSelectMultiple,
+        )
+
+    def plan(self) -> Plan:
+        return Plan(
+            **{name: self.cleaned_data[name] for name in vars(Plan()) if name in self.cleaned_data}
+        )
+
+
+class AskForm(ConvergenceForm):
+    use_memory = forms.BooleanField(label="Give the neurons the team's memory", required=False)
     text = Prose(9, "What do you need an answer to?", label="Task")
     criteria = Prose(
         3, required=False, help_text="What makes a solution good? Judges see this too."
@@ -43,8 +83,7 @@ class AskForm(BudgetForm):
     )
 
     def __init__(self, team: Team, data: Any, **options: Any) -> None:
-        super().__init__(data, **options)
-        self.askables = team.askables()
+        super().__init__(team, data, **options)
         self.fields["ring"] = forms.TypedChoiceField(
             choices=[(key, key) for key in self.askables], coerce=self.askables.get
         )

@@ -53,6 +53,10 @@ class Kind:
         """Its part of the export."""
         return {}
 
+    def adopted(self, run: Run) -> dict[str, Run]:
+        """Runs of their own that stand in for children, by key."""
+        return {}
+
     def replay(self, record: Json, children: Mapping[str, Json]) -> Json:
         """The parts of a record that follow from the rest, and whether it has `ended`."""
         raise NotImplementedError

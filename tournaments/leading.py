@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any, Protocol
 
 from tournaments.kinds import Json, Kind
-from tournaments.models import Run, Task
+from tournaments.models import Run
 from tournaments.protocol.children import Child, Nursery
 from tournaments.starting import panel_of, spawn
 
@@ -66,7 +66,7 @@ def _start(parent: Run, child: Child) -> Run:
         spec["seats"] = [
             s | {"submits": False} for s in spec["seats"] if s["judges"] and s["weight"]
         ]
-    task = Task(**parent.task.as_sent(), context=parent.task.context | child.context)
+    task = parent.task.again(**child.context)
     task.answer_form = child.answer_form
     panel = panel.model_copy(update={"kind": child.kind, "spec": spec})
     return spawn(parent, child.key, panel, task, child.seed(parent.seed), subject=child.subject)

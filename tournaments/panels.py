@@ -84,6 +84,8 @@ def _freeze_flow(flow: Flow, guests: Sequence[Invitee]) -> Frozen:
 def freeze_ring(ring: Ring, guests: Sequence[Invitee] = (), taken: Sequence[str] = ()) -> Frozen:
     seats = _with_guests(ring, guests, taken)
     weighing = weighing_of(ring, seats)
+    if ring.auditor and ring.auditor not in [seat.neuron for seat in seats if seat.pk]:
+        seats.append(Seat(ring=ring, neuron=ring.auditor, submits=False, judges=False))
     panel = Panel(
         name=ring.name,
         ring_id=ring.pk,
@@ -100,6 +102,7 @@ def _spec(ring: Ring, seats: Sequence[Seat], weights: dict[str, int]) -> protoco
     if fault := seating.fault(ring, [seat for seat in seats if seat.pk]):
         raise BadInput(f"The Ring “{ring}” cannot run. {fault}")
     rules = {name: getattr(ring, name) for name in ("wins", "rounds", "self_judging", "revision")}
+    rules |= {"steps": ring.steps, "auditor": ring.auditor.name if ring.auditor else ""}
     played = [
         protocol.Seat(
             name=s.neuron.name,
@@ -122,7 +125,9 @@ def _with_guests(ring: Ring, guests: Sequence[Invitee], taken: Sequence[str]) ->
     if len(guests) > MAX_GUESTS:
         raise BadInput(f"A task may have up to {MAX_GUESTS} guests.")
     for guest in guests:
-        seats.append(guest.seat(ring, {*taken, *(seat.neuron.name for seat in seats)}))
+        seats.append(
+            guest.seat(ring, {*taken, str(ring.auditor), *(seat.neuron.name for seat in seats)})
+        )
     if twice := seating.seated_twice(seats):
         raise BadInput(twice)
     return seats

@@ -21,7 +21,7 @@ from tournaments import drivers, family, journal, spending
 from tournaments.advance import advance, change, pause
 from tournaments.assigning import busy_slots, played, too_few
 from tournaments.history import replies_of
-from tournaments.models import Assignment, Event, Run, Task
+from tournaments.models import Assignment, Event, Run, Task, TrailStep
 from tournaments.protocol.replies import REPLY_TO, Gap, Reply, dump_reply
 from tournaments.spending import Spend
 
@@ -118,6 +118,18 @@ def postpone(
             failures=assignment.failures + (repair is None),
             repair=repair or assignment.repair,
         )
+        return change(run, **totals)
+
+
+def record_step(assignment: Assignment, step: TrailStep, spend: Spend) -> None:
+    """The assignment is owed again, with this step behind it. A late one would fork the trail."""
+    with writing(part_of(assignment)):
+        run, totals = _billed(assignment, spend)
+        if run.ended:
+            return _drop(run, assignment, totals)
+        if _move(assignment, State.OWED, due_at=timezone.now(), cause="", failures=0, repair={}):
+            step.assignment_id = assignment.pk
+            rows.insert(TrailStep, [step])
         return change(run, **totals)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from typing import Any
 
 from pydantic import ValidationError
@@ -18,6 +19,7 @@ FORMAT = 1
 
 def export(run: Run) -> Json:
     children = run.children.order_by("pk").iterator(100) if kind_of(run).leads else ()
+    keyed = chain(kind_of(run).adopted(run).items(), ((child.key, child) for child in children))
     return {
         "format": FORMAT,
         "rules": run.rules,
@@ -25,7 +27,7 @@ def export(run: Run) -> Json:
         "report": report(run),
         "started_at": run.started_at.isoformat(),
         "ended_at": run.ended_at and run.ended_at.isoformat(),
-        "task": run.task.as_sent() | {"context": run.task.context},
+        "task": run.task.as_sent() | {"context": run.task.context, "files": run.task.files},
         "neurons": {
             seat: {name: member[name] for name in ("kind", "model", "bias", "program")}
             for seat, member in run.lineup.items()
@@ -33,7 +35,7 @@ def export(run: Run) -> Json:
         "spec": run.frozen_spec,
         "subject": run.subject,
         **kind_of(run).record(run),
-        "children": {child.key: export(child) for child in children},
+        "children": {key: export(child) for key, child in keyed},
         "comments": [
             {"at": c.at.isoformat(), "by": c.user and str(c.user), "text": c.text}
             for c in run.comments.select_related("user")

@@ -24,9 +24,11 @@ def report(run: Run, blind: bool = False) -> Json:
         "stage": None if run.ended else run.stage,
         "cause": run.cause or None,
         **dict.fromkeys(("summary", "result", "basis", "pattern", "solution", "settlement")),
+        "objections": None,
         "dissent": [],
         "gaps": [],
         **kind_of(run).told(run, blind),
+        "files": [file["name"] for file in run.task.files],
         "cautions": run.subject.get("cautions", []),
         "follows_up": run.follows_up and run.follows_up.code,
         "people": [
@@ -72,6 +74,8 @@ def _paragraphs(run: Run, told: Json) -> Iterator[str]:
         yield inline(f"{settled['by'] or 'Someone'} {did}. {settled['note']}")
     yield from map(inline, told["cautions"])
     yield from ("## Task", block(run.task.text))
+    if run.task.files:
+        yield inline(f"With the files {', '.join(told['files'])}.")
     if earlier := run.task.context.get("earlier_result"):
         yield from ("It follows up on:", block(earlier["task"]))
     if run.task.criteria:

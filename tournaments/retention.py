@@ -11,7 +11,8 @@ from rings.errors import BadInput
 from rings.models import Letter, Team
 from rings.writing import writing
 from tournaments import family
-from tournaments.models import Assignment, Run, Task
+from tournaments.files import storing
+from tournaments.models import Assignment, Attachment, Run, Task
 from tournaments.signals import announce_change
 
 # A few at a time, so that a shortened setting never holds up the sweep.
@@ -27,13 +28,16 @@ def delete_run(run: Run) -> None:
         if _in_flight().filter(family=run.pk).exists():
             raise BadInput("A call is still in flight, and has yet to be charged. Try again soon.")
         announce_change(run.pk, run.team_id, timezone.now())
+        files = [file["id"] for file in run.task.files]
         members = list(family.members(run).only("code", "task_id"))
         paths = [each.get_absolute_url() for each in members]
         Letter.objects.filter(state=Letter.State.OWED, path__in=paths).delete()
         Task.objects.filter(pk__in=[each.task_id for each in members]).delete()
+        Attachment.objects.filter(code__in=files, tasks=None).delete()
 
 
 def delete_expired() -> None:
+    storing.clear_unused()
     busy = _in_flight().values("family")
     for team in Team.objects.exclude(keep_days=None):
         expired = team.run_set.filter(ended_at__lt=timezone.now() - timedelta(team.keep_days or 0))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -15,23 +16,56 @@ from rings.models import Flow, Neuron, Ring, User
 from rings.writing import writing
 from tournaments import drivers, family, journal, spending
 from tournaments.advance import advance, change, pause, still_open
+from tournaments.convergence import memory
+from tournaments.convergence.planning import Plan, freeze_test
+from tournaments.files import storing
 from tournaments.kinds import kind_of
-from tournaments.models import Assignment, Event, Run, Task
+from tournaments.models import Assignment, Attachment, Event, Run, Task
 from tournaments.panels import freeze
 from tournaments.people.attendance import await_again, unpause
 from tournaments.queue import adopt
+from tournaments.reports import report
 from tournaments.starting import check_task, start
 
 State = Assignment.State
 
 
 def start_run(
-    ring: Ring | Flow, task: Task, *, guests: Sequence[Invitee] = (), **options: Any
+    ring: Ring | Flow,
+    task: Task,
+    *,
+    guests: Sequence[Invitee] = (),
+    files: Sequence[Attachment] = (),
+    use_memory: bool = False,
+    test: Plan | None = None,
+    first: Run | None = None,
+    **options: Any,
 ) -> Run:
-    """The options are those of `starting.start`."""
-    frozen = freeze(ring, guests)
+    """With a `test`, it is a convergence test. The options are those of `starting.start`."""
+    if test is not None and not test and test.expects:
+        raise BadInput("An expectation belongs to a convergence test. Say how many runs to make.")
+    frozen = freeze_test(ring, test, guests, bool(first)) if test else freeze(ring, guests)
     check_task(task, frozen.seats)
+    task.files = storing.manifest(files) if files else task.files
+    recalled = memory.recall(ring.team, task.text) if test or use_memory else []
+    if use_memory and recalled:
+        task.context = task.context | {"memory": [*map(memory.for_neurons, recalled)]}
+    if test:
+        # For the gate alone, which looks for contradictions once the runs have ended.
+        subject: dict[str, Any] = {
+            "memory": [{"id": e.pk, "statement": e.statement} for e in recalled]
+        }
+        options["subject"] = subject | ({"first": report(first)} if first else {})
     return start(ring.team, frozen, task, **options)
+
+
+def recheck(run: Run, test: Plan, **options: Any) -> Run:
+    """Check a conclusion: a convergence test in which this run is the first."""
+    if run.parent_id or run.result != "consensus":
+        raise BadInput("Only the Consensus of a whole run can be checked.")
+    asked = run.ring or run.team.called(run.ring_name)
+    test = test or replace(test, runs="adaptive")
+    return start_run(asked, run.task.again(), test=test, first=run, follows_up=run, **options)
 
 
 def pause_run(run: Run, user: User | None = None) -> None:

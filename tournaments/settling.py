@@ -54,13 +54,12 @@ def _hand_on(run: Run, user: User | None, ring: Ring, way: str, note: str) -> Ru
             for position in standing
         ]
     }
-    if "earlier_result" in run.task.context:
-        context["earlier_result"] = run.task.context["earlier_result"]
+    context = {k: v for k, v in run.task.context.items() if k != "clarifications"} | context
     if said := [*run.task.context.get("clarifications", []), *filter(None, [note])]:
         context["clarifications"] = said
     with writing():
         _check_open(run)
-        task = Task(**run.task.as_sent(), context=context)
+        task = Task(**run.task.as_sent(), files=run.task.files, context=context)
         guests = _guests(run, ring) if way == Settlement.Way.RERUN else []
         following = start_run(ring, task, owner=user, guests=guests, follows_up=run.follows_up)
         _settle(run, user, way=way, note=note, next_run=following)

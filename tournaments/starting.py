@@ -16,6 +16,7 @@ from rings.text import storable
 from rings.writing import writing
 from tournaments import drivers, family, journal, spending
 from tournaments.advance import advance, step
+from tournaments.files import storing
 from tournaments.kinds import KINDS
 from tournaments.models import MAX_CRITERIA, MAX_TASK, Run, Task
 from tournaments.panels import Frozen, Panel
@@ -69,7 +70,7 @@ def start(
         spending.refuse_past_cap(team.pk)
     if owner:
         rate.spend(owner.pk)
-        rates.INVITATIONS.spend(owner.pk, cost=sum(not seat.pk for seat in seats.values()))
+        rates.INVITATIONS.spend(owner.pk, cost=sum(not seat.neuron.pk for seat in seats.values()))
     with writing(starts_of(team.pk)):
         run = _create(
             frozen.panel,
@@ -85,6 +86,7 @@ def start(
             driver=drivers.current(),
             **fields,
         )
+        storing.keep_for(task)
         for seat in (seat for seat in seats.values() if seat.neuron.kind == "human"):
             run.participants.create(
                 seat=seat.neuron.name,

@@ -22,6 +22,7 @@ def said(view: View) -> Json:
         "dissent": [_position(view, c.position) | asdict(c) for c in result.cases]
         if result
         else [],
+        "objections": result and result.objections,
         "gaps": [asdict(gap) for gap in view.gaps],
     }
 
@@ -30,6 +31,8 @@ def paragraphs(told: Json) -> Iterator[str]:
     if told["solution"]:
         yield "## Answer"
         yield from _solution(told["solution"])
+    if told["objections"]:
+        yield from ("## The auditor objects", bullets(told["objections"]))
     if told["dissent"]:
         yield "## Dissent" if told["solution"] else "## Positions"
     for case in told["dissent"]:
@@ -43,22 +46,34 @@ def paragraphs(told: Json) -> Iterator[str]:
 def in_words(told: Json) -> Iterator[str]:
     if solution := told["solution"]:
         yield from (solution["text"], f"Answer: {solution['answer']}" if solution["answer"] else "")
+        yield "\n".join(line for found in solution.get("findings", []) for line in finding(found))
+    yield from (f"The auditor objects: {each}" for each in told["objections"] or [])
     for case in told["dissent"]:
         title = f"{'Dissent' if solution else 'Position'} {case['position']} ({case['author']})"
         yield f"{title}: {wording.gist(case)}"
+
+
+def finding(found: Json) -> Iterator[str]:
+    failed = f" FAILED ITS CHECK: {found['fault']}" if found["fault"] else ""
+    yield f"Finding ({found['certainty'].replace('_', ' ')}): {found['statement']}{failed}"
+    yield from citations(found)
+
+
+def citations(found: Json) -> Iterator[str]:
+    for cited in found["citations"]:
+        place = f"{cited['file']}{f':{line}' if (line := cited['line']) else ''} “{cited['quote']}”"
+        check = f"FAILED ITS CHECK: {cited['fault']}" if cited["fault"] else "Checked."
+        query = f"{cited['query']} gives {' '.join(cited['output'].split())}"
+        yield f"  Cites {query if cited['query'] else place}. {check}"
 
 
 def _position(view: View, label: str) -> Json:
     position, solution = view.positions[label], view.text_of(label)
     return {
         "position": label,
-        "text": solution.text,
-        "answer": solution.answer,
-        "author": solution.author,
-        "key_points": solution.key_points,
+        **solution.told(),
         "holders": position.holders,
         "rounds_won": position.won,
-        **({"plan": solution.plan} if solution.plan else {}),
     }
 
 
@@ -66,5 +81,6 @@ def _solution(told: Json) -> Iterator[str]:
     if told["answer"]:
         yield f"**{inline(told['answer'])}**"
     yield block(told["text"])
+    yield from (bullets(finding(found)) for found in told.get("findings", []))
     holders = ", ".join(told["holders"]) or "nobody"
     yield inline(f"Written by {told['author']}. Held at the end by {holders}.")

@@ -26,7 +26,7 @@ class Tournament(Seated):
     def progress(self, run: Run, state: State) -> Json:
         view = state.view
         if not state.result:
-            return {"stage": _stage(view)}
+            return {"stage": _stage(view, state.wanted[0].work == "audit")}
         won = view.text_of(state.result.winner) if state.result.winner else None
         note_showings(run, view)
         if not (won or run.parent_id):
@@ -77,10 +77,12 @@ class Tournament(Seated):
         return parts | {"ended": bool(state.result)}
 
 
-def _stage(view: View) -> str:
+def _stage(view: View, audit: bool) -> str:
     if not view.rounds:
         return "First drafts"
     latest = view.rounds[-1]
+    if audit:
+        return "Audit"
     if latest.confirming:
         return "Confirming final"
     if latest.played:

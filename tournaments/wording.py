@@ -57,6 +57,8 @@ _WORK = {
     "judge": "ballot",
     "frame": "framing",
     "review": "review",
+    "audit": "audit",
+    "relate": "comparison",
 }
 
 

@@ -21,7 +21,9 @@ Rows = Iterator[tuple[int, list[str]]]
 
 def is_one(content: bytes) -> bool:
     if content.startswith(_OLD_OFFICE):
-        raise BadInput("This is an old Office file, or has a password. Save it as plain xlsx.")
+        raise BadInput(
+            "This is an old Office file, or has a password. Save it as plain xlsx or DOCX."
+        )
     return content.startswith(b"PK\x03\x04")
 
 
@@ -29,7 +31,7 @@ def sheets(content: bytes, most: int = MAX_UNPACKED) -> Iterator[tuple[str, Rows
     """Each visible sheet's name, and its rows with their numbers."""
     from openpyxl import load_workbook  # Slow to load, and seldom needed.
 
-    with _readable():
+    with readable("xlsx"):
         check_unpacked(content, most)
         values, formulas = (
             load_workbook(io.BytesIO(content), read_only=True, data_only=only)
@@ -47,14 +49,14 @@ def check_unpacked(content: bytes, most: int) -> None:
 
 
 @contextmanager
-def _readable() -> Iterator[None]:
+def readable(kind: str) -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):  # of styles, which are not read
             yield
     except BadInput:
         raise
     except Exception as error:
-        raise BadInput(f"This is not a readable xlsx file: {error}") from None
+        raise BadInput(f"This is not a readable {kind} file: {error}") from None
 
 
 def _rows(values: Any, formulas: Any) -> Rows:
@@ -62,7 +64,7 @@ def _rows(values: Any, formulas: Any) -> Rows:
     values.reset_dimensions(), formulas.reset_dimensions()
     both = enumerate(zip(values.rows, formulas.rows, strict=True), 1)
     while True:
-        with _readable():
+        with readable("xlsx"):
             number, (cells, written) = next(both, (0, ((), ())))
         if not number:
             return

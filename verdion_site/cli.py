@@ -13,6 +13,9 @@ Usage: verdion COMMAND [options]
   serve      Run the whole app
   apply      Create or update providers, neurons and Rings from a Ring file
   ask        Put one task to a Ring, Stack or Cluster
+  preview    Show what neurons would get of a file
+  recheck    Check a Consensus by running its task again, independently
+  memory     Search or change the findings that the team has approved
   batch      Put many tasks to a Ring, and score it if their answers are known
   calibrate  Fit a Ring's weights to pairs whose better text is known
   resume     Carry on a paused or interrupted run
@@ -30,7 +33,7 @@ In production:
 
 `verdion COMMAND --help` says more. `verdion help` lists Django's commands, which work too.
 Data lives in {home} (set VERDION_HOME to change that)."""
-_UNPREPARED = ("help", "verify", "mcp", "migrate", "makemigrations", "showmigrations")
+_UNPREPARED = ("help", "verify", "preview", "mcp", "migrate", "makemigrations", "showmigrations")
 
 
 def main() -> None:

@@ -6,12 +6,15 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
+from tournaments.files.reading import MAX_BYTES
+
 Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def refuse_unfit(handle: Handler) -> Handler:
     def checked(request: HttpRequest) -> HttpResponse:
         most, length = settings.DATA_UPLOAD_MAX_MEMORY_SIZE, request.headers.get("Content-Length")
+        most = MAX_BYTES if request.path == "/api/v1/files" else most
         # PostgreSQL cannot even look for one.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return _refuse(request, 400, "The address holds a NUL character.")

@@ -4,10 +4,20 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import path
 
 from judging.experts import desk, inbox
-from judging.pages import connect, forecast, neurons, uploads
+from judging.pages import connect, files, forecast, neurons, uploads
 from rings.pages import accounts, entering, members, recovery
-from tournaments.pages import ask, discussion, escalation, home, keeping, sockets, steering, usage
-from tournaments.pages.run import by_code, by_share, draw_match, draw_run, draw_solution
+from tournaments.pages import (
+    ask,
+    discussion,
+    escalation,
+    home,
+    keeping,
+    memory,
+    sockets,
+    steering,
+    usage,
+)
+from tournaments.pages.run import by_code, by_share, draw_match, draw_run, draw_solution, trail
 from verdion_site import health
 from verdion_site.api import gate
 from verdion_site.api.page import tokens
@@ -27,6 +37,10 @@ urlpatterns = [
     path("runs/<code>/people/<int:person_id>/", steering.steer_person, name="steer-person"),
     path("runs/<code>/settle/", escalation.settle, name="settle"),
     path("runs/<code>/rule/", escalation.rule, name="rule"),
+    path("runs/<code>/file/", files.file, name="file"),
+    path("runs/<code>/trails/<int:assignment_id>/", trail, name="trail"),
+    path("runs/<code>/check/", ask.check, name="check"),
+    path("runs/<code>/approve/", memory.approve, name="approve"),
     path("runs/<code>/mark/", escalation.mark, name="mark"),
     path("runs/<code>/comments/", discussion.comment, name="comment"),
     path("runs/<code>/comments/<int:comment_id>/delete/", discussion.uncomment, name="uncomment"),
@@ -55,6 +69,8 @@ urlpatterns = [
     path("teams/<int:team_id>/members/expert/", members.invite_expert, name="invite-expert"),
     path("teams/<int:team_id>/members/change/", members.change, name="change-members"),
     path("teams/<int:team_id>/usage/", usage.usage, name="usage"),
+    path("teams/<int:team_id>/files/", files.upload, name="upload"),
+    path("teams/<int:team_id>/memory/", memory.entries, name="memory"),
     # Track record
     path("teams/<int:team_id>/neurons/", neurons.neurons, name="neurons"),
     path(f"{_RING}/weights/", neurons.weigh, name="weigh"),

@@ -28,6 +28,7 @@ _RECEIVED = {
     "judge": "Your ballot is counted.",
     "frame": "Your note is handed on.",
     "review": "Your review is counted.",
+    "relate": "Your answer is counted.",
 }
 _TITLES = {
     "submit": "Write your solution",
@@ -35,6 +36,7 @@ _TITLES = {
     "judge": "Which is better?",
     "frame": "Your solution won. Introduce it to the next panel",
     "review": "Can your panel build on this?",
+    "relate": "How do these two relate?",
 }
 
 
@@ -127,6 +129,7 @@ def _draw(
     elsewhere = awaited_of(seats_of(visitor_of(request))).exclude(run=run)
     shown = {
         "run": run,
+        "access": access,
         "person": person,
         "mail": settings.MAIL_SERVER,
         "step": next_step(person),
@@ -144,4 +147,8 @@ def _draw(
 
 def _blank(assignment: Assignment, person: Participant) -> forms.Form:
     own = assignment.brief.get("own", {})
-    return FORMS[assignment.work](person.run, initial={**own, "revises": person.revises})
+    initial = {**own, "revises": person.revises}
+    for n, found in enumerate(own.get("findings", []), 1):
+        cited: dict[str, Any] = next(iter(found["citations"]), {})
+        initial |= {f"{name}{n}": value for name, value in (cited | found).items()}
+    return FORMS[assignment.work](person.run, initial=initial)

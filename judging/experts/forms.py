@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import Any
+from typing import Any, get_args
 
 from django import forms
 
+from judging.evidence import citations
 from rings.errors import BadInput
 from rings.forms import Prose, refuse_faults
 from tournaments.models import Run
@@ -15,13 +16,19 @@ from tournaments.protocol.replies import (
     MAX_NOTE,
     MAX_SOLUTION,
     Ballot,
+    Certainty,
+    Citation,
     Draft,
+    Finding,
     Framing,
+    Relation,
     Reply,
     Review,
     Revision,
     Subtask,
 )
+
+_FINDINGS = 6
 
 
 class WorkForm(forms.Form):
@@ -80,6 +87,26 @@ class DraftForm(WorkForm):
             self.fields[f"needs{n}"].widget.attrs["placeholder"] = "Such as 1, 2"
         if self.members:
             self.fields["text"].label = "Why divide it this way"
+        files = [(file["name"], file["name"]) for file in run.task.files if not self.members]
+        certainties = [(name, name.replace("_", " ").capitalize()) for name in get_args(Certainty)]
+        self.finding_numbers = range(1, _FINDINGS + 1) if files else range(0)
+        for n in self.finding_numbers:
+            self.fields |= {
+                f"statement{n}": Prose(
+                    2, label="What you found", required=False, max_length=MAX_NOTE
+                ),
+                f"certainty{n}": forms.ChoiceField(
+                    label="How sure", choices=certainties, initial="medium", required=False
+                ),
+                f"file{n}": forms.ChoiceField(label="In the file", choices=files, required=False),
+                f"quote{n}": Prose(
+                    2, label="An exact quote (optional)", required=False, max_length=MAX_NOTE
+                ),
+            }
+
+    def findings(self) -> list[list[forms.BoundField]]:
+        names = ("statement", "certainty", "file", "quote")
+        return [[self[f"{name}{n}"] for name in names] for n in self.finding_numbers]
 
     def subtasks(self) -> list[list[forms.BoundField]]:
         numbers = range(1, plans.MAX_SUBTASKS + 1) if self.members else ()
@@ -91,7 +118,22 @@ class DraftForm(WorkForm):
         given, plan = self.checked(), self._plan()
         if not (text := given["text"].strip() or given["answer"] or "The plan:" * bool(plan)):
             raise BadInput("Write your solution first.")
-        return Draft(text=text, answer=given["answer"], plan=plan)
+        draft = Draft(text=text, answer=given["answer"], plan=plan, findings=self._findings())
+        if faults := citations.faults(draft := citations.checked(self.run.task.files, draft)):
+            raise BadInput(" ".join(faults))
+        return draft
+
+    def _findings(self) -> tuple[Finding, ...]:
+        rows = ([self.cleaned_data[field.name] for field in row] for row in self.findings())
+        return tuple(
+            Finding(
+                statement=statement,
+                certainty=certainty or "medium",
+                citations=(Citation(file=file, quote=quote),) * bool(quote.strip()),
+            )
+            for statement, certainty, file, quote in rows
+            if statement.strip()
+        )
 
     def _plan(self) -> tuple[Subtask, ...]:
         rows = ([self.cleaned_data[field.name] for field in row] for row in self.subtasks())
@@ -147,6 +189,13 @@ class ReviewForm(WorkForm):
         return Review(accept=given["decision"] == "accept", reason=given["reason"])
 
 
+class RelationForm(WorkForm):
+    relation = forms.ChoiceField(choices=[(n, n) for n in ("same", "contradicts", "unrelated")])
+
+    def reply(self) -> Reply:
+        return Relation.model_validate(self.checked())
+
+
 class DeclineForm(forms.Form):
     reason = Prose(2, label="A word to the team (optional)", required=False, max_length=MAX_NOTE)
 
@@ -157,4 +206,5 @@ FORMS: dict[str, type[WorkForm]] = {
     "judge": BallotForm,
     "frame": FramingForm,
     "review": ReviewForm,
+    "relate": RelationForm,
 }

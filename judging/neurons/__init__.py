@@ -7,16 +7,15 @@ from collections.abc import Callable
 from django.db import close_old_connections
 
 from judging.neurons import http, model, python
-from judging.neurons.asking import Asking
-from tournaments.protocol.replies import Reply
+from judging.neurons.asking import Answer, Asking
 
-_KINDS: dict[str, Callable[[Asking], Reply]] = {
+_KINDS: dict[str, Callable[[Asking], Answer]] = {
     "model": model.ask,
     "http": http.ask,
     "python": python.ask,
 }
 
 
-def ask(asking: Asking) -> Reply:
+def ask(asking: Asking) -> Answer:
     close_old_connections()  # A call holds no connection of the pool.
     return _KINDS[asking.member.kind](asking)

@@ -3,9 +3,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from judging.contract import Request
+from judging.contract import Request, ToolCall
 from judging.providers import Exchange
 from rings.lineup import Member
+from tournaments.protocol.replies import Reply
+
+Answer = Reply | ToolCall
 
 
 @dataclass

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from judging import transport
 from judging.failures import NotMyJob
-from judging.neurons.asking import Asking
+from judging.neurons.asking import Answer, Asking
 from judging.reading import read_object, validate
-from tournaments.protocol.replies import Reply
 
 
-def ask(asking: Asking) -> Reply:
+def ask(asking: Asking) -> Answer:
     member, request = asking.member, asking.request
     asking.exchange.request = request.model_dump_json()
     body = asking.exchange.request.encode()

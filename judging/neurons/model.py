@@ -7,15 +7,14 @@ from typing import Any
 from django.db import Error, close_old_connections
 
 from judging import prompts, providers
-from judging.contract import JudgeRequest, ReviewRequest
+from judging.contract import AuditRequest, JudgeRequest, RelateRequest, ReviewRequest
 from judging.failures import Failure, Unreadable
-from judging.neurons.asking import Asking
+from judging.neurons.asking import Answer, Asking
 from judging.prices import price
 from judging.reading import read_model_object, read_prose, validate
 from rings.errors import BadInput
 from rings.lineup import Member
 from rings.models import Provider
-from tournaments.protocol.replies import Reply
 
 _SIDES = {"first": "a", "second": "b"}
 _LIKENESS = {"same": True, "different": False}
@@ -40,7 +39,7 @@ def _endpoint(member: Member) -> providers.Endpoint:
         raise Failure(str(error), permanent=True) from None
 
 
-def ask(asking: Asking) -> Reply:
+def ask(asking: Asking) -> Answer:
     member, request, exchange = asking.member, asking.request, asking.exchange
     endpoint = _endpoint(member)
     prompt = providers.Prompt(
@@ -61,8 +60,17 @@ def ask(asking: Asking) -> Reply:
             asking.cost = price(endpoint, member.model, exchange, member.prices)
     if isinstance(request, JudgeRequest):
         return _ballot(request, text)
+    if prompts.phase(request) == "look":
+        return validate("submit", _filled_in(read_model_object(text)))
     if isinstance(request, ReviewRequest):
         return _review(request, text)
+    if isinstance(request, RelateRequest | AuditRequest):
+        shown = (
+            [request.solution.text]
+            if request.kind == "audit"
+            else [request.a.statement, request.b.statement]
+        )
+        return validate(request.kind, _filled_in(read_model_object(text, shown)))
     try:
         given = _filled_in(read_model_object(text))
     except Unreadable:
@@ -76,10 +84,16 @@ def ask(asking: Asking) -> Reply:
 def _filled_in(given: dict[str, Any]) -> dict[str, Any]:
     """A weak model may hand the prompt's blanks back."""
     blanks = (prompts.BLANK, [prompts.BLANK])
-    return {name: value for name, value in given.items() if value not in blanks}
+    return {
+        name: [_filled_in(v) if isinstance(v, dict) else v for v in value]
+        if isinstance(value, list)
+        else value
+        for name, value in given.items()
+        if value not in blanks
+    }
 
 
-def _ballot(request: JudgeRequest, text: str) -> Reply:
+def _ballot(request: JudgeRequest, text: str) -> Answer:
     given = _filled_in(read_model_object(text, untrusted=[request.a.text, request.b.text]))
     verdict = str(given.get("verdict")).strip().lower()
     if verdict not in (*_SIDES, "tie", "neither"):
@@ -88,7 +102,7 @@ def _ballot(request: JudgeRequest, text: str) -> Reply:
     return validate("judge", given | {"verdict": _SIDES.get(verdict, verdict), "same": same})
 
 
-def _review(request: ReviewRequest, text: str) -> Reply:
+def _review(request: ReviewRequest, text: str) -> Answer:
     handoff = request.handoff
     untrusted = [handoff.framing, *(each.text for each in (handoff.solution, *handoff.dissent))]
     given = _filled_in(read_model_object(text, untrusted))

@@ -10,16 +10,15 @@ from pydantic import BaseModel
 
 from judging import contract
 from judging.failures import Failure, Unsuitable
-from judging.neurons.asking import Asking
+from judging.neurons.asking import Answer, Asking
 from judging.reading import validate
 from rings.errors import BadInput
 from rings.lineup import Member
 from rings.programs import installed_programs
 from tournaments.models import Task
-from tournaments.protocol.replies import Reply
 
 
-def ask(asking: Asking) -> Reply:
+def ask(asking: Asking) -> Answer:
     request = asking.request
     asking.exchange.request = request.model_dump_json()
     work = getattr(_program(asking.member.program), request.kind)

@@ -14,10 +14,13 @@ from rings import seating
 from rings.access import team_of, visitor_of
 from rings.errors import BadInput
 from rings.models import Ring, Team
+from rings.text import storable
 from tournaments import spending
 from tournaments.access import open_run
+from tournaments.convergence.planning import freeze_test
+from tournaments.files import storing
 from tournaments.follow_ups import earlier_result
-from tournaments.forms import BudgetForm, guest_forms, guests_of
+from tournaments.forms import BudgetForm, ConvergenceForm, guest_forms, guests_of
 from tournaments.panels import Frozen, freeze
 from tournaments.protocol import Spec
 from tournaments.protocol.luck import luck
@@ -25,23 +28,42 @@ from tournaments.protocol.luck import luck
 
 @require_POST
 def forecast(request: HttpRequest) -> HttpResponse:
-    team = team_of(request)
-    if not (ring := team.askables().get(request.POST.get("ring", ""))):
-        return HttpResponse()
-    guests = guests_of(guest_forms(request.POST))
-    length = len(request.POST.get("text", "")) + len(request.POST.get("criteria", ""))
+    team, given = team_of(request), request.POST
+    form, guests = ConvergenceForm(team, given), guests_of(guest_forms(given))
+    form.is_valid()
+    length = len(given.get("text", "")) + len(given.get("criteria", ""))
+    checks = given.get("checks")
+    first = open_run(visitor_of(request), checks, "reads_all").run if checks else None
     try:
+        ring = (
+            (first.ring or team.called(first.ring_name))
+            if first
+            else form.askables.get(given.get("ring", ""))
+        )
+        if not ring:
+            return HttpResponse()
         # Under one name, or every letter typed would simulate the Ring afresh.
-        frozen = freeze(ring, [replace(guest, name="guest") for guest in guests])
-        if code := request.POST.get("follows"):
+        guests, plan = [replace(guest, name="guest") for guest in guests], form.plan()
+        frozen = freeze_test(ring, plan, guests, bool(first)) if plan else freeze(ring, guests)
+        files = (
+            first.task.files
+            if first
+            else storing.manifest(storing.uploaded(team, storable(given.getlist("file"))))
+        )
+        if code := given.get("follows"):
             length += len(str(earlier_result(open_run(visitor_of(request), code, "reads_all").run)))
     except BadInput as fault:
         return render(request, "ask/_forecast.html", {"fault": fault})
-    shown = outlook(request, team, frozen, estimate_runs(frozen, length))
-    shown["example"] = ring.example
+    length += sum(len(file["text"] or "") for file in files) + (
+        len(first.task.text) if first else 0
+    )
+    estimate = estimate_runs(frozen, length, looks=bool(files), known=bool(first))
+    shown = outlook(request, team, frozen, estimate)
+    shown["compares_memory"] = plan and team.memory_set.exists()
+    shown["example"] = "" if first else ring.example
     if isinstance(ring, Ring):
         shown["cautions"] += seating.cautions(ring, frozen.seats)
-        shown["luck"] = luck(Spec.model_validate(frozen.panel.spec))
+        shown["luck"] = None if plan else luck(Spec.model_validate(frozen.panel.spec))
     else:
         shown["flow"] = ring
     return render(request, "ask/_forecast.html", shown)

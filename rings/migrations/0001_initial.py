@@ -65,26 +65,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name='Ring',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=64, validators=[django.core.validators.RegexValidator('[\\x00-\\x1f\\x7f]', 'A name is one line.', inverse_match=True)])),
-                ('purpose', models.CharField(blank=True, help_text="Shown on the Ask page, and told to a Ring's neurons.", max_length=500)),
-                ('example', models.TextField(blank=True, help_text='A task that the Ask page offers to fill in.', max_length=10000)),
-                ('budget_usd', models.DecimalField(decimal_places=2, default=Decimal('5'), help_text='A run pauses when it has spent this much.', max_digits=8, validators=[django.core.validators.MinValueValidator(Decimal('0.01')), django.core.validators.MaxValueValidator(100000)], verbose_name='budget in US dollars')),
-                ('budget_calls', models.PositiveIntegerField(default=1000, help_text='Or after this many calls, which holds where prices are unknown.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(1000000)], verbose_name='budget in calls')),
-                ('wins', models.PositiveSmallIntegerField(default=2, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(9)], verbose_name='wins (N)')),
-                ('rounds', models.PositiveSmallIntegerField(default=3, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(9)], verbose_name='rounds (M)')),
-                ('self_judging', models.CharField(choices=[('blind', 'Authors judge their own matches, unlabelled'), ('recused', 'Authors step aside')], default='blind', max_length=10)),
-                ('revision', models.BooleanField(default=True, help_text='Submitters may revise between rounds.')),
-                ('on_failure', models.CharField(choices=[('pause', 'Pause the run'), ('continue', 'Go on without that neuron')], default='pause', max_length=10)),
-            ],
-            options={
-                'ordering': ['name'],
-                'abstract': False,
-            },
-        ),
-        migrations.CreateModel(
             name='User',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -193,6 +173,28 @@ class Migration(migrations.Migration):
                 ('max_concurrency', models.PositiveSmallIntegerField(default=8, help_text="For a program. Models share their provider's limit.", validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(1000)], verbose_name='calls at once')),
                 ('timeout_seconds', models.PositiveIntegerField(default=600, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(86400)])),
                 ('provider', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, to='rings.provider')),
+            ],
+            options={
+                'ordering': ['name'],
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
+            name='Ring',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=64, validators=[django.core.validators.RegexValidator('[\\x00-\\x1f\\x7f]', 'A name is one line.', inverse_match=True)])),
+                ('purpose', models.CharField(blank=True, help_text="Shown on the Ask page, and told to a Ring's neurons.", max_length=500)),
+                ('example', models.TextField(blank=True, help_text='A task that the Ask page offers to fill in.', max_length=10000)),
+                ('budget_usd', models.DecimalField(decimal_places=2, default=Decimal('5'), help_text='A run pauses when it has spent this much.', max_digits=8, validators=[django.core.validators.MinValueValidator(Decimal('0.01')), django.core.validators.MaxValueValidator(100000)], verbose_name='budget in US dollars')),
+                ('budget_calls', models.PositiveIntegerField(default=1000, help_text='Or after this many calls, which holds where prices are unknown.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(1000000)], verbose_name='budget in calls')),
+                ('wins', models.PositiveSmallIntegerField(default=2, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(9)], verbose_name='wins (N)')),
+                ('rounds', models.PositiveSmallIntegerField(default=3, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(9)], verbose_name='rounds (M)')),
+                ('self_judging', models.CharField(choices=[('blind', 'Authors judge their own matches, unlabelled'), ('recused', 'Authors step aside')], default='blind', max_length=10)),
+                ('revision', models.BooleanField(default=True, help_text='Submitters may revise between rounds.')),
+                ('steps', models.PositiveSmallIntegerField(default=12, help_text='How many searches, reads and queries each draft may take. Each is a call.', validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(50)], verbose_name='steps through files')),
+                ('on_failure', models.CharField(choices=[('pause', 'Pause the run'), ('continue', 'Go on without that neuron')], default='pause', max_length=10)),
+                ('auditor', models.ForeignKey(blank=True, help_text='A model or program that checks whether a Consensus follows from its evidence.', null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='rings.neuron')),
             ],
             options={
                 'ordering': ['name'],

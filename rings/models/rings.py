@@ -71,10 +71,28 @@ class Ring(Askable):
     )
     self_judging = models.CharField(max_length=10, choices=SelfJudging, default=SelfJudging.BLIND)
     revision = models.BooleanField(default=True, help_text="Submitters may revise between rounds.")
+    steps = models.PositiveSmallIntegerField(
+        "steps through files",
+        default=12,
+        validators=between(0, 50),
+        help_text="How many searches, reads and queries each draft may take. Each is a call.",
+    )
+    auditor = models.ForeignKey(
+        Neuron,
+        models.RESTRICT,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="A model or program that checks whether a Consensus follows from its evidence.",
+    )
     on_failure = models.CharField(max_length=10, choices=OnFailure, default=OnFailure.PAUSE)
 
     def clean(self) -> None:
         super().clean()
+        if self.auditor and (self.auditor.kind == "human" or self.auditor.team_id != self.team_id):
+            raise ValidationError(
+                {"auditor": "An auditor is one of the team's models or programs."}
+            )
         wins, rounds = self.wins, self.rounds
         if isinstance(wins, int) and isinstance(rounds, int) and not wins <= rounds < 2 * wins:
             raise ValidationError(

@@ -16,7 +16,10 @@ on("click", "a[data-panel]", (link, event) => {
   event.preventDefault();
   htmx.ajax("GET", link.href, { source: panel, target: panel });
 });
-on("htmx:afterSwap", "#panel", () => panel.showModal());
+on("htmx:afterSwap", "#panel", () => {
+  panel.showModal();
+  panel.scrollTop = 0;
+});
 panel.addEventListener("click", ({ target }) => target === panel && panel.close());
 
 // htmx shows nothing of a failed request, and would put the sign-in page inside another.

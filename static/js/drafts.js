@@ -4,6 +4,7 @@ import { on } from "./on.js";
 
 const PREFIX = "draft:";
 const fields = (form) => [...form.querySelectorAll("textarea, input[type=text]")];
+const chosen = (form) => [...form.querySelectorAll("select")];
 const ticked = (form) => [...form.querySelectorAll("[type=checkbox]:checked")];
 
 export const isTypedIn = (root) => fields(root).some((box) => box.value !== box.defaultValue);
@@ -20,7 +21,7 @@ function restore(root) {
     const kept = form.dataset.draft && localStorage.getItem(PREFIX + form.dataset.draft);
     for (const [name, text] of Object.entries(JSON.parse(kept ?? "{}"))) {
       form.elements[name][text === true ? "checked" : "value"] = text;
-      if (text !== true) form.elements[name].closest("details")?.setAttribute("open", "");
+      if (form.elements[name].matches("textarea, [type=text]")) form.elements[name].closest("details")?.setAttribute("open", "");
     }
   }
 }
@@ -29,6 +30,7 @@ on("input", "[data-draft]", (form) => {
   const typed = fields(form).filter((box) => box.value || box.defaultValue);
   const kept = [...typed.map((box) => [box.name, box.value]), ...ticked(form).map((box) => [box.name, true])];
   if (!kept.length) return forget(form.dataset.draft);
+  kept.push(...chosen(form).map((list) => [list.name, list.value]));
   localStorage.setItem(PREFIX + form.dataset.draft, JSON.stringify(Object.fromEntries(kept)));
 });
 on("stored", "[data-draft]", (form) => forget(form.dataset.draft));

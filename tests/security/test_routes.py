@@ -18,6 +18,7 @@ from tests.driving import make_ring, play
 from tests.listening import first_message
 from tests.visitors import HTMX, Caller, Person, member, play_out, ring_with
 from tournaments.comments import add_comment
+from tournaments.files.storing import store
 from tournaments.sharing import share_run
 from verdion_site.urls import socket_routes, urlpatterns
 
@@ -38,11 +39,13 @@ TABLE = {
     **dict.fromkeys(
         ["ask", "forecast", "switch-team", "members", "usage", "live-home", "tokens"], TEAM
     ),
-    **dict.fromkeys(["neurons", "calibrate", "evaluate", "mark"], TEAM),
+    **dict.fromkeys(
+        ["neurons", "calibrate", "evaluate", "mark", "check", "approve", "upload", "memory"], TEAM
+    ),
     **dict.fromkeys(
         ["connect", "weigh", "invite-member", "invite-expert", "change-members"], ADMINS
     ),
-    **dict.fromkeys(["run", "match", "solution", "live-run"], TEAM | {"guest"}),
+    **dict.fromkeys(["run", "match", "solution", "live-run", "file", "trail"], TEAM | {"guest"}),
     **dict.fromkeys(["comment", "export-json", "export-markdown"], TEAM),
     **dict.fromkeys(
         ["steer", "steer-person", "steer-awaited", "settle", "rule", "shares", "delete"], STEERERS
@@ -95,8 +98,9 @@ for page in "changelist", "add", "change", "delete", "history":
     TABLE[f"admin:tournaments_delivery_{page}"] = NONE if page in ("add", "delete") else SITE
 # No cookie opens these. Each visitor who is in a team also has a token, which opens what it says.
 BY_TOKEN = {
-    **dict.fromkeys(["list_rings", "list_runs", "start_run"], TEAM | OUTSIDERS),
-    **dict.fromkeys(["read_run", "export_run"], TEAM),
+    **dict.fromkeys(["list_rings", "list_runs", "start_run", "upload_file"], TEAM | OUTSIDERS),
+    **dict.fromkeys(["search_memory", "approve_finding", "remove_memory"], TEAM | OUTSIDERS),
+    **dict.fromkeys(["read_run", "export_run", "recheck_run"], TEAM),
     **dict.fromkeys(["pause_run", "resume_run", "cancel_run", "rule_on_run"], STEERERS),
     **dict.fromkeys(["api-root", "no-route"], NONE),
 }
@@ -134,7 +138,7 @@ class World:
         root = User.objects.create_user("root@example.com", is_superuser=True)
         self.clients["site admin"].force_login(root)
         hook = ring.team.webhook_set.create(url="http://127.0.0.1/never-sent")
-        run = play(ring, owner=asker.user)
+        run = play(ring, owner=asker.user, files=[store(ring.team, None, "log", b"A line")])
         ada = Person(run, "ada")
         play_out(run, ada)
         plain = make_ring({"rings": {"plain": {"seats": ["ann", "bob", "cy"]}}})
@@ -166,6 +170,7 @@ class World:
             "person_id": run.participants.get().pk,
             "comment_id": run.comments.get().pk,
             "assignment_id": run.assignments.filter(seat="ada").first().pk,
+            "entry": 0,
             "ring_id": ring.pk,
             "seat_id": ring.seats.last().pk,
             **{"uidb64": "MQ", "app_label": "rings", "id": asker.user.pk},
@@ -184,9 +189,14 @@ class World:
         client = self.browser
         client.cookies = deepcopy(self.clients[role].cookies)
         given = {} if name == "home" or ":" in name else {"team": self.parts["team_id"]}
+        query = "?name=log" * (name in ("file", "upload"))
+        form = {"content_type": "text/plain"} if (name, method) == ("upload", "post") else {}
         with transaction.atomic():
             response = getattr(client, method)(
-                self.address(name, ROUTES[name]), given, headers=HTMX
+                self.address(name, ROUTES[name]) + query,
+                None if query else given,
+                headers=HTMX,
+                **form,
             )
             transaction.set_rollback(True)
         if response.status_code == 405:
@@ -227,7 +237,11 @@ def test_each_token_gets_past_exactly_the_gates_that_its_member_does(db, panel):
     for name, (role, caller) in product(BY_TOKEN, callers.items()):
         path = world.address(f"api:{name}", ROUTES[f"api:{name}"]).removeprefix("/api/v1")
         body = {"way": "again"} if name == "rule_on_run" else ""
-        if {caller.get(path).status_code, caller.post(path, body).status_code} - {403, 404, 405}:
+        if {
+            caller.get(path).status_code,
+            caller.post(path, body).status_code,
+            caller.client.delete(f"/api/v1{path}").status_code,
+        } - {403, 404, 405}:
             found[name].add(role)
     assert found == BY_TOKEN
 

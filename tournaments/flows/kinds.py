@@ -38,7 +38,8 @@ class Flow(Leading):
     def said(self, state: FlowState) -> Json:
         stopped = (step for step in state.steps if step.state == "escalated")
         ending = next(stopped, state.steps[-1]).said if state.result else None
-        answer = {name: (ending or {}).get(name) for name in ("basis", "pattern", "solution")}
+        names = ("basis", "pattern", "solution", "objections")
+        answer = {name: (ending or {}).get(name) for name in names}
         return {
             "result": state.result,
             **answer,
@@ -83,7 +84,7 @@ class Flow(Leading):
     def in_words(self, run: Run, told: Json) -> Iterator[str]:
         yield from telling.in_words(told)
         for step in told["steps"]:
-            yield from (f"{each['by']} refuses: {each['reason']}" for each in step["objections"])
+            yield from (f"{each['by']} refuses: {each['reason']}" for each in step["refusals"])
             if ways := wording.WAYS.get(step["state"]):
                 yield f"To go on: verdion rule {run} --step {step['id']} {ways}"
 
@@ -96,7 +97,8 @@ def _step(step: Step) -> Json:
         "topic": step.topic or None,
         "routed": step.why or None,
         "solution": step.solution,
-        "objections": [
+        "objections": step.said and step.said["objections"],
+        "refusals": [
             {"by": review["seat"], "reason": review["reason"]}
             for said in refusals
             for review in said["reviews"]

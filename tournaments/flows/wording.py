@@ -45,18 +45,18 @@ def summary(state: FlowState) -> str:
     said = []
     for step in state.steps:
         if step.state == "disputed":
-            refusers = " and ".join(dict.fromkeys(steps[id_].ring for id_ in step.refusals))
+            refusers = "” and “".join(dict.fromkeys(steps[id_].ring for id_ in step.refusals))
             returns = wording.count(step.returns, "return")
-            said.append(f"{refusers} refuses the work of {step.ring}, after {returns}.")
+            said.append(f"“{refusers}” refuses the work of “{step.ring}”, after {returns}.")
         elif step.state == "escalated":
             assert step.said
             said.append(
-                f"{step.ring} reached no Consensus. {wording.pattern(step.said['pattern'])}."
+                f"“{step.ring}” reached no Consensus. {wording.pattern(step.said['pattern'])}."
             )
     last = state.steps[-1]
     if last.state == "done":
-        chosen = f"{last.ring} reached no Consensus, and a person chose."
-        said.append(chosen if last.ruling else f"{last.ring} gave the answer.")
+        chosen = f"“{last.ring}” reached no Consensus, and a person chose."
+        said.append(chosen if last.ruling else f"“{last.ring}” gave the answer.")
         if returns_ := sum(step.returns for step in state.steps):
             said.append(f"Work went back {wording.count(returns_, 'time')} on the way.")
     if ruled := [step.ring for step in state.steps[:-1] if step.ruling]:
@@ -81,6 +81,7 @@ def lines(entry: Entry, steps: Mapping[str, Step]) -> Iterator[str]:
     elif entry.kind == "tournament":
         yield "Consensus" if said["solution"] else f"Rejection. {wording.pattern(said['pattern'])}"
         yield from [wording.gist(said["solution"])] if said["solution"] else []
+        yield from (f"The auditor objects: {each}" for each in said["objections"] or [])
     elif entry.kind == "review":
         weights = f"{wording.weight(said['against'])} of {wording.weight(said['total'])} against"
         verdict = f"{'refused' if said['refused'] else 'accepted'} it, with {weights}"

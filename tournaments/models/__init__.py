@@ -1,3 +1,4 @@
+from tournaments.models.evidence import Attachment, Memory, Piece, TrailStep
 from tournaments.models.outside import Delivery, IdempotencyKey
 from tournaments.models.people import Comment, Event, Participant, Ruling, Settlement, Share
 from tournaments.models.runs import MAX_CRITERIA, MAX_TASK, Assignment, Round, Run, Task, title_of
@@ -8,12 +9,15 @@ __all__ = [
     "MAX_CRITERIA",
     "MAX_TASK",
     "Assignment",
+    "Attachment",
     "Comment",
     "Delivery",
     "Event",
     "IdempotencyKey",
+    "Memory",
     "Outcome",
     "Participant",
+    "Piece",
     "Round",
     "Row",
     "Ruling",
@@ -22,6 +26,7 @@ __all__ = [
     "Share",
     "Showing",
     "Task",
+    "TrailStep",
     "Usage",
     "Weighing",
     "title_of",

@@ -36,8 +36,8 @@ class Task(models.Model):
     text = models.TextField()
     criteria = models.TextField(blank=True)
     answer_form = models.CharField(max_length=10, choices=AnswerForm, default=AnswerForm.OPEN)
-    # What an earlier run hands on: `clarifications`, `earlier_positions`, `earlier_result`.
-    context = models.JSONField(default=dict, blank=True)
+    context = models.JSONField(default=dict, blank=True)  # for neurons: see docs/programs.md
+    files = models.JSONField(default=list, blank=True)  # each attachment's `id`, and what it is
 
     def __str__(self) -> str:
         return self.title
@@ -45,6 +45,10 @@ class Task(models.Model):
     @property
     def title(self) -> str:
         return title_of(self.text)
+
+    def again(self, **context: Any) -> Task:
+        """For another run of the same task."""
+        return Task(**self.as_sent(), files=self.files, context=self.context | context)
 
     def as_sent(self) -> dict[str, Any]:
         return {"text": self.text, "criteria": self.criteria, "answer_form": self.answer_form}
@@ -108,7 +112,7 @@ class Run(models.Model):
     output_tokens = models.PositiveBigIntegerField(default=0)
     cost = models.DecimalField(max_digits=15, decimal_places=8, default=Decimal(0))
 
-    result = models.CharField(max_length=10, blank=True)
+    result = models.CharField(max_length=16, blank=True)  # or a convergence test's verdict
     outcome = models.JSONField(null=True, blank=True)  # the centre's last view, less its rounds
     answer = models.TextField(blank=True)  # the Consensus as plain text, to search in
 

@@ -1,16 +1,21 @@
 from __future__ import annotations
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from rings.access import team_of, user_of, visitor_of
 from rings.forms import faults_on
 from rings.models import Flow, Ring
+from rings.text import storable
 from tournaments.access import open_run
+from tournaments.convergence.planning import Plan
+from tournaments.files import storing
 from tournaments.follow_ups import earlier_result
-from tournaments.forms import AskForm, guest_forms, guests_of
+from tournaments.forms import AskForm, ConvergenceForm, guest_forms, guests_of
 from tournaments.models import Task
-from tournaments.runs import start_run
+from tournaments.runs import recheck, start_run
 
 
 def ask(request: HttpRequest) -> HttpResponse:
@@ -28,12 +33,16 @@ def ask(request: HttpRequest) -> HttpResponse:
         team, request.POST or None, initial={"ring": chosen and chosen.key, "text": example}
     )
     guests = guest_forms(request.POST)
+    inherited = [file["id"] for file in earlier.task.files] if earlier else []
+    codes = storable(request.POST.getlist("file")) if form.is_bound else inherited
     if form.is_valid() and not any(row.errors for row in guests):
         given = form.cleaned_data
         task = Task(**{name: given[name] for name in ("text", "criteria", "answer_form")})
         with faults_on(form):
             task.context = {"earlier_result": earlier_result(earlier)} if earlier else {}
             options = {"guests": guests_of(guests), "follows_up": earlier, **form.checked()}
+            options |= {"files": storing.uploaded(team, codes), "use_memory": given["use_memory"]}
+            options["test"] = form.plan()
             return redirect(start_run(given["ring"], task, owner=user, **options))
     further = ("criteria", "answer_form", "budget_usd", "budget_calls")
     shown = {
@@ -42,10 +51,25 @@ def ask(request: HttpRequest) -> HttpResponse:
         "rings": rings,
         "earlier": earlier,
         "guests": guests,
+        "attached": team.attachment_set.filter(code__in=codes[: storing.MAX_FILES]).order_by("pk"),
+        "tested": any(request.POST.get(name) for name in vars(Plan())),
+        "remembers": team.memory_set.exists(),
         "has_guests": any(row.is_bound for row in guests),
         "opened": any(request.POST.get(name, "") not in ("", "open") for name in further),
     }
     return render(request, "ask/ask.html", shown)
+
+
+def check(request: HttpRequest, code: str) -> HttpResponse:
+    access = open_run(visitor_of(request), code, "reads_all")
+    run = access.run
+    form = ConvergenceForm(run.team, request.POST or None, initial={"runs": "adaptive"})
+    runs: Any = form.fields["runs"]
+    runs.choices = runs.choices[1:]
+    if form.is_valid():
+        with faults_on(form):
+            return redirect(recheck(run, form.plan(), owner=access.user, **form.checked()))
+    return render(request, "ask/check.html", {"form": form, "run": run})
 
 
 def _chosen(rings: list[Ring | Flow], key: str | None, name: str | None) -> Ring | Flow | None:

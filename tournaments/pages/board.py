@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.conf import settings
+from django.db.models import Count, Sum
 
 from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
 from tournaments import family
 from tournaments.access import Access
 from tournaments.activity import Activity, activities
 from tournaments.kinds import kind_of
-from tournaments.pages import rowwise
+from tournaments.pages import convergence, rowwise
 from tournaments.pages.bracket import bracket
 from tournaments.pages.flow import flow
 from tournaments.pages.told import own_turns
@@ -55,6 +56,7 @@ def board(access: Access) -> dict[str, Any]:
             "budget_calls": min(MAX_BUDGET_CALLS, max(root.budget_calls, 2 * root.calls)),
         },
         "turns": own_turns(access) if kind_of(run).leads else [],
+        "trails": _trails(access),
         "parts": f"kinds/{run.kind}",
     }
     return common | _BY_KIND[run.kind](access, view)
@@ -70,6 +72,13 @@ def _tournament(access: Access, view: View) -> dict[str, Any]:
         for position in sorted(view.standing(), key=lambda p: (-len(p.won), p.label))
     ]
     return {"race": race, "brackets": [(round_, bracket(round_, view)) for round_ in view.rounds]}
+
+
+def _trails(access: Access) -> Any:
+    if access.blind or not (access.run.task.files and access.files_at):
+        return []
+    stepped = access.run.assignments.annotate(steps=Count("trail"), read=Sum("trail__lines_read"))
+    return stepped.filter(steps__gt=0).order_by("pk").values("pk", "seat", "work", "steps", "read")
 
 
 def _places(access: Access, view: View) -> list[Place]:
@@ -98,8 +107,10 @@ def _places(access: Access, view: View) -> list[Place]:
 
 _BY_KIND = {
     "tournament": _tournament,
-    **dict.fromkeys(("pair", "framing", "review"), lambda access, view: {}),
+    **dict.fromkeys(("pair", "framing", "review", "solo"), lambda access, view: {}),
     "flow": flow,
+    "convergence": convergence.test,
+    "gate": convergence.gate,
     "calibration": rowwise.calibration,
     "evaluation": rowwise.evaluation,
 }

@@ -7,8 +7,9 @@ from functools import wraps
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.utils.cache import add_never_cache_headers
 
 from rings.access import experts_too, visitor_of
@@ -65,7 +66,7 @@ def draw_match(request: HttpRequest, access: Access, match_id: str) -> HttpRespo
         "sides": {"a": view.solutions[found.a.solution], "b": view.solutions[found.b.solution]},
         "unheard": [seat for seat in found.panel if seat not in heard],
     }
-    return _panel(request, access, "run/match.html", shown)
+    return panel(request, access, "run/match.html", shown)
 
 
 def draw_solution(request: HttpRequest, access: Access, solution_id: str) -> HttpResponse:
@@ -77,10 +78,20 @@ def draw_solution(request: HttpRequest, access: Access, solution_id: str) -> Htt
         (view.solutions[m.before.solution] for m in moves if m.after.solution == found.id), None
     )
     difference = before and changes.between(before.text, found.text)
-    return _panel(request, access, "run/solution.html", {"solution": found, "changes": difference})
+    return panel(request, access, "run/solution.html", {"solution": found, "changes": difference})
 
 
-def _panel(request: HttpRequest, access: Access, name: str, shown: dict[str, Any]) -> HttpResponse:
+def panel(request: HttpRequest, access: Access, name: str, shown: dict[str, Any]) -> HttpResponse:
     """A dialog over the run's page, or a page of its own when opened by its address."""
     frame = "run/_dialog.html" if getattr(request, "htmx", None) else "run/_alone.html"
     return render(request, name, shown | {"frame": frame, "access": access, "run": access.run})
+
+
+@experts_too
+def trail(request: HttpRequest, code: str, assignment_id: int) -> HttpResponse:
+    access = open_run(visitor_of(request), code)
+    if access.blind:
+        raise PermissionDenied("You have a seat, so trails open to you when the run ends.")
+    assignment = get_object_or_404(access.run.assignments, pk=assignment_id)
+    shown = {"seat": assignment.seat, "trail": assignment.trail.all()}
+    return panel(request, access, "evidence/trail.html", shown)

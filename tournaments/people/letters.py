@@ -122,6 +122,7 @@ def _request(work: Sequence[Assignment], briefly: bool) -> Iterator[Paragraph]:
         "submit": "to answer this question",
         "revise": "whether you would revise your answer to this question",
         "judge": "to judge answers to this question",
+        "relate": "to compare what independent runs found on this question",
         "frame": "to introduce your winning answer to the next panel on this question",
         "review": "to accept or refuse another panel's work on this question",
     }[work[0].work]

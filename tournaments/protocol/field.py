@@ -21,7 +21,7 @@ class Field:
         """Rule 2. A newcomer joins a position without replacing the text that represents it."""
         view = self.view
         id_ = f"s{len(view.solutions) + 1}"
-        view.solutions[id_] = Solution(id_, author, draft.text, draft.answer, [*draft.key_points])
+        view.solutions[id_] = Solution.of(id_, author, draft)
         if self.spec.members:
             view.solutions[id_].plan = [subtask.model_dump(mode="json") for subtask in draft.plan]
         self._answers[id_] = normalise(draft.answer, self.spec.answer_form)

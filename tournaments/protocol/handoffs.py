@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tournaments.protocol.children import Json
-from tournaments.protocol.replies import clip
+from tournaments.protocol.replies import clip, flawed
 
 _LINE = 200
 _DISSENT_SHOWN = 4
@@ -30,6 +30,7 @@ def handoff(
     ring: str, brief: str, framing: str, solution: Json, dissent: Sequence[Json], room: int
 ) -> Json:
     """The solution has first call on the room, then the framing, then the leading dissent."""
+    solution = solution | {"text": solution["text"] + _findings(solution)}
     texts = [solution["text"], framing, *(each["text"] for each in dissent[:_DISSENT_SHOWN])]
     framed = min(len(framing), room // 6)
     solved = min(len(texts[0]), room - framed - min(sum(map(len, texts[2:])), room // 6))
@@ -45,6 +46,16 @@ def handoff(
         "dissent_left_out": len(dissent[_DISSENT_SHOWN:]),
         "cut": given != texts or len(dissent) > _DISSENT_SHOWN,
     }
+
+
+def _findings(solution: Json) -> str:
+    """Without their evidence: the next Ring has the files, and checks what it cites."""
+    marks = {False: "", True: ", failed its citation check"}
+    lines = (
+        f"\n- ({found['certainty']}{marks[flawed(found)]}) {found['statement']}"
+        for found in solution.get("findings", [])
+    )
+    return ("\n\nFindings:" + "".join(lines)) * ("findings" in solution)
 
 
 def reasons(reviews: dict[str, Json], room: int) -> list[Json]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from tournaments.protocol.replies import GapKind, Verdict, Work
+from tournaments.protocol.replies import Draft, GapKind, Revision, Verdict, Work
 
 Side = Literal["a", "b"]
 MatchKind = Literal["heat", "final", "confirming"]
@@ -31,6 +31,21 @@ class Solution:
     answer: str | None
     key_points: list[str]
     plan: list[dict[str, Any]] | None = None
+    findings: list[dict[str, Any]] | None = None
+
+    @classmethod
+    def of(cls, id_: str, author: str, draft: Draft | Revision) -> Solution:
+        findings = [finding.model_dump(mode="json") for finding in draft.findings] or None
+        return cls(id_, author, draft.text, draft.answer, [*draft.key_points], None, findings)
+
+    def shown(self) -> dict[str, Any]:
+        """All that another neuron may see of it."""
+        found = {"findings": self.findings} if self.findings else {}
+        return {"text": self.text, "answer": self.answer, **found}
+
+    def told(self) -> dict[str, Any]:
+        plan = {"plan": self.plan} if self.plan else {}
+        return {**self.shown(), "author": self.author, "key_points": self.key_points, **plan}
 
 
 @dataclass(slots=True)
@@ -161,6 +176,7 @@ class Result:
     decided_by: str | None = None
     pattern: Pattern | None = None
     cases: list[Case] = field(default_factory=list)  # the dissent, or all sides of a Rejection
+    objections: list[str] | None = None  # None unless an auditor has read the Consensus
 
 
 @dataclass(slots=True)

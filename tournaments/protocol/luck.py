@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from statistics import median_low
 
-from tournaments.protocol.replies import Ballot, Draft, Reply, Revision, Work
+from tournaments.protocol.replies import Audit, Ballot, Draft, Reply, Revision, Work
 from tournaments.protocol.spec import Spec
 from tournaments.protocol.tournament import State, play_from
 from tournaments.protocol.wants import Want
@@ -62,6 +62,8 @@ def _imagine(spec: Spec, seed: int, judge: Judge, revise: bool) -> tuple[State, 
         calls[want.seat, want.work] += 1
         if want.work == "judge":
             return judge(spec, want)
+        if want.work == "audit":
+            return Audit(objections=())
         if want.work == "submit":
             return Draft(text=want.key)
         return Revision(action="revise" if revise else "keep", text=want.key)

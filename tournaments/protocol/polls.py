@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from tournaments.protocol.history import Side, Solution, View, other
-from tournaments.protocol.replies import Framing, Gap, Reply, Review
+from tournaments.protocol.replies import Draft, Framing, Gap, Reply, Review
 from tournaments.protocol.spec import Spec
 from tournaments.protocol.votes import cast, vote
 from tournaments.protocol.wants import Desk, Want
@@ -52,6 +52,17 @@ def play_pair(spec: Spec, subject: Json, replies: Mapping[str, Reply]) -> Poll:
         for n, seat in enumerate(spec.judges)
     }
     return Poll([], {"votes": votes}, desk.view)
+
+
+def play_solo(spec: Spec, subject: Json, replies: Mapping[str, Reply]) -> Poll:
+    """One neuron answers alone, for a convergence test. Nobody judges it."""
+    desk, seat = desk_for(replies), spec.seats[0].name
+    given = desk.wave([Want(f"submit/{seat}", "submit", seat, "submit")])
+    if given is None:
+        return Poll(desk.wanted, None, desk.view)
+    solution = Solution.of("s1", seat, given[0]).told() if isinstance(given[0], Draft) else None
+    standing = {"position": "A", "holders": [seat], "rounds_won": []}
+    return Poll([], {"solution": solution and solution | standing}, desk.view)
 
 
 def play_framing(spec: Spec, subject: Json, replies: Mapping[str, Reply]) -> Poll:

@@ -18,8 +18,10 @@ from pydantic import (
 MAX_SOLUTION = 200_000
 MAX_NOTE = 4_000
 MAX_KEY_POINTS = 8
+MAX_FINDINGS, MAX_CITATIONS = 20, 10
 
-Work = Literal["submit", "revise", "judge", "frame", "review"]
+Work = Literal["submit", "revise", "judge", "frame", "review", "audit", "relate"]
+Certainty = Literal["ruled_out", "low", "medium", "high", "confirmed"]
 Verdict = Literal["a", "b", "tie", "neither"]
 GapKind = Literal["absent", "declined", "spoiled"]
 
@@ -52,17 +54,23 @@ class _Reply(BaseModel):
 
 
 class Citation(_Reply):
-    file: str
-    quote: str
-    line: int | None = None
+    """A place in a file, or a query with its result."""
+
+    file: Note = ""
+    quote: Note = ""
+    line: Annotated[int | None, AfterValidator(lambda n: n if n and 0 < n < 10**9 else None)] = None
+    query: Note = ""
+    result: Note = ""
+    # The citation check writes these, whatever a neuron put there.
+    output: Note = ""
+    fault: Note = ""
 
 
 class Finding(_Reply):
-    statement: Note
-    certainty: Annotated[
-        Literal["ruled_out", "low", "medium", "high", "confirmed"], BeforeValidator(_lower)
-    ]
-    citations: tuple[Citation, ...] = ()
+    statement: Note = Field(min_length=1)
+    certainty: Annotated[Certainty, BeforeValidator(_lower)]
+    citations: tuple[Citation, ...] = Field(default=(), max_length=MAX_CITATIONS)
+    fault: Note = ""  # as a citation's
 
 
 class Subtask(_Reply):
@@ -79,7 +87,7 @@ class _Written(_Reply):
     text: Text = ""
     answer: Annotated[Text | None, AfterValidator(lambda answer: answer or None)] = None
     key_points: KeyPoints = ()
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[Finding, ...] = Field(default=(), max_length=MAX_FINDINGS)
     plan: tuple[Subtask, ...] = ()
 
 
@@ -123,6 +131,20 @@ class Review(_Reply):
     reason: Note = ""
 
 
+class Audit(_Reply):
+    """The reply to `audit`: where a conclusion does not follow from its own evidence."""
+
+    objections: Annotated[
+        tuple[Note, ...], AfterValidator(lambda all_: tuple(filter(None, all_))[:20])
+    ]
+
+
+class Relation(_Reply):
+    """The reply to `relate`."""
+
+    relation: Annotated[Literal["same", "contradicts", "unrelated"], BeforeValidator(_lower)]
+
+
 class Gap(_Reply):
     """Stands where a reply is missing. Only the scheduler writes one, never a neuron."""
 
@@ -130,7 +152,7 @@ class Gap(_Reply):
     cause: Note = ""
 
 
-Given = Draft | Revision | Ballot | Framing | Review
+Given = Draft | Revision | Ballot | Framing | Review | Audit | Relation
 Reply = Given | Gap
 REPLY_TO: dict[str, type[Given]] = {
     "submit": Draft,
@@ -138,6 +160,8 @@ REPLY_TO: dict[str, type[Given]] = {
     "judge": Ballot,
     "frame": Framing,
     "review": Review,
+    "audit": Audit,
+    "relate": Relation,
 }
 
 
@@ -149,3 +173,7 @@ def load_reply(key: str, stored: Mapping[str, Any]) -> Reply:
     """Read back what `dump_reply` wrote. A key begins with its kind of work."""
     shape = Gap if "gap" in stored else REPLY_TO[key.partition("/")[0]]
     return shape.model_validate(stored)
+
+
+def flawed(finding: Mapping[str, Any]) -> bool:
+    return bool(finding["fault"]) or any(citation["fault"] for citation in finding["citations"])

@@ -45,6 +45,8 @@ class Spec(BaseModel):
     answer_form: AnswerForm = "open"
     self_judging: Literal["blind", "recused"] = "blind"
     revision: bool = True
+    steps: int = 12  # through a task's files, for each draft
+    auditor: str = ""
     # After a Refusal: the earlier Consensus, which stands in the field beside the new drafts.
     incumbent: Incumbent | None = None
     # For a Cluster's planning Ring, whose solutions are plans for these.

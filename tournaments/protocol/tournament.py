@@ -12,7 +12,7 @@ from tournaments.protocol.draw import draw
 from tournaments.protocol.field import Field
 from tournaments.protocol.hearing import Carried, Hearing
 from tournaments.protocol.history import Corner, Match, MatchKind, Move, Result, Round, View, other
-from tournaments.protocol.replies import Draft, Gap, Reply, Revision
+from tournaments.protocol.replies import Audit, Draft, Gap, Reply, Revision
 from tournaments.protocol.spec import Seat, Spec
 from tournaments.protocol.wants import Desk, Source, Want
 
@@ -32,7 +32,7 @@ def play_from(spec: Spec, source: Source) -> State:
     """As `play`, for a source that can make its replies as they are asked for."""
     tournament = _Tournament(spec, source)
     with suppress(_Waiting):
-        tournament.view.result = tournament.run()
+        tournament.view.result = tournament.audited(tournament.run())
     return State(tournament.desk.wanted, tournament.view.result, tournament.view)
 
 
@@ -68,6 +68,14 @@ class _Tournament:
                 self._revise(view.rounds[-1])
             self._play_round()
         return self._confirm()
+
+    def audited(self, result: Result) -> Result:
+        """Objections stand on the result, and do not change it."""
+        if (seat := self.spec.auditor) and result.winner:
+            shown = {"solution": self.view.text_of(result.winner)}
+            (reply,) = self._wave([Want(f"audit/{seat}", "audit", seat, "audit", shown)])
+            result.objections = [*reply.objections] if isinstance(reply, Audit) else None
+        return result
 
     def _wave(self, wants: Sequence[Want]) -> list[Reply]:
         replies = self.desk.wave(wants)

@@ -28,7 +28,7 @@ class Want:
 
     def brief(self) -> dict[str, Any]:
         """Everything that the neuron may see of the run. Authors are not part of it."""
-        shown = {role: {"text": s.text, "answer": s.answer} for role, s in self.solutions.items()}
+        shown = {role: solution.shown() for role, solution in self.solutions.items()}
         return {**shown, **self.shown, "context": dict(self.context)}
 
 
@@ -67,7 +67,7 @@ def shortfall(
     spec: Spec, want: Want, absent: Collection[str], declined: Collection[str]
 ) -> str | None:
     """Why no win would be possible without these seats. Failure must not pass for disagreement."""
-    if want.work == "submit":
+    if want.work == "submit" and len(spec.seats) > 1:
         left = [s for s in spec.submitters if s.name not in absent and s.name not in declined]
         return "Fewer than two neurons are left to submit." if len(left) < 2 else None
     if want.work == "judge":
@@ -77,9 +77,11 @@ def shortfall(
             return "Too few judges are left for any position to win a final."
         if len(panel) == 1 < len(want.panel):
             return "Only one judge has not declined, and one opinion is no Consensus."
-    if want.work == "review":
-        panel = [seat for seat in spec.judges if seat.name not in declined]
+    if want.work in ("review", "relate"):  # These go on even if every judge declines.
+        asked = want.panel or [seat.name for seat in spec.judges]
+        panel = [seat for seat in spec.judges if seat.name in asked and seat.name not in declined]
         present = sum(seat.weight for seat in panel if seat.name not in absent)
-        if panel and 2 * present <= sum(seat.weight for seat in panel):
-            return "Too few judges are left to be able to refuse."
+        share, job = (2, "refuse") if want.work == "review" else (3, "relate two findings")
+        if panel and share * present <= sum(seat.weight for seat in panel):
+            return f"Too few judges are left to be able to {job}."
     return None

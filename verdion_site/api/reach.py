@@ -29,7 +29,7 @@ class Local:
 
     def start(self, question: Question) -> Json:
         ring = self.team.called(question.ring)
-        return report(runs.start_run(ring, question.as_task(), **question.options()))
+        return report(runs.start_run(ring, question.as_task(), **question.options(self.team)))
 
     def read(self, code: str) -> Json:
         runs.carry_on(run := find_run(self.team, code))

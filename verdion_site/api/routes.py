@@ -10,7 +10,10 @@ from rings.errors import BadInput
 from rings.models import Membership, Ring, Seat
 from tournaments import idempotency, records, reports, runs
 from tournaments.access import Access, open_run, open_runs
+from tournaments.convergence import memory
+from tournaments.files import reading, storing
 from tournaments.flows import rulings
+from tournaments.protocol.convergence import Verdict
 from verdion_site.api import shapes
 from verdion_site.api.shapes import Fault, Report
 
@@ -18,6 +21,8 @@ router = Router()
 _FAULTS = dict.fromkeys((401, 403, 404, 409, 422, 429), Fault)
 _REPORT = {200: Report, **_FAULTS}
 MAX_PAGE = 100
+_BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+_RAW = {"requestBody": {"required": True, "content": _BYTES}}
 
 
 @router.get("/rings", response={200: shapes.Rings, 401: Fault}, tags=["Rings"])
@@ -39,13 +44,14 @@ def start_run(
 
     def start() -> Any:
         ring = me.team.called(question.ring)
-        rings = [ring] if isinstance(ring, Ring) else ring.rings()
+        asked = [ring, *question.plan(me.team).others]
+        rings = [r for each in asked for r in ([each] if isinstance(each, Ring) else each.rings())]
         seated = Seat.objects.filter(ring__in=rings, neuron__email__iexact=me.user.email)
         if question.seed is not None and seated:
             raise BadInput(
                 "You have a seat in this Ring, and the seed would tell you who wrote what."
             )
-        options = {"owner": me.user, "rate": rates.API_RUNS, **question.options()}
+        options = {"owner": me.user, "rate": rates.API_RUNS, **question.options(me.team)}
         return runs.start_run(ring, question.as_task(), **options)
 
     run, new = idempotency.once(
@@ -58,7 +64,7 @@ def start_run(
 def list_runs(
     request: HttpRequest,
     status: shapes.Status | None = None,
-    result: shapes.Result | None = None,
+    result: shapes.Result | Verdict | None = None,
     ring: str | None = None,
     ref: str | None = None,
     limit: int = Query(20, ge=1, le=MAX_PAGE),  # type: ignore[type-arg]
@@ -113,6 +119,15 @@ def rule_on_run(request: HttpRequest, run: str, ruling: shapes.Ruling) -> Any:
     return _report(open_run(visitor_of(request), run))
 
 
+@router.post("/runs/{run}/recheck", response={201: Report, **_FAULTS}, tags=["Runs"])
+def recheck_run(request: HttpRequest, run: str, how: shapes.Check | None = None) -> Any:
+    """Starts a convergence test in which this run is the first. The body is optional."""
+    access, how = open_run(visitor_of(request), run, "reads_all"), how or shapes.Check()
+    options = {"owner": access.user, "rate": rates.API_RUNS, **how.budget()}
+    test = runs.recheck(access.run, how.plan(access.run.team), **options)
+    return Answer(201, _report(open_run(visitor_of(request), test.code)))
+
+
 @router.get("/runs/{run}/export", response={200: dict[str, Any], **_FAULTS}, tags=["Runs"])
 def export_run(
     request: HttpRequest, run: str, format: Literal["json", "markdown"] = "json"
@@ -122,6 +137,33 @@ def export_run(
     if format == "json":
         return JsonResponse(records.export(found))
     return HttpResponse(reports.markdown(found), "text/markdown; charset=utf-8")
+
+
+@router.post(
+    "/files", response={201: dict[str, Any], **_FAULTS}, tags=["Files"], openapi_extra=_RAW
+)
+def upload_file(request: HttpRequest, name: str) -> Any:
+    """The body is the file. Answers with what was read, and an `id` to start a run with."""
+    me = _me(request)
+    stored = storing.store(me.team, me.user, name, request.read(reading.MAX_BYTES + 1))
+    return Answer(201, stored.about | {"id": stored.code})
+
+
+@router.get("/memory", response={200: dict[str, Any], 401: Fault}, tags=["Memory"])
+def search_memory(request: HttpRequest, q: str = "") -> Any:
+    return {"entries": [*map(memory.told, memory.search(_me(request).team, q))]}
+
+
+@router.post("/memory", response={201: dict[str, Any], **_FAULTS}, tags=["Memory"])
+def approve_finding(request: HttpRequest, approval: shapes.Approval) -> Any:
+    access = open_run(visitor_of(request), approval.run, "reads_all")
+    return Answer(201, memory.told(memory.approve(access.run, access.user, approval.finding)))
+
+
+@router.delete("/memory/{int:entry}", response={204: None, **_FAULTS}, tags=["Memory"])
+def remove_memory(request: HttpRequest, entry: int) -> Any:
+    memory.remove(_me(request).team, entry)
+    return Answer(204, None)
 
 
 def _me(request: HttpRequest) -> Membership:

@@ -10,6 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt
 from rings import seating
 from rings.models import Ring, Team
 from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
+from tournaments.convergence.planning import Plan
+from tournaments.files import storing
 from tournaments.models import Task
 from tournaments.protocol.spec import AnswerForm
 
@@ -33,7 +35,25 @@ class Resumption(Budget):
     without: list[str] = Field(default=[], description="Neurons to stop asking.")
 
 
-class Question(Budget):
+class Check(Budget):
+    model_config = ConfigDict(json_schema_extra={"examples": [{}]})
+
+    runs: StrictInt | Literal["adaptive"] | None = Field(
+        default=None, description="2 to 5 makes it a convergence test."
+    )
+    others: list[str] = Field(default=[], max_length=4, description="Rings to take turns with.")
+    alone: bool = Field(default=False, description="Each run is one of the Ring's neurons.")
+    expects: Literal["", "agree", "differ"] = ""
+
+    def plan(self, team: Team) -> Plan:
+        runs = "" if self.runs is None else str(self.runs)
+        return Plan(runs, [*map(team.called, self.others)], self.alone, self.expects)
+
+    def budget(self) -> dict[str, Any]:
+        return self.model_dump(include={*Budget.model_fields})
+
+
+class Question(Check):
     model_config = ConfigDict(
         json_schema_extra={
             "examples": [
@@ -50,12 +70,20 @@ class Question(Budget):
     )
     ref: str = Field(default="", max_length=1000, description="Your own name for this run.")
     seed: StrictInt | None = Field(default=None, description="Fixes the draws.")
+    files: list[str] = Field(default=[], description="The ids of uploaded files.")
+    use_memory: bool = False
 
     def as_task(self) -> Task:
         return Task(text=self.task, criteria=self.criteria, answer_form=self.answer_form)
 
-    def options(self) -> dict[str, Any]:
-        return self.model_dump(include={"ref", "seed", *Budget.model_fields})
+    def options(self, team: Team) -> dict[str, Any]:
+        given = {"test": self.plan(team), "files": storing.uploaded(team, self.files)}
+        return given | self.budget() | self.model_dump(include={"ref", "seed", "use_memory"})
+
+
+class Approval(BaseModel):
+    run: str
+    finding: int = Field(description="The `id` of one of its convergent findings.")
 
 
 class Ruling(BaseModel):

@@ -1,18 +1,22 @@
 import sys
+from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
+from judging.evidence.tools import describe
+from tournaments.files import storing
+from tournaments.files.reading import MAX_BYTES
 from tournaments.models import Task
 from tournaments.runs import start_run
-from verdion_site import terminal
+from verdion_site import reruns, terminal
 from verdion_site.following import follow
 
 
 class Command(terminal.VerdionCommand):
     help = (
-        "Put one task to a Ring. Exits 0 for Consensus, 2 for bad input, 3 for any other result "
-        "and 4 when paused."
+        "Put one task to a Ring. Exits 0 for Consensus or a test that converged, 2 for bad input, "
+        "3 for any other result and 4 when paused."
     )
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -26,6 +30,11 @@ class Command(terminal.VerdionCommand):
             help="with text or number, solutions with equal answers stand together",
         )
         parser.add_argument("--criteria", default="", help="what a good solution is")
+        parser.add_argument(
+            "--file", action="append", default=[], type=Path, help="evidence; may be repeated"
+        )
+        parser.add_argument("--memory", action="store_true", help="give neurons the team's memory")
+        reruns.add_options(parser)
         parser.add_argument("--seed", type=int, help="fixes the draws")
         parser.add_argument("--json", action="store_true", help="print the report as JSON")
         terminal.add_team(parser)
@@ -37,4 +46,10 @@ class Command(terminal.VerdionCommand):
             criteria=options["criteria"],
             answer_form=options["answer_form"],
         )
-        follow(start_run(ring, task, seed=options["seed"]), options["json"])
+        test, files = reruns.plan(ring.team, options), []
+        for path in options["file"]:
+            content = terminal.read_file(path, MAX_BYTES)
+            files.append(storing.store(ring.team, None, path.name, content))
+            terminal.say(describe(files[-1].about))
+        given = {"files": files, "test": test, "use_memory": options["memory"]}
+        follow(start_run(ring, task, seed=options["seed"], **given), options["json"])

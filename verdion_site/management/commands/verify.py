@@ -1,11 +1,12 @@
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from django.core.management.base import CommandParser
 
 from rings.errors import BadInput
 from tournaments import records
+from tournaments.protocol.convergence import Verdict
 from verdion_site import terminal
 
 MAX_BYTES = 500_000_000
@@ -27,4 +28,5 @@ class Command(terminal.VerdionCommand):
             raise terminal.Refused(f"{file} is not JSON: {error}") from None
         except (BadInput, records.Mismatch) as error:
             raise terminal.Refused(terminal.plain(str(error))) from None
-        self.stdout.write(f"Verified: the recorded replies lead to this {result.capitalize()}.")
+        named = f"verdict, {result}" if result in get_args(Verdict) else result.capitalize()
+        self.stdout.write(f"Verified: the recorded replies lead to this {named}.")

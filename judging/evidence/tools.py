@@ -1,0 +1,114 @@
+"""List, search, read and SQL. Output that is cut says so."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import regex
+
+from judging.contract import ToolCall
+from judging.evidence.index import MAX_ROWS, BadQuery, Rows, index_of
+from tournaments.files import storing
+from tournaments.files.storing import File
+from tournaments.protocol.handoffs import cut
+
+ROOM = 4_000
+_LINE, _HITS, _MOST_LINES = 500, 20, 200
+
+
+@dataclass
+class Output:
+    text: str
+    lines_read: int = 0
+
+
+def use(files: Sequence[File], call: ToolCall) -> Output:
+    try:
+        if call.tool == "search":
+            return _search(files, call)
+        if call.tool == "read":
+            return _read(files, call)
+        if call.tool == "sql":
+            return table(index_of(files).query(call.query))
+    except BadQuery as error:
+        return Output(str(error))
+    return Output(cut("\n".join(map(describe, files)), 4 * ROOM) if call.tool == "list" else "")
+
+
+def describe(file: File) -> str:
+    tables = (
+        f" Its table {t['name']} has {t['rows']:,} rows: "
+        + ", ".join(f"{name} ({kind})" for name, kind in t["columns"])
+        + "."
+        for t in file["tables"]
+    )
+    return " ".join([f"{file['name']}: {file['lines']:,} lines.{''.join(tables)}", *file["notes"]])
+
+
+def table(found: Rows) -> Output:
+    rows = [" | ".join("NULL" if cell is None else str(cell) for cell in row) for row in found.rows]
+    shown = _fitting(rows)
+    rest = f"[Cut here: only the first {len(shown)} rows are shown.]"
+    more = [rest] if found.more or len(shown) < len(rows) else ["[No rows.]"] * (not rows)
+    return Output("\n".join([cut(" | ".join(found.columns), _LINE), *shown, *more]), len(shown))
+
+
+def matches(files: Sequence[File], query: str, name: str = "") -> tuple[int, list[tuple[Any, ...]]]:
+    """How many lines hold every word, or "quoted phrase", in any letter case; and the first few."""
+    words = [phrase or word for phrase, word in regex.findall(r'"([^"]+)"|(\S+)', query)][:20]
+    if not words:
+        raise BadQuery("Give the words to search for as `query`.")
+    # LIKE is ten times as quick, but knows the letter case of ASCII alone.
+    tests = ["text LIKE ? ESCAPE '\\'" if word.isascii() else "text REGEXP ?" for word in words]
+    values = [
+        "%" + regex.sub(r"[%_\\]", r"\\\g<0>", word) + "%"
+        if word.isascii()
+        else f"(?i){regex.escape(word)}"
+        for word in words
+    ]
+    if name:
+        tests, values = ["file = ?", *tests], [_file(files, name)["name"], *values]
+    index, hits = index_of(files), f"FROM lines WHERE {' AND '.join(tests)}"
+    first = index.query(f"SELECT file, line, text {hits} LIMIT {MAX_ROWS}", *values).rows
+    if len(first) < MAX_ROWS:
+        return len(first), first
+    return index.query(f"SELECT COUNT(*) {hits}", *values).rows[0][0], first
+
+
+def _search(files: Sequence[File], call: ToolCall) -> Output:
+    total, hits = matches(files, call.query, call.file)
+    shown = _fitting(f"{name}:{line}: {text}" for name, line, text in hits[:_HITS])
+    more = [f"[Cut here: only the first {len(shown)} are shown.]"] * (len(shown) < total)
+    return Output("\n".join([f"Lines that match: {total}", *shown, *more]), len(shown))
+
+
+def _read(files: Sequence[File], call: ToolCall) -> Output:
+    file, start = _file(files, call.file), max(1, call.line)
+    wanted = list(islice(storing.lines(file, start), min(max(1, call.lines or 30), _MOST_LINES)))
+    # Asked for alone, a long line gets all of the room.
+    shown = _fitting((f"{n}: {text}" for n, text in wanted), ROOM if len(wanted) == 1 else _LINE)
+    end = start + len(shown) - 1
+    last = f"[Cut here, at line {end} of {file['lines']}.]"
+    last = last if end < file["lines"] else f"[The file ends at line {file['lines']}.]"
+    return Output("\n".join([*shown, last]), len(shown))
+
+
+def _file(files: Sequence[File], name: str) -> File:
+    if file := storing.find(files, name) or (files[0] if len(files) == 1 and not name else None):
+        return file
+    raise BadQuery(
+        f"There is no file “{name[:200]}”. There are: {', '.join(f['name'] for f in files)}."
+    )
+
+
+def _fitting(lines: Iterable[str], longest: int = _LINE) -> list[str]:
+    shown: list[str] = []
+    room = ROOM
+    for line in (cut(line, longest) for line in lines):
+        if (room := room - len(line)) < 0 and shown:
+            break
+        shown.append(line)
+    return shown

@@ -1,0 +1,65 @@
+from playwright.sync_api import expect
+
+from tests.browser.steps import button, heading
+from tests.browser.tour import Tour
+from tests.evidence import investigators
+from tests.evidence.incident import SCANNER, incident
+
+
+def both(seat, request):
+    """Finds the scanning too, after the policy change."""
+    steps = request["context"]["steps"]
+    halves = [
+        path(seat, request | {"context": {"steps": part}})
+        for path, part in ((investigators.by_search, steps[:2]), (investigators.by_sql, steps[2:]))
+    ]
+    unfinished = next((half for half in halves if "tool" in half), None)
+    return unfinished or {"text": "Two causes.", "findings": [h["findings"][0] for h in halves]}
+
+
+def test_from_an_upload_to_the_grid_to_a_cited_line_and_into_memory(page, panel):
+    look, made = Tour(), incident(2)
+    panel.on("submit", investigators.by_search, seats=["ann"])
+    panel.on("submit", both, seats=["bob"])
+    panel.on("relate", investigators.relate)
+    page.get_by_role("link", name="Ask", exact=True).click()
+    page.get_by_label("Task").fill("What caused the spike in failed logins?")
+    named = {"auth.log": made.log, "changes.csv": made.changes, "photo.png": bytes(range(256))}
+    page.locator("#attach").set_input_files(
+        [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in named.items()]
+    )
+    expect(page.locator("#attached")).to_contain_text("photo.png: It has no readable text")
+    expect(page.locator("#attached")).to_contain_text(
+        "401 rows: ticket, when (date), summary, team"
+    )
+    page.get_by_text("What was read").first.click()
+    page.get_by_text("Convergence test").click()
+    page.get_by_label("Independent runs").select_option("2")
+    page.get_by_label("Each run is one neuron alone").check()
+    page.get_by_label("I expect the runs to").select_option("differ")
+    look(page, "ask-files")
+    button(page, "Start the run").click()
+
+    heading(page, "Converged A surprise").wait_for()
+    expect(page.locator("#finding-2")).to_contain_text("Divergent: held by 1 of 2")
+    look(page, "grid")
+    page.locator("#finding-2").get_by_role("link", name="auth.log:").click()
+    expect(page.locator("dialog [aria-current]")).to_contain_text(f"src={SCANNER}")
+    look(page, "cited-line")
+    page.get_by_label("Search this file").fill(SCANNER)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text(f"Lines that match: {made.scanned}")
+    button(page, "Close").click()
+    button(page, "Approve for the team").click()
+    test = page.url
+    page.get_by_role("link", name="In the team's memory").click()
+    expect(page.locator("main")).to_contain_text(investigators.POLICY)
+    look(page, "memory")
+
+    page.goto(test)
+    page.get_by_role("link", name="Run 2: bob").click()
+    look(page, "findings")
+    page.locator("#trails a").click()
+    expect(page.get_by_role("dialog")).to_contain_text("5. Read · auth.log")
+    look(page, "trail")
+    assert not look.faults, "\n".join(map(str, look.faults))

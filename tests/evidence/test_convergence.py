@@ -1,0 +1,238 @@
+import json
+import re
+from itertools import count
+
+import pytest
+
+from judging.attempts import attempt
+from rings.errors import BadInput
+from rings.models import Team
+from tests.driving import drain, play, start
+from tests.evidence.investigators import finding
+from tests.flows.scenes import flows_file, make_flow
+from tests.panel import first_shown
+from tests.server import Reply
+from tests.visitors import Caller, Person, member, ring_with
+from tournaments import queue, records, runs
+from tournaments.convergence import memory
+from tournaments.convergence.planning import Plan
+from tournaments.files.storing import store
+from tournaments.models import Attachment, Memory, Piece, Run
+from tournaments.reports import report
+from tournaments.retention import delete_run
+
+
+@pytest.fixture(autouse=True)
+def _gate(panel):
+    panel.on("relate", {"relation": "unrelated"})
+
+
+def verified(run):
+    return records.verify(json.loads(json.dumps(records.export(run))))
+
+
+def alone(ring, panel, *drafts, runs=None, expects="", **options):
+    for seat, draft in zip(("ann", "bob", "cy", "dee"), drafts, strict=False):
+        panel.on("submit", {"text": seat} | draft, seats=[seat])
+    return play(ring, test=Plan(runs or str(len(drafts)), alone=True, expects=expects), **options)
+
+
+def claims(*statements, certainty="high"):
+    return {"findings": [finding(statement, certainty=certainty) for statement in statements]}
+
+
+def test_nothing_from_one_run_reaches_its_siblings_requests(ring, panel):
+    """Each run's neurons stamp all that they write, and search for, with a mark of that run."""
+    current = [None]
+
+    def mark():
+        return f"MARK{current[0]}"
+
+    def draft(seat, request):
+        if not request["context"]["steps"]:
+            return {"tool": "search", "query": mark()}
+        return {"text": f"{seat} {mark()}", **claims(mark())}
+
+    def judge(seat, request):
+        better = "a" if request["a"]["text"] > request["b"]["text"] else "b"
+        return {"verdict": better, "explanation": mark(), "insight": mark()}
+
+    panel.on("submit", draft)
+    panel.on("judge", judge)
+    run = start(ring, files=[store(ring.team, None, "a.log", b"x\n" * 9000)], test=Plan("3"))
+    sent = {}
+    while lanes := list(queue.openings()):
+        assignment = queue.claim(lanes[-1])
+        current[0] = assignment.run.key[-1] if assignment.run.kind == "tournament" else "gate"
+        attempt(assignment)
+        sent.setdefault(current[0], []).append(panel.asked()[-1])
+        if assignment.work == "submit" and assignment.run.key == "run/1":
+            ring.team.memory_set.create(
+                statement="MARK1", certainty="high", provenance={"title": ""}
+            )
+    for number in "123":
+        assert set(re.findall(r"MARK\w+", str(sent[number]))) == {f"MARK{number}"}
+    assert len({request["id"] for request in panel.asked()}) == len(panel.asked())
+    assert len({child.seed for child in run.children.all()}) == 4
+    assert set(re.findall(r"MARK\w+", str(sent["gate"]))) == {"MARK1", "MARK2", "MARK3"}
+
+
+def test_code_settles_equal_and_different_numbers_and_a_third_run_breaks_the_tie(ring, panel):
+    number = {"task": {"answer_form": "number"}, "runs": "adaptive", "expects": "agree"}
+    told = report(alone(ring, panel, {"answer": "1,200"}, {"answer": "1200.0"}, **number))
+    assert (told["verdict"], told["calls"], told["surprise"], told["result"]) == (
+        "converged",
+        2,
+        False,
+        None,
+    )
+    told = report(alone(ring, panel, {"answer": "1"}, {"answer": "2"}, {"answer": "2"}, **number))
+    assert (told["verdict"], told["calls"], told["surprise"]) == ("majority", 3, True)
+    assert "expected to agree" in told["summary"]
+    assert (
+        report(alone(ring, panel, {}, {}, {"answer": "3"}, **number | {"runs": "2"}))["calls"] > 2
+    )
+
+
+def test_a_relation_needs_both_orders_and_a_third_of_the_panel(ring, panel):
+    panel.on("relate", {"relation": "same"})
+    told = report(alone(ring, panel, claims("Disk full"), claims("No space")))
+    assert (told["verdict"], len(panel.asked("relate"))) == ("converged", 6)
+    panel.on(
+        "relate", lambda _, r: {"relation": "same" if r["a"]["statement"] < "E" else "unrelated"}
+    )
+    assert alone(ring, panel, claims("Disk full"), claims("No space")).result == "inconclusive"
+    panel.on("relate", Reply("", 501))
+    assert "could not say" in report(alone(ring, panel, claims("A"), claims("B")))["summary"]
+
+
+def test_a_finding_converges_only_if_every_run_holds_it_firmly_and_none_contradicts_it(ring, panel):
+    def found(faint, denied):
+        firm = claims("Main", "Opposed")["findings"]
+        return {
+            "findings": [
+                *firm,
+                finding("Faint", certainty=faint),
+                finding("denied.", certainty=denied),
+            ]
+        }
+
+    def relate(seat, request):
+        pair = {request[side]["statement"] for side in "ab"}
+        return {"relation": "contradicts" if pair == {"Opposed", "Faint"} else "unrelated"}
+
+    panel.on("relate", relate)
+    told = report(run := alone(ring, panel, found("high", "high"), found("low", "ruled_out")))
+    assert [row["statement"] for row in told["convergent"]] == ["Main"]
+    rows = {row["statement"]: (row["held_by"], row["contradicts"]) for row in told["divergent"]}
+    assert rows == {"Opposed": (2, [3]), "Faint": (1, [2]), "denied.": (1, [4])}
+    record = json.loads(json.dumps(records.export(run)))
+    record["report"]["divergent"][0]["contradicts"] = []
+    with pytest.raises(records.Mismatch):
+        records.verify(record)
+
+
+def test_pairs_sent_to_neurons_are_bounded_and_the_rest_are_owned_up_to(ring, panel):
+    numbers = count()
+    drafts = [claims(*(f"Claim {next(numbers)}" for _ in range(8))) for _ in range(2)]
+    told = report(alone(ring, panel, *drafts))
+    assert (told["pairs_related"], told["pairs_left_out"]) == (41, 23)
+
+
+def test_a_test_over_a_ring_a_stack_and_a_cluster(db, panel, owner, client):
+    stack = make_flow("stack", flows_file(panel))
+    others = [stack.team.called(name) for name in ("cluster", "facts")]
+    told = report(run := play(stack, test=Plan(others=others)))
+    assert [each["ring"] for each in told["runs"]] == ["stack", "cluster", "facts"]
+    assert (told["verdict"], verified(run)) == ("majority", "majority")
+    assert told["limits"] == ["Every run has the same program in it: ann, bob, cy, dee."]
+    for each in Run.objects.all():
+        assert client.get(f"/runs/{each}/").status_code == 200
+
+
+def test_a_finished_run_can_be_checked_with_its_files(ring, panel, owner, client):
+    first = play(ring, files=[store(ring.team, None, "a.md", b"Small")])
+    assert "About" in client.post("/ask/forecast/", {"checks": first.code, "runs": "2"}).text
+    client.post(f"/runs/{first}/check/", {"runs": "adaptive"})
+    told = report(test := drain(first.follow_ups.get()))
+    assert (told["verdict"], told["runs"][0]["run"], len(told["runs"])) == (
+        "converged",
+        first.code,
+        2,
+    )
+    assert panel.asked("submit")[-1]["context"]["files"][0]["text"] == "Small"
+    assert list(records.export(test)["children"]) == ["run/1", "run/2"]
+    assert verified(test) == "converged"
+    delete_run(first)
+    assert (verified(test), Attachment.objects.count()) == ("converged", 1)
+    assert "since been deleted" in client.get(f"/runs/{test}/").text
+    delete_run(test)
+    assert not Piece.objects.exists()
+    panel.on("judge", first_shown)
+    with pytest.raises(BadInput, match="Only the Consensus"):
+        runs.recheck(play(ring), Plan())
+
+
+def test_memory_is_approved_opted_into_flagged_and_removed_through_the_api(ring, panel):
+    api = Caller(ida := member("ida"))
+    upload = api.client.post(
+        "/api/v1/files?name=a.csv", b"n\n1\n", "application/octet-stream"
+    ).json()
+    assert upload["tables"][0]["rows"] == 1
+
+    def ask(*drafts, **more):
+        for seat, draft in zip(("ann", "bob"), drafts, strict=True):
+            panel.on("submit", {"text": seat} | draft, seats=[seat])
+        panel.server.requests.clear()
+        given = {"ring": "panel", "task": "Why?", "runs": 2, "alone": True, "files": [upload["id"]]}
+        code = api.post("/runs", given | more).json()["run"]
+        drain(Run.objects.get(code=code))
+        return api.get(f"/runs/{code}").json()
+
+    told = ask(claims("The disk filled", "Odd"), claims("The disk filled"))
+    assert not Memory.objects.exists()
+    assert api.post("/memory", {"run": told["run"], "finding": 2}).status_code == 422
+    for _ in range(2):
+        entry = api.post("/memory", {"run": told["run"], "finding": 1}).json()
+    assert (entry["approved_by"], entry["provenance"]["run"]) == ("Ida", told["run"])
+    assert [len(api.get(f"/memory?q={q}").json()["entries"]) for q in ("DISK", "cpu")] == [1, 0]
+
+    ask(claims("Other"), claims("Other"))
+    assert "disk" not in str(panel.asked("submit"))
+    panel.on("relate", {"relation": "contradicts"})
+    told = ask(claims("The disk was empty"), claims("The disk was empty"), use_memory=True)
+    assert panel.asked("submit")[0]["context"]["memory"][0]["statement"] == "The disk filled"
+    assert told["memory_contradicted"] == [entry["id"]]
+    assert "The disk was empty" in ida.get(f"/teams/{ring.team_id}/memory/").text
+    assert memory.recall(ring.team, "disk") == []
+    assert api.client.delete(f"/api/v1/memory/{entry['id']}").status_code == 204
+    assert not Memory.objects.exists()
+
+
+def test_another_teams_file_cannot_be_attached(ring):
+    theirs = store(Team.objects.create(name="other"), None, "a.md", b"Private")
+    answer = Caller(member("ida")).post(
+        "/runs", {"ring": "panel", "task": "?", "files": [theirs.code]}
+    )
+    assert (answer.status_code, Run.objects.count()) == (422, 0)
+
+
+def test_people_reach_the_files_cite_them_and_sit_at_the_gate(db, panel):
+    ring = ring_with(panel, {name: {} for name in ("ada", "ben", "cat")}, programs=False)
+    run = play(
+        ring, files=[store(ring.team, None, "a.log", b"one\ntwo\n")], test=Plan("2", alone=True)
+    )
+    ada, ben = (
+        Person(run.children.get(key=f"run/{n}"), name) for n, name in ((1, "ada"), (2, "ben"))
+    )
+    assert "Lines that match: 1" in ada.client.get(f"/runs/{ada.run}/file/?name=a.log&q=TWO").text
+    assert ada.client.get(f"/runs/{run}/file/?name=a.log&download").getvalue() == b"one\ntwo\n"
+    typed = {"text": "It is two", "statement1": "Two", "certainty1": "high", "file1": "a.log"}
+    assert "“three” is not in a.log" in ada.send(**typed, quote1="three")
+    ada.send(**typed, quote1="two")
+    assert ben.client.get(f"/runs/{ada.run}/").status_code == 403
+    assert "Two" not in ben.client.get(f"/runs/{run}/").text
+    ben.send(text="The second")
+    for name in "ada", "ben", "cat":
+        Person(run.children.get(kind="gate"), name).send(relation="same")
+    assert report(drain(run))["convergent"][0]["citations"][0]["line"] == 2

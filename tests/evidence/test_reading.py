@@ -1,0 +1,152 @@
+import gzip
+import io
+import json
+import tarfile
+from datetime import datetime
+
+import docx
+import pytest
+from pypdf import PdfWriter
+from pypdf.generic import ContentStream, DictionaryObject, NameObject
+
+from rings.errors import BadInput
+from rings.models import Team
+from tests.files.test_pairs_file import workbook
+from tournaments.files import reading, storing
+from tournaments.files.packing import unpack
+
+CLEAN = """when,shop name,sum,zip
+2026-03-01 14:05:00,Café,1200.5,01234
+2026-03-15 09:00:00,Inn,-3,99999
+"""
+ROWS = [
+    ["2026-03-01 14:05:00", "Café", 1200.5, "01234"],
+    ["2026-03-15 09:00:00", "Inn", -3, "99999"],
+]
+NAMES = ["when", "shop_name", "sum", "zip"]
+SAVED = {
+    "clean.csv": CLEAN,
+    "packed.CSV.gz": gzip.compress(CLEAN.encode()),
+    "windows.csv": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+    "wide.tsv": CLEAN.replace(",", "\t").encode("utf-16"),
+    "german.csv": "sep=;\nSales, March;;;\n\nWhen;Shop Name;SUM;Zip\n"
+    "01.03.2026 14:05;Café;1.200,50 €;01234\n"
+    ";;;\n15.03.2026 09:00;Inn;-3,00 €;99999\n",
+    "american.csv": 'When, Shop-Name, Sum, Zip\n3/1/2026 2:05 PM, Café, "$1,200.50", 01234\n'
+    "3/15/2026 9:00 AM, Inn, (3), 99999\n",
+    "book.xlsx": workbook(
+        [
+            ["Sales"],
+            [],
+            [None, *NAMES],
+            *([None, datetime.fromisoformat(r[0]), *r[1:]] for r in ROWS),
+        ]
+    ),
+    "events.log": "".join(json.dumps(dict(zip(NAMES, row, strict=True))) + "\n\n" for row in ROWS),
+}
+
+
+def read(name, content):
+    return reading.read(name, content.encode() if isinstance(content, str) else content)
+
+
+def lines(found):
+    return [line for piece in found.text for line in unpack(piece.data)]
+
+
+def pdf(*pages, password=None):
+    writer, saved = PdfWriter(), io.BytesIO()
+    font = {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Helvetica"}
+    font = DictionaryObject({NameObject(key): NameObject(name) for key, name in font.items()})
+    for text in pages:
+        page, stream = writer.add_blank_page(300, 300), ContentStream(None, None)
+        page["/Resources"][NameObject("/Font")] = DictionaryObject({NameObject("/F"): font})
+        stream.set_data(f"BT /F 12 Tf 20 200 Td ({text}) Tj ET".encode())
+        page.replace_contents(stream)
+    if password:
+        writer.encrypt(password)
+    writer.write(saved)
+    return saved.getvalue()
+
+
+def tar():
+    with tarfile.open(fileobj=(saved := io.BytesIO()), mode="w:gz") as archive:
+        archive.addfile(tarfile.TarInfo("a.log"))
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_table_as_people_save_it_reads_the_same(name):
+    (table,) = (found := read(name, SAVED[name])).tables
+    rows = [json.loads(row) for row in unpack(table.pieces[0].data)]
+    assert (list(table.columns)[1:], [row[1:] for row in rows], found.notes) == (NAMES, ROWS, [])
+    assert "Inn" in lines(found)[rows[1][0] - 1]
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        (
+            "day,n\n01/02/2026,1\n",
+            "“day” stays text: “01/02/2026” can be read day first or month first",
+        ),
+        ("shop;sum\nInn;1.234\n", "“sum” stays text: “1.234” can be read with a decimal point or"),
+        ("shop,n\nInn,1\nMill,2\nThe Inn, Bath,3\n", "more cells than the header"),
+        ("shop,n\nCafé,1\n".encode("cp1252"), "not UTF-8"),
+        ("1,2\n3,4\n", "no header"),
+    ],
+)
+def test_what_is_ambiguous_is_named(content, note):
+    assert note in read("a.csv", content).notes[0]
+
+
+def test_documents():
+    found = read("C:\\Users\\me\\Report.PDF", pdf("Cause one", "", "Cause two"))
+    assert (found.name, lines(found)) == (
+        "Report.PDF",
+        ["[Page 1]", "Cause one", "[Page 3]", "Cause two"],
+    )
+    assert found.notes == ["Pages with no readable text: 2."]
+    document, saved = docx.Document(), io.BytesIO()
+    document.add_paragraph("Before\tall").add_run(" else")
+    for cell, text in zip(document.add_table(1, 2).rows[0].cells, "AB", strict=True):
+        cell.text = text
+    document.add_paragraph("After")
+    document.save(saved)
+    assert lines(read("notes.docx", saved.getvalue())) == ["Before\tall else", "A | B", "After"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("empty.log", b" \n\n", "empty.log: It has no readable text"),
+        ("photo.png", bytes(range(256)) * 9, "no readable text"),
+        ("scan.pdf", pdf(""), "If it is a scan"),
+        ("locked.pdf", pdf("x", password="y"), "has a password"),
+        ("broken.pdf", b"%PDF-1.7 and no more", "not a readable PDF"),
+        ("blank.xlsx", workbook([]), "no readable text"),
+        ("cut.gz", gzip.compress(b"line\n" * 999)[:-9], "damaged"),
+        ("logs.tar.gz", tar(), "an archive"),
+        ("bomb.gz", gzip.compress(b"a" * 10**6) * 5000, "over the limit of 100 MB"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and "." in value else "",
+)
+def test_a_file_that_cannot_be_read_is_refused_with_the_cause(name, content, message):
+    with pytest.raises(BadInput, match=message):
+        read(name, content)
+
+
+def test_small_files_go_whole_and_all_together_are_limited(db, monkeypatch):
+    def attach(*sizes, name="{}.md"):
+        made = [
+            storing.store(Team.default(), None, name.format(n), b"a" * s)
+            for n, s in enumerate(sizes)
+        ]
+        return [bool(file["text"]) for file in storing.manifest(made)]
+
+    assert attach(8_001, *[7_000] * 4, 10) == [False, True, True, True, False, True]
+    with pytest.raises(BadInput, match="Two files are called"):
+        attach(1, 1, name="same.md")
+    monkeypatch.setattr(reading, "MAX_BYTES", 1_000_000)
+    with pytest.raises(BadInput, match="over 1 MB together"):
+        attach(600_000, 600_000)

@@ -1,0 +1,87 @@
+import pytest
+
+from judging.contract import Citation, Draft, Finding, ToolCall
+from judging.evidence import citations, index
+from judging.evidence.tools import use
+from rings.models import Team
+from tournaments.files.storing import manifest, store
+
+LOG = "".join(f"{n} Größe 50% failed  {n * 10}\n" for n in range(1, 40_001))
+
+
+@pytest.fixture
+def files(db):
+    team = Team.default()
+    store(team, None, "secret.txt", b"Of another task")
+    named = {"app.log": LOG, "Sales 2026.csv": "Shop,Sum\nA,1.5\nB,2\n"}
+    return manifest([store(team, None, name, text.encode()) for name, text in named.items()])
+
+
+def output(files, tool, **given):
+    return use(files, ToolCall(tool=tool, **given)).text
+
+
+def test_the_tools_say_what_there_is_and_when_they_cut(files):
+    assert "sales_2026 has 2 rows: line (integer), shop (text), sum (number)" in output(
+        files, "list"
+    )
+    assert output(files, "sql", query="SELECT SUM(sum) s FROM sales_2026") == "s\n3.5"
+    found = output(files, "search", query='GRÖßE "50% failed"').split("\n")
+    assert found[:2] == ["Lines that match: 40000", "app.log:1: 1 Größe 50% failed  10"]
+    assert found[-1] == "[Cut here: only the first 20 are shown.]"
+    assert output(files, "search", query="5_%") == "Lines that match: 0"
+    read = output(files, "read", file="APP.log", line=39_999, lines=5).split("\n")
+    assert (read[0][:12], read[-1]) == ("39999: 39999", "[The file ends at line 40000.]")
+    assert output(files, "read", file="app.log").endswith("[Cut here, at line 30 of 40000.]")
+    assert output(files, "sql", query="SELECT * FROM lines").endswith("first 50 rows are shown.]")
+    assert "characters are not shown" in output(files, "sql", query="SELECT printf('%.9999c', 'x')")
+
+
+def test_sql_reads_this_tasks_files_and_can_do_nothing_else(files, tmp_path, monkeypatch):
+    assert "no file" in output(files, "read", file="secret.txt")
+    assert output(files, "search", query="another") == "Lines that match: 0"
+    for query in (
+        f"ATTACH '{tmp_path}/other.db' AS other",
+        f"VACUUM INTO '{tmp_path}/copy.db'",
+        "DELETE FROM lines",
+        "CREATE TEMP TABLE t (x)",
+        "PRAGMA query_only = OFF",
+        "SELECT * FROM pragma_database_list",
+        "SELECT * FROM tournaments_run",
+        "SELECT 1; DROP TABLE lines",
+        "SELECT random()",
+        "SELECT zeroblob(1000000000)",
+    ):
+        assert output(files, "sql", query=query).startswith(("Only SELECT", "SQL error")), query
+    assert not list(tmp_path.iterdir())
+    assert output(files, "sql", query="SELECT COUNT(*) n FROM lines") == "n\n40003"
+    assert "not valid" in output(files, "sql", query="SELECT 'a' REGEXP '('")
+    monkeypatch.setattr(index, "SECONDS", 0.1)
+    for endless in (
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT COUNT(*) FROM n",
+        "SELECT printf('%.60c', 'a') || '!' REGEXP '^(a|aa)+$'",
+    ):
+        assert output(files, "sql", query=endless) == "The query was stopped after 0.1 seconds."
+
+
+def test_the_citation_check(files):
+    def check(statement="It failed.", **cited):
+        found = Finding(statement=statement, certainty="low", citations=[Citation(**cited)])
+        (found,) = citations.checked(files, Draft(text="x", findings=[found])).findings
+        return found.fault or found.citations[0].fault or found.citations[0].line or "true"
+
+    assert check(file="app.log", quote="failed 399990", line=7) == 39_999
+    assert check(file="App.log", quote="app.log:12: 12 Größe") == 12
+    assert check(file="app.log", quote="Größe", line=500) == 500
+    assert check(file="app.log", quote="failed 70\n8 Größe…") == 7
+    for untrue in "failed 39999 ", "0000 Größe 50% passed", " ":
+        assert "is not in app.log" in check(file="app.log", quote=untrue)
+    assert "no file" in check(file="secret.txt", quote="Of another task")
+
+    count = "SELECT COUNT(*) FROM lines WHERE line > 100"
+    assert check(query=count, result="39,900 lines above 100") == "true"
+    assert "does not give" in check(query=count, result="100")
+    assert "does not give" in check(query=count, result="3990")
+    assert "reads nothing" in check(query="SELECT 9999", result="9999")
+    assert check(query="SELECT AVG(sum) FROM sales_2026", result="1.8") == "true"
+    assert check("About 40,000 from 10.0.0.255 in 2026, at 100%: 39,900.", query=count) == "true"

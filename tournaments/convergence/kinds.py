@@ -1,0 +1,94 @@
+"""A convergence test's run, with its gate and its single neurons."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from tournaments import marks, telling
+from tournaments.convergence import memory, wording
+from tournaments.kinds import Json
+from tournaments.leading import Leading
+from tournaments.models import Run
+from tournaments.polling import Polled
+from tournaments.protocol.convergence import ConvergenceSpec, Test, play_test
+from tournaments.protocol.gate import play_gate
+from tournaments.protocol.grid import grid
+from tournaments.protocol.polls import all_gaps, play_solo
+from tournaments.reports import report
+
+_NOTHING_YET: Json = {"verdict": None, "convergent": [], "divergent": [], "union": []}
+
+
+class Solo(Polled):
+    name, stage = "solo", "Answering alone"
+    play = staticmethod(play_solo)
+
+    def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
+        return telling.paragraphs(told)
+
+
+class Gate(Polled):
+    name, stage = "gate", "At the gate"
+    play = staticmethod(play_gate)
+
+
+class Convergence(Leading):
+    name = "convergence"
+
+    def play(self, record: Json, replies: Mapping[str, Json]) -> Test:
+        return play_test(ConvergenceSpec.model_validate(record["spec"]), record["subject"], replies)
+
+    def said(self, state: Test) -> Json:
+        if not state.verdict:
+            return _NOTHING_YET
+        gaps = all_gaps(state.children.heard())
+        return {"verdict": state.verdict, **grid(state), "runs": state.runs, "gaps": gaps}
+
+    def progress(self, run: Run, state: Test) -> Json:
+        if not state.verdict:
+            ended = sum(map(bool, state.runs))
+            waiting = f"{ended} of {len(state.runs)} runs have ended"
+            return {"stage": Gate.stage if all(state.runs) else waiting}
+        memory.flag(run, state.contradicted)
+        found = "\n".join(claim.statement for claim in (*state.conclusions, *state.findings))
+        return {"result": state.verdict, "answer": found, "reply": None}
+
+    def told(self, run: Run, blind: bool) -> Json:
+        if blind:
+            return _NOTHING_YET | {"runs": []}
+        # The run may have ended since its row was read, and a report must be of one moment.
+        state = self.state(run)
+        told = self.said(state) if run.result else _NOTHING_YET
+        runs = [*filter(None, [run.subject.get("first")]), *map(report, runs_of(run))]
+        expects = run.frozen_spec["expects"]
+        return told | {
+            "runs": runs,
+            "summary": told["verdict"] and wording.summary(told, expects),
+            "expects": expects or None,
+            "surprise": wording.surprises(told["verdict"], expects),
+            "limits": wording.limits([*self.adopted(run).values(), *runs_of(run)], run),
+            "memory_contradicted": [*map(int, state.contradicted)],
+        }
+
+    def adopted(self, run: Run) -> dict[str, Run]:
+        first = run.subject.get("first")
+        found = first and Run.objects.filter(code=first["run"]).first()
+        return {"run/1": found} if found else {}
+
+    def replay(self, record: Json, children: Mapping[str, Json]) -> Json:
+        replayed = super().replay(record, children)
+        if "first" in record["subject"] and "run/1" in children:
+            replayed["subject"] = {"first": children["run/1"]}
+        return replayed
+
+    def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
+        for title, lines in wording.sections(told):
+            yield from (f"## {title}", marks.bullets(lines))
+
+    def in_words(self, run: Run, told: Json) -> Iterator[str]:
+        for title, lines in wording.sections(told):
+            yield "\n".join([f"{title}:", *(f"  {line}" for line in lines)])
+
+
+def runs_of(test: Run) -> list[Run]:
+    return list(test.children.filter(key__startswith="run/").order_by("key"))

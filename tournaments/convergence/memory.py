@@ -1,0 +1,104 @@
+"""The team's memory: convergent findings that a member has approved."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from rings.errors import BadInput
+from rings.models import Team, User
+from rings.text import storable
+from rings.writing import writing
+from tournaments.kinds import Json, kind_of
+from tournaments.models import Event, Memory, Run
+from tournaments.protocol.claims import overlap, words_of
+from tournaments.protocol.replies import clip
+
+MAX_ENTRIES = 5_000
+RECALLED = 20
+
+
+def approve(run: Run, user: User | None, finding: int) -> Memory:
+    told = kind_of(run).told(run, False) if run.kind == "convergence" else {"convergent": []}
+    if not (row := next((row for row in told["convergent"] if row["id"] == finding), None)):
+        raise BadInput("Only a convergent finding of a finished convergence test can be kept.")
+    with writing():
+        if kept := run.memories.filter(provenance__finding=finding).first():
+            return kept
+        if run.team.memory_set.count() >= MAX_ENTRIES:
+            raise BadInput(f"The memory holds up to {MAX_ENTRIES:,} entries. Remove one first.")
+        Event.objects.create(run=run, user=user, action="approved finding", detail=str(finding))
+        provenance: Json = {"run": run.code, "title": run.task.title, "ring": run.ring_name}
+        provenance |= {"runs": row["held_by"], "finding": finding, "citations": row["citations"]}
+        return run.memories.create(
+            team=run.team,
+            user=user,
+            statement=row["statement"],
+            certainty=row["certainty"],
+            provenance=provenance,
+        )
+
+
+def search(team: Team, query: str = "") -> list[Memory]:
+    """Those with every word in their statement or their task."""
+    words = storable(query).casefold().split()
+    entries = team.memory_set.select_related("user", "contradicted_in").defer(
+        "contradicted_in__answer"
+    )
+    return [entry for entry in entries if all(word in _text(entry).casefold() for word in words)]
+
+
+def recall(team: Team, task: str) -> list[Memory]:
+    """The entries that share most words with a task. One that is contradicted is not relied on."""
+    words = words_of(task)
+    entries = team.memory_set.filter(contradiction="")
+    return sorted(entries, key=lambda entry: -overlap(words, words_of(_text(entry))))[:RECALLED]
+
+
+def for_neurons(entry: Memory) -> Json:
+    return {
+        "statement": clip(entry.statement, 1000),
+        "certainty": entry.certainty,
+        "task": entry.provenance["title"],
+        "date": entry.at.date().isoformat(),
+    }
+
+
+def told(entry: Memory) -> Json:
+    return {
+        "id": entry.pk,
+        "statement": entry.statement,
+        "certainty": entry.certainty,
+        "provenance": entry.provenance,
+        "approved_by": entry.user and str(entry.user),
+        "approved_at": entry.at.isoformat(),
+        "contradiction": entry.contradiction or None,
+        "contradicted_in": entry.contradicted_in and entry.contradicted_in.code,
+    }
+
+
+def flag(run: Run, contradicted: Mapping[str, str]) -> None:
+    for pk, statement in contradicted.items():
+        entry = Memory.objects.filter(pk=pk, team=run.team_id)
+        entry.update(contradiction=statement, contradicted_in=run.pk)
+
+
+def clear_flag(team: Team, pk: int) -> None:
+    with writing():
+        entry = _entry(team, pk)
+        entry.contradiction, entry.contradicted_in = "", None
+        entry.save()
+
+
+def remove(team: Team, pk: int) -> None:
+    with writing():
+        _entry(team, pk).delete()
+
+
+def _entry(team: Team, pk: int) -> Memory:
+    if entry := team.memory_set.filter(pk=pk).first():
+        return entry
+    raise BadInput(f"The team's memory has no entry {pk}.")
+
+
+def _text(entry: Memory) -> str:
+    return f"{entry.statement} {entry.provenance['title']}"

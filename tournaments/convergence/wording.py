@@ -1,0 +1,109 @@
+"""A convergence test in plain words."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from tournaments import telling, wording
+from tournaments.kinds import Json
+from tournaments.models import Run
+
+NO_PROOF = (
+    "Convergence is not proof: runs can share a blind spot, or be misled by the same evidence."
+)
+_VERDICTS = {
+    "converged": "All {runs} runs reached the same conclusion.",
+    "majority": "{most} of {runs} runs reached the same conclusion.",
+    "complementary": "The runs reached different conclusions that could all be true. That is no "
+    "failure: there may be more than one answer.",
+    "contradictory": "The runs reached conclusions that cannot all be true.",
+    "inconclusive": "{reached} of {runs} runs reached a conclusion, which is too few to compare.",
+}
+_UNRELATED = "The judges at the gate could not say whether the conclusions agree."
+
+
+def summary(told: Json, expects: str) -> str:
+    sides, runs = Counter(each["side"] for each in told["conclusions"]), len(told["runs"])
+    said = _VERDICTS[told["verdict"]]
+    if told["verdict"] == "inconclusive" and 2 * sides.total() > runs:
+        said = _UNRELATED
+    said = said.format(runs=runs, most=max(sides.values(), default=0), reached=sides.total())
+    convergent, divergent = len(told["convergent"]), len(told["divergent"])
+    said += f" Convergent findings: {convergent}. Divergent, for a person to look at: {divergent}."
+    surprise = f" This is a surprise: the runs were expected to {expects}."
+    return said + surprise * surprises(told["verdict"], expects)
+
+
+def surprises(verdict: str | None, expects: str) -> bool:
+    telling_ = expects and verdict not in (None, "inconclusive")
+    return bool(telling_) and (verdict == "converged") != (expects == "agree")
+
+
+def limits(runs: Sequence[Run], test: Run) -> list[str]:
+    """On the runs' independence."""
+
+    def shared(kind: str, name: str) -> Counter[str]:
+        seats = (
+            {m[name] if name else s for s, m in _seated(run) if m["kind"] == kind} for run in runs
+        )
+        return Counter(each for run in seats for each in sorted(run))
+
+    found = []
+    if models := [model for model, n in shared("model", "model").items() if n == len(runs) > 1]:
+        found.append(f"Every run has the same model behind it: {', '.join(models)}.")
+    programs = shared("http", "") + shared("python", "")
+    if same := [seat for seat, n in programs.items() if n == len(runs) > 1]:
+        found.append(f"Every run has the same program in it: {', '.join(same)}.")
+    people = shared("human", "").items()
+    found += [
+        f"{seat} sat in {n} runs, and knew in each of the others." for seat, n in people if n > 1
+    ]
+    if test.task.context.get("memory"):
+        found.append("Every run was given the team's memory.")
+    return found
+
+
+def _seated(run: Run) -> list[tuple[str, Json]]:
+    """A flow's lineup is its whole family's, so its children say who really took part."""
+    parts = run.children.only("lineup", "parent") if run.kind == "flow" else [run]
+    return [seat for part in parts for seat in part.lineup.items()]
+
+
+def sections(told: Json) -> Iterator[tuple[str, list[str]]]:
+    if not told["verdict"]:
+        return
+    concluded = {each["run"]: each["statement"] for each in told["conclusions"]}
+    runs = list(enumerate(told["runs"], 1))
+    parts = {
+        "Conclusions": [f"Run {n} ({run['run']}): {concluded.get(n, 'None.')}" for n, run in runs],
+        "Convergent findings": [
+            line for row in told["convergent"] for line in _row(row, len(runs))
+        ],
+        "Divergent findings": [line for row in told["divergent"] for line in _row(row, len(runs))],
+        "Only in losing solutions": [each["statement"] for each in told["union"] if each["lost"]],
+        "How far to trust this": [NO_PROOF, *told["limits"], *method(told)],
+    }
+    yield from ((title, lines) for title, lines in parts.items() if lines)
+
+
+def method(told: Json) -> Iterator[str]:
+    if told["evidence_overlap"] is not None:
+        yield f"Of the evidence that two runs cite, both cite {told['evidence_overlap']}%."
+    yield f"Judges related {wording.count(told['pairs_related'], 'pair')} of statements."
+    if left := told["pairs_left_out"]:
+        yield f"The {left:,} least alike were not compared, and could hide a contradiction."
+
+
+def contradiction(row: Json) -> str:
+    others = ", ".join(str(n) for n in row["contradicts"] if n != row["id"])
+    ruled_out = ["A run rules it out."] * (row["id"] in row["contradicts"])
+    return " ".join(ruled_out + [f"Contradicts finding {others}."] * bool(others))
+
+
+def _row(row: Json, runs: int) -> Iterator[str]:
+    firmly = ", ".join(f"run {c['run']}: {c['certainty'].replace('_', ' ')}" for c in row["runs"])
+    held = f"Held by {row['held_by']} of {runs} ({firmly}). {contradiction(row)}"
+    held += " Its evidence FAILED A CHECK." * any(claim["flawed"] for claim in row["runs"])
+    yield f"No. {row['id']}: {row['statement']} {held}".strip()
+    yield from dict.fromkeys(telling.citations(row))

@@ -1,0 +1,97 @@
+"""One way of reading for a whole column: the one that fits every cell, or else as text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from datetime import datetime
+from functools import lru_cache, partial
+
+Reader = Callable[[str], object]  # None: the cell does not fit
+_EMPTY = frozenset(("", "-", "–", "na", "n/a", "#n/a", "null", "none", "nan"))
+_ENGLISH = re.compile(
+    r"(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:[, '\xa0\u202f]\d{3}){1,4})(?:\.\d+)?", re.ASCII
+)
+_SWAPPED = str.maketrans(",.", ".,")
+_SIGNED = re.compile(r"([-+−(]?)[$€£¥]? ?([-−]?)(\d.*?)(?:[ \xa0]?[$€£¥%])?(\)?)")
+_MOMENT = re.compile(r"(.{6,20}?)(?:,?[ T](\d\d?):(\d\d)(:\d\d(?:\.\d+)?)?(?: ?([AaPp])[Mm])?)?")
+
+
+def _number(cell: str, comma: bool = False) -> object:
+    if cell.isascii() and cell.isdigit():  # A leading zero makes it a code, and not a number.
+        return int(cell) if len(cell) < 16 and (cell[0] != "0" or cell == "0") else None
+    if len(cell) > 40 or not (found := _SIGNED.fullmatch(cell)):
+        return None
+    digits = found[3].translate(_SWAPPED) if comma else found[3]
+    if not _ENGLISH.fullmatch(digits) or (found[1] == "(") != bool(found[4]):
+        return None
+    digits = re.sub(r"[^\d.]", "", digits)
+    value = float(digits) if "." in digits else int(digits)
+    return -value if found[1] not in ("", "+") or found[2] else value
+
+
+@lru_cache(maxsize=4096)
+def _day(text: str, formats: tuple[str, ...]) -> str | None:
+    for each in formats:
+        try:
+            return (
+                datetime.strptime(" ".join(re.findall(r"[^\W_]+", text)), each).date().isoformat()
+            )
+        except ValueError:
+            continue
+    return None
+
+
+def _moment(cell: str, *formats: str) -> object:
+    found = _MOMENT.fullmatch(cell) if len(cell) < 50 else None
+    if not found or not (day := _day(found[1], formats)):
+        return None
+    if not found[2]:
+        return day
+    hour = int(found[2]) % 12 + 12 * (found[5] in "Pp") if found[5] else int(found[2])
+    return f"{day} {hour:02}:{found[3]}{found[4] or ':00'}"
+
+
+_PLAIN = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y")
+_READERS: dict[str, Reader] = {
+    "with a decimal point": _number,
+    "with a decimal comma": partial(_number, comma=True),
+    "day first": lambda cell: _moment(cell, *_PLAIN, "%d %m %Y", *["%d %m %y"] * ("/" in cell)),
+    "month first": lambda cell: _moment(
+        cell, *_PLAIN, *["%m %d %Y", "%m %d %y"] * ("." not in cell[:6])
+    ),
+}
+
+
+class Column:
+    def __init__(self, english: bool) -> None:
+        """`english`: "1,234" and "1.234" are read as in English, unless other cells object."""
+        self.readers, self.english = dict(_READERS), english
+        self.filled = False
+        self.doubt = ""  # a cell that the readers left in the running read differently
+        self.reader: Reader = str
+        self._last = ""
+
+    def see(self, cell: str) -> None:
+        self.filled = self.filled or bool(cell)
+        if not self.readers or cell == self._last or cell.lower() in _EMPTY:
+            return
+        self._last, values = cell, {name: read(cell) for name, read in self.readers.items()}
+        if None in values.values():
+            self.readers = {n: read for n, read in self.readers.items() if values[n] is not None}
+        if not self.doubt and len({values[name] for name in self.readers}) > 1:
+            self.doubt = cell
+
+    def settle(self, title: str, notes: list[str]) -> str:
+        """Returns its type."""
+        ways = list(self.readers) if self._last else []
+        numeric = bool(ways) and "decimal" in ways[0]
+        if ways[1:] and self.doubt and not (numeric and self.english):
+            notes.append(f"“{title}” stays text: “{self.doubt}” can be read {' or '.join(ways)}.")
+        elif ways:
+            self.reader = self.readers[ways[0]]
+            return "number" if numeric else "date"
+        return "text"
+
+    def read(self, cell: str) -> object:
+        return self.reader(cell) if cell else None

@@ -1,0 +1,161 @@
+"""From an uploaded file to lines of text, and to tables where it has any."""
+
+from __future__ import annotations
+
+import gzip
+import io
+import json
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from hashlib import sha256
+from itertools import chain
+from typing import Any
+
+from rings.errors import BadInput
+from rings.text import storable
+from tournaments import workbooks
+from tournaments.files import documents, tables
+from tournaments.files.packing import Packed, pack, unpack
+from tournaments.protocol.replies import clip
+
+MAX_BYTES = 100_000_000
+MAX_LINES = 5_000_000
+# A file of up to this many characters goes to the neuron whole.
+SMALL = 8_000
+_LONGEST_LINE = 20_000
+_OPENING = 8
+TOO_LARGE = f"Unpacked, it is over the limit of {MAX_BYTES // 10**6} MB."
+
+
+@dataclass
+class Read:
+    name: str
+    upload: bytes
+    size: int = 0
+    text: list[Packed] = field(default_factory=list)
+    lines: int = 0
+    tables: list[tables.Table] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def about(self) -> dict[str, Any]:
+        start = unpack(self.text[0].data)
+        whole = "\n".join(start) if len(self.text) == 1 else None
+        return {
+            "name": self.name,
+            "sha256": sha256(self.upload).hexdigest(),
+            "size": self.size,
+            "lines": self.lines,
+            "opening": [clip(line, 200) for line in start[:_OPENING]],
+            "text": whole if whole and len(whole) <= SMALL else None,
+            "tables": [table.about() for table in self.tables],
+            "notes": self.notes,
+        }
+
+
+def read(name: str, content: bytes) -> Read:
+    name = " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", re.split(r"[/\\]", storable(name))[-1]).split())
+    if not 0 < len(name) <= 200:
+        raise BadInput("A file's name has 1 to 200 characters.")
+    try:
+        return _read(Read(name, content))
+    except BadInput as error:
+        raise BadInput(f"{name}: {error}") from None
+
+
+def _read(found: Read) -> Read:
+    content, name = found.upload, found.name.lower()
+    if content.startswith(b"\x1f\x8b") and len(content) <= MAX_BYTES:
+        content, name = _gunzip(content), name.removesuffix(".gz")
+    if len(content) > MAX_BYTES:
+        raise BadInput(TOO_LARGE)
+    stem, _, ending = name.rpartition(".")
+    if content.startswith(b"%PDF-"):
+        _keep(found, documents.pdf_lines(content, found.notes))
+    elif not workbooks.is_one(content):
+        _keep(found, _decoded(content, found.notes))
+        first = next(line for line in _lines(found) if line.strip())
+        if ending in ("csv", "tsv"):
+            found.tables = tables.of_csv(stem, lambda: _decoded(content, []), found.notes)
+        elif ending in ("jsonl", "ndjson") or re.fullmatch(r'\s*\{\s*".*\}\s*', first):
+            found.tables = tables.of_json(stem or name, lambda: _decoded(content, []), found.notes)
+    elif documents.is_docx(content, MAX_BYTES):
+        _keep(found, documents.docx_lines(content, found.notes))
+    else:
+        _keep(found, _sheet_lines(found, stem or name, content))
+    return found
+
+
+def _gunzip(content: bytes) -> bytes:
+    try:
+        with gzip.open(io.BytesIO(content)) as unpacked:
+            return unpacked.read(MAX_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise BadInput(f"This gzip file is damaged: {error}") from None
+
+
+def _decoded(content: bytes, notes: list[str]) -> Iterator[str]:
+    # By its byte-order mark alone: a guess from NULs would take a film for UTF-16.
+    encoding = json.detect_encoding(content[:3].replace(b"\0", b" "))
+    start = content[:8192].decode(encoding, "replace")
+    if content[257:262] == b"ustar":
+        raise BadInput("This is an archive. Attach the files that are in it.")
+    if 5 * len(re.findall("[\0-\x08\ufffd]", start)) > len(start):
+        raise BadInput("It has no readable text. If it is text, save it as UTF-8.")
+    damaged = 0
+    for line in io.TextIOWrapper(io.BytesIO(content), encoding, "replace"):
+        line = storable(line.removesuffix("\n"))
+        damaged += "\ufffd" in line
+        yield line
+    if damaged:
+        notes.append(f"Lines with bytes that are not UTF-8, shown as \ufffd: {damaged:,}.")
+
+
+def _sheet_lines(found: Read, stem: str, content: bytes) -> Iterator[str]:
+    """Each sheet is a table, and also lines with tabs between the cells, to be quoted from."""
+    line = size = 0
+    for title, numbered in workbooks.sheets(content, MAX_BYTES):
+        yield f"[Sheet {storable(title)}]"
+        rows = []
+        for number, cells in numbered:
+            cells = [" ".join(storable(cell).split()) for cell in cells]
+            if (size := size + len(cells) + sum(map(len, cells))) > MAX_BYTES:
+                raise BadInput(TOO_LARGE)
+            rows.append((line + 1 + number, "\t".join(cells).rstrip("\t")))
+            yield rows[-1][1]
+        line += 1 + len(rows)
+        found.tables += tables.of_cells(f"{stem} {title}", partial(_split, rows), found.notes)
+
+
+def _split(rows: list[tuple[int, str]]) -> Iterator[tuple[int, list[str]]]:
+    return ((number, row.split("\t")) for number, row in rows)
+
+
+def _keep(found: Read, lines: Iterable[str]) -> None:
+    readable, broken = False, 0
+
+    def counted() -> Iterator[str]:
+        nonlocal readable, broken
+        for line in lines:
+            found.size += len(line) + 1
+            if found.size > MAX_BYTES + 1:
+                raise BadInput(TOO_LARGE)
+            readable = readable or not re.fullmatch(r"\s*|\[Sheet .*\]", line)
+            broken += len(line) > _LONGEST_LINE
+            for start in range(0, len(line) or 1, _LONGEST_LINE):
+                found.lines += 1
+                if found.lines > MAX_LINES:
+                    raise BadInput(f"It has over {MAX_LINES:,} lines.")
+                yield line[start : start + _LONGEST_LINE]
+
+    found.text = pack(counted())
+    if not readable:
+        raise BadInput("It has no readable text.")
+    if broken:
+        found.notes.append(f"Lines broken after {_LONGEST_LINE:,} characters: {broken:,}.")
+
+
+def _lines(found: Read) -> Iterator[str]:
+    return chain.from_iterable(unpack(piece.data) for piece in found.text)

@@ -1,0 +1,117 @@
+"""Attachments in the database: put in, given to a task, read back, and cleared away."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from rings import rates
+from rings.errors import BadInput
+from rings.models import Team, User
+from rings.writing import writing
+from tournaments.files import reading
+from tournaments.files.packing import PIECE, unpack
+from tournaments.files.tables import sql_name
+from tournaments.models import Attachment, Piece, Task
+
+MAX_FILES = 50
+# Every request carries the small files, so there is a limit on all of them together.
+_WHOLE = 3 * reading.SMALL
+File = dict[str, Any]
+
+
+def store(team: Team, user: User | None, name: str, content: bytes) -> Attachment:
+    if user:
+        rates.UPLOADS.spend(user.pk)
+    found = reading.read(name, content)
+    parts = {"text": found.text} | {str(n): table.pieces for n, table in enumerate(found.tables)}
+    pieces = [Piece(part=part, first=p.first, data=p.data) for part in parts for p in parts[part]]
+    for n, start in enumerate(range(0, len(content), PIECE)):
+        pieces.append(
+            Piece(part="upload", first=n, data=zlib.compress(content[start : start + PIECE], 1))
+        )
+    with writing(f"files/{team.pk}"):
+        attachment = Attachment.objects.create(team=team, user=user, about=found.about())
+        for piece in pieces:
+            piece.attachment = attachment
+        Piece.objects.bulk_create(pieces, batch_size=20)
+    return attachment
+
+
+def uploaded(team: Team, codes: Sequence[str]) -> list[Attachment]:
+    found = {
+        each.code: each for each in team.attachment_set.filter(code__in=codes[: MAX_FILES + 1])
+    }
+    if len(codes) > MAX_FILES:
+        raise BadInput(f"A task may have up to {MAX_FILES} files.")
+    if found.keys() < set(codes):
+        raise BadInput("A file is unknown, or was uploaded over a day ago. Attach it again.")
+    return [found[code] for code in dict.fromkeys(codes)]
+
+
+def manifest(attachments: Sequence[Attachment]) -> list[File]:
+    """For `Task.files`."""
+    if len(attachments) > MAX_FILES:
+        raise BadInput(f"A task may have up to {MAX_FILES} files.")
+    if sum(each.about["size"] - 1 for each in attachments) > reading.MAX_BYTES:
+        raise BadInput(f"Unpacked, the files are over {reading.MAX_BYTES // 10**6} MB together.")
+    files: list[File] = []
+    tables, room = ["lines"], _WHOLE
+    for each in attachments:
+        file = each.about | {"id": each.code, "tables": []}
+        if file["name"].lower() in (other["name"].lower() for other in files):
+            raise BadInput(f"Two files are called {each}. Rename one, since citations go by name.")
+        for table in each.about["tables"]:
+            tables.append(sql_name(table["name"], tables))
+            file["tables"].append(table | {"name": tables[-1]})
+        if file["text"] and len(file["text"]) > room:
+            file["text"] = None
+        room -= len(file["text"] or "")
+        files.append(file)
+    return files
+
+
+def keep_for(task: Task) -> None:
+    if codes := [file["id"] for file in task.files]:
+        kept = Attachment.objects.filter(team=task.team_id, code__in=codes)
+        if len(kept) < len(codes):
+            raise BadInput("One of the task's files has been deleted.")
+        task.attachments.set(kept)
+
+
+def clear_unused() -> None:
+    stale = Attachment.objects.filter(tasks=None, at__lt=timezone.now() - timedelta(days=1))
+    if stale.exists():
+        with writing():
+            stale.delete()
+
+
+def pieces(file: File, part: str = "text", line: int = 1) -> Iterator[tuple[int, list[str]]]:
+    """From the piece that holds this line, one at a time."""
+    listed = list(_pieces(file, part).values_list("pk", "first"))
+    start = max((n for n, (_, first) in enumerate(listed) if first <= line), default=0)
+    for pk, first in listed[start:]:
+        yield first, unpack(Piece.objects.values_list("data", flat=True).get(pk=pk))
+
+
+def lines(file: File, start: int = 1) -> Iterator[tuple[int, str]]:
+    for first, piece in pieces(file, line=start):
+        skipped = max(0, start - first)
+        yield from enumerate(piece[skipped:], first + skipped)
+
+
+def original(file: File) -> bytes:
+    return b"".join(map(zlib.decompress, _pieces(file, "upload").values_list("data", flat=True)))
+
+
+def find(files: Sequence[File], name: str) -> File | None:
+    return next((file for file in files if file["name"].lower() == name.strip().lower()), None)
+
+
+def _pieces(file: File, part: str) -> QuerySet[Piece]:
+    return Piece.objects.filter(attachment__code=file["id"], part=part).order_by("first")

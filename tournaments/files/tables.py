@@ -1,0 +1,156 @@
+"""The table in a CSV file, a sheet or JSON Lines. It is read twice: for types, then values."""
+
+from __future__ import annotations
+
+import csv
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from rings.text import storable
+from tournaments.files.columns import Column
+from tournaments.files.packing import Packed, pack
+from tournaments.sheets import SEPARATORS
+
+MAX_COLUMNS = 500
+_SAMPLE = 50
+Lines = Callable[[], Iterable[str]]
+Rows = Callable[[], Iterator[tuple[int, list[str]]]]  # each with its line
+
+
+@dataclass
+class Table:
+    name: str
+    columns: dict[str, str]  # name -> type. The first is the row's line in the file
+    rows: int
+    pieces: list[Packed]  # a JSON list a line
+
+    def about(self) -> dict[str, Any]:
+        return {"name": self.name, "columns": [*map(list, self.columns.items())], "rows": self.rows}
+
+
+def sql_name(text: str, taken: Iterable[str] = ()) -> str:
+    name = re.sub(r"\W+", "_", text.lower())[:60].strip("_") or "column"
+    name, used = f"_{name}" if re.match(r"\d|sqlite_", name) else name, set(taken)
+    return next(n for i in range(len(used) + 1) if (n := name + f"_{i + 1}" * bool(i)) not in used)
+
+
+def of_csv(name: str, lines: Lines, notes: list[str]) -> list[Table]:
+    csv.field_size_limit(2**31 - 1)
+
+    def steadiness(separator: str) -> tuple[int, int]:
+        sample = csv.reader(islice(lines(), _SAMPLE), delimiter=separator)
+        widths = Counter(len(cells) for cells in sample if len(cells) > 1)
+        return max(((n, width) for width, n in widths.items()), default=(0, 0))
+
+    separator = max(SEPARATORS, key=steadiness)
+
+    def rows() -> Iterator[tuple[int, list[str]]]:
+        ended = (f"{line}\n" for line in lines())
+        reader, line = csv.reader(ended, delimiter=separator, skipinitialspace=True), 1
+        for cells in reader:
+            yield line, cells
+            if reader.line_num - line > 1000:
+                raise csv.Error(f"the quote in line {line} is never closed")
+            line = reader.line_num + 1
+
+    try:
+        return of_cells(name, rows, notes, english=separator == ",")
+    except csv.Error as error:
+        notes.append(f"It is read as text and not as a table, since {error}.")
+        return []
+
+
+def of_cells(name: str, rows: Rows, notes: list[str], english: bool = True) -> list[Table]:
+    def filled() -> Iterator[tuple[int, list[str]]]:
+        tidy = ((line, [cell.strip() for cell in cells]) for line, cells in rows())
+        return ((line, cells) for line, cells in tidy if any(cells))
+
+    if not (sample := list(islice(filled(), _SAMPLE))):
+        return []
+    # A title above the header fills fewer cells than the rows below do.
+    widths = [sum(map(bool, cells)) for _, cells in sample]
+    usual = max(Counter(widths).items(), key=lambda seen: (seen[1], seen[0]))[0]
+    least = usual if usual in widths[:10] and usual < 4 else max(2, usual - 1)
+    above, header = next(
+        (row for row, n in zip(sample, widths, strict=True) if n >= least), sample[0]
+    )
+    if re.fullmatch(r"\d[\d.,:/TZ+ -]*", header[0]):
+        above, header = above - 1, []
+        notes.append("It seems to have no header, so its columns are numbered.")
+
+    def body() -> Iterator[tuple[int, list[str]]]:
+        return ((line, cells) for line, cells in filled() if line > above and cells != header)
+
+    columns: list[Column] = []
+    ragged = 0
+    for _, cells in body():
+        columns += [Column(english) for _ in cells[len(columns) : MAX_COLUMNS]]
+        ragged += bool(header) and any(cells[len(header) :])
+        for column, cell in zip(columns, cells, strict=False):
+            column.see(cell)
+    columns += [Column(english) for _ in header[len(columns) : MAX_COLUMNS]]
+    if ragged:
+        notes.append(f"Rows with more cells than the header, whose columns may be off: {ragged:,}.")
+    if len(columns) == MAX_COLUMNS:
+        notes.append(f"Its table has only the first {MAX_COLUMNS} columns.")
+    types, kept = {"line": "integer"}, []
+    for n, column in enumerate(columns):
+        title = header[n] if n < len(header) else ""
+        if title or column.filled:
+            types[sql_name(title or f"column_{n + 1}", types)] = column.settle(title, notes)
+            kept.append((n, column.read))
+    values = (
+        [line, *(read(cells[n]) if n < len(cells) else None for n, read in kept)]
+        for line, cells in body()
+    )
+    return [_table(name, types, values)]
+
+
+def of_json(name: str, lines: Lines, notes: list[str]) -> list[Table]:
+    def objects() -> Iterator[tuple[int, dict[str, Any] | None]]:
+        for number, line in enumerate(lines(), 1):
+            try:
+                found = json.loads(line, parse_constant=str) if line.strip() else {}
+            except (ValueError, RecursionError):
+                found = None
+            yield number, found if isinstance(found, dict) else None
+
+    keys: dict[str, str] = {}
+    types, others = {"line": "integer"}, 0
+    for _, found in objects():
+        others += found is None
+        for key, value in (found or {}).items():
+            if key.lower() not in keys and len(keys) < MAX_COLUMNS:
+                keys[key.lower()] = sql_name(storable(key), types)
+                types[keys[key.lower()]] = "number" if isinstance(value, int | float) else "text"
+    if others and keys:
+        notes.append(f"Lines that are no JSON object, and so not in its table: {others:,}.")
+
+    def values(number: int, found: dict[str, Any]) -> list[object]:
+        lowered = {key.lower(): value for key, value in found.items()}
+        return [number, *(_flat(lowered.get(key)) for key in keys)]
+
+    return [_table(name, types, (values(n, o) for n, o in objects() if o))] if keys else []
+
+
+def _flat(value: object) -> object:
+    too_large = isinstance(value, int) and abs(value) >= 2**63
+    nested = isinstance(value, list | dict)
+    return storable(json.dumps(value, ensure_ascii=False) if too_large or nested else value)
+
+
+def _table(name: str, columns: dict[str, str], values: Iterable[list[Any]]) -> Table:
+    table = Table(sql_name(name), columns, 0, [])
+
+    def written() -> Iterator[str]:
+        for row in values:
+            table.rows += 1
+            yield json.dumps(row)
+
+    table.pieces = pack(written())
+    return table

@@ -1,0 +1,50 @@
+"""What a convergence test's page adds: its runs, and the grid of findings against them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from tournaments.access import Access
+from tournaments.convergence import wording
+from tournaments.convergence.kinds import Convergence, runs_of
+from tournaments.pages.told import told_to
+from tournaments.protocol.history import View
+
+
+def test(access: Access, view: View) -> dict[str, Any]:
+    run, shown = access.run, told_to(access)
+    told, first = shown["told"], Convergence().adopted(run).get("run/1")
+    concluded = {each["run"]: each for each in told.get("conclusions", [])}
+    made = [*[first] * ("first" in run.subject), *runs_of(run)]
+    opens = access.files_at and not access.blind
+    shown["runs"] = [
+        {"run": each, "who": who["seat"] or who["panel"], "conclusion": concluded.get(number)}
+        # The run that is checked is one of its own, to which a guest of this one has no way in.
+        | {
+            "address": each
+            and opens
+            and (access.member or each.parent_id)
+            and each.get_absolute_url()
+        }
+        for number, (each, who) in enumerate(zip(made, run.frozen_spec["runs"], strict=False), 1)
+    ]
+    shown |= {"wide": True, "gates": opens and run.children.filter(kind="gate").order_by("pk")}
+    if told["verdict"]:
+        kept = set(run.memories.values_list("provenance__finding", flat=True))
+        shown["grid"] = [
+            row
+            | {"cells": [[c for c in row["runs"] if c["run"] == n + 1] for n in range(len(made))]}
+            | {"contradiction": wording.contradiction(row), "kept": row["id"] in kept}
+            for row in (*told["convergent"], *told["divergent"])
+        ]
+        shown["lost"] = [each for each in told["union"] if each["lost"]]
+        shown["caveats"] = [wording.NO_PROOF, *told["limits"], *wording.method(told)]
+    return shown
+
+
+def gate(access: Access, view: View) -> dict[str, Any]:
+    pairs = [] if access.blind else access.run.subject["pairs"]
+    if access.run.key == "gate/memory" and not access.member:
+        pairs = []
+    relations = (access.run.reply or {}).get("relations") or [""] * len(pairs)
+    return {"pairs": list(zip(pairs, relations, strict=False))}

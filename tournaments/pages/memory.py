@@ -1,0 +1,38 @@
+from __future__ import annotations
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from rings.access import open_team, visitor_of
+from tournaments.access import open_run
+from tournaments.convergence import memory
+from tournaments.pages.steering import faults_shown
+
+
+def entries(request: HttpRequest, team_id: int) -> HttpResponse:
+    team = open_team(visitor_of(request), team_id).team
+    if request.method == "POST":
+        with faults_shown(request):
+            for name, do in ("remove", memory.remove), ("clear", memory.clear_flag):
+                if name in request.POST:
+                    do(team, _number(request, name))
+        return redirect(request.get_full_path())
+    query = request.GET.get("q", "").strip()
+    found = sorted(memory.search(team, query), key=lambda entry: not entry.contradiction)
+    shown = {"page": Paginator(found, 25).get_page(request.GET.get("page")), "query": query}
+    return render(request, "team/memory.html", shown)
+
+
+@require_POST
+def approve(request: HttpRequest, code: str) -> HttpResponse:
+    access = open_run(visitor_of(request), code, "reads_all")
+    with faults_shown(request):
+        memory.approve(access.run, access.user, _number(request, "finding"))
+    return redirect(f"{access.address}#grid")
+
+
+def _number(request: HttpRequest, name: str) -> int:
+    given = request.POST.get(name, "")
+    return int(given) if given.isdecimal() and len(given) < 18 else 0

@@ -1,0 +1,106 @@
+"""What independent runs claim, what code can tell of two claims, and which need a neuron's eye."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import get_args
+
+from tournaments.protocol.answers import Answer, normalise
+from tournaments.protocol.children import Json
+from tournaments.protocol.handoffs import cut
+from tournaments.protocol.replies import MAX_NOTE, Certainty, flawed
+from tournaments.protocol.spec import AnswerForm
+
+FIRMNESS = {name: n for n, name in enumerate(get_args(Certainty))}
+Pair = tuple["Claim", "Claim"]
+
+
+@dataclass(eq=False)
+class Claim:
+    run: int
+    statement: str
+    certainty: str = "medium"  # for an answer that states none
+    citations: list[Json] = field(default_factory=list)
+    flawed: bool = False
+    answer: Answer | None = None
+
+    @property
+    def wording(self) -> str:
+        return wording_of(self.statement)
+
+    @property
+    def asserted(self) -> bool:
+        return self.certainty != "ruled_out"
+
+    @property
+    def held(self) -> bool:
+        return FIRMNESS[self.certainty] >= FIRMNESS["medium"]
+
+    @property
+    def places(self) -> set[str]:
+        """The evidence that it rests on, and that passed its check."""
+        sound = (cited for cited in self.citations if not cited["fault"])
+        return {wording_of(c["query"]) or f"{c['file']}:{c['line']}" for c in sound}
+
+
+def wording_of(text: str) -> str:
+    return " ".join(text.casefold().split()).removesuffix(".")
+
+
+def findings_in(run: int, solution: Json) -> list[Claim]:
+    return [
+        Claim(run, found["statement"], found["certainty"], found["citations"], flawed(found))
+        for found in solution.get("findings", [])
+    ]
+
+
+def conclusion_of(run: int, solution: Json, form: AnswerForm) -> Claim:
+    """Its answer, or else its firmest finding, or else its text."""
+    asserted = [claim for claim in findings_in(run, solution) if claim.asserted]
+    if not solution["answer"] and asserted:
+        return max(asserted, key=lambda claim: FIRMNESS[claim.certainty])
+    statement = cut(solution["answer"] or solution["text"], MAX_NOTE)
+    return Claim(run, statement, answer=normalise(solution["answer"], form))
+
+
+def mechanical(one: Claim, two: Claim) -> str | None:
+    if one.wording == two.wording or (one.answer and two.answer and one.answer.equals(two.answer)):
+        return "same"
+    return (
+        "contradicts" if one.answer and two.answer and one.answer.contradicts(two.answer) else None
+    )
+
+
+def key_of(pair: Pair) -> tuple[str, str]:
+    one, two = sorted(claim.wording for claim in pair)
+    return one, two
+
+
+def across(claims: Iterable[Claim]) -> list[Pair]:
+    return [(one, two) for one, two in combinations(claims, 2) if one.run != two.run]
+
+
+def likeliest(pairs: Sequence[Pair]) -> list[Pair]:
+    """Those that code cannot settle, each once: first by shared evidence, then by shared words."""
+    claims = {claim for pair in pairs for claim in pair}
+    traits = {claim: (claim.places, words_of(claim.statement)) for claim in claims}
+    ranked = sorted(
+        pairs,
+        key=lambda p: [-overlap(*both) for both in zip(*map(traits.__getitem__, p), strict=True)],
+    )
+    found: dict[tuple[str, str], Pair] = {}
+    for pair in ranked:
+        if not mechanical(*pair):
+            found.setdefault(key_of(pair), pair)
+    return list(found.values())
+
+
+def words_of(text: str) -> set[str]:
+    return set(re.findall(r"\w{3,}", text.casefold()))
+
+
+def overlap(one: set[str], two: set[str]) -> float:
+    return len(one & two) / (len(one | two) or 1)
