@@ -29,6 +29,11 @@ def select(sql: str, *values: Any) -> list[tuple[Any, ...]]:
         return list(cursor.fetchall())
 
 
+def execute(sql: str, *values: Any) -> None:
+    with _executed(sql, values):
+        pass
+
+
 def stored(moment: datetime) -> object:
     return connections[DEFAULT_DB_ALIAS].ops.adapt_datetimefield_value(moment)
 
@@ -50,8 +55,7 @@ def insert(model: type[models.Model], rows: Sequence[models.Model]) -> None:
     values = [f.get_db_prep_save(getattr(row, f.attname), database) for row in rows for f in fields]
     if values:
         many = ", ".join([marks] * len(rows))
-        with _executed(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES {many}", values):
-            pass
+        execute(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES {many}", *values)
 
 
 def update(row: models.Model, only_if: str = "TRUE", /, **changes: Any) -> bool:

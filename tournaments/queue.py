@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import threading
 from datetime import datetime, timedelta
-from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
@@ -38,7 +37,8 @@ _DUE_BY_LANE = (
 )
 _NEXT = f"lane = %s AND {_DUE} ORDER BY run_id, id LIMIT 1"
 _ANY = f"SELECT 1 FROM tournaments_assignment WHERE {_NEXT}"
-_COST = "SELECT cost FROM tournaments_assignment WHERE id = %s"
+# An unknown price is NULL, and so makes the sum unknown.
+_COST = "UPDATE tournaments_assignment SET cost = cost + %s WHERE id = %s"
 _WAVE_OPEN = (
     "SELECT 1 FROM tournaments_assignment WHERE run_id = %s AND wave = %s AND reply IS NULL "
     "AND state != 'away'"
@@ -205,9 +205,7 @@ def _billed(assignment: Assignment, spend: Spend) -> tuple[Run, dict[str, Any]]:
         spending.charge(run, model, spend)
     if spend == Spend():
         return run, {}
-    ((before,),) = rows.select(_COST, assignment.pk)
-    unknown = before is None or spend.cost is None
-    rows.update(assignment, cost=None if unknown else Decimal(str(before)) + (spend.cost or 0))
+    rows.execute(_COST, spend.cost, assignment.pk)
     return run, {
         "input_tokens": run.input_tokens + spend.input_tokens,
         "output_tokens": run.output_tokens + spend.output_tokens,

@@ -10,13 +10,23 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from django.db.models import F, Sum
+from django.db.models import Sum
 from django.utils import timezone
 
+from rings import rows
 from rings.errors import BadInput
 from rings.models import Team
 from tournaments import wording
-from tournaments.models import Run, Usage
+from tournaments.models import Run
+
+_CAPPED = "SELECT 1 FROM rings_team WHERE id = %s AND COALESCE(cap_usd, cap_unpriced_calls) >= 0"
+_CHARGE = """INSERT INTO tournaments_usage AS so_far
+    (team_id, month, member, ring, model, calls, unpriced_calls, tokens, cost)
+    VALUES (%s, %s, COALESCE((SELECT email FROM rings_user WHERE id = %s), ''),
+        %s, %s, 1, %s, %s, %s)
+    ON CONFLICT (team_id, month, member, ring, model) DO UPDATE SET
+    calls = so_far.calls + 1, unpriced_calls = so_far.unpriced_calls + excluded.unpriced_calls,
+    tokens = so_far.tokens + excluded.tokens, cost = so_far.cost + excluded.cost"""
 
 
 @dataclass(frozen=True)
@@ -31,25 +41,15 @@ def this_month() -> date:
 
 
 def charge(run: Run, model: str, spend: Spend) -> None:
-    usage, _ = Usage.objects.get_or_create(
-        team_id=run.team_id,
-        month=this_month(),
-        member=run.owner.email if run.owner else "",
-        ring=run.ring_name,
-        model=model,
-    )
-    Usage.objects.filter(pk=usage.pk).update(
-        calls=F("calls") + 1,
-        unpriced_calls=F("unpriced_calls") + int(spend.cost is None),
-        tokens=F("tokens") + spend.input_tokens + spend.output_tokens,
-        cost=F("cost") + (spend.cost or 0),
-    )
+    key = run.team_id, this_month(), run.owner_id, run.ring_name, model
+    tokens = spend.input_tokens + spend.output_tokens
+    rows.execute(_CHARGE, *key, int(spend.cost is None), tokens, spend.cost or Decimal(0))
 
 
 def cap_reached(team_id: int) -> str | None:
-    team = Team.objects.get(pk=team_id)
-    if team.cap_usd is None and team.cap_unpriced_calls is None:
+    if not rows.select(_CAPPED, team_id):
         return None
+    team = Team.objects.get(pk=team_id)
     spent = team.usage_set.filter(month=this_month()).aggregate(
         usd=Sum("cost", default=0), unpriced=Sum("unpriced_calls", default=0)
     )

@@ -52,7 +52,7 @@ class Tournament(Seated):
             "summary": view.result and f"{wording.headline(view)}. {wording.grounds(view)}",
             **telling.said(view),
             "settlement": settlement_of(run),
-            "weights": {seat.name: seat.weight / 1000 for seat in run.spec.seats if seat.judges},
+            "weights": {s.name: s.weight / 1000 for s in run.spec.seats if s.judges and not blind},
         }
 
     def paragraphs(self, run: Run, told: Json) -> Iterator[str]:

@@ -5,7 +5,10 @@ from pathlib import Path
 
 from axe_playwright_python.base import AXE_SCRIPT
 
-AXE = "async () => (await axe.run({resultTypes: ['violations'], preload: false})).violations"
+AXE = """async (only) =>
+    (await axe.run({resultTypes: ["violations"], preload: false, ...only})).violations"""
+# The rules whose result can change with the width or the colours.
+OF_LOOKS = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
 
 
 class Tour:
@@ -17,7 +20,7 @@ class Tour:
         for width, scheme in (1440, "light"), (375, "dark"):
             page.set_viewport_size({"width": width, "height": 800})
             page.emulate_media(color_scheme=scheme)
-            for found in page.evaluate(AXE):
+            for found in page.evaluate(AXE, {"runOnly": OF_LOOKS} if scheme == "dark" else {}):
                 self.faults.append((name, scheme, found["id"], found["nodes"][0]["html"][:200]))
             if page.evaluate("document.documentElement.scrollWidth") > width:
                 self.faults.append((name, width, "is too wide"))

@@ -22,11 +22,11 @@ GARBLED = "That was no JSON."
 class Script:
     def __init__(self, seed):
         self.seed, dice = seed, random.Random(f"ring {seed}")
-        self.seats = [f"n{number}" for number in range(dice.choice([3, 3, 4, 5]))]
+        self.seats = [f"n{number}" for number in range(dice.choice([3, 3, 3, 4, 5]))]
         self.person = dice.random() < 0.2 and "ada"
         self.slots = [dice.randint(1, 4) for _ in range(2)]
         self.noise = dice.choice([0, 60, 200])  # of 256 ballots, those that are guesses
-        self.flow = {3: "stacks", 7: "clusters"}.get(seed % 10)
+        self.flow = {3: "stacks", 7: "stacks", 11: "clusters"}.get(seed % 20)
         if self.flow:  # Small and mostly agreed, or few would get past their first step.
             self.seats, self.noise = self.seats[:3], self.noise // 4
         self.rules = {"self_judging": dice.choice(["blind", "blind", "recused"])}

@@ -47,6 +47,13 @@ def flows_file(panel, **settings):
     return panel.ring_file() | {"rings": rings} | flows
 
 
+def flows_of(ring):
+    """The smallest Stack and Cluster."""
+    cluster = {"planner": ring, "synthesis": ring, "members": [{"ring": ring, "topics": "any"}]}
+    named = {"stacks": {"steps": [ring] * 2}, "clusters": cluster}
+    return {shape: {f"{ring} {shape}": flow} for shape, flow in named.items()}
+
+
 def make_flow(name, document):
     ringfile.apply(team := Team.default(), document)
     return team.called(name)

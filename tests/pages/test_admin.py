@@ -3,8 +3,10 @@ from django.contrib import admin
 from django.core.management import call_command
 from django.urls import reverse
 
+from rings import ringfile
 from rings.models import Neuron, Provider, Ring, Team
 from tests.driving import play
+from tests.flows.scenes import flows_of
 from tests.panel import down
 from tests.providers.shapes import KEY
 
@@ -12,7 +14,7 @@ pytestmark = pytest.mark.usefixtures("owner")
 
 
 def ring_form(neurons, **changes):
-    rules = {"wins": 2, "rounds": 3, "self_judging": "blind", "on_failure": "pause"}
+    rules = {"wins": 2, "rounds": 3, "self_judging": "blind", "on_failure": "pause", "steps": 5}
     form = {"team": Team.default().pk, "name": "new", "budget_usd": 1, "budget_calls": 9, **rules}
     form |= {"seats-TOTAL_FORMS": len(neurons), "seats-INITIAL_FORMS": 0}
     for n, neuron in enumerate(neurons):
@@ -40,6 +42,7 @@ def test_the_migrations_match_the_models(capsys):
 def test_every_page_opens_and_history_is_read_only(ring, client, server):
     ring.team.webhook_set.create(url=server.url)
     play(ring)
+    ringfile.apply(ring.team, flows_of("panel"))
     Provider.objects.create(team=ring.team, name="p", api="openai", base_url=server.url)
     for model in admin.site._registry:
         name = f"admin:{model._meta.app_label}_{model._meta.model_name}"
@@ -94,3 +97,23 @@ def test_testing_neurons_tells_what_each_said(ring, panel, client):
     panel.on("submit", down, seats=["bob"])
     shown = act(client, "neuron", "test", Neuron.objects.all())
     assert "it said “Plan 0”" in shown and "“bob”: The program answered with status 500" in shown
+
+
+def test_a_stack_and_a_cluster_made_here_are_checked_and_run(ring, client):
+    def form(name, *steps, **more):
+        given = {"team": ring.team_id, "name": name, "returns": 1, "inherits": 5000, **more}
+        given |= {"budget_usd": 1, "budget_calls": 500, "steps-INITIAL_FORMS": 0}
+        for n, step in enumerate(steps):
+            given |= {f"steps-{n}-{key}": value for key, value in {"ring": ring.pk, **step}.items()}
+        return given | {"steps-TOTAL_FORMS": len(steps)}
+
+    stack, cluster = "/admin/rings/stack/add/", "/admin/rings/cluster/add/"
+    step, ends = {"order": 1, "brief": "Think"}, {"planner": ring.pk, "synthesis": ring.pk}
+    assert "2 to 12 steps" in client.post(stack, form("two", step)).text
+    assert "already has this name" in client.post(stack, form("panel", step, step)).text
+    assert "needs one of its" in client.post(cluster, form("many", {"topics": "law"})).text
+    client.post(stack, form("two", step, step))
+    client.post(cluster, form("many", {"topics": "Law, tax"}, **ends))
+    assert play(ring.team.called("two")).result == "consensus"
+    assert ring.team.called("many").steps.get().topic_list == ["law", "tax"]
+    assert "Created the Stack “panel proposal”" in act(client, "ring", "stack", [ring])

@@ -15,6 +15,7 @@ from rings.links import make_link
 from rings.models import Cluster, Expert, Provider, Stack, Team, User
 from rings.teams import invite_member
 from tests.driving import make_ring, play
+from tests.flows.scenes import flows_of
 from tests.listening import first_message
 from tests.visitors import HTMX, Caller, Person, member, play_out, ring_with
 from tournaments.comments import add_comment
@@ -142,10 +143,7 @@ class World:
         ada = Person(run, "ada")
         play_out(run, ada)
         plain = make_ring({"rings": {"plain": {"seats": ["ann", "bob", "cy"]}}})
-        steps = [{"ring": "plain", "topics": "any"}]
-        cluster = {"planner": "plain", "synthesis": "plain", "members": steps}
-        flows = {"stacks": {"s": {"steps": ["plain"] * 2}}, "clusters": {"c": cluster}}
-        ringfile.apply(ring.team, flows)
+        ringfile.apply(ring.team, flows_of("plain"))
         other_run = play(plain, guests=[Invitee("ben@example.com")])
         self.clients |= {
             "guest": ada.client,

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from rings.models import Neuron, Provider, Ring, Team, User
 from tests.driving import make_ring, play
+from tests.flows.scenes import flows_of
 from tests.pages.test_admin import act, ring_form
 from tests.providers.shapes import KEY
 from tests.visitors import member
@@ -29,7 +30,7 @@ def admin(ring):
 def other(ring, panel, server):
     document = panel.ring_file(purpose="Secret")
     document["providers"] = {"secret": {"api": "openai", "base_url": server.url}}
-    theirs = make_ring(document, Team.objects.create(name="Secret team"))
+    theirs = make_ring(document | flows_of("panel"), Team.objects.create(name="Secret team"))
     return play(theirs, "Secret task")
 
 

@@ -13,7 +13,7 @@ NO_PROOF = (
     "Convergence is not proof: runs can share a blind spot, or be misled by the same evidence."
 )
 _VERDICTS = {
-    "converged": "All {runs} runs reached the same conclusion.",
+    "converged": "Every run reached the same conclusion.",
     "majority": "{most} of {runs} runs reached the same conclusion.",
     "complementary": "The runs reached different conclusions that could all be true. That is no "
     "failure: there may be more than one answer.",
@@ -30,7 +30,8 @@ def summary(told: Json, expects: str) -> str:
         said = _UNRELATED
     said = said.format(runs=runs, most=max(sides.values(), default=0), reached=sides.total())
     convergent, divergent = len(told["convergent"]), len(told["divergent"])
-    said += f" Convergent findings: {convergent}. Divergent, for a person to look at: {divergent}."
+    said += f" Of {wording.count(convergent + divergent, 'finding')}, {convergent} converged."
+    said += " The rest are for a person to look at." * bool(divergent)
     surprise = f" This is a surprise: the runs were expected to {expects}."
     return said + surprise * surprises(told["verdict"], expects)
 

@@ -107,7 +107,8 @@ def _places(access: Access, view: View) -> list[Place]:
 
 _BY_KIND = {
     "tournament": _tournament,
-    **dict.fromkeys(("pair", "framing", "review", "solo"), lambda access, view: {}),
+    **dict.fromkeys(("pair", "review"), lambda access, view: {}),
+    **dict.fromkeys(("framing", "solo"), lambda access, view: {"no_ring": True}),
     "flow": flow,
     "convergence": convergence.test,
     "gate": convergence.gate,

@@ -28,7 +28,7 @@ def test(access: Access, view: View) -> dict[str, Any]:
         }
         for number, (each, who) in enumerate(zip(made, run.frozen_spec["runs"], strict=False), 1)
     ]
-    shown |= {"wide": True, "gates": opens and run.children.filter(kind="gate").order_by("pk")}
+    shown |= {"no_ring": True, "gates": opens and run.children.filter(kind="gate").order_by("pk")}
     if told["verdict"]:
         kept = set(run.memories.values_list("provenance__finding", flat=True))
         shown["grid"] = [

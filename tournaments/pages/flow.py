@@ -69,7 +69,7 @@ def flow(access: Access, view: View) -> dict[str, Any]:
     }
     rows = layers(list(steps.values()))
     return told_to(access) | {
-        "wide": True,
+        "no_ring": True,
         "layers": [([cell and shown[cell.id] for cell in row.cells], row.below) for row in rows],
         "narrow": all(len(row.cells) == 1 for row in rows),
         "steps": []
