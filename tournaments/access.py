@@ -85,7 +85,8 @@ class Access:
         """Whether knowing who is asked for a ballot now would hint at who wrote for the match."""
         recusal = self.run.frozen_spec.get("self_judging") == "recused"
         open_ = (match for match in view.matches() if match.ending == "open")
-        return self.blind and any(recusal or match.kind == "heat" for match in open_)
+        hints = any(recusal or match.kind == "heat" for match in open_)
+        return self.blind and (hints or kind_of(self.run).leads)
 
     def view(self) -> View:
         view = view_of(self.run)

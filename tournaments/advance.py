@@ -62,16 +62,4 @@ def step(run: Run, **fields: Any) -> None:
     change(run, **fields)
     journal.note(run, "finished", result=run.result, calls=run.calls)
     kind.finished(run)
-    if run.root_id:
-        return _remember_people(run)
-    return webhooks.owe(run)
-
-
-def _remember_people(run: Run) -> None:
-    """Whoever is absent or has declined is not waited for in the runs that follow either."""
-    if run.people:
-        root = family.root_of(run)
-        without = {seat: why for seat, why in root.without.items() if seat not in run.people}
-        without |= {seat: why for seat, why in run.without.items() if seat in run.people}
-        declined = [seat for seat in root.declined if seat not in run.people] + run.declined
-        change(root, without=without, declined=declined)
+    return None if run.root_id else webhooks.owe(run)

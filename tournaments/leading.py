@@ -60,6 +60,8 @@ class Leading(Kind):
 def _start(parent: Run, child: Child) -> Run:
     panel = panel_of(parent, child.panel)
     spec = panel.spec | child.spec
+    if not child.guests:
+        spec["seats"] = [seat for seat in spec["seats"] if seat["name"] not in panel.guests]
     if child.seat:
         spec["seats"] = [seat for seat in spec["seats"] if seat["name"] == child.seat]
     elif child.kind != panel.kind:  # a poll of the Ring's judges

@@ -30,6 +30,8 @@ class Panel(BaseModel):
     spec: Json
     on_failure: str = "pause"
     cautions: list[str] = []
+    guests: list[str] = []
+    deadlines: dict[str, int] = {}  # in hours, by seat
 
     @property
     def seats(self) -> list[str]:
@@ -93,6 +95,8 @@ def freeze_ring(ring: Ring, guests: Sequence[Invitee] = (), taken: Sequence[str]
         spec=_spec(ring, seats, weighing.weights).model_dump(mode="json"),
         on_failure=ring.on_failure,
         cautions=weighing.cautions,
+        guests=[seat.neuron.name for seat in seats if not seat.neuron.pk],
+        deadlines={seat.neuron.name: seat.deadline_hours for seat in seats},
     )
     return Frozen(panel, ring.budget_usd, ring.budget_calls, seats)
 

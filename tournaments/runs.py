@@ -47,14 +47,9 @@ def start_run(
     frozen = freeze_test(ring, test, guests, bool(first)) if test else freeze(ring, guests)
     check_task(task, frozen.seats)
     task.files = storing.manifest(files) if files else task.files
-    recalled = memory.recall(ring.team, task.text) if test or use_memory else []
-    if use_memory and recalled:
-        task.context = task.context | {"memory": [*map(memory.for_neurons, recalled)]}
+    memory.brief(ring.team, task, use_memory)
     if test:
-        # For the gate alone, which looks for contradictions once the runs have ended.
-        subject: dict[str, Any] = {
-            "memory": [{"id": e.pk, "statement": e.statement} for e in recalled]
-        }
+        subject: dict[str, Any] = {"memory": memory.for_gate(ring.team, task.text)}
         options["subject"] = subject | ({"first": report(first)} if first else {})
     return start(ring.team, frozen, task, **options)
 

@@ -12,6 +12,7 @@ from itertools import islice
 from typing import Any
 
 from rings.errors import BadInput
+from rings.text import storable
 from tournaments import workbooks
 from tournaments.models import Task
 from tournaments.protocol.answers import normalise
@@ -159,7 +160,7 @@ def _row(line: int, pairs: list[tuple[str, object]], needed: Sequence[str]) -> T
                 raise BadInput(f"Line {line}: “{column}” must be text.")
             if value == workbooks.UNCALCULATED:
                 raise BadInput(f"Line {line}: “{column}” is {value}. Open the file, and save it.")
-            found[column] = value
+            found[column] = storable(value)
     if lacking := [name for name in needed if name not in found]:
         raise BadInput(f"Line {line} has no “{lacking[0]}”.")
     return TaskRow(line, **found)

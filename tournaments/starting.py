@@ -125,6 +125,7 @@ def spawn(parent: Run, key: str, panel: Panel, task: Task, seed: int, **fields: 
     for person in root.participants.filter(seat__in=child.people) if child.people else ():
         # Closed, since it is the root's end that they are told of.
         person.pk, person.run, person.closed, person.letter = None, child, True, None
+        person.deadline_hours = panel.deadlines.get(person.seat, person.deadline_hours)
         person.save()
     step(child)
     return child

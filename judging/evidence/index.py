@@ -6,6 +6,7 @@ It is a nameless temporary file, which the system removes however this process e
 from __future__ import annotations
 
 import json
+import math
 import sqlite3
 import threading
 import time
@@ -21,10 +22,12 @@ from tournaments.files import storing
 from tournaments.files.storing import File
 
 SECONDS, MAX_ROWS = 5, 50
+_SIZE_FOR_SECONDS = 35_000_000
 _LONGEST_VALUE = 1_000_000
 _HARMLESS = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_RECURSIVE}
 # The same query has to give the same result when it is checked.
 _BARRED = {"random", "randomblob", "load_extension", "fts3_tokenizer"}
+_QUOTED = regex.compile(r"""'[^']*'|--[^\n]*|/\*.*?\*/|"([^"`]*)\"""", regex.DOTALL)
 _building = threading.Lock()
 
 
@@ -43,6 +46,7 @@ class Rows:
 class Index:
     def __init__(self, files: Sequence[File]) -> None:
         self._turn, self._deadline, self._read = threading.Lock(), 0.0, False
+        self._seconds = SECONDS * math.ceil(sum(file["size"] for file in files) / _SIZE_FOR_SECONDS)
         # With no cached statements, each query passes the authorizer afresh.
         database = self._database = sqlite3.connect(
             "", check_same_thread=False, cached_statements=0
@@ -63,10 +67,10 @@ class Index:
 
     def query(self, sql: str, *values: object) -> Rows:
         with self._turn:
-            self._deadline, self._read = time.monotonic() + SECONDS, False
+            self._deadline, self._read = time.monotonic() + self._seconds, False
             cursor = self._database.cursor()
             try:
-                rows = cursor.execute(sql, values).fetchmany(MAX_ROWS + 1)
+                rows = cursor.execute(_QUOTED.sub(_as_name, sql), values).fetchmany(MAX_ROWS + 1)
                 columns = [column[0] for column in cursor.description or ()]
             except (sqlite3.Error, MemoryError, OverflowError) as error:
                 raise BadQuery(self._cause(error)) from None
@@ -92,7 +96,7 @@ class Index:
 
     def _cause(self, error: Exception) -> str:
         if time.monotonic() > self._deadline:
-            return f"The query was stopped after {SECONDS} seconds."
+            return f"The query was stopped after {self._seconds:g} seconds."
         if "user-defined function" in str(error):
             return "A regular expression is not valid, or has no such group."
         return (
@@ -106,6 +110,11 @@ class Index:
     def _extract(self, text: object, pattern: str, group: int | None = None) -> str | None:
         found = self._find(pattern, text)
         return found[min(1, len(found.groups())) if group is None else group] if found else None
+
+
+def _as_name(quoted: regex.Match[str]) -> str:
+    """SQLite takes a misspelt "name" for a string, and counts nothing without a word."""
+    return quoted[0] if quoted[1] is None else f"`{quoted[1]}`"
 
 
 @lru_cache(maxsize=64)
@@ -122,7 +131,9 @@ def _compiled(pattern: str) -> regex.Pattern[str]:
 def index_of(files: Sequence[File]) -> Index:
     with _building:
         return _index(
-            json.dumps([{name: f[name] for name in ("id", "name", "tables")} for f in files])
+            json.dumps(
+                [{name: f[name] for name in ("id", "name", "size", "tables")} for f in files]
+            )
         )
 
 

@@ -28,7 +28,7 @@ class Output:
 def use(files: Sequence[File], call: ToolCall) -> Output:
     try:
         if call.tool == "search":
-            return _search(files, call)
+            return search(files, call)
         if call.tool == "read":
             return _read(files, call)
         if call.tool == "sql":
@@ -61,16 +61,15 @@ def matches(files: Sequence[File], query: str, name: str = "") -> tuple[int, lis
     words = [phrase or word for phrase, word in regex.findall(r'"([^"]+)"|(\S+)', query)][:20]
     if not words:
         raise BadQuery("Give the words to search for as `query`.")
-    # LIKE is ten times as quick, but knows the letter case of ASCII alone.
-    tests = ["text LIKE ? ESCAPE '\\'" if word.isascii() else "text REGEXP ?" for word in words]
-    values = [
-        "%" + regex.sub(r"[%_\\]", r"\\\g<0>", word) + "%"
-        if word.isascii()
-        else f"(?i){regex.escape(word)}"
-        for word in words
-    ]
+    # LIKE is the quickest, but knows the letter case of ASCII alone. GLOB settles the rest.
+    tests = ["text LIKE ? ESCAPE '\\'"] * len(words)
+    escaped = (regex.sub(r"[%_\\]", r"\\\g<0>", word) for word in words)
+    values = ["%" + regex.sub(r"[^\0-\x7f]", "_", word) + "%" for word in escaped]
+    for word in (word for word in words if not word.isascii()):
+        tests.append("text GLOB ?")
+        values.append(f"*{''.join(map(_either_case, word))}*")
     if name:
-        tests, values = ["file = ?", *tests], [_file(files, name)["name"], *values]
+        tests, values = ["file = ?", *tests], [file_called(files, name)["name"], *values]
     index, hits = index_of(files), f"FROM lines WHERE {' AND '.join(tests)}"
     first = index.query(f"SELECT file, line, text {hits} LIMIT {MAX_ROWS}", *values).rows
     if len(first) < MAX_ROWS:
@@ -78,7 +77,12 @@ def matches(files: Sequence[File], query: str, name: str = "") -> tuple[int, lis
     return index.query(f"SELECT COUNT(*) {hits}", *values).rows[0][0], first
 
 
-def _search(files: Sequence[File], call: ToolCall) -> Output:
+def _either_case(letter: str) -> str:
+    cases = "".join(sorted(c for c in {letter, letter.lower(), letter.upper()} if len(c) == 1))
+    return f"[{cases}]" if cases[1:] or letter in "*?[" else letter
+
+
+def search(files: Sequence[File], call: ToolCall) -> Output:
     total, hits = matches(files, call.query, call.file)
     shown = _fitting(f"{name}:{line}: {text}" for name, line, text in hits[:_HITS])
     more = [f"[Cut here: only the first {len(shown)} are shown.]"] * (len(shown) < total)
@@ -86,7 +90,7 @@ def _search(files: Sequence[File], call: ToolCall) -> Output:
 
 
 def _read(files: Sequence[File], call: ToolCall) -> Output:
-    file, start = _file(files, call.file), max(1, call.line)
+    file, start = file_called(files, call.file), max(1, call.line)
     wanted = list(islice(storing.lines(file, start), min(max(1, call.lines or 30), _MOST_LINES)))
     # Asked for alone, a long line gets all of the room.
     shown = _fitting((f"{n}: {text}" for n, text in wanted), ROOM if len(wanted) == 1 else _LINE)
@@ -96,7 +100,7 @@ def _read(files: Sequence[File], call: ToolCall) -> Output:
     return Output("\n".join([*shown, last]), len(shown))
 
 
-def _file(files: Sequence[File], name: str) -> File:
+def file_called(files: Sequence[File], name: str) -> File:
     if file := storing.find(files, name) or (files[0] if len(files) == 1 and not name else None):
         return file
     raise BadQuery(

@@ -16,6 +16,7 @@ from rings.access import experts_too, visitor_of
 from rings.errors import BadInput
 from rings.forms import faults_on, refuse_faults
 from tournaments.access import Access, open_run, seats_of
+from tournaments.history import view_of
 from tournaments.models import Assignment, Participant
 from tournaments.people import attendance
 from tournaments.people.awaited import awaited_of, next_step
@@ -151,4 +152,12 @@ def _blank(assignment: Assignment, person: Participant) -> forms.Form:
     for n, found in enumerate(own.get("findings", []), 1):
         cited: dict[str, Any] = next(iter(found["citations"]), {})
         initial |= {f"{name}{n}": value for name, value in (cited | found).items()}
+    if own and person.run.spec.members:
+        plan = next(
+            s.plan or [] for s in view_of(person.run).solutions.values() if s.text == own["text"]
+        )
+        initial["text"] = own["text"].rpartition("\n\n")[0]
+        for line in plan:
+            line = line | {"needs": ", ".join(line["needs"])}
+            initial |= {f"{name}{line['id']}": value for name, value in line.items()}
     return FORMS[assignment.work](person.run, initial=initial)

@@ -236,3 +236,33 @@ def test_people_reach_the_files_cite_them_and_sit_at_the_gate(db, panel):
     for name in "ada", "ben", "cat":
         Person(run.children.get(kind="gate"), name).send(relation="same")
     assert report(drain(run))["convergent"][0]["citations"][0]["line"] == 2
+
+
+def test_a_verdict_is_not_misled_by_what_runs_share_or_by_a_chain(ring, panel):
+    def case(held, other, certainty):
+        return {"findings": [finding(held), finding(other, certainty=certainty)]}
+
+    denying = case("Disk", "CPU", "ruled_out"), case("CPU", "Disk", "ruled_out")
+    assert alone(ring, panel, *denying).result == "contradictory"
+    sharing = (case(cause, "It rose at ten", "confirmed") for cause in ("Disk", "CPU"))
+    assert alone(ring, panel, *sharing).result == "complementary"
+    panel.on(
+        "relate",
+        lambda _, r: {"relation": "same" if "Both" in str([r["a"], r["b"]]) else "unrelated"},
+    )
+    told = report(alone(ring, panel, claims("Disk"), claims("Both"), claims("CPU")))
+    assert (told["verdict"], told["convergent"]) == ("majority", [])
+
+
+def test_memory_takes_no_made_up_finding_and_a_removed_entry_is_not_handed_on(ring, panel):
+    made_up = {"findings": [finding("Plans fail", {"file": "a.log", "quote": "No"})]}
+    with pytest.raises(BadInput, match="failed its check"):
+        memory.approve(alone(ring, panel, made_up, made_up), None, 1)
+    entry = memory.approve(alone(ring, panel, claims("Yes"), claims("Yes")), None, 1)
+    alone(ring, panel, claims("No"), claims("No"))
+    assert "about “Which plan?”) Yes" in str(panel.asked("relate"))
+    assert memory.for_gate(ring.team, "Is the moon cheese?") == []
+    panel.mend()
+    run = play(ring, use_memory=True)
+    memory.remove(ring.team, entry.pk)
+    assert ("memory" in run.task.context, runs.recheck(run, Plan()).task.context) == (True, {})

@@ -94,6 +94,9 @@ def test_a_table_as_people_save_it_reads_the_same(name):
         ("shop,n\nInn,1\nMill,2\nThe Inn, Bath,3\n", "more cells than the header"),
         ("shop,n\nCafé,1\n".encode("cp1252"), "not UTF-8"),
         ("1,2\n3,4\n", "no header"),
+        ("day,n\n01-02-26,1\n", "day first or month first"),
+        ("a,n\nx,9\ny,100\nz,lots\n", "“lots” is unlike its other cells"),
+        ("a,n\nx,50%\ny,0.5\n", "only some of its numbers are percentages"),
     ],
 )
 def test_what_is_ambiguous_is_named(content, note):
@@ -150,3 +153,25 @@ def test_small_files_go_whole_and_all_together_are_limited(db, monkeypatch):
     monkeypatch.setattr(reading, "MAX_BYTES", 1_000_000)
     with pytest.raises(BadInput, match="over 1 MB together"):
         attach(600_000, 600_000)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "rows"),
+    [
+        ("a.csv", ",Q1,Q2\nEU,1,2\n", [[2, "EU", 1, 2]]),
+        ("a.csv", ",n\nEU,1\nUS,2\n", [[2, "EU", 1], [3, "US", 2]]),
+        ("a.tsv", 'n\tsaid\n1\t"Hello\n2\tBye\n', [[2, 1, '"Hello'], [3, 2, "Bye"]]),
+        ("a.tsv", "Name, first\tSum, EUR\nLee, A\t1,5\n", [[2, "Lee, A", 1.5]]),
+        ("a.csv", "n,m\n1e-05,.5\n#DIV/0!,7\n", [[2, 0.00001, 0.5], [3, None, 7]]),
+        (
+            "a.csv",
+            "at,phone,ip\n09:15:00,+4915112345678,192.168.100.200\n",
+            [[2, "09:15:00", "+4915112345678", "192.168.100.200"]],
+        ),
+        ("a.csv", f"n,m\n1,{'x' * 40_001}\n2,y\n", [[2, 1, "x" * 40_001], [5, 2, "y"]]),
+    ],
+    ids=range(7),
+)
+def test_awkward_tables_lose_and_change_nothing(name, content, rows):
+    (table,) = read(name, content).tables
+    assert [json.loads(row) for row in unpack(table.pieces[0].data)] == rows

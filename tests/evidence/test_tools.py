@@ -56,7 +56,8 @@ def test_sql_reads_this_tasks_files_and_can_do_nothing_else(files, tmp_path, mon
     assert not list(tmp_path.iterdir())
     assert output(files, "sql", query="SELECT COUNT(*) n FROM lines") == "n\n40003"
     assert "not valid" in output(files, "sql", query="SELECT 'a' REGEXP '('")
-    monkeypatch.setattr(index, "SECONDS", 0.1)
+    assert "no such column" in output(files, "sql", query='SELECT 1 FROM lines WHERE "txt" = 1')
+    monkeypatch.setattr(index.index_of(files), "_seconds", 0.1)
     for endless in (
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT COUNT(*) FROM n",
         "SELECT printf('%.60c', 'a') || '!' REGEXP '^(a|aa)+$'",
@@ -85,3 +86,16 @@ def test_the_citation_check(files):
     assert "reads nothing" in check(query="SELECT 9999", result="9999")
     assert check(query="SELECT AVG(sum) FROM sales_2026", result="1.8") == "true"
     assert check("About 40,000 from 10.0.0.255 in 2026, at 100%: 39,900.", query=count) == "true"
+    assert "in none of" in check("Moreover 2047 failed.", query=count, line=2047)
+    assert (
+        check("HTTP 401 on port 443, in March 2026.", query=f"-- Count\n{count}", result="39900")
+        == "true"
+    )
+    shops = "SELECT shop, -sum FROM sales_2026"
+    assert check(query=shops, result="B | -2") == "true"
+    for wrong in "A | -2", "1.5":
+        assert "does not give" in check(query=shops, result=wrong)
+    for nothing in "0 rows", "No matches":
+        assert check(query="SELECT * FROM lines WHERE line < 0", result=nothing) == "true"
+        assert check(query="unheard-of", result=nothing) == "true"
+    assert check(query="399990", result="39999 Größe 50% failed 399990") == "true"

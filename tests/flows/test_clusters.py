@@ -110,3 +110,12 @@ def test_a_flow_can_be_evaluated(cluster):
     run = drain(start_evaluation(cluster, tasks, "tasks.csv"))
     assert report(run)["summary"] == "“cluster” answered 2 of 2 tasks, and was right in 1."
     assert records.verify(json.loads(json.dumps(records.export(run)))) == "evaluation"
+
+
+def test_two_steps_of_one_ring_each_give_their_reasons(db, panel):
+    document = flows_file(panel, returns=1)
+    document["clusters"]["cluster"]["synthesis"] = "analysts"
+    panel.on("review", lambda _, r: {"accept": False, "reason": r["context"]["brief"][:7]})
+    play(make_flow("cluster", document))
+    refusals = asked(panel, "submit", "clerks")[-1]["context"]["refusals"]
+    assert [each["reason"] for each in refusals] == ["Add the", "Combine"]

@@ -1,13 +1,16 @@
 import json
 
 import pytest
+from django.test import Client
 
-from rings.models import Expert, Letter
+from rings.experts import Invitee
+from rings.models import Expert, Letter, Neuron
 from tests.driving import drain, play
-from tests.flows.scenes import asked, flows_file, make_flow
+from tests.flows.scenes import asked, flows_file, make_flow, split_in
 from tests.listening import first_message
 from tests.panel import SEATS
-from tests.visitors import Caller, Person, member, pass_hours, play_out
+from tests.visitors import Caller, Person, copied_link, member, pass_hours, play_out
+from tournaments.flows.rulings import rule
 from tournaments.people.letters import write_due_letters
 
 
@@ -93,3 +96,48 @@ def test_whoever_drops_out_is_not_waited_for_in_later_steps(db, panel, how):
     else:
         Expert.objects.get().delete()
     assert drain(run).result == "consensus"
+
+
+def test_declining_one_subtask_declines_those_beside_it(db, panel):
+    run = play(with_ada(panel, "cluster", "clerks", "lawyers"))
+    Person(run.children.get(key="1/1"), "ada").attend()
+    assert (drain(run).result, run.declined, run.without) == ("consensus", ["ada"], {})
+
+
+def test_a_seated_owner_can_reach_whoever_another_step_awaits(db, panel):
+    stack, ada = with_ada(panel, "stack", "verdict"), member("ada")
+    eve = Neuron.objects.create(team=stack.team, name="eve", kind="human", email="eve@example.com")
+    for ring, hours in ("facts", 72), ("ideas", 1):
+        stack.team.called(ring).seats.create(neuron=eve, deadline_hours=hours)
+    run = play(stack, owner=ada.user)
+    assert run.children.get().participants.get().deadline_hours == 72
+    assert "Awaited: 1 first draft" in member("al", "admin").get(f"/runs/{run}/").text
+    assert "Awaited" not in ada.get(f"/runs/{run}/").text
+    link = ada.post(f"/runs/{run}/people/{run.participants.get(seat='eve').pk}/", {"copy": ""})
+    assert "It is your turn" in Client().post(copied_link(link), follow=True).text
+    ada.post(f"/runs/{run}/people/", {"go_on": ""})
+    assert at_desk(drain(run), ada).asked() == "review"
+
+
+def test_guests_sit_only_in_the_last_step_and_one_removed_meanwhile_is_not_awaited(db, panel):
+    document = flows_file(panel)
+    document["stacks"]["stack"]["steps"] = ["facts", "facts"]
+    split_in(panel, "facts")
+    run = play(make_flow("stack", document), guests=[Invitee("ada@example.com")])
+    assert run.result == "rejection"
+    Expert.objects.get().delete()
+    rule(run, None, "choose", position="A")
+    assert drain(run).ended
+
+
+def test_a_plan_to_revise_is_filled_in(db, panel):
+    cluster = with_ada(panel, "cluster", "planners", judges=False)
+    cluster.team.ring_set.update(revision=True)
+    desk = at_desk(play(cluster))
+    desk.send(text="Zoom in", task1="Price it", topic1="markets", revises="on")
+    form = desk.desk().context["form"]
+    assert [form[name].value() for name in ("text", "task1", "topic1")] == [
+        "Zoom in",
+        "Price it",
+        "markets",
+    ]

@@ -20,6 +20,7 @@ from tournaments.models import Outcome, Run, Task
 from tournaments.reports import markdown, report
 from tournaments.retention import delete_run
 from tournaments.sharing import share_run
+from tournaments.track.outcomes import mark
 
 
 @pytest.fixture
@@ -139,6 +140,7 @@ def test_after_two_returns_the_owner_rules_and_the_flow_goes_on_marked_as_theirs
     assert told["result"] == "consensus"
     assert "It rests on a person's ruling at facts." in told["summary"]
     ruling = asked(panel, "submit", "ideas")[0]["context"]["handoffs"][0]["ruling"]
+    assert asked(panel, "submit", "verdict")[0]["context"]["ruled"] == ["facts"]
     assert ruling == "A person passed this on over a Refusal. Fine."
     assert records.verify(exported(run)) == "consensus"
 
@@ -159,6 +161,9 @@ def test_a_rejection_goes_up_to_be_reframed_once(stack, panel):
         rule(run, None, "pass_on")
     rule(run, None, "choose", position="A")
     assert drain(run).result == "consensus"
+    for label in "B", "":
+        mark(run.children.get(key="2/2"), None, label)
+    assert Outcome.objects.get().position == "A"
     assert Outcome.objects.get().ring.name == "ideas"
 
 

@@ -64,3 +64,11 @@ def test_a_needed_judge_keeps_a_little():
 )
 def test_a_share_has_its_wilson_interval(hits, of, shown):
     assert str(Share(hits, of)) == shown
+
+
+def test_fixing_a_good_judge_neither_starves_nor_crowns_the_others():
+    pairs = known([0.97, 0.75, 0.75, 0.75], 200)
+    distrusted, *rest = fit(judges(4, j0={"configured": 100, "fixed": True}), pairs)
+    assert (distrusted, min(rest) > 600) == (100, True)
+    kept, *rest = fit(judges(4, j0={"fixed": True}), pairs)
+    assert kept == 1000 > 1.5 * max(rest)

@@ -73,16 +73,21 @@ def test_the_same_pairs_again_count_once(ring):
     assert (weighing_of(ring).pairs, weighing_of(ring).finding) == (4, "too_few")
 
 
-def test_a_changed_neuron_starts_afresh_and_the_record_outlives_its_run(ring, taught):
+def test_a_changed_neuron_starts_afresh_and_the_record_outlives_its_run(ring, panel, taught):
     delete_run(taught)
     assert (Run.objects.count(), Task.objects.count()) == (0, 0)
     assert weighing_of(ring).weights["ann"] == 4000
     ann = Neuron.objects.filter(name="ann")
     ann.update(timeout_seconds=5)
     assert weighing_of(ring).weights["ann"] == 4000
-    ann.update(url="http://127.0.0.1/another")
+    url = ann.get().url
+    ann.update(url=f"{url}?another")
     assert weighing_of(ring).weights == EQUAL
     assert "ann has another model" in weighing_of(ring).reasons[0]
+    panel.on("judge", first_shown, seats=["ann?another"])
+    assert calibrate(ring, 2).status == "finished"
+    ann.update(url=url)
+    assert weighing_of(ring).weights["ann"] == 4000
 
 
 @pytest.mark.parametrize("changed", [{"model": "other"}, {"bias": "creative"}])
@@ -189,3 +194,9 @@ def test_self_preference_and_failures_are_counted(ring, panel, owner, client):
     ann, bob, *_ = client.get(f"/teams/{ring.team_id}/neurons/").context["seats"]
     assert (ann.own.percent, ann.peers.percent, ann.failures.hits) == (100, 0, 1)
     assert bob.flips.percent == 100
+
+
+def test_a_calibration_can_go_on_with_one_judge(ring, panel):
+    panel.on("judge", down, seats=["bob", "cy", "dee"])
+    runs.resume_run(run := calibrate(ring, 2), without=["bob", "cy", "dee"])
+    assert list(report(drain(run))["judges"]) == ["ann"]

@@ -9,7 +9,7 @@ from rings.models import Team, User
 from rings.text import storable
 from rings.writing import writing
 from tournaments.kinds import Json, kind_of
-from tournaments.models import Event, Memory, Run
+from tournaments.models import Event, Memory, Run, Task
 from tournaments.protocol.claims import overlap, words_of
 from tournaments.protocol.replies import clip
 
@@ -21,6 +21,8 @@ def approve(run: Run, user: User | None, finding: int) -> Memory:
     told = kind_of(run).told(run, False) if run.kind == "convergence" else {"convergent": []}
     if not (row := next((row for row in told["convergent"] if row["id"] == finding), None)):
         raise BadInput("Only a convergent finding of a finished convergence test can be kept.")
+    if all(claim["flawed"] for claim in row["runs"]):
+        raise BadInput("In every run, the evidence for this finding failed its check.")
     with writing():
         if kept := run.memories.filter(provenance__finding=finding).first():
             return kept
@@ -54,7 +56,31 @@ def recall(team: Team, task: str) -> list[Memory]:
     return sorted(entries, key=lambda entry: -overlap(words, words_of(_text(entry))))[:RECALLED]
 
 
-def for_neurons(entry: Memory) -> Json:
+def brief(team: Team, task: Task, afresh: bool) -> None:
+    """Put entries in a task's context. Of those that it inherits, only the sound ones stay."""
+    if afresh:
+        entries = [_for_neurons(entry) for entry in recall(team, task.text)]
+    elif entries := task.context.get("memory", []):
+        sound = [_for_neurons(entry) for entry in team.memory_set.filter(contradiction="")]
+        entries = [entry for entry in entries if entry in sound]
+    rest = {name: given for name, given in task.context.items() if name != "memory"}
+    task.context = rest | ({"memory": entries} if entries else {})
+
+
+def for_gate(team: Team, task: str) -> list[Json]:
+    """To look for contradictions once the runs have ended. "Yes" means nothing without its task."""
+    return [
+        {
+            "id": entry.pk,
+            "statement": entry.statement,
+            "setting": f"(Found on {entry.at.date()}, about “{entry.provenance['title']}”) ",
+        }
+        for entry in recall(team, task)
+        if words_of(task) & words_of(_text(entry))
+    ]
+
+
+def _for_neurons(entry: Memory) -> Json:
     return {
         "statement": clip(entry.statement, 1000),
         "certainty": entry.certainty,

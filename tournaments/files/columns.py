@@ -8,7 +8,11 @@ from datetime import datetime
 from functools import lru_cache, partial
 
 Reader = Callable[[str], object]  # None: the cell does not fit
-_EMPTY = frozenset(("", "-", "–", "na", "n/a", "#n/a", "null", "none", "nan"))
+_EMPTY = frozenset(("", "-", "–", "na", "n/a", "#n/a", "null", "none", "nan", "?"))
+_ERROR = re.compile(r"#[A-Z/0]+[!?]")  # a spreadsheet's
+_FLOAT = re.compile(r"-?(?:[1-9]\d*|0)?\.?\d+(?:[eE][-+]?\d\d?)?", re.ASCII)
+_CODE = re.compile(r"\+[\d ]{8,}|\d{1,3}(?:\.\d{3}){3}")  # a telephone, or an IP address
+_SAMPLE = 100
 _ENGLISH = re.compile(
     r"(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:[, '\xa0\u202f]\d{3}){1,4})(?:\.\d+)?", re.ASCII
 )
@@ -20,7 +24,12 @@ _MOMENT = re.compile(r"(.{6,20}?)(?:,?[ T](\d\d?):(\d\d)(:\d\d(?:\.\d+)?)?(?: ?(
 def _number(cell: str, comma: bool = False) -> object:
     if cell.isascii() and cell.isdigit():  # A leading zero makes it a code, and not a number.
         return int(cell) if len(cell) < 16 and (cell[0] != "0" or cell == "0") else None
-    if len(cell) > 40 or not (found := _SIGNED.fullmatch(cell)):
+    if len(cell) > 40 or _CODE.fullmatch(cell):
+        return None
+    plain = cell.translate(_SWAPPED) if comma else cell
+    if (plain.lstrip("-")[:1] == "." or "e" in plain.lower()) and _FLOAT.fullmatch(plain):
+        return float(plain)
+    if not (found := _SIGNED.fullmatch(cell)):
         return None
     digits = found[3].translate(_SWAPPED) if comma else found[3]
     if not _ENGLISH.fullmatch(digits) or (found[1] == "(") != bool(found[4]):
@@ -44,7 +53,7 @@ def _day(text: str, formats: tuple[str, ...]) -> str | None:
 
 def _moment(cell: str, *formats: str) -> object:
     found = _MOMENT.fullmatch(cell) if len(cell) < 50 else None
-    if not found or not (day := _day(found[1], formats)):
+    if not found or ":" in found[1] or not (day := _day(found[1], formats)):
         return None
     if not found[2]:
         return day
@@ -56,7 +65,9 @@ _PLAIN = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y"
 _READERS: dict[str, Reader] = {
     "with a decimal point": _number,
     "with a decimal comma": partial(_number, comma=True),
-    "day first": lambda cell: _moment(cell, *_PLAIN, "%d %m %Y", *["%d %m %y"] * ("/" in cell)),
+    "day first": lambda cell: _moment(
+        cell, *_PLAIN, "%d %m %Y", *["%d %m %y"] * ("." not in cell[:6])
+    ),
     "month first": lambda cell: _moment(
         cell, *_PLAIN, *["%m %d %Y", "%m %d %y"] * ("." not in cell[:6])
     ),
@@ -70,27 +81,41 @@ class Column:
         self.filled = False
         self.doubt = ""  # a cell that the readers left in the running read differently
         self.reader: Reader = str
-        self._last = ""
+        self._last, self._odd = "", ""
+        self._sample: list[str] = []
+        self._percent: set[bool] = set()
 
     def see(self, cell: str) -> None:
         self.filled = self.filled or bool(cell)
-        if not self.readers or cell == self._last or cell.lower() in _EMPTY:
+        if (not self.readers and len(self._sample) >= _SAMPLE) or cell == self._last:
             return
+        if cell.lower() in _EMPTY or (cell[0] == "#" and _ERROR.fullmatch(cell)):
+            return
+        if len(self._sample) < _SAMPLE:
+            self._sample.append(cell)
+        self._percent.add(cell[-1] == "%")
         self._last, values = cell, {name: read(cell) for name, read in self.readers.items()}
         if None in values.values():
             self.readers = {n: read for n, read in self.readers.items() if values[n] is not None}
+            self._odd = cell
         if not self.doubt and len({values[name] for name in self.readers}) > 1:
             self.doubt = cell
 
     def settle(self, title: str, notes: list[str]) -> str:
         """Returns its type."""
-        ways = list(self.readers) if self._last else []
+        ways, why = list(self.readers) if self._last else [], ""
         numeric = bool(ways) and "decimal" in ways[0]
-        if ways[1:] and self.doubt and not (numeric and self.english):
-            notes.append(f"“{title}” stays text: “{self.doubt}” can be read {' or '.join(ways)}.")
+        fitting = max(sum(read(c) is not None for c in self._sample) for read in _READERS.values())
+        if numeric and len(self._percent) > 1:
+            why = "only some of its numbers are percentages"
+        elif ways[1:] and self.doubt and not (numeric and self.english):
+            why = f"“{self.doubt}” can be read {' or '.join(ways)}"
         elif ways:
             self.reader = self.readers[ways[0]]
             return "number" if numeric else "date"
+        elif 2 * fitting > len(self._sample) and not self._odd.isdigit():
+            why = f"“{self._odd[:40]}” is unlike its other cells"
+        notes += [f"“{title}” stays text: {why}."] * bool(why)
         return "text"
 
     def read(self, cell: str) -> object:

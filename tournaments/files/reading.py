@@ -7,6 +7,7 @@ import io
 import json
 import re
 import zlib
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -37,6 +38,7 @@ class Read:
     size: int = 0
     text: list[Packed] = field(default_factory=list)
     lines: int = 0
+    breaks: list[int] = field(default_factory=list)  # the file's own line, for each break put in
     tables: list[tables.Table] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -78,13 +80,16 @@ def _read(found: Read) -> Read:
         _keep(found, _decoded(content, found.notes))
         first = next(line for line in _lines(found) if line.strip())
         if ending in ("csv", "tsv"):
-            found.tables = tables.of_csv(stem, lambda: _decoded(content, []), found.notes)
+            likely = "\t" if ending == "tsv" else ","
+            found.tables = tables.of_csv(stem, lambda: _decoded(content, []), found.notes, likely)
         elif ending in ("jsonl", "ndjson") or re.fullmatch(r'\s*\{\s*".*\}\s*', first):
             found.tables = tables.of_json(stem or name, lambda: _decoded(content, []), found.notes)
     elif documents.is_docx(content, MAX_BYTES):
         _keep(found, documents.docx_lines(content, found.notes))
     else:
         _keep(found, _sheet_lines(found, stem or name, content))
+    for table in found.tables if found.breaks else ():
+        tables.renumber(table, lambda line: line + bisect_left(found.breaks, line))
     return found
 
 
@@ -134,16 +139,16 @@ def _split(rows: list[tuple[int, str]]) -> Iterator[tuple[int, list[str]]]:
 
 
 def _keep(found: Read, lines: Iterable[str]) -> None:
-    readable, broken = False, 0
+    readable = False
 
     def counted() -> Iterator[str]:
-        nonlocal readable, broken
-        for line in lines:
+        nonlocal readable
+        for number, line in enumerate(lines, 1):
             found.size += len(line) + 1
             if found.size > MAX_BYTES + 1:
                 raise BadInput(TOO_LARGE)
             readable = readable or not re.fullmatch(r"\s*|\[Sheet .*\]", line)
-            broken += len(line) > _LONGEST_LINE
+            found.breaks += [number] * (max(0, len(line) - 1) // _LONGEST_LINE)
             for start in range(0, len(line) or 1, _LONGEST_LINE):
                 found.lines += 1
                 if found.lines > MAX_LINES:
@@ -153,7 +158,7 @@ def _keep(found: Read, lines: Iterable[str]) -> None:
     found.text = pack(counted())
     if not readable:
         raise BadInput("It has no readable text.")
-    if broken:
+    if broken := len(set(found.breaks)):
         found.notes.append(f"Lines broken after {_LONGEST_LINE:,} characters: {broken:,}.")
 
 

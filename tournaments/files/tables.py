@@ -8,12 +8,13 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any
 
 from rings.text import storable
 from tournaments.files.columns import Column
-from tournaments.files.packing import Packed, pack
+from tournaments.files.packing import Packed, pack, unpack
 from tournaments.sheets import SEPARATORS
 
 MAX_COLUMNS = 500
@@ -39,30 +40,31 @@ def sql_name(text: str, taken: Iterable[str] = ()) -> str:
     return next(n for i in range(len(used) + 1) if (n := name + f"_{i + 1}" * bool(i)) not in used)
 
 
-def of_csv(name: str, lines: Lines, notes: list[str]) -> list[Table]:
+def of_csv(name: str, lines: Lines, notes: list[str], likely: str) -> list[Table]:
     csv.field_size_limit(2**31 - 1)
 
-    def steadiness(separator: str) -> tuple[int, int]:
+    def steadiness(separator: str) -> tuple[int, bool, int]:
         sample = csv.reader(islice(lines(), _SAMPLE), delimiter=separator)
         widths = Counter(len(cells) for cells in sample if len(cells) > 1)
-        return max(((n, width) for width, n in widths.items()), default=(0, 0))
+        rows, width = max(((n, width) for width, n in widths.items()), default=(0, 0))
+        return rows, separator == likely == "\t", width
 
     separator = max(SEPARATORS, key=steadiness)
 
-    def rows() -> Iterator[tuple[int, list[str]]]:
-        ended = (f"{line}\n" for line in lines())
-        reader, line = csv.reader(ended, delimiter=separator, skipinitialspace=True), 1
+    def rows(quote: str | None) -> Iterator[tuple[int, list[str]]]:
+        ended, line = (f"{line}\n" for line in lines()), 1
+        reader = csv.reader(
+            ended, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
+        )
         for cells in reader:
             yield line, cells
-            if reader.line_num - line > 1000:
-                raise csv.Error(f"the quote in line {line} is never closed")
             line = reader.line_num + 1
 
     try:
-        return of_cells(name, rows, notes, english=separator == ",")
-    except csv.Error as error:
-        notes.append(f"It is read as text and not as a table, since {error}.")
-        return []
+        return of_cells(name, partial(rows, '"'), notes, english=separator == ",")
+    except csv.Error:
+        notes.append("A quote is out of place, so all quotes are read as ordinary characters.")
+        return of_cells(name, partial(rows, None), notes, english=separator == ",")
 
 
 def of_cells(name: str, rows: Rows, notes: list[str], english: bool = True) -> list[Table]:
@@ -72,16 +74,7 @@ def of_cells(name: str, rows: Rows, notes: list[str], english: bool = True) -> l
 
     if not (sample := list(islice(filled(), _SAMPLE))):
         return []
-    # A title above the header fills fewer cells than the rows below do.
-    widths = [sum(map(bool, cells)) for _, cells in sample]
-    usual = max(Counter(widths).items(), key=lambda seen: (seen[1], seen[0]))[0]
-    least = usual if usual in widths[:10] and usual < 4 else max(2, usual - 1)
-    above, header = next(
-        (row for row, n in zip(sample, widths, strict=True) if n >= least), sample[0]
-    )
-    if re.fullmatch(r"\d[\d.,:/TZ+ -]*", header[0]):
-        above, header = above - 1, []
-        notes.append("It seems to have no header, so its columns are numbered.")
+    above, header = _header(sample, notes)
 
     def body() -> Iterator[tuple[int, list[str]]]:
         return ((line, cells) for line, cells in filled() if line > above and cells != header)
@@ -109,6 +102,36 @@ def of_cells(name: str, rows: Rows, notes: list[str], english: bool = True) -> l
         for line, cells in body()
     )
     return [_table(name, types, values)]
+
+
+def _header(sample: list[tuple[int, list[str]]], notes: list[str]) -> tuple[int, list[str]]:
+    """Its line and its cells. A title above it is narrower than the rows below."""
+
+    def width(cells: list[str]) -> int:
+        filled = [n for n, cell in enumerate(cells, 1) if cell]
+        return filled[-1] if filled[1:] else 1
+
+    widths = [width(cells) for _, cells in sample]
+    ((usual, _),) = Counter(reversed(widths)).most_common(1)
+    least = usual if usual < 4 else usual - 1
+    # The first cell of a two-column header can be empty too.
+    heads = (
+        n
+        for n, (_, row) in enumerate(sample)
+        if widths[n] >= least or (usual == 2 and any(row[1:]))
+    )
+    line, header = sample[first := next(heads)]
+    if any(n > 1 for n in widths[:first]):
+        notes.append(f"Its header is taken to be line {line}, and what is above it is left out.")
+    if re.fullmatch(r"\d[\d.,:/TZ+ -]*", header[0]):
+        notes.append("It seems to have no header, so its columns are numbered.")
+        return line - 1, []
+    return line, header
+
+
+def renumber(table: Table, place: Callable[[int], int]) -> None:
+    rows = (json.loads(row) for piece in table.pieces for row in unpack(piece.data))
+    table.pieces = pack(json.dumps([place(line), *rest]) for line, *rest in rows)
 
 
 def of_json(name: str, lines: Lines, notes: list[str]) -> list[Table]:

@@ -11,6 +11,7 @@ from tournaments.advance import advance, change
 from tournaments.flows.kinds import Flow
 from tournaments.flows.wording import WAYS
 from tournaments.models import Event, Outcome, Run, Settlement
+from tournaments.people.attendance import REMOVED
 from tournaments.protocol.flow import Ruling, Step
 from tournaments.settling import MAX_NOTE
 from tournaments.track.outcomes import learn
@@ -51,6 +52,8 @@ def rule(
             if any(member["kind"] == "model" for member in run.lineup.values()):
                 spending.refuse_past_cap(run.team_id)
             run.participants.update(closed=False)
+            gone = run.participants.filter(expert=None).values_list("seat", flat=True)
+            change(run, without=run.without | dict.fromkeys(gone, REMOVED))
             change(
                 run, status=Run.Status.RUNNING, ended_at=None, result="", driver=drivers.current()
             )

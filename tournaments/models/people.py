@@ -38,6 +38,8 @@ class Participant(models.Model):
 
     @property
     def job(self) -> str:
+        if "seats" not in self.run.frozen_spec:  # Its parts have the seats.
+            return "take part"
         seat = next(seat for seat in self.run.spec.seats if seat.name == self.seat)
         return " and ".join(["submit"] * seat.submits + ["judge"] * seat.judges)
 

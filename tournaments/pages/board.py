@@ -14,11 +14,12 @@ from tournaments import family
 from tournaments.access import Access
 from tournaments.activity import Activity, activities
 from tournaments.kinds import kind_of
+from tournaments.models import Run
 from tournaments.pages import convergence, rowwise
 from tournaments.pages.bracket import bracket
 from tournaments.pages.flow import flow
 from tournaments.pages.told import own_turns
-from tournaments.people.awaited import roll_call
+from tournaments.people.awaited import Roll, roll_call
 from tournaments.protocol.history import View
 
 # The drawing is 100 wide.
@@ -42,9 +43,7 @@ def board(access: Access) -> dict[str, Any]:
         "access": access,
         "run": run,
         "mail": settings.MAIL_SERVER,
-        "roll": roll_call(run)
-        if (access.reads_all or access.steers) and not kind_of(run).leads
-        else [],
+        "roll": _roll(access) if access.reads_all or access.steers else [],
         "veiled": access.veiled(view),
         "view": view,
         "places": places,
@@ -72,6 +71,15 @@ def _tournament(access: Access, view: View) -> dict[str, Any]:
         for position in sorted(view.standing(), key=lambda p: (-len(p.won), p.label))
     ]
     return {"race": race, "brackets": [(round_, bracket(round_, view)) for round_ in view.rounds]}
+
+
+def _roll(access: Access) -> list[Roll]:
+    """Of a run that leads others, those whom its parts await, unless that would be a hint."""
+    run = access.run
+    if not (run.people and kind_of(run).leads) or access.blind:
+        return roll_call(run)
+    parts = Run.objects.filter(root=run.family, assignments__state="awaited").distinct()
+    return [entry for part in parts.order_by("pk")[:10] for entry in roll_call(part) if entry.owes]
 
 
 def _trails(access: Access) -> Any:

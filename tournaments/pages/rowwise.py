@@ -36,15 +36,13 @@ def evaluation(access: Access, view: View) -> dict[str, Any]:
         rows = rows.annotate(
             opening=Left("child__task__text", 400), said=Left("child__answer", 200)
         )
-        shown["missed"] = rows.values("opening", "said", "child__code", "cells__expected")[
-            :ROWS_SHOWN
-        ]
+        shown["missed"] = rows.values("opening", "said", "child__code", "cells")[:ROWS_SHOWN]
         shown["missed_count"] = rows.count()
     return shown
 
 
 def judges_of(weighing: Weighing) -> list[dict[str, Any]]:
-    top = max(max(judge["weight"], judge["configured"], 1) for judge in weighing.judges)
+    top = max([1, *(max(judge["weight"], judge["configured"]) for judge in weighing.judges)])
     return [
         judge
         | {"agreement": Share(judge["right"], judge["right"] + judge["wrong"])}

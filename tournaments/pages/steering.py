@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from itertools import product
 
 from django.contrib import messages
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
@@ -20,6 +21,7 @@ from rings.writing import writing
 from tournaments import runs
 from tournaments.access import Access, open_run
 from tournaments.forms import BudgetForm
+from tournaments.kinds import kind_of
 from tournaments.models import Event, Participant
 from tournaments.people import attendance, letters
 
@@ -59,7 +61,7 @@ def steer(request: HttpRequest, code: str) -> HttpResponse:
 @require_POST
 def steer_person(request: HttpRequest, code: str, person_id: int) -> HttpResponse:
     access = open_run(visitor_of(request), code, "steers")
-    person = get_object_or_404(access.run.participants, pk=person_id)
+    person = get_object_or_404(_people(access), pk=person_id)
     with faults_shown(request):
         if "copy" in request.POST:
             return _copy_link(request, access, person)
@@ -76,11 +78,12 @@ def steer_person(request: HttpRequest, code: str, person_id: int) -> HttpRespons
 def steer_awaited(request: HttpRequest, code: str) -> HttpResponse:
     """Everyone else who is awaited, for an owner who may not know who that is."""
     access = open_run(visitor_of(request), code, "steers")
-    others = [p for p in access.run.participants.all() if p != access.person and p.owed()]
+    others = [p for p in _people(access) if p.seat not in access.invited and p.owed()]
     try:
         with writing():
             for name, person in product(request.POST.keys() & _ABOUT_THE_AWAITED, others):
-                _ABOUT_A_PERSON[name](person, access.user)
+                if person.owed():  # Going on without them in one part does so in all.
+                    _ABOUT_A_PERSON[name](person, access.user)
         messages.success(request, "That is done, for everyone else who is awaited.")
     except BadInput:
         # The real message would name them.
@@ -89,6 +92,12 @@ def steer_awaited(request: HttpRequest, code: str) -> HttpResponse:
             "Nothing was done: too few judges would be left, or it is too soon for another nudge.",
         )
     return redirect(access.run)
+
+
+def _people(access: Access) -> QuerySet[Participant]:
+    run = access.run
+    below = Q(run__root=run.family, run__ended_at=None) if kind_of(run).leads else Q(run=run)
+    return Participant.objects.filter(Q(run=run) | below)
 
 
 def _copy_link(request: HttpRequest, access: Access, person: Participant) -> HttpResponse:

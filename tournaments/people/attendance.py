@@ -16,12 +16,14 @@ from rings.writing import writing
 from tournaments import drivers, family, journal, queue, wording
 from tournaments.advance import advance, change, still_open
 from tournaments.assigning import awaiting, wake
+from tournaments.kinds import kind_of
 from tournaments.models import Assignment, Event, Participant, Run
 from tournaments.people import letters
 from tournaments.protocol.replies import Reply
 from tournaments.spending import Spend
 
 State = Assignment.State
+REMOVED = "No longer asked by this team."
 
 
 def answer(
@@ -53,8 +55,7 @@ def decline(person: Participant, reason: str = "") -> None:
         still_open(run := person.run)
         if person.attendance != "declined":
             Event.objects.create(run=run, who=person.seat, action="declined", detail=reason)
-            run.declined.append(person.seat)
-            run.without.pop(person.seat, None)
+            _note(run, [person.seat], declined=True)
             _go_on(run)
 
 
@@ -67,9 +68,7 @@ def come_back(person: Participant, asked_by: User | None = None) -> None:
             Event.objects.create(run=run, user=asked_by, action="called back", detail=person.seat)
         else:
             Event.objects.create(run=run, who=person.seat, action="came back")
-        run.without.pop(person.seat, None)
-        run.declined = [seat for seat in run.declined if seat != person.seat]
-        await_again(run, person.seat)
+        _note(run, [person.seat])
         _go_on(run)
 
 
@@ -90,8 +89,7 @@ def go_on_without(person: Participant, by: User) -> None:
         still_open(run := person.run)
         owed = _still_owed(person)
         Event.objects.create(run=run, user=by, action="went on without", detail=person.seat)
-        run.without[person.seat] = "The run went on without them."
-        advance(run, without=run.without)
+        _note(run, [person.seat], absent="The run went on without them.")
         if run.assignments.filter(pk__in=[each.pk for each in owed], state=State.FAILED).exists():
             raise BadInput(f"The run cannot go on without {person}: too few would be left.")
 
@@ -110,10 +108,11 @@ def pass_deadlines() -> None:
         late = sorted(set(overdue.values_list("run_id", "seat")))
         for run_id, seats in groupby(late, key=lambda pair: pair[0]):
             run = Run.objects.get(pk=run_id)
-            for _, seat in seats:
+            # One that missed a deadline elsewhere in the family is already absent here.
+            missing = [seat for _, seat in seats if not run.ended and seat not in run.without]
+            for seat in missing:
                 Event.objects.create(run=run, who=seat, action="missed the deadline")
-                run.without[seat] = "No answer by the deadline."
-            advance(run, without=run.without)
+            _note(run, missing, absent="No answer by the deadline.")
 
 
 def unpause(members: Sequence[Run], user: User | None = None) -> None:
@@ -146,13 +145,8 @@ def withdraw(person: Participant, by: User | None = None) -> None:
         if not theirs.update(expert=None):
             return
         Event.objects.create(run_id=person.run.family, user=by, action="took out", detail=seat)
-        # The root first, since later runs take from it who is missing.
-        for run in family.unended(person.run):
-            run.refresh_from_db()
-            if seat in run.people and not run.ended:
-                gone = {} if seat in run.declined else {seat: "No longer asked by this team."}
-                change(run, without=run.without | gone)
-                advance(run)
+        if seat not in person.run.declined:
+            _note(person.run, [seat], absent=REMOVED)
 
 
 def expert_removed(instance: Expert, origin: object, **_: Any) -> None:
@@ -167,9 +161,26 @@ def _still_owed(person: Participant) -> list[Assignment]:
     raise BadInput(f"The run is no longer waiting for {person}.")
 
 
+def _note(run: Run, seats: Sequence[str], absent: str = "", declined: bool = False) -> None:
+    """With neither, they are back. It holds in every part of the family, and in those to come."""
+    members = [each for each in family.unended(run) if each.people.intersection(seats)]
+    for each in members:
+        theirs = [seat for seat in seats if seat in each.people]
+        without = {seat: why for seat, why in each.without.items() if seat not in theirs}
+        change(
+            each,
+            without=without | (dict.fromkeys(theirs, absent) if absent else {}),
+            declined=[seat for seat in each.declined if seat not in theirs] + theirs * declined,
+        )
+        for seat in () if absent or declined else theirs:
+            await_again(each, seat)
+    for each in (each for each in members if not kind_of(each).leads):
+        each.refresh_from_db()
+        advance(each)
+
+
 def _go_on(run: Run) -> None:
     """A run that paused for want of people resumes by itself once it has enough of them."""
-    advance(run, without=run.without, declined=run.declined)
     members = family.unended(run)
     failed = Assignment.objects.filter(run__in=members, state=State.FAILED)
     if members and members[0].pause == Run.Pause.TOO_FEW and not failed.exists():

@@ -20,6 +20,7 @@ class Child:
     spec: Json = field(default_factory=dict)  # in place of its panel's own
     seat: str = ""  # if only one is to be asked
     answer_form: str = "open"
+    guests: bool = True
 
     def seed(self, parents: int) -> int:
         mixed = blake2b(f"{parents}|{self.key}".encode(), digest_size=6).digest()

@@ -26,6 +26,7 @@ class Claim:
     citations: list[Json] = field(default_factory=list)
     flawed: bool = False
     answer: Answer | None = None
+    setting: str = ""  # for one that was made about another task
 
     @property
     def wording(self) -> str:
@@ -58,10 +59,10 @@ def findings_in(run: int, solution: Json) -> list[Claim]:
 
 
 def conclusion_of(run: int, solution: Json, form: AnswerForm) -> Claim:
-    """Its answer, or else its firmest finding, or else its text."""
+    """Its answer, or else the first finding that it asserts, or else its text."""
     asserted = [claim for claim in findings_in(run, solution) if claim.asserted]
     if not solution["answer"] and asserted:
-        return max(asserted, key=lambda claim: FIRMNESS[claim.certainty])
+        return asserted[0]
     statement = cut(solution["answer"] or solution["text"], MAX_NOTE)
     return Claim(run, statement, answer=normalise(solution["answer"], form))
 

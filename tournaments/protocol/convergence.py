@@ -22,6 +22,7 @@ from tournaments.protocol.spec import AnswerForm
 Verdict = Literal["converged", "majority", "complementary", "contradictory", "inconclusive"]
 # To a sitting of the gate, besides the main conclusions.
 MAX_PAIRS, MAX_MEMORY_PAIRS = 40, 10
+_APART = ("contradicts", "unrelated")
 
 
 class Contestant(BaseModel):
@@ -61,12 +62,17 @@ class Test:
             return one.asserted != two.asserted
         return self.relation(one, two) == "contradicts" and one.asserted and two.asserted
 
+    def denials(self) -> list[Pair]:
+        """Each conclusion, with each thing that another run rules out."""
+        denied = [claim for claim in self.findings if not claim.asserted]
+        return [(one, two) for one, two in product(self.conclusions, denied) if one.run != two.run]
+
     def groups(self, found: Sequence[Claim]) -> list[list[Claim]]:
-        """Claims that say the same. A chain of likenesses never joins two that contradict."""
+        """Claims that say the same. A chain of likenesses never joins two that were told apart."""
         groups = [[claim] for claim in found]
         for one, two in (p for p in claims.across(found) if self.relation(*p) == "same"):
             first, second = (next(g for g in groups if claim in g) for claim in (one, two))
-            apart = any(self.relation(*pair) == "contradicts" for pair in product(first, second))
+            apart = any(self.relation(*pair) in _APART for pair in product(first, second))
             if first is not second and not apart:
                 first += second
                 groups.remove(second)
@@ -86,13 +92,13 @@ def play_test(spec: ConvergenceSpec, subject: Json, replies: Mapping[str, Json])
         if not all(test.runs):
             return test
         main = claims.likeliest(claims.across(test.conclusions))
-        known = {*test.heard, *map(claims.key_of, main)}
         others = [
-            p
-            for p in claims.likeliest(claims.across(test.findings))
-            if claims.key_of(p) not in known
+            *claims.likeliest(test.denials()),
+            *claims.likeliest(claims.across(test.findings)),
         ]
-        if not _hear(test, spec, f"gate/{sitting}", [*main, *others[:MAX_PAIRS]]):
+        known = {*test.heard, *map(claims.key_of, main)}
+        fresh = {key: pair for pair in others if (key := claims.key_of(pair)) not in known}
+        if not _hear(test, spec, f"gate/{sitting}", [*main, *[*fresh.values()][:MAX_PAIRS]]):
             return test
         if (verdict := _verdict(test)) == "converged":
             break
@@ -112,7 +118,7 @@ def _enter(test: Test, spec: ConvergenceSpec, said: Json | None) -> None:
 def _hear(test: Test, spec: ConvergenceSpec, key: str, pairs: Sequence[Pair]) -> bool:
     if not (pairs := [pair for pair in pairs if claims.key_of(pair) not in test.heard]):
         return True
-    subject = {"pairs": [[claim.statement for claim in pair] for pair in pairs]}
+    subject = {"pairs": [[claim.setting + claim.statement for claim in pair] for pair in pairs]}
     if said := test.children.ask(Child(key, "gate", spec.gate, subject=subject)):
         test.heard |= zip(map(claims.key_of, pairs), said["relations"], strict=True)
     return bool(said)
@@ -125,14 +131,16 @@ def _verdict(test: Test) -> Verdict:
     agreeing = max(map(len, test.groups(test.conclusions)))
     if 2 * agreeing > runs:
         return "converged" if agreeing == runs else "majority"
-    if any(test.clash(*pair) for pair in pairs):
+    if any(test.clash(*pair) for pair in (*pairs, *test.denials())):
         return "contradictory"
     # To call them compatible would be a guess.
     return "inconclusive" if UNDECIDED in (test.relation(*p) for p in pairs) else "complementary"
 
 
 def _check_memory(test: Test, spec: ConvergenceSpec, memory: Sequence[Json]) -> bool:
-    entries = {Claim(0, entry["statement"]): str(entry["id"]) for entry in memory}
+    entries = {
+        Claim(0, entry["statement"], setting=entry["setting"]): str(entry["id"]) for entry in memory
+    }
     pairs = list(product(entries, (c for c in test.findings if c.held or not c.asserted)))
     if not _hear(test, spec, "gate/memory", claims.likeliest(pairs)[:MAX_MEMORY_PAIRS]):
         return False

@@ -159,7 +159,7 @@ class _Flow:
                         return self._overrule(step, ruling, step.refusals)
                 step.returns += 1
                 incumbent = step.solution
-                refusals = {self.steps[id_].ring: said for id_, said in step.refusals.items()}
+                refusals = [(self.steps[id_].ring, said) for id_, said in step.refusals.items()]
                 context["refusals"] = handoffs.reasons(refusals, self.spec.inherits // 4)
                 context["refused"] = handoffs.passage(step.solution, self.spec.inherits // 4)
                 continue
@@ -181,6 +181,8 @@ class _Flow:
         rules: Json = {}
         if step.needs:
             given["handoffs"] = [step.received[need] for need in step.needs]
+        if ruled := [before.ring for before in self._before(step) if before.ruling]:
+            given["ruled"] = ruled
         if step.id == "plan":
             rules["members"] = [member.model_dump(mode="json") for member in spec.members]
             given["planning"] = {"rings": rules["members"], "most": plans.MAX_SUBTASKS}
@@ -188,9 +190,19 @@ class _Flow:
             kept = ("text", "answer", "key_points", "author", "findings")
             rules["incumbent"] = {name: incumbent[name] for name in kept if incumbent.get(name)}
         # Only the last step gives the kind of answer that the task asks for.
-        form = "open" if step.id == "plan" or self._after(step) else spec.answer_form
+        form = spec.answer_form if self._is_last(step) else "open"
         subject = {"topic": step.topic} if step.topic else {}
-        child = Child(step.attempt, "tournament", step.ring, given, subject, rules, "", form)
+        child = Child(
+            step.attempt,
+            "tournament",
+            step.ring,
+            given,
+            subject,
+            rules,
+            "",
+            form,
+            self._is_last(step),
+        )
         if not (said := self._ask(step, child)):
             raise _Held
         step.said = said
@@ -214,7 +226,10 @@ class _Flow:
     def _review(self, step: Step, later: Step, framing: str) -> Json | None:
         offer = later.received[step.id] = self._handoff(step, later, framing)
         key, context = f"{step.attempt}/review/{later.id}", {"brief": later.brief}
-        return self._ask(step, Child(key, "review", later.ring, context, {"handoff": offer}), later)
+        child = Child(
+            key, "review", later.ring, context, {"handoff": offer}, guests=self._is_last(later)
+        )
+        return self._ask(step, child, later)
 
     def _reframe(self, step: Step, said: Json) -> bool:
         """Whether a step before has found something new to say."""
@@ -267,6 +282,16 @@ class _Flow:
             note = handoffs.cut(ruling.note, self.spec.inherits // len(each.needs) // 6)
             ruled = {"ruling": f"A person {did}. {note}".strip()}
             each.received[step.id] = each.received[step.id] | ruled
+
+    def _is_last(self, step: Step) -> bool:
+        return step.id != "plan" and not self._after(step)
+
+    def _before(self, step: Step) -> list[Step]:
+        """All that it rests on, however far back."""
+        wanted = {*step.needs, *["plan"] * (step.id != "plan")}
+        for each in reversed(self.steps.values()):
+            wanted.update(each.needs if each.id in wanted else ())
+        return [each for each in self.steps.values() if each.id in wanted]
 
     def _after(self, step: Step) -> list[Step]:
         return [later for later in self.steps.values() if step.id in later.needs]

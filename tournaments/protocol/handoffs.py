@@ -58,11 +58,11 @@ def _findings(solution: Json) -> str:
     return ("\n\nFindings:" + "".join(lines)) * ("findings" in solution)
 
 
-def reasons(reviews: dict[str, Json], room: int) -> list[Json]:
+def reasons(reviews: Sequence[tuple[str, Json]], room: int) -> list[Json]:
     """Of the judges who refused, by Ring, without their names."""
     found = [
         (ring, each["reason"] or "No reason was given.")
-        for ring, said in reviews.items()
+        for ring, said in reviews
         for each in said["reviews"]
         if not each["accept"]
     ]

@@ -70,6 +70,8 @@ def shortfall(
     if want.work == "submit" and len(spec.seats) > 1:
         left = [s for s in spec.submitters if s.name not in absent and s.name not in declined]
         return "Fewer than two neurons are left to submit." if len(left) < 2 else None
+    if want.match == "pair":
+        return None if {*want.panel} - {*absent, *declined} else "No judge is left to calibrate."
     if want.work == "judge":
         panel = [s for s in spec.judges if s.name in want.panel and s.name not in declined]
         present = sum(seat.weight for seat in panel if seat.name not in absent)

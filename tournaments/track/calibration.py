@@ -31,10 +31,14 @@ def read_pairs(content: bytes) -> list[TaskRow]:
     rows = sheets.read(content, ("task", "a", "b", "better"), rowwise.MAX_ROWS, "pair")
     labels: dict[str, TaskRow] = {}
     for row in map(_checked, rows):
-        first = labels.setdefault(pair_key(row.task, row.a, row.b), row)
-        if getattr(first, first.better) != getattr(row, row.better):
+        first = labels.setdefault(_key(row)[:-1], row)
+        if _key(first) != _key(row):
             raise BadInput(f"Lines {first.line} and {row.line} disagree about the same pair.")
     return list(labels.values())
+
+
+def _key(row: TaskRow) -> str:
+    return pair_key(row.task, *((row.a, row.b) if row.better == "a" else (row.b, row.a)))
 
 
 def _checked(row: TaskRow) -> TaskRow:
@@ -85,7 +89,7 @@ class Calibration(rowwise.Rowwise):
         score = _score(row.cells, child.reply)
         # A neuron that is mended half-way has another identity from there on.
         known = {child.lineup[seat]["identity"]: vote for seat, vote in score["votes"].items()}
-        return score | {"known": known, "key": pair_key(*map(row.cells.get, ("task", "a", "b")))}
+        return score | {"known": known, "key": _key(TaskRow(**row.cells))}
 
     def finished(self, run: Run) -> None:
         pairs = {score["key"]: score["known"] for score in rowwise.scores(run)}

@@ -35,8 +35,9 @@ class Judge:
 
 def fit(judges: Sequence[Judge], pairs: Sequence[Votes]) -> list[int] | None:
     """None if no judge beats chance."""
-    # One that is fixed at zero is never asked, so the others must do without it.
-    ids = [None if judge.fixed and not judge.configured else judge.identity for judge in judges]
+    # An admin who turns a judge down distrusts it, so the others must be able to do without it.
+    average = sum(judge.configured for judge in judges) / len(judges)
+    ids = [None if j.fixed and j.configured < average / 2 else j.identity for j in judges]
     cast = [Counter(pair[id_] for pair in pairs if id_ and id_ in pair) for id_ in ids]
     tried = [votes for votes in cast if votes]
     if not any(tail(v[1], v[1] + v[-1]) * len(tried) <= _FALSE_ALARMS for v in tried):
@@ -51,7 +52,11 @@ def fit(judges: Sequence[Judge], pairs: Sequence[Votes]) -> list[int] | None:
     needed = np.array([judge.needed and judge.configured > 0 for judge in judges])
     merit = np.where(merit < least, least * needed, merit) * (heard > 0)
     fitted = merit / merit.sum() * weights[heard > 0].sum()
-    trust = np.minimum(1, heard / FULL_TRUST) * np.array([not judge.fixed for judge in judges])
+    fixed = np.array([judge.fixed for judge in judges])
+    # The others keep their proportion to a fixed judge, or they would outvote a better one.
+    if fitted[fixed].sum() > (allowed := weights[fixed & (heard > 0)].sum()):
+        fitted *= allowed / fitted[fixed].sum()
+    trust = np.minimum(1, heard / FULL_TRUST) * ~fixed
     return [round(weight) for weight in weights + trust * (fitted - weights)]
 
 

@@ -11,14 +11,15 @@ from rings.tokens import digest
 from rings.writing import writing
 from tournaments.advance import change
 from tournaments.history import view_of
-from tournaments.models import Event, Outcome, Run, Settlement
+from tournaments.models import Event, Outcome, Ruling, Run, Settlement
 from tournaments.protocol.history import Side, View, other
 
 NONE_RIGHT = "none"
 
 
-def pair_key(task: str, one: str, two: str) -> str:
-    return digest(json.dumps([task, *sorted((one, two))]))[:16]
+def pair_key(task: str, better: str, worse: str) -> str:
+    """The same two texts with the other label differ only in the last letter."""
+    return digest(json.dumps([task, *sorted((better, worse))]))[:16] + "ab"[better > worse]
 
 
 def mark(run: Run, user: User | None, label: str) -> None:
@@ -33,6 +34,10 @@ def mark(run: Run, user: User | None, label: str) -> None:
             learn(run, user, Outcome.Source.MARKED, label)
         elif chosen := Settlement.objects.filter(run=run).exclude(position="").first():
             learn(run, chosen.user, Outcome.Source.SETTLED, chosen.position)
+        elif ruled := Ruling.objects.filter(
+            run=run.parent_id, key=run.key, said__way="choose"
+        ).first():
+            learn(run, ruled.user, Outcome.Source.SETTLED, ruled.said["position"])
         action = "marked as right:" if label else "took back the mark"
         Event.objects.create(run=run, user=user, action=action, detail=label)
         change(run)
@@ -66,9 +71,8 @@ def _votes(run: Run, view: View, label: str) -> dict[str, dict[str, int]]:
         right = [s for s in sides if view.current(match.corner(s).position).label == label]
         if len(right) != 1:
             continue
-        key = pair_key(
-            run.task.text, *(view.solutions[match.corner(s).solution].text for s in sides)
-        )
+        texts = (view.solutions[match.corner(s).solution].text for s in (right[0], other(right[0])))
+        key = pair_key(run.task.text, *texts)
         for vote in match.votes:
             identity = run.lineup[vote.seat]["identity"]
             if identity and vote.choice not in ("absent", "declined"):

@@ -84,7 +84,7 @@ def start_rows(
         raise BadInput(f"A seed is a whole number up to {MAX_SEED - len(rows)}.")
 
     def store(run: Run) -> None:
-        made = (Row(run=run, number=n, cells=storable(row.cells())) for n, row in enumerate(rows))
+        made = (Row(run=run, number=n, cells=row.cells()) for n, row in enumerate(rows))
         Row.objects.bulk_create(made, batch_size=100)
 
     each = frozen.panel

@@ -91,7 +91,10 @@ def _counting(ring: Ring) -> QuerySet[Outcome]:
 def _weigh(ring: Ring, seats: Sequence[Seat], basis: Json, last: Weighing | None) -> Weighing:
     known: dict[str, dict[str, int]] = {}
     for each in _counting(ring).values_list("pairs", flat=True) if basis["outcomes"] else ():
-        known |= each  # A pair that comes again counts once.
+        # A pair that comes again counts once, with its latest label and each judge's latest vote.
+        for key, votes in each.items():
+            known.pop(key[:-1] + "ab"[key[-1] == "a"], None)
+            known[key] = known.get(key, {}) | votes
     identities = [seat.neuron.identity for seat in seats]
     pairs = [votes for votes in known.values() if votes.keys() & identities]
     configured = [int(seat.weight * 1000) for seat in seats]
@@ -110,11 +113,11 @@ def _weigh(ring: Ring, seats: Sequence[Seat], basis: Json, last: Weighing | None
     for seat, identity, given, weight in zip(
         seats, identities, configured, weights or configured, strict=True
     ):
-        name, votes = seat.neuron.name, Counter(pair.get(identity) for pair in pairs)
+        name, cast = seat.neuron.name, Counter(pair.get(identity) for pair in pairs)
         shown.append(
             {"name": name, "configured": given, "fixed": seat.fixed, "weight": weight}
             | {"before": last.weights.get(name, given) if last else given}
-            | {"right": votes[1], "wrong": votes[-1], "abstained": votes[0]}
+            | {"right": cast[1], "wrong": cast[-1], "abstained": cast[0]}
         )
     reasons = list(_changes(last.basis if last else basis | {"outcomes": {}}, basis))
     return Weighing(

@@ -145,6 +145,8 @@ def export_run(
 def upload_file(request: HttpRequest, name: str) -> Any:
     """The body is the file. Answers with what was read, and an `id` to start a run with."""
     me = _me(request)
+    if (request.content_type or "").startswith("multipart/"):
+        raise BadInput("Send the file as the whole body, as `curl --data-binary @FILE` does.")
     stored = storing.store(me.team, me.user, name, request.read(reading.MAX_BYTES + 1))
     return Answer(201, stored.about | {"id": stored.code})
 
