@@ -45,12 +45,13 @@ def checked(files: Sequence[File], written: Written) -> Written:
 
 
 def faults(written: Draft | Revision) -> list[str]:
-    return [
+    found = (
         f"In “{finding.statement[:80]}”: {fault}"
         for finding in written.findings
         for fault in (*(citation.fault for citation in finding.citations), finding.fault)
         if fault
-    ]
+    )
+    return list(dict.fromkeys(found))
 
 
 def _finding(files: Sequence[File], finding: Finding) -> Finding:
