@@ -256,8 +256,10 @@ def test_a_verdict_is_not_misled_by_what_runs_share_or_by_a_chain(ring, panel):
 
 def test_memory_takes_no_made_up_finding_and_a_removed_entry_is_not_handed_on(ring, panel):
     made_up = {"findings": [finding("Plans fail", {"file": "a.log", "quote": "No"})]}
+    unsound = alone(ring, panel, made_up, made_up)
+    assert "Beware: evidence for 1 of them failed" in report(unsound)["summary"]
     with pytest.raises(BadInput, match="failed its check"):
-        memory.approve(alone(ring, panel, made_up, made_up), None, 1)
+        memory.approve(unsound, None, 1)
     entry = memory.approve(alone(ring, panel, claims("Yes"), claims("Yes")), None, 1)
     alone(ring, panel, claims("No"), claims("No"))
     assert "about “Which plan?”) Yes" in str(panel.asked("relate"))

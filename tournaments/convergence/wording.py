@@ -32,6 +32,9 @@ def summary(told: Json, expects: str) -> str:
     convergent, divergent = len(told["convergent"]), len(told["divergent"])
     said += f" Of {wording.count(convergent + divergent, 'finding')}, {convergent} converged."
     said += " The rest are for a person to look at." * bool(divergent)
+    rows = (*told["convergent"], *told["divergent"])
+    if flawed := sum(any(claim["flawed"] for claim in row["runs"]) for row in rows):
+        said += f" Beware: evidence for {flawed} of them failed its check."
     surprise = f" This is a surprise: the runs were expected to {expects}."
     return said + surprise * surprises(told["verdict"], expects)
 
@@ -106,5 +109,5 @@ def _row(row: Json, runs: int) -> Iterator[str]:
     firmly = ", ".join(f"run {c['run']}: {c['certainty'].replace('_', ' ')}" for c in row["runs"])
     held = f"Held by {row['held_by']} of {runs} ({firmly}). {contradiction(row)}"
     held += " Its evidence FAILED A CHECK." * any(claim["flawed"] for claim in row["runs"])
-    yield f"No. {row['id']}: {row['statement']} {held}".strip()
+    yield f"No. {row['id']}: “{row['statement']}” {held}".strip()
     yield from dict.fromkeys(telling.citations(row))
