@@ -38,9 +38,7 @@ services:
 
   worker:
     <<: *verdion
-    # When processors are short, pages go first, and runs take a little longer.
-    cpu_shares: 256
-    command: nice verdion worker --calls ${VERDION_WORKER_CALLS:-256} --grace 60 --alive alive
+    command: verdion worker --calls ${VERDION_WORKER_CALLS:-256} --grace 60 --alive alive
     environment:
       <<: *environment
       # One process cannot keep more than these busy.

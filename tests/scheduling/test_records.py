@@ -26,7 +26,9 @@ def test_an_export_verifies_without_calling_anyone(record, panel):
     assert not panel.asked()
 
 
-@pytest.mark.parametrize("result", ["consensus", "rejection", "majority", "calibration", "evaluation"])
+@pytest.mark.parametrize(
+    "result", ["consensus", "rejection", "majority", "calibration", "evaluation"]
+)
 def test_stored_exports_still_verify(result):
     paths = [path for path in GOLDEN if result in path.name]
     assert {verify(json.loads(path.read_bytes())) for path in paths} == {result}

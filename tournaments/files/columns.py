@@ -18,6 +18,7 @@ _ENGLISH = re.compile(
 )
 _SWAPPED = str.maketrans(",.", ".,")
 _SIGNED = re.compile(r"([-+−(]?)[$€£¥]? ?([-−]?)(\d.*?)(?:[ \xa0]?[$€£¥%])?(\)?)")
+_ISO = re.compile(r"(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d(?:\.\d+)?)", re.ASCII)
 _MOMENT = re.compile(r"(.{6,20}?)(?:,?[ T](\d\d?):(\d\d)(:\d\d(?:\.\d+)?)?(?: ?([AaPp])[Mm])?)?")
 
 
@@ -52,6 +53,8 @@ def _day(text: str, formats: tuple[str, ...]) -> str | None:
 
 
 def _moment(cell: str, *formats: str) -> object:
+    if iso := _ISO.fullmatch(cell):  # The usual case, and several times as quick.
+        return _day(iso[1], _PLAIN) and f"{iso[1]} {iso[2]}"
     found = _MOMENT.fullmatch(cell) if len(cell) < 50 else None
     if not found or ":" in found[1] or not (day := _day(found[1], formats)):
         return None
@@ -79,6 +82,7 @@ class Column:
         """`english`: "1,234" and "1.234" are read as in English, unless other cells object."""
         self.readers, self.english = dict(_READERS), english
         self.filled = False
+        self.open = True  # to being anything but text
         self.doubt = ""  # a cell that the readers left in the running read differently
         self.reader: Reader = str
         self._last, self._odd = "", ""
@@ -87,7 +91,8 @@ class Column:
 
     def see(self, cell: str) -> None:
         self.filled = self.filled or bool(cell)
-        if (not self.readers and len(self._sample) >= _SAMPLE) or cell == self._last:
+        self.open = bool(self.readers) or len(self._sample) < _SAMPLE
+        if cell == self._last:
             return
         if cell.lower() in _EMPTY or (cell[0] == "#" and _ERROR.fullmatch(cell)):
             return
@@ -117,6 +122,3 @@ class Column:
             why = f"“{self._odd[:40]}” is unlike its other cells"
         notes += [f"“{title}” stays text: {why}."] * bool(why)
         return "text"
-
-    def read(self, cell: str) -> object:
-        return self.reader(cell) if cell else None

@@ -148,12 +148,14 @@ def _keep(found: Read, lines: Iterable[str]) -> None:
             if found.size > MAX_BYTES + 1:
                 raise BadInput(TOO_LARGE)
             readable = readable or not re.fullmatch(r"\s*|\[Sheet .*\]", line)
-            found.breaks += [number] * (max(0, len(line) - 1) // _LONGEST_LINE)
-            for start in range(0, len(line) or 1, _LONGEST_LINE):
-                found.lines += 1
-                if found.lines > MAX_LINES:
-                    raise BadInput(f"It has over {MAX_LINES:,} lines.")
-                yield line[start : start + _LONGEST_LINE]
+            if number > MAX_LINES:
+                raise BadInput(f"It has over {MAX_LINES:,} lines.")
+            start = 0
+            while len(line) - start > _LONGEST_LINE:
+                found.breaks.append(number)
+                yield line[start : (start := start + _LONGEST_LINE)]
+            found.lines = number + len(found.breaks)
+            yield line[start:]
 
     found.text = pack(counted())
     if not readable:

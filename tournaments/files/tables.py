@@ -69,7 +69,7 @@ def of_csv(name: str, lines: Lines, notes: list[str], likely: str) -> list[Table
 
 def of_cells(name: str, rows: Rows, notes: list[str], english: bool = True) -> list[Table]:
     def filled() -> Iterator[tuple[int, list[str]]]:
-        tidy = ((line, [cell.strip() for cell in cells]) for line, cells in rows())
+        tidy = ((line, list(map(str.strip, cells))) for line, cells in rows())
         return ((line, cells) for line, cells in tidy if any(cells))
 
     if not (sample := list(islice(filled(), _SAMPLE))):
@@ -82,10 +82,13 @@ def of_cells(name: str, rows: Rows, notes: list[str], english: bool = True) -> l
     columns: list[Column] = []
     ragged = 0
     for _, cells in body():
-        columns += [Column(english) for _ in cells[len(columns) : MAX_COLUMNS]]
-        ragged += bool(header) and any(cells[len(header) :])
+        if len(cells) > len(columns):
+            columns += [Column(english) for _ in cells[len(columns) : MAX_COLUMNS]]
+        if len(cells) > len(header) > 0:
+            ragged += any(cells[len(header) :])
         for column, cell in zip(columns, cells, strict=False):
-            column.see(cell)
+            if column.open:
+                column.see(cell)
     columns += [Column(english) for _ in header[len(columns) : MAX_COLUMNS]]
     if ragged:
         notes.append(f"Rows with more cells than the header, whose columns may be off: {ragged:,}.")
@@ -96,9 +99,9 @@ def of_cells(name: str, rows: Rows, notes: list[str], english: bool = True) -> l
         title = header[n] if n < len(header) else ""
         if title or column.filled:
             types[sql_name(title or f"column_{n + 1}", types)] = column.settle(title, notes)
-            kept.append((n, column.read))
+            kept.append((n, column.reader))
     values = (
-        [line, *(read(cells[n]) if n < len(cells) else None for n, read in kept)]
+        [line, *[read(cells[n]) if n < len(cells) and cells[n] else None for n, read in kept]]
         for line, cells in body()
     )
     return [_table(name, types, values)]
