@@ -1,3 +1,4 @@
+import gc
 from contextlib import closing
 
 import pytest
@@ -19,6 +20,8 @@ post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_perm
 def pytest_collection_modifyitems(items):
     """The slow files first, so that no process is left alone with one at the end."""
     items.sort(key=lambda item: item.path.parent.name not in ("production", "browser", "faults"))
+    gc.freeze()  # Or the collector would walk through every module, again and again.
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

@@ -6,12 +6,9 @@ import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 
-from django.conf import settings
-from django.db.models import Q
-
 from rings.models import Flow, Ring
 from rings.writing import writing
-from tournaments import drivers, runs, sheets
+from tournaments import runs, sheets
 from tournaments.models import Run
 from tournaments.panels import freeze
 from tournaments.sheets import TaskRow
@@ -58,17 +55,22 @@ class Batch:
 
     def halt(self) -> Iterator[Run]:
         """A server would otherwise take the runs up, and go on spending. Gives those unreported."""
-        # Its own driver finds even a run whose start was interrupted. Workers drive everyone's.
-        mine = Q(pk__in=self._unreported) if settings.REDIS_URL else Q(driver=drivers.current())
         with writing():
-            for run in Run.objects.filter(mine, parent=None, status=Run.Status.RUNNING):
+            # A start that was interrupted is either whole, or left no run.
+            made = Run.objects.filter(pk__in=self._unreported)
+            if self._unreported and not made.filter(pk=self._unreported[-1]).exists():
+                self._unreported.pop()
+                self.unstarted.appendleft(self._latest)
+            for run in made.filter(status=Run.Status.RUNNING):
                 (runs.pause_run if run.calls else runs.cancel_run)(run)
         return (Run.objects.get(pk=pk) for pk in self._unreported)
 
     def _start_next(self) -> int:
+        def note(run: Run) -> None:
+            """Before the commit, so that no run exists which `halt` does not know of."""
+            self._latest = self.unstarted.popleft()
+            self._unreported.append(run.pk)
+
         number, row = self.unstarted[0]
         seed = None if self.seed is None else self.seed + number
-        run = runs.start_run(self.ring, row.as_task(), ref=row.ref, seed=seed)
-        self.unstarted.popleft()
-        self._unreported.append(run.pk)
-        return run.pk
+        return runs.start_run(self.ring, row.as_task(), ref=row.ref, seed=seed, prepare=note).pk

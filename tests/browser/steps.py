@@ -14,7 +14,9 @@ expect.set_options(timeout=30_000)
 def launched():
     with sync_playwright() as playwright:
         try:
-            browser = playwright.chromium.launch(executable_path=chromium_on_path())
+            browser = playwright.chromium.launch(
+                executable_path=chromium_on_path(), args=["--disable-gpu"]
+            )
         except Error as error:
             cause = error.message.splitlines()[0]
             missing(f"Chromium did not start, so nothing was tried in a browser. {cause}")

@@ -42,7 +42,7 @@ def refuses_first_facts(seat, request):
 def flows_file(panel, **settings):
     panel.on("submit", draft)
     names = ["facts", "ideas", "verdict", "planners", "clerks", "analysts", "lawyers"]
-    rings = {name: {"purpose": name, "seats": SEATS, "revision": False} for name in names}
+    rings = {name: {"purpose": name, "seats": SEATS, "wins": 1, "rounds": 1} for name in names}
     flows = {"stacks": {"stack": STACK | settings}, "clusters": {"cluster": CLUSTER | settings}}
     return panel.ring_file() | {"rings": rings} | flows
 

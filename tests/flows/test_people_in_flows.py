@@ -132,7 +132,7 @@ def test_guests_sit_only_in_the_last_step_and_one_removed_meanwhile_is_not_await
 
 def test_a_plan_to_revise_is_filled_in(db, panel):
     cluster = with_ada(panel, "cluster", "planners", judges=False)
-    cluster.team.ring_set.update(revision=True)
+    cluster.team.ring_set.update(wins=2, rounds=3)
     desk = at_desk(play(cluster))
     desk.send(text="Zoom in", task1="Price it", topic1="markets", revises="on")
     form = desk.desk().context["form"]
