@@ -94,6 +94,7 @@ def test_a_table_as_people_save_it_reads_the_same(name):
         ("shop,n\nInn,1\nMill,2\nThe Inn, Bath,3\n", "more cells than the header"),
         ("shop,n\nCafé,1\n".encode("cp1252"), "not UTF-8"),
         ("1,2\n3,4\n", "no header"),
+        ("shop,n\nInn,1\nMill,2\nTotal,3\n", "Line 4 looks like a total"),
         ("day,n\n01-02-26,1\n", "day first or month first"),
         ("a,n\nx,9\ny,100\nz,lots\n", "“lots” is unlike its other cells"),
         ("a,n\nx,50%\ny,0.5\n", "only some of its numbers are percentages"),

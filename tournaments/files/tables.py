@@ -19,6 +19,7 @@ from tournaments.sheets import SEPARATORS
 
 MAX_COLUMNS = 500
 _SAMPLE = 50
+_TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|summe|gesamt):?", re.IGNORECASE)
 Lines = Callable[[], Iterable[str]]
 Rows = Callable[[], Iterator[tuple[int, list[str]]]]  # each with its line
 
@@ -80,8 +81,9 @@ def of_cells(name: str, rows: Rows, notes: list[str], english: bool = True) -> l
         return ((line, cells) for line, cells in filled() if line > above and cells != header)
 
     columns: list[Column] = []
-    ragged = 0
-    for _, cells in body():
+    ragged, last = 0, (0, [""])
+    for row in body():
+        _, cells = last = row
         if len(cells) > len(columns):
             columns += [Column(english) for _ in cells[len(columns) : MAX_COLUMNS]]
         if len(cells) > len(header) > 0:
@@ -90,6 +92,8 @@ def of_cells(name: str, rows: Rows, notes: list[str], english: bool = True) -> l
             if column.open:
                 column.see(cell)
     columns += [Column(english) for _ in header[len(columns) : MAX_COLUMNS]]
+    if _TOTAL.fullmatch(next(filter(None, last[1]), "")):
+        notes.append(f"Line {last[0]} looks like a total. Leave it out of sums and counts.")
     if ragged:
         notes.append(f"Rows with more cells than the header, whose columns may be off: {ragged:,}.")
     if len(columns) == MAX_COLUMNS:
