@@ -123,9 +123,9 @@ def _draw(
     form: forms.Form | None = None,
     **said: Any,
 ) -> HttpResponse:
-    run, person = access.run, access.person
-    assert person
-    run.refresh_from_db()
+    # Through the gate again: the run may have ended since, and blindness with it.
+    access, person = _seated(request, access.run.code)
+    run = access.run
     assignment = assignment or person.owed().first()
     elsewhere = awaited_of(seats_of(visitor_of(request))).exclude(run=run)
     shown = {

@@ -16,6 +16,7 @@ class Tour:
         self.faults = []
 
     def __call__(self, page, name):
+        page.wait_for_load_state()
         page.evaluate(AXE_SCRIPT)
         for width, scheme in (1440, "light"), (375, "dark"):
             page.set_viewport_size({"width": width, "height": 800})

@@ -2,9 +2,10 @@
 
 import pytest
 
-from tests.driving import play
+from tests.driving import drain, play
 from tests.panel import BEST
 from tests.visitors import HTMX, Person, play_out, ring_with
+from tournaments.people import attendance
 from tournaments.records import export, verify
 from tournaments.reports import report
 from tournaments.runs import cancel_run, pause_run
@@ -29,6 +30,16 @@ def test_a_persons_solution_wins_like_any_other(ada):
     assert (told["solution"]["text"], told["solution"]["author"]) == ("Plan 9\nwith care", "ada")
     assert told["gaps"] == [] and verify(export(run)) == "consensus"
     assert "Your solution is the Consensus, word for word." in ada.desk().text
+
+
+def test_one_whose_ballot_ends_the_run_at_once_is_told_their_part(ada, monkeypatch):
+    ada.send(text="Plan 9")
+    answer = attendance.answer
+    # A worker can finish the run between the answer being stored and the desk being drawn.
+    monkeypatch.setattr(attendance, "answer", lambda *given: (answer(*given), drain(ada.run))[0])
+    while ada.asked():
+        shown = ada.vote()
+    assert "Your solution is the Consensus, word for word." in shown
 
 
 def test_a_ring_of_people_only(panel):
