@@ -6,6 +6,7 @@ from copy import copy
 
 from rings.connecting import free_name
 from rings.models import Ring, Seat, Stack, Team
+from rings.models.rings import MAX_BUDGET_USD
 from rings.writing import writing
 
 # Each step's name, its Ring's purpose, and its brief.
@@ -46,7 +47,7 @@ def proposal_stack(ring: Ring) -> Stack:
             team=ring.team,
             name=_name(ring.team, ring.name, "proposal"),
             purpose="Analysis, then creative synthesis, then strategic evaluation.",
-            budget_usd=min(3 * ring.budget_usd, 100_000),
+            budget_usd=min(3 * ring.budget_usd, MAX_BUDGET_USD),
         )
         for order, (name, purpose, brief) in enumerate(PROPOSAL, 1):
             made = clone(ring, name, purpose=purpose, example="")

@@ -23,3 +23,8 @@ def _clean(value: Any) -> Any:
     if isinstance(value, list):
         return [_clean(item) for item in value]
     return value
+
+
+def id_in(text: str) -> int:
+    """Or 0, which no row has."""
+    return int(text) if text.isdecimal() and len(text) < 18 else 0

@@ -13,11 +13,11 @@ from django.utils import timezone
 from rings import rows
 from tournaments.advance import pause
 from tournaments.history import replies_of, stored_replies
-from tournaments.kinds import Json, Kind, kind_of
+from tournaments.kinds import Kind, kind_of
 from tournaments.models import Assignment, Run, TrailStep
 from tournaments.protocol import Spec
 from tournaments.protocol.history import View
-from tournaments.protocol.replies import Gap, Reply, dump_reply, load_reply
+from tournaments.protocol.replies import Gap, Json, Reply, dump_reply, load_reply
 from tournaments.protocol.wants import Want, shortfall
 from tournaments.signals import announce_work
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from rings.errors import BadInput
 from tournaments.models import Run
-from tournaments.protocol.replies import clip
+from tournaments.protocol.handoffs import cut, passages
 from tournaments.reports import report
 
-# Every call of the follow-up carries these, so they are bounded. A cut ends in “…”.
+# Every call of the follow-up carries these, so they are bounded.
 _TASK_LENGTH, _SOLUTION_LENGTH, _DISSENT_LENGTH = 4_000, 8_000, 6_000
 
 
@@ -25,14 +25,9 @@ def earlier_result(run: Run) -> dict[str, Any]:
     outcome = "The panel reached no Consensus." + " A person chose this position:" * bool(won)
     room = _DISSENT_LENGTH if won else _DISSENT_LENGTH + _SOLUTION_LENGTH
     return {
-        "task": clip(run.task.text, _TASK_LENGTH),
+        "task": cut(run.task.text, _TASK_LENGTH),
         "result": run.result,
         "outcome": "The panel reached this Consensus:" if told["solution"] else outcome,
-        "solution": won and _passage(won, _SOLUTION_LENGTH),
-        "dissent": [_passage(case, room // len(others)) for case in others],
+        "solution": won and passages([won], _SOLUTION_LENGTH)[0],
+        "dissent": passages(others, room),
     }
-
-
-def _passage(told: dict[str, Any], limit: int) -> dict[str, Any]:
-    answer = told["answer"] and clip(told["answer"], 200)
-    return {"label": told["position"], "text": clip(told["text"], limit), "answer": answer}

@@ -6,17 +6,13 @@ A run either seats neurons and wants assignments, or leads other runs and wants 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from tournaments.models import Run
 from tournaments.protocol.history import View
+from tournaments.protocol.replies import Json
 
-Json = dict[str, Any]
 KINDS: dict[str, Kind] = {}
-
-
-class Mismatch(Exception):
-    """A record does not bear out what it claims."""
 
 
 class Kind:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, Protocol
 
-from tournaments.kinds import Json, Kind
+from tournaments.kinds import Kind
 from tournaments.models import Run
 from tournaments.protocol.children import Child, Nursery
+from tournaments.protocol.replies import Json
 from tournaments.starting import panel_of, spawn
 
 

@@ -13,8 +13,8 @@ from rings.errors import BadInput
 from rings.experts import Invitee
 from rings.models import Flow, Ring, Seat
 from tournaments import protocol
-from tournaments.kinds import Json
 from tournaments.protocol.flow import FlowSpec
+from tournaments.protocol.replies import Json
 from tournaments.track.weights import record_by_topic, weighing_of
 
 MAX_GUESTS = 6

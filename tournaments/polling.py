@@ -6,9 +6,9 @@ from dataclasses import asdict
 from typing import ClassVar
 
 from tournaments.assigning import Seated
-from tournaments.kinds import Json
 from tournaments.models import Run
 from tournaments.protocol.polls import Poll
+from tournaments.protocol.replies import Json
 
 
 class Polled(Seated):

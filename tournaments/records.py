@@ -8,13 +8,17 @@ from typing import Any
 from pydantic import ValidationError
 
 from rings.errors import BadInput
-from tournaments.kinds import KINDS, Json, Mismatch, kind_of
+from tournaments.kinds import KINDS, kind_of
 from tournaments.models import Run
 from tournaments.protocol import RULES
+from tournaments.protocol.replies import Json
 from tournaments.reports import report
 
-__all__ = ["FORMAT", "Mismatch", "export", "verify"]
 FORMAT = 1
+
+
+class Mismatch(Exception):
+    """A record does not bear out what it claims."""
 
 
 def export(run: Run) -> Json:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from tournaments import wording
-from tournaments.kinds import Json, kind_of
+from tournaments.kinds import kind_of
 from tournaments.marks import block, bullets, inline
 from tournaments.models import Run
 from tournaments.protocol.history import Missing
+from tournaments.protocol.replies import Json
 
 
 def report(run: Run, blind: bool = False) -> Json:

@@ -54,13 +54,18 @@ def start_run(
     return start(ring.team, frozen, task, **options)
 
 
+def asked_in(run: Run) -> Ring | Flow:
+    return run.ring or run.team.called(run.ring_name)
+
+
 def recheck(run: Run, test: Plan, **options: Any) -> Run:
     """Check a conclusion: a convergence test in which this run is the first."""
     if run.parent_id or run.result != "consensus":
         raise BadInput("Only the Consensus of a whole run can be checked.")
-    asked = run.ring or run.team.called(run.ring_name)
     test = test or replace(test, runs="adaptive")
-    return start_run(asked, run.task.again(), test=test, first=run, follows_up=run, **options)
+    return start_run(
+        asked_in(run), run.task.again(), test=test, first=run, follows_up=run, **options
+    )
 
 
 def pause_run(run: Run, user: User | None = None) -> None:

@@ -11,12 +11,12 @@ from rings.writing import writing
 from tournaments.advance import change
 from tournaments.history import view_of
 from tournaments.models import Outcome, Run, Settlement, Task
-from tournaments.protocol.replies import clip
+from tournaments.protocol.handoffs import passages
+from tournaments.reports import report
 from tournaments.runs import start_run
 from tournaments.track.outcomes import learn
 
 MAX_NOTE = 10_000
-# What a later run inherits is bounded, and a cut ends in “…”.
 _INHERITED_LENGTH = 24_000
 
 
@@ -43,18 +43,8 @@ def rerun(run: Run, user: User | None, clarification: str) -> Run:
 
 
 def _hand_on(run: Run, user: User | None, ring: Ring, way: str, note: str) -> Run:
-    view = view_of(run)
-    standing = view.standing()
-    context: dict[str, Any] = {
-        "earlier_positions": [
-            {
-                "label": position.label,
-                "text": clip(view.text_of(position.label).text, _INHERITED_LENGTH // len(standing)),
-            }
-            for position in standing
-        ]
-    }
-    context = {k: v for k, v in run.task.context.items() if k != "clarifications"} | context
+    context = {k: v for k, v in run.task.context.items() if k != "clarifications"}
+    context["earlier_positions"] = passages(report(run)["dissent"], _INHERITED_LENGTH)
     if said := [*run.task.context.get("clarifications", []), *filter(None, [note])]:
         context["clarifications"] = said
     with writing():

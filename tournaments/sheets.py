@@ -13,13 +13,12 @@ from typing import Any
 
 from rings.errors import BadInput
 from rings.text import storable
-from tournaments import workbooks
+from tournaments import delimited, workbooks
 from tournaments.models import Task
 from tournaments.protocol.answers import normalise
 
 MAX_BYTES = 100_000_000
 _OPTIONAL = ("ref", "criteria", "answer_form", "expected")
-SEPARATORS = ",;\t|"
 _LINES_ABOVE_HEADER = 50
 
 Cells = Iterator[tuple[int, list[tuple[str, object]]]]
@@ -85,22 +84,18 @@ def _json_lines(lines: io.StringIO) -> Cells:
 
 
 def _csv(lines: io.StringIO, needed: Sequence[str]) -> Cells:
-    csv.field_size_limit(MAX_BYTES)
     above, header, separator = _header(lines, needed)
-    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
-    number = above + 1
     try:
-        for cells in reader:
+        for number, cells in delimited.rows(lines, separator, first=above + 1):
             if any(cell.strip() for cell in cells[len(header) :]):
                 raise BadInput(
                     f"Line {number} has more cells than the header. "
                     f"Put quotes around text that holds {separator!r}."
                 )
             yield from _under(header, [(number, cells)])
-            number = above + reader.line_num + 1
-    except csv.Error:
+    except delimited.StrayQuote as stray:
         raise BadInput(
-            f"Line {number} has a quote out of place. "
+            f"Line {stray.line} has a quote out of place. "
             "Put quotes around the whole cell, and double those inside it."
         ) from None
 
@@ -108,7 +103,7 @@ def _csv(lines: io.StringIO, needed: Sequence[str]) -> Cells:
 def _header(lines: io.StringIO, needed: Sequence[str]) -> tuple[int, list[str], str]:
     """The first line with the needed cells, which also shows the separator."""
     for number, line in enumerate(islice(lines, _LINES_ABOVE_HEADER), 1):
-        for separator in SEPARATORS:
+        for separator in delimited.SEPARATORS:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
             if _heads(cells, needed):
                 # With one column nothing is separated, and a comma is part of the task.

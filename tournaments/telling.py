@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from tournaments import wording
-from tournaments.kinds import Json
 from tournaments.marks import block, bullets, inline
 from tournaments.protocol.history import View
+from tournaments.protocol.replies import Json
 
 
 def said(view: View) -> Json:

@@ -8,12 +8,11 @@ from tournaments import alerts, telling, wording
 from tournaments.assigning import Seated
 from tournaments.blindness import blindfold
 from tournaments.history import dump_view, store_rounds, stored_view
-from tournaments.kinds import Json
 from tournaments.marks import bullets
 from tournaments.models import Run, Settlement
 from tournaments.protocol import Spec, State, play
 from tournaments.protocol.history import View
-from tournaments.protocol.replies import Reply
+from tournaments.protocol.replies import Json, Reply
 from tournaments.track.showings import note_showings
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from django.db import Error, close_old_connections
+from django.db import close_old_connections
 
 from judging import prompts, providers
 from judging.contract import AuditRequest, JudgeRequest, RelateRequest, ReviewRequest
@@ -27,8 +27,6 @@ def endpoint_of(provider: Provider) -> providers.Endpoint:
 def _endpoint(member: Member) -> providers.Endpoint:
     try:
         provider = Provider.objects.filter(pk=member.provider_id or 0).first()
-    except Error as error:
-        raise Failure(f"The database could not be read: {error}", busy=True) from None
     finally:
         close_old_connections()  # A call holds no connection of the pool.
     if not provider:

@@ -24,6 +24,7 @@ from tournaments.forms import BudgetForm, ConvergenceForm, guest_forms, guests_o
 from tournaments.panels import Frozen, freeze
 from tournaments.protocol import Spec
 from tournaments.protocol.luck import luck
+from tournaments.runs import asked_in
 
 
 @require_POST
@@ -35,11 +36,7 @@ def forecast(request: HttpRequest) -> HttpResponse:
     checks = given.get("checks")
     first = open_run(visitor_of(request), checks, "reads_all").run if checks else None
     try:
-        ring = (
-            (first.ring or team.called(first.ring_name))
-            if first
-            else form.askables.get(given.get("ring", ""))
-        )
+        ring = asked_in(first) if first else form.askables.get(given.get("ring", ""))
         if not ring:
             return HttpResponse()
         # Under one name, or every letter typed would simulate the Ring afresh.

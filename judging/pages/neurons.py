@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 from judging.standings import RUNS_COUNTED, standings
 from rings.access import open_team, visitor_of
 from rings.models import Ring
-from rings.text import storable
+from rings.text import id_in, storable
 from tournaments.pages.rowwise import judges_of
 from tournaments.pages.steering import faults_shown
 from tournaments.track import weights
@@ -63,7 +63,7 @@ def weigh(request: HttpRequest, team_id: int, ring_id: int) -> HttpResponse:
         for name in given.keys() & {"fix", "free"}:
             weights.fix_weight(ring, storable(given.get(name, "")), name == "fix")
         for name in given.keys() & {"set_aside", "count"}:
-            chosen = [int(pk) for pk in given.getlist(name) if pk.isdecimal() and len(pk) < 18]
+            chosen = [id_in(pk) for pk in given.getlist(name)]
             weights.set_aside(ring.outcome_set.filter(pk__in=chosen), counts=name == "count")
         if "reset" in given:
             weights.set_aside(ring.outcome_set.all())

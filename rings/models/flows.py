@@ -42,6 +42,11 @@ class Flow(Askable):
         verbose_name="synthesis Ring",
     )
 
+    def __init__(self, *stored: Any, **given: Any) -> None:
+        super().__init__(*stored, **given)
+        if self._meta.proxy:
+            self.shape = self.Shape(str(self._meta.model_name))
+
     @property
     def key(self) -> str:
         return f"flow-{self.pk}"
@@ -84,20 +89,12 @@ class Stack(Flow):
     class Meta:
         proxy = True
 
-    def __init__(self, *stored: Any, **given: Any) -> None:
-        super().__init__(*stored, **given)
-        self.shape = self.Shape.STACK
-
 
 class Cluster(Flow):
     objects: ClassVar[_Shaped] = _Shaped()
 
     class Meta:
         proxy = True
-
-    def __init__(self, *stored: Any, **given: Any) -> None:
-        super().__init__(*stored, **given)
-        self.shape = self.Shape.CLUSTER
 
 
 class Step(models.Model):

@@ -73,6 +73,8 @@ def test_an_agent_asks_a_server_with_a_token(verdion, panel, tmp_path):
     async def talk():
         async with agent(verdion, "--url", url, **elsewhere) as call:
             await goes_through_every_tool(call, panel)
+            tested = await call("ask", **TASK, runs=2)
+            assert (tested["verdict"], len(tested["runs"])) == ("converged", 2)
             verdion.run("shell", "-c", "Token.objects.all().delete()")
             assert "Send a live token" in await call("list_rings")
 

@@ -94,6 +94,8 @@ def test_a_table_as_people_save_it_reads_the_same(name):
         ("shop,n\nInn,1\nMill,2\nThe Inn, Bath,3\n", "more cells than the header"),
         ("shop,n\nCafé,1\n".encode("cp1252"), "not UTF-8"),
         ("1,2\n3,4\n", "no header"),
+        ("Inn,1\nMill,2\n", "Line 1 is taken as its header, but may be data"),
+        ("ann,1 Mar 2026\nbob,2 Mar 2026\n", "Line 1 is taken as its header, but may be data"),
         ("shop,n\nInn,1\nMill,2\nTotal,3\n", "Line 4 looks like a total"),
         ("day,n\n01-02-26,1\n", "day first or month first"),
         ("a,n\nx,9\ny,100\nz,lots\n", "“lots” is unlike its other cells"),
@@ -102,6 +104,12 @@ def test_a_table_as_people_save_it_reads_the_same(name):
 )
 def test_what_is_ambiguous_is_named(content, note):
     assert note in read("a.csv", content).notes[0]
+
+
+def test_versions_stay_as_written_and_years_are_titles():
+    found = read("a.csv", "App Version,conversion,2025,build\n1.10,1.10,3,9\n1.1,1.1,4,10\n")
+    rows = [json.loads(row)[1:] for row in unpack(found.tables[0].pieces[0].data)]
+    assert (rows, found.notes) == ([["1.10", 1.1, 3, 9], ["1.1", 1.1, 4, 10]], [])
 
 
 def test_documents():

@@ -54,7 +54,8 @@ def test_what_a_later_run_inherits_is_bounded(ring, panel):
     panel.on("judge", first_shown)
     following = settling.rerun(play(ring), None, "Shorter.")
     texts = [position["text"] for position in following.task.context["earlier_positions"]]
-    assert sum(map(len, texts)) == 24_000 and all(text.endswith("…") for text in texts)
+    kept, marks = zip(*(text.split("\n[Cut here. ") for text in texts), strict=True)
+    assert sum(map(len, kept)) == 24_000 and all("are not shown" in mark for mark in marks)
 
 
 def test_a_run_is_settled_once(rejected):

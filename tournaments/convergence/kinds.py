@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 
 from tournaments import marks, telling
 from tournaments.convergence import memory, wording
-from tournaments.kinds import Json
 from tournaments.leading import Leading
 from tournaments.models import Run
 from tournaments.polling import Polled
@@ -14,6 +13,7 @@ from tournaments.protocol.convergence import ConvergenceSpec, Test, play_test
 from tournaments.protocol.gate import play_gate
 from tournaments.protocol.grid import grid
 from tournaments.protocol.polls import all_gaps, play_solo
+from tournaments.protocol.replies import Json
 from tournaments.reports import report
 
 _NOTHING_YET: Json = {"verdict": None, "convergent": [], "divergent": [], "union": []}
@@ -59,14 +59,15 @@ class Convergence(Leading):
         # The run may have ended since its row was read, and a report must be of one moment.
         state = self.state(run)
         told = self.said(state) if run.result else _NOTHING_YET
-        runs = [*filter(None, [run.subject.get("first")]), *map(report, runs_of(run))]
+        own = runs_of(run)
+        runs = [*filter(None, [run.subject.get("first")]), *map(report, own)]
         expects = run.frozen_spec["expects"]
         return told | {
             "runs": runs,
             "summary": told["verdict"] and wording.summary(told, expects),
             "expects": expects or None,
             "surprise": wording.surprises(told["verdict"], expects),
-            "limits": wording.limits([*self.adopted(run).values(), *runs_of(run)], run),
+            "limits": wording.limits([*self.adopted(run).values(), *own], run),
             "memory_contradicted": [*map(int, state.contradicted)],
         }
 

@@ -8,10 +8,10 @@ from rings.errors import BadInput
 from rings.models import Team, User
 from rings.text import storable
 from rings.writing import writing
-from tournaments.kinds import Json, kind_of
+from tournaments.kinds import kind_of
 from tournaments.models import Event, Memory, Run, Task
 from tournaments.protocol.claims import overlap, words_of
-from tournaments.protocol.replies import clip
+from tournaments.protocol.replies import Json, clip
 
 MAX_ENTRIES = 5_000
 RECALLED = 20
@@ -69,6 +69,7 @@ def brief(team: Team, task: Task, afresh: bool) -> None:
 
 def for_gate(team: Team, task: str) -> list[Json]:
     """To look for contradictions once the runs have ended. "Yes" means nothing without its task."""
+    words = words_of(task)
     return [
         {
             "id": entry.pk,
@@ -76,7 +77,7 @@ def for_gate(team: Team, task: str) -> list[Json]:
             "setting": f"(Found on {entry.at.date()}, about “{entry.provenance['title']}”) ",
         }
         for entry in recall(team, task)
-        if words_of(task) & words_of(_text(entry))
+        if words & words_of(_text(entry))
     ]
 
 

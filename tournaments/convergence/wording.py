@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from tournaments import telling, wording
-from tournaments.kinds import Json
 from tournaments.models import Run
+from tournaments.protocol.replies import Json
 
 NO_PROOF = (
     "Convergence is not proof: runs can share a blind spot, or be misled by the same evidence."

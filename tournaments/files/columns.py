@@ -12,6 +12,8 @@ _EMPTY = frozenset(("", "-", "–", "na", "n/a", "#n/a", "null", "none", "nan", 
 _ERROR = re.compile(r"#[A-Z/0]+[!?]")  # a spreadsheet's
 _FLOAT = re.compile(r"-?(?:[1-9]\d*|0)?\.?\d+(?:[eE][-+]?\d\d?)?", re.ASCII)
 _CODE = re.compile(r"\+[\d ]{8,}|\d{1,3}(?:\.\d{3}){3}")  # a telephone, or an IP address
+_VERSION = re.compile(r"(?:.*[\W_])?(?:version|release|firmware|build)", re.IGNORECASE)
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _SAMPLE = 100
 _ENGLISH = re.compile(
     r"(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:[, '\xa0\u202f]\d{3}){1,4})(?:\.\d+)?", re.ASCII
@@ -88,6 +90,7 @@ class Column:
         self._last, self._odd = "", ""
         self._sample: list[str] = []
         self._percent: set[bool] = set()
+        self._dotted = False
 
     def see(self, cell: str) -> None:
         self.filled = self.filled or bool(cell)
@@ -99,6 +102,7 @@ class Column:
         if len(self._sample) < _SAMPLE:
             self._sample.append(cell)
         self._percent.add(cell[-1] == "%")
+        self._dotted = self._dotted or "." in cell
         self._last, values = cell, {name: read(cell) for name, read in self.readers.items()}
         if None in values.values():
             self.readers = {n: read for n, read in self.readers.items() if values[n] is not None}
@@ -111,6 +115,8 @@ class Column:
         ways, why = list(self.readers) if self._last else [], ""
         numeric = bool(ways) and "decimal" in ways[0]
         fitting = max(sum(read(c) is not None for c in self._sample) for read in _READERS.values())
+        if self._dotted and _VERSION.fullmatch(title) and (numeric or not ways):
+            return "text"  # 1.10 is not 1.1.
         if numeric and len(self._percent) > 1:
             why = "only some of its numbers are percentages"
         elif ways[1:] and self.doubt and not (numeric and self.english):
@@ -122,3 +128,9 @@ class Column:
             why = f"“{self._odd[:40]}” is unlike its other cells"
         notes += [f"“{title}” stays text: {why}."] * bool(why)
         return "text"
+
+    def could_hold(self, title: str) -> bool:
+        """Once settled. Years are the usual titles of numbers, and so do not count."""
+        return (
+            self.reader is not str and not _YEAR.fullmatch(title) and self.reader(title) is not None
+        )

@@ -35,8 +35,9 @@ def store(team: Team, user: User | None, name: str, content: bytes) -> Attachmen
         pieces.append(
             Piece(part="upload", first=n, data=zlib.compress(content[start : start + PIECE], 1))
         )
+    attachment = Attachment(team=team, user=user, about=found.about())
     with writing(f"files/{team.pk}"):
-        attachment = Attachment.objects.create(team=team, user=user, about=found.about())
+        attachment.save()
         for piece in pieces:
             piece.attachment = attachment
         Piece.objects.bulk_create(pieces, batch_size=20)

@@ -13,9 +13,9 @@ from itertools import islice
 from typing import Any
 
 from rings.text import storable
+from tournaments import delimited
 from tournaments.files.columns import Column
 from tournaments.files.packing import Packed, pack, unpack
-from tournaments.sheets import SEPARATORS
 
 MAX_COLUMNS = 500
 _SAMPLE = 50
@@ -42,28 +42,20 @@ def sql_name(text: str, taken: Iterable[str] = ()) -> str:
 
 
 def of_csv(name: str, lines: Lines, notes: list[str], likely: str) -> list[Table]:
-    csv.field_size_limit(2**31 - 1)
-
     def steadiness(separator: str) -> tuple[int, bool, int]:
         sample = csv.reader(islice(lines(), _SAMPLE), delimiter=separator)
         widths = Counter(len(cells) for cells in sample if len(cells) > 1)
         rows, width = max(((n, width) for width, n in widths.items()), default=(0, 0))
         return rows, separator == likely == "\t", width
 
-    separator = max(SEPARATORS, key=steadiness)
+    separator = max(delimited.SEPARATORS, key=steadiness)
 
     def rows(quote: str | None) -> Iterator[tuple[int, list[str]]]:
-        ended, line = (f"{line}\n" for line in lines()), 1
-        reader = csv.reader(
-            ended, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
-        )
-        for cells in reader:
-            yield line, cells
-            line = reader.line_num + 1
+        return delimited.rows((f"{line}\n" for line in lines()), separator, quote=quote)
 
     try:
         return of_cells(name, partial(rows, '"'), notes, english=separator == ",")
-    except csv.Error:
+    except delimited.StrayQuote:
         notes.append("A quote is out of place, so all quotes are read as ordinary characters.")
         return of_cells(name, partial(rows, None), notes, english=separator == ",")
 
@@ -104,6 +96,8 @@ def of_cells(name: str, rows: Rows, notes: list[str], english: bool = True) -> l
         if title or column.filled:
             types[sql_name(title or f"column_{n + 1}", types)] = column.settle(title, notes)
             kept.append((n, column.reader))
+    if any(column.could_hold(title) for column, title in zip(columns, header, strict=False)):
+        notes.append(f"Line {above} is taken as its header, but may be data. It is in no row.")
     values = (
         [line, *[read(cells[n]) if n < len(cells) and cells[n] else None for n, read in kept]]
         for line, cells in body()

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 
 from tournaments import alerts, marks, telling
 from tournaments.flows import wording
-from tournaments.kinds import Json
 from tournaments.leading import Leading
 from tournaments.models import Run
 from tournaments.polling import Polled
 from tournaments.protocol.flow import FlowSpec, FlowState, Ruling, Step, play_flow
 from tournaments.protocol.polls import all_gaps, play_framing, play_review
+from tournaments.protocol.replies import Json
 from tournaments.tournament import settlement_of
 
 

@@ -53,9 +53,13 @@ def rule(
                 spending.refuse_past_cap(run.team_id)
             run.participants.update(closed=False)
             gone = run.participants.filter(expert=None).values_list("seat", flat=True)
-            change(run, without=run.without | dict.fromkeys(gone, REMOVED))
             change(
-                run, status=Run.Status.RUNNING, ended_at=None, result="", driver=drivers.current()
+                run,
+                status=Run.Status.RUNNING,
+                ended_at=None,
+                result="",
+                driver=drivers.current(),
+                without=run.without | dict.fromkeys(gone, REMOVED),
             )
         return advance(run)
 

@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from rings.access import open_team, visitor_of
+from rings.text import id_in
 from tournaments.access import open_run
 from tournaments.convergence import memory
 from tournaments.pages.steering import faults_shown
@@ -17,7 +18,7 @@ def entries(request: HttpRequest, team_id: int) -> HttpResponse:
         with faults_shown(request):
             for name, do in ("remove", memory.remove), ("clear", memory.clear_flag):
                 if name in request.POST:
-                    do(team, _number(request, name))
+                    do(team, id_in(request.POST.get(name, "")))
         return redirect(request.get_full_path())
     query = request.GET.get("q", "").strip()
     found = sorted(memory.search(team, query), key=lambda entry: not entry.contradiction)
@@ -29,10 +30,5 @@ def entries(request: HttpRequest, team_id: int) -> HttpResponse:
 def approve(request: HttpRequest, code: str) -> HttpResponse:
     access = open_run(visitor_of(request), code, "reads_all")
     with faults_shown(request):
-        memory.approve(access.run, access.user, _number(request, "finding"))
+        memory.approve(access.run, access.user, id_in(request.POST.get("finding", "")))
     return redirect(f"{access.address}#grid")
-
-
-def _number(request: HttpRequest, name: str) -> int:
-    given = request.POST.get(name, "")
-    return int(given) if given.isdecimal() and len(given) < 18 else 0

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from typing import Any
 
-Json = dict[str, Any]
+from tournaments.protocol.replies import Json
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,8 @@ from itertools import combinations
 from typing import get_args
 
 from tournaments.protocol.answers import Answer, normalise
-from tournaments.protocol.children import Json
 from tournaments.protocol.handoffs import cut
-from tournaments.protocol.replies import MAX_NOTE, Certainty, flawed
+from tournaments.protocol.replies import MAX_NOTE, Certainty, Json, flawed
 from tournaments.protocol.spec import AnswerForm
 
 FIRMNESS = {name: n for n, name in enumerate(get_args(Certainty))}

@@ -14,9 +14,10 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from tournaments.protocol import claims
-from tournaments.protocol.children import Child, Json, Nursery
+from tournaments.protocol.children import Child, Nursery
 from tournaments.protocol.claims import Claim, Pair
 from tournaments.protocol.gate import UNDECIDED
+from tournaments.protocol.replies import Json
 from tournaments.protocol.spec import AnswerForm
 
 Verdict = Literal["converged", "majority", "complementary", "contradictory", "inconclusive"]

@@ -21,9 +21,9 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict
 
 from tournaments.protocol import handoffs, plans
-from tournaments.protocol.children import Child, Json, Nursery
+from tournaments.protocol.children import Child, Nursery
 from tournaments.protocol.plans import MemberRing
-from tournaments.protocol.replies import Subtask
+from tournaments.protocol.replies import Json, Subtask
 from tournaments.protocol.spec import AnswerForm
 
 PLANNING = "Divide the task into subtasks, whose results together answer it. Do not answer it."

@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from tournaments.protocol.polls import Json, Poll, desk_for
-from tournaments.protocol.replies import Gap, Relation, Reply
+from tournaments.protocol.polls import Poll, desk_for
+from tournaments.protocol.replies import Gap, Json, Relation, Reply
 from tournaments.protocol.spec import Seat, Spec
 from tournaments.protocol.wants import Desk, Want
 

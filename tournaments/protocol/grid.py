@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import combinations, product
 
 from tournaments.protocol import claims
-from tournaments.protocol.children import Json
 from tournaments.protocol.claims import FIRMNESS, Claim
 from tournaments.protocol.convergence import Test
+from tournaments.protocol.replies import Json
 
 
 def grid(test: Test) -> Json:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tournaments.protocol.children import Json
-from tournaments.protocol.replies import clip, flawed
+from tournaments.protocol.replies import Json, clip, flawed
 
 _LINE = 200
 _DISSENT_SHOWN = 4

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tournaments.protocol.history import Side, Solution, View, other
-from tournaments.protocol.replies import Draft, Framing, Gap, Reply, Review
+from tournaments.protocol.replies import Draft, Framing, Gap, Json, Reply, Review
 from tournaments.protocol.spec import Spec
 from tournaments.protocol.votes import cast, vote
 from tournaments.protocol.wants import Desk, Want
-
-Json = dict[str, Any]
 
 
 class Poll(NamedTuple):

@@ -20,6 +20,7 @@ MAX_NOTE = 4_000
 MAX_KEY_POINTS = 8
 MAX_FINDINGS, MAX_CITATIONS = 20, 10
 
+Json = dict[str, Any]
 Work = Literal["submit", "revise", "judge", "frame", "review", "audit", "relate"]
 Certainty = Literal["ruled_out", "low", "medium", "high", "confirmed"]
 Verdict = Literal["a", "b", "tie", "neither"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from tournaments.protocol import notes, outcome, plans
 from tournaments.protocol.draw import draw
@@ -118,7 +118,7 @@ class _Tournament:
         return [_with_plan_in_words(reply) for reply in replies]
 
     def _plan_fault(self, reply: Reply) -> str | None:
-        if isinstance(reply, Draft) or (isinstance(reply, Revision) and reply.action == "revise"):
+        if _writes(reply):
             return plans.fault(reply.plan, self.spec.members)
         return None
 
@@ -247,8 +247,12 @@ class _Tournament:
         return outcome.consensus(view, position, "unanimous" if unanimous else "merged")
 
 
+def _writes(reply: Reply) -> TypeGuard[Draft | Revision]:
+    return isinstance(reply, Draft) or (isinstance(reply, Revision) and reply.action == "revise")
+
+
 def _with_plan_in_words(reply: Reply) -> Reply:
-    if isinstance(reply, Draft) or (isinstance(reply, Revision) and reply.action == "revise"):
+    if _writes(reply):
         plan = plans.numbered(reply.plan)
         text = f"{reply.text}\n\n{plans.in_words(plan)}"
         return reply.model_copy(update={"text": text, "plan": tuple(plan)})

@@ -11,12 +11,11 @@ from typing import Any
 from rings.errors import BadInput
 from rings.models import Ring
 from tournaments import marks, sheets, wording
-from tournaments.kinds import Json
 from tournaments.models import Outcome, Row, Run
 from tournaments.panels import Frozen, freeze_ring
 from tournaments.polling import Polled
 from tournaments.protocol.polls import all_gaps, play_pair
-from tournaments.protocol.replies import MAX_SOLUTION
+from tournaments.protocol.replies import MAX_SOLUTION, Json
 from tournaments.sheets import TaskRow
 from tournaments.track import rowwise
 from tournaments.track.odds import Share

@@ -5,8 +5,8 @@ from __future__ import annotations
 from decimal import Decimal
 
 from tournaments import wording
-from tournaments.kinds import Json
 from tournaments.protocol.answers import Answer, normalise
+from tournaments.protocol.replies import Json
 from tournaments.sheets import TaskRow
 from tournaments.track.odds import Share, mean, tail
 

@@ -13,10 +13,10 @@ from rings.errors import BadInput
 from rings.models import Flow, Ring
 from tournaments import marks, sheets
 from tournaments.history import stored_replies
-from tournaments.kinds import Json
 from tournaments.models import Row, Run
 from tournaments.panels import Frozen, freeze
 from tournaments.protocol.polls import all_gaps
+from tournaments.protocol.replies import Json
 from tournaments.sheets import TaskRow
 from tournaments.track import comparing, rowwise
 

@@ -9,9 +9,10 @@ from typing import Any, ClassVar
 from rings.errors import BadInput
 from rings.models import Team
 from rings.text import storable
-from tournaments.kinds import Json, Kind
+from tournaments.kinds import Kind
 from tournaments.models import Row, Run, Task
 from tournaments.panels import Frozen, Panel
+from tournaments.protocol.replies import Json
 from tournaments.sheets import TaskRow
 from tournaments.starting import MAX_SEED, check_task, panel_of, spawn, start
 

@@ -12,8 +12,8 @@ from rings.errors import BadInput
 from rings.models import Ring, Seat
 from rings.writing import writing
 from tournaments import wording
-from tournaments.kinds import Json
 from tournaments.models import Outcome, Weighing
+from tournaments.protocol.replies import Json
 
 # With fewer, even a good judge is unlikely to beat chance, so failing to says nothing.
 ENOUGH_TO_TELL = 20

@@ -13,8 +13,9 @@ from mcp.types import ToolAnnotations
 from pydantic import Field, ValidationError
 
 from rings.errors import BadInput
+from tournaments.protocol.replies import Json
 from tournaments.protocol.spec import AnswerForm
-from verdion_site.api.reach import Json, Reach
+from verdion_site.api.reach import Reach
 from verdion_site.api.shapes import Question
 
 INSTRUCTIONS = """\
@@ -55,13 +56,17 @@ def server(verdion: Reach) -> MCPServer:
         answer_form: AnswerForm = "open",
         budget_usd: Annotated[float | None, Field(description="Default: the Ring's.")] = None,
         wait_seconds: Wait = 30,
+        runs: Annotated[
+            int | None,
+            Field(description="2 to 5 independent runs, whose `verdict` says if they converge."),
+        ] = None,
     ) -> Json:
         """Put a task to a Ring. If the report still says "running", give its `run` to get_result.
 
         Asking again would start, and pay for, another run.
         """
         given = {"criteria": criteria, "answer_form": answer_form, "budget_usd": budget_usd}
-        asked = {"ring": ring, "task": task, **given}
+        asked = {"ring": ring, "task": task, "runs": runs, **given}
         report = await _done(lambda: verdion.start(Question.model_validate(asked)))
         try:
             return await awaited(report, wait_seconds)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
 from judging import transport
 from judging.failures import Failure
@@ -11,11 +10,10 @@ from judging.providers import reading
 from rings.errors import BadInput
 from rings.models import Team
 from tournaments import runs
+from tournaments.protocol.replies import Json
 from tournaments.reports import report
 from verdion_site.api.shapes import Question, Rings
 from verdion_site.terminal import find_run
-
-Json = dict[str, Any]
 
 
 class Local:
