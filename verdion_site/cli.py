@@ -1,5 +1,6 @@
 """The `verdion` program: Verdion's own commands, and every one of Django's."""
 
+import gc
 import os
 import sys
 from importlib.metadata import version
@@ -54,6 +55,8 @@ def main() -> None:
         print(f"Cannot keep data in {home.folder()}: {error.strerror}.", file=sys.stderr)
         sys.exit(2)
 
+    # What loads now lives to the end. Searching it for garbage would slow each command by half.
+    gc.disable()
     import django
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
@@ -66,6 +69,8 @@ def main() -> None:
         sys.exit(2)
     from verdion_site.first_use import prepare
 
+    gc.freeze()
+    gc.enable()
     try:
         if arguments[0] not in _UNPREPARED and not {"-h", "--help"} & {*arguments}:
             prepare()

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from django.contrib.auth.models import AbstractBaseUser, BaseUserManager, PermissionsMixin
@@ -56,8 +57,9 @@ class User(AbstractBaseUser, PermissionsMixin):
         """For e-mails. Anyone can take any name, so the address goes with it."""
         return f"{self.name} ({self.email})" if self.name else self.email
 
-    @property
+    @cached_property
     def is_staff(self) -> bool:
+        """Admin asks this dozens of times a page. Each request loads its user afresh."""
         return self.is_superuser or self.administered().exists()
 
     def administered(self) -> models.QuerySet[Team]:

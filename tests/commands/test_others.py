@@ -67,3 +67,7 @@ def test_commands_can_share_a_first_use(tmp_path):
         told = [json.loads(process.communicate(timeout=120)[0]) for process in asking]
     assert [each["result"] for each in told] == ["consensus"] * 3
     assert (fresh.home / "secret.key").stat().st_mode & 0o077 == 0
+
+
+def test_garbage_is_collected_again_once_the_program_has_loaded(verdion):
+    assert verdion.run("shell", "-c", "import gc; print(gc.isenabled())").stdout.endswith("True\n")

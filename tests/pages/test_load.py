@@ -38,3 +38,7 @@ def test_watchers_of_one_moment_each_get_what_their_rights_allow(ring, panel):
         shown = [first_message(path, client) for client in (admin, asker, other)]
         assert ["Its settings" in text for text in shown] == [True, False, False]
         assert ["Cancel run" in text for text in shown] == [True, True, False]
+
+
+def test_admin_does_not_look_up_the_role_again_for_each_of_its_links(ring):
+    assert queries(member("al", "admin"), "/admin/") <= 6
