@@ -48,7 +48,7 @@ def desk(request: HttpRequest, code: str) -> HttpResponse:
         return redirect(access.run)
     if request.GET.get("showing") == next_step(person):
         return HttpResponse(status=204)
-    return _draw(request, access)
+    return _draw(request, code)
 
 
 @experts_too
@@ -61,16 +61,16 @@ def answer(request: HttpRequest, code: str, assignment_id: int) -> HttpResponse:
         reply = form.reply()
         counted = attendance.answer(person, assignment, reply, form.cleaned_data.get("revises"))
         if counted or assignment.reply == dump_reply(reply):
-            received = _draw(request, access, note=_RECEIVED[assignment.work])
+            received = _draw(request, code, note=_RECEIVED[assignment.work])
             return trigger_client_event(received, "stored")
         return _too_late(request, access, assignment, form)
-    return _draw(request, access, assignment=assignment, form=form)
+    return _draw(request, code, assignment=assignment, form=form)
 
 
 @experts_too
 @require_POST
 def attend(request: HttpRequest, code: str) -> HttpResponse:
-    access, person = _seated(request, code)
+    _, person = _seated(request, code)
     form = DeclineForm(request.POST)
     try:
         if "back" in request.POST:
@@ -79,8 +79,8 @@ def attend(request: HttpRequest, code: str) -> HttpResponse:
             refuse_faults(form)
             attendance.decline(person, form.cleaned_data["reason"].strip())
     except BadInput as error:
-        return _draw(request, access, note=str(error), late=True, typed=[form["reason"].data])
-    return _draw(request, access, note="")
+        return _draw(request, code, note=str(error), late=True, typed=[form["reason"].data])
+    return _draw(request, code, note="")
 
 
 @experts_too
@@ -111,20 +111,24 @@ def _too_late(
         why = "The run had to go on before this arrived, so it could not count."
         why += "" if access.run.ended else " You will be asked for whatever comes next."
     return _draw(
-        request, access, note=f"{why} Thank you all the same.", late=True, typed=form.typed()
+        request,
+        access.run.code,
+        note=f"{why} Thank you all the same.",
+        late=True,
+        typed=form.typed(),
     )
 
 
 def _draw(
     request: HttpRequest,
-    access: Access,
+    code: str,
     *,
     assignment: Assignment | None = None,
     form: forms.Form | None = None,
     **said: Any,
 ) -> HttpResponse:
     # Through the gate again: the run may have ended since, and blindness with it.
-    access, person = _seated(request, access.run.code)
+    access, person = _seated(request, code)
     run = access.run
     assignment = assignment or person.owed().first()
     elsewhere = awaited_of(seats_of(visitor_of(request))).exclude(run=run)

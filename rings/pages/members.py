@@ -20,6 +20,7 @@ from rings.errors import BadInput
 from rings.forms import Address, InviteeForm, faults_on
 from rings.models import Expert, Invitation, Membership, Ring, Seat
 from rings.pages.copying import link_to_copy
+from rings.text import id_in
 
 M = TypeVar("M", bound=Model)
 _ONCE = f"It works once, within {links.LIFE.days} days, and is not shown again."
@@ -140,7 +141,7 @@ _ACTIONS: dict[str, Callable[[HttpRequest, Membership, str], HttpResponse | None
 
 
 def _row(rows: QuerySet[M], pk: str) -> M:
-    if found := pk.isascii() and pk.isdigit() and rows.filter(pk=pk[:18]).first():
+    if found := pk.isascii() and rows.filter(pk=id_in(pk)).first():
         return found
     raise BadInput("Someone has changed this list meanwhile. Here it is as it stands.")
 
