@@ -26,12 +26,10 @@ def test_an_export_verifies_without_calling_anyone(record, panel):
     assert not panel.asked()
 
 
-@pytest.mark.parametrize(
-    "result", ["consensus", "rejection", "majority", "calibration", "evaluation"]
-)
-def test_stored_exports_still_verify(result):
-    paths = [path for path in GOLDEN if result in path.name]
-    assert {verify(json.loads(path.read_bytes())) for path in paths} == {result}
+@pytest.mark.parametrize("path", GOLDEN, ids=lambda path: path.stem)
+def test_stored_exports_still_verify(path):
+    """The last word of a file's name is its result."""
+    assert verify(json.loads(path.read_bytes())) == path.stem.rpartition("-")[2]
 
 
 def turn_ballots(record):
