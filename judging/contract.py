@@ -17,6 +17,9 @@ from tournaments.protocol.replies import (
     Draft,
     Finding,
     Framing,
+    Point,
+    Quote,
+    Reading,
     Relation,
     Review,
     Revision,
@@ -28,6 +31,7 @@ __all__ = [
     "AuditRequest",
     "Ballot",
     "Citation",
+    "CombineRequest",
     "Draft",
     "Failure",
     "Finding",
@@ -35,8 +39,13 @@ __all__ = [
     "Framing",
     "Handoff",
     "JudgeRequest",
+    "LabelledSolution",
+    "MapRequest",
     "NotMyJob",
+    "Point",
     "Program",
+    "Quote",
+    "Reading",
     "RelateRequest",
     "Relation",
     "Request",
@@ -71,6 +80,10 @@ class Solution(_Frozen):
     text: str
     answer: str | None = None
     findings: list[Finding] = Field(default_factory=list, exclude_if=lambda found: not found)
+
+
+class LabelledSolution(Solution):
+    label: str
 
 
 class Statement(_Frozen):
@@ -142,6 +155,17 @@ class RelateRequest(_Request):
     b: Statement
 
 
+class CombineRequest(_Request):
+    kind: Literal["combine"] = "combine"
+    solution: Solution
+    others: list[Solution]
+
+
+class MapRequest(_Request):
+    kind: Literal["map"] = "map"
+    solutions: list[LabelledSolution]
+
+
 Request = (
     SubmitRequest
     | ReviseRequest
@@ -150,6 +174,8 @@ Request = (
     | ReviewRequest
     | AuditRequest
     | RelateRequest
+    | CombineRequest
+    | MapRequest
 )
 _REQUEST: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discriminator="kind")])
 
@@ -186,4 +212,10 @@ class Program:
         raise NotMyJob
 
     def relate(self, request: RelateRequest) -> Relation:
+        raise NotMyJob
+
+    def combine(self, request: CombineRequest) -> Draft:
+        raise NotMyJob
+
+    def map(self, request: MapRequest) -> Reading:
         raise NotMyJob

@@ -30,6 +30,8 @@ _TOKENS = {
     "look": (800, 80),
     "audit": (1800, 200),
     "relate": (300, 60),
+    "combine": (3600, 900),
+    "map": (3200, 700),
 }
 # In characters: a solution with its framing and dissent, and a tool's output.
 _HANDOFF, _STEP = 6_000, 3_000

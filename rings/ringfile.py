@@ -28,7 +28,7 @@ _NEURON = {
     "human": ("kind", "email"),
 }
 _RULES = ("wins", "rounds", "self_judging", "revision", "steps", "auditor", "on_failure")
-_RING = ("purpose", "example", *_RULES, "budget_usd", "budget_calls")
+_RING = ("purpose", "example", *_RULES, "combine", "editor", "budget_usd", "budget_calls")
 _SEAT = ("neuron", "submits", "judges", "weight", "fixed", "deadline_hours", "judges_heats")
 _FLOW = ("purpose", "example", "returns", "inherits", "budget_usd", "budget_calls")
 

@@ -84,7 +84,7 @@ class Access:
     def veiled(self, view: View) -> bool:
         """Whether knowing who is asked for a ballot now would hint at who wrote for the match."""
         recusal = self.run.frozen_spec.get("self_judging") == "recused"
-        open_ = (match for match in view.matches() if match.ending == "open")
+        open_ = (match for match in view.all_matches() if match.ending == "open")
         hints = any(recusal or match.kind == "heat" for match in open_)
         return self.blind and (hints or kind_of(self.run).leads)
 

@@ -18,6 +18,8 @@ _DOING = {
     "review": "reviewing",
     "audit": "auditing",
     "relate": "comparing",
+    "combine": "combining",
+    "map": "mapping",
 }
 # A seat with several assignments shows the one that most needs attention.
 _URGENCY = ["waiting", "queued", "retrying", "working", "awaited", "failed"]

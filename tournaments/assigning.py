@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from rings import rows
 from tournaments.advance import pause
+from tournaments.briefs import brief_of
 from tournaments.history import replies_of, stored_replies
 from tournaments.kinds import Kind, kind_of
 from tournaments.models import Assignment, Run, TrailStep
@@ -127,7 +128,7 @@ def _assign(run: Run, wants: Sequence[Want]) -> None:
             wave=want.wave,
             lane=run.lineup[want.seat]["lane"],
             slots=run.lineup[want.seat]["slots"],
-            brief=want.brief(),
+            brief=brief_of(run, want),
             **awaiting(run, want.seat) if want.seat in run.people else {},
         )
         for want in wants
@@ -144,7 +145,11 @@ def _gap_for(run: Run, want: Want) -> Gap | None:
     asks_person = want.work == "revise" and want.seat in run.people
     if asks_person and not run.participants.get(seat=want.seat).revises:
         return Gap(gap="declined", cause="Did not ask to revise.")
-    return Gap(gap="absent", cause=run.without[want.seat]) if want.seat in run.without else None
+    if want.seat not in run.without:
+        return None
+    # The next in line can edit or map in place of a neuron that the run has gone on without.
+    passes = want.work in ("combine", "map")
+    return Gap(gap="declined" if passes else "absent", cause=run.without[want.seat])
 
 
 def _excuse(run: Run, wanted: Sequence[Want], replies: dict[str, Reply]) -> bool:

@@ -16,9 +16,11 @@ def blindfold(view: View) -> None:
         solution.author = ""
     for position in view.positions.values():
         position.holders, position.members = [], []
+    if view.combining:
+        view.combining.editor = ""
     for round_ in view.rounds:
         round_.moves = []
-    for match in view.matches():
+    for match in view.all_matches():
         score = (0, 0) if match.ending == "open" else (match.tally.a, match.tally.b)
         match.panel, match.votes, match.tally = [], [], Tally(0, 0, *score)
 
@@ -27,6 +29,6 @@ def strip_causes(view: View) -> None:
     """For anyone outside the team. A provider's error can name its hosts and accounts."""
     for gap in view.gaps:
         gap.cause = ""
-    for match in view.matches():
+    for match in view.all_matches():
         for ballot in (ballot for vote in match.votes for ballot in vote.ballots):
             ballot.cause = ""

@@ -47,9 +47,11 @@ class Leading(Kind):
     def replay(self, record: Json, children: Mapping[str, Json]) -> Json:
         state = self.play(record, children)
         # Each child has to have been asked just what the rules ask of it.
+        text, options = record["task"]["text"], record["task"].get("options")
         asked = {
             child.key: {
-                "task": {"text": record["task"]["text"], "context": child.context},
+                "task": {"text": text, "context": child.context}
+                | ({"options": options} if child.chooses else {}),
                 "subject": child.subject,
                 "spec": child.spec | {"seed": child.seed(record["spec"]["seed"])},
             }
@@ -71,5 +73,7 @@ def _start(parent: Run, child: Child) -> Run:
         ]
     task = parent.task.again(**child.context)
     task.answer_form = child.answer_form
+    if not child.chooses:
+        task.options, task.option_names = [], []
     panel = panel.model_copy(update={"kind": child.kind, "spec": spec})
     return spawn(parent, child.key, panel, task, child.seed(parent.seed), subject=child.subject)

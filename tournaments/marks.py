@@ -1,9 +1,29 @@
-"""Text from users and neurons, set into a Markdown report so that it stays text."""
+"""Markdown's marks: escaped so that text stays text in a report, or taken off for a headline."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+
+_OPENING = re.compile(
+    r"^\s*(?:(?:```|~~~)[^`]*$|[-*_=]{3,}\s*$|(?:#{1,6}\s+|>\s+|[-*+]\s+(?=\D))+)"
+)
+_LINK = re.compile(r"!?\[([^\[\]]+)\]\((?:https?|mailto):[^()\s]*\)")
+# Only at the edges of words: the stars of 2*3*4 and the lines of __init__ or a_b_c are text.
+_EMPHASIS = re.compile(
+    r"`+(?P<code>[^`]+)`+"
+    r"|(?<![\w*])(\*{1,3}|~~)(?P<starred>[^\s*~](?:.{0,500}?[^\s*~])?)\2(?![\w*])"
+    r"|(?<![\w_])(?!__\w+__)(_{1,2})(?P<lined>[^\s_](?:[^_]{0,500}[^\s_])?)\4(?![\w_])"
+)
+
+
+def plain(line: str) -> str:
+    """One line as it would read on a page, for places that show no Markdown."""
+    return _EMPHASIS.sub(_unmarked, _LINK.sub(r"\1", _OPENING.sub("", line))).strip()
+
+
+def _unmarked(found: re.Match[str]) -> str:
+    return found["code"] or _EMPHASIS.sub(_unmarked, found["starred"] or found["lined"])
 
 
 def block(text: str) -> str:

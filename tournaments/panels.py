@@ -86,8 +86,10 @@ def _freeze_flow(flow: Flow, guests: Sequence[Invitee]) -> Frozen:
 def freeze_ring(ring: Ring, guests: Sequence[Invitee] = (), taken: Sequence[str] = ()) -> Frozen:
     seats = _with_guests(ring, guests, taken)
     weighing = weighing_of(ring, seats)
-    if ring.auditor and ring.auditor not in [seat.neuron for seat in seats if seat.pk]:
-        seats.append(Seat(ring=ring, neuron=ring.auditor, submits=False, judges=False))
+    seated = [seat.neuron for seat in seats if seat.pk]
+    for neuron in dict.fromkeys([ring.auditor, ring.editor]):
+        if neuron and neuron not in seated:
+            seats.append(Seat(ring=ring, neuron=neuron, submits=False, judges=False))
     panel = Panel(
         name=ring.name,
         ring_id=ring.pk,
@@ -107,6 +109,7 @@ def _spec(ring: Ring, seats: Sequence[Seat], weights: dict[str, int]) -> protoco
         raise BadInput(f"The Ring “{ring}” cannot run. {fault}")
     rules = {name: getattr(ring, name) for name in ("wins", "rounds", "self_judging", "revision")}
     rules |= {"steps": ring.steps, "auditor": ring.auditor.name if ring.auditor else ""}
+    rules |= {"combine": ring.combine, "editor": ring.editor.name if ring.editor else ""}
     played = [
         protocol.Seat(
             name=s.neuron.name,
@@ -119,7 +122,7 @@ def _spec(ring: Ring, seats: Sequence[Seat], weights: dict[str, int]) -> protoco
         )
         for s in seats
     ]
-    return protocol.Spec(seats=tuple(played), **rules)
+    return protocol.Spec(seats=tuple(played), rules=protocol.RULES, **rules)
 
 
 def _with_guests(ring: Ring, guests: Sequence[Invitee], taken: Sequence[str]) -> list[Seat]:
@@ -129,9 +132,8 @@ def _with_guests(ring: Ring, guests: Sequence[Invitee], taken: Sequence[str]) ->
     if len(guests) > MAX_GUESTS:
         raise BadInput(f"A task may have up to {MAX_GUESTS} guests.")
     for guest in guests:
-        seats.append(
-            guest.seat(ring, {*taken, str(ring.auditor), *(seat.neuron.name for seat in seats)})
-        )
+        names = {str(ring.auditor), str(ring.editor), *(seat.neuron.name for seat in seats)}
+        seats.append(guest.seat(ring, {*taken, *names}))
     if twice := seating.seated_twice(seats):
         raise BadInput(twice)
     return seats

@@ -19,9 +19,11 @@ from rings.writing import also_write, writing
 from tournaments import drivers, family, journal, spending
 from tournaments.advance import advance, change, pause
 from tournaments.assigning import busy_slots, played, too_few
+from tournaments.briefs import as_readers_see
 from tournaments.history import replies_of
 from tournaments.models import Assignment, Event, Run, Task, TrailStep
 from tournaments.protocol.replies import REPLY_TO, Gap, Reply, dump_reply
+from tournaments.protocol.wants import optional
 from tournaments.spending import Spend
 
 State = Assignment.State
@@ -91,6 +93,10 @@ def record_reply(assignment: Assignment, reply: Reply, spend: Spend) -> None:
             if _move(assignment, State.FAILED, cause=reply.cause):
                 pause(run, Run.Pause.TOO_FEW, f"{reason} {assignment.seat}: {reply.cause}")
             return None
+        if isinstance(reply, Gap) and reply.gap == "declined" and optional(assignment.key):
+            # Programs that know nothing of such work must not run out of calls by being asked.
+            totals["calls"] = run.calls - 1
+        reply = as_readers_see(assignment, reply)
         done = {"state": State.DONE, "since": timezone.now(), "reply": dump_reply(reply)}
         counted = rows.update(assignment, "reply IS NULL", **done)
         if counted and not rows.select(_WAVE_OPEN, run.pk, assignment.wave):
@@ -141,6 +147,8 @@ def give_up(assignment: Assignment, cause: str, spend: Spend) -> None:
         change(run, **totals)
         if not _move(assignment, State.FAILED, cause=cause):
             return None
+        if optional(assignment.key):
+            return _go_without(run, assignment, cause)
         if run.on_failure == "pause":
             return pause(run, Run.Pause.FAILURE, f"{assignment.seat} failed: {cause}")
         Event.objects.create(run=run, action="went on without", detail=assignment.seat)
@@ -171,11 +179,11 @@ def _lease(assignment: Assignment) -> bool:
     run = family.row(assignment.run_id)
     if run.status != Run.Status.RUNNING:
         return False
-    if spent := _spent(family.root_of(run)):
-        pause(run, Run.Pause.BUDGET, spent)
-        return False
-    if _model(run, assignment) and (capped := spending.cap_reached(run.team_id)):
-        pause(run, Run.Pause.CAP, capped)
+    if limit := _limit_reached(run, assignment):
+        if optional(assignment.key):
+            _go_without(run, assignment, limit[1])
+        else:
+            pause(run, *limit)
         return False
     lease = {"since": timezone.now(), "due_at": _lease_end(), "attempt": assignment.attempt + 1}
     if not rows.update(assignment, "state = 'owed'", state=State.WORKING, **lease):
@@ -190,12 +198,21 @@ def _lease_end() -> datetime:
     return timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)
 
 
-def _spent(run: Run) -> str | None:
-    if run.cost >= run.budget_usd:
-        return f"The budget of ${run.budget_usd} is spent."
-    if run.calls >= run.budget_calls:
-        return f"The budget of {run.budget_calls:,} calls is spent."
+def _limit_reached(run: Run, assignment: Assignment) -> tuple[str, str] | None:
+    root = family.root_of(run)
+    if root.cost >= root.budget_usd:
+        return Run.Pause.BUDGET, f"The budget of ${root.budget_usd} is spent."
+    if root.calls >= root.budget_calls:
+        return Run.Pause.BUDGET, f"The budget of {root.budget_calls:,} calls is spent."
+    if _model(run, assignment) and (capped := spending.cap_reached(run.team_id)):
+        return Run.Pause.CAP, capped
     return None
+
+
+def _go_without(run: Run, assignment: Assignment, cause: str) -> None:
+    gap = dump_reply(Gap(gap="absent", cause=cause))
+    rows.update(assignment, "reply IS NULL", state=State.DONE, since=timezone.now(), reply=gap)
+    advance(run)
 
 
 def _billed(assignment: Assignment, spend: Spend) -> tuple[Run, dict[str, Any]]:
@@ -222,7 +239,7 @@ def _model(run: Run, assignment: Assignment) -> str:
 
 def _decides(run: Run, assignment: Assignment, gap: Gap) -> str | None:
     # A spoiled ballot is a judge's reply, and a missing revision only keeps the old solution.
-    if gap.gap == "spoiled" or assignment.work == "revise":
+    if gap.gap == "spoiled" or assignment.work == "revise" or optional(assignment.key):
         return None
     replies = replies_of(run)
     wants = (want for want in played(run, replies).wanted if want.key == assignment.key)

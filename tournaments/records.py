@@ -24,6 +24,8 @@ class Mismatch(Exception):
 def export(run: Run) -> Json:
     children = run.children.order_by("pk").iterator(100) if kind_of(run).leads else ()
     keyed = chain(kind_of(run).adopted(run).items(), ((child.key, child) for child in children))
+    task = run.task
+    options = {"options": task.options} if task.options else {}
     return {
         "format": FORMAT,
         "rules": run.rules,
@@ -31,7 +33,7 @@ def export(run: Run) -> Json:
         "report": report(run),
         "started_at": run.started_at.isoformat(),
         "ended_at": run.ended_at and run.ended_at.isoformat(),
-        "task": run.task.as_sent() | {"context": run.task.context, "files": run.task.files},
+        "task": task.as_sent() | {"context": task.context, "files": task.files, **options},
         "neurons": {
             seat: {name: member[name] for name in ("kind", "model", "bias", "program")}
             for seat, member in run.lineup.items()
@@ -60,8 +62,9 @@ def verify(record: Any) -> str:
     """Play the record's replies again. Returns the result that they bear out."""
     if not isinstance(record, dict) or not {"format", "rules"} <= record.keys():
         raise BadInput("This is not a record from `verdion export`: it has no format and rules.")
-    for name, known in ("format", FORMAT), ("rules", RULES):
-        if record[name] != known:
+    for name, latest in ("format", FORMAT), ("rules", RULES):
+        if record[name] not in range(1, latest + 1):
+            known = f"1 to {latest}" if latest > 1 else "1"
             raise BadInput(f"The record has {name} {record[name]}. This Verdion knows {known}.")
     try:
         report = _replay(record, "")
@@ -74,6 +77,13 @@ def _replay(record: Json, path: str) -> Json:
     children = record.get("children", {})
     reports = {key: _replay(child, f"{path}.children.{key}") for key, child in children.items()}
     replayed = KINDS[record["kind"]].replay(record, reports)
+    # A spec from before rules 2 names none.
+    replayed["rules"] = record["spec"].get("rules", 1)
+    for key, child in children.items():
+        # A checked run was finished before its test began, maybe under earlier rules.
+        adopted = key == "run/1" and "first" in record["subject"]
+        if child["rules"] != record["rules"] and not adopted:
+            raise Mismatch(f"The run “{key}” played other rules than the run that led it.")
     ended = replayed.pop("ended")
     if where := _difference(replayed, record, path):
         raise Mismatch(f"The replies do not lead to what the record says, at {where[1:]}.")

@@ -10,6 +10,7 @@ from tournaments.marks import block, bullets, inline
 from tournaments.models import Run
 from tournaments.protocol.history import Missing
 from tournaments.protocol.replies import Json
+from tournaments.said import FROM_RULES_2
 
 
 def report(run: Run, blind: bool = False) -> Json:
@@ -17,6 +18,7 @@ def report(run: Run, blind: bool = False) -> Json:
     return {
         "run": run.code,
         "kind": run.kind,
+        "rules": run.rules,
         "ref": run.ref or None,
         "ring": run.ring_name,
         "title": run.task.title,
@@ -25,7 +27,7 @@ def report(run: Run, blind: bool = False) -> Json:
         "stage": None if run.ended else run.stage,
         "cause": run.cause or None,
         **dict.fromkeys(("summary", "result", "basis", "pattern", "solution", "settlement")),
-        "objections": None,
+        **dict.fromkeys(("objections", "firmness", *FROM_RULES_2)),
         "dissent": [],
         "gaps": [],
         **kind_of(run).told(run, blind),
@@ -52,7 +54,7 @@ def markdown(run: Run) -> str:
 def in_words(run: Run) -> str:
     told = report(run)
     parts = [
-        f"{run.standing.capitalize()}. {told['summary'] or ''}".strip(),
+        ". ".join(filter(None, [told["firmness"], _verdict(run, told)])),
         *kind_of(run).in_words(run, told),
         *(f"Gap: {gap}" for gap in gaps_in(told)),
         *told["cautions"],
@@ -65,15 +67,26 @@ def gaps_in(told: Json) -> list[str]:
     return [wording.gap(Missing(**gap)) for gap in told["gaps"]]
 
 
+def _verdict(run: Run, told: Json) -> str:
+    """The product's own terms, which follow the plain words."""
+    summary = (told["summary"] or "").removeprefix(f"{told['firmness']}. ")
+    return f"{run.standing.capitalize()}. {summary}".strip()
+
+
 def _paragraphs(run: Run, told: Json) -> Iterator[str]:
-    yield f"# {run.standing.capitalize()}"
-    yield inline(told["summary"] or run.cause or f"This run is {run.status}, with no result.")
+    if told["firmness"]:
+        yield from (f"# {inline(told['firmness'])}", inline(_verdict(run, told)))
+    else:
+        yield f"# {run.standing.capitalize()}"
+        yield inline(told["summary"] or run.cause or f"This run is {run.status}, with no result.")
+    yield f"**Asked:** {inline(run.task.title)}"
     if settled := told["settlement"]:
         following = f"run {settled['next_run']}" if settled["next_run"] else "a deleted run"
         did = f"chose position {settled['position']}, which is not a Consensus"
         did = did if settled["position"] else f"carried this on in {following}"
         yield inline(f"{settled['by'] or 'Someone'} {did}. {settled['note']}")
     yield from map(inline, told["cautions"])
+    yield from kind_of(run).paragraphs(run, told)
     yield from ("## Task", block(run.task.text))
     if run.task.files:
         yield inline(f"With the files {', '.join(told['files'])}.")
@@ -83,7 +96,6 @@ def _paragraphs(run: Run, told: Json) -> Iterator[str]:
         yield from ("Criteria:", block(run.task.criteria))
     for clarification in run.task.context.get("clarifications", []):
         yield from ("Clarification:", block(clarification))
-    yield from kind_of(run).paragraphs(run, told)
     if told["gaps"]:
         yield from ("## Gaps", bullets(gaps_in(told)))
     if told["people"]:

@@ -46,6 +46,10 @@ def start_run(
         raise BadInput("An expectation belongs to a convergence test. Say how many runs to make.")
     frozen = freeze_test(ring, test, guests, bool(first)) if test else freeze(ring, guests)
     check_task(task, frozen.seats)
+    if task.options and test and test.alone:
+        raise BadInput("Options are chosen by a Ring's judges, and not by single neurons.")
+    if task.options and (idle := [guest.email for guest in guests if not guest.judges]):
+        raise BadInput(f"With options nobody submits, so {idle[0]} has to judge or be left out.")
     task.files = storing.manifest(files) if files else task.files
     memory.brief(ring.team, task, use_memory)
     if test:

@@ -10,7 +10,7 @@ from rings.models import Ring, User
 from rings.writing import writing
 from tournaments.advance import change
 from tournaments.history import view_of
-from tournaments.models import Outcome, Run, Settlement, Task
+from tournaments.models import Outcome, Run, Settlement
 from tournaments.protocol.handoffs import passages
 from tournaments.reports import report
 from tournaments.runs import start_run
@@ -49,7 +49,8 @@ def _hand_on(run: Run, user: User | None, ring: Ring, way: str, note: str) -> Ru
         context["clarifications"] = said
     with writing():
         _check_open(run)
-        task = Task(**run.task.as_sent(), files=run.task.files, context=context)
+        task = run.task.again()
+        task.context = context
         guests = _guests(run, ring) if way == Settlement.Way.RERUN else []
         following = start_run(ring, task, owner=user, guests=guests, follows_up=run.follows_up)
         _settle(run, user, way=way, note=note, next_run=following)

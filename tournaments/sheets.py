@@ -19,6 +19,7 @@ from tournaments.protocol.answers import normalise
 
 MAX_BYTES = 100_000_000
 _OPTIONAL = ("ref", "criteria", "answer_form", "expected")
+_OPTION = re.compile(r"options|option_?(?:\d{1,2})?|option_[a-l]")
 _LINES_ABOVE_HEADER = 50
 
 Cells = Iterator[tuple[int, list[tuple[str, object]]]]
@@ -35,13 +36,15 @@ class TaskRow:
     a: str = ""
     b: str = ""
     better: str = ""
+    options: Sequence[str] = ()
 
     def as_task(self) -> Task:
         """An expected answer can only be compared with one that stands alone."""
         form = self.answer_form.strip().lower()
         if not form and (expected := normalise(self.expected, "number")):
             form = "text" if isinstance(expected.value, str) else "number"
-        return Task(text=self.task, criteria=self.criteria, answer_form=form or "open")
+        given = {"criteria": self.criteria, "options": list(self.options)}
+        return Task(text=self.task, answer_form=form or "open", **given)
 
     def cells(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value}
@@ -158,4 +161,33 @@ def _row(line: int, pairs: list[tuple[str, object]], needed: Sequence[str]) -> T
             found[column] = storable(value)
     if lacking := [name for name in needed if name not in found]:
         raise BadInput(f"Line {line} has no “{lacking[0]}”.")
-    return TaskRow(line, **found)
+    return TaskRow(line, **found, options=_options(line, pairs))
+
+
+def _options(line: int, pairs: list[tuple[str, object]]) -> list[str]:
+    """A list in JSON. In a table, a column each, or one cell with a JSON list or a line each."""
+    options: list[object] = []
+    for name, value in pairs:
+        if _column(name) == "options" and isinstance(value, str):
+            options += _listed(line, value)
+        elif _column(name) == "options" and isinstance(value, list):
+            options += value
+        elif _OPTION.fullmatch(_column(name)) and value:
+            options.append(value)
+    if workbooks.UNCALCULATED in options:
+        raise BadInput(
+            f"Line {line}: an option is {workbooks.UNCALCULATED}. Open and save the file."
+        )
+    texts = [storable(option) for option in options if isinstance(option, str)]
+    if len(texts) < len(options):
+        raise BadInput(f"Line {line}: each of the “options” must be text.")
+    return texts
+
+
+def _listed(line: int, cell: str) -> list[object]:
+    if not re.match(r'\s*\[\s*["\]]', cell):
+        return [each for each in cell.splitlines() if each.strip()]
+    try:
+        return list(json.loads(cell, parse_int=str, parse_float=str))
+    except (ValueError, RecursionError):
+        raise BadInput(f"Line {line}: “options” starts as a JSON list, but is not one.") from None

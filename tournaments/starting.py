@@ -19,7 +19,9 @@ from tournaments.advance import advance, step
 from tournaments.files import storing
 from tournaments.kinds import KINDS
 from tournaments.models import MAX_CRITERIA, MAX_TASK, Run, Task
+from tournaments.options import checked_options, with_options
 from tournaments.panels import Frozen, Panel
+from tournaments.protocol import RULES
 from tournaments.signals import task_proposed
 
 # Exports carry the seed, and JavaScript reads no larger whole number exactly.
@@ -39,6 +41,7 @@ def check_task(task: Task, seats: Sequence[Seat]) -> None:
     if task.answer_form not in Task.AnswerForm:
         forms = ", ".join(Task.AnswerForm)
         raise BadInput(f"The answer form “{task.answer_form}” is not one of: {forms}.")
+    task.options = checked_options(task.options)
     task_proposed.send(None, task=task, members=[Member.of(seat.neuron) for seat in seats])
 
 
@@ -76,6 +79,7 @@ def start(
             frozen.panel,
             task,
             seed,
+            rules=RULES,
             team_id=team.pk,
             owner=owner,
             ref=storable(ref),
@@ -119,7 +123,7 @@ def spawn(parent: Run, key: str, panel: Panel, task: Task, seed: int, **fields: 
         lineup={seat: root.lineup[seat] for seat in seats},
         without={seat: why for seat, why in root.without.items() if seat in seats},
         declined=[seat for seat in root.declined if seat in seats],
-        **{name: getattr(root, name) for name in (*shared, "status")},
+        **{name: getattr(root, name) for name in (*shared, "status", "rules")},
         **fields,
     )
     for person in root.participants.filter(seat__in=child.people) if child.people else ():
@@ -137,6 +141,7 @@ def _create(panel: Panel, task: Task, seed: int, **fields: Any) -> Run:
     subject = fields.pop("subject", {}) | ({"cautions": panel.cautions} if panel.cautions else {})
     # A Ring can be deleted while a run still has children to start on it.
     gone = "parent_id" in fields and not Ring.objects.filter(pk=panel.ring_id or 0).exists()
+    settled = {"seed": seed, "answer_form": task.answer_form, "rules": fields["rules"]}
     run = Run.objects.create(
         task=task,
         kind=panel.kind,
@@ -145,7 +150,7 @@ def _create(panel: Panel, task: Task, seed: int, **fields: Any) -> Run:
         ring_name=panel.name,
         purpose=panel.purpose,
         seed=seed,
-        frozen_spec=panel.spec | {"seed": seed, "answer_form": task.answer_form},
+        frozen_spec=with_options(panel, task.options) | settled,
         on_failure=panel.on_failure,
         **fields,
     )

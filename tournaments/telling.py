@@ -1,53 +1,43 @@
-"""A tournament's answer and dissent: as data, in Markdown, and for the terminal."""
+"""A tournament's report in words: in Markdown, and for the terminal."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import asdict
 
 from tournaments import wording
-from tournaments.marks import block, bullets, inline
-from tournaments.protocol.history import View
+from tournaments.marks import bullets, inline, plain
+from tournaments.prose import prose
 from tournaments.protocol.replies import Json
 
 
-def said(view: View) -> Json:
-    """The part of a report that follows from the replies alone."""
-    result = view.result
-    return {
-        "result": result and result.kind,
-        "basis": result and result.basis,
-        "pattern": result and result.pattern,
-        "solution": _position(view, result.winner) if result and result.winner else None,
-        "dissent": [_position(view, c.position) | asdict(c) for c in result.cases]
-        if result
-        else [],
-        "objections": result and result.objections,
-        "gaps": [asdict(gap) for gap in view.gaps],
-    }
-
-
 def paragraphs(told: Json) -> Iterator[str]:
-    if told["solution"]:
+    if solution := told["solution"]:
         yield "## Answer"
-        yield from _solution(told["solution"])
+        yield from _solution(solution)
+        yield from map(inline, filter(None, [wording.authorship(told), _agreeing(told)]))
     if told["objections"]:
         yield from ("## The auditor objects", bullets(told["objections"]))
-    if told["dissent"]:
-        yield "## Dissent" if told["solution"] else "## Positions"
-    for case in told["dissent"]:
-        yield f"### Position {case['position']}"
-        yield from _solution(case)
-        for title, name in ("Judges in favour", "arguments"), ("Worth keeping", "insights"):
-            if case[name]:
-                yield from (f"{title}:", bullets(case[name]))
+    if told.get("map"):
+        yield from _map(told["map"])
+    if told.get("ranking"):
+        yield from _ranking(told["ranking"])
+    elif told["dissent"]:
+        yield from _dissent(told)
 
 
 def in_words(told: Json) -> Iterator[str]:
     if solution := told["solution"]:
         yield from (solution["text"], f"Answer: {solution['answer']}" if solution["answer"] else "")
         yield "\n".join(line for found in solution.get("findings", []) for line in finding(found))
+        yield wording.authorship(told) if told.get("combining") else ""
     yield from (f"The auditor objects: {each}" for each in told["objections"] or [])
+    if found := told.get("map"):
+        for title, points in wording.map_parts(found):
+            yield "\n".join([f"{title}:", *(f"  {_point(point, found)}" for point in points)])
+        yield "\n".join(f"Would settle it: {plain(each)}" for each in found["unsettled"])
+    if ranking := told.get("ranking"):
+        yield "\n".join(["Ranking:", *(f"  {_place(e)} ({wording.record(e)})" for e in ranking)])
+        return
     for case in told["dissent"]:
         title = f"{'Dissent' if solution else 'Position'} {case['position']} ({case['author']})"
         yield f"{title}: {wording.gist(case)}"
@@ -67,20 +57,63 @@ def citations(found: Json) -> Iterator[str]:
         yield f"  Cites {query if cited['query'] else place}. {check}"
 
 
-def _position(view: View, label: str) -> Json:
-    position, solution = view.positions[label], view.text_of(label)
-    return {
-        "position": label,
-        **solution.told(),
-        "holders": position.holders,
-        "rounds_won": position.won,
-    }
-
-
 def _solution(told: Json) -> Iterator[str]:
     if told["answer"]:
-        yield f"**{inline(told['answer'])}**"
-    yield block(told["text"])
+        yield f"**{inline(plain(told['answer']))}**"
+    yield prose(told["text"])
     yield from (bullets(finding(found)) for found in told.get("findings", []))
-    holders = ", ".join(told["holders"]) or "nobody"
-    yield inline(f"Written by {told['author']}. Held at the end by {holders}.")
+
+
+def _agreeing(told: Json) -> str:
+    authors = dict.fromkeys(each["author"] for each in told.get("agreeing") or [])
+    return f"Drafts that agree with it: {', '.join(authors)}." if authors else ""
+
+
+def _map(found: Json) -> Iterator[str]:
+    for title, points in wording.map_parts(found):
+        yield f"## {title}"
+        yield "\n".join(line for point in points for line in _quoted(point, found))
+    if found["unsettled"]:
+        yield from ("## What would settle it", bullets(map(plain, found["unsettled"])))
+    yield inline(wording.map_caveat(found))
+
+
+def _point(point: Json, found: Json) -> str:
+    return f"{plain(point['statement'])} ({wording.support(point, found['drafts'])})"
+
+
+def _quoted(point: Json, found: Json) -> Iterator[str]:
+    yield f"- {inline(_point(point, found))}"
+    for side in ("for", "against"):
+        how = f", {side}" if point["against"] else ""
+        for each in point[side]:
+            yield "  - " + inline(f"{each['author']}{how}: “{wording.quote(each['quote'])}”")
+
+
+def _place(entry: Json) -> str:
+    name = entry.get("name") or wording.gist(entry)
+    return f"{entry['place']}{'=' if entry['tied'] else '.'} Option {entry['position']}: {name}"
+
+
+def _ranking(ranking: list[Json]) -> Iterator[str]:
+    yield "## Ranking"
+    if any(entry["tied"] for entry in ranking):
+        yield "The ballots do not separate options that share a place, marked =."
+    for entry in ranking:
+        yield from (f"### {inline(_place(entry))}", inline(f"{wording.record(entry)}."))
+        yield from _reasons(entry, ("Judges in favour", "arguments"), ("Against", "criticisms"))
+
+
+def _dissent(told: Json) -> Iterator[str]:
+    yield "## Dissent" if told["solution"] else "## Positions"
+    for case in told["dissent"]:
+        yield f"### Position {case['position']}"
+        yield from _solution(case)
+        yield inline(wording.authorship({"solution": case}))
+        yield from _reasons(case, ("Judges in favour", "arguments"), ("Worth keeping", "insights"))
+
+
+def _reasons(case: Json, *lists: tuple[str, str]) -> Iterator[str]:
+    for title, name in lists:
+        if case[name]:
+            yield from (f"{title}:", bullets(case[name]))

@@ -7,13 +7,18 @@ from collections.abc import Iterator, Mapping
 from tournaments import alerts, telling, wording
 from tournaments.assigning import Seated
 from tournaments.blindness import blindfold
+from tournaments.firmness import firmness
 from tournaments.history import dump_view, store_rounds, stored_view
 from tournaments.marks import bullets
 from tournaments.models import Run, Settlement
+from tournaments.options import with_names
 from tournaments.protocol import Spec, State, play
-from tournaments.protocol.history import View
+from tournaments.protocol.history import Match, View
 from tournaments.protocol.replies import Json, Reply
+from tournaments.said import said
 from tournaments.track.showings import note_showings
+
+_STAGES = {"audit": "Audit", "combine": "Combining the drafts", "map": "Mapping the drafts"}
 
 
 class Tournament(Seated):
@@ -25,16 +30,16 @@ class Tournament(Seated):
     def progress(self, run: Run, state: State) -> Json:
         view = state.view
         if not state.result:
-            return {"stage": _stage(view, state.wanted[0].work == "audit")}
-        won = view.text_of(state.result.winner) if state.result.winner else None
+            return {"stage": _stage(view, state.wanted[0].work)}
+        won = view.going_out(state.result.winner) if state.result.winner else None
         note_showings(run, view)
         if not (won or run.parent_id):
-            alerts.escalated(run, f"{wording.headline(view)}. {wording.grounds(view)}")
+            alerts.escalated(run, _summary(view, said(view)))
         return {
             "answer": f"{won.answer or ''}\n{won.text}" if won else "",
             "result": state.result.kind,
             "outcome": store_rounds(run, view),
-            "reply": telling.said(view) if run.parent_id else None,
+            "reply": said(view) if run.parent_id else None,
         }
 
     def view(self, run: Run) -> View:
@@ -47,9 +52,11 @@ class Tournament(Seated):
             view.result = None
         if blind:
             blindfold(view)
+        told = with_names(said(view), run.task)
         return {
-            "summary": view.result and f"{wording.headline(view)}. {wording.grounds(view)}",
-            **telling.said(view),
+            "summary": view.result and _summary(view, told),
+            "firmness": firmness(told),
+            **told,
             "settlement": settlement_of(run),
             "weights": {s.name: s.weight / 1000 for s in run.spec.seats if s.judges and not blind},
         }
@@ -57,13 +64,11 @@ class Tournament(Seated):
     def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
         yield from telling.paragraphs(told)
         yield "## Record"
-        for round_ in self.view(run).rounds:
-            yield f"{wording.round_title(round_)}:"
-            yield bullets(
-                f"{m.kind.capitalize()}, {wording.side(m, 'a')} against {wording.side(m, 'b')}. "
-                f"{wording.ending(m)}."
-                for m in round_.matches()
-            )
+        view = self.view(run)
+        for round_ in view.rounds:
+            yield from (f"{wording.round_title(round_)}:", bullets(map(_line, round_.matches())))
+        if view.combining and view.combining.match:
+            yield from ("The combined text's final:", bullets([_line(view.combining.match)]))
 
     def in_words(self, run: Run, told: Json) -> Iterator[str]:
         return telling.in_words(told)
@@ -72,18 +77,30 @@ class Tournament(Seated):
         return super().record(run) | {"view": dump_view(self.view(run))}
 
     def replayed(self, state: State) -> Json:
-        parts = {"view": dump_view(state.view), "report": telling.said(state.view)}
+        parts = {"view": dump_view(state.view), "report": said(state.view)}
         return parts | {"ended": bool(state.result)}
 
 
-def _stage(view: View, audit: bool) -> str:
+def _summary(view: View, told: Json) -> str:
+    sentences = firmness(told), wording.headline(view), wording.grounds(view)
+    return ". ".join(filter(None, sentences))
+
+
+def _line(match: Match) -> str:
+    sides = f"{wording.side(match, 'a')} against {wording.side(match, 'b')}"
+    return f"{match.kind.capitalize()}, {sides}. {wording.ending(match)}."
+
+
+def _stage(view: View, work: str) -> str:
+    if work in _STAGES:
+        return _STAGES[work]
+    if view.combining and view.combining.fate == "open":
+        return "Judging the combined text"
     if not view.rounds:
         return "First drafts"
     latest = view.rounds[-1]
-    if audit:
-        return "Audit"
-    if latest.confirming:
-        return "Confirming final"
+    if latest.confirming or latest.last_hearing:
+        return wording.round_title(latest)
     if latest.played:
         return f"Revising after round {latest.number}"
     part = "heats" if latest.stages[-1][0].kind == "heat" else "final"

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
+from tournaments.marks import plain
 from tournaments.models import Run, title_of
 from tournaments.protocol.history import Match, Missing, Move, Round, Solution, View, Vote
 
@@ -46,11 +46,20 @@ _ABSTENTIONS = {
     "tie": "called a tie",
     "neither": "accepted neither",
     "flipped": "changed with the order, so no vote",
+    "once": "heard in one order, so no vote for a side",
     "absent": "absent",
     "declined": "declined to judge",
     "spoiled": "spoiled ballot",
 }
-_MARKS = re.compile(r"^(?:#+|>) |^```.*|\*\*", re.MULTILINE)
+_FATES = {
+    "lost": "did not win a blind vote against this one",
+    "different": "reached another conclusion, in the judges' view",
+    "unchanged": "was no different",
+    "answer_differs": "gave another short answer, and was turned away",
+    "citation_failed": "had a citation that failed its check, and was turned away",
+    "too_long": "was much longer than any draft, and was turned away",
+}
+_MAP_PARTS = {"agreed": "Agreed", "disputed": "Disputed", "unique": "Only one draft saw"}
 _WORK = {
     "submit": "first draft",
     "revise": "revision",
@@ -59,6 +68,8 @@ _WORK = {
     "review": "review",
     "audit": "audit",
     "relate": "comparison",
+    "combine": "combined text",
+    "map": "map",
 }
 
 
@@ -99,7 +110,8 @@ def headline(view: View) -> str:
         return "Unanimous" if view.result.basis == "unanimous" else "Agreed after merging"
     assert view.result.winner
     won = len(view.positions[view.result.winner].won)
-    return f"Won {won} of {count(len(view.rounds), 'round')}"
+    played = sum(not round_.last_hearing for round_ in view.rounds)
+    return f"Won {won} of {count(played, 'round')}"
 
 
 def grounds(view: View) -> str:
@@ -110,7 +122,7 @@ def grounds(view: View) -> str:
         return _PATTERNS[result.pattern][1]
     assert result.winner
     if result.basis != "rounds":
-        final = view.rounds[-1].stages[-1][0]
+        *_, final = view.all_matches() if stood_in(view) else view.matches()
         agreed = "The first drafts all gave the same answer"
         if result.basis == "merged":
             agreed = "The judges found that the solutions say the same"
@@ -124,6 +136,11 @@ def grounds(view: View) -> str:
     if result.decided_by:
         said += f" One judge's weight decided it: {result.decided_by}."
     return said
+
+
+def stood_in(view: View) -> bool:
+    """Whether the combined text's final served as the confirming one."""
+    return bool(view.combining and view.combining.confirms)
 
 
 def _silent(finals: list[Match]) -> str:
@@ -142,26 +159,29 @@ def score(match: Match) -> str:
 
 def ending(match: Match) -> str:
     winner = match.corner(match.winner or "a").position
+    if match.kind == "combining":
+        winner = side(match, match.winner or "a")
+    undecided = {"confirming": "Not confirmed", "likeness": "Not found the same"}
     return {
         "open": "Being judged",
         "won": f"{winner} wins {score(match)}",
         "lot": f"Dead heat: {winner} by lot",
         "merged": f"Same in substance: merged as {winner}",
-        "undecided": "No clear lead" if match.kind == "final" else "Not confirmed",
+        "undecided": undecided.get(match.kind, "No clear lead"),
         "unacceptable": "Neither acceptable",
         "confirmed": "Confirmed",
     }[match.ending]
 
 
 def round_title(round_: Round) -> str:
+    if round_.last_hearing:
+        return "Last hearing on sameness"
     return "Confirming final" if round_.confirming else f"Round {round_.number}"
 
 
 def side(match: Match, which: str) -> str:
-    """In a confirming final both sides are one position, so they go by number."""
-    if match.kind == "confirming":
-        return f"{match.a.position}{'¹' if which == 'a' else '²'}"
-    return (match.a if which == "a" else match.b).position
+    name = match.name("a" if which == "a" else "b")
+    return name.capitalize() if match.kind == "combining" else name
 
 
 def verdict(match: Match, choice: str) -> str:
@@ -176,7 +196,58 @@ def gist(solution: Solution | Mapping[str, Any]) -> str:
     """One line to know it by: its answer, or else its opening without Markdown's marks."""
     if isinstance(solution, Solution):
         solution = {"answer": solution.answer, "text": solution.text}
-    return title_of(solution["answer"] or _MARKS.sub("", solution["text"][:1000]))
+    return title_of(solution["answer"] or solution["text"])
+
+
+def authorship(told: Mapping[str, Any]) -> str:
+    """Who wrote a report's solution, and what came of combining."""
+    solution, combining = told["solution"], told.get("combining")
+    if not solution["author"]:
+        return ""
+    holders = f"Held at the end by {', '.join(solution['holders']) or 'nobody'}."
+    if solution.get("combined") and combining:
+        return (
+            f"Combined by {combining['editor']} from the drafts. It beat the winning draft, "
+            f"by {solution['author']}, in a blind vote. {holders}"
+        )
+    said = f"Written by {solution['author']}. {holders}"
+    if combining and combining["fate"] in _FATES:
+        said += f" A combined text by {combining['editor']} {_FATES[combining['fate']]}."
+    return said
+
+
+def map_parts(found: Mapping[str, Any]) -> list[tuple[str, list[Any]]]:
+    return [(title, found[name]) for name, title in _MAP_PARTS.items() if found[name]]
+
+
+def map_caveat(found: Mapping[str, Any]) -> str:
+    if not map_parts(found):
+        return f"{found['by']} read the drafts, but made no point with a quote that is in them."
+    return (
+        f"This is how {found['by']} reads the drafts. It was not voted on. "
+        "Code has checked that each quote is in its draft."
+    )
+
+
+def support(point: Mapping[str, Any], drafts: int) -> str:
+    if point["against"]:
+        return f"{len(point['for'])} for, {len(point['against'])} against, of {drafts} drafts"
+    return f"{len(point['for'])} of {drafts} drafts"
+
+
+def quote(text: str) -> str:
+    """It is cut from Markdown, maybe in the middle of an emphasis."""
+    return " ".join(map(plain, text.splitlines())).replace("**", "")
+
+
+def record(place: Mapping[str, Any]) -> str:
+    """An option's matches and votes."""
+    matches = ", ".join(f"{how} {n}" for how, n in place["matches"].items() if n).capitalize()
+    cast = {who: votes for who, votes in place["votes"].items() if any(votes.values())}
+    tallies = [f"{v['for']} for, {v['against']} against" for v in cast.values()]
+    if "people" in cast:
+        tallies = [f"{who} {tally}" for who, tally in zip(cast, tallies, strict=True)]
+    return f"{matches}. Votes: {'; '.join(tallies) or 'none'}"
 
 
 def kept(round_: Round) -> list[str]:

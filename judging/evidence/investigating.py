@@ -16,7 +16,7 @@ _SENT = ("name", "lines", "opening", "text", "tables", "notes")
 
 
 def trail_of(assignment: Assignment) -> list[TrailStep]:
-    may_have = assignment.work in ("submit", "revise") and assignment.attempt > 1
+    may_have = assignment.work in ("submit", "revise", "combine") and assignment.attempt > 1
     return list(assignment.trail.all()) if may_have else []
 
 

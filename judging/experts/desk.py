@@ -16,6 +16,7 @@ from rings.access import experts_too, visitor_of
 from rings.errors import BadInput
 from rings.forms import faults_on, refuse_faults
 from tournaments.access import Access, open_run, seats_of
+from tournaments.briefs import as_readers_see
 from tournaments.history import view_of
 from tournaments.models import Assignment, Participant
 from tournaments.people import attendance
@@ -60,7 +61,7 @@ def answer(request: HttpRequest, code: str, assignment_id: int) -> HttpResponse:
     with faults_on(form):
         reply = form.reply()
         counted = attendance.answer(person, assignment, reply, form.cleaned_data.get("revises"))
-        if counted or assignment.reply == dump_reply(reply):
+        if counted or assignment.reply == dump_reply(as_readers_see(assignment, reply)):
             received = _draw(request, code, note=_RECEIVED[assignment.work])
             return trigger_client_event(received, "stored")
         return _too_late(request, access, assignment, form)

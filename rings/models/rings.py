@@ -85,14 +85,27 @@ class Ring(Askable):
         related_name="+",
         help_text="A model or program that checks whether a Consensus follows from its evidence.",
     )
+    combine = models.BooleanField(
+        default=True,
+        help_text="After a Consensus, an editor writes one answer from all drafts. "
+        "It goes out only if the judges prefer it to the winning draft.",
+    )
+    editor = models.ForeignKey(
+        Neuron,
+        models.RESTRICT,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="The model or program that combines and maps the drafts. "
+        "If empty, the winning draft's author combines, and the heaviest seat maps.",
+    )
     on_failure = models.CharField(max_length=10, choices=OnFailure, default=OnFailure.PAUSE)
 
     def clean(self) -> None:
         super().clean()
-        if self.auditor and (self.auditor.kind == "human" or self.auditor.team_id != self.team_id):
-            raise ValidationError(
-                {"auditor": "An auditor is one of the team's models or programs."}
-            )
+        for job, neuron in ("auditor", self.auditor), ("editor", self.editor):
+            if neuron and (neuron.kind == "human" or neuron.team_id != self.team_id):
+                raise ValidationError({job: f"An {job} is one of the team's models or programs."})
         wins, rounds = self.wins, self.rounds
         if isinstance(wins, int) and isinstance(rounds, int) and not wins <= rounds < 2 * wins:
             raise ValidationError(

@@ -5,13 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from tournaments import alerts, marks, telling
+from tournaments.firmness import firmness
 from tournaments.flows import wording
 from tournaments.leading import Leading
 from tournaments.models import Run
+from tournaments.options import with_names
 from tournaments.polling import Polled
+from tournaments.prose import prose
 from tournaments.protocol.flow import FlowSpec, FlowState, Ruling, Step, play_flow
 from tournaments.protocol.polls import all_gaps, play_framing, play_review
 from tournaments.protocol.replies import Json
+from tournaments.said import FROM_RULES_2
 from tournaments.tournament import settlement_of
 
 
@@ -38,7 +42,7 @@ class Flow(Leading):
     def said(self, state: FlowState) -> Json:
         stopped = (step for step in state.steps if step.state == "escalated")
         ending = next(stopped, state.steps[-1]).said if state.result else None
-        names = ("basis", "pattern", "solution", "objections")
+        names = ("basis", "pattern", "solution", "objections", *FROM_RULES_2)
         answer = {name: (ending or {}).get(name) for name in names}
         return {
             "result": state.result,
@@ -67,8 +71,11 @@ class Flow(Leading):
         told, codes = self.said(state), dict(run.children.values_list("key", "code"))
         for shown, step in zip(told["steps"], state.steps, strict=True):
             shown["run"] = codes.get(step.attempt)
-        summary = state.result and wording.summary(state)
-        return told | {"summary": summary, "settlement": settlement_of(run)}
+        told = with_names(told, run.task)
+        # After a Refusal, how firm one Ring was says nothing of the whole.
+        firm = firmness(told) if state.result != "refusal" else None
+        summary = state.result and ". ".join(filter(None, [firm, wording.summary(state)]))
+        return told | {"summary": summary, "firmness": firm, "settlement": settlement_of(run)}
 
     def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
         yield from telling.paragraphs(told)
@@ -79,7 +86,7 @@ class Flow(Leading):
             lines = (line for entry in step.trail for line in wording.lines(entry, steps))
             yield marks.bullets(lines) or "It has not started."
             if step.solution and step.solution != told["solution"]:
-                yield marks.block(step.solution["text"])
+                yield prose(step.solution["text"])
 
     def in_words(self, run: Run, told: Json) -> Iterator[str]:
         yield from telling.in_words(told)

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from rings.lineup import Member
 from rings.models import Ring, Team, User
+from tournaments.marks import plain
 from tournaments.protocol import RULES, Spec
 from tournaments.protocol.replies import clip
 
@@ -23,7 +24,9 @@ def new_code() -> str:
 
 
 def title_of(text: str) -> str:
-    return clip(text.strip().partition("\n")[0].strip(), 160)
+    """The first line that has words, without Markdown's marks."""
+    lines = text.strip()[:2000].split("\n")
+    return clip(next(filter(None, map(plain, lines)), lines[0].strip()), 160)
 
 
 class Task(models.Model):
@@ -38,6 +41,8 @@ class Task(models.Model):
     answer_form = models.CharField(max_length=10, choices=AnswerForm, default=AnswerForm.OPEN)
     context = models.JSONField(default=dict, blank=True)  # for neurons: see docs/programs.md
     files = models.JSONField(default=list, blank=True)  # each attachment's `id`, and what it is
+    options = models.JSONField(default=list, blank=True)  # texts to choose among
+    option_names = models.JSONField(default=list, blank=True)  # of their files. No judge sees them.
 
     def __str__(self) -> str:
         return self.title
@@ -48,7 +53,8 @@ class Task(models.Model):
 
     def again(self, **context: Any) -> Task:
         """For another run of the same task."""
-        return Task(**self.as_sent(), files=self.files, context=self.context | context)
+        kept = {name: getattr(self, name) for name in ("files", "options", "option_names")}
+        return Task(**self.as_sent(), **kept, context=self.context | context)
 
     def as_sent(self) -> dict[str, Any]:
         return {"text": self.text, "criteria": self.criteria, "answer_form": self.answer_form}

@@ -14,13 +14,16 @@ def contribution(view: View, seat: str) -> list[str]:
 
 def _solution(view: View, seat: str) -> Iterator[str]:
     assert view.result
-    own = [each.id for each in view.solutions.values() if each.author == seat]
+    own = [each.id for each in view.drafts() if each.author == seat]
     if not own:
         return
     winner = view.result.winner
-    if winner and view.positions[winner].solution in own:
+    agreed = view.result.camps[0].positions if view.result.camps else [winner or ""]
+    if winner and view.going_out(winner).id in own:
         yield "Your solution is the Consensus, word for word."
-    elif winner and set(own) & set(view.positions[winner].members):
+    elif winner and view.positions[winner].solution in own:
+        yield "Your solution won. The Consensus adds to it what the other drafts saw."
+    elif winner and any(set(own) & set(view.positions[label].members) for label in agreed):
         yield "Your solution says the same as the Consensus, and stood with it."
     elif standing := next((p for p in view.standing() if own[-1] in p.members), None):
         place = "is kept in the dissent" if winner else "is laid before the team"

@@ -26,6 +26,7 @@ class Claim:
     flawed: bool = False
     answer: Answer | None = None
     setting: str = ""  # for one that was made about another task
+    option: str = ""  # the label of the option that it chooses
 
     @property
     def wording(self) -> str:
@@ -63,10 +64,13 @@ def conclusion_of(run: int, solution: Json, form: AnswerForm) -> Claim:
     if not solution["answer"] and asserted:
         return asserted[0]
     statement = cut(solution["answer"] or solution["text"], MAX_NOTE)
-    return Claim(run, statement, answer=normalise(solution["answer"], form))
+    option = solution["position"] if solution["author"] is None else ""
+    return Claim(run, statement, answer=normalise(solution["answer"], form), option=option)
 
 
 def mechanical(one: Claim, two: Claim) -> str | None:
+    if one.option and two.option:
+        return "same" if one.option == two.option else "contradicts"
     if one.wording == two.wording or (one.answer and two.answer and one.answer.equals(two.answer)):
         return "same"
     return (

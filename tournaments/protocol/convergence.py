@@ -18,7 +18,7 @@ from tournaments.protocol.children import Child, Nursery
 from tournaments.protocol.claims import Claim, Pair
 from tournaments.protocol.gate import UNDECIDED
 from tournaments.protocol.replies import Json
-from tournaments.protocol.spec import AnswerForm
+from tournaments.protocol.spec import AnswerForm, Rules
 
 Verdict = Literal["converged", "majority", "complementary", "contradictory", "inconclusive"]
 # To a sitting of the gate, besides the main conclusions.
@@ -41,6 +41,7 @@ class ConvergenceSpec(BaseModel):
     expects: Literal["", "agree", "differ"] = ""
     seed: int = 0
     answer_form: AnswerForm = "open"
+    rules: Rules = 1
 
 
 @dataclass
@@ -87,7 +88,12 @@ def play_test(spec: ConvergenceSpec, subject: Json, replies: Mapping[str, Json])
         for number in range(len(test.runs) + 1, size + 1):
             who = spec.runs[number - 1]
             child = Child(
-                f"run/{number}", who.kind, who.panel, seat=who.seat, answer_form=spec.answer_form
+                f"run/{number}",
+                who.kind,
+                who.panel,
+                seat=who.seat,
+                answer_form=spec.answer_form,
+                chooses=True,
             )
             _enter(test, spec, (number == 1 and subject.get("first")) or test.children.ask(child))
         if not all(test.runs):

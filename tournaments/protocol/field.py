@@ -34,6 +34,10 @@ class Field:
         if held:
             self.hold(author, Corner(position.label, id_))
 
+    def offer(self, option: str) -> None:
+        """An option is a position of its own, which nobody wrote or holds."""
+        self.enter("", Draft(text=option), held=False)
+
     def hold(self, seat: str, corner: Corner) -> None:
         if before := self.held_by(seat):
             self.view.positions[before.position].holders.remove(seat)
@@ -50,7 +54,7 @@ class Field:
 
     def may_merge(self, one: Corner, two: Corner) -> bool:
         first, second = self._answers[one.solution], self._answers[two.solution]
-        return not (first and second and first.contradicts(second))
+        return not (self.spec.options or (first and second and first.contradicts(second)))
 
     def merge(self, kept: str, absorbed: str) -> None:
         """Rule 7."""

@@ -24,7 +24,7 @@ from tournaments.protocol import handoffs, plans
 from tournaments.protocol.children import Child, Nursery
 from tournaments.protocol.plans import MemberRing
 from tournaments.protocol.replies import Json, Subtask
-from tournaments.protocol.spec import AnswerForm
+from tournaments.protocol.spec import AnswerForm, Rules
 
 PLANNING = "Divide the task into subtasks, whose results together answer it. Do not answer it."
 SYNTHESIS = "Combine the results of the subtasks into one answer to the whole task."
@@ -43,6 +43,8 @@ class FlowSpec(BaseModel):
     inherits: int = 24_000  # characters, for all that one Ring is handed
     seed: int = 0
     answer_form: AnswerForm = "open"
+    rules: Rules = 1
+    options: tuple[str, ...] = ()  # The last step chooses among them, and the others see them.
 
 
 class Ruling(BaseModel):
@@ -189,6 +191,11 @@ class _Flow:
         if incumbent:
             kept = ("text", "answer", "key_points", "author", "findings")
             rules["incumbent"] = {name: incumbent[name] for name in kept if incumbent.get(name)}
+        if spec.rules > 1 and not self._is_last(step):
+            # The next Ring gains from a combined text. A map is for a person who has to rule.
+            rules["map"] = "on_rejection"
+        if spec.options and not self._is_last(step):
+            given["options"] = handoffs.options(spec.options, spec.inherits)
         # Only the last step gives the kind of answer that the task asks for.
         form = spec.answer_form if self._is_last(step) else "open"
         subject = {"topic": step.topic} if step.topic else {}
@@ -201,7 +208,8 @@ class _Flow:
             rules,
             "",
             form,
-            self._is_last(step),
+            guests=self._is_last(step),
+            chooses=self._is_last(step),
         )
         if not (said := self._ask(step, child)):
             raise _Held

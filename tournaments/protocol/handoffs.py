@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from string import ascii_uppercase
 
 from tournaments.protocol.replies import Json, clip, flawed
 
@@ -23,6 +24,11 @@ def passage(solution: Json, room: int) -> Json:
 
 def passages(positions: Sequence[Json], room: int) -> list[Json]:
     return [{"label": p["position"], **passage(p, room // len(positions))} for p in positions]
+
+
+def options(texts: Sequence[str], room: int) -> list[Json]:
+    labelled = zip(ascii_uppercase, texts, strict=False)
+    return [{"label": label, "text": cut(text, room // len(texts))} for label, text in labelled]
 
 
 def handoff(

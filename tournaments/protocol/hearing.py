@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import accumulate, product
 
 from tournaments.protocol.history import Corner, Match, MatchKind, Side, Tally, View, Vote, other
 from tournaments.protocol.replies import Ballot, Reply
@@ -14,6 +14,8 @@ from tournaments.protocol.wants import Desk, Want
 
 # (person, text shown first, text shown second) -> their ballot
 Carried = dict[tuple[str, str, str], Reply]
+_ORDERS: tuple[Side, Side] = ("a", "b")
+_FEWEST_HANDS = 4  # ballots. Fewer would all say "same" by chance too often.
 
 
 class Hearing:
@@ -30,10 +32,15 @@ class Hearing:
         corners: tuple[Corner, Corner],
         insights: list[str],
         may_merge: bool,
+        hands_first: bool = False,
     ) -> None:
         self.spec, self.view, self.desk, self.carried = spec, view, desk, carried
-        self.insights, self.may_merge = insights, may_merge
+        self.insights, self.may_merge, self.hands_first = insights, may_merge, hands_first
+        self.hands: dict[str, Reply] = {}  # by key: ballots that a show of hands brought in
         a, b = (view.solutions[corner.solution] for corner in corners)
+        if spec.rules > 1 and spec.answer_form == "open" and not (a.answer and b.answer):
+            # A draft with no headline beside one that has it would give a person away.
+            a, b = replace(a, answer=None), replace(b, answer=None)
         self.solutions = {"a": a, "b": b}
         self.panel = self._panel(id, kind)
         names = [seat.name for seat in self.panel]
@@ -41,8 +48,11 @@ class Hearing:
 
     def hold(self) -> Match:
         """Hear as far as the replies go. The match stays `open` while any is wanted."""
+        if self.hands_first and not self._show_hands():
+            return self.match
         if self._hear_in_turn() if self.match.kind == "heat" else self._hear_in_waves():
             self._end()
+            self._keep_hands(same=None)
         return self.match
 
     def _panel(self, id_: str, kind: MatchKind) -> list[Seat]:
@@ -64,7 +74,52 @@ class Hearing:
         while not self._settled(self.match.tally, self._unheard()):
             if not self._record(self._ask([self.panel[len(self.match.votes)]])):
                 return False
+            opens_alike = [each.same for each in self.match.votes] == [True]
+            if opens_alike and not self.hands and not self._show_hands():
+                return False
         return True
+
+    def _show_hands(self) -> bool:
+        """From rules 2: one ballot from each judge not yet heard. If all say "same", it is a merge.
+
+        Every judge has a say, so a few who call everything the same cannot merge over the rest.
+        """
+        rest = self.panel[len(self.match.votes) :]
+        if not self._hands_would_save(rest):
+            return True
+        wave = f"{self.match.id}/hands"
+        wants = [self._want(seat, _ORDERS[n % 2], wave) for n, seat in enumerate(rest)]
+        if (replies := self.desk.wave(wants)) is None:
+            return False
+        self.hands = {want.key: reply for want, reply in zip(wants, replies, strict=True)}
+        if all(isinstance(reply, Ballot) and reply.same for reply in replies):
+            self._keep_hands(same=True)
+            self.match.tally = count(self.panel, self.match.votes)
+        return True
+
+    def _hands_would_save(self, rest: Sequence[Seat]) -> bool:
+        if self.spec.rules < 2 or not self.may_merge or any(seat.person for seat in self.panel):
+            return False
+        tally = self.match.tally
+        # The weight of judges who would have to be heard in both orders, were hands not shown.
+        heard = accumulate(seat.weight for seat in rest)
+        merging = (
+            n
+            for n, weight in enumerate(heard, 1)
+            if self._merges(replace(tally, same=tally.same + weight), self._unheard() - weight)
+        )
+        ballots = 2 * len(self.match.votes) + len(rest)
+        return ballots >= _FEWEST_HANDS and len(rest) < 2 * next(merging, 0)
+
+    def _keep_hands(self, same: bool | None) -> None:
+        """Ballots that never got their other order stay on record, and are no vote for a side."""
+        heard = {each.seat for each in self.match.votes}
+        self.match.votes += [
+            Vote(seat.name, seat.weight, "once", same, [cast(first, reply)])
+            for seat in self.panel
+            for first in _ORDERS
+            if seat.name not in heard and (reply := self.hands.get(self._key(seat, first)))
+        ]
 
     def _hear_in_waves(self) -> bool:
         # People are asked at once and counted last, so the waves never depend on their speed.
@@ -93,13 +148,14 @@ class Hearing:
         if seats[0].person:
             return self._ask_person(seats[0])
         wave = f"{self.match.id}/{seats[0].name}"
-        orders: tuple[Side, Side] = ("a", "b")
-        replies = self.desk.wave([self._want(s, first, wave) for s in seats for first in orders])
-        if replies is None:
+        wants = [self._want(seat, first, wave) for seat in seats for first in _ORDERS]
+        wants = [want for want in wants if want.key not in self.hands]
+        if (replies := self.desk.wave(wants)) is None:
             return None
+        given = self.hands | {want.key: reply for want, reply in zip(wants, replies, strict=True)}
         return [
-            vote(seat, [cast("a", replies[2 * n]), cast("b", replies[2 * n + 1])])
-            for n, seat in enumerate(seats)
+            vote(seat, [cast(first, given[self._key(seat, first)]) for first in _ORDERS])
+            for seat in seats
         ]
 
     def _ask_person(self, seat: Seat) -> list[Vote] | None:
@@ -117,19 +173,25 @@ class Hearing:
     def _sight(self, seat: Seat, first: Side) -> tuple[str, str, str]:
         return seat.name, self.solutions[first].text, self.solutions[other(first)].text
 
+    def _key(self, seat: Seat, first: Side) -> str:
+        return f"judge/{self.match.id}/{seat.name}/{first}{other(first)}"
+
     def _want(self, seat: Seat, first: Side, wave: str) -> Want:
         match = self.match
+        choosing = {"choosing": True} if self.spec.options else {}
+        names = {"a": match.name(first), "b": match.name(other(first))}
         return Want(
-            f"judge/{match.id}/{seat.name}/{first}{other(first)}",
+            self._key(seat, first),
             "judge",
             seat.name,
             wave,
             {"a": self.solutions[first], "b": self.solutions[other(first)]},
-            {"insights": self.insights},
+            {"insights": self.insights, **choosing},
             match.id,
             # A heat can end by lot, so what must hold up is the panel of the final to come.
             [s.name for s in self.spec.judges] if match.kind == "heat" else match.panel,
             match.kind == "heat",
+            names=names if self.spec.rules > 1 else {},
         )
 
     def _record(self, votes: list[Vote] | None) -> bool:
@@ -160,6 +222,8 @@ class Hearing:
         """Whether judges of weight `rest`, not yet heard, need not be."""
         if not rest or self._merges(tally, against=rest):
             return True
+        if self.match.kind == "likeness":
+            return not self._merges(tally, against=-rest)
         called_same = any(ballot.same for each in self.match.votes for ballot in each.ballots)
         if called_same and self._merges(tally, against=-rest):
             return False
@@ -184,14 +248,21 @@ class Hearing:
             # With no preference, a text that has already won a round is the safer one to keep.
             sides: tuple[Side, Side] = (by_lot, other(by_lot))
             proven = max(sides, key=lambda s: len(self.view.current(match.corner(s).position).won))
-            match.ending, match.winner = "merged", ahead or proven
+            match.ending, match.winner = "merged", ahead or self._by_hands() or proven
+        elif match.kind == "likeness":
+            match.ending = "undecided"
         elif match.kind == "heat":
             match.ending, match.winner = "won" if ahead else "lot", ahead or by_lot
         elif 3 * tally.neither > tally.total:
             match.ending = "unacceptable"
         elif match.kind == "confirming" and 3 * tally.accepts > tally.total:
             match.ending, match.winner = "confirmed", ahead or "a"
-        elif match.kind == "final" and 3 * abs(tally.a - tally.b) > tally.total:
+        elif match.kind != "confirming" and 3 * abs(tally.a - tally.b) > tally.total:
             match.ending, match.winner = "won", ahead
         else:
             match.ending = "undecided"
+
+    def _by_hands(self) -> Side | None:
+        shown = [each for each in self.match.votes if each.choice == "once"]
+        a, b = (sum(v.weight for v in shown if v.ballots[0].verdict == side) for side in _ORDERS)
+        return None if a == b else "a" if a > b else "b"

@@ -9,8 +9,9 @@ from typing import Any, Literal
 from tournaments.protocol.replies import Draft, GapKind, Revision, Verdict, Work
 
 Side = Literal["a", "b"]
-MatchKind = Literal["heat", "final", "confirming"]
-Choice = Literal["a", "b", "tie", "neither", "flipped", "absent", "declined", "spoiled"]
+MatchKind = Literal["heat", "final", "confirming", "likeness", "combining"]
+# once: heard in one order, in a show of hands.
+Choice = Literal["a", "b", "tie", "neither", "flipped", "once", "absent", "declined", "spoiled"]
 Ending = Literal["open", "won", "lot", "merged", "undecided", "unacceptable", "confirmed"]
 Pattern = Literal[
     "split_panel",
@@ -21,12 +22,27 @@ Pattern = Literal[
     "missing_ballots",
     "too_few_solutions",
 ]
+Fate = Literal[
+    "open",
+    "won",
+    "lost",
+    "different",
+    "unchanged",
+    "answer_differs",
+    "citation_failed",
+    "too_long",
+    "failed",
+]
+Stance = Literal["agrees", "objects", "unknown"]
+COMBINED = "combined"  # the id of the editor's solution, and of its match
+
+# Fields that came after rules 1 are None under them, so that their records replay unchanged.
 
 
 @dataclass(slots=True)
 class Solution:
     id: str
-    author: str
+    author: str  # empty for an option
     text: str
     answer: str | None
     key_points: list[str]
@@ -45,7 +61,8 @@ class Solution:
 
     def told(self) -> dict[str, Any]:
         plan = {"plan": self.plan} if self.plan else {}
-        return {**self.shown(), "author": self.author, "key_points": self.key_points, **plan}
+        written = {"author": self.author or None, "key_points": self.key_points}
+        return {**self.shown(), **written, **plan}
 
 
 @dataclass(slots=True)
@@ -70,6 +87,7 @@ class Cast:
     insight: str = ""
     gap: GapKind | None = None
     cause: str = ""
+    errors: dict[Side, str] | None = None
 
 
 @dataclass(slots=True)
@@ -120,6 +138,14 @@ class Match:
     def corner(self, side: Side) -> Corner:
         return self.a if side == "a" else self.b
 
+    def name(self, side: Side) -> str:
+        """Where both sides are one position, they go by number."""
+        if self.kind == "combining":
+            return "draft" if side == "a" else COMBINED
+        if self.kind == "confirming":
+            return self.a.position + ("¹" if side == "a" else "²")
+        return self.corner(side).position
+
     def ballots(self) -> Iterator[Cast]:
         return (ballot for vote in self.votes if not vote.carried for ballot in vote.ballots)
 
@@ -143,6 +169,7 @@ class Round:
     winner: str | None = None
     played: bool = False
     moves: list[Move] = field(default_factory=list)
+    last_hearing: bool | None = None  # on likeness alone: it has no winner
 
     def matches(self) -> Iterator[Match]:
         return (match for stage in self.stages for match in stage)
@@ -169,6 +196,62 @@ class Case:
 
 
 @dataclass(slots=True)
+class Camp:
+    """Standing positions that say the same, as far as the run shows. The first one leads."""
+
+    positions: list[str]
+    holders: list[str]
+    stance: Stance  # towards the leading camp
+
+
+@dataclass(slots=True)
+class Quoted:
+    author: str
+    quote: str
+
+
+@dataclass(slots=True)
+class Mapped:
+    statement: str
+    backing: list[Quoted]
+    against: list[Quoted]
+
+
+@dataclass(slots=True)
+class Map:
+    """One neuron's reading of the drafts, less what code could not find in them."""
+
+    by: str
+    drafts: list[str]
+    agreed: list[Mapped]
+    disputed: list[Mapped]
+    unique: list[Mapped]
+    unsettled: list[str]
+
+
+@dataclass(slots=True)
+class Place:
+    """An option in the ranking. Those that the ballots do not separate share a place."""
+
+    position: str
+    place: int
+    tied: bool
+    matches: dict[str, int]  # won, lost and drawn
+    votes: dict[str, dict[str, int]]  # of models and of people: for and against
+    arguments: list[str]
+    criticisms: list[str]
+
+
+@dataclass(slots=True)
+class Combining:
+    editor: str
+    draft: str  # the winning text
+    fate: Fate = "open"
+    match: Match | None = None
+    confirms: bool = False  # Its match stood in for the confirming final.
+
+
+@dataclass(slots=True)
 class Result:
     kind: Literal["consensus", "rejection"]
     winner: str | None = None
@@ -177,6 +260,9 @@ class Result:
     pattern: Pattern | None = None
     cases: list[Case] = field(default_factory=list)  # the dissent, or all sides of a Rejection
     objections: list[str] | None = None  # None unless an auditor has read the Consensus
+    camps: list[Camp] | None = None
+    map: Map | None = None
+    ranking: list[Place] | None = None
 
 
 @dataclass(slots=True)
@@ -186,6 +272,7 @@ class View:
     rounds: list[Round] = field(default_factory=list)
     gaps: list[Missing] = field(default_factory=list)
     result: Result | None = None
+    combining: Combining | None = None
 
     def standing(self) -> list[Position]:
         return [position for position in self.positions.values() if position.status == "standing"]
@@ -198,8 +285,23 @@ class View:
     def text_of(self, label: str) -> Solution:
         return self.solutions[self.positions[label].solution]
 
+    def going_out(self, winner: str) -> Solution:
+        """The combined text if it won its final, or else the winning text."""
+        if self.combining and self.combining.fate == "won":
+            return self.solutions[COMBINED]
+        return self.text_of(winner)
+
+    def drafts(self) -> list[Solution]:
+        return [solution for solution in self.solutions.values() if solution.id != COMBINED]
+
     def matches(self) -> Iterator[Match]:
+        """Those of the rounds."""
         return (match for round_ in self.rounds for match in round_.matches())
+
+    def all_matches(self) -> Iterator[Match]:
+        yield from self.matches()
+        if self.combining and self.combining.match:
+            yield self.combining.match
 
 
 def other(side: Side) -> Side:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from statistics import median_low
 
-from tournaments.protocol.replies import Audit, Ballot, Draft, Reply, Revision, Work
+from tournaments.protocol.replies import Audit, Ballot, Draft, Reading, Reply, Revision, Work
 from tournaments.protocol.spec import Spec
 from tournaments.protocol.tournament import State, play_from
 from tournaments.protocol.wants import Want
@@ -24,7 +24,7 @@ Judge = Callable[[Spec, Want], Ballot]
 
 @dataclass(frozen=True)
 class Luck:
-    percent: float  # how often coin-flip judges reached Consensus
+    percent: float  # how often the imagined judges reached Consensus
     trials: int
 
 
@@ -37,9 +37,21 @@ class Estimate:
 
 @lru_cache(maxsize=256)
 def luck(spec: Spec) -> Luck:
+    """With judges who flip a coin."""
+    return _luck(spec, _coin)
+
+
+@lru_cache(maxsize=256)
+def luck_of_taste(spec: Spec) -> Luck:
+    """With judges who each keep to an arbitrary taste. They never flip, so they agree more."""
+    return _luck(spec, _taste)
+
+
+def _luck(spec: Spec, judge: Judge) -> Luck:
+    spec = spec.model_copy(update={"combine": False, "map": "never"})
     trials = agreed = effort = 0
     while trials < _TRIALS.start or (effort < _EFFORT and trials + 1 < _TRIALS.stop):
-        state, calls = _imagine(spec, trials, _coin, revise=False)
+        state, calls = _imagine(spec, trials, judge, revise=False)
         agreed += bool(state.result and state.result.kind == "consensus")
         trials, effort = trials + 1, effort + calls.total()
     return Luck(100 * agreed / trials, trials)
@@ -64,7 +76,9 @@ def _imagine(spec: Spec, seed: int, judge: Judge, revise: bool) -> tuple[State, 
             return judge(spec, want)
         if want.work == "audit":
             return Audit(objections=())
-        if want.work == "submit":
+        if want.work == "map":
+            return Reading(points=())
+        if want.work in ("submit", "combine"):
             return Draft(text=want.key)
         return Revision(action="revise" if revise else "keep", text=want.key)
 
@@ -78,6 +92,10 @@ def _coin(spec: Spec, want: Want) -> Ballot:
 def _better(spec: Spec, want: Want, *taste: object) -> Ballot:
     a, b = (spec.lot("merit", want.solutions[side].text, *taste) for side in "ab")
     return _FIRST if a > b else _SECOND
+
+
+def _taste(spec: Spec, want: Want) -> Ballot:
+    return _better(spec, want, want.seat)
 
 
 def _fair(spec: Spec, want: Want) -> Ballot:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
+from itertools import product
 
 from tournaments.protocol.history import Cast, Match, Side, other
 from tournaments.protocol.replies import clip
@@ -39,6 +40,20 @@ def criticisms(matches: Iterable[Match], solutions: Collection[str]) -> list[dic
                     shown = "first" if ballot.first == side else "second"
                     found[clip(ballot.explanation, _CRITICISM_LENGTH)] = shown
     return [{"text": text, "yours_was": shown} for text, shown in found.items()][-MAX_NOTES:]
+
+
+def faults(matches: Iterable[Match], solutions: Collection[str]) -> list[dict[str, str]]:
+    """From rules 2: the errors that judges named in these solutions, and their reasons against."""
+    found: dict[str, dict[str, str]] = {}
+    for match in matches:
+        for side, each in product(_sides(match, solutions), match.votes):
+            against = each.choice in (other(side), "neither")
+            ballot = max(each.ballots, key=lambda ballot: side in (ballot.errors or {}))
+            said = (ballot.errors or {}).get(side, ""), ballot.explanation if against else ""
+            if text := clip(" ".join(filter(None, said)), _CRITICISM_LENGTH):
+                shown = "first" if ballot.first == side else "second"
+                found[text] = {"text": text, "yours_was": shown, "yours_is": match.name(side)}
+    return list(found.values())[-MAX_NOTES:]
 
 
 def arguments(matches: Iterable[Match], solutions: Collection[str]) -> list[str]:

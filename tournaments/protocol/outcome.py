@@ -8,6 +8,7 @@ from typing import Literal
 from tournaments.protocol import notes
 from tournaments.protocol.history import Case, Match, Pattern, Position, Result, View
 
+Basis = Literal["rounds", "unanimous", "merged"]
 _ABSTENTIONS: dict[str, Pattern] = {
     "flipped": "order_flips",
     "tie": "evenly_matched",
@@ -18,9 +19,7 @@ _ABSTENTIONS: dict[str, Pattern] = {
 }
 
 
-def consensus(
-    view: View, winner: Position, basis: Literal["rounds", "unanimous", "merged"]
-) -> Result:
+def consensus(view: View, winner: Position, basis: Basis) -> Result:
     finals = [r.stages[-1][0] for r in view.rounds if r.number in winner.won]
     deciders = filter(None, map(_sole_decider, finals if basis == "rounds" else []))
     dissent = [_case(view, position) for position in _ranked(view) if position is not winner]
@@ -58,7 +57,7 @@ def _pattern(view: View) -> Pattern:
         return "rotating_winners"
     rounds = view.rounds[-1:] if view.rounds[-1].confirming else view.rounds
     causes: Counter[Pattern] = Counter()
-    for final in (r.stages[-1][0] for r in rounds if r.winner is None):
+    for final in (r.stages[-1][0] for r in rounds if r.winner is None and not r.last_hearing):
         if final.ending == "unacceptable":
             causes["nothing_acceptable"] += final.tally.total
             continue

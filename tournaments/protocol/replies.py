@@ -19,9 +19,10 @@ MAX_SOLUTION = 200_000
 MAX_NOTE = 4_000
 MAX_KEY_POINTS = 8
 MAX_FINDINGS, MAX_CITATIONS = 20, 10
+MAX_POINTS, MAX_QUOTES, MAX_UNSETTLED = 40, 60, 6
 
 Json = dict[str, Any]
-Work = Literal["submit", "revise", "judge", "frame", "review", "audit", "relate"]
+Work = Literal["submit", "revise", "judge", "frame", "review", "audit", "relate", "combine", "map"]
 Certainty = Literal["ruled_out", "low", "medium", "high", "confirmed"]
 Verdict = Literal["a", "b", "tie", "neither"]
 GapKind = Literal["absent", "declined", "spoiled"]
@@ -93,7 +94,7 @@ class _Written(_Reply):
 
 
 class Draft(_Written):
-    """The reply to `submit`."""
+    """The reply to `submit`, and to `combine`."""
 
     text: Text = Field(min_length=1)
 
@@ -117,6 +118,9 @@ class Ballot(_Reply):
     same: bool | None = None
     explanation: Note = ""
     insight: Note = ""
+    # What the judge found wrong in each.
+    errors_a: Note = ""
+    errors_b: Note = ""
 
 
 class Framing(_Reply):
@@ -146,6 +150,33 @@ class Relation(_Reply):
     relation: Annotated[Literal["same", "contradicts", "unrelated"], BeforeValidator(_lower)]
 
 
+class Quote(_Reply):
+    label: Note = ""
+    quote: Note = ""
+
+
+Quotes = Annotated[tuple[Quote, ...], AfterValidator(lambda quotes: quotes[:MAX_QUOTES])]
+
+
+class Point(_Reply):
+    """In JSON, `for_` is spelt `for`."""
+
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    statement: Note = ""
+    for_: Quotes = Field(default=(), validation_alias="for", serialization_alias="for")
+    against: Quotes = ()
+
+
+class Reading(_Reply):
+    """The reply to `map`: what one neuron sees in the drafts, before code has checked it."""
+
+    points: Annotated[tuple[Point, ...], AfterValidator(lambda points: points[:MAX_POINTS])]
+    unsettled: Annotated[
+        tuple[Note, ...], AfterValidator(lambda all_: tuple(filter(None, all_))[:MAX_UNSETTLED])
+    ] = ()
+
+
 class Gap(_Reply):
     """Stands where a reply is missing. Only the scheduler writes one, never a neuron."""
 
@@ -153,7 +184,7 @@ class Gap(_Reply):
     cause: Note = ""
 
 
-Given = Draft | Revision | Ballot | Framing | Review | Audit | Relation
+Given = Draft | Revision | Ballot | Framing | Review | Audit | Relation | Reading
 Reply = Given | Gap
 REPLY_TO: dict[str, type[Given]] = {
     "submit": Draft,
@@ -163,6 +194,8 @@ REPLY_TO: dict[str, type[Given]] = {
     "review": Review,
     "audit": Audit,
     "relate": Relation,
+    "combine": Draft,
+    "map": Reading,
 }
 
 

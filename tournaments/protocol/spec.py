@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from hashlib import blake2b
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -12,8 +12,11 @@ from tournaments.protocol.plans import MemberRing
 from tournaments.protocol.replies import Draft
 
 # Exports name the rules that they were played under. A change to any result needs a new number.
-RULES = 1
+RULES = 2
+MAX_OPTIONS = 12
 
+# What names no rules was made when there were only the first.
+Rules = Annotated[int, Field(ge=1, le=RULES)]
 AnswerForm = Literal["open", "text", "number"]
 
 
@@ -39,6 +42,7 @@ class Spec(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     seats: tuple[Seat, ...]
+    rules: Rules = 1
     seed: int = 0
     wins: int = Field(default=2, ge=1)
     rounds: int = Field(default=3, ge=1)
@@ -51,6 +55,11 @@ class Spec(BaseModel):
     incumbent: Incumbent | None = None
     # For a Cluster's planning Ring, whose solutions are plans for these.
     members: tuple[MemberRing, ...] = ()
+    # The rest count from rules 2 on.
+    options: tuple[str, ...] = ()  # the field, where it is given and nobody submits
+    editor: str = ""
+    combine: bool = True
+    map: Literal["always", "on_rejection", "never"] = "always"
 
     @model_validator(mode="after")
     def _has_one_winner(self) -> Spec:
@@ -58,11 +67,13 @@ class Spec(BaseModel):
             raise ValueError("wins must be more than half of rounds, and no more than rounds")
         if len({seat.name for seat in self.seats}) < len(self.seats):
             raise ValueError("two seats have the same name")
+        if self.options and self.rules < 2:
+            raise ValueError("options need rules 2")
         return self
 
     @property
     def submitters(self) -> Sequence[Seat]:
-        return [seat for seat in self.seats if seat.submits]
+        return [seat for seat in self.seats if seat.submits and not self.options]
 
     @property
     def judges(self) -> Sequence[Seat]:

@@ -7,14 +7,17 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeGuard
 
-from tournaments.protocol import notes, outcome, plans
+from tournaments.protocol import camps, likeness, notes, outcome, plans
+from tournaments.protocol.combining import combine
 from tournaments.protocol.draw import draw
 from tournaments.protocol.field import Field
 from tournaments.protocol.hearing import Carried, Hearing
 from tournaments.protocol.history import Corner, Match, MatchKind, Move, Result, Round, View, other
+from tournaments.protocol.mapping import map_drafts
+from tournaments.protocol.ranking import ranking
 from tournaments.protocol.replies import Audit, Draft, Gap, Reply, Revision
 from tournaments.protocol.spec import Seat, Spec
-from tournaments.protocol.wants import Desk, Source, Want
+from tournaments.protocol.wants import Desk, Source, Waiting, Want
 
 
 class State(NamedTuple):
@@ -31,13 +34,9 @@ def play(spec: Spec, replies: Mapping[str, Reply]) -> State:
 def play_from(spec: Spec, source: Source) -> State:
     """As `play`, for a source that can make its replies as they are asked for."""
     tournament = _Tournament(spec, source)
-    with suppress(_Waiting):
-        tournament.view.result = tournament.audited(tournament.run())
+    with suppress(Waiting):
+        tournament.view.result = tournament.finished(tournament.run())
     return State(tournament.desk.wanted, tournament.view.result, tournament.view)
-
-
-class _Waiting(Exception):
-    """The replies go no further than this."""
 
 
 @dataclass
@@ -60,28 +59,38 @@ class _Tournament:
         while len(view.standing()) > 1:
             best = max(view.standing(), key=lambda position: len(position.won))
             left = spec.rounds - len(view.rounds)
+            if view.rounds and view.rounds[-1].last_hearing:
+                left = 0
             if len(best.won) >= spec.wins:
                 return outcome.consensus(view, best, "rounds")
             if len(best.won) + left < spec.wins:
-                return outcome.rejection(view)
+                if not self._last_hearing_is_due():
+                    return outcome.rejection(view)
+                self._hold_last_hearing(best.label)
+                continue
             if view.rounds and spec.revision and left >= spec.wins:
                 self._revise(view.rounds[-1])
             self._play_round()
         return self._confirm()
 
-    def audited(self, result: Result) -> Result:
-        """Objections stand on the result, and do not change it."""
+    def finished(self, result: Result) -> Result:
+        """All that follows the decision. None of it changes which position won."""
+        spec, view = self.spec, self.view
+        if spec.options:
+            result.ranking = ranking(spec, view, result.winner)
+        elif spec.rules > 1:
+            camps.divide(spec, view, result)
+            if result.winner and not view.combining:
+                combine(spec, view, self.desk, view.positions[result.winner])
+            result.map = map_drafts(spec, view, self.desk, result)
+        return self._audited(result)
+
+    def _audited(self, result: Result) -> Result:
         if (seat := self.spec.auditor) and result.winner:
-            shown = {"solution": self.view.text_of(result.winner)}
-            (reply,) = self._wave([Want(f"audit/{seat}", "audit", seat, "audit", shown)])
+            shown = {"solution": self.view.going_out(result.winner)}
+            (reply,) = self.desk.insist([Want(f"audit/{seat}", "audit", seat, "audit", shown)])
             result.objections = [*reply.objections] if isinstance(reply, Audit) else None
         return result
-
-    def _wave(self, wants: Sequence[Want]) -> list[Reply]:
-        replies = self.desk.wave(wants)
-        if replies is None:
-            raise _Waiting
-        return replies
 
     def _submitters(self, occasion: object) -> list[Seat]:
         """In seeded order, so that labels and ids say nothing of authors."""
@@ -93,12 +102,14 @@ class _Tournament:
         for seat, reply in zip(seats, self._written(wants), strict=True):
             if isinstance(reply, Draft):
                 self.field.enter(seat.name, reply)
+        for option in self.spec.options:
+            self.field.offer(option)
         if earlier := self.spec.incumbent:
             self.field.enter(earlier.author, earlier, held=False)
 
     def _written(self, wants: Sequence[Want]) -> list[Reply]:
         """Where solutions are plans, an invalid one goes back to its author once."""
-        replies = self._wave(wants)
+        replies = self.desk.insist(wants)
         if not self.spec.members:
             return replies
         again = {
@@ -111,7 +122,9 @@ class _Tournament:
             for n, want in enumerate(wants)
             if (fault := self._plan_fault(replies[n]))
         }
-        for (n, want), reply in zip(again.items(), self._wave([*again.values()]), strict=True):
+        for (n, want), reply in zip(
+            again.items(), self.desk.insist([*again.values()]), strict=True
+        ):
             if fault := self._plan_fault(reply):
                 self.desk.note(want, reply := Gap(gap="spoiled", cause=fault))
             replies[n] = reply
@@ -168,6 +181,7 @@ class _Tournament:
     ) -> Match:
         a, b = corners
         earlier = [match for before in self.view.rounds[:-1] for match in before.matches()]
+        texts = [self.view.solutions[corner.solution] for corner in corners]
         return Hearing(
             self.spec,
             self.view,
@@ -179,15 +193,33 @@ class _Tournament:
             corners=(a, b),
             insights=notes.insights([*earlier, *path]),
             may_merge=kind != "confirming" and self.field.may_merge(a, b),
+            hands_first=kind != "likeness" and likeness.expected(self.view, *texts),
         ).hold()
 
     def _close(self, round_: Round, matches: list[Match]) -> None:
         round_.stages.append(matches)
         if any(match.ending == "open" for match in matches):
-            raise _Waiting
+            raise Waiting
+
+    def _last_hearing_is_due(self) -> bool:
+        spec, view = self.spec, self.view
+        may_be_held = spec.rules > 1 and not spec.options and not view.rounds[-1].last_hearing
+        return may_be_held and likeness.mostly_same(view)
+
+    def _hold_last_hearing(self, leader: str) -> None:
+        """Drafts that the judges keep calling the same should not escalate for want of a merge."""
+        view = self.view
+        others = [position.label for position in view.standing() if position.label != leader]
+        round_ = Round(len(view.rounds) + 1, [[leader, others[0]]], last_hearing=True)
+        view.rounds.append(round_)
+        for label in others:
+            self._stage(round_, "likeness", [[_Entrant(leader, []), _Entrant(label, [])]])
+        round_.played = True
 
     def _revise(self, round_: Round) -> None:
         view, field = self.view, self.field
+        if self.spec.options:
+            return
         # Two positions stand, so this round's last final did not merge.
         final = round_.stages[-1][0]
         support = {final.a.position: final.tally.a, final.b.position: final.tally.b}
@@ -220,8 +252,9 @@ class _Tournament:
     def _want_revision(self, round_: Round, seat: str, own: Corner, leader: Corner) -> Want:
         view, wave = self.view, f"revise/{round_.number}"
         shown = {"own": view.solutions[own.solution], "leader": view.solutions[leader.solution]}
+        criticisms = notes.faults if self.spec.rules > 1 else notes.criticisms
         context = {
-            "criticisms": notes.criticisms(view.matches(), view.positions[own.position].members),
+            "criticisms": criticisms(view.matches(), view.positions[own.position].members),
             "insights": notes.insights(view.matches()),
         }
         return Want(f"{wave}/{seat}", "revise", seat, wave, shown, context)
@@ -234,7 +267,12 @@ class _Tournament:
             (id_ for id_ in position.members if id_ != position.solution),
             key=lambda id_: (view.solutions[id_].text == text, self.spec.lot("rival", id_)),
         )
-        unanimous = not view.rounds
+        basis: outcome.Basis = "merged" if view.rounds else "unanimous"
+        # People have their say in a confirming final, so nothing may stand in for it.
+        if self.spec.rules > 1 and not any(seat.person for seat in self.spec.judges):
+            combine(self.spec, view, self.desk, position, may_confirm=True)
+            if view.combining and view.combining.confirms:
+                return outcome.consensus(view, position, basis)
         round_ = Round(len(view.rounds) + 1, [[position.label] * 2], confirming=True)
         view.rounds.append(round_)
         corners = self.field.corner(position.label), Corner(position.label, rival)
@@ -243,8 +281,10 @@ class _Tournament:
         round_.played = True
         if match.winner is None:
             return outcome.rejection(view)
-        round_.winner, position.solution = position.label, match.corner(match.winner).solution
-        return outcome.consensus(view, position, "unanimous" if unanimous else "merged")
+        round_.winner = position.label
+        if not (view.combining and view.combining.fate == "won"):
+            position.solution = match.corner(match.winner).solution
+        return outcome.consensus(view, position, basis)
 
 
 def _writes(reply: Reply) -> TypeGuard[Draft | Revision]:

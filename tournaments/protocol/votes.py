@@ -16,7 +16,9 @@ def cast(first: Side, reply: Reply) -> Cast:
     assert isinstance(reply, Ballot)
     sides: dict[Verdict, Verdict] = {"a": first, "b": other(first)}
     verdict = sides.get(reply.verdict, reply.verdict)
-    return Cast(first, verdict, reply.same, reply.explanation, reply.insight)
+    found = (first, reply.errors_a), (other(first), reply.errors_b)
+    errors = {side: text for side, text in found if text} or None
+    return Cast(first, verdict, reply.same, reply.explanation, reply.insight, errors=errors)
 
 
 def vote(seat: Seat, ballots: list[Cast], carried: bool = False) -> Vote:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from tournaments.protocol.history import Missing, Solution, View
+from tournaments.protocol.history import COMBINED, Missing, Solution, View
 from tournaments.protocol.replies import Gap, Reply, Work
 from tournaments.protocol.spec import Spec
 
@@ -25,6 +25,7 @@ class Want:
     panel: Sequence[str] = ()
     heat: bool = False
     shown: Mapping[str, Any] = field(default_factory=dict)  # whatever else its request holds
+    names: Mapping[str, str] = field(default_factory=dict)  # what readers call `a` and `b`
 
     def brief(self) -> dict[str, Any]:
         """Everything that the neuron may see of the run. Authors are not part of it."""
@@ -33,6 +34,15 @@ class Want:
 
 
 Source = Callable[[Want], Reply | None]
+
+
+class Waiting(Exception):
+    """The replies go no further than this."""
+
+
+def optional(key: str) -> bool:
+    """Whether the result stands without this work, so that a run never pauses for it."""
+    return key.startswith(("combine/", "map/", f"judge/{COMBINED}/"))
 
 
 class Desk:
@@ -54,6 +64,13 @@ class Desk:
                 self.note(want, reply)
         return present
 
+    def insist(self, wants: Sequence[Want]) -> list[Reply]:
+        """As `wave`, where nothing else can go on meanwhile."""
+        replies = self.wave(wants)
+        if replies is None:
+            raise Waiting
+        return replies
+
     def note(self, want: Want, gap: Gap) -> None:
         what = (want.seat, want.work, gap.gap, gap.cause)
         for known in self.view.gaps:
@@ -67,6 +84,8 @@ def shortfall(
     spec: Spec, want: Want, absent: Collection[str], declined: Collection[str]
 ) -> str | None:
     """Why no win would be possible without these seats. Failure must not pass for disagreement."""
+    if optional(want.key):
+        return None
     if want.work == "submit" and len(spec.seats) > 1:
         left = [s for s in spec.submitters if s.name not in absent and s.name not in declined]
         return "Fewer than two neurons are left to submit." if len(left) < 2 else None

@@ -50,13 +50,14 @@ def learn(run: Run, user: User | None, source: str, label: str) -> None:
     view = view_of(run)
     assert view.result
     pairs = _votes(run, view, label)
+    agreed = view.result.camps[0].positions if view.result.camps else [view.result.winner]
     Outcome.objects.create(
         ring_id=run.ring_id,
         run=run,
         source=source,
         user=user,
         position="" if label == NONE_RIGHT else label,
-        right=label == view.result.winner if view.result.winner else None,
+        right=label in agreed if view.result.winner else None,
         topic=run.subject.get("topic", ""),
         size=len(pairs),
         pairs=pairs,
@@ -75,7 +76,7 @@ def _votes(run: Run, view: View, label: str) -> dict[str, dict[str, int]]:
         key = pair_key(run.task.text, *texts)
         for vote in match.votes:
             identity = run.lineup[vote.seat]["identity"]
-            if identity and vote.choice not in ("absent", "declined"):
+            if identity and vote.choice not in ("absent", "declined", "once"):
                 balance[key][identity] += (vote.choice == right[0]) - (
                     vote.choice == other(right[0])
                 )

@@ -52,6 +52,8 @@ class Rowwise(Kind):
 
     def _start(self, run: Run, row: Row) -> Run:
         given, panel = TaskRow(**row.cells), panel_of(run, run.ring_name)
+        if panel.kind == "tournament":  # Its rows are scored, and nobody reads a map of each.
+            panel.spec["map"] = "never"
         options = {"ref": given.ref, "subject": self.subject(row.cells)}
         return spawn(run, str(row.number), panel, given.as_task(), run.seed + row.number, **options)
 

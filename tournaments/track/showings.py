@@ -32,7 +32,7 @@ def note_showings(run: Run, view: View) -> None:
 def _seen(view: View) -> Iterator[tuple[str, str]]:
     if view.result and view.result.winner:
         winning = [view.solutions[id_] for id_ in view.positions[view.result.winner].members]
-        yield from ((seat, "contended") for seat in {s.author for s in view.solutions.values()})
+        yield from ((seat, "contended") for seat in {s.author for s in view.drafts()})
         yield from ((seat, "won") for seat in {solution.author for solution in winning})
     for match in view.matches():
         votes = [vote for vote in match.votes if not vote.carried]

@@ -67,6 +67,7 @@ class RingAdmin(NamedAdmin):
             "Rules",
             {"fields": ["preset", ("wins", "rounds"), "figures", "self_judging", "revision"]},
         ),
+        ("The answer", {"fields": ["combine", "editor"]}),
         ("Investigations", {"fields": ["steps", "auditor"]}),
         ("Limits", {"fields": ["on_failure", "budget_usd", "budget_calls"]}),
         ("Example task", {"fields": ["example"], "classes": ["collapse"]}),

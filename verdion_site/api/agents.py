@@ -23,7 +23,8 @@ A Ring is a panel of models, programs and people who answer the same task and ju
 Use it for a decision that has to be trusted. A run makes dozens of calls that may cost money, and \
 takes minutes, or days if people sit in it. The panel sees nothing but the task, so put in it all \
 that matters. Only the result "consensus" is an answer. "rejection" means that the panel \
-disagreed: report the positions in `dissent`, and do not present one of them as its answer."""
+disagreed: report the positions in `dissent`, and do not present one of them as its answer. \
+Pass on `firmness`, and what `map` lists as disputed."""
 _POLL_SECONDS = 0.5
 Wait = Annotated[
     float, Field(ge=0, le=3600, description="How long to wait for the run to end or pause.")
@@ -60,13 +61,17 @@ def server(verdion: Reach) -> MCPServer:
             int | None,
             Field(description="2 to 5 independent runs, whose `verdict` says if they converge."),
         ] = None,
+        options: Annotated[
+            list[str] | None,
+            Field(description="2 to 12 candidates, if they exist already. See `ranking`."),
+        ] = None,
     ) -> Json:
         """Put a task to a Ring. If the report still says "running", give its `run` to get_result.
 
         Asking again would start, and pay for, another run.
         """
         given = {"criteria": criteria, "answer_form": answer_form, "budget_usd": budget_usd}
-        asked = {"ring": ring, "task": task, "runs": runs, **given}
+        asked = {"ring": ring, "task": task, "runs": runs, "options": options or [], **given}
         report = await _done(lambda: verdion.start(Question.model_validate(asked)))
         try:
             return await awaited(report, wait_seconds)

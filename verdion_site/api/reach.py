@@ -27,7 +27,7 @@ class Local:
 
     def start(self, question: Question) -> Json:
         ring = self.team.called(question.ring)
-        return report(runs.start_run(ring, question.as_task(), **question.options(self.team)))
+        return report(runs.start_run(ring, question.as_task(), **question.settings(self.team)))
 
     def read(self, code: str) -> Json:
         runs.carry_on(run := find_run(self.team, code))

@@ -51,7 +51,7 @@ def start_run(
             raise BadInput(
                 "You have a seat in this Ring, and the seed would tell you who wrote what."
             )
-        options = {"owner": me.user, "rate": rates.API_RUNS, **question.options(me.team)}
+        options = {"owner": me.user, "rate": rates.API_RUNS, **question.settings(me.team)}
         return runs.start_run(ring, question.as_task(), **options)
 
     run, new = idempotency.once(

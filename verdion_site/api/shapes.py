@@ -72,11 +72,15 @@ class Question(Check):
     seed: StrictInt | None = Field(default=None, description="Fixes the draws.")
     files: list[str] = Field(default=[], description="The ids of uploaded files.")
     use_memory: bool = False
+    options: list[str] = Field(
+        default=[], description="2 to 12 candidates to choose among and rank. Nobody then submits."
+    )
 
     def as_task(self) -> Task:
-        return Task(text=self.task, criteria=self.criteria, answer_form=self.answer_form)
+        given = self.model_dump(include={"criteria", "answer_form", "options"})
+        return Task(text=self.task, **given)
 
-    def options(self, team: Team) -> dict[str, Any]:
+    def settings(self, team: Team) -> dict[str, Any]:
         given = {"test": self.plan(team), "files": storing.uploaded(team, self.files)}
         return given | self.budget() | self.model_dump(include={"ref", "seed", "use_memory"})
 
@@ -105,10 +109,40 @@ class Position(Told):
     position: str
     text: str
     answer: str | None
-    author: str
+    author: str | None = Field(description="Null for an option.")
     key_points: list[str]
     holders: list[str]
     rounds_won: list[int]
+
+
+class Solution(Position):
+    combined: bool | None = Field(default=None, description="An editor wrote `text`.")
+    draft: str | None = Field(default=None, description="If combined, the winning text.")
+
+
+class Quote(Told):
+    author: str
+    quote: str
+
+
+class Point(Told):
+    statement: str
+    for_: list[Quote] = Field(alias="for")
+    against: list[Quote]
+
+
+class Map(Told):
+    agreed: list[Point]
+    disputed: list[Point]
+    unique: list[Point]
+    unsettled: list[str]
+
+
+class Place(Told):
+    position: str
+    text: str
+    place: int
+    tied: bool = Field(description="The ballots do not separate it from another in its place.")
 
 
 class Gap(Told):
@@ -129,7 +163,10 @@ class Report(Told):
     cause: str | None = Field(description="Why it is paused.")
     result: Result | None
     summary: str | None
-    solution: Position | None = Field(description="Null without Consensus.")
+    firmness: str | None = Field(description="How many agree, in plain words.")
+    solution: Solution | None = Field(description="Null without Consensus.")
+    map: Map | None = Field(description="One neuron's reading of the drafts, with checked quotes.")
+    ranking: list[Place] | None = Field(description="The options, best first.")
     dissent: list[Position]
     gaps: list[Gap]
     calls: int

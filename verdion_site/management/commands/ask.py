@@ -33,6 +33,13 @@ class Command(terminal.VerdionCommand):
         parser.add_argument(
             "--file", action="append", default=[], type=Path, help="evidence; may be repeated"
         )
+        parser.add_argument(
+            "--option",
+            action="append",
+            default=[],
+            metavar="TEXT",
+            help="a candidate to choose among and rank; give 2 to 12, and nobody writes a draft",
+        )
         parser.add_argument("--memory", action="store_true", help="give neurons the team's memory")
         reruns.add_options(parser)
         parser.add_argument("--seed", type=int, help="fixes the draws")
@@ -45,6 +52,7 @@ class Command(terminal.VerdionCommand):
             text=sys.stdin.read() if text == "-" else text,
             criteria=options["criteria"],
             answer_form=options["answer_form"],
+            options=options["option"],
         )
         test, files = reruns.plan(ring.team, options), []
         for path in options["file"]:

@@ -32,7 +32,7 @@ class Command(terminal.VerdionCommand):
         parser.add_argument(
             "file",
             type=Path,
-            help="JSON Lines, CSV or xlsx: task, and ref, criteria, answer_form, expected",
+            help="JSON Lines, CSV or xlsx: task, and ref, criteria, answer_form, options, expected",
         )
         parser.add_argument("--seed", type=int, help="the first task's seed; each next is one more")
         terminal.add_team(parser)

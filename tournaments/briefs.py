@@ -1,0 +1,35 @@
+"""What is changed on the way to a judge, and on the way back, so that neither side is misled."""
+
+from __future__ import annotations
+
+from tournaments.ballots import relabelled
+from tournaments.masking import masked
+from tournaments.models import Assignment, Run
+from tournaments.protocol.replies import Ballot, Json, Reply
+from tournaments.protocol.wants import Want
+
+_NAMES = {"draft": "the winning draft", "combined": "the combined text"}
+
+
+def brief_of(run: Run, want: Want) -> Json:
+    brief = want.brief()
+    if not want.names:
+        return brief
+    noun = "option" if run.spec.options else "position"
+    # No request has this key, so no neuron gets it.
+    brief["names"] = {side: _NAMES.get(n, f"{noun} {n}") for side, n in want.names.items()}
+    models = [member["model"] for member in run.lineup.values() if member["kind"] == "model"]
+    if models and not run.spec.options:
+        task = run.task
+        asked = "\n".join([task.text, task.criteria, *(file["text"] or "" for file in task.files)])
+        for side in want.names:
+            for part in ("text", "answer"):
+                brief[side][part] = brief[side][part] and masked(brief[side][part], models, asked)
+    return brief
+
+
+def as_readers_see(assignment: Assignment, reply: Reply) -> Reply:
+    """A judge speaks of a first and a second solution, and readers never saw that order."""
+    if isinstance(reply, Ballot) and (names := assignment.brief.get("names")):
+        return relabelled(reply, names)
+    return reply

@@ -1,0 +1,94 @@
+"""The part of a tournament's report that follows from the replies alone."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+
+from tournaments.protocol.history import Map, Mapped, Result, View
+from tournaments.protocol.replies import Json
+
+# What a flow takes over from the run that gave its answer. All are None under rules 1.
+FROM_RULES_2 = ("camps", "agreeing", "combining", "map", "ranking")
+
+
+def said(view: View) -> Json:
+    result = view.result
+    cases = result.cases if result else []
+    return {
+        "result": result and result.kind,
+        "basis": result and result.basis,
+        "pattern": result and result.pattern,
+        "solution": _solution(view, result.winner) if result and result.winner else None,
+        "dissent": [_position(view, case.position) | asdict(case) for case in cases],
+        "objections": result and result.objections,
+        "gaps": [asdict(gap) for gap in view.gaps],
+        "camps": result and _camps(view, result),
+        "agreeing": result and _agreeing(view, result),
+        "combining": result and _combining(view),
+        "map": result and result.map and _map(result.map),
+        "ranking": result and _ranking(view, result),
+    }
+
+
+def _position(view: View, label: str) -> Json:
+    position, solution = view.positions[label], view.text_of(label)
+    return {
+        "position": label,
+        **solution.told(),
+        "holders": position.holders,
+        "rounds_won": position.won,
+    }
+
+
+def _solution(view: View, winner: str) -> Json:
+    won, out = _position(view, winner), view.going_out(winner)
+    if out is not view.text_of(winner):
+        return won | out.told() | {"author": won["author"], "combined": True, "draft": won["text"]}
+    under_rules_2 = view.result and (view.result.camps or view.result.ranking)
+    return won | ({"combined": False, "draft": None} if under_rules_2 else {})
+
+
+def _camps(view: View, result: Result) -> list[Json] | None:
+    if result.camps is None:
+        return None
+    return [asdict(c) | {"answer": view.text_of(c.positions[0]).answer} for c in result.camps]
+
+
+def _agreeing(view: View, result: Result) -> list[Json] | None:
+    """The other drafts on the winner's side."""
+    if not (result.camps and result.winner):
+        return None
+    won = view.text_of(result.winner)
+    return [
+        {"id": id_, "author": view.solutions[id_].author, "answer": view.solutions[id_].answer}
+        for label in result.camps[0].positions
+        for id_ in view.positions[label].members
+        if id_ != won.id
+    ]
+
+
+def _combining(view: View) -> Json | None:
+    if not view.combining:
+        return None
+    return {"editor": view.combining.editor, "fate": view.combining.fate}
+
+
+def _map(found: Map) -> Json:
+    def point(mapped: Mapped) -> Json:
+        told = asdict(mapped)
+        return {"statement": told["statement"], "for": told["backing"], "against": told["against"]}
+
+    return {
+        "by": found.by,
+        "drafts": len(found.drafts),
+        "agreed": [*map(point, found.agreed)],
+        "disputed": [*map(point, found.disputed)],
+        "unique": [*map(point, found.unique)],
+        "unsettled": found.unsettled,
+    }
+
+
+def _ranking(view: View, result: Result) -> list[Json] | None:
+    if result.ranking is None:
+        return None
+    return [_position(view, place.position) | asdict(place) for place in result.ranking]
