@@ -43,6 +43,8 @@ class Panel:
             self.on(kind, script)
         self.on("frame", {"text": "Mind the dissent."})
         self.on("review", {"accept": True})
+        for kind in "combine", "map":
+            self.on(kind, Reply("", 501))
 
     def on(self, kind, *replies, seats=SEATS):
         """Answer with these in turn, then repeat the last. A function gets seat and request."""
