@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tests.protocol.scripted import finish, ring, step_through
 from tournaments.protocol import Seat, Spec
-from tournaments.protocol.replies import Ballot, Draft, Gap, Revision
+from tournaments.protocol.replies import Ballot, Draft, Gap, Reading, Revision
 from tournaments.protocol.tournament import play_from
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
@@ -40,6 +40,8 @@ def specs(draw, most=12):
         answer_form=draw(st.sampled_from(["open", "text", "number"])),
         self_judging=draw(st.sampled_from(["blind", "recused"])),
         revision=draw(st.booleans()),
+        rules=(rules := draw(st.sampled_from([1, 2, 2]))),
+        options=[f"<{n}>" for n in range(draw(st.sampled_from([0, 0, 0, 5])) if rules > 1 else 0)],
     )
 
 
@@ -54,6 +56,10 @@ def unruly(seed):
             return Gap(gap=dice.choice(["absent", "declined", "spoiled"]))
         if want.work == "submit":
             return Draft(**written)
+        if want.work == "combine":
+            return Draft(text=f"<z {want.key}>", answer=want.shown["solution"]["answer"])
+        if want.work == "map":
+            return Reading(points=[{"statement": "So", "for": [{"label": 1, "quote": "submit"}]}])
         if want.work == "revise":
             return Revision(action=dice.choice(["keep", "back", "revise"]), **written)
         better = "a" if want.solutions["a"].text > want.solutions["b"].text else "b"
@@ -84,19 +90,20 @@ def test_every_run_ends_and_asks_nothing_twice(spec):
     assert state.result
     assert not state.wanted
     assert set(asked.values()) == {1}
-    assert sum(not round_.confirming for round_ in state.view.rounds) <= spec.rounds
+    assert sum(not (r.confirming or r.last_hearing) for r in state.view.rounds) <= spec.rounds
     if state.result.basis == "rounds":
         assert len(state.view.positions[state.result.winner].won) >= spec.wins
 
 
 @seeded
 @given(specs())
-def test_no_request_holds_more_than_two_solutions_or_any_author(spec):
-    reply, briefs = unruly(spec.seed), []
-    view = play_from(spec, lambda want: briefs.append(want.brief()) or reply(want)).view
-    for brief in briefs:
-        sent = json.dumps(brief)
-        assert sum(solution.text in sent for solution in view.solutions.values()) <= 2
+def test_no_request_names_an_author_and_only_an_editor_sees_more_than_two_solutions(spec):
+    reply, asked = unruly(spec.seed), []
+    view = play_from(spec, lambda want: asked.append(want) or reply(want)).view
+    for want in asked:
+        sent = json.dumps(brief := want.brief())
+        seen = sum(solution.text in sent for solution in view.solutions.values())
+        assert seen <= 2 or want.work in ("combine", "map")
         assert "author" not in sent
         assert len(brief["context"].get("insights", [])) <= 6
 
@@ -105,11 +112,24 @@ def test_no_request_holds_more_than_two_solutions_or_any_author(spec):
 @given(specs())
 def test_a_round_has_one_match_fewer_than_it_has_positions(spec):
     for round_ in play_from(spec, unruly(spec.seed)).view.rounds:
+        if round_.last_hearing:
+            continue
         positions = [label for slot in round_.draw for label in slot]
         finals = [match for match in round_.matches() if match.kind != "heat"]
         # Rule 7 alone adds to that: a final that merges is played again against a rival.
         assert all(final.ending == "merged" for final in finals[:-1])
         assert len(list(round_.matches())) - len(finals[:-1]) == len(positions) - 1
+
+
+@seeded
+@given(specs())
+def test_combining_and_mapping_never_change_which_position_wins(spec):
+    bare = spec.model_copy(update={"combine": False, "map": "never"})
+    with_, without = (play_from(each, unruly(spec.seed)) for each in (spec, bare))
+    if not (with_.view.combining and with_.view.combining.confirms):
+        assert with_.result.winner == without.result.winner
+    else:
+        assert [with_.result.winner] == [position.label for position in without.view.standing()]
 
 
 @seeded
