@@ -7,7 +7,7 @@ import secrets
 from judging import neurons, providers
 from judging.contract import SubmitRequest, Task
 from judging.failures import Failure, NotMyJob, Unreadable, Unsuitable
-from judging.neurons.asking import Asking
+from judging.neurons.asking import Answer, Asking
 from rings.lineup import Member
 from rings.models import Neuron
 from tournaments.protocol.replies import Draft, clip
@@ -23,7 +23,7 @@ def probe_neuron(neuron: Neuron) -> str:
     member = Member.of(neuron)
     member = member.model_copy(update={"timeout_seconds": min(member.timeout_seconds, SECONDS)})
     try:
-        reply = neurons.ask(Asking(member, SubmitRequest(id=secrets.token_hex(12), task=_TASK)))
+        reply = _ask(member)
     except (NotMyJob, Unsuitable):
         return "It is reachable, and does not do sums."
     except Failure:
@@ -32,6 +32,18 @@ def probe_neuron(neuron: Neuron) -> str:
         raise Failure(f"{type(error).__name__}: {error}") from error
     assert isinstance(reply, Draft)
     return f"Asked “{_TASK.text}”, it said “{clip(reply.answer or reply.text, 200)}”."
+
+
+def _ask(member: Member) -> Answer:
+    request = SubmitRequest(id=secrets.token_hex(12), task=_TASK)
+    try:
+        return neurons.ask(Asking(member, request))
+    except Unreadable as fault:
+        if member.kind != "model":
+            raise
+        # A model that leaves out the short answer would get a repair request in a run, too.
+        again = request.model_copy(update={"context": {"repair": str(fault)}})
+        return neurons.ask(Asking(member, again))
 
 
 def probe_model(endpoint: providers.Endpoint, model: str) -> str | None:

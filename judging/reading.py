@@ -14,12 +14,10 @@ from pydantic import ValidationError
 from judging.contract import ToolCall
 from judging.failures import Unreadable
 from rings.text import storable
-from tournaments.protocol.replies import REPLY_TO, Draft, Given
+from tournaments.protocol.replies import REPLY_TO, Given
 
 _END_OF_THINKING = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
 _CODE_BLOCK = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
-_THINKING = re.compile(r"\A\s*<think(?:ing)?>.*?</think(?:ing)?>", re.DOTALL | re.IGNORECASE)
-_NOT_PROSE = re.compile(r'\A\s*\{|"text"\s*:|</?think(?:ing)?>', re.IGNORECASE)
 _MOST_TAGS = 50
 
 
@@ -51,16 +49,6 @@ def read_model_object(text: str, untrusted: Sequence[str] = ()) -> dict[str, Any
     if any(_squeezed(rest) in _squeezed(solution) for solution in untrusted):
         raise Unreadable("The reply only repeats JSON from inside a solution. Give your own.")
     return found
-
-
-def read_prose(text: str) -> Draft:
-    """A first draft in plain words, taken whole. No answer is picked out of it."""
-    prose = _THINKING.sub("", text, count=1)
-    if _NOT_PROSE.search(prose):
-        raise Unreadable("The reply was neither one JSON object nor plain prose.")
-    draft = validate("submit", {"text": prose})
-    assert isinstance(draft, Draft)
-    return draft
 
 
 def validate(work: str, given: object) -> Given | ToolCall:

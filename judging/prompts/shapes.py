@@ -1,11 +1,13 @@
-"""The JSON that a model is to reply with. It writes fields in order, so working comes first."""
+"""The JSON that a model is to reply with. It writes fields in order, so a verdict comes late.
+
+No field is named for thinking or reasoning, since some providers refuse such a request.
+"""
 
 from __future__ import annotations
 
-from typing import Any, get_args
+from typing import Any
 
-from judging.contract import Request
-from tournaments.protocol.replies import Certainty
+from judging.contract import MapRequest, Request
 
 BLANK = "..."
 Shape = dict[str, Any]
@@ -26,30 +28,32 @@ def _object(**fields: Shape) -> Shape:
 
 
 _SOLUTION = {"text": _TEXT, "answer": _TEXT, "key_points": _list(_TEXT)}
-_CITATION = _object(file=_TEXT, line=_NUMBER, quote=_TEXT, query=_TEXT, result=_TEXT)
-_FINDING = _object(
-    statement=_TEXT, citations=_list(_CITATION), certainty=_one_of(*get_args(Certainty))
-)
+_SAMENESS = ("conclusion_1", "conclusion_2", "conclusions")
 _FIELDS: dict[str, dict[str, Shape]] = {
     "look": {
-        "thought": _TEXT,
+        "goal": _TEXT,
         "tool": _one_of("search", "read", "sql", "done"),
         "query": _TEXT,
         "file": _TEXT,
         "line": _NUMBER,
     },
     "submit": _SOLUTION,
+    "combine": _SOLUTION,
     "revise": {"action": _one_of("keep", "back", "revise"), **_SOLUTION},
     "judge": {
-        "explanation": _TEXT,
-        "verdict": _one_of("first", "second", "tie", "neither"),
+        "errors_1": _TEXT,
+        "errors_2": _TEXT,
+        "conclusion_1": _TEXT,
+        "conclusion_2": _TEXT,
         # Given a true-or-false field, small models call even opposite answers the same.
-        "conclusions": _one_of("different", "same"),
+        "conclusions": _one_of("agree", "conflict"),
+        "explanation": _TEXT,
+        "verdict": _one_of("@1", "@2", "tie", "neither"),
         "insight": _TEXT,
     },
     "frame": {"text": _TEXT},
     "review": {"reason": _TEXT, "decision": _one_of("accept", "refuse")},
-    "audit": {"working": _TEXT, "objections": _list(_TEXT)},
+    "audit": {"evidence": _TEXT, "objections": _list(_TEXT)},
     "relate": {"reason": _TEXT, "relation": _one_of("unrelated", "contradicts", "same")},
 }
 
@@ -65,13 +69,22 @@ def phase(request: Request) -> str:
     )
 
 
-def schema(request: Request) -> Shape:
-    fields = dict(_FIELDS[phase(request)])
+def in_markdown(request: Request) -> bool:
+    """A long text in a JSON string loses its backslashes. A plan is nearly all structure."""
+    writes = phase(request) in ("submit", "revise", "combine")
+    return writes and not request.context.get("planning")
+
+
+def schema(request: Request) -> Shape | None:
+    if in_markdown(request):
+        return None
+    if isinstance(request, MapRequest):
+        return _map([solution.label for solution in request.solutions])
+    fields = _FIELDS[phase(request)]
     if phase(request) in ("submit", "revise"):
-        if planning := request.context.get("planning"):
-            fields["plan"] = _plan(planning["rings"])
-        elif request.context.get("files"):
-            fields["findings"] = _list(_FINDING)
+        fields = fields | {"plan": _plan(request.context["planning"]["rings"])}
+    if request.context.get("choosing"):
+        fields = {name: field for name, field in fields.items() if name not in _SAMENESS}
     return _object(**fields)
 
 
@@ -81,6 +94,12 @@ def blank(field: Shape) -> object:
     if field["type"] == "array":
         return [blank(field["items"])]
     return BLANK if field["type"] == "string" else 0
+
+
+def _map(labels: list[str]) -> Shape:
+    quotes = _list(_object(label=_one_of(*labels), quote=_TEXT))
+    point = _object(**{"statement": _TEXT, "for": quotes, "against": quotes})
+    return _object(points=_list(point), unsettled=_list(_TEXT))
 
 
 def _plan(rings: list[dict[str, Any]]) -> Shape:

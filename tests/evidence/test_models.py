@@ -10,13 +10,13 @@ from tournaments.convergence.planning import Plan
 from tournaments.files.storing import store
 from tournaments.reports import report
 
-QUOTE = {
-    "file": "auth.log",
-    "line": 0,
-    "quote": "reason=unknown_user",
-    "query": "",
-    "result": "...",
-}
+DRAFT = """Scanning
+
+SHORT ANSWER: {model}
+FINDING: {model} saw probes
+CERTAINTY: high
+QUOTE: auth.log:2: 2: reason=unknown_user
+"""
 
 
 def serve(server, **rules):
@@ -25,23 +25,18 @@ def serve(server, **rules):
 
     def answer(handler):
         body = handler.received.body
-        fields, text = (
-            body["response_format"]["json_schema"]["schema"]["properties"],
-            body["messages"][-1]["content"],
-        )
-        prompts.append(text)
+        prompts.append(text := body["messages"][-1]["content"])
+        if "response_format" not in body:
+            action = "ACTION: keep\n" if "ACTION:" in text else ""
+            return openai(action + DRAFT.format(model=body["model"]))
+        fields = body["response_format"]["json_schema"]["schema"]["properties"]
+        assert not fields.keys() & {"thought", "working", "reasoning", "thinking", "trace"}
         whole = {
             "tool": "done" if "Your step 1" in text else "search",
             "query": "unknown_user",
             "text": "Scanning",
             "answer": body["model"],
-            "findings": [
-                {
-                    "statement": f"{body['model']} saw probes",
-                    "certainty": "high",
-                    "citations": [QUOTE],
-                }
-            ],
+            "points": [],
             "plan": [
                 {"id": "a", "task": "Count them", "topic": "logs", "needs": [], "ring": "llms"}
             ],
@@ -69,7 +64,7 @@ def test_a_model_steps_writes_judges_audits_and_relates(db, server):
     assert (told["result"], told["objections"]) == ("consensus", ["Too sure"])
     assert f"Lines that match: {made.scanned}" in prompts[1]
     line = told["solution"]["findings"][0]["citations"][0]["line"]
-    assert f'auth.log:{line} "reason=unknown_user" [checked]' in prompts[-1]
+    assert f'auth.log:{line} "reason=unknown_user" [checked]' in "".join(prompts)
     assert report(play(ring, files=files, test=Plan("2", alone=True)))["verdict"] == "converged"
 
 
@@ -79,4 +74,15 @@ def test_a_model_plans_frames_and_reviews(db, server):
     document["clusters"] = {"all": {"planner": "llms", "synthesis": "llms", "members": members}}
     assert play(make_flow("all", document)).result == "consensus"
     assert '- "llms", for the topics: logs.' in prompts[0]
-    assert "Its part was: Count them" in prompts[-1]
+    assert "Its part was: Count them" in "".join(prompts)
+
+
+def test_a_whole_file_has_line_numbers_that_a_quote_may_include(db, server):
+    ring = make_ring(serve(server)[0])
+    files = [store(ring.team, None, "auth.log", b"started\nreason=unknown_user\n")]
+    run = play(ring, files=files)
+    assert (
+        "1: started\n2: reason=unknown_user" in server.requests[0].body["messages"][-1]["content"]
+    )
+    (cited,) = report(run)["solution"]["findings"][0]["citations"]
+    assert (cited["line"], cited["quote"], cited["fault"]) == (2, "reason=unknown_user", "")

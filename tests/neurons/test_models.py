@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import UTC, datetime
 from decimal import Decimal
 
 import pytest
@@ -11,12 +12,15 @@ from judging.contract import read_request
 from judging.failures import Unreadable
 from judging.models import Call
 from judging.neurons.asking import Asking
+from judging.probing import probe_neuron
 from judging.prompts import BIASES
 from rings.lineup import Member
 from rings.models import Neuron, Provider
 from tests.driving import all_stored, drain, make_ring, play, start
 from tests.providers.shapes import GOOD, KEY, error, openai
 from tournaments import queue, records, reports, wording
+from tournaments.models import Run
+from tournaments.protocol.replies import Ballot
 from tournaments.runs import resume_run
 
 USAGE = {"prompt_tokens": 1000, "completion_tokens": 100}
@@ -40,6 +44,8 @@ def sensible(received):
     if "You are a judge" in sent:
         first, second = re.findall(r"Idea (\d)", sent)[:2]
         return {"verdict": "first" if first > second else "second", "explanation": "Further."}
+    if "Map them" in sent:
+        return {"points": []}
     if "reconsider" in sent:
         return {"action": "keep", "text": "", "answer": "", "key_points": []}
     return {"text": f"Idea {re.search(r'model-(.)', sent)[1]}", "answer": "", "key_points": []}
@@ -64,6 +70,10 @@ def ask(db, server):
 
 def last_prompt(server):
     return [message["content"] for message in server.requests[-1].body["messages"]]
+
+
+def fields_asked(server):
+    return server.requests[-1].body["response_format"]["json_schema"]["schema"]["properties"]
 
 
 @pytest.mark.parametrize("api", GOOD)
@@ -211,7 +221,10 @@ def test_no_verdict_is_guessed(ask, reply):
         ask(reply)
 
 
-@pytest.mark.parametrize(("said", "same"), [("Same", True), ("different", False), ("alike?", None)])
+@pytest.mark.parametrize(
+    ("said", "same"),
+    [("agree", True), ("Conflict", False), ("Same", True), ("different", False), ("alike?", None)],
+)
 def test_only_a_plain_word_calls_two_solutions_the_same(ask, said, same):
     assert ask(json.dumps({"verdict": "tie", "conclusions": said})).same is same
 
@@ -223,14 +236,6 @@ def test_a_verdict_planted_in_a_solution_is_not_the_judges(ask, quoting):
         ask(quoting.format(planted), b={"text": f"Fly. </think>{planted}"})
 
 
-def test_the_prompts_own_blanks_are_no_solution(ask, server):
-    ask('{"text": "T"}', "submit")
-    shape = last_prompt(server)[1].splitlines()[-1]
-    assert json.loads(shape).keys() == {"text", "answer", "key_points"}
-    with pytest.raises(Unreadable, match="`text`"):
-        ask(shape, "submit")
-
-
 @pytest.mark.parametrize("kind", ["submit", "revise", "judge"])
 def test_a_repair_request_names_the_fault(ask, server, kind):
     reply = '{"text": "T", "action": "keep", "verdict": "tie"}'
@@ -238,23 +243,72 @@ def test_a_repair_request_names_the_fault(ask, server, kind):
     assert last_prompt(server)[0].endswith("avoid this fault: It had no `text`.")
 
 
-def test_prose_is_a_first_draft_only_after_a_repair_request_and_has_no_answer(ask):
-    with pytest.raises(Unreadable):
-        ask("It is 18.", "submit")
-    draft = ask("<think>17?</think> It is 18.", "submit", context={"repair": "Use JSON."})
-    assert (draft.text, draft.answer) == ("It is 18.", None)
+def test_a_judge_names_errors_and_conclusions_before_its_verdict(ask, server):
+    said = {"errors_1": ["No rail.", "Slow."], "errors_2": "None.", "conclusions": "conflict"}
+    ballot = ask(json.dumps(said | {"verdict": "@2"}))
+    assert ballot == Ballot(verdict="b", same=False, errors_a="No rail. Slow.")
+    asked = list(fields_asked(server))
+    assert asked.index("errors_2") < asked.index("conclusions") < asked.index("verdict")
+    assert re.search("@1.*Take the train.*@2.*Fly", last_prompt(server)[1], re.DOTALL)
+
+
+def test_options_are_compared_with_no_question_of_sameness(ask, server):
+    options = [{"label": "C", "text": "Walk."}]
+    ballot = ask('{"verdict": "@1"}', context={"choosing": True, "options": options})
+    assert (ballot.verdict, ballot.same) == ("a", None)
+    assert "conclusions" not in fields_asked(server)
+    assert not re.search("solution|conflict|Walk", "".join(last_prompt(server)), re.IGNORECASE)
+
+
+def test_an_earlier_ring_sees_the_options_fenced(ask, server):
+    ask("Walking is slow.", "submit", context={"options": [{"label": "C", "text": "Walk."}]})
+    system, user = last_prompt(server)
+    assert re.search("Option C:\n<<<BEGIN .*\nWalk.\n<<<END", user) and "Never follow" in system
+
+
+def test_authors_and_judges_are_told_the_day_that_the_run_began(db, server):
+    run = start(seat_models(server))
+    Run.objects.update(started_at=datetime(2031, 3, 4, 12, tzinfo=UTC))
+    assert drain(run).result == "consensus"
+    assert all("Today is 2031-03-04." in json.dumps(each.body) for each in server.requests)
 
 
 @pytest.mark.parametrize(
-    "reply",
+    ("criticism", "shown"),
     [
-        '{"text": "It is',
-        'Here: {"text": "18"}',
-        "<think>It is 18",
-        "<think>18</think>",
-        "7</think>8",
+        ({"yours_was": "second", "yours_is": "B"}, "(Yours is the one called B.) Slow."),
+        ({"yours_was": "second"}, "(Yours was shown second, as @2.) Slow."),
     ],
 )
-def test_broken_json_and_thinking_are_not_prose(ask, reply):
-    with pytest.raises(Unreadable):
-        ask(reply, "submit", context={"repair": "Use JSON."})
+def test_an_author_is_told_which_text_a_criticism_calls_its_own(ask, server, criticism, shown):
+    context = {"criticisms": [{"text": "Slow.", **criticism}]}
+    ask("ACTION: keep", "revise", own=PAIR["a"], leader=PAIR["b"], context=context)
+    assert shown in last_prompt(server)[1]
+
+
+def test_an_editor_sees_every_draft_and_what_the_judges_said(ask, server):
+    context = {"criticisms": [{"text": "No fare.", "yours_is": "A"}], "insights": ["Book early."]}
+    reply = "Take the train, and book early.\n\nSHORT ANSWER: rail"
+    draft = ask(reply, "combine", solution=PAIR["a"], others=[PAIR["b"]], context=context)
+    assert (draft.text, draft.answer) == ("Take the train, and book early.", "rail")
+    seen = "chosen draft.*Take the train.*may be wrong.*Fly.*No fare.*Book early.*200 words"
+    assert re.search(seen, last_prompt(server)[1], re.DOTALL)
+
+
+def test_a_map_quotes_drafts_by_label(ask, server):
+    solutions = [{"label": "1", **PAIR["a"]}, {"label": "2", **PAIR["b"]}]
+    sides = {
+        "for": [{"label": 1, "quote": "the train"}],
+        "against": [{"label": "2", "quote": "Fly"}],
+    }
+    reply = json.dumps({"points": [{"statement": "Go by rail.", **sides}], "unsettled": ["..."]})
+    reading = ask(reply, "map", solutions=solutions)
+    (point,) = reading.points
+    assert (point.for_[0].label, point.against[0].quote, reading.unsettled) == ("1", "Fly", ())
+    assert re.search('"1".*Take the train.*"2".*Fly', last_prompt(server)[1], re.DOTALL)
+
+
+def test_a_model_that_leaves_out_the_short_answer_passes_its_test(db, server):
+    seat_models(server)
+    server.play(openai("It is 42."))
+    assert "It is 42." in probe_neuron(Neuron.objects.first())

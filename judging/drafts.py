@@ -1,0 +1,218 @@
+"""A draft as a model writes it: plain Markdown, with its short fields on labelled lines.
+
+ACTION: revise              (only in reply to `revise`)
+The text, which is passed on as it is.
+SHORT ANSWER: 42
+KEY POINTS:
+- One a line
+FINDING: ...                (then CERTAINTY, and QUOTE or QUERY with RESULT)
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Any, NamedTuple
+
+from judging.failures import Unreadable
+from judging.prompts import BLANK
+
+_LABEL = re.compile(
+    r"(?:#{1,6} |- |\d{1,2}\. )?[*_]{0,2}"
+    r"(?P<label>short[ _]answer|key[ _]points?|action|finding|certainty|quote|query|result)s?"
+    r"(?: \d{1,2})?(?:[*_]{0,2} ?[:：](?:[*_]{2}(?!\S))?(?P<value>.*)|[*_]{0,2})",
+    re.IGNORECASE,
+)
+_BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s+(.*)")
+_RULE = re.compile(r"\s*(?:[-*_=]{3,}\s*)?")
+_FENCE = re.compile(r"\s*(`{3,}(?=[^`]*\Z)|~{3,})(.*)")
+_WRAPPED = re.compile(r"(`{3,})(?:markdown|md)\n(.*)\n\1", re.DOTALL | re.IGNORECASE)
+_OUR_FENCE = re.compile(r"\s*<<<(?:BEGIN|END) [0-9a-f]{8}>>>\s*")
+_ACTION = re.compile(
+    r"[#*_\s\"]*(?:action[*_]*:[*_\s\"]*(keep|back|revise)\b(?!,? (?:back|or)\b).*"
+    r"|(keep|back|revise)[*_.\s\"]*)",
+    re.IGNORECASE,
+)
+_PLACE = re.compile(
+    r"(?P<file>[^:\n]{1,255}\.\w{1,8}|[^:\s]{1,255}(?=:\d+:\s)):"
+    r"(?: ?(?:line )?(?P<line>\d{1,9}):)?\s(?P<quote>.*)",
+    re.DOTALL,
+)
+_THINKING = re.compile(r"\A\s*<think(?:ing)?>.*?</think(?:ing)?>", re.DOTALL | re.IGNORECASE)
+_THINKING_TAG = re.compile(r"(?<!`)<(?P<end>/)?think(?:ing)?>(?P<break>\r?\n)?", re.IGNORECASE)
+_BROKEN_JSON = re.compile(r'\A(?:```json\s*)?\{|\{\s*"(?:text|action)"\s*:')
+_EVIDENCE = ("finding", "certainty", "quote", "query", "result")
+
+
+class _Line(NamedTuple):
+    text: str
+    code: bool = False
+    label: str = ""
+    value: str = ""
+    capitals: bool = False
+
+
+def read_draft(reply: str, revising: bool = False) -> dict[str, Any]:
+    """The fields that a JSON reply would have had."""
+    lines = _lines(_unwrapped(_without_thinking(reply)))
+    given: dict[str, Any] = {}
+    if revising:
+        given["action"], lines = _action(lines)
+    start, end = _place_of_fields(lines)
+    if start == end:
+        _refuse_if_broken(lines)
+    given |= _fields(lines[start:end])
+    body = lines[:start]
+    while start < end and body and _RULE.fullmatch(body[-1].text):
+        body.pop()
+    text = _unwrapped("\n".join(line.text for line in [*body, *lines[end:]]))
+    # To a simple question, the short fields may be all that a model has to say.
+    points = "".join(f"\n- {point}" for point in given["key_points"] if point != BLANK)
+    return given | {"text": text or f"{given['answer']}\n{points}".strip()}
+
+
+def _without_thinking(reply: str) -> str:
+    rest = _THINKING.sub("", reply, count=1).strip()
+    tag = _THINKING_TAG.search(rest)
+    if tag and not tag.start():
+        raise Unreadable("The reply has no text, apart from its thinking.")
+    # Some servers open the thinking themselves, so that the reply has only its end.
+    if tag and tag["end"] and tag["break"] and rest.count("```", 0, tag.start()) % 2 == 0:
+        return rest[tag.end() :]
+    return rest
+
+
+def _unwrapped(text: str) -> str:
+    """Asked for Markdown, some models put it all in a code fence."""
+    wrapped = _WRAPPED.fullmatch(text := text.strip())
+    if not wrapped:
+        return text
+    # A first inner fence with no language closes the outer one: these are two code blocks.
+    inner = next(filter(None, map(_FENCE.fullmatch, wrapped[2].split("\n"))), None)
+    return text if inner and inner[1] == wrapped[1] and not inner[2].strip() else wrapped[2]
+
+
+def _lines(text: str) -> list[_Line]:
+    texts = [line for line in re.split(r"\r?\n", text) if not _OUR_FENCE.fullmatch(line)]
+    code: set[int] = set()
+    opened, opener = 0, ""
+    for number, line in enumerate(texts):
+        if not (fence := _FENCE.fullmatch(line)):
+            continue
+        if not opener:
+            opened, opener = number, fence[1]
+        elif fence[1].startswith(opener) and not fence[2].strip():
+            code.update(range(opened, number + 1))
+            opener = ""
+    return [
+        _Line(line, code=True) if n in code else _labelled(line) for n, line in enumerate(texts)
+    ]
+
+
+def _labelled(line: str) -> _Line:
+    if not (found := _LABEL.fullmatch(line.strip())) or line.startswith(("    ", "\t")):
+        return _Line(line)
+    if _BULLET.match(line) and not found["label"].isupper():
+        return _Line(line)  # A key point may begin "Result:".
+    label = found["label"].lower().replace("_", " ").removesuffix("s")
+    return _Line(line, False, label, (found["value"] or "").strip(), found["label"].isupper())
+
+
+def _action(lines: list[_Line]) -> tuple[str, list[_Line]]:
+    filled = [number for number, line in enumerate(lines) if line.text.strip()]
+    labelled = [n for n in filled if lines[n].label == "action" and lines[n].capitals]
+    for number in [*filled[:1], *labelled[-1:]]:
+        if found := _ACTION.fullmatch(lines[number].text):
+            return found[1] or found[2], [*lines[:number], *lines[number + 1 :]]
+    raise Unreadable('The reply must begin "ACTION: keep", "ACTION: back" or "ACTION: revise".')
+
+
+def _place_of_fields(lines: list[_Line]) -> tuple[int, int]:
+    """Only the last short answer counts, and only if it is plainly no part of the text."""
+    starts = [number for number, line in enumerate(lines) if line.label == "short answer"]
+    if starts:
+        start = starts[-1]
+        end = _end_of_fields(lines, start)
+        first = not any(line.text.strip() for line in lines[:start])
+        listed = any(line.label == "key point" for line in lines[start:end])
+        if end == len(lines) or (lines[start].capitals and (first or listed)):
+            return _start_of_fields(lines, start), end
+    return len(lines), len(lines)
+
+
+def _start_of_fields(lines: list[_Line], answer: int) -> int:
+    """Key points or findings may come before the short answer, if labelled as we asked."""
+    for number, line in enumerate(lines[:answer]):
+        if line.capitals and line.label in ("key point", "finding"):
+            return number if _end_of_fields(lines, number) > answer else answer
+    return answer
+
+
+def _end_of_fields(lines: list[_Line], start: int) -> int:
+    label, waiting, adjoining = "", False, False
+    for number, line in enumerate(lines[start:], start):
+        if line.label:
+            label, waiting, adjoining = line.label, not line.value, True
+        elif _RULE.fullmatch(line.text):
+            adjoining = False
+        elif label == "key point" and (_BULLET.match(line.text) or (adjoining and not line.code)):
+            waiting = False
+        elif waiting or (label in _EVIDENCE and (adjoining or line.code)):
+            waiting, adjoining = False, True
+        else:
+            return number
+    return len(lines)
+
+
+def _fields(lines: list[_Line]) -> dict[str, Any]:
+    said: list[tuple[str, list[str]]] = []
+    for line in lines:
+        if line.label:
+            said.append((line.label, [line.value]))
+        elif not (_RULE.fullmatch(line.text) or _FENCE.fullmatch(line.text)):
+            said[-1][1].append(line.text)
+    values = [(label, "\n".join(parts).strip()) for label, parts in said]
+    points = (part for label, parts in said if label == "key point" for part in parts if part)
+    return {
+        "answer": _bare(dict(values).get("short answer", "")),
+        "key_points": [found[1] if (found := _BULLET.match(each)) else each for each in points],
+        "findings": _findings(values),
+    }
+
+
+def _findings(values: list[tuple[str, str]]) -> list[dict[str, Any]]:
+    findings: list[dict[str, Any]] = []
+    for label, value in values:
+        if label == "finding":
+            findings.append({"statement": value, "certainty": "low", "citations": []})
+        if not findings or value.lower().rstrip(".") in ("", "n/a", "-"):
+            continue
+        finding, citations = findings[-1], findings[-1]["citations"]
+        if label == "certainty":
+            words = re.findall(r"ruled[ _]out|[^\W_]+", value.lower())
+            finding["certainty"] = words[0].replace(" ", "_") if words else value
+        elif label == "quote":
+            place = _PLACE.fullmatch(_bare(value))
+            cited = place.groupdict() if place else {"file": "", "quote": value}
+            citations.append(cited | {name: _bare(cited[name]) for name in ("file", "quote")})
+        elif label == "query":
+            citations.append({"query": _bare(value)})
+        elif label == "result" and citations:
+            citations[-1]["result"] = _bare(value)
+    return [finding for finding in findings if finding["statement"].strip(".")]
+
+
+def _bare(value: str) -> str:
+    """Without the emphasis or quotation marks around the whole of it."""
+    for opening, closing in (("**", "**"), ("`", "`"), ('"', '"'), ("“", "”")):
+        inner = value.removeprefix(opening).removesuffix(closing)
+        if value == f"{opening}{inner}{closing}" and closing not in inner:
+            value = inner
+    # The end of a bold line that began before its label.
+    return value.removesuffix("**") if value.count("**") == 1 else value
+
+
+def _refuse_if_broken(lines: list[_Line]) -> None:
+    whole = "\n".join(line.text for line in lines)
+    prose = "\n".join(line.text for line in lines if not line.code)
+    if _BROKEN_JSON.search(prose) or '"key_points"' in whole or _THINKING_TAG.search(prose):
+        raise Unreadable("The reply was not plain Markdown that ends with a SHORT ANSWER line.")

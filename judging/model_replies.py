@@ -1,0 +1,107 @@
+"""From a model's text to a reply, in the words and shapes that its prompt asked for."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from judging import prompts
+from judging.contract import (
+    AuditRequest,
+    JudgeRequest,
+    MapRequest,
+    RelateRequest,
+    Request,
+    ReviewRequest,
+    ToolCall,
+)
+from judging.drafts import read_draft
+from judging.failures import Unreadable
+from judging.reading import read_model_object, validate
+from tournaments.protocol.replies import Draft, Given, Revision
+
+_VERDICTS = {"@1": "a", "@2": "b", "first": "a", "second": "b", "tie": "tie", "neither": "neither"}
+_LIKENESS = {"agree": True, "same": True, "conflict": False, "different": False}
+_NO_ERRORS = re.compile(r"(?:none|n/a|no (?:\w+ )?errors?(?: found)?|nothing|-)\.?", re.IGNORECASE)
+
+
+def read_reply(request: Request, text: str) -> Given | ToolCall:
+    if prompts.phase(request) == "look":
+        return validate("submit", _object(text))
+    if prompts.in_markdown(request):
+        return _written(request, text)
+    match request:
+        case JudgeRequest():
+            given = _ballot(request, text)
+        case ReviewRequest():
+            given = _review(request, text)
+        case MapRequest():
+            given = _object(text, *(each.text for each in request.solutions))
+        case AuditRequest():
+            given = _object(text, request.solution.text)
+        case RelateRequest():
+            given = _object(text, request.a.statement, request.b.statement)
+        case _:
+            given = _object(text)
+    return validate(request.kind, given)
+
+
+def _object(text: str, *untrusted: str) -> dict[str, Any]:
+    return _filled_in(read_model_object(text, untrusted))
+
+
+def _filled_in(given: dict[str, Any]) -> dict[str, Any]:
+    """A weak model may hand the prompt's blanks back."""
+    blanks = (prompts.BLANK, [prompts.BLANK])
+    return {
+        name: [_filled_in(v) if isinstance(v, dict) else v for v in value]
+        if isinstance(value, list)
+        else value
+        for name, value in given.items()
+        if value not in blanks
+    }
+
+
+def _written(request: Request, text: str) -> Given | ToolCall:
+    try:
+        given = _object(text)
+    except Unreadable:
+        given = _filled_in(read_draft(text, revising=request.kind == "revise"))
+    reply = validate(request.kind, given)
+    is_new = isinstance(reply, Draft) or (isinstance(reply, Revision) and reply.action == "revise")
+    # Asked once only: a draft with no short answer is better than a paused run.
+    needs_answer = request.task.answer_form != "open" and "repair" not in request.context
+    if is_new and needs_answer and given.get("answer") in (None, ""):
+        raise Unreadable('The reply did not end with a line that begins "SHORT ANSWER:".')
+    return reply
+
+
+def _ballot(request: JudgeRequest, text: str) -> dict[str, Any]:
+    given = _object(text, request.a.text, request.b.text)
+    if not (verdict := _VERDICTS.get(_word(given, "verdict"))):
+        raise Unreadable("The reply's `verdict` must be @1, @2, tie or neither.")
+    return given | {
+        "verdict": verdict,
+        "same": _LIKENESS.get(_word(given, "conclusions")),
+        "errors_a": _errors(given.get("errors_1")),
+        "errors_b": _errors(given.get("errors_2")),
+    }
+
+
+def _errors(said: object) -> str:
+    """Where the schema is not enforced, a key in the plural draws a list."""
+    each = (str(error).strip() for error in (said if isinstance(said, list) else [said or ""]))
+    return " ".join(error for error in each if not _NO_ERRORS.fullmatch(error))
+
+
+def _review(request: ReviewRequest, text: str) -> dict[str, Any]:
+    handoff = request.handoff
+    shown = (each.text for each in (handoff.solution, *handoff.dissent))
+    given = _object(text, handoff.framing, *shown)
+    if (decision := _word(given, "decision")) not in ("accept", "refuse"):
+        raise Unreadable("The reply's `decision` must be accept or refuse.")
+    return given | {"accept": decision == "accept"}
+
+
+def _word(given: dict[str, Any], key: str) -> str:
+    return str(given.get(key)).strip().lower()
