@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from tournaments.protocol import Seat, Spec
+from tournaments.protocol import RULES, Seat, Spec
 from tournaments.protocol.replies import Ballot, Draft, Reply, Revision
 from tournaments.protocol.tournament import play_from
 from tournaments.protocol.wants import Want
@@ -46,7 +46,8 @@ def main() -> None:
     for size, people, wins, rounds in RINGS:
         seats = tuple(Seat(name=f"n{n}", person=n < people) for n in range(size))
         seated = f"{size}, {people} human" if people else size
-        specs = [Spec(seats=seats, wins=wins, rounds=rounds, seed=seed) for seed in range(RUNS)]
+        ring = Spec(seats=seats, wins=wins, rounds=rounds, rules=RULES, combine=False, map="never")
+        specs = [ring.model_copy(update={"seed": seed}) for seed in range(RUNS)]
         shares = (sum(agrees(spec, judge) for spec in specs) / RUNS for judge in (coin, taste))
         print(f"| {seated} | {wins} of {rounds} |", *(f"{share:.1%} |" for share in shares))
 

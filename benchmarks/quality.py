@@ -14,6 +14,7 @@ from pathlib import Path
 from statistics import fmean, stdev
 
 from benchmarks.recorded import Answer, Task, load
+from tournaments import protocol
 from tournaments.protocol import Seat, Spec
 from tournaments.protocol.replies import Ballot, Draft, Reply, Revision
 from tournaments.protocol.tournament import play_from
@@ -56,7 +57,10 @@ def ring(weights: dict[str, int], wins: int, rounds: int) -> Method:
             a, b = (want.solutions[side].text for side in "ab")
             return BALLOTS[{a: "a", b: "b"}.get(task.winners[want.seat, a, b], "tie")]
 
-        state = play_from(Spec(seats=seats, seed=seed, wins=wins, rounds=rounds), reply)
+        # Nothing on record can combine or map.
+        only_votes = {"rules": protocol.RULES, "combine": False, "map": "never"}
+        spec = Spec(seats=seats, seed=seed, wins=wins, rounds=rounds, **only_votes)
+        state = play_from(spec, reply)
         winner = state.result.winner
         return winner and state.view.text_of(winner).text, len(calls)
 

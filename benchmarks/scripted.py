@@ -24,6 +24,11 @@ def reply_to(seat: str, request: dict[str, Any], sure: bool) -> dict[str, Any]:
         return {"text": text, "plan": plan}
     if request["kind"] in ("frame", "review"):
         return {"text": "A note.", "accept": True}
+    if request["kind"] == "combine":
+        return {"text": f"{request['solution']['text']} And more."}
+    if request["kind"] == "map":
+        quotes = [{"label": s["label"], "quote": s["text"][:20]} for s in request["solutions"]]
+        return {"points": [{"statement": "A point.", "for": quotes}]}
     if request["kind"] == "revise":
         return {"action": "keep"}
     a, b = request["a"]["text"], request["b"]["text"]

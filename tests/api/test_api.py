@@ -9,6 +9,7 @@ from django.test import Client
 from rings import rates
 from rings.api_tokens import make_token
 from rings.models import Team, Token
+from tests import editing
 from tests.driving import drain, play, start
 from tests.panel import BEST, SEATS, down
 from tests.visitors import Caller, member, ring_with
@@ -191,3 +192,24 @@ def test_the_description_is_open_and_lists_every_route(db):
     assert sum(map(len, described["paths"].values())) == 14
     parameters = described["paths"]["/api/v1/runs"]["post"]["parameters"]
     assert [each["name"] for each in parameters] == ["Idempotency-Key"]
+
+
+def test_options_go_in_and_a_ranking_comes_out(api):
+    assert "2 to 12" in api.post("/runs", QUESTION | {"options": ["Tea"]}).json()["detail"]
+    code = api.post("/runs", QUESTION | {"options": ["Tea", "Coffee"]}).json()["run"]
+    run = drain(Run.objects.get(code=code))
+    told = api.get(f"/runs/{run}").json()
+    assert (told["solution"]["text"], told["solution"]["author"]) == ("Tea", None)
+    assert [(each["place"], each["text"]) for each in told["ranking"]] == [
+        (1, "Tea"),
+        (2, "Coffee"),
+    ]
+    assert records.verify(api.get(f"/runs/{run}/export").json()) == "consensus"
+
+
+def test_a_combined_answer_and_its_map_come_out_as_in_the_report(api, ring, panel):
+    editing.agree(panel)
+    run = play(ring)
+    told = api.get(f"/runs/{run}").json()
+    assert told == json.loads(json.dumps(reports.report(run)))
+    assert told["solution"]["combined"] and len(told["map"]["agreed"][0]["for"]) == 4

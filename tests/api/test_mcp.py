@@ -28,7 +28,8 @@ async def agent(verdion, *arguments, **env):
 
     async with Client(command) as client:
         tools = (await client.list_tools()).tools
-        assert [t.name for t in tools] == ["list_rings", "ask", "get_result", "resume", "cancel"]
+        names = ["list_rings", "ask", "get_result", "resume", "cancel", "ask_person"]
+        assert [tool.name for tool in tools] == names
         yield call
 
 
@@ -37,6 +38,9 @@ async def goes_through_every_tool(call, panel):
     assert "There are: panel, starter" in await call("ask", ring="pannel", task="Which?")
     assert "budget_usd" in await call("ask", **TASK, budget_usd=-1)
     assert "no " in await call("get_result", run="abc")
+
+    ranked = await call("ask", **TASK, options=["Coffee", "Tea"])
+    assert [each["text"] for each in ranked["ranking"]] == ["Tea", "Coffee"]
 
     panel.on("submit", down, seats=["dee"])
     paused, doomed = await call("ask", **TASK), await call("ask", **TASK)

@@ -126,3 +126,11 @@ def test_a_server_finishes_the_run_of_a_command_that_died(verdion, panel):
     judging.set()
     wait_until(lambda: json.loads(verdion.run("export", run).stdout)["report"]["result"], 60)
     assert len(panel.asked("submit")) == len(SEATS)
+
+
+def test_options_are_ranked_and_nobody_writes(verdion, panel):
+    flags = [word for bid in ("Bid 1", "Bid 3", "Bid 2") for word in ("--option", bid)]
+    printed = verdion.run("ask", "panel", "Which?", *flags).stdout
+    assert printed.startswith("Consensus. The judges chose “Bid 3”, with no vote against.")
+    assert "Ranking:\n  1. Option B: Bid 3 (Won " in printed
+    assert {request["kind"] for request in panel.asked()} == {"judge"}

@@ -5,16 +5,19 @@ import random
 from hashlib import blake2b
 
 from tournaments.assigning import played
+from tournaments.history import replies_of
 from tournaments.protocol.replies import (
     Ballot,
     Draft,
     Framing,
     Gap,
+    Reading,
     Review,
     Revision,
     Subtask,
     dump_reply,
 )
+from tournaments.protocol.wants import optional
 
 GARBLED = "That was no JSON."
 
@@ -30,6 +33,7 @@ class Script:
         if self.flow:  # Small and mostly agreed, or few would get past their first step.
             self.seats, self.noise = self.seats[:3], self.noise // 4
         self.rules = {"self_judging": dice.choice(["blind", "blind", "recused"])}
+        self.likeness = dice.choice([25, 25, 220])  # of 256 pairs, those that are called the same
 
     def ring_file(self):
         providers = {
@@ -59,6 +63,11 @@ class Script:
             topic = "unknown" if lot[1] < 30 else "any"
             plan = [Subtask(id=n, task="Part", topic=topic) for n in "12"] * planning
             return Draft(text=f"Plan {lot[0] % (2 if self.flow else 6)}", plan=plan)
+        if work == "combine":
+            return Draft(text=f"{brief['solution']['text']}, and more {lot[0]}")
+        if work == "map":
+            quotes = [{"label": each["label"], "quote": "Plan"} for each in brief["solutions"]]
+            return Reading(points=[{"statement": "There is a plan.", "for": quotes}])
         if work == "frame":
             occasion = [name in brief["context"] for name in ("refusals", "rejection")]
             return Framing(text=f"Note {self._lot(seat, occasion)[0]}")
@@ -75,7 +84,7 @@ class Script:
         guess = ("a", "b", "a", "b", "tie", "neither")[lot[1] % 6]
         return Ballot(
             verdict=guess if lot[2] < self.noise else better,
-            same=self._lot(sorted(shown))[0] < 25,
+            same=self._lot(sorted(shown))[0] < self.likeness,
             insight=f"Insight {lot[3] % 4}",
         )
 
@@ -84,13 +93,22 @@ class Script:
             "submit": Draft(text="Something else"),
             "revise": Revision(action="revise", text="Something else"),
             "judge": Ballot(verdict="neither", explanation="Something else"),
+            "combine": Draft(text="Something else"),
+            "map": Reading(points=()),
             "frame": Framing(text="Something else"),
             "review": Review(accept=False, reason="Something else"),
         }[work]
 
     def twin(self, run):
-        """The run with no fault, and no scheduler either: its view and its replies."""
-        replies = {}
+        """The run with no fault, and no scheduler either: its view and its replies.
+
+        A run never pauses for optional work, so there a failure stays the gap that it became.
+        """
+        replies = {
+            key: reply
+            for key, reply in replies_of(run).items()
+            if optional(key) and isinstance(reply, Gap) and reply.gap == "absent"
+        }
         while (state := played(run, replies)).wanted:
             for want in state.wanted:
                 brief = want.brief()

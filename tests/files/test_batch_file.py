@@ -66,3 +66,31 @@ def test_with_one_column_a_comma_is_part_of_the_task():
 def test_a_wrong_file_names_the_cause(content, message):
     with pytest.raises(BadInput, match=message):
         read(content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '{"task": "Which?", "options": ["Tea, hot", 1.10]}',
+        'task,options\nWhich?,"Tea, hot\n\n1.10"\n',
+        'task,options\nWhich?,"[""Tea, hot"", 1.10]"\n',
+        "Task;Option 1;Option 2;Option 3\nWhich?;Tea, hot;1.10;\n",
+        'task,option_a,OPTION B\nWhich?,"Tea, hot",1.10\n',
+    ],
+)
+def test_options_are_a_list_a_line_each_or_a_column_each(content):
+    (row,) = batching.read(content.encode())
+    assert row.as_task().options == ["Tea, hot", "1.10"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('{"task": "Which?", "options": ["Tea", {"a": 1}]}', "must be text"),
+        ('{"task": "Which?", "options": {"a": "Tea", "b": "Coffee"}}', "must be text"),
+        ('task,options\nWhich?,"[""Tea"", Coffee]"\n', "starts as a JSON list"),
+    ],
+)
+def test_options_that_cannot_be_read_name_their_line(content, cause):
+    with pytest.raises(BadInput, match=f"Line .: .*{cause}"):
+        batching.read(content.encode())

@@ -1,0 +1,161 @@
+"""Combining and mapping in a real run: they add to a result, and never stand in its way."""
+
+import json
+from unittest.mock import patch
+
+import pytest
+
+from rings.errors import BadInput
+from tests import editing
+from tests.driving import drain, make_ring, play, start
+from tests.panel import down
+from tests.server import Reply
+from tournaments.files import storing
+from tournaments.records import Mismatch, export, verify
+from tournaments.reports import markdown, report
+
+
+@pytest.fixture(autouse=True)
+def _agreeing(panel):
+    editing.agree(panel)
+
+
+def record_of(run):
+    return json.loads(json.dumps(export(run)))
+
+
+def test_the_report_reads_firmness_then_answer_then_map_then_record(ring):
+    run = play(ring, "# May we **sublet**?")
+    told, written = report(run), markdown(run)
+    assert (told["firmness"], told["title"]) == ("All four agree", "May we sublet?")
+    assert told["solution"]["text"].count("Only ") == 4
+    assert told["solution"]["text"] in run.answer
+    assert [len(point["for"]) for point in told["map"]["agreed"]] == [4]
+    assert written.startswith("# Consensus. All four agree\n")
+    parts = ["## Answer\n\n**No**\n\n**No.**", "## Agreed", "(4 of 4 drafts)", "## Record"]
+    assert sorted(parts, key=written.index) == parts
+    assert verify(record_of(run)) == "consensus"
+
+
+@pytest.mark.parametrize(
+    "tamper",
+    [
+        lambda record: record["report"]["map"]["agreed"][0].update(statement="Invented."),
+        lambda record: record["report"]["solution"].update(draft="Another"),
+        lambda record: record["report"]["camps"][0]["holders"].pop(),
+        lambda record: record.update(rules=1),
+    ],
+)
+def test_what_rules_2_add_to_a_record_is_verified_too(ring, tamper):
+    tamper(record := record_of(play(ring)))
+    with pytest.raises(Mismatch):
+        verify(record)
+
+
+def test_a_run_under_way_at_the_upgrade_finishes_under_rules_1(ring, panel):
+    with patch("tournaments.starting.RULES", 1):
+        run = start(ring)
+    for key in "rules", "options", "editor", "combine", "map":
+        del run.frozen_spec[key]
+    run.save(update_fields=["frozen_spec"])
+    told = report(drain(run))
+    assert (told["rules"], told["basis"], told["map"], told["firmness"]) == (
+        1,
+        "merged",
+        None,
+        None,
+    )
+    assert {request["kind"] for request in panel.asked()} == {"submit", "judge"}
+    assert verify(record_of(run)) == "consensus"
+
+
+@pytest.mark.parametrize(
+    ("reply", "gaps"),
+    [(down, 2), (Reply("Unknown kind", 400), 2), ({"verdict": "a"}, 2), (Reply("", 501), 0)],
+)
+def test_a_program_that_knows_neither_kind_leaves_the_winning_text(ring, panel, reply, gaps):
+    for kind in "combine", "map":
+        panel.on(kind, reply)
+    run = play(ring)
+    told = report(run)
+    assert (run.result, run.without, told["map"]) == ("consensus", {}, None)
+    assert told["solution"]["text"].count("Only ") == 1
+    assert [gap["work"] for gap in told["gaps"]] == ["combine", "map"][:gaps]
+
+
+def test_judges_who_fail_on_the_combined_text_alone_do_not_pause_the_run(ring, panel):
+    def judge(seat, request):
+        combined = max(request[side]["text"].count("Only ") for side in "ab") > 1
+        return Reply("Too long", 413) if combined else editing.fuller(seat, request)
+
+    panel.on("judge", judge)
+    told = report(play(ring))
+    assert (told["result"], told["solution"]["combined"]) == ("consensus", False)
+    assert {gap["work"] for gap in told["gaps"]} == {"judge"}
+
+
+def test_a_budget_that_runs_out_after_the_decision_is_a_gap(ring, panel):
+    panel.on("judge", lambda *asked: editing.fuller(*asked) | {"same": None})
+    play(ring)
+    decided = [request["kind"] for request in panel.asked()].index("combine")
+    for spare in 0, 1, 3:
+        run = play(ring, budget_calls=decided + spare)
+        told = report(run)
+        assert (run.result, run.calls) == ("consensus", decided + spare)
+        assert not told["solution"]["combined"]
+        assert all("calls is spent" in gap["cause"] for gap in told["gaps"])
+        assert told["gaps"][-1]["work"] == "map"
+
+
+def test_a_rings_editor_needs_no_seat_and_the_next_in_line_stands_in(db, panel):
+    document = panel.ring_file(editor="ed", on_failure="continue")
+    document["neurons"]["ed"] = {"kind": "http", "url": f"{panel.server.url}/ed"}
+    panel.on("combine", editing.gather, seats=["ed"])
+    panel.on("map", Reply("", 501), seats=["ed"])
+    told = report(play(make_ring(document)))
+    assert [request["kind"] for request in panel.asked(seat="ed")] == ["combine", "map"]
+    assert told["combining"]["editor"] == "ed" != told["map"]["by"]
+
+
+def test_a_person_cannot_be_the_editor(db, panel):
+    document = panel.ring_file(editor="ada")
+    document["neurons"]["ada"] = {"kind": "human", "email": "ada@example.com"}
+    with pytest.raises(BadInput, match="An editor is one of the team's models or programs"):
+        make_ring(document)
+
+
+def test_an_editor_who_miscopies_a_citation_is_told_once_and_then_turned_away(ring, panel):
+    def citing(quote, script):
+        cited = [{"file": "lease.txt", "quote": quote}]
+        found = [{"statement": "It is barred.", "certainty": "high", "citations": cited}]
+        return lambda *asked: script(*asked) | {"findings": found}
+
+    panel.on("submit", citing("No subletting", editing.agreeing))
+    panel.on("combine", citing("Never ever sublet", editing.gather))
+    told = report(play(ring, files=[storing.store(ring.team, None, "lease.txt", b"No subletting")]))
+    assert ["returned" in asked["context"] for asked in panel.asked("combine")] == [False, True]
+    assert told["combining"]["fate"] == "citation_failed"
+
+
+def test_readers_get_labels_in_place_of_an_order_that_they_never_saw(ring, panel):
+    panel.on("judge", lambda *asked: editing.fuller(*asked) | {"same": False})
+    told = report(play(ring))
+    argued = [(case["position"], text) for case in told["dissent"] for text in case["arguments"]]
+    assert argued
+    assert all(text == f"Position {label} says more." for label, text in argued)
+    assert not any("names" in request for request in panel.asked())
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["One"], "2 to 12 options, not 1"),
+        ([*"abcdefghijklm"], "not 13"),
+        (["One", " \n"], "Option 2 is empty"),
+        (["One", "Two", "One "], "Options 1 and 3 are the same"),
+        (["One", "x" * 200_001], "Option 2 may have up to 200,000"),
+    ],
+)
+def test_options_that_cannot_be_a_field_start_nothing(ring, options, cause):
+    with pytest.raises(BadInput, match=cause):
+        start(ring, task={"options": options})
