@@ -8,6 +8,7 @@ from datetime import datetime
 from rings import rows
 from tournaments.kinds import kind_of
 from tournaments.models import Assignment, Run
+from tournaments.phrasebook import words
 
 State = Assignment.State
 _DOING = {
@@ -58,7 +59,7 @@ def activities(run: Run) -> list[Activity]:
         if each.seat in run.declined:
             each.state, each.words, each.since = "out", "declined", None
         elif each.seat in run.without:
-            each.state, each.cause, each.since = "out", run.without[each.seat], None
+            each.state, each.cause, each.since = "out", words(run.without[each.seat]), None
             each.words = "absent" if each.seat in run.people else "left out"
         elif run.ended and each.state == "waiting":
             each.state = each.words = "done"

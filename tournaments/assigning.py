@@ -16,8 +16,10 @@ from tournaments.briefs import brief_of
 from tournaments.history import replies_of, stored_replies
 from tournaments.kinds import Kind, kind_of
 from tournaments.models import Assignment, Run, TrailStep
+from tournaments.phrasebook import words
 from tournaments.protocol import Spec
 from tournaments.protocol.history import View
+from tournaments.protocol.phrases import say
 from tournaments.protocol.replies import Gap, Json, Reply, dump_reply, load_reply
 from tournaments.protocol.wants import Want, shortfall
 from tournaments.signals import announce_work
@@ -140,11 +142,11 @@ def _assign(run: Run, wants: Sequence[Want]) -> None:
 def _gap_for(run: Run, want: Want) -> Gap | None:
     """What stands for the reply of a seat that is not to be asked."""
     if want.seat in run.declined:
-        return Gap(gap="declined", cause="Declined this run.")
+        return Gap(gap="declined", cause=say(run.rules, "declined_run"))
     # Whether a person revises is theirs to say, so the frozen spec cannot hold it.
     asks_person = want.work == "revise" and want.seat in run.people
     if asks_person and not run.participants.get(seat=want.seat).revises:
-        return Gap(gap="declined", cause="Did not ask to revise.")
+        return Gap(gap="declined", cause=say(run.rules, "does_not_revise"))
     if want.seat not in run.without:
         return None
     # The next in line can edit or map in place of a neuron that the run has gone on without.
@@ -160,8 +162,9 @@ def _excuse(run: Run, wanted: Sequence[Want], replies: dict[str, Reply]) -> bool
     for want, gap in ((want, gap) for want, gap in gaps if gap):
         row = run.assignments.filter(key=want.key)
         if reason := too_few(run, want, replies, gap):
-            row.update(state=Assignment.State.FAILED, cause=gap.cause, since=timezone.now())
-            pause(run, Run.Pause.TOO_FEW, f"{reason} {want.seat}: {gap.cause}")
+            cause = words(gap.cause)
+            row.update(state=Assignment.State.FAILED, cause=cause, since=timezone.now())
+            pause(run, Run.Pause.TOO_FEW, f"{reason} {want.seat}: {cause}")
         # A gap is for good, so a person's waits until it is all that the run is waiting for.
         elif want.seat in run.people and (want.match or want.wave) in under_way:
             row.update(state=Assignment.State.AWAY)

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 from rings import rows
 from tournaments.kinds import kind_of
 from tournaments.models import Round, Run
+from tournaments.phrasebook import words
 from tournaments.protocol.history import View
 from tournaments.protocol.replies import Reply, load_reply
 
@@ -27,7 +28,16 @@ def replies_of(run: Run) -> dict[str, Reply]:
 
 
 def view_of(run: Run) -> View:
-    return kind_of(run).view(run)
+    """In words."""
+    view = kind_of(run).view(run)
+    for solution in view.solutions.values():
+        solution.text, solution.listing = words(solution.shown()["text"]), None
+    for gap in view.gaps:
+        gap.cause = words(gap.cause)
+    for match in view.all_matches():
+        for ballot in (ballot for vote in match.votes for ballot in vote.ballots):
+            ballot.cause = words(ballot.cause)
+    return view
 
 
 def stored_view(run: Run) -> View:

@@ -10,7 +10,9 @@ from pydantic import ValidationError
 from rings.errors import BadInput
 from tournaments.kinds import KINDS, kind_of
 from tournaments.models import Run
+from tournaments.phrasebook import as_coded
 from tournaments.protocol import RULES
+from tournaments.protocol.phrases import is_phrase
 from tournaments.protocol.replies import Json
 from tournaments.reports import report
 
@@ -85,7 +87,9 @@ def _replay(record: Json, path: str) -> Json:
         if child["rules"] != record["rules"] and not adopted:
             raise Mismatch(f"The run “{key}” played other rules than the run that led it.")
     ended = replayed.pop("ended")
-    if where := _difference(replayed, record, path):
+    if options := record["spec"].get("options"):
+        replayed["task"] = {"options": options}
+    if where := _difference(_coded(replayed), _coded(record), path):
         raise Mismatch(f"The replies do not lead to what the record says, at {where[1:]}.")
     if not ended:
         raise Mismatch("The record is of a run with no result, so there is none to verify.")
@@ -93,8 +97,16 @@ def _replay(record: Json, path: str) -> Json:
     return report
 
 
+def _coded(record: Json) -> Json:
+    """Of a phrase in a report, the code and the facts are the claim, and not the words."""
+    # A recheck's subject holds the report of the run that it checks.
+    return record | {part: as_coded(record[part]) for part in record.keys() & {"report", "subject"}}
+
+
 def _difference(replayed: Any, claimed: Any, path: str) -> str | None:
     """The first place where the claim departs from the replay. Further keys are no claim."""
+    if is_phrase(replayed):
+        return None if replayed == claimed else path
     if isinstance(replayed, dict) and isinstance(claimed, dict):
         parts = [(f"{path}.{key}", value, claimed.get(key)) for key, value in replayed.items()]
     elif isinstance(replayed, list) and isinstance(claimed, list) and len(replayed) == len(claimed):

@@ -49,7 +49,7 @@ class Convergence(Leading):
             ended = sum(map(bool, state.runs))
             waiting = f"{ended} of {len(state.runs)} runs have ended"
             return {"stage": Gate.stage if all(state.runs) else waiting}
-        memory.flag(run, state.contradicted)
+        memory.flag(run, {pk: wording.claimed(by) for pk, by in state.contradicted.items()})
         found = "\n".join(claim.statement for claim in (*state.conclusions, *state.findings))
         return {"result": state.verdict, "answer": found, "reply": None}
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from tournaments import telling, wording
 from tournaments.models import Run
+from tournaments.protocol.claims import Claim
 from tournaments.protocol.replies import Json
 
 NO_PROOF = (
@@ -97,6 +98,10 @@ def method(told: Json) -> Iterator[str]:
     yield f"Judges related {wording.count(told['pairs_related'], 'pair')} of statements."
     if left := told["pairs_left_out"]:
         yield f"The {left:,} least alike were not compared, and could hide a contradiction."
+
+
+def claimed(claim: Claim) -> str:
+    return claim.statement if claim.asserted else f"Ruled out: {claim.statement}"
 
 
 def contradiction(row: Json) -> str:

@@ -10,6 +10,7 @@ from tournaments.flows import wording
 from tournaments.leading import Leading
 from tournaments.models import Run
 from tournaments.options import with_names
+from tournaments.phrasebook import words
 from tournaments.polling import Polled
 from tournaments.prose import prose
 from tournaments.protocol.flow import FlowSpec, FlowState, Ruling, Step, play_flow
@@ -79,10 +80,11 @@ class Flow(Leading):
 
     def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
         yield from telling.paragraphs(told)
-        steps = {step.id: step for step in self.state(run).steps}
+        steps = wording.steps_of(self.state(run))
         for step in steps.values():
             yield f"## {marks.inline(wording.title(step))}"
-            yield from map(marks.inline, filter(None, [step.brief, step.why, wording.cuts(step)]))
+            about = words(step.brief), words(step.why), wording.cuts(step)
+            yield from map(marks.inline, filter(None, about))
             lines = (line for entry in step.trail for line in wording.lines(entry, steps))
             yield marks.bullets(lines) or "It has not started."
             if step.solution and step.solution != told["solution"]:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from tournaments import wording
+from tournaments.phrasebook import worded
 from tournaments.protocol.flow import Entry, FlowState, Step
 
 STATES = {
@@ -24,6 +26,16 @@ _RULED = {
     "pass_on": "A person passed it on over the Refusal.",
     "again": "A person sent it back.",
 }
+
+
+def steps_of(state: FlowState) -> dict[str, Step]:
+    """By id, with their phrases in words."""
+    return {step.id: _worded(step) for step in state.steps}
+
+
+def _worded(step: Step) -> Step:
+    trail = [replace(entry, said=worded(entry.said)) for entry in step.trail]
+    return Step(**worded(vars(step)) | {"trail": trail})
 
 
 def title(step: Step) -> str:

@@ -19,11 +19,11 @@ from tournaments.assigning import awaiting, wake
 from tournaments.kinds import kind_of
 from tournaments.models import Assignment, Event, Participant, Run
 from tournaments.people import letters
+from tournaments.protocol.phrases import Phrased, say
 from tournaments.protocol.replies import Reply
 from tournaments.spending import Spend
 
 State = Assignment.State
-REMOVED = "No longer asked by this team."
 
 
 def answer(
@@ -89,7 +89,7 @@ def go_on_without(person: Participant, by: User) -> None:
         still_open(run := person.run)
         owed = _still_owed(person)
         Event.objects.create(run=run, user=by, action="went on without", detail=person.seat)
-        _note(run, [person.seat], absent="The run went on without them.")
+        _note(run, [person.seat], absent=say(run.rules, "went_on_without"))
         if run.assignments.filter(pk__in=[each.pk for each in owed], state=State.FAILED).exists():
             raise BadInput(f"The run cannot go on without {person}: too few would be left.")
 
@@ -112,7 +112,7 @@ def pass_deadlines() -> None:
             missing = [seat for _, seat in seats if not run.ended and seat not in run.without]
             for seat in missing:
                 Event.objects.create(run=run, who=seat, action="missed the deadline")
-            _note(run, missing, absent="No answer by the deadline.")
+            _note(run, missing, absent=say(run.rules, "deadline"))
 
 
 def unpause(members: Sequence[Run], user: User | None = None) -> None:
@@ -146,7 +146,7 @@ def withdraw(person: Participant, by: User | None = None) -> None:
             return
         Event.objects.create(run_id=person.run.family, user=by, action="took out", detail=seat)
         if seat not in person.run.declined:
-            _note(person.run, [seat], absent=REMOVED)
+            _note(person.run, [seat], absent=say(person.run.rules, "removed"))
 
 
 def expert_removed(instance: Expert, origin: object, **_: Any) -> None:
@@ -161,7 +161,7 @@ def _still_owed(person: Participant) -> list[Assignment]:
     raise BadInput(f"The run is no longer waiting for {person}.")
 
 
-def _note(run: Run, seats: Sequence[str], absent: str = "", declined: bool = False) -> None:
+def _note(run: Run, seats: Sequence[str], absent: Phrased = "", declined: bool = False) -> None:
     """With neither, they are back. It holds in every part of the family, and in those to come."""
     members = [each for each in family.unended(run) if each.people.intersection(seats)]
     for each in members:

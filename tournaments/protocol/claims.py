@@ -10,7 +10,8 @@ from typing import get_args
 
 from tournaments.protocol.answers import Answer, normalise
 from tournaments.protocol.handoffs import cut
-from tournaments.protocol.replies import MAX_NOTE, Certainty, Json, flawed
+from tournaments.protocol.phrases import unphrased
+from tournaments.protocol.replies import MAX_NOTE, Certainty, Json, clip, flawed
 from tournaments.protocol.spec import AnswerForm
 
 FIRMNESS = {name: n for n, name in enumerate(get_args(Certainty))}
@@ -26,11 +27,12 @@ class Claim:
     flawed: bool = False
     answer: Answer | None = None
     setting: str = ""  # for one that was made about another task
+    rest: str = ""  # of a text that is too long to be a statement
     option: str = ""  # the label of the option that it chooses
 
     @property
     def wording(self) -> str:
-        return wording_of(self.statement)
+        return wording_of(self.statement + self.rest)
 
     @property
     def asserted(self) -> bool:
@@ -58,14 +60,17 @@ def findings_in(run: int, solution: Json) -> list[Claim]:
     ]
 
 
-def conclusion_of(run: int, solution: Json, form: AnswerForm) -> Claim:
+def conclusion_of(run: int, solution: Json, form: AnswerForm, rules: int = 1) -> Claim:
     """Its answer, or else the first finding that it asserts, or else its text."""
     asserted = [claim for claim in findings_in(run, solution) if claim.asserted]
     if not solution["answer"] and asserted:
         return asserted[0]
-    statement = cut(solution["answer"] or solution["text"], MAX_NOTE)
+    text = solution["answer"] or unphrased(solution["text"])
+    statement = clip(text, MAX_NOTE) if rules > 1 else cut(text, MAX_NOTE)
+    rest = text[MAX_NOTE - 1 :] if rules > 1 and statement != text else ""
+    answer = normalise(solution["answer"], form)
     option = solution["position"] if solution["author"] is None else ""
-    return Claim(run, statement, answer=normalise(solution["answer"], form), option=option)
+    return Claim(run, statement, answer=answer, rest=rest, option=option)
 
 
 def mechanical(one: Claim, two: Claim) -> str | None:

@@ -47,12 +47,13 @@ class ConvergenceSpec(BaseModel):
 @dataclass
 class Test:
     children: Nursery
+    rules: int = 1
     runs: list[Json | None] = field(default_factory=list)
     conclusions: list[Claim] = field(default_factory=list)
     findings: list[Claim] = field(default_factory=list)
     heard: dict[tuple[str, str], str] = field(default_factory=dict)
     verdict: Verdict | None = None
-    contradicted: dict[str, str] = field(default_factory=dict)  # a memory's id -> by what
+    contradicted: dict[str, Claim] = field(default_factory=dict)  # a memory's id -> by what
 
     def relation(self, one: Claim, two: Claim) -> str | None:
         """Of the statements. None: nobody was asked."""
@@ -83,7 +84,7 @@ class Test:
 
 def play_test(spec: ConvergenceSpec, subject: Json, replies: Mapping[str, Json]) -> Test:
     """`subject` may have a finished run's report as `first`, and the team's `memory`."""
-    test, verdict = Test(Nursery(replies)), None
+    test, verdict = Test(Nursery(replies), spec.rules), None
     for sitting, size in enumerate((2, 3) if spec.adaptive else (len(spec.runs),), 1):
         for number in range(len(test.runs) + 1, size + 1):
             who = spec.runs[number - 1]
@@ -117,7 +118,7 @@ def play_test(spec: ConvergenceSpec, subject: Json, replies: Mapping[str, Json])
 def _enter(test: Test, spec: ConvergenceSpec, said: Json | None) -> None:
     test.runs.append(said)
     if said and (solution := said["solution"]):
-        conclusion = claims.conclusion_of(len(test.runs), solution, spec.answer_form)
+        conclusion = claims.conclusion_of(len(test.runs), solution, spec.answer_form, spec.rules)
         test.conclusions.append(conclusion)
         test.findings += claims.findings_in(len(test.runs), solution) or [conclusion]
 
@@ -152,5 +153,5 @@ def _check_memory(test: Test, spec: ConvergenceSpec, memory: Sequence[Json]) -> 
     if not _hear(test, spec, "gate/memory", claims.likeliest(pairs)[:MAX_MEMORY_PAIRS]):
         return False
     for entry, claim in (pair for pair in pairs if test.clash(*pair)):
-        test.contradicted[entries[entry]] = "Ruled out: " * (not claim.asserted) + claim.statement
+        test.contradicted[entries[entry]] = claim
     return True

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from string import ascii_uppercase
 
+from tournaments.protocol import plans
 from tournaments.protocol.answers import Answer, normalise
 from tournaments.protocol.history import Corner, Position, Solution, View
 from tournaments.protocol.replies import Draft, Revision
@@ -24,8 +25,10 @@ class Field:
         view.solutions[id_] = Solution.of(id_, author, draft)
         if self.spec.members:
             view.solutions[id_].plan = [subtask.model_dump(mode="json") for subtask in draft.plan]
+            if self.spec.rules > 1:
+                view.solutions[id_].listing = plans.in_words(draft.plan, self.spec.rules)
         self._answers[id_] = normalise(draft.answer, self.spec.answer_form)
-        position = self._with_text(draft.text) or self._with_answer(self._answers[id_])
+        position = self._with_text(view.solutions[id_]) or self._with_answer(self._answers[id_])
         if position:
             position.members.append(id_)
         else:
@@ -70,9 +73,10 @@ class Field:
             if not (position.holders or position.won or position.label in finalists):
                 position.status = "withdrawn"
 
-    def _with_text(self, text: str) -> Position | None:
+    def _with_text(self, new: Solution) -> Position | None:
         for position in self.view.standing():
-            if any(self.view.solutions[id_].text == text for id_ in position.members):
+            members = (self.view.solutions[id_] for id_ in position.members)
+            if any(each.text == new.text and each.listing == new.listing for each in members):
                 return position
         return None
 

@@ -22,12 +22,10 @@ from pydantic import BaseModel, ConfigDict
 
 from tournaments.protocol import handoffs, plans
 from tournaments.protocol.children import Child, Nursery
+from tournaments.protocol.phrases import Phrased, join, say
 from tournaments.protocol.plans import MemberRing
 from tournaments.protocol.replies import Json, Subtask
 from tournaments.protocol.spec import AnswerForm, Rules
-
-PLANNING = "Divide the task into subtasks, whose results together answer it. Do not answer it."
-SYNTHESIS = "Combine the results of the subtasks into one answer to the whole task."
 
 
 class FlowSpec(BaseModel):
@@ -69,10 +67,10 @@ class Entry:
 class Step:
     id: str
     ring: str
-    brief: str
+    brief: Phrased
     needs: tuple[str, ...] = ()
     topic: str = ""
-    why: str = ""
+    why: Phrased = ""
     state: Literal["waiting", "working", "handing_over", "escalated", "disputed", "done"] = (
         "waiting"
     )
@@ -127,15 +125,14 @@ class _Flow:
             self._add(Step(str(n + 1), ring, brief, (str(n),) * bool(n)))
         if spec.planner:
             with suppress(_Held):
-                self._play(self._add(Step("plan", spec.planner, PLANNING)))
+                self._play(self._add(Step("plan", spec.planner, say(spec.rules, "planning"))))
             planned = self.steps["plan"]
             lines = planned.solution["plan"] if planned.solution and planned.state == "done" else []
             for subtask in map(Subtask.model_validate, lines):
-                ring, why = plans.route(subtask, spec.members, spec.records)
+                ring, why = plans.route(subtask, spec.members, spec.records, spec.rules)
                 self._add(Step(subtask.id, ring, subtask.task, subtask.needs, subtask.topic, why))
-            self._add(
-                Step("synthesis", spec.synthesis, SYNTHESIS, tuple(self.steps)[1:] or ("plan",))
-            )
+            needs = tuple(self.steps)[1:] or ("plan",)
+            self._add(Step("synthesis", spec.synthesis, say(spec.rules, "synthesis"), needs))
         for step in self.steps.values():
             if step.state == "waiting" and all(self.steps[n].state == "done" for n in step.needs):
                 with suppress(_Held):
@@ -148,6 +145,7 @@ class _Flow:
     def _play(self, step: Step) -> None:
         context: Json = {}
         incumbent, reframed = None, False
+        room, rules = self.spec.inherits, self.spec.rules
         for attempt in count(1):
             step.attempt = f"{step.id}/{attempt}"
             said = self._contest(step, context, incumbent)
@@ -162,8 +160,8 @@ class _Flow:
                 step.returns += 1
                 incumbent = step.solution
                 refusals = [(self.steps[id_].ring, said) for id_, said in step.refusals.items()]
-                context["refusals"] = handoffs.reasons(refusals, self.spec.inherits // 4)
-                context["refused"] = handoffs.passage(step.solution, self.spec.inherits // 4)
+                context["refusals"] = handoffs.reasons(refusals, room // 4, rules)
+                context["refused"] = handoffs.passage(step.solution, room // 4, rules)
                 continue
             may_reframe, reframed = not reframed, True
             if may_reframe and self._reframe(step, said):
@@ -175,11 +173,11 @@ class _Flow:
                 for later in self._after(step):
                     later.received[step.id] = self._handoff(step, later, "")
                 return self._overrule(step, ruling, {later.id: {} for later in self._after(step)})
-            context["earlier_positions"] = handoffs.passages(step.dissent, self.spec.inherits // 2)
+            context["earlier_positions"] = handoffs.passages(step.dissent, room // 2, rules)
 
     def _contest(self, step: Step, context: Json, incumbent: Json | None) -> Json:
         step.state, step.said, spec = "working", None, self.spec
-        given = {"brief": step.brief, **context}
+        given: Json = {"brief": step.brief, **context}
         rules: Json = {}
         if step.needs:
             given["handoffs"] = [step.received[need] for need in step.needs]
@@ -195,7 +193,7 @@ class _Flow:
             # The next Ring gains from a combined text. A map is for a person who has to rule.
             rules["map"] = "on_rejection"
         if spec.options and not self._is_last(step):
-            given["options"] = handoffs.options(spec.options, spec.inherits)
+            given["options"] = handoffs.options(spec.options, spec.inherits, spec.rules)
         # Only the last step gives the kind of answer that the task asks for.
         form = spec.answer_form if self._is_last(step) else "open"
         subject = {"topic": step.topic} if step.topic else {}
@@ -241,7 +239,7 @@ class _Flow:
 
     def _reframe(self, step: Step, said: Json) -> bool:
         """Whether a step before has found something new to say."""
-        positions = handoffs.passages(said["dissent"], self.spec.inherits // 4)
+        positions = handoffs.passages(said["dissent"], self.spec.inherits // 4, self.spec.rules)
         framings = {}
         for before in (self.steps[need] for need in step.needs):
             earlier = step.received[before.id]["framing"]
@@ -271,7 +269,9 @@ class _Flow:
     def _handoff(self, step: Step, later: Step, framing: str) -> Json:
         assert step.solution
         room = self.spec.inherits // len(later.needs)
-        return handoffs.handoff(step.ring, step.brief, framing, step.solution, step.dissent, room)
+        return handoffs.handoff(
+            step.ring, step.brief, framing, step.solution, step.dissent, room, self.spec.rules
+        )
 
     def _ruling(self, step: Step, state: Literal["escalated", "disputed"], context: Json) -> Ruling:
         step.state = state
@@ -284,11 +284,11 @@ class _Flow:
 
     def _overrule(self, step: Step, ruling: Ruling, later: Mapping[str, Json]) -> None:
         step.state, step.ruling = "done", ruling
-        did = "chose this, and the Ring had reached no Consensus"
-        did = did if ruling.way == "choose" else "passed this on over a Refusal"
+        room, rules = self.spec.inherits, self.spec.rules
+        did = say(rules, "chosen" if ruling.way == "choose" else "passed_on")
         for each in (self.steps[id_] for id_ in later):
-            note = handoffs.cut(ruling.note, self.spec.inherits // len(each.needs) // 6)
-            ruled = {"ruling": f"A person {did}. {note}".strip()}
+            note = handoffs.fit(ruling.note, room // len(each.needs) // 6, rules)
+            ruled = {"ruling": join(did, " ", note) if note else did}
             each.received[step.id] = each.received[step.id] | ruled
 
     def _is_last(self, step: Step) -> bool:

@@ -64,7 +64,7 @@ def _union(test: Test, groups: Sequence[list[Claim]]) -> list[Json]:
     for run, said in enumerate(test.runs, 1):
         for solution in (said or {}).get("dissent", []):
             for claim in claims.findings_in(run, solution) or [
-                claims.conclusion_of(run, solution, "open")
+                claims.conclusion_of(run, solution, "open", test.rules)
             ]:
                 if claim.wording not in known:
                     losing.setdefault(claim.wording, []).append(claim)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
 
+from tournaments.protocol.phrases import Phrased, join, parts_of, say, size, unphrased
 from tournaments.protocol.replies import Json, clip, flawed
 
 _LINE = 200
@@ -12,64 +13,89 @@ _DISSENT_SHOWN = 4
 
 
 def cut(text: str, room: int) -> str:
-    if len(text) <= room:
+    """In words, for what no replay has to arrive at."""
+    return unphrased(fit(text, room, 1))
+
+
+def fit(text: Phrased, room: int, rules: int) -> Phrased:
+    if size(text) <= room:
         return text
-    return f"{text[:room]}\n[Cut here. {len(text) - room:,} more characters are not shown.]"
+    kept: list[Phrased] = []
+    left = room
+    for part in parts_of(text):
+        if size(part) > left:
+            kept.append(unphrased(part)[:left])
+            break
+        kept.append(part)
+        left -= size(part)
+    return join(*kept, say(rules, "cut", left_out=size(text) - room))
 
 
-def passage(solution: Json, room: int) -> Json:
+def passage(solution: Json, room: int, rules: int = 1) -> Json:
     answer = solution["answer"] and clip(solution["answer"], _LINE)
-    return {"text": cut(solution["text"], room), "answer": answer}
+    return {"text": fit(solution["text"], room, rules), "answer": answer}
 
 
-def passages(positions: Sequence[Json], room: int) -> list[Json]:
-    return [{"label": p["position"], **passage(p, room // len(positions))} for p in positions]
+def passages(positions: Sequence[Json], room: int, rules: int = 1) -> list[Json]:
+    return [
+        {"label": p["position"], **passage(p, room // len(positions), rules)} for p in positions
+    ]
 
 
-def options(texts: Sequence[str], room: int) -> list[Json]:
-    labelled = zip(ascii_uppercase, texts, strict=False)
-    return [{"label": label, "text": cut(text, room // len(texts))} for label, text in labelled]
+def options(texts: Sequence[str], room: int, rules: int) -> list[Json]:
+    return [
+        {"label": label, "text": fit(text, room // len(texts), rules)}
+        for label, text in zip(ascii_uppercase, texts, strict=False)
+    ]
 
 
 def handoff(
-    ring: str, brief: str, framing: str, solution: Json, dissent: Sequence[Json], room: int
+    ring: str,
+    brief: Phrased,
+    framing: str,
+    solution: Json,
+    dissent: Sequence[Json],
+    room: int,
+    rules: int = 1,
 ) -> Json:
     """The solution has first call on the room, then the framing, then the leading dissent."""
-    solution = solution | {"text": solution["text"] + _findings(solution)}
+    solution = solution | {"text": join(solution["text"], *_findings(solution, rules))}
     texts = [solution["text"], framing, *(each["text"] for each in dissent[:_DISSENT_SHOWN])]
     framed = min(len(framing), room // 6)
-    solved = min(len(texts[0]), room - framed - min(sum(map(len, texts[2:])), room // 6))
+    solved = min(size(texts[0]), room - framed - min(sum(map(size, texts[2:])), room // 6))
     framed = min(len(framing), max(framed, (room - solved) // 2))
-    others = passages(dissent[:_DISSENT_SHOWN], room - solved - framed)
-    given = [cut(texts[0], solved), cut(framing, framed), *(each["text"] for each in others)]
+    won = passage(solution, solved, rules)
+    others = passages(dissent[:_DISSENT_SHOWN], room - solved - framed, rules)
+    given = [won["text"], fit(framing, framed, rules), *(each["text"] for each in others)]
     return {
         "ring": ring,
-        "brief": clip(brief, _LINE),
+        "brief": clip(brief, _LINE) if isinstance(brief, str) else brief,
         "framing": given[1],
-        "solution": passage(solution, solved),
+        "solution": won,
         "dissent": others,
         "dissent_left_out": len(dissent[_DISSENT_SHOWN:]),
         "cut": given != texts or len(dissent) > _DISSENT_SHOWN,
     }
 
 
-def _findings(solution: Json) -> str:
+def _findings(solution: Json, rules: int) -> Iterator[Phrased]:
     """Without their evidence: the next Ring has the files, and checks what it cites."""
-    marks = {False: "", True: ", failed its citation check"}
-    lines = (
-        f"\n- ({found['certainty']}{marks[flawed(found)]}) {found['statement']}"
-        for found in solution.get("findings", [])
-    )
-    return ("\n\nFindings:" + "".join(lines)) * ("findings" in solution)
+    if "findings" in solution:
+        yield say(rules, "findings")
+    for found in solution.get("findings", []):
+        yield say(
+            rules, "flawed_finding" if flawed(found) else "finding", certainty=found["certainty"]
+        )
+        yield found["statement"]
 
 
-def reasons(reviews: Sequence[tuple[str, Json]], room: int) -> list[Json]:
+def reasons(reviews: Sequence[tuple[str, Json]], room: int, rules: int = 1) -> list[Json]:
     """Of the judges who refused, by Ring, without their names."""
-    found = [
-        (ring, each["reason"] or "No reason was given.")
+    given = [
+        (ring, each["reason"] or say(rules, "no_reason"))
         for ring, said in reviews
         for each in said["reviews"]
         if not each["accept"]
     ]
-    found = list(dict.fromkeys(found))
-    return [{"ring": ring, "reason": cut(reason, room // len(found))} for ring, reason in found]
+    found = [each for n, each in enumerate(given) if each not in given[:n]]
+    return [{"ring": ring, "reason": fit(why, room // len(found), rules)} for ring, why in found]

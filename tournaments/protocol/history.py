@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from tournaments.protocol.phrases import Phrased, join
 from tournaments.protocol.replies import Draft, GapKind, Revision, Verdict, Work
 
 Side = Literal["a", "b"]
@@ -48,6 +49,7 @@ class Solution:
     key_points: list[str]
     plan: list[dict[str, Any]] | None = None
     findings: list[dict[str, Any]] | None = None
+    listing: Phrased | None = None  # its plan, below its text. Rules 1 have it in the text.
 
     @classmethod
     def of(cls, id_: str, author: str, draft: Draft | Revision) -> Solution:
@@ -57,7 +59,8 @@ class Solution:
     def shown(self) -> dict[str, Any]:
         """All that another neuron may see of it."""
         found = {"findings": self.findings} if self.findings else {}
-        return {"text": self.text, "answer": self.answer, **found}
+        text = join(self.text, "\n\n", self.listing) if self.listing else self.text
+        return {"text": text, "answer": self.answer, **found}
 
     def told(self) -> dict[str, Any]:
         plan = {"plan": self.plan} if self.plan else {}
@@ -86,7 +89,7 @@ class Cast:
     explanation: str = ""
     insight: str = ""
     gap: GapKind | None = None
-    cause: str = ""
+    cause: Phrased = ""
     errors: dict[Side, str] | None = None
 
 
@@ -182,7 +185,7 @@ class Missing:
     neuron: str
     work: Work
     kind: GapKind
-    cause: str
+    cause: Phrased
     count: int = 1
 
 

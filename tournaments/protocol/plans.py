@@ -8,6 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from pydantic import BaseModel, ConfigDict
 
+from tournaments.protocol.phrases import Phrased, join, say
 from tournaments.protocol.replies import Subtask
 
 MAX_SUBTASKS = 12
@@ -31,28 +32,26 @@ def topics_of(members: Members) -> list[str]:
     return list(dict.fromkeys(topic for member in members for topic in member.topics))
 
 
-def fault(plan: Sequence[Subtask], members: Members) -> str | None:
+def fault(plan: Sequence[Subtask], members: Members, rules: int = 1) -> Phrased | None:
     if not 1 <= len(plan) <= MAX_SUBTASKS:
-        return f"A `plan` has 1 to {MAX_SUBTASKS} subtasks. This one has {len(plan)}."
+        return say(rules, "plan_size", most=MAX_SUBTASKS, size=len(plan))
     ids, topics = [subtask.id for subtask in plan], topics_of(members)
     for subtask in plan:
-        name, takers = f"Subtask “{subtask.id[:40]}”", _takers(subtask, members)
+        id_, takers = subtask.id[:40], _takers(subtask, members)
         if ids.count(subtask.id) > 1:
-            return f"{name} comes twice."
+            return say(rules, "subtask_twice", id=id_)
         if not 0 < len(subtask.task) <= MAX_SUBTASK:
-            return f"{name} needs a task of 1 to {MAX_SUBTASK:,} characters."
+            return say(rules, "subtask_size", id=id_, most=MAX_SUBTASK)
         if not takers:
-            return f"{name} has the topic “{subtask.topic[:40]}”. Known: {', '.join(topics)}."
+            return say(rules, "unknown_topic", id=id_, topic=subtask.topic[:40], known=topics)
         if subtask.ring and subtask.ring not in takers:
-            return f"{name} suggests “{subtask.ring[:64]}”. Its topic is for: {', '.join(takers)}."
+            return say(rules, "wrong_ring", id=id_, ring=subtask.ring[:64], takers=takers)
         if unknown := [need for need in subtask.needs if need not in ids]:
-            return f"{name} needs “{unknown[0][:40]}”, which is not in the plan."
+            return say(rules, "unknown_need", id=id_, need=unknown[0][:40])
     try:
         TopologicalSorter({subtask.id: subtask.needs for subtask in plan}).prepare()
     except CycleError as cycle:
-        return (
-            f"These subtasks wait for each other: {', '.join(i[:40] for i in cycle.args[1][1:])}."
-        )
+        return say(rules, "plan_cycle", ids=[id_[:40] for id_ in cycle.args[1][1:]])
     return None
 
 
@@ -69,34 +68,39 @@ def numbered(plan: Sequence[Subtask]) -> list[Subtask]:
     return ordered
 
 
-def in_words(plan: Sequence[Subtask]) -> str:
+def in_words(plan: Sequence[Subtask], rules: int = 1) -> Phrased:
     """Put below the author's text, so that what is judged is what would be carried out."""
-    return "\n".join(
-        f"{s.id}. {' '.join(s.task.split())} (Topic: {s.topic}."
-        + f" Ring: {s.ring}." * bool(s.ring)
-        + f" After: {', '.join(s.needs)}." * bool(s.needs)
-        + ")"
-        for s in plan
-    )
+    parts: list[Phrased] = []
+    for each in plan:
+        notes = [say(rules, "subtask_topic", topic=each.topic)]
+        if each.ring:
+            notes.append(say(rules, "subtask_ring", ring=each.ring))
+        if each.needs:
+            notes.append(say(rules, "subtask_needs", needs=list(each.needs)))
+        line = f"{each.id}. {' '.join(each.task.split())}"
+        parts += ["\n", line, say(rules, "subtask", notes=notes)]
+    return join(*parts[1:])
 
 
-def route(subtask: Subtask, members: Members, records: Records) -> tuple[str, str]:
+def route(
+    subtask: Subtask, members: Members, records: Records, rules: int = 1
+) -> tuple[str, Phrased]:
     """The Ring, and why. One with no record counts as right half of the time."""
     takers, topic = _takers(subtask, members), subtask.topic
     if len(takers) == 1:
-        return takers[0], f"It is the only Ring for “{topic}”."
+        return takers[0], say(rules, "only_ring", topic=topic)
     record = {ring: records.get(ring, {}).get(topic, (0, 0)) for ring in takers}
     suggested = subtask.ring or takers[(int(subtask.id) - 1) % len(takers)]
     if not any(known for _, known in record.values()):
-        how = "The plan suggested it" if subtask.ring else "It was next in turn"
-        return suggested, f"{how}, and no Ring has a record on “{topic}” yet."
+        return suggested, say(rules, "suggested" if subtask.ring else "in_turn", topic=topic)
     best = max(takers, key=lambda r: (Fraction(record[r][0] + 1, record[r][1] + 2), r == suggested))
-    shown = "; ".join(
-        f"{ring} was right in {right} of {known}" if known else f"{ring} has none yet"
+    shown = [
+        say(rules, "record" if known else "no_record", ring=ring, right=right, known=known)
         for ring, (right, known) in record.items()
-    )
-    instead = f" The plan suggested {subtask.ring}." * (subtask.ring not in ("", best))
-    return best, f"By track record on “{topic}”: {shown}.{instead}"
+    ]
+    if subtask.ring in ("", best):
+        return best, say(rules, "by_record", topic=topic, records=shown)
+    return best, say(rules, "by_record_instead", topic=topic, records=shown, suggested=suggested)
 
 
 def _tidy(topic: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -98,6 +99,6 @@ def all_gaps(said: Iterable[Json]) -> list[Json]:
     """Those of many runs, each once with its count."""
     found: dict[tuple[str, ...], Json] = {}
     for gap in (gap for each in said for gap in each["gaps"]):
-        key = gap["neuron"], gap["work"], gap["kind"], gap["cause"]
+        key = gap["neuron"], gap["work"], gap["kind"], json.dumps(gap["cause"], sort_keys=True)
         found[key] = gap | {"count": gap["count"] + found.get(key, {"count": 0})["count"]}
     return list(found.values())

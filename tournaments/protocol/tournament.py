@@ -14,6 +14,7 @@ from tournaments.protocol.field import Field
 from tournaments.protocol.hearing import Carried, Hearing
 from tournaments.protocol.history import Corner, Match, MatchKind, Move, Result, Round, View, other
 from tournaments.protocol.mapping import map_drafts
+from tournaments.protocol.phrases import Phrased
 from tournaments.protocol.ranking import ranking
 from tournaments.protocol.replies import Audit, Draft, Gap, Reply, Revision
 from tournaments.protocol.spec import Seat, Spec
@@ -128,11 +129,11 @@ class _Tournament:
             if fault := self._plan_fault(reply):
                 self.desk.note(want, reply := Gap(gap="spoiled", cause=fault))
             replies[n] = reply
-        return [_with_plan_in_words(reply) for reply in replies]
+        return [_with_plan_in_words(reply, self.spec.rules) for reply in replies]
 
-    def _plan_fault(self, reply: Reply) -> str | None:
+    def _plan_fault(self, reply: Reply) -> Phrased | None:
         if _writes(reply):
-            return plans.fault(reply.plan, self.spec.members)
+            return plans.fault(reply.plan, self.spec.members, self.spec.rules)
         return None
 
     def _play_round(self) -> None:
@@ -291,9 +292,9 @@ def _writes(reply: Reply) -> TypeGuard[Draft | Revision]:
     return isinstance(reply, Draft) or (isinstance(reply, Revision) and reply.action == "revise")
 
 
-def _with_plan_in_words(reply: Reply) -> Reply:
+def _with_plan_in_words(reply: Reply, rules: int) -> Reply:
     if _writes(reply):
         plan = plans.numbered(reply.plan)
-        text = f"{reply.text}\n\n{plans.in_words(plan)}"
+        text = reply.text if rules > 1 else f"{reply.text}\n\n{plans.in_words(plan)}"
         return reply.model_copy(update={"text": text, "plan": tuple(plan)})
     return reply

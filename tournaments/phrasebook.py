@@ -1,0 +1,52 @@
+"""The words for the centre's phrases. Whatever leaves for a neuron or a reader passes here."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from tournaments.protocol.phrases import CODE, FIRST_WORDS, Phrased, fill, is_phrase
+from tournaments.protocol.replies import Json
+
+# To reword a sentence, add it here under its code. No record depends on these words.
+SENTENCES = {**FIRST_WORDS}
+_BESIDE = "_code"
+
+
+def words(text: Phrased) -> str:
+    if isinstance(text, str):
+        return text
+    facts = {name: worded(fact) for name, fact in text.items()}
+    return fill(SENTENCES[text[CODE]], facts)
+
+
+def worded(value: Any) -> Any:
+    """A copy of any JSON, with a string in place of each phrase."""
+    if is_phrase(value):
+        return words(value)
+    if isinstance(value, dict):
+        return {key: worded(each) for key, each in value.items()}
+    return [worded(each) for each in value] if isinstance(value, list) else value
+
+
+def with_codes(value: Any) -> Any:
+    """As `worded`, for reports: a phrase that was under `cause` is kept under `cause_code`."""
+    if not isinstance(value, dict):
+        return [with_codes(each) for each in value] if isinstance(value, list) else value
+    told: Json = {}
+    for key, each in value.items():
+        if not is_phrase(each):
+            told[key] = with_codes(each)
+        elif key.endswith(_BESIDE):  # of a report within this one
+            told[key] = each
+        else:
+            told |= {key: words(each), key + _BESIDE: each}
+    return told
+
+
+def as_coded(value: Any) -> Any:
+    """Undoes `with_codes`, whatever the words were."""
+    if not isinstance(value, dict):
+        return [as_coded(each) for each in value] if isinstance(value, list) else value
+    codes = {key: each for key, each in value.items() if key.endswith(_BESIDE) and is_phrase(each)}
+    rest = {key: as_coded(each) for key, each in value.items() if key not in codes}
+    return rest | {key.removesuffix(_BESIDE): each for key, each in codes.items()}
