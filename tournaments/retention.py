@@ -14,6 +14,7 @@ from tournaments import family
 from tournaments.files import storing
 from tournaments.models import Assignment, Attachment, Run, Task
 from tournaments.signals import announce_change
+from tournaments.tiebreak import requests
 
 # A few at a time, so that a shortened setting never holds up the sweep.
 _AT_ONCE = 10
@@ -23,13 +24,14 @@ def delete_run(run: Run) -> None:
     with writing():
         if not run.ended:
             raise BadInput("Cancel the run before deleting it.")
-        if run.parent_id:
+        if run.parent_id or run.breaks_id:
             raise BadInput("This is part of a larger run, and is deleted with it.")
         if _in_flight().filter(family=run.pk).exists():
             raise BadInput("A call is still in flight, and has yet to be charged. Try again soon.")
         announce_change(run.pk, run.team_id, timezone.now())
         files = [file["id"] for file in run.task.files]
         members = list(family.members(run).only("code", "task_id"))
+        members += requests.tiebreaks_of(run)
         paths = [each.get_absolute_url() for each in members]
         Letter.objects.filter(state=Letter.State.OWED, path__in=paths).delete()
         Task.objects.filter(pk__in=[each.task_id for each in members]).delete()
@@ -41,8 +43,9 @@ def delete_expired() -> None:
     busy = _in_flight().values("family")
     for team in Team.objects.exclude(keep_days=None):
         expired = team.run_set.filter(ended_at__lt=timezone.now() - timedelta(team.keep_days or 0))
-        for run in expired.filter(parent=None).exclude(pk__in=busy)[:_AT_ONCE]:
-            delete_run(run)
+        for run in expired.filter(parent=None, breaks=None).exclude(pk__in=busy)[:_AT_ONCE]:
+            if not requests.awaited(run).exists():
+                delete_run(run)
 
 
 def _in_flight() -> QuerySet[Assignment]:

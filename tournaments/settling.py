@@ -1,12 +1,13 @@
-"""The three ways forward from a Rejection."""
+"""The ways forward from a Rejection. The fourth, asking a person, is in `tiebreak`."""
 
 from __future__ import annotations
 
 from typing import Any
 
-from rings.errors import BadInput
+from rings.errors import BadInput, Conflict
 from rings.experts import Invitee
 from rings.models import Ring, User
+from rings.text import storable
 from rings.writing import writing
 from tournaments.advance import change
 from tournaments.history import view_of
@@ -14,24 +15,29 @@ from tournaments.models import Outcome, Run, Settlement
 from tournaments.protocol.handoffs import passages
 from tournaments.reports import report
 from tournaments.runs import start_run
+from tournaments.tiebreak.requests import refuse_while_awaited
 from tournaments.track.outcomes import learn
 
 MAX_NOTE = 10_000
 _INHERITED_LENGTH = 24_000
 
 
-def choose_position(run: Run, user: User | None, label: str, note: str = "") -> None:
+def choose_position(
+    run: Run, user: User | None, label: str, note: str = "", tiebreak: Run | None = None
+) -> None:
     _check_open(run)
-    if label not in (position.label for position in view_of(run).standing()):
-        raise BadInput("Pick one of the positions.")
+    labels = sorted(position.label for position in view_of(run).standing())
+    if label not in labels:
+        raise BadInput(f"Pick one of the positions: {', '.join(labels) or 'there are none'}.")
+    chosen = {"position": label, "note": checked_note(note), "tiebreak": tiebreak}
     with writing():
         _check_open(run)
-        _settle(run, user, way=Settlement.Way.CHOSEN, position=label, note=note)
+        _settle(run, user, way=Settlement.Way.CHOSEN, **chosen)
         learn(run, user, Outcome.Source.SETTLED, label)
 
 
 def pass_to_ring(run: Run, user: User | None, ring: Ring, clarification: str = "") -> Run:
-    return _hand_on(run, user, ring, Settlement.Way.PASSED, clarification.strip())
+    return _hand_on(run, user, ring, Settlement.Way.PASSED, clarification)
 
 
 def rerun(run: Run, user: User | None, clarification: str) -> Run:
@@ -42,7 +48,24 @@ def rerun(run: Run, user: User | None, clarification: str) -> Run:
     return _hand_on(run, user, run.ring, Settlement.Way.RERUN, clarification)
 
 
+def checked_note(note: str) -> str:
+    if len(note := storable(note).strip()) > MAX_NOTE:
+        raise BadInput(f"A note may have up to {MAX_NOTE:,} characters.")
+    return note
+
+
+def check_unsettled(run: Run) -> None:
+    if run.parent_id or run.kind != "tournament":
+        raise BadInput("Only a Ring's own run is settled this way. A flow takes a ruling.")
+    if Run.objects.get(pk=run.pk).result != "rejection":
+        raise Conflict("Only a run that ended in Rejection can be settled.")
+    if Settlement.objects.filter(run=run).exists():
+        raise Conflict("Someone has already settled this run.")
+
+
 def _hand_on(run: Run, user: User | None, ring: Ring, way: str, note: str) -> Run:
+    _check_open(run)
+    note = checked_note(note)
     context = {k: v for k, v in run.task.context.items() if k != "clarifications"}
     context["earlier_positions"] = passages(report(run)["dissent"], _INHERITED_LENGTH)
     if said := [*run.task.context.get("clarifications", []), *filter(None, [note])]:
@@ -72,12 +95,8 @@ def _guests(run: Run, ring: Ring) -> list[Invitee]:
 
 
 def _check_open(run: Run) -> None:
-    if run.parent_id or run.kind != "tournament":
-        raise BadInput("Only a Ring's own run is settled this way.")
-    if Run.objects.get(pk=run.pk).result != "rejection":
-        raise BadInput("Only a run that ended in Rejection can be settled.")
-    if Settlement.objects.filter(run=run).exists():
-        raise BadInput("Someone has already settled this run.")
+    check_unsettled(run)
+    refuse_while_awaited(run)
 
 
 def _settle(run: Run, user: User | None, **fields: Any) -> None:

@@ -16,6 +16,7 @@ from tournaments.protocol import Spec, State, play
 from tournaments.protocol.history import Match, View
 from tournaments.protocol.replies import Json, Reply
 from tournaments.said import said
+from tournaments.tiebreak import requests
 from tournaments.track.showings import note_showings
 
 _STAGES = {"audit": "Audit", "combine": "Combining the drafts", "map": "Mapping the drafts"}
@@ -115,6 +116,7 @@ def settlement_of(run: Run) -> Json | None:
         "way": settled.way,
         "position": settled.position or None,
         "note": settled.note,
-        "by": str(settled.user) if settled.user else None,
+        "by": settled.by or None,
+        "tiebreak": settled.tiebreak and requests.told(settled.tiebreak),
         "next_run": settled.next_run.code if settled.next_run else None,
     }

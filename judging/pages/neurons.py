@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import F
+from django.db.models import F, OuterRef, Subquery
 from django.db.models.functions import Left
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -16,6 +16,7 @@ from judging.standings import RUNS_COUNTED, standings
 from rings.access import open_team, visitor_of
 from rings.models import Ring
 from rings.text import id_in, storable
+from tournaments.models import Participant
 from tournaments.pages.rowwise import judges_of
 from tournaments.pages.steering import faults_shown
 from tournaments.track import weights
@@ -38,6 +39,9 @@ def _record(ring: Ring, page: str | None) -> dict[str, Any]:
     seats, priced = standings(ring, weighing)
     outcomes = ring.outcome_set.select_related("user").defer("pairs").order_by("-pk")
     titled = outcomes.annotate(opening=Left("run__task__text", 400), code=F("run__code"))
+    # Whoever broke a tie may have no account.
+    ties = Participant.objects.filter(run__breaks=OuterRef("run"), run__reply__state="chose")
+    titled = titled.annotate(tiebreaker=Subquery(ties.values("seat")[:1]))
     evaluations = ring.run_set.filter(kind="evaluation").annotate(opening=F("task__text"))
     return {
         "weighing": weighing,

@@ -39,7 +39,7 @@ function connect(wait = 250) {
   const socket = new WebSocket(address);
 
   socket.onmessage = ({ data }) => {
-    const { regions, ended, step } = JSON.parse(data);
+    const { regions, ended, step, tiebreaks = [] } = JSON.parse(data);
     notice.hidden = true;
     wait = 250;
     for (const [id, html] of Object.entries(regions)) {
@@ -47,8 +47,10 @@ function connect(wait = 250) {
       if (region) morph(region, html);
     }
     if (step) document.dispatchEvent(new CustomEvent("step", { detail: step }));
+    const awaited = [...document.querySelectorAll("[data-tiebreak]")];
+    const answered = awaited.some((each) => !tiebreaks.includes(each.dataset.tiebreak));
     // A ruling can also set an ended run going again.
-    if (Boolean(ended) === "ended" in live().dataset) return;
+    if (!answered && Boolean(ended) === "ended" in live().dataset) return;
     socket.onmessage = null;
     // Closing reconnects: for the comments, or to try again if the fetch failed.
     showResult().finally(() => socket.close());

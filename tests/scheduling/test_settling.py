@@ -28,6 +28,7 @@ def test_a_choice_is_recorded_as_the_persons_and_never_as_consensus(rejected, ow
         "position": "B",
         "note": "Cheapest",
         "by": "Owner",
+        "tiebreak": None,
         "next_run": None,
     }
     assert "Owner chose position B, which is not a Consensus" in markdown(rejected)

@@ -75,7 +75,22 @@ class Event(models.Model):
         return self.who or str(self.user or "")
 
 
-class Settlement(models.Model):
+class Decided(models.Model):
+    """The word of a member, or of whoever was asked to break the tie, who needs no account."""
+
+    user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True)
+    tiebreak = models.ForeignKey(Run, models.SET_NULL, null=True, blank=True, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def by(self) -> str:
+        return str(next(iter(self.tiebreak.lineup)) if self.tiebreak else self.user or "")
+
+
+class Settlement(Decided):
     """What a person did about a Rejection. It is theirs, and never a Consensus."""
 
     class Way(models.TextChoices):
@@ -90,21 +105,17 @@ class Settlement(models.Model):
     next_run = models.OneToOneField(
         Run, models.SET_NULL, null=True, blank=True, related_name="follows"
     )
-    user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True)
-    at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return self.way
 
 
-class Ruling(models.Model):
+class Ruling(Decided):
     """A person's word on a step of a flow that had stopped. It is one of the flow's replies."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="rulings", db_index=False)
     key = models.CharField(max_length=120)
     said = models.JSONField()
-    user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True)
-    at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ["id"]

@@ -90,6 +90,8 @@ class Run(models.Model):
     follows_up = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="follow_ups"
     )
+    # Of a tie-break: the Ring's run that ended in Rejection.
+    breaks = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="+")
 
     # The Ring as it was at the start.
     ring = models.ForeignKey(Ring, models.SET_NULL, null=True, blank=True)

@@ -27,6 +27,7 @@ from tournaments.access import admit
 from tournaments.pages.home import listing
 from tournaments.pages.moments import Moment
 from tournaments.people.awaited import next_step
+from tournaments.tiebreak import requests
 
 # The page stops reconnecting on this code.
 NO_ACCESS = 4403
@@ -154,4 +155,7 @@ class RunSocket(LiveSocket):
             self.comments_drawn = moment.comments
         step = access.person and next_step(access.person)
         as_of = moment.changed_at.timestamp() if access.reads_all else None
-        return {"regions": regions, "ended": run.ended, "step": step, "as_of": as_of}
+        told = {"regions": regions, "ended": run.ended, "step": step, "as_of": as_of}
+        if access.reads_all and requests.may_have_any(run):
+            told["tiebreaks"] = list(requests.awaited(run).values_list("code", flat=True))
+        return told

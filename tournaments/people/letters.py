@@ -125,9 +125,12 @@ def _request(work: Sequence[Assignment], briefly: bool) -> Iterator[Paragraph]:
         "relate": "to compare what independent runs found on this question",
         "frame": "to introduce your winning answer to the next panel on this question",
         "review": "to accept or refuse another panel's work on this question",
+        "decide": "to break a tie between two answers to this question",
     }[work[0].work]
     yield f"{asker} “{run.team}” asks you {what}:"
     yield quote(run.task.title if briefly else clip(run.task.text.strip(), 600))
+    if run.subject.get("note") and not briefly:
+        yield from ("They add:", quote(clip(run.subject["note"], 600)))
     # Rounded up to the minute, or a fresh 24 hours would read as 23.
     left = timeuntil(due_at + timedelta(minutes=1), depth=1).replace("\xa0", " ")
     yield f"Please reply by {due_at:%A} {due_at.day} {due_at:%B, %H:%M} UTC, in about {left}."

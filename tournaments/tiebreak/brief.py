@@ -1,0 +1,39 @@
+"""What a tie-breaker gets of a Rejection: the crux and two positions, with no author or count."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from rings.errors import BadInput
+from tournaments.briefs import masker
+from tournaments.history import view_of
+from tournaments.models import Run
+from tournaments.protocol.replies import Json
+from tournaments.protocol.tiebreak import leaders
+from tournaments.said import said
+
+
+def subject_for(run: Run) -> Json:
+    told, mask = said(view_of(run)), masker(run)
+    two = leaders(told)
+    if len(two) < 2:
+        raise BadInput("There are fewer than two positions, so there is no tie to break.")
+    # A person's draft has no headline, so a headline on one alone would give the other away.
+    headlines = all(each["answer"] for each in two)
+    found = told["map"] or {"disputed": [], "unsettled": []}
+    return {
+        "positions": {each["position"]: _shown(each, headlines, mask) for each in two},
+        "noun": "option" if told["ranking"] else "position",
+        "disputed": [mask(point["statement"]) for point in found["disputed"]],
+        "unsettled": [*map(mask, found["unsettled"])],
+        "pattern": told["pattern"],
+    }
+
+
+def _shown(position: Json, headline: bool, mask: Callable[[str], str]) -> Json:
+    findings = position.get("findings", [])
+    return {
+        "text": mask(position["text"]),
+        "answer": mask(position["answer"]) if headline else None,
+        "findings": [each | {"statement": mask(each["statement"])} for each in findings],
+    }

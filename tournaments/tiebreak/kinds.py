@@ -1,0 +1,72 @@
+"""The tie-break's run. As it ends, a choice settles the Rejection, and whoever asked is told."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rings.letters import post, quote
+from tournaments import family, marks, settling
+from tournaments.advance import change
+from tournaments.flows import rulings
+from tournaments.models import Run
+from tournaments.polling import Polled
+from tournaments.prose import prose
+from tournaments.protocol.history import View
+from tournaments.protocol.replies import Json
+from tournaments.protocol.tiebreak import play_tiebreak
+from tournaments.tiebreak import requests, wording
+
+
+class Tiebreak(Polled):
+    name, stage = "tiebreak", "Breaking a tie"
+    play = staticmethod(play_tiebreak)
+
+    def view(self, run: Run) -> View:
+        """A missing answer is its outcome, and no gap in one."""
+        return View()
+
+    def told(self, run: Run, blind: bool) -> Json:
+        assert run.breaks
+        summary = wording.outcome(requests.told(run))
+        return super().told(run, blind) | {"summary": summary, "breaks": run.breaks.code}
+
+    def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
+        if told.get("reason"):
+            yield marks.block(told["reason"])
+        if told.get("position"):
+            yield wording.blindness(told["blind"])
+        for label, position in run.subject["positions"].items():
+            yield from (f"## {run.subject['noun'].capitalize()} {label}", prose(position["text"]))
+
+    def finished(self, run: Run) -> None:
+        assert run.breaks
+        request, tied = requests.told(run), family.row(run.breaks.pk)
+        whole = family.root_of(tied)
+        if request["position"]:
+            expert = run.participants.get().expert
+            user = run.team.members.filter(email__iexact=str(expert)).first()
+            position, reason = request["position"], request["reason"]
+            if tied.parent_id:
+                rulings.rule(whole, user, "choose", tied.key, position, reason, tiebreak=run)
+            else:
+                settling.choose_position(tied, user, position, reason, tiebreak=run)
+        else:
+            change(tied)
+        _tell(run, whole, request)
+
+
+def _tell(tie: Run, whole: Run, request: Json) -> None:
+    chose = bool(request["position"])
+    askers = tie.team.members.filter(pk__in={tie.owner_id, whole.owner_id}, is_active=True)
+    for user in askers:
+        post(
+            user.email,
+            f"{'The tie is broken' if chose else 'Still no decision'}: {whole.task.title}",
+            f"A run of “{whole.ring_name}” had reached no Consensus on this question:",
+            quote(whole.task.title),
+            wording.outcome(request),
+            quote(request["reason"]) if request["reason"] else None,
+            wording.blindness(request["blind"]) if chose else "All ways forward are open again.",
+            button="See their decision" if chose else "Decide what comes next",
+            path=whole.get_absolute_url(),
+        )

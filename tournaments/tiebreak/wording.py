@@ -1,0 +1,40 @@
+"""A request to break a tie, as `requests.told` gives it, in plain words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from tournaments.protocol.replies import Json
+
+_STATES = {
+    "awaited": "{person} is asked to break the tie.",
+    "chose": "{person} broke the tie for position {position}, which is not a Consensus.",
+    "neither": "{person} was asked to break the tie, and chose neither position.",
+    "declined": "{person} was asked to break the tie, and declined.",
+    "absent": "{person} was asked to break the tie, and gave no decision. {cause}",
+    "withdrawn": "The request to {person} to break the tie was withdrawn.",
+}
+
+
+def outcome(request: Json) -> str:
+    return _STATES[request["state"]].format(**request)
+
+
+def blindness(blind: bool) -> str:
+    if blind:
+        return "They chose between the two leading positions, and were shown no authors or votes."
+    return "They were not blind: they had seen the authors and the votes, or could have."
+
+
+def lines(report: Json) -> Iterator[str]:
+    for request in report["tiebreaks"]:
+        said = [f"Step {request['step']}:"] if request["step"] else []
+        said.append(outcome(request))
+        if request["due_at"]:
+            said.append(f"They have until {datetime.fromisoformat(request['due_at']):%F %R} UTC.")
+        if request["reason"]:
+            said.append(f"“{request['reason']}”")
+        if request["position"]:
+            said.append(blindness(request["blind"]))
+        yield " ".join(said)

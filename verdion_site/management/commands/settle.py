@@ -1,0 +1,51 @@
+import json
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from rings.models.rings import DEADLINE_HOURS
+from tournaments import reports, settling
+from tournaments.tiebreak import asking
+from verdion_site import terminal
+from verdion_site.following import follow
+
+
+class Command(terminal.VerdionCommand):
+    help = "Take a way forward from a Rejection. One that starts a run exits as `ask` does."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("run")
+        ways = parser.add_mutually_exclusive_group(required=True)
+        ways.add_argument("--choose", metavar="POSITION", help="recorded as a person's decision")
+        ways.add_argument("--pass-to", metavar="RING", help="put it to another Ring")
+        ways.add_argument("--again", action="store_true", help="run it again, with a note")
+        ways.add_argument("--ask", metavar="EMAIL", help="ask a person to break the tie")
+        ways.add_argument("--withdraw", action="store_true", help="stop waiting for that person")
+        parser.add_argument(
+            "--note", default="", help="a reason, a clarification, or a word to them"
+        )
+        parser.add_argument("--name", default="", help="of a guest who is asked")
+        parser.add_argument(
+            "--hours", type=int, default=DEADLINE_HOURS, help="to reply (default: %(default)s)"
+        )
+        parser.add_argument("--step", default="", help="of a flow, if more than one has stopped")
+        parser.add_argument("--json", action="store_true", help="print the report as JSON")
+        terminal.add_team(parser)
+
+    def handle(self, *, run: str, team: str | None, note: str, step: str, **options: Any) -> None:
+        found = terminal.find_run(terminal.find_team(team), run)
+        if options["again"]:
+            follow(settling.rerun(found, None, note), options["json"])
+        if options["pass_to"] is not None:
+            ring = found.team.ring_called(options["pass_to"])
+            follow(settling.pass_to_ring(found, None, ring, note), options["json"])
+        if options["withdraw"]:
+            asking.withdraw(found, None, step)
+        elif options["ask"] is not None:
+            given = {"name": options["name"], "deadline_hours": options["hours"]}
+            asking.ask_person(found, None, options["ask"], note=note, step=step, **given)
+            terminal.say("People are mailed, and answer, only while `verdion serve` runs.")
+        else:
+            settling.choose_position(found, None, options["choose"].upper(), note)
+        told = reports.report(found)
+        terminal.output(json.dumps(told) if options["json"] else "\n".join(reports.decided(told)))
