@@ -23,6 +23,8 @@ from rings.text import storable
 from rings.writing import together, writing
 from tournaments import journal, queue
 from tournaments.models import Assignment, TrailStep
+from tournaments.phrasebook import worded
+from tournaments.protocol.phrases import say
 from tournaments.protocol.replies import MAX_NOTE, Gap, Reply, clip
 from tournaments.spending import Spend
 
@@ -109,11 +111,12 @@ def record(made: Attempt) -> None:
 
 def _request(assignment: Assignment, trail: list[TrailStep]) -> Request:
     run = assignment.run
-    context = {"purpose": run.purpose, **run.task.context, **assignment.brief["context"]}
+    context = {"purpose": run.purpose, **worded(run.task.context), **assignment.brief["context"]}
     if assignment.work != "submit":
         # Only a first draft sees them: nobody compares more than two solutions.
         context.pop("earlier_positions", None)
         context.pop("refused", None)
+    context["today"] = run.started_at.date().isoformat()
     if fault := assignment.repair.get("fault"):
         context["repair"] = fault
     context |= investigating.context(assignment, trail)
@@ -139,7 +142,9 @@ def _outcome(assignment: Assignment, asking: Asking) -> Reply | TrailStep | Fail
         connection.close()
         return Failure(f"The database could not be read: {error}", busy=True)
     except NotMyJob:
-        return Gap(gap="declined", cause=f"It does not {assignment.work}.")
+        return Gap(
+            gap="declined", cause=say(assignment.run.rules, "not_its_work", work=assignment.work)
+        )
     except Failure as failure:
         return failure
     except Exception as error:

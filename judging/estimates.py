@@ -12,6 +12,7 @@ from judging.providers import Endpoint, Exchange
 from rings.lineup import Member
 from rings.models import Neuron
 from tournaments import wording
+from tournaments.options import stand_ins, with_options
 from tournaments.panels import Frozen, Panel
 from tournaments.protocol import Spec, luck
 from tournaments.protocol.convergence import MAX_PAIRS, ConvergenceSpec
@@ -65,14 +66,20 @@ class Estimate:
 
 
 def estimate_runs(
-    frozen: Frozen, length: int, times: int = 1, looks: bool = False, known: int = 0
+    frozen: Frozen,
+    length: int,
+    times: int = 1,
+    looks: bool = False,
+    known: int = 0,
+    options: Sequence[int] = (),
 ) -> Estimate:
     """`length` is that of a task, in characters. `looks`: it has files to step through.
 
-    The first `known` runs of a convergence test have already been made.
+    The first `known` runs of a convergence test have already been made. `options`: the length
+    of each.
     """
     found = Estimate()
-    _add(found, frozen, frozen.panel, length, times, looks, known)
+    _add(found, frozen, frozen.panel, length, times, looks, options, known)
     return found
 
 
@@ -96,6 +103,7 @@ def _add(
     length: int,
     times: int,
     looks: bool,
+    options: Sequence[int],
     known: int = 0,
 ) -> None:
     """Usually nothing is refused, a plan has one subtask for each topic, and half the steps do."""
@@ -117,17 +125,27 @@ def _add(
             ask(names, "look", spec.steps / 2, spec.steps, length + spec.steps * _STEP // 4)
 
     if panel.kind == "tournament":
-        calls = luck.estimate(ring := Spec.model_validate(panel.spec))
+        ring = Spec.model_validate(with_options(panel, stand_ins(len(options))))
+        calls = luck.estimate(ring)
         found.usual += calls.usual * times
         found.largest += calls.largest * times
         for (name, work), each in calls.by_seat.items():
-            found.bill(neurons[name], work, length, each * times)
+            if options and work == "judge":
+                pair = 2 * sum(options) // len(options)
+                found.bill(neurons[name], "pair", length + pair, each * times)
+            else:
+                found.bill(neurons[name], work, length, each * times)
         investigate(ring, [seat.name for seat in ring.submitters])
     elif panel.kind == "flow":
         flow, before = FlowSpec.model_validate(panel.spec), found.largest
-        for name, handed in _steps(flow):
+        for number, (name, handed) in enumerate(steps := _steps(flow), 1):
             inherited = length + min(handed * _HANDOFF, flow.inherits)
-            _add(found, frozen, frozen.parts[name], inherited, times, looks)
+            if number == len(steps):
+                _add(found, frozen, frozen.parts[name], inherited, times, looks, options)
+            else:
+                part = _on_the_way(frozen.parts[name], plans=bool(flow.planner) and number == 1)
+                inherited += min(sum(options), flow.inherits)
+                _add(found, frozen, part, inherited, times, looks, ())
             ask(judges(name), "review", handed, handed)
             ask(judges(name)[:1], "frame", handed, handed)
         found.largest += (found.largest - before) * (flow.returns + 1)
@@ -139,11 +157,17 @@ def _add(
                 ask([run.seat], "submit", 1, 2)
                 investigate(Spec.model_validate(frozen.parts[run.panel].spec), [run.seat])
             else:
-                _add(found, frozen, frozen.parts[run.panel], length, times, looks)
+                _add(found, frozen, frozen.parts[run.panel], length, times, looks, options)
             if test.adaptive and number == 2:
                 found.usual, found.cost = usual
         pairs = math.comb(2 if test.adaptive else len(test.runs), 2) * (10 if looks else 1)
         ask(judges(test.gate), "relate", 1.5 * min(pairs, MAX_PAIRS), 2 * (2 * MAX_PAIRS + 20))
+
+
+def _on_the_way(panel: Panel, plans: bool) -> Panel:
+    """Before a flow's last step only a Rejection is mapped. Plans are never combined or mapped."""
+    rules = {"combine": False, "map": "never"} if plans else {"map": "on_rejection"}
+    return panel.model_copy(update={"spec": panel.spec | rules})
 
 
 def _steps(flow: FlowSpec) -> list[tuple[str, int]]:

@@ -3,7 +3,10 @@ from importlib import import_module
 from django.apps import AppConfig
 from django.db.models.signals import pre_delete
 
-_KINDS = ("tournament", "track.calibration", "track.evaluation", "flows.kinds", "convergence.kinds")
+_KINDS = (
+    *("tournament", "track.calibration", "track.evaluation"),
+    *("flows.kinds", "convergence.kinds", "tiebreak.kinds"),
+)
 
 
 class TournamentsConfig(AppConfig):

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from tournaments.ballots import relabelled
 from tournaments.masking import masked
 from tournaments.models import Assignment, Run
+from tournaments.phrasebook import worded
 from tournaments.protocol.replies import Ballot, Json, Reply
 from tournaments.protocol.wants import Want
 
@@ -12,20 +15,27 @@ _NAMES = {"draft": "the winning draft", "combined": "the combined text"}
 
 
 def brief_of(run: Run, want: Want) -> Json:
-    brief = want.brief()
+    brief: Json = worded(want.brief())
     if not want.names:
         return brief
     noun = "option" if run.spec.options else "position"
     # No request has this key, so no neuron gets it.
     brief["names"] = {side: _NAMES.get(n, f"{noun} {n}") for side, n in want.names.items()}
-    models = [member["model"] for member in run.lineup.values() if member["kind"] == "model"]
-    if models and not run.spec.options:
-        task = run.task
-        asked = "\n".join([task.text, task.criteria, *(file["text"] or "" for file in task.files)])
-        for side in want.names:
-            for part in ("text", "answer"):
-                brief[side][part] = brief[side][part] and masked(brief[side][part], models, asked)
+    mask = masker(run)
+    for side in want.names:
+        for part in ("text", "answer"):
+            brief[side][part] = brief[side][part] and mask(brief[side][part])
     return brief
+
+
+def masker(run: Run) -> Callable[[str], str]:
+    """Takes the names of the run's models out of what they wrote."""
+    models = [member["model"] for member in run.lineup.values() if member["kind"] == "model"]
+    if not models or run.spec.options:
+        return str
+    task = run.task
+    asked = "\n".join([task.text, task.criteria, *(file["text"] or "" for file in task.files)])
+    return lambda text: masked(text, models, asked)
 
 
 def as_readers_see(assignment: Assignment, reply: Reply) -> Reply:

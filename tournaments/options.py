@@ -38,6 +38,11 @@ def with_options(panel: Panel, options: Sequence[str]) -> Json:
     return spec
 
 
+def stand_ins(number: int) -> tuple[str, ...]:
+    """Options for imagined judges, who read nothing."""
+    return tuple(f"Option {n}" for n in range(number))
+
+
 def with_names(told: Json, task: Task) -> Json:
     """A report in whose ranking each option has the `name` of its file, if it came from one."""
     if not told.get("ranking"):

@@ -22,6 +22,7 @@ from tournaments.assigning import busy_slots, played, too_few
 from tournaments.briefs import as_readers_see
 from tournaments.history import replies_of
 from tournaments.models import Assignment, Event, Run, Task, TrailStep
+from tournaments.phrasebook import words
 from tournaments.protocol.replies import REPLY_TO, Gap, Reply, dump_reply
 from tournaments.protocol.wants import optional
 from tournaments.spending import Spend
@@ -90,12 +91,10 @@ def record_reply(assignment: Assignment, reply: Reply, spend: Spend) -> None:
             return _drop(run, assignment, totals)
         if isinstance(reply, Gap) and (reason := _decides(run, assignment, reply)):
             change(run, **totals)
-            if _move(assignment, State.FAILED, cause=reply.cause):
-                pause(run, Run.Pause.TOO_FEW, f"{reason} {assignment.seat}: {reply.cause}")
+            cause = words(reply.cause)
+            if _move(assignment, State.FAILED, cause=cause):
+                pause(run, Run.Pause.TOO_FEW, f"{reason} {assignment.seat}: {cause}")
             return None
-        if isinstance(reply, Gap) and reply.gap == "declined" and optional(assignment.key):
-            # Programs that know nothing of such work must not run out of calls by being asked.
-            totals["calls"] = run.calls - 1
         reply = as_readers_see(assignment, reply)
         done = {"state": State.DONE, "since": timezone.now(), "reply": dump_reply(reply)}
         counted = rows.update(assignment, "reply IS NULL", **done)

@@ -8,9 +8,12 @@ from tournaments import wording
 from tournaments.kinds import kind_of
 from tournaments.marks import block, bullets, inline
 from tournaments.models import Run
+from tournaments.phrasebook import as_coded, with_codes
 from tournaments.protocol.history import Missing
 from tournaments.protocol.replies import Json
 from tournaments.said import FROM_RULES_2
+from tournaments.tiebreak import requests
+from tournaments.tiebreak import wording as tie_wording
 
 
 def report(run: Run, blind: bool = False) -> Json:
@@ -30,7 +33,8 @@ def report(run: Run, blind: bool = False) -> Json:
         **dict.fromkeys(("objections", "firmness", *FROM_RULES_2)),
         "dissent": [],
         "gaps": [],
-        **kind_of(run).told(run, blind),
+        **with_codes(kind_of(run).told(run, blind)),
+        "tiebreaks": [] if blind else requests.all_told(run),
         "files": [file["name"] for file in run.task.files],
         "cautions": run.subject.get("cautions", []),
         "follows_up": run.follows_up and run.follows_up.code,
@@ -54,7 +58,8 @@ def markdown(run: Run) -> str:
 def in_words(run: Run) -> str:
     told = report(run)
     parts = [
-        ". ".join(filter(None, [told["firmness"], _verdict(run, told)])),
+        f"{run.standing.capitalize()}. {told['summary'] or ''}".strip(),
+        *decided(told),
         *kind_of(run).in_words(run, told),
         *(f"Gap: {gap}" for gap in gaps_in(told)),
         *told["cautions"],
@@ -64,27 +69,28 @@ def in_words(run: Run) -> str:
 
 
 def gaps_in(told: Json) -> list[str]:
-    return [wording.gap(Missing(**gap)) for gap in told["gaps"]]
+    return [wording.gap(Missing(**gap)) for gap in as_coded(told["gaps"])]
 
 
-def _verdict(run: Run, told: Json) -> str:
-    """The product's own terms, which follow the plain words."""
-    summary = (told["summary"] or "").removeprefix(f"{told['firmness']}. ")
-    return f"{run.standing.capitalize()}. {summary}".strip()
+def decided(told: Json) -> Iterator[str]:
+    """What people did about a Rejection, in the order in which they did it."""
+    yield from tie_wording.lines(told)
+    if (settled := told["settlement"]) and not settled["tiebreak"]:
+        following = f"run {settled['next_run']}" if settled["next_run"] else "a deleted run"
+        did = f"chose position {settled['position']}, which is not a Consensus"
+        did = did if settled["position"] else f"carried this on in {following}"
+        yield f"{settled['by'] or 'Someone'} {did}. {settled['note']}".strip()
 
 
 def _paragraphs(run: Run, told: Json) -> Iterator[str]:
-    if told["firmness"]:
-        yield from (f"# {inline(told['firmness'])}", inline(_verdict(run, told)))
+    if firm := told["firmness"]:
+        yield f"# {run.standing.capitalize()}. {inline(firm)}"
+        yield inline(told["summary"].removeprefix(f"{firm}. "))
     else:
         yield f"# {run.standing.capitalize()}"
         yield inline(told["summary"] or run.cause or f"This run is {run.status}, with no result.")
     yield f"**Asked:** {inline(run.task.title)}"
-    if settled := told["settlement"]:
-        following = f"run {settled['next_run']}" if settled["next_run"] else "a deleted run"
-        did = f"chose position {settled['position']}, which is not a Consensus"
-        did = did if settled["position"] else f"carried this on in {following}"
-        yield inline(f"{settled['by'] or 'Someone'} {did}. {settled['note']}")
+    yield from map(inline, decided(told))
     yield from map(inline, told["cautions"])
     yield from kind_of(run).paragraphs(run, told)
     yield from ("## Task", block(run.task.text))

@@ -23,9 +23,11 @@ from tournaments.kinds import kind_of
 from tournaments.models import Assignment, Attachment, Event, Run, Task
 from tournaments.panels import freeze
 from tournaments.people.attendance import await_again, unpause
+from tournaments.protocol.phrases import Phrased, say
 from tournaments.queue import adopt
 from tournaments.reports import report
 from tournaments.starting import check_task, start
+from tournaments.tiebreak import requests
 
 State = Assignment.State
 
@@ -87,6 +89,10 @@ def cancel_run(run: Run, user: User | None = None) -> None:
             change(each, status=Run.Status.CANCELLED, ended_at=timezone.now(), pause="", cause="")
         Event.objects.create(run=members[0], user=user, action="cancelled")
         journal.note(members[0], "cancelled")
+        for tie in requests.awaited(members[0]):
+            cancel_run(tie, user)
+        if tied := members[0].breaks:
+            change(family.row(tied.pk))  # Its page says who is awaited.
 
 
 def resume_run(
@@ -112,7 +118,7 @@ def resume_run(
         causes = dict(failed.values_list("seat", "cause"))
         if root.pause == Run.Pause.TOO_FEW:
             causes |= {seat: why for each in members for seat, why in each.without.items()}
-        left_out = {seat: causes.pop(seat, "Left out by hand.") for seat in without}
+        left_out = {seat: causes.pop(seat, say(root.rules, "left_out")) for seat in without}
         fresh = _fresh_settings(root, user, list(causes))
         for each in members:
             _try_again(each, list(causes), fresh, left_out)
@@ -155,7 +161,7 @@ def _fresh_settings(root: Run, user: User | None, seats: Sequence[str]) -> dict[
 
 
 def _try_again(
-    run: Run, seats: Sequence[str], fresh: dict[str, Any], left_out: dict[str, str]
+    run: Run, seats: Sequence[str], fresh: dict[str, Any], left_out: dict[str, Phrased]
 ) -> None:
     now = timezone.now()
     removed = set(run.participants.filter(expert=None).values_list("seat", flat=True))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
@@ -9,6 +10,7 @@ from typing import Any
 
 from tournaments.marks import plain
 from tournaments.models import Run, title_of
+from tournaments.phrasebook import words
 from tournaments.protocol.history import Match, Missing, Move, Round, Solution, View, Vote
 
 _PATTERNS = {
@@ -59,6 +61,8 @@ _FATES = {
     "citation_failed": "had a citation that failed its check, and was turned away",
     "too_long": "was much longer than any draft, and was turned away",
 }
+# At the edge of a word, so not those of 2**10.
+_STRAY_STARS = re.compile(r"(?<![\w)])\*\*(?=\S)|(?<=\S)\*\*(?![\w(])")
 _MAP_PARTS = {"agreed": "Agreed", "disputed": "Disputed", "unique": "Only one draft saw"}
 _WORK = {
     "submit": "first draft",
@@ -70,6 +74,7 @@ _WORK = {
     "relate": "comparison",
     "combine": "combined text",
     "map": "map",
+    "decide": "decision",
 }
 
 
@@ -210,10 +215,14 @@ def authorship(told: Mapping[str, Any]) -> str:
             f"Combined by {combining['editor']} from the drafts. It beat the winning draft, "
             f"by {solution['author']}, in a blind vote. {holders}"
         )
-    said = f"Written by {solution['author']}. {holders}"
-    if combining and combining["fate"] in _FATES:
-        said += f" A combined text by {combining['editor']} {_FATES[combining['fate']]}."
-    return said
+    return f"Written by {solution['author']}. {holders} {uncombined(combining)}".strip()
+
+
+def uncombined(combining: Mapping[str, Any] | None) -> str:
+    """Why a combined text did not go out, if one was written."""
+    if not combining or combining["fate"] not in _FATES:
+        return ""
+    return f"A combined text by {combining['editor']} {_FATES[combining['fate']]}."
 
 
 def map_parts(found: Mapping[str, Any]) -> list[tuple[str, list[Any]]]:
@@ -237,7 +246,7 @@ def support(point: Mapping[str, Any], drafts: int) -> str:
 
 def quote(text: str) -> str:
     """It is cut from Markdown, maybe in the middle of an emphasis."""
-    return " ".join(map(plain, text.splitlines())).replace("**", "")
+    return _STRAY_STARS.sub("", " ".join(map(plain, text.splitlines())))
 
 
 def record(place: Mapping[str, Any]) -> str:
@@ -268,4 +277,4 @@ def work(kinds: Iterable[str]) -> str:
 def gap(missing: Missing) -> str:
     how = "unreadable" if missing.kind == "spoiled" else "missing"
     owed = count(missing.count, _WORK[missing.work])
-    return f"{missing.neuron}: {owed} {how}. {missing.cause}".strip()
+    return f"{missing.neuron}: {owed} {how}. {words(missing.cause)}".strip()

@@ -20,6 +20,7 @@ Usage: verdion COMMAND [options]
   batch      Put many tasks to a Ring, and score it if their answers are known
   calibrate  Fit a Ring's weights to pairs whose better text is known
   resume     Carry on a paused or interrupted run
+  settle     Go on from a Rejection: choose, pass it on, run it again, or ask a person
   rule       Let a Stack or Cluster go on from a Rejection or a dispute
   export     Print a run's full record, or a readable report
   verify     Replay an exported record, and check its result

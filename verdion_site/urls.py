@@ -15,9 +15,18 @@ from tournaments.pages import (
     memory,
     sockets,
     steering,
+    tiebreak,
     usage,
 )
-from tournaments.pages.run import by_code, by_share, draw_match, draw_run, draw_solution, trail
+from tournaments.pages.run import (
+    by_code,
+    by_share,
+    draw_match,
+    draw_run,
+    draw_solution,
+    draw_trust,
+    trail,
+)
 from verdion_site import health
 from verdion_site.api import gate
 from verdion_site.api.page import tokens
@@ -27,15 +36,18 @@ urlpatterns = [
     path("", home.home, name="home"),
     path("ask/", ask.ask, name="ask"),
     path("ask/forecast/", forecast.forecast, name="forecast"),
+    path("ask/luck/", forecast.luck, name="luck"),
     path("connect/", connect.connect, name="connect"),
     # A run
     path("runs/<code>/", by_code(draw_run), name="run"),
     path("runs/<code>/matches/<match_id>/", by_code(draw_match), name="match"),
     path("runs/<code>/solutions/<solution_id>/", by_code(draw_solution), name="solution"),
+    path("runs/<code>/trust/", by_code(draw_trust), name="trust"),
     path("runs/<code>/steer/", steering.steer, name="steer"),
     path("runs/<code>/people/", steering.steer_awaited, name="steer-awaited"),
     path("runs/<code>/people/<int:person_id>/", steering.steer_person, name="steer-person"),
     path("runs/<code>/settle/", escalation.settle, name="settle"),
+    path("runs/<code>/tiebreak/", tiebreak.ask_person, name="tiebreak"),
     path("runs/<code>/rule/", escalation.rule, name="rule"),
     path("runs/<code>/file/", files.file, name="file"),
     path("runs/<code>/trails/<int:assignment_id>/", trail, name="trail"),
@@ -49,6 +61,7 @@ urlpatterns = [
     path("runs/<code>/shares/", keeping.shares, name="shares"),
     path("runs/<code>/delete/", keeping.delete, name="delete"),
     path("shared/<token>/", by_share(draw_run), name="shared"),
+    path("shared/<token>/trust/", by_share(draw_trust), name="shared-trust"),
     path("shared/<token>/matches/<match_id>/", by_share(draw_match), name="shared-match"),
     path(
         "shared/<token>/solutions/<solution_id>/", by_share(draw_solution), name="shared-solution"

@@ -31,6 +31,7 @@ _RECEIVED = {
     "frame": "Your note is handed on.",
     "review": "Your review is counted.",
     "relate": "Your answer is counted.",
+    "decide": "Your decision is in. Thank you.",
 }
 _TITLES = {
     "submit": "Write your solution",
@@ -39,6 +40,7 @@ _TITLES = {
     "frame": "Your solution won. Introduce it to the next panel",
     "review": "Can your panel build on this?",
     "relate": "How do these two relate?",
+    "decide": "The panel could not agree. Which would you go with?",
 }
 
 
@@ -140,7 +142,7 @@ def _draw(
         "mail": settings.MAIL_SERVER,
         "step": next_step(person),
         "assignment": assignment,
-        "title": assignment and _TITLES[assignment.work],
+        "title": assignment and _title(assignment),
         "form": form or (assignment and _blank(assignment, person)),
         "decline_form": DeclineForm(),
         "owed": person.owed().count(),
@@ -151,6 +153,11 @@ def _draw(
     return render(request, "desk/desk.html", shown | said)
 
 
+def _title(assignment: Assignment) -> str:
+    choosing = assignment.brief.get("context", {}).get("choosing")
+    return "Which option is better?" if choosing else _TITLES[assignment.work]
+
+
 def _blank(assignment: Assignment, person: Participant) -> forms.Form:
     own = assignment.brief.get("own", {})
     initial = {**own, "revises": person.revises}
@@ -158,9 +165,9 @@ def _blank(assignment: Assignment, person: Participant) -> forms.Form:
         cited: dict[str, Any] = next(iter(found["citations"]), {})
         initial |= {f"{name}{n}": value for name, value in (cited | found).items()}
     if own and person.run.spec.members:
-        plan = next(
-            s.plan or [] for s in view_of(person.run).solutions.values() if s.text == own["text"]
-        )
+        # There is none if the phrasebook has been reworded since the brief was written.
+        solutions = view_of(person.run).solutions.values()
+        plan = next((s.plan or [] for s in solutions if s.text == own["text"]), [])
         initial["text"] = own["text"].rpartition("\n\n")[0]
         for line in plan:
             line = line | {"needs": ", ".join(line["needs"])}

@@ -11,13 +11,15 @@ from judging.evidence import citations
 from rings.errors import BadInput
 from rings.forms import Prose, refuse_faults
 from tournaments.models import Run
-from tournaments.protocol import plans
+from tournaments.phrasebook import words
+from tournaments.protocol import RULES, plans
 from tournaments.protocol.replies import (
     MAX_NOTE,
     MAX_SOLUTION,
     Ballot,
     Certainty,
     Citation,
+    Decision,
     Draft,
     Finding,
     Framing,
@@ -29,6 +31,7 @@ from tournaments.protocol.replies import (
 )
 
 _FINDINGS = 6
+_SAME: dict[object, bool] = {True: True, "yes": True, "no": False}
 
 
 class WorkForm(forms.Form):
@@ -73,6 +76,9 @@ class DraftForm(WorkForm):
     def __init__(self, run: Run, data: Any = None, **options: Any) -> None:
         super().__init__(run, data, **options)
         self.members = run.spec.members
+        if run.task.answer_form == "open":
+            self.fields["answer"].label = "Your conclusion in one line (optional)"
+            self.fields["answer"].help_text = "What you would tell someone who reads no further."
         topics = [(topic, topic) for topic in plans.topics_of(self.members)]
         rings = [("", "Any"), *((member.ring, member.ring) for member in self.members)]
         for n in range(1, plans.MAX_SUBTASKS + 1) if self.members else ():
@@ -144,8 +150,8 @@ class DraftForm(WorkForm):
             for n, (task, topic, ring, needs) in enumerate(rows, 1)
             if task.strip()
         )
-        if self.members and (fault := plans.fault(plan, self.members)):
-            raise BadInput(fault.replace("`", ""))
+        if self.members and (fault := plans.fault(plan, self.members, RULES)):
+            raise BadInput(words(fault).replace("`", ""))
         return plan
 
 
@@ -164,9 +170,23 @@ class BallotForm(WorkForm):
     explanation = Prose(2, label="Why", required=False, max_length=MAX_NOTE)
     insight = Prose(2, label="Worth keeping from the other", required=False, max_length=MAX_NOTE)
 
+    def __init__(self, run: Run, data: Any = None, **options: Any) -> None:
+        super().__init__(run, data, **options)
+        if run.task.options:
+            del self.fields["same"]
+        elif run.rules > 1:
+            self.fields["same"] = forms.ChoiceField(
+                label="Would a reader conclude and act the same on either?",
+                help_text="Wording, depth and extra points are no conflict.",
+                choices=[("yes", "Yes, they agree"), ("no", "No, they conflict"), ("", "Not sure")],
+                widget=forms.RadioSelect,
+                required=False,
+            )
+
     def reply(self) -> Reply:
+        given = self.checked()
         # A box left empty is no claim that the two differ.
-        return Ballot.model_validate(self.checked() | {"same": self.cleaned_data["same"] or None})
+        return Ballot.model_validate(given | {"same": _SAME.get(given.get("same"))})
 
 
 class FramingForm(WorkForm):
@@ -196,6 +216,23 @@ class RelationForm(WorkForm):
         return Relation.model_validate(self.checked())
 
 
+class DecisionForm(WorkForm):
+    verdict = forms.ChoiceField(choices=[(name, name) for name in ("a", "b", "neither")])
+    explanation = Prose(3, label="Your reason", required=False, max_length=MAX_NOTE)
+    knew = forms.BooleanField(
+        label="I have already seen who wrote these, or how the panel voted", required=False
+    )
+
+    def reply(self) -> Reply:
+        given = self.checked()
+        if given["verdict"] != "neither" and not given["explanation"].strip():
+            raise BadInput("Give your reason. The team will act on your choice.")
+        expert = self.run.participants.get().expert
+        # They may have joined the team since they were asked.
+        joined = expert is not None and expert.is_member()
+        return Decision.model_validate(given | {"knew": given["knew"] or joined})
+
+
 class DeclineForm(forms.Form):
     reason = Prose(2, label="A word to the team (optional)", required=False, max_length=MAX_NOTE)
 
@@ -207,4 +244,5 @@ FORMS: dict[str, type[WorkForm]] = {
     "frame": FramingForm,
     "review": ReviewForm,
     "relate": RelationForm,
+    "decide": DecisionForm,
 }

@@ -17,7 +17,9 @@ from rings.access import experts_too, open_team, visitor_of
 from rings.errors import BadInput
 from tournaments.access import open_run
 from tournaments.files import reading, storing
+from tournaments.pages.option_rows import check_length
 from tournaments.pages.run import panel
+from tournaments.protocol.spec import MAX_OPTIONS
 
 _SHOWN, _BEFORE = 100, 5
 
@@ -28,7 +30,10 @@ def upload(request: HttpRequest, team_id: int) -> HttpResponse:
     me = open_team(visitor_of(request), team_id)
     try:
         name, content = request.GET.get("name", ""), request.read(reading.MAX_BYTES + 1)
-        shown: dict[str, Any] = {"attachment": storing.store(me.team, me.user, name, content)}
+        attachment = storing.store(me.team, me.user, name, content)
+        if option := _number(request, "option", MAX_OPTIONS):
+            check_length(attachment)
+        shown: dict[str, Any] = {"attachment": attachment, "option": option}
     except BadInput as fault:
         shown = {"fault": fault}
     return render(request, "ask/_attached.html", shown)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
@@ -13,6 +13,7 @@ from judging.estimates import Estimate, estimate_runs
 from rings import seating
 from rings.access import team_of, visitor_of
 from rings.errors import BadInput
+from rings.experts import Invitee
 from rings.models import Ring, Team
 from rings.text import storable
 from tournaments import spending
@@ -21,16 +22,19 @@ from tournaments.convergence.planning import freeze_test
 from tournaments.files import storing
 from tournaments.follow_ups import earlier_result
 from tournaments.forms import BudgetForm, ConvergenceForm, guest_forms, guests_of
+from tournaments.options import stand_ins, with_options
+from tournaments.pages.option_rows import option_rows
+from tournaments.pages.trust import trust_in
 from tournaments.panels import Frozen, freeze
 from tournaments.protocol import Spec
-from tournaments.protocol.luck import luck
+from tournaments.protocol.spec import MAX_OPTIONS
 from tournaments.runs import asked_in
 
 
 @require_POST
 def forecast(request: HttpRequest) -> HttpResponse:
     team, given = team_of(request), request.POST
-    form, guests = ConvergenceForm(team, given), guests_of(guest_forms(given))
+    form, guests = ConvergenceForm(team, given), _guests(given)
     form.is_valid()
     length = len(given.get("text", "")) + len(given.get("criteria", ""))
     checks = given.get("checks")
@@ -39,8 +43,7 @@ def forecast(request: HttpRequest) -> HttpResponse:
         ring = asked_in(first) if first else form.askables.get(given.get("ring", ""))
         if not ring:
             return HttpResponse()
-        # Under one name, or every letter typed would simulate the Ring afresh.
-        guests, plan = [replace(guest, name="guest") for guest in guests], form.plan()
+        plan = form.plan()
         frozen = freeze_test(ring, plan, guests, bool(first)) if plan else freeze(ring, guests)
         files = (
             first.task.files
@@ -54,16 +57,42 @@ def forecast(request: HttpRequest) -> HttpResponse:
     length += sum(len(file["text"] or "") for file in files) + (
         len(first.task.text) if first else 0
     )
-    estimate = estimate_runs(frozen, length, looks=bool(files), known=bool(first))
+    offered = [row.length for row in option_rows(team, given)][:MAX_OPTIONS]
+    offered = [*map(len, first.task.options)] if first else offered
+    options = offered if len(offered) > 1 else []
+    estimate = estimate_runs(frozen, length, looks=bool(files), known=bool(first), options=options)
     shown = outlook(request, team, frozen, estimate)
+    shown["options"] = len(offered)
     shown["compares_memory"] = plan and team.memory_set.exists()
     shown["example"] = "" if first else ring.example
     if isinstance(ring, Ring):
         shown["cautions"] += seating.cautions(ring, frozen.seats)
-        shown["luck"] = None if plan else luck(Spec.model_validate(frozen.panel.spec))
     else:
         shown["flow"] = ring
     return render(request, "ask/_forecast.html", shown)
+
+
+@require_POST
+def luck(request: HttpRequest) -> HttpResponse:
+    """Empty unless one Ring is to make one run. Faults are for the forecast to tell."""
+    team, given = team_of(request), request.POST
+    form = ConvergenceForm(team, given)
+    form.is_valid()
+    ring = form.askables.get(given.get("ring", ""))
+    if not isinstance(ring, Ring) or form.plan():
+        return HttpResponse()
+    try:
+        panel = freeze(ring, _guests(given)).panel
+    except BadInput:
+        return HttpResponse()
+    offered = min(len(option_rows(team, given)), MAX_OPTIONS)
+    spec = Spec.model_validate(with_options(panel, stand_ins(offered if offered > 1 else 0)))
+    return render(request, "ask/_luck.html", {"trust": trust_in(spec, ring.pk)})
+
+
+def _guests(given: QueryDict) -> list[Invitee]:
+    """Under one name, or every letter typed would simulate the Ring afresh."""
+    return [replace(guest, name="guest") for guest in guests_of(guest_forms(given))]
 
 
 def outlook(request: HttpRequest, team: Team, frozen: Frozen, estimate: Estimate) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import { on } from "./on.js";
 const PREFIX = "draft:";
 const fields = (form) => [...form.querySelectorAll("textarea, input[type=text]")];
 const chosen = (form) => [...form.querySelectorAll("select")];
-const ticked = (form) => [...form.querySelectorAll("[type=checkbox]:checked")];
+const ticked = (form) => [...form.querySelectorAll(":is([type=checkbox], [type=radio]):checked:not([value=''])")];
 
 export const isTypedIn = (root) => fields(root).some((box) => box.value !== box.defaultValue);
 export const forget = (key) => localStorage.removeItem(PREFIX + key);
@@ -28,7 +28,7 @@ function restore(root) {
 
 on("input", "[data-draft]", (form) => {
   const typed = fields(form).filter((box) => box.value || box.defaultValue);
-  const kept = [...typed.map((box) => [box.name, box.value]), ...ticked(form).map((box) => [box.name, true])];
+  const kept = [...typed.map((box) => [box.name, box.value]), ...ticked(form).map((box) => [box.type === "radio" ? box.id : box.name, true])];
   if (!kept.length) return forget(form.dataset.draft);
   kept.push(...chosen(form).map((list) => [list.name, list.value]));
   localStorage.setItem(PREFIX + form.dataset.draft, JSON.stringify(Object.fromEntries(kept)));

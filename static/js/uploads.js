@@ -4,10 +4,11 @@ import { on } from "./on.js";
 
 const changed = (form) => form.dispatchEvent(new Event("input", { bubbles: true }));
 
-async function preview(chooser, file) {
+async function preview(chooser, file, option) {
   const most = Number(chooser.dataset.most);
   if (file.size > most) throw new Error(`It is over the limit of ${most / 1e6} MB.`);
-  const response = await fetch(`${chooser.dataset.upload}?name=${encodeURIComponent(file.name)}`, {
+  const query = new URLSearchParams({ name: file.name, option });
+  const response = await fetch(`${chooser.dataset.upload}?${query}`, {
     method: "POST",
     body: file,
     headers: {
@@ -20,17 +21,49 @@ async function preview(chooser, file) {
   return response.text();
 }
 
+const isFree = (row) => !row.querySelector("textarea").value.trim() && !row.querySelector("input, .reading");
+
+function show(row) {
+  row.hidden = false;
+  const add = document.querySelector("[data-add-option]");
+  if (add) add.hidden = !document.querySelector(".option[hidden]");
+}
+
+on("click", "[data-add-option]", () => {
+  const row = document.querySelector(".option[hidden]");
+  show(row);
+  row.querySelector("textarea").focus();
+});
+
+// Returns the number of the option that the file becomes, or nothing if all are taken.
+function placeAsOption(file, note) {
+  const rows = [...document.querySelectorAll(".option")];
+  const row = rows.find(isFree);
+  if (!row) {
+    document.getElementById("no-room").append(`${file.name} was left out: ${rows.length} options are the most. `);
+    return;
+  }
+  show(row);
+  row.querySelector(".from-file").replaceChildren(note);
+  return row.dataset.number;
+}
+
 on("change", "[data-upload]", async (chooser) => {
-  const chosen = [...chooser.files].map((file) => {
+  document.getElementById("no-room").replaceChildren();
+  const chosen = [...chooser.files].flatMap((file) => {
     const note = Object.assign(document.createElement("p"), { className: "notice reading" });
     note.textContent = `Reading ${file.name}…`;
+    if ("options" in chooser.dataset) {
+      const option = placeAsOption(file, note);
+      return option ? [[file, note, option]] : [];
+    }
     document.getElementById("attached").append(note);
-    return [file, note];
+    return [[file, note, ""]];
   });
   chooser.value = "";
-  for (const [file, note] of chosen) {
+  for (const [file, note, option] of chosen) {
     try {
-      note.outerHTML = await preview(chooser, file);
+      note.outerHTML = await preview(chooser, file, option);
     } catch (error) {
       note.className = "notice error";
       note.textContent = `${file.name} was not attached. ${error.message}`;

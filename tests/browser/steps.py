@@ -38,6 +38,10 @@ def ask(page, text="Which plan?", ring="panel", guests=None):
     page.wait_for_url("**/runs/*/")
 
 
+def consensus(page):
+    return page.locator("#verdict.consensus")
+
+
 def heading(page, name):
     return page.get_by_role("heading", name=name)
 

@@ -6,7 +6,17 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import ask, better, button, enter, heading, invite, join, mail_to
+from tests.browser.steps import (
+    ask,
+    better,
+    button,
+    consensus,
+    enter,
+    heading,
+    invite,
+    join,
+    mail_to,
+)
 from tests.browser.tour import Tour
 from tests.panel import down, first_shown
 from tests.providers.shapes import openai
@@ -70,7 +80,7 @@ def test_a_run_of_twelve_seats(page, browse, smtp, verdion, panel):
     ada.get_by_role("link", name="Inbox").click()
     look(ada, "inbox")
     button(page, "Go on without").click()
-    heading(page, "Three ways forward").wait_for()
+    heading(page, "Four ways forward").wait_for()
     expect(page.get_by_role("region", name=re.compile("^Position [A-Z]$")).first).to_be_visible()
     look(page, "escalation")
     page.locator("a.match").last.click()
@@ -92,7 +102,7 @@ def test_a_result_and_text_of_every_kind(page, browse, smtp, panel):
     ada.get_by_text("Decline this task").click()
     ada.get_by_label("A word to the team").fill(HOSTILE)
     button(ada, "Decline").click()
-    heading(mate, "Consensus").wait_for()
+    consensus(mate).wait_for()
     mate.get_by_label("Add a comment").fill(RICH + HOSTILE)
     button(mate, "Post comment").click()
     mate.get_by_text("The whole task").click()
@@ -105,7 +115,7 @@ def test_a_result_and_text_of_every_kind(page, browse, smtp, panel):
         expect(prose.locator("math mfrac")).to_have_count(2)
         expect(prose.locator("pre .code-k").first).to_have_text("def")
     look(mate, "result")
-    heading(ada, "Consensus").wait_for()
+    consensus(ada).wait_for()
     look(ada, "result-for-expert")
 
     mate.emulate_media(media="print")

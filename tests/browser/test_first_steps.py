@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import ask, heading
+from tests.browser.steps import ask
 from tests.panel import BEST, first_shown
 from tests.providers.shapes import KEY, openai
 from tests.server import FakeServer
@@ -32,7 +32,7 @@ def test_a_connected_model_answers(page):
         page.get_by_role("button", name="Try each model").click()
         page.get_by_label("Task").fill("What is the capital of Peru?")
         page.get_by_role("button", name="Start the run").click()
-        expect(heading(page, "Consensus: unanimous")).to_be_visible()
+        expect(page.locator("#verdict")).to_contain_text("Consensus: unanimous")
         expect(page.locator("#answer")).to_contain_text("Lima")
         assert provider.requests[-1].headers["authorization"] == f"Bearer {KEY}"
 
@@ -44,7 +44,7 @@ def test_an_escalation_is_settled_on_a_phone(page, panel):
     panel.on("submit", {"text": "A" * 500 + "\n\n```\n" + "wide " * 99 + "\n```"}, seats=["ann"])
     ask(page)
     drafting.set()
-    expect(heading(page, "changed their minds with the order")).to_be_visible()
+    expect(page.locator("#verdict")).to_contain_text("changed their minds with the order")
     assert page.evaluate("document.documentElement.scrollWidth") == 375
     panel.mend()
     page.get_by_label("Clarification").fill("Prefer the highest number.")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import ask, heading
+from tests.browser.steps import ask, consensus
 from tests.panel import BEST, down
 
 # Keeps the page's real sockets within reach, so that a test can cut them.
@@ -65,7 +65,7 @@ def test_the_page_and_the_run_outlive_a_killed_server(page, watched, serving, ve
     expect(page.locator("#round-1 .match.won")).to_have_count(3)
     expect(page.get_by_text("Connection lost")).to_be_hidden()
     watched["revise"].set()
-    expect(heading(page, "Consensus")).to_be_visible()
+    expect(consensus(page)).to_be_visible()
 
 
 def test_an_update_keeps_the_scroll_and_open_panels(page, panel):
@@ -92,7 +92,7 @@ def test_a_failure_appears_and_the_owner_goes_on_without_the_neuron(page, panel)
     expect(page.locator(".seats .failed")).to_contain_text("ann")
     expect(page.locator("#status")).to_contain_text("The disk is full")
     page.get_by_role("button", name="Go on without ann").click()
-    expect(heading(page, "Consensus")).to_be_visible()
+    expect(consensus(page)).to_be_visible()
     expect(page.locator("#gaps")).to_contain_text("ann: 1 first draft missing")
 
 

@@ -4,7 +4,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import PHONE, ask, better, button, enter, heading, invite, join, mail_to
+from tests.browser.steps import PHONE, ask, better, button, consensus, enter, invite, join, mail_to
 
 
 def test_an_owner_a_teammate_and_an_expert_play_a_run_of_programs_and_people(page, browse, smtp):
@@ -90,7 +90,7 @@ def test_a_draft_survives_a_reload_a_second_tab_and_being_too_late(page, ada):
     expect(tab.get_by_label("Your solution", exact=True)).to_have_value("An hour's work")
 
     button(page, "Go on without").click()
-    expect(heading(ada, "Consensus")).to_be_visible()
+    expect(consensus(ada)).to_be_visible()
     button(ada, "Send my solution").click()
     expect(ada.get_by_text("it could not count")).to_be_visible()
     expect(ada.get_by_label("What you had typed")).to_have_value("An hour's work")
@@ -102,7 +102,7 @@ def test_an_expert_declines_and_the_owner_sees_why(page, ada):
     ada.get_by_text("Decline this task").click()
     ada.get_by_label("A word to the team").fill("Not my field")
     button(ada, "Decline").click()
-    expect(heading(page, "Consensus")).to_be_visible()
+    expect(consensus(page)).to_be_visible()
     expect(page.locator("#events")).to_contain_text("ada declined. Not my field")
 
 
@@ -118,7 +118,7 @@ def test_a_key_is_a_whole_ballot_and_a_double_click_only_one(page, browse, smtp,
     expect(ada.locator("#desk")).to_contain_text("1 more after this")
     ada.get_by_text("Add a note").click()
     ada.get_by_label("Why").press_sequentially("1 or 2, not t")
-    ada.get_by_label("These say the same").press("Enter")
+    ada.get_by_label("Yes, they agree").press("Enter")
     better(ada).dblclick(delay=120)
     expect(ada.locator("#desk")).not_to_contain_text("1 more after this")
     expect(better(ada)).to_be_enabled()

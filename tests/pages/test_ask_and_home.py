@@ -61,7 +61,8 @@ def test_the_forecast_gives_calls_cost_luck_and_who_sees_the_text(db, client, se
     ring = make_ring(document)
     short, long = (client.post("/ask/forecast/", asking(ring, text="x" * n)) for n in (1, 50_000))
     assert 0 < short.context["estimate"].cost < long.context["estimate"].cost
-    assert 2 < short.context["luck"].percent < 10 < short.context["estimate"].usual
+    luck = client.post("/ask/luck/", asking(ring)).context["trust"].coin
+    assert 2 < luck.percent < 10 < short.context["estimate"].usual
     assert server.url.removeprefix("http://") in short.text and not server.requests
     document["neurons"]["d"] = {"provider": "local", "model": "model-d"}
     unpriced = client.post("/ask/forecast/", asking(make_ring(document)))

@@ -75,7 +75,7 @@ def test_every_match_has_its_place_in_a_bracket(db, panel, client, size):
 def test_the_downloads_are_the_report_and_a_record_that_verifies(ring, client):
     run = play(ring)
     assert verify(json.loads(page(client, run, "export.json"))) == "consensus"
-    assert page(client, run, "export.md").startswith("# Consensus")
+    assert page(client, run, "export.md").startswith("# The judges chose")
 
 
 def test_pause_resume_and_cancel(ring, client):
@@ -103,13 +103,13 @@ def test_the_button_on_a_spent_budget_lets_the_run_go_on(ring, client):
 
 def test_an_escalation_leads_with_the_disagreement(rejected, client):
     shown = page(client, rejected)
-    order = ["changed their minds with the order", "The positions", "Three ways forward"]
+    order = ["changed their minds with the order", "The positions", "Four ways forward"]
     assert sorted(order, key=shown.index) == order
 
 
 def test_choosing_a_position(rejected, client):
     shown = settle(client, rejected, way="choose", position="B", reason="Cheapest")
-    assert "Owner chose B" in shown and "Three ways forward" not in shown
+    assert "Owner chose B" in shown and "Four ways forward" not in shown
 
 
 def test_passing_it_to_another_ring(rejected, client):

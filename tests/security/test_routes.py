@@ -51,6 +51,7 @@ TABLE = {
     **dict.fromkeys(
         ["steer", "steer-person", "steer-awaited", "settle", "rule", "shares", "delete"], STEERERS
     ),
+    "tiebreak": STEERERS,
     "uncomment": STEERERS,  # The comment is the run's owner's.
     **dict.fromkeys(["desk", "answer", "attend", "preview", "give-up"], SEATED),
     # The token in the address is what lets in.
@@ -103,6 +104,7 @@ BY_TOKEN = {
     **dict.fromkeys(["search_memory", "approve_finding", "remove_memory"], TEAM | OUTSIDERS),
     **dict.fromkeys(["read_run", "export_run", "recheck_run"], TEAM),
     **dict.fromkeys(["pause_run", "resume_run", "cancel_run", "rule_on_run"], STEERERS),
+    "settle_run": STEERERS,
     **dict.fromkeys(["api-root", "no-route"], NONE),
 }
 TABLE |= {f"api:{name}": NONE for name in BY_TOKEN}
@@ -234,7 +236,7 @@ def test_each_token_gets_past_exactly_the_gates_that_its_member_does(db, panel):
     callers = {role: Caller(world.clients[role]) for role in TEAM | OUTSIDERS}
     for name, (role, caller) in product(BY_TOKEN, callers.items()):
         path = world.address(f"api:{name}", ROUTES[f"api:{name}"]).removeprefix("/api/v1")
-        body = {"way": "again"} if name == "rule_on_run" else ""
+        body = {"way": "again"} if name in ("rule_on_run", "settle_run") else ""
         if {
             caller.get(path).status_code,
             caller.post(path, body).status_code,

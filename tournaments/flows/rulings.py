@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from rings.errors import BadInput, Conflict
 from rings.models import User
-from rings.text import storable
 from rings.writing import writing
 from tournaments import drivers, spending
 from tournaments.advance import advance, change
 from tournaments.flows.kinds import Flow
 from tournaments.flows.wording import WAYS
 from tournaments.models import Event, Outcome, Run, Settlement
-from tournaments.people.attendance import REMOVED
 from tournaments.protocol.flow import Ruling, Step
-from tournaments.settling import MAX_NOTE
+from tournaments.protocol.phrases import say
+from tournaments.settling import checked_note
+from tournaments.tiebreak.requests import person_of, refuse_while_awaited
 from tournaments.track.outcomes import learn
 
 
@@ -24,32 +26,44 @@ def stops(run: Run) -> list[Step]:
     return [step for step in Flow().state(run).steps if step.state in WAYS]
 
 
-def rule(
-    run: Run, user: User | None, way: str, step: str = "", position: str = "", note: str = ""
-) -> None:
+def stopped_step(run: Run, step: str) -> Step:
     """`step` is a step's id. A page gives the key of its attempt, which cannot go stale unseen."""
+    stopped = [each for each in stops(run) if step in ("", each.id, each.attempt)]
+    if not stopped:
+        raise Conflict("Nothing here waits for a ruling. Someone may already have ruled.")
+    if len(stopped) > 1:
+        raise BadInput(f"Say which step: {', '.join(each.id for each in stopped)}.")
+    return stopped[0]
+
+
+def rule(
+    run: Run,
+    user: User | None,
+    way: str,
+    step: str = "",
+    position: str = "",
+    note: str = "",
+    tiebreak: Run | None = None,
+) -> None:
     with writing():
         run.refresh_from_db()
-        stopped = [each for each in stops(run) if step in ("", each.id, each.attempt)]
-        if not stopped:
-            raise Conflict("Nothing here waits for a ruling. Someone may already have ruled.")
-        if len(stopped) > 1:
-            raise BadInput(f"Say which step: {', '.join(each.id for each in stopped)}.")
-        ruling, key = (
-            _checked(stopped[0], way, position, storable(note).strip()),
-            stopped[0].attempt,
-        )
-        run.rulings.create(key=key, said=ruling.model_dump(), user=user)
-        Event.objects.create(run=run, user=user, action="ruled on", detail=stopped[0].ring)
+        stopped = stopped_step(run, step)
+        refuse_while_awaited(child := run.children.get(key=stopped.attempt))
+        ruling = _checked(stopped, way, position, checked_note(note))
+        theirs: dict[str, Any] = {"user": user, "tiebreak": tiebreak}
+        run.rulings.create(key=stopped.attempt, said=ruling.model_dump(), **theirs)
+        who = person_of(tiebreak) if tiebreak else ""
+        Event.objects.create(run=run, user=user, who=who, action="ruled on", detail=stopped.ring)
         if ruling.way == "choose":
-            learn(run.children.get(key=key), user, Outcome.Source.SETTLED, ruling.position)
+            learn(child, user, Outcome.Source.SETTLED, ruling.position)
         if Flow().state(run).steps[-1].ruling:  # Nothing follows the step that gives the answer.
             Settlement.objects.create(
-                run=run, user=user, way="chosen", position=position, note=ruling.note
+                run=run, way="chosen", position=position, note=ruling.note, **theirs
             )
             return change(run)
         if run.ended:
-            if any(member["kind"] == "model" for member in run.lineup.values()):
+            # The cap is no reason to turn a tie-breaker away. The flow pauses at its next call.
+            if not tiebreak and any(member["kind"] == "model" for member in run.lineup.values()):
                 spending.refuse_past_cap(run.team_id)
             run.participants.update(closed=False)
             gone = run.participants.filter(expert=None).values_list("seat", flat=True)
@@ -59,14 +73,12 @@ def rule(
                 ended_at=None,
                 result="",
                 driver=drivers.current(),
-                without=run.without | dict.fromkeys(gone, REMOVED),
+                without=run.without | dict.fromkeys(gone, say(run.rules, "removed")),
             )
         return advance(run)
 
 
 def _checked(step: Step, way: str, position: str, note: str) -> Ruling:
-    if len(note) > MAX_NOTE:
-        raise BadInput(f"A note may have up to {MAX_NOTE:,} characters.")
     if way == "again":
         if not note:
             raise BadInput("Say what the Ring should do differently.")

@@ -15,6 +15,7 @@ from tournaments.files import storing
 from tournaments.follow_ups import earlier_result
 from tournaments.forms import AskForm, ConvergenceForm, guest_forms, guests_of
 from tournaments.models import Task
+from tournaments.pages.option_rows import option_rows, with_blanks
 from tournaments.runs import recheck, start_run
 
 
@@ -33,12 +34,15 @@ def ask(request: HttpRequest) -> HttpResponse:
         team, request.POST or None, initial={"ring": chosen and chosen.key, "text": example}
     )
     guests = guest_forms(request.POST)
+    offered = option_rows(team, request.POST)
     inherited = [file["id"] for file in earlier.task.files] if earlier else []
     codes = storable(request.POST.getlist("file")) if form.is_bound else inherited
     if form.is_valid() and not any(row.errors for row in guests):
         given = form.cleaned_data
         task = Task(**{name: given[name] for name in ("text", "criteria", "answer_form")})
         with faults_on(form):
+            task.options = [row.text() for row in offered]
+            task.option_names = [row.name for row in offered]
             task.context = {"earlier_result": earlier_result(earlier)} if earlier else {}
             options = {"guests": guests_of(guests), "follows_up": earlier, **form.checked()}
             options |= {"files": storing.uploaded(team, codes), "use_memory": given["use_memory"]}
@@ -51,6 +55,9 @@ def ask(request: HttpRequest) -> HttpResponse:
         "rings": rings,
         "earlier": earlier,
         "guests": guests,
+        "options": with_blanks(offered),
+        "has_options": bool(offered),
+        "options_shown": max(2, len(offered)),
         "attached": team.attachment_set.filter(code__in=codes[: storing.MAX_FILES]).order_by("pk"),
         "tested": any(request.POST.get(name) for name in vars(Plan())),
         "remembers": team.memory_set.exists(),

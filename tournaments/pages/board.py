@@ -15,8 +15,9 @@ from tournaments.access import Access
 from tournaments.activity import Activity, activities
 from tournaments.kinds import kind_of
 from tournaments.models import Run
-from tournaments.pages import convergence, rowwise
-from tournaments.pages.bracket import bracket
+from tournaments.pages import convergence, rowwise, tiebreak
+from tournaments.pages.bracket import bracket, slot_of
+from tournaments.pages.findings import option_names
 from tournaments.pages.flow import flow
 from tournaments.pages.told import own_turns
 from tournaments.people.awaited import Roll, roll_call
@@ -24,6 +25,7 @@ from tournaments.protocol.history import View
 
 # The drawing is 100 wide.
 _RADIUS = 38
+_EDITING = ("combine", "map")
 
 
 @dataclass
@@ -49,6 +51,7 @@ def board(access: Access) -> dict[str, Any]:
         "places": places,
         "troubled": [p for p in places if p.activity.state in ("failed", "retrying")],
         "gaps": view.gaps,
+        "editing": next((p.activity.work for p in places if p.activity.work in _EDITING), None),
         "events": run.events.select_related("user") if access.reads_all else [],
         "doubled": {
             "budget_usd": min(MAX_BUDGET_USD, max(root.budget_usd, round(2 * root.cost, 2))),
@@ -62,15 +65,24 @@ def board(access: Access) -> dict[str, Any]:
 
 
 def _tournament(access: Access, view: View) -> dict[str, Any]:
+    names = {} if access.blind else option_names(access.run.task)
+    final = view.combining and view.combining.match
     race = [
         {
             "position": position,
             "solution": view.text_of(position.label),
+            "name": names.get(view.text_of(position.label).text),
             "pips": [n < len(position.won) for n in range(access.run.spec.wins)],
         }
         for position in sorted(view.standing(), key=lambda p: (-len(p.won), p.label))
     ]
-    return {"race": race, "brackets": [(round_, bracket(round_, view)) for round_ in view.rounds]}
+    return {
+        "race": race,
+        "brackets": [(round_, bracket(round_, view, names)) for round_ in view.rounds],
+        "combined_fate": view.combining
+        and {"editor": view.combining.editor, "fate": view.combining.fate},
+        "combined_final": final and slot_of(final, view, names),
+    }
 
 
 def _roll(access: Access) -> list[Roll]:
@@ -99,6 +111,9 @@ def _places(access: Access, view: View) -> list[Place]:
         # Who is being heard on a match tells who wrote for it.
         if access.blind and each.work == "judge" and each.state in ("queued", "working", "awaited"):
             each.state, each.words, each.since = "waiting", "waiting", None
+        # The editor is usually the winning text's author.
+        if access.blind and each.work in _EDITING:
+            each.state, each.words, each.since = "waiting", "waiting", None
     angles = (2 * math.pi * n / len(seats) for n in range(len(seats)))
     return [
         Place(
@@ -118,6 +133,7 @@ _BY_KIND = {
     **dict.fromkeys(("pair", "review"), lambda access, view: {}),
     **dict.fromkeys(("framing", "solo"), lambda access, view: {"no_ring": True}),
     "flow": flow,
+    "tiebreak": tiebreak.own_page,
     "convergence": convergence.test,
     "gate": convergence.gate,
     "calibration": rowwise.calibration,

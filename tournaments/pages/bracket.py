@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tournaments import wording
@@ -28,17 +29,18 @@ class Slot:
         return next(ahead, Line())
 
 
-def bracket(round_: Round, view: View) -> list[list[Slot]]:
+def bracket(round_: Round, view: View, names: Mapping[str, str]) -> list[list[Slot]]:
+    """`names`: of options, by their texts."""
     columns = [
         [
-            Slot([Line(label, _caption(view.text_of(label))) for label in slot])
+            Slot([Line(label, _caption(view.text_of(label), names)) for label in slot])
             for slot in round_.draw
         ]
     ]
     while True:
         stage = len(columns) - 1
         for match in round_.stages[stage] if stage < len(round_.stages) else []:
-            columns[-1][match.slot] = Slot([_line(match, s, view) for s in ("a", "b")], match)
+            columns[-1][match.slot] = slot_of(match, view, names)
         # A final that merges is followed by another, so stages can outnumber the halvings.
         if len(columns[-1]) == 1 and len(columns) >= len(round_.stages):
             return columns
@@ -46,15 +48,24 @@ def bracket(round_: Round, view: View) -> list[list[Slot]]:
         columns.append([Slot(through[n : n + 2]) for n in range(0, len(through), 2)])
 
 
-def _line(match: Match, side: Side, view: View) -> Line:
+def slot_of(match: Match, view: View, names: Mapping[str, str]) -> Slot:
+    return Slot([_line(match, side, view, names) for side in ("a", "b")], match)
+
+
+def _line(match: Match, side: Side, view: View, names: Mapping[str, str]) -> Line:
     withheld = match.ending == "open" and not match.panel
+    # Where only sameness counted, a score would read as a contest.
+    unscored = match.kind == "likeness" or (
+        match.ending == "merged" and not (match.tally.a or match.tally.b)
+    )
+    votes = match.tally.a if side == "a" else match.tally.b
     return Line(
         wording.side(match, side),
-        _caption(view.solutions[match.corner(side).solution]),
-        "" if withheld else wording.weight(match.tally.a if side == "a" else match.tally.b),
+        _caption(view.solutions[match.corner(side).solution], names),
+        "" if withheld or unscored else wording.weight(votes),
         "" if not match.winner else "won" if match.winner == side else "lost",
     )
 
 
-def _caption(solution: Solution) -> str:
-    return solution.author or wording.gist(solution)
+def _caption(solution: Solution, names: Mapping[str, str]) -> str:
+    return solution.author or names.get(solution.text) or wording.gist(solution)

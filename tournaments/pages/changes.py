@@ -1,4 +1,4 @@
-"""What a revision changed."""
+"""What a revision or an editor changed."""
 
 from __future__ import annotations
 
@@ -8,10 +8,11 @@ from difflib import SequenceMatcher
 # Comparing takes quadratic time at worst, so long texts are compared in larger pieces.
 _MOST_PIECES = 1500
 _PIECES = (r"\s*\S+", r"[^\n]*\n|[^\n]+", r"(?s).+")
+_AROUND = 15  # words that are shown on each side of a change
 
 
 def between(before: str, after: str) -> list[tuple[str, str, str]]:
-    """Runs of (kept, removed, added) text."""
+    """Runs of (kept, removed, added) text. Of a long kept one, only what is beside a change."""
     for piece in _PIECES:
         old, new = re.findall(piece, before), re.findall(piece, after)
         if max(len(old), len(new)) <= _MOST_PIECES:
@@ -19,5 +20,17 @@ def between(before: str, after: str) -> list[tuple[str, str, str]]:
     runs = []
     for action, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
         was, now = "".join(old[start:end]), "".join(new[new_start:new_end])
-        runs.append((was, "", "") if action == "equal" else ("", was, now))
+        if action == "equal":
+            is_last = (end, new_end) == (len(old), len(new))
+            runs.append((_abridged(was, follows=bool(runs), precedes=not is_last), "", ""))
+        else:
+            runs.append(("", was, now))
     return runs
+
+
+def _abridged(kept: str, follows: bool, precedes: bool) -> str:
+    words = re.findall(r"\s*\S+|\s+", kept)
+    if len(words) <= 3 * _AROUND:
+        return kept
+    head, tail = words[:_AROUND] if follows else [], words[-_AROUND:] if precedes else []
+    return "".join([*head, " […]" if head else "[…]", *tail])

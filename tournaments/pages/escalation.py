@@ -59,7 +59,7 @@ def rule(request: HttpRequest, code: str) -> HttpResponse:
     fault = ""
     if request.method == "POST":
         try:
-            rulings.rule(access.run, access.user, **typed)
+            rulings.rule(access.run, access.user, tiebreak=None, **typed)
             return redirect(access.run)
         except BadInput as error:
             fault = str(error)

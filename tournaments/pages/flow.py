@@ -8,11 +8,16 @@ from typing import Any
 from tournaments.access import Access
 from tournaments.flows import wording
 from tournaments.flows.kinds import Flow
+from tournaments.history import view_of
 from tournaments.models import Run
+from tournaments.options import with_names
+from tournaments.pages.findings import findings
 from tournaments.pages.graph import layers
+from tournaments.pages.tiebreak import tie_of
 from tournaments.pages.told import told_to
 from tournaments.protocol.flow import Entry, Step
 from tournaments.protocol.history import View
+from tournaments.tiebreak.wording import blindness
 
 _TONES = {
     "waiting": "waiting",
@@ -36,7 +41,7 @@ class Shown:
 
 def flow(access: Access, view: View) -> dict[str, Any]:
     run = access.run
-    steps = {step.id: step for step in Flow().state(run).steps}
+    steps = wording.steps_of(Flow().state(run))
     children = {child.key: child for child in run.children.only("key", "code", "stage", "parent")}
     # A share link opens this page alone, and a blind visitor only their own parts.
     addresses = {
@@ -44,17 +49,19 @@ def flow(access: Access, view: View) -> dict[str, Any]:
         for key, child in children.items()
         if (access.member or access.invited) and not access.blind
     }
-    rulers = {each.key: each.user for each in run.rulings.select_related("user")}
+    rulers = {each.key: each for each in run.rulings.select_related("user", "tiebreak")}
 
     def told(entry: Entry) -> dict[str, Any]:
         headline, *said = wording.lines(entry, steps)
         ruled = entry.kind == "ruling"
+        if ruled and (tie := rulers[entry.key].tiebreak) and tie.reply:
+            said.append(f"They were asked to break the tie. {blindness(tie.reply['blind'])}")
         return {
             "headline": headline,
             "said": said,
             "refused": entry.said and entry.said.get("refused"),
             "address": not ruled and addresses.get(entry.key),
-            "by": ruled and access.member and rulers.get(entry.key),
+            "by": ruled and access.member and rulers[entry.key].by,
         }
 
     shown = {
@@ -68,7 +75,9 @@ def flow(access: Access, view: View) -> dict[str, Any]:
         for step in steps.values()
     }
     rows = layers(list(steps.values()))
+    found = {} if access.blind else _findings(run, [*steps.values()][-1])
     return told_to(access) | {
+        **found,
         "no_ring": True,
         "layers": [([cell and shown[cell.id] for cell in row.cells], row.below) for row in rows],
         "narrow": all(len(row.cells) == 1 for row in rows),
@@ -77,10 +86,21 @@ def flow(access: Access, view: View) -> dict[str, Any]:
         else [(each, wording.cuts(each.step)) for each in shown.values()],
         "stops": []
         if access.blind
-        else [_stop(s, steps) for s in shown.values() if s.step.state in wording.WAYS],
+        else [
+            _stop(run, s, steps) | {"tie": tie_of(access, run.children.get(key=s.step.attempt))}
+            for s in shown.values()
+            if s.step.state in wording.WAYS
+        ],
         "may_rule": access.rules and not run.parent_id and run.status != Run.Status.CANCELLED,
         "last": None if access.blind else [*steps.values()][-1],
     }
+
+
+def _findings(run: Run, last: Step) -> dict[str, Any]:
+    if not (run.result and last.solution):
+        return {}
+    child = run.children.get(key=last.attempt)
+    return findings(run.task, view_of(child), last.solution["position"])
 
 
 def _standing(run: Run, step: Step, child: Run | None) -> tuple[str, str]:
@@ -92,12 +112,13 @@ def _standing(run: Run, step: Step, child: Run | None) -> tuple[str, str]:
     return (child and step.state == "working" and child.stage) or words, tone
 
 
-def _stop(shown: Shown, steps: dict[str, Step]) -> dict[str, Any]:
+def _stop(run: Run, shown: Shown, steps: dict[str, Step]) -> dict[str, Any]:
     step = shown.step
     framings = [e.said["framing"] for e in step.trail if e.kind == "framing" and e.said]
     return {
         "shown": shown,
         "step": step,
+        "said": with_names(step.said or {}, run.task),
         "framing": framings[-1] if framings else "",
         "refusals": [(steps[id_].ring, said) for id_, said in step.refusals.items()],
     }

@@ -14,10 +14,15 @@ from django.utils.cache import add_never_cache_headers
 
 from rings.access import experts_too, visitor_of
 from tournaments.access import Access, open_run, open_share
+from tournaments.flows.kinds import Flow
 from tournaments.forms import CommentForm, SettleForm
 from tournaments.pages import changes
 from tournaments.pages.board import board
+from tournaments.pages.findings import option_names
 from tournaments.pages.result import result
+from tournaments.pages.tiebreak import tie_of
+from tournaments.pages.trust import trust_in
+from tournaments.protocol.history import COMBINED
 
 Page = Callable[..., HttpResponse]
 
@@ -50,20 +55,27 @@ def draw_run(request: HttpRequest, access: Access, form: SettleForm | None = Non
         shown["comment_form"] = CommentForm()
     if shown["view"].result:
         shown |= result(access.run, shown["view"])
+    if access.run.kind == "tournament" and access.run.result == "rejection":
+        shown["tie"] = tie_of(access, access.run)
     shown["form"] = form or SettleForm()
     return render(request, "run/run.html", shown)
 
 
 def draw_match(request: HttpRequest, access: Access, match_id: str) -> HttpResponse:
     view = access.view()
-    found = next((each for each in view.matches() if each.id == match_id), None)
+    found = next((each for each in view.all_matches() if each.id == match_id), None)
     if not found:
         raise Http404
     heard = {vote.seat for vote in found.votes}
+    names = {} if access.blind else option_names(access.run.task)
+    sides = {"a": view.solutions[found.a.solution], "b": view.solutions[found.b.solution]}
     shown = {
         "match": found,
         "round_number": match_id.partition(".")[0],
-        "sides": {"a": view.solutions[found.a.solution], "b": view.solutions[found.b.solution]},
+        "sides": [
+            (side, each, each.author or names.get(each.text)) for side, each in sides.items()
+        ],
+        "by_hands": any(vote.choice == "once" for vote in found.votes),
         "unheard": [seat for seat in found.panel if seat not in heard],
     }
     return panel(request, access, "run/match.html", shown)
@@ -77,8 +89,22 @@ def draw_solution(request: HttpRequest, access: Access, solution_id: str) -> Htt
     before = next(
         (view.solutions[m.before.solution] for m in moves if m.after.solution == found.id), None
     )
+    if view.combining and found.id == COMBINED:
+        before = view.solutions[view.combining.draft]
     difference = before and changes.between(before.text, found.text)
     return panel(request, access, "run/solution.html", {"solution": found, "changes": difference})
+
+
+def draw_trust(request: HttpRequest, access: Access) -> HttpResponse:
+    """Apart from the result's page, since it takes seconds to work out."""
+    run = access.run
+    if access.blind or not run.result or run.kind not in ("tournament", "flow"):
+        raise Http404
+    if run.kind == "flow":
+        run = get_object_or_404(run.children, key=Flow().state(run).steps[-1].attempt)
+    # How the team's other runs turned out is its own business.
+    trust = trust_in(run.spec, run.ring_id if access.member else None)
+    return render(request, "run/_trust.html", {"trust": trust, "access": access, "run": run})
 
 
 def panel(request: HttpRequest, access: Access, name: str, shown: dict[str, Any]) -> HttpResponse:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from datetime import datetime
+from typing import Any
 
 from django import template
 from django.template.defaultfilters import date
@@ -10,23 +11,70 @@ from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from tournaments import wording
+from tournaments import marks, wording
 from tournaments.models import title_of
 from tournaments.pages.markdown import to_html
+from tournaments.phrasebook import worded
+from tournaments.protocol.history import Missing, Round
 
 register = template.Library()
+register.filter("worded", worded)
 
 for words in (
     *(wording.count, wording.weight, wording.money, wording.cost, wording.headline),
     *(wording.grounds, wording.ending, wording.round_title, wording.side, wording.verdict),
     *(wording.vote, wording.move, wording.gap, wording.gist, wording.kept, title_of),
+    *(wording.map_parts, wording.map_caveat, wording.support, wording.quote, wording.uncombined),
 ):
     register.filter(words.__name__, words)
+
+
+register.filter("pattern_in_words", wording.pattern)
 
 
 @register.filter
 def markdown(text: str) -> SafeString:
     return format_html('<div class="prose" hx-disable>{}</div>', mark_safe(to_html(text)))
+
+
+@register.filter
+def plain(text: str) -> str:
+    """For short fields, in which models write Markdown though nobody asked them to."""
+    return "\n".join(map(marks.plain, text.splitlines())).strip() or text
+
+
+@register.filter
+def less(text: str, opening: str | None) -> str:
+    """A summary without the sentence that its heading already gives."""
+    return text.removeprefix(f"{opening}. ")
+
+
+@register.filter
+def pips(point: dict[str, Any], drafts: int) -> list[str]:
+    """One for each draft, by where it stands on a point of the map."""
+    taken = [*("on" for _ in point["for"]), *("against" for _ in point["against"])]
+    return [*taken, *("silent" for _ in range(drafts - len(taken)))]
+
+
+@register.filter
+def voters(ranking: list[dict[str, Any]]) -> set[str]:
+    """Which of models and people voted on any option."""
+    return {who for each in ranking for who, votes in each["votes"].items() if any(votes.values())}
+
+
+@register.filter
+def has_ties(ranking: list[dict[str, Any]]) -> bool:
+    return any(each["tied"] for each in ranking)
+
+
+@register.filter
+def all_merged(round_: Round) -> bool:
+    return all(match.ending == "merged" for match in round_.matches())
+
+
+@register.filter
+def of_ballots(gaps: list[Missing]) -> bool:
+    return any(gap.work == "judge" for gap in gaps)
 
 
 @register.filter

@@ -15,6 +15,8 @@ from pydantic import (
     model_validator,
 )
 
+from tournaments.protocol.phrases import Phrase
+
 MAX_SOLUTION = 200_000
 MAX_NOTE = 4_000
 MAX_KEY_POINTS = 8
@@ -22,7 +24,9 @@ MAX_FINDINGS, MAX_CITATIONS = 20, 10
 MAX_POINTS, MAX_QUOTES, MAX_UNSETTLED = 40, 60, 6
 
 Json = dict[str, Any]
-Work = Literal["submit", "revise", "judge", "frame", "review", "audit", "relate", "combine", "map"]
+Work = Literal[
+    "submit", "revise", "judge", "frame", "review", "audit", "relate", "combine", "map", "decide"
+]
 Certainty = Literal["ruled_out", "low", "medium", "high", "confirmed"]
 Verdict = Literal["a", "b", "tie", "neither"]
 GapKind = Literal["absent", "declined", "spoiled"]
@@ -123,6 +127,12 @@ class Ballot(_Reply):
     errors_b: Note = ""
 
 
+class Decision(Ballot):
+    """The reply to `decide`, which only a person is asked, to break the tie of a Rejection."""
+
+    knew: bool = False  # the authors or the votes
+
+
 class Framing(_Reply):
     """The reply to `frame`: how the next Ring should meet a result."""
 
@@ -181,7 +191,7 @@ class Gap(_Reply):
     """Stands where a reply is missing. Only the scheduler writes one, never a neuron."""
 
     gap: GapKind
-    cause: Note = ""
+    cause: Note | Phrase = ""
 
 
 Given = Draft | Revision | Ballot | Framing | Review | Audit | Relation | Reading
@@ -196,6 +206,7 @@ REPLY_TO: dict[str, type[Given]] = {
     "relate": Relation,
     "combine": Draft,
     "map": Reading,
+    "decide": Decision,
 }
 
 

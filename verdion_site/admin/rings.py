@@ -10,9 +10,10 @@ from django.utils.html import format_html_join
 
 from rings import copying, seating
 from rings.models import Ring, Seat
+from tournaments.pages.trust import trust_in
 from tournaments.panels import freeze_ring
 from tournaments.protocol import Spec
-from tournaments.protocol.luck import estimate, luck
+from tournaments.protocol.luck import estimate
 from tournaments.track.weights import explanation, weighing_of
 from verdion_site.admin.scoped import NamedAdmin, Rows, Scoped
 
@@ -82,10 +83,14 @@ class RingAdmin(NamedAdmin):
         if fault := seating.fault(ring, seats):
             return fault
         spec, weighing = Spec.model_validate(freeze_ring(ring).panel.spec), weighing_of(ring)
-        chance, calls = luck(spec), estimate(spec)
+        trust, calls = trust_in(spec, ring.pk), estimate(spec)
         lines = [
-            f"Luck: coin-flip judges reach Consensus in {chance.percent:.1f}% of "
-            f"{chance.trials} simulated runs.",
+            f"Luck: coin-flip judges reach Consensus in {trust.coin.percent:.1f}% of "
+            f"{trust.coin.trials} simulated runs, and judges with fixed, arbitrary tastes in "
+            f"{trust.taste.percent:.1f}% of {trust.taste.trials}.",
+            f"Known outcomes: its Consensus was right in {trust.right} of {trust.known}."
+            if trust.known
+            else "Known outcomes: nobody has marked how a Consensus of it turned out.",
             f"Calls: usually about {calls.usual}, and up to about {calls.largest}.",
             explanation(weighing),
             *(

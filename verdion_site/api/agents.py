@@ -13,10 +13,11 @@ from mcp.types import ToolAnnotations
 from pydantic import Field, ValidationError
 
 from rings.errors import BadInput
+from rings.models.rings import DEADLINE_HOURS
 from tournaments.protocol.replies import Json
 from tournaments.protocol.spec import AnswerForm
 from verdion_site.api.reach import Reach
-from verdion_site.api.shapes import Question
+from verdion_site.api.shapes import Question, Request
 
 INSTRUCTIONS = """\
 A Ring is a panel of models, programs and people who answer the same task and judge each other. \
@@ -92,6 +93,22 @@ def server(verdion: Reach) -> MCPServer:
     async def cancel(run: str) -> Json:
         """End a run for good, with no result."""
         return await _done(lambda: verdion.cancel(run))
+
+    @tools.tool(annotations=ToolAnnotations(destructive_hint=False))
+    async def ask_person(
+        run: str,
+        email: str,
+        note: str = "",
+        deadline_hours: int = DEADLINE_HOURS,
+        step: Annotated[str, Field(description="Of a flow, if more than one has stopped.")] = "",
+    ) -> Json:
+        """After a "rejection", e-mail a person whom the user has named, to break the tie.
+
+        It takes hours. The report's `tiebreaks` says how it stands, and their choice is theirs,
+        never a consensus. To withdraw the request, give its `run` in `tiebreaks` to cancel.
+        """
+        request = Request(email=email, note=note, deadline_hours=deadline_hours, step=step)
+        return await _done(lambda: verdion.ask_person(run, request))
 
     return tools
 

@@ -12,7 +12,8 @@ from rings.models import Team
 from tournaments import runs
 from tournaments.protocol.replies import Json
 from tournaments.reports import report
-from verdion_site.api.shapes import Question, Rings
+from tournaments.tiebreak import asking
+from verdion_site.api.shapes import Question, Request, Rings
 from verdion_site.terminal import find_run
 
 
@@ -41,6 +42,10 @@ class Local:
         runs.cancel_run(run := find_run(self.team, code))
         return report(run)
 
+    def ask_person(self, code: str, request: Request) -> Json:
+        asking.ask_person(run := find_run(self.team, code), None, **request.model_dump())
+        return report(run)
+
 
 class Remote:
     """Acts as the token's member does."""
@@ -62,6 +67,9 @@ class Remote:
 
     def cancel(self, code: str) -> Json:
         return self._send("POST", f"{_path(code)}/cancel")
+
+    def ask_person(self, code: str, request: Request) -> Json:
+        return self._send("POST", f"{_path(code)}/settle", request.model_dump() | {"way": "ask"})
 
     def _send(self, method: str, path: str, body: Json | None = None) -> Json:
         headers = {"authorization": f"Bearer {self.token}"}

@@ -8,12 +8,13 @@ from rings import rates
 from rings.access import current_membership, visitor_of
 from rings.errors import BadInput
 from rings.models import Membership, Ring, Seat
-from tournaments import idempotency, records, reports, runs
+from tournaments import idempotency, records, reports, runs, settling
 from tournaments.access import Access, open_run, open_runs
 from tournaments.convergence import memory
 from tournaments.files import reading, storing
 from tournaments.flows import rulings
 from tournaments.protocol.convergence import Verdict
+from tournaments.tiebreak import asking
 from verdion_site.api import shapes
 from verdion_site.api.shapes import Fault, Report
 
@@ -117,6 +118,29 @@ def rule_on_run(request: HttpRequest, run: str, ruling: shapes.Ruling) -> Any:
     access = open_run(visitor_of(request), run, "rules")
     rulings.rule(access.run, access.user, **ruling.model_dump())
     return _report(open_run(visitor_of(request), run))
+
+
+@router.post("/runs/{run}/settle", response=_REPORT, tags=["Runs"])
+def settle_run(request: HttpRequest, run: str, how: shapes.Settling) -> Any:
+    """Takes a way forward from a Rejection. See `settlement` and `tiebreaks` in the report.
+
+    `ask` has a person break the tie, and `withdraw` stops waiting for them. These two also serve
+    for a flow's step that is `escalated`.
+    """
+    access = open_run(visitor_of(request), run, "rules")
+    found, user = access.run, access.user
+    if how.way == "choose":
+        settling.choose_position(found, user, how.position, how.note)
+    elif how.way == "pass_to":
+        settling.pass_to_ring(found, user, found.team.ring_called(how.ring), how.note)
+    elif how.way == "again":
+        settling.rerun(found, user, how.note)
+    elif how.way == "ask":
+        given = how.model_dump(include={*shapes.Request.model_fields})
+        asking.ask_person(found, user, rate=rates.API_RUNS, **given)
+    else:
+        asking.withdraw(found, user, how.step)
+    return _report(access)
 
 
 @router.post("/runs/{run}/recheck", response={201: Report, **_FAULTS}, tags=["Runs"])

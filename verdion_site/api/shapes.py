@@ -6,10 +6,11 @@ from decimal import Decimal
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
+from typing_extensions import TypedDict
 
 from rings import seating
 from rings.models import Ring, Team
-from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
+from rings.models.rings import DEADLINE_HOURS, MAX_BUDGET_CALLS, MAX_BUDGET_USD
 from tournaments.convergence.planning import Plan
 from tournaments.files import storing
 from tournaments.models import Task
@@ -99,6 +100,28 @@ class Ruling(BaseModel):
     note: str = ""
 
 
+class Request(BaseModel):
+    """To a person, to break a tie."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    email: str = Field(default="", description="Whom to ask: a member, an expert or a guest.")
+    name: str = Field(default="", description="A guest's name.")
+    deadline_hours: StrictInt = DEADLINE_HOURS
+    note: str = Field(default="", description="A reason, a clarification, or a word to the person.")
+    step: str = Field(default="", description="Of a flow, if more than one has stopped.")
+
+
+class Settling(Request):
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"way": "ask", "email": "ada@example.com"}]}
+    )
+
+    way: Literal["choose", "pass_to", "again", "ask", "withdraw"]
+    position: str = Field(default="", description="The one to choose.")
+    ring: str = Field(default="", description="The one to pass it to.")
+
+
 class Told(BaseModel):
     """The report may gain keys, and they pass through."""
 
@@ -125,10 +148,7 @@ class Quote(Told):
     quote: str
 
 
-class Point(Told):
-    statement: str
-    for_: list[Quote] = Field(alias="for")
-    against: list[Quote]
+Point = TypedDict("Point", {"statement": str, "for": list[Quote], "against": list[Quote]})
 
 
 class Map(Told):

@@ -1,0 +1,55 @@
+"""What a Ring found, as its own page and the page of a flow that ends in it both show it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from tournaments.firmness import firmness
+from tournaments.models import Task
+from tournaments.options import with_names
+from tournaments.pages import changes
+from tournaments.protocol.history import COMBINED, View
+from tournaments.said import said
+
+
+def findings(task: Task, view: View, chosen: str | None = None) -> dict[str, Any]:
+    """`chosen`: the position that a person picked after a Rejection."""
+    assert view.result
+    told = with_names(said(view), task)
+    label = view.result.winner or chosen
+    stances = {each: camp.stance for camp in view.result.camps or [] for each in camp.positions}
+    cases = [
+        {
+            "case": case,
+            "position": view.positions[case.position],
+            "solution": view.text_of(case.position),
+            "stance": stances.get(case.position) if view.result.winner else None,
+        }
+        for case in view.result.cases
+    ]
+    shown = {
+        "firmness": firmness(told),
+        "cases": cases,
+        "dissent": [entry for entry in cases if entry["case"].position != label],
+        "map": told["map"],
+        "ranking": told["ranking"],
+        "combining": told["combining"],
+    }
+    if not label:
+        return shown
+    draft, answer = view.text_of(label), view.going_out(label)
+    agreeing = [view.solutions[each["id"]] for each in told["agreeing"] or []]
+    combined = answer.id == COMBINED
+    return shown | {
+        "winner": view.positions[label],
+        "answer": answer,
+        "draft": draft,
+        "option_name": option_names(task).get(draft.text),
+        "changes": combined and changes.between(draft.text, answer.text),
+        "agreeing": [draft, *agreeing] if combined else agreeing,
+    }
+
+
+def option_names(task: Task) -> dict[str, str]:
+    """The names of options' files, by their texts. They are not for anyone who may yet vote."""
+    return dict(zip(task.options, task.option_names, strict=False))

@@ -1,0 +1,30 @@
+"""How far a Ring's Consensus can be trusted: how often luck gives one, and how often it held."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from django.db.models import Count, Q
+
+from tournaments.models import Outcome
+from tournaments.options import stand_ins
+from tournaments.protocol import Spec
+from tournaments.protocol.luck import Luck, luck, luck_of_taste
+
+
+@dataclass(frozen=True)
+class Trust:
+    coin: Luck
+    taste: Luck
+    right: int
+    known: int  # Consensuses of which people have said how they turned out
+
+
+def trust_in(spec: Spec, ring_id: int | None) -> Trust:
+    # Simulations are slow and kept by spec, so what cannot change them is taken out of it.
+    options = stand_ins(len(spec.options))
+    rules = {"seed": 0, "answer_form": "open", "incumbent": None, "members": (), "map": "always"}
+    spec = spec.model_copy(update=rules | {"options": options})
+    marked = Outcome.objects.filter(ring=ring_id or 0, counts=True, right__isnull=False)
+    record = marked.aggregate(held=Count("pk", filter=Q(right=True)), known=Count("pk"))
+    return Trust(luck(spec), luck_of_taste(spec), record["held"], record["known"])
