@@ -17,7 +17,7 @@ def between(before: str, after: str) -> list[tuple[str, str, str]]:
         old, new = re.findall(piece, before), re.findall(piece, after)
         if max(len(old), len(new)) <= _MOST_PIECES:
             break
-    runs = []
+    runs: list[tuple[str, str, str]] = []
     for action, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
         was, now = "".join(old[start:end]), "".join(new[new_start:new_end])
         if action == "equal":

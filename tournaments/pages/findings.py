@@ -18,7 +18,7 @@ def findings(task: Task, view: View, chosen: str | None = None) -> dict[str, Any
     told = with_names(said(view), task)
     label = view.result.winner or chosen
     stances = {each: camp.stance for camp in view.result.camps or [] for each in camp.positions}
-    cases = [
+    cases: list[dict[str, Any]] = [
         {
             "case": case,
             "position": view.positions[case.position],
