@@ -21,7 +21,10 @@ from judging.reading import read_model_object, validate
 from tournaments.protocol.replies import Draft, Given, Revision
 
 _VERDICTS = {"@1": "a", "@2": "b", "first": "a", "second": "b", "tie": "tie", "neither": "neither"}
-_LIKENESS = {"agree": True, "same": True, "conflict": False, "different": False}
+_LIKENESS = {
+    **dict.fromkeys(("same answer", "same", "agree"), True),
+    **dict.fromkeys(("different answers", "different", "conflict"), False),
+}
 _NO_ERRORS = re.compile(r"(?:none|n/a|no (?:\w+ )?errors?(?: found)?|nothing|-)\.?", re.IGNORECASE)
 
 

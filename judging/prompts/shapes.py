@@ -45,8 +45,9 @@ _FIELDS: dict[str, dict[str, Shape]] = {
         "errors_2": _TEXT,
         "conclusion_1": _TEXT,
         "conclusion_2": _TEXT,
-        # Given a true-or-false field, small models call even opposite answers the same.
-        "conclusions": _one_of("agree", "conflict"),
+        # Given a true-or-false field, small models call even opposite answers the same. Given
+        # "agree" or "conflict", they take any other wording for a conflict.
+        "conclusions": _one_of("same answer", "different answers"),
         "explanation": _TEXT,
         "verdict": _one_of("@1", "@2", "tie", "neither"),
         "insight": _TEXT,
