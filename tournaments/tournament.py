@@ -83,8 +83,8 @@ class Tournament(Seated):
 
 
 def _summary(view: View, told: Json) -> str:
-    sentences = firmness(told), wording.headline(view), wording.grounds(view)
-    return ". ".join(filter(None, sentences))
+    parts = firmness(told), wording.headline(view), wording.grounds(view)
+    return ". ".join(filter(None, parts))
 
 
 def _line(match: Match) -> str:

@@ -88,9 +88,9 @@ def _show_progress(run: Run) -> None:
                 if line and line not in told:
                     told.add(line)
                     say(line)
-            working = ", ".join(f"{a.seat} {a.words}" for a in now if a.state == "working")
+            at_work = ", ".join(f"{a.seat} {a.words}" for a in now if a.state == "working")
             spinner.update(
-                Text(plain(f"{run.stage}, {wording.count(run.calls, 'call')}  {working}"))
+                Text(plain(f"{run.stage}, {wording.count(run.calls, 'call')}  {at_work}"))
             )
             carry_on(run)
             time.sleep(POLL_SECONDS)
