@@ -1,1 +1,0 @@
-"""Stacks and Clusters at work. Their rules are in `protocol/flow.py`."""

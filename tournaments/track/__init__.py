@@ -1,1 +1,0 @@
-"""The track record: known outcomes, the weights that follow from them, and evaluations."""
