@@ -17,7 +17,7 @@ from benchmarks.ballot_pairs import CASES
 from judging import prompts, providers
 from judging.contract import JudgeRequest, Solution, Task
 from judging.failures import Unreadable
-from judging.model_replies import read_reply
+from judging.replies.model_replies import read_reply
 from tournaments.protocol.replies import Ballot
 
 MAX_TOKENS = 600

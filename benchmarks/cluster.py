@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.scripted import conclude, neurons
-from tests.installation import Installation
+from tests.support.installation import Installation
 
 SIZES, SECONDS, SEEDS = (3, 6, 12), 0.5, range(3)
 

@@ -11,9 +11,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.scripted import conclude
-from tests.evidence.incident import incident
-from tests.evidence.investigators import BUSIEST
-from tests.installation import Installation
+from tests.judging.evidence.incident import incident
+from tests.judging.evidence.investigators import BUSIEST
+from tests.support.installation import Installation
 
 SIZES = (10, 30, 99.9)
 STEPS = {

@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from tests.production.stack import Stack
-from tests.waiting import wait_until
+from tests.support.waiting import wait_until
+from tests.verdion_site.runtime.stack import Stack
 
 
 @contextmanager

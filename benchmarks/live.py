@@ -13,7 +13,7 @@ from websockets.asyncio.client import connect
 
 from benchmarks.installed import await_runs, faults, installed
 from benchmarks.scripted import conclude, neurons, percentile
-from tests.production.stack import Stack
+from tests.verdion_site.runtime.stack import Stack
 
 RUNS, WATCHERS, SECONDS = 100, 2, 5
 # Every socket is another member's, so none can borrow another's way through the gate.

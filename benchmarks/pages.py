@@ -13,7 +13,7 @@ import httpx
 
 from benchmarks.installed import await_runs, installed
 from benchmarks.scripted import conclude, neurons, percentile
-from tests.production.stack import OWNER, Stack
+from tests.verdion_site.runtime.stack import OWNER, Stack
 
 PLAYED, SIZES, REQUESTS = 50, (1_000, 10_000), 200
 COUNT_QUERIES = """

@@ -19,7 +19,7 @@ from tournaments.protocol import Seat, Spec
 from tournaments.protocol.replies import Ballot, Draft, Reply, Revision
 from tournaments.protocol.tournament import play_from
 from tournaments.protocol.wants import Want
-from tournaments.track.fitting import Judge, fit
+from tournaments.track_record.weight_fit import Judge, fit
 
 SPLITS, MOST_KNOWN = 20, 50
 RULES = [(1, 1), (2, 3), (2, 2), (3, 5)]

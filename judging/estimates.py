@@ -7,18 +7,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from judging.prices import price
 from judging.providers import Endpoint, Exchange
-from rings.lineup import Member
+from judging.providers.prices import price
+from rings.config.lineup import Member
 from rings.models import Neuron
-from tournaments import wording
-from tournaments.options import stand_ins, with_options
-from tournaments.panels import Frozen, Panel
+from tournaments.files.task_rows import TaskRow
+from tournaments.intake.options import stand_ins, with_options
+from tournaments.intake.panels import Frozen, Panel
 from tournaments.protocol import Spec, luck
 from tournaments.protocol.convergence import MAX_PAIRS, ConvergenceSpec
 from tournaments.protocol.flow import FlowSpec
 from tournaments.protocol.plans import MAX_SUBTASKS, topics_of
-from tournaments.sheets import TaskRow
+from tournaments.reports import sentences
 
 # Assumed tokens (read besides the task, written) for each kind of work, with solutions of 700.
 _TOKENS = {
@@ -58,11 +58,11 @@ class Estimate:
             self.cost += each * Decimal(times)
 
     def __str__(self) -> str:
-        cost = f", and about {wording.money(self.cost)}" * bool(self.cost)
+        cost = f", and about {sentences.money(self.cost)}" * bool(self.cost)
         unknown = f" No price is known for {', '.join(sorted(self.unpriced))}." * bool(
             self.unpriced
         )
-        return f"It takes about {wording.count(self.usual, 'call')}{cost}.{unknown}"
+        return f"It takes about {sentences.count(self.usual, 'call')}{cost}.{unknown}"
 
 
 def estimate_runs(

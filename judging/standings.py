@@ -8,11 +8,11 @@ from decimal import Decimal
 from django.db.models import Avg, Count, F, Q, Sum
 
 from judging.models import Call
-from rings.lineup import Member
+from rings.config.lineup import Member
 from rings.models import Ring, Seat
 from tournaments.models import Showing, Weighing
-from tournaments.track.odds import Share
-from tournaments.track.showings import FIGURES
+from tournaments.track_record.odds import Share
+from tournaments.track_record.showings import FIGURES
 
 RUNS_COUNTED = 500
 # An author adds nothing once it surely writes less than this much of an even share.

@@ -10,12 +10,13 @@ from celery.worker.state import active_requests
 from django.conf import settings
 from kombu.exceptions import OperationalError
 
-from judging import attempts, delivery, webhooks
-from tournaments import queue
+from judging.outbox import mail, webhooks
+from judging.worker import attempts
 from tournaments import sweep as sweeping
+from tournaments.actions.deletion import delete_expired
 from tournaments.models import Assignment
-from tournaments.people.letters import write_due_letters
-from tournaments.retention import delete_expired
+from tournaments.people.run_letters import write_due_letters
+from tournaments.scheduler import queue
 
 # With this many nudges unread, every worker is busy or gone, and more would only fill Redis.
 _MOST_UNREAD = 500
@@ -47,7 +48,7 @@ def tend() -> None:
     """
     sweeping.adopt_orphans()
     write_due_letters()
-    if delivery.due().exists():
+    if mail.due().exists():
         send_letters.delay()
     if webhooks.due().exists():
         send_webhooks.delay()
@@ -56,7 +57,7 @@ def tend() -> None:
 
 @shared_task
 def send_letters() -> None:
-    delivery.deliver_due()
+    mail.deliver_due()
 
 
 @shared_task

@@ -17,7 +17,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils import timezone
 
-from rings import rows
+from rings.db import rows
 from rings.models import Expert, Link, Membership, Team, User
 
 _MOST_LINKS = 50

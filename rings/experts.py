@@ -8,15 +8,16 @@ from typing import Any
 
 from django.urls import reverse
 
-from rings import rates, seating
-from rings.connecting import free_name
+from rings.config import seat_checks
+from rings.config.connected_ring import free_name
+from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.letters import post, quote
 from rings.models import Expert, Membership, Neuron, Ring, Seat, User
 from rings.models.rings import DEADLINE_HOURS
+from rings.security import rates
 from rings.signals import announce_access
 from rings.teams import whole_team_goes
-from rings.writing import writing
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def seat_expert(ring: Ring, invitee: Invitee, by: User) -> Expert:
         neurons = ring.team.neuron_set.all()
         seat = invitee.seat(ring, {neuron.name for neuron in neurons})
         seat.neuron = neurons.filter(kind="human", email=seat.neuron.email).first() or seat.neuron
-        if fault := seating.fault(ring, [*ring.seating(), seat]):
+        if fault := seat_checks.fault(ring, [*ring.seating(), seat]):
             raise BadInput(fault)
         seat.neuron.save()
         seat.save()
@@ -84,7 +85,7 @@ def give_up_seat(seat: Seat) -> None:
     ring = seat.ring
     with writing():
         Seat.objects.filter(pk=seat.pk).delete()
-        fault = seating.fault(ring, ring.seating())
+        fault = seat_checks.fault(ring, ring.seating())
         for owner in ring.team.members.filter(membership__role=Membership.Role.OWNER):
             post(
                 owner.email,
@@ -102,7 +103,7 @@ def remove_expert(expert: Expert) -> list[str]:
         seated = Ring.objects.filter(team=expert.team, seats__neuron__email=expert.email)
         rings = list(seated.distinct())
         expert.delete()
-    faults = ((ring, seating.fault(ring, ring.seating())) for ring in rings)
+    faults = ((ring, seat_checks.fault(ring, ring.seating())) for ring in rings)
     return [f"The Ring “{ring}” cannot run now. {fault}" for ring, fault in faults if fault]
 
 

@@ -6,12 +6,12 @@ from typing import Any
 
 from django.db.models import Q
 
-from rings import rates
+from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.letters import post
 from rings.models import Expert, Invitation, Link, Membership, Team, User
+from rings.security import rates
 from rings.signals import announce_access
-from rings.writing import writing
 
 Role = Membership.Role
 

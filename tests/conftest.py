@@ -4,14 +4,14 @@ from contextlib import closing
 import pytest
 from django.db.models.signals import post_migrate
 
-from rings import rates
 from rings.models import User
-from tests.driving import make_ring
-from tests.installation import Installation
-from tests.mailbox import Mailbox
-from tests.panel import Panel
-from tests.server import FakeServer
+from rings.security import rates
 from tests.settings import postgres
+from tests.support.driving import make_ring
+from tests.support.installation import Installation
+from tests.support.mailbox import Mailbox
+from tests.support.panel import Panel
+from tests.support.server import FakeServer
 
 # They would be made afresh after every test, and rights here come from roles.
 post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
@@ -19,7 +19,7 @@ post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_perm
 
 def pytest_collection_modifyitems(items):
     """The slow files first, so that no process is left alone with one at the end."""
-    items.sort(key=lambda item: item.path.parent.name not in ("production", "browser", "faults"))
+    items.sort(key=lambda item: item.path.parent.name not in ("runtime", "browser", "faults"))
     gc.freeze()  # Or the collector would walk through every module, again and again.
     gc.set_threshold(20_000)
 

@@ -4,7 +4,7 @@ import atexit
 import os
 import tempfile
 
-from tests.services import Postgres
+from tests.support.services import Postgres
 
 _home = tempfile.TemporaryDirectory(prefix="verdion-tests-")
 for name in list(os.environ):

@@ -13,13 +13,13 @@ from django.urls import reverse
 
 from rings.access import Visitor
 from rings.models import Membership, User
-from rings.tokens import digest
-from tournaments import family
+from rings.security.tokens import digest
 from tournaments.blindness import blindfold, strip_causes
-from tournaments.history import view_of
-from tournaments.kinds import kind_of
+from tournaments.kinds.registry import kind_of
 from tournaments.models import Comment, Participant, Run
 from tournaments.protocol.history import View
+from tournaments.scheduler import family
+from tournaments.scheduler.stored_runs import view_of
 
 Right = Literal["sits", "reads_all", "steers", "rules", "owns"]
 _SHOWN_WITH = ("task", "owner", "team")

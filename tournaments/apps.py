@@ -4,8 +4,12 @@ from django.apps import AppConfig
 from django.db.models.signals import pre_delete
 
 _KINDS = (
-    *("tournament", "track.calibration", "track.evaluation"),
-    *("flows.kinds", "convergence.kinds", "tiebreak.kinds"),
+    "tournament",
+    "calibration",
+    "evaluation",
+    "flows.flow_run",
+    "convergence.convergence_run",
+    "tiebreak.tiebreak_run",
 )
 
 
@@ -14,12 +18,14 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         from rings.signals import access_changed
-        from tournaments import live, sharing, signals
+        from tournaments import signals
+        from tournaments.actions import share_links
+        from tournaments.live import changes
         from tournaments.people import attendance
 
         for module in _KINDS:
-            import_module(f"tournaments.{module}")
-        signals.run_changed.connect(live.announce)
-        access_changed.connect(live.announce)
+            import_module(f"tournaments.kinds.{module}")
+        signals.run_changed.connect(changes.announce)
+        access_changed.connect(changes.announce)
         pre_delete.connect(attendance.expert_removed, "rings.Expert")
-        pre_delete.connect(sharing.member_removed, "rings.Membership")
+        pre_delete.connect(share_links.member_removed, "rings.Membership")

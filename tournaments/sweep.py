@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from django.conf import settings
 from django.utils import timezone
 
-from rings.writing import writing
-from tournaments import drivers, queue
+from rings.db.transactions import writing
 from tournaments.models import Assignment, Run
 from tournaments.people.attendance import pass_deadlines
+from tournaments.scheduler import drivers, queue
 from tournaments.signals import announce_work
 
 # A woken worker stays in its lane, so a few a sweep soon fill it, without flooding the broker.

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
-from tournaments.files.reading import MAX_BYTES
+from tournaments.files.contents import MAX_BYTES
 
 Handler = Callable[[HttpRequest], HttpResponse]
 

@@ -5,11 +5,11 @@ import environ
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
-from verdion_site import home, logs, production
+from verdion_site.runtime import data_folder, logs, production_settings
 
 env = environ.Env()
 
-HOME = home.folder()
+HOME = data_folder.folder()
 # A wheel has templates/ and static/ inside this package; a checkout has them beside it.
 _PACKAGE = Path(__file__).resolve().parent
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
@@ -20,7 +20,9 @@ if REDIS_URL and not POSTGRES:
     raise ImproperlyConfigured("REDIS_URL needs DATABASE_URL: many workers cannot share SQLite.")
 
 SECRET_KEY = (
-    production.secret(env) if POSTGRES else env.str("VERDION_SECRET_KEY", default=home.secret())
+    production_settings.secret(env)
+    if POSTGRES
+    else env.str("VERDION_SECRET_KEY", default=data_folder.secret())
 )
 SECRET_KEY_FALLBACKS = env.list("VERDION_OLD_SECRET_KEYS", default=[])
 DEBUG = env.bool("VERDION_DEBUG", default=False)
@@ -122,7 +124,7 @@ DATABASES = {
     }
 }
 if POSTGRES:
-    DATABASES["default"] = production.database(env)
+    DATABASES["default"] = production_settings.database(env)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CELERY_BROKER_URL = "memory://localhost/"
@@ -147,7 +149,7 @@ CELERY_BEAT_SCHEDULE = {
     for name, seconds in (("sweep", SWEEP_SECONDS), ("tend", 1))
 }
 if REDIS_URL:
-    vars().update(production.redis(REDIS_URL))
+    vars().update(production_settings.redis(REDIS_URL))
 # How long a dead worker's calls wait before they are made again.
 LEASE_SECONDS = env.float("VERDION_LEASE_SECONDS", default=30.0)
 # Work that lies this long with nobody on it fails the readiness check.

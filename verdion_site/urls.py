@@ -5,16 +5,15 @@ from django.urls import path
 
 from judging.experts import desk, inbox
 from judging.pages import connect, files, forecast, neurons, uploads
-from rings.pages import accounts, entering, members, recovery
+from rings.pages import accounts, link_landing, members, recovery
 from tournaments.pages import (
     ask,
+    controls,
     discussion,
     escalation,
+    exports,
     home,
-    keeping,
     memory,
-    sockets,
-    steering,
     tiebreak,
     usage,
 )
@@ -27,9 +26,10 @@ from tournaments.pages.run import (
     draw_trust,
     trail,
 )
-from verdion_site import health
-from verdion_site.api import gate
+from tournaments.pages.sockets import consumers
+from verdion_site.api import authentication
 from verdion_site.api.page import tokens
+from verdion_site.runtime import health
 
 _RING = "teams/<int:team_id>/rings/<int:ring_id>"
 urlpatterns = [
@@ -43,9 +43,9 @@ urlpatterns = [
     path("runs/<code>/matches/<match_id>/", by_code(draw_match), name="match"),
     path("runs/<code>/solutions/<solution_id>/", by_code(draw_solution), name="solution"),
     path("runs/<code>/trust/", by_code(draw_trust), name="trust"),
-    path("runs/<code>/steer/", steering.steer, name="steer"),
-    path("runs/<code>/people/", steering.steer_awaited, name="steer-awaited"),
-    path("runs/<code>/people/<int:person_id>/", steering.steer_person, name="steer-person"),
+    path("runs/<code>/steer/", controls.steer, name="steer"),
+    path("runs/<code>/people/", controls.steer_awaited, name="steer-awaited"),
+    path("runs/<code>/people/<int:person_id>/", controls.steer_person, name="steer-person"),
     path("runs/<code>/settle/", escalation.settle, name="settle"),
     path("runs/<code>/tiebreak/", tiebreak.ask_person, name="tiebreak"),
     path("runs/<code>/rule/", escalation.rule, name="rule"),
@@ -56,10 +56,10 @@ urlpatterns = [
     path("runs/<code>/mark/", escalation.mark, name="mark"),
     path("runs/<code>/comments/", discussion.comment, name="comment"),
     path("runs/<code>/comments/<int:comment_id>/delete/", discussion.uncomment, name="uncomment"),
-    path("runs/<code>/export.json", keeping.export_json, name="export-json"),
-    path("runs/<code>/export.md", keeping.export_markdown, name="export-markdown"),
-    path("runs/<code>/shares/", keeping.shares, name="shares"),
-    path("runs/<code>/delete/", keeping.delete, name="delete"),
+    path("runs/<code>/export.json", exports.export_json, name="export-json"),
+    path("runs/<code>/export.md", exports.export_markdown, name="export-markdown"),
+    path("runs/<code>/shares/", exports.shares, name="shares"),
+    path("runs/<code>/delete/", exports.delete, name="delete"),
     path("shared/<token>/", by_share(draw_run), name="shared"),
     path("shared/<token>/trust/", by_share(draw_trust), name="shared-trust"),
     path("shared/<token>/matches/<match_id>/", by_share(draw_match), name="shared-match"),
@@ -67,7 +67,7 @@ urlpatterns = [
         "shared/<token>/solutions/<solution_id>/", by_share(draw_solution), name="shared-solution"
     ),
     # Experts
-    path("enter/<token>/", entering.enter, name="enter"),
+    path("enter/<token>/", link_landing.enter, name="enter"),
     path("inbox/", inbox.inbox, name="inbox"),
     path("inbox/seats/<int:seat_id>/give-up/", inbox.give_up, name="give-up"),
     path("runs/<code>/desk/", desk.desk, name="desk"),
@@ -75,7 +75,7 @@ urlpatterns = [
     path("runs/<code>/desk/attend/", desk.attend, name="attend"),
     path("runs/<code>/desk/preview/", desk.preview, name="preview"),
     # Teams
-    path("join/<token>/", entering.join, name="join"),
+    path("join/<token>/", link_landing.join, name="join"),
     path("teams/switch/", accounts.switch_team, name="switch-team"),
     path("teams/<int:team_id>/members/", members.members, name="members"),
     path("teams/<int:team_id>/members/invite/", members.invite_member, name="invite-member"),
@@ -91,7 +91,7 @@ urlpatterns = [
     path(f"{_RING}/evaluate/", uploads.upload, {"job": uploads.EVALUATE}, name="evaluate"),
     # Programs
     path("teams/<int:team_id>/api/", tokens, name="tokens"),
-    path("api/v1/", gate.urls()),
+    path("api/v1/", authentication.urls()),
     # Accounts
     path("setup/<token>/", accounts.setup, name="setup"),
     path("sign-in/", accounts.sign_in, name="sign-in"),
@@ -107,7 +107,7 @@ urlpatterns = [
 ]
 
 socket_routes = [
-    path("live/teams/<int:team_id>/", sockets.HomeSocket.as_asgi(), name="live-home"),
-    path("live/runs/<code>/", sockets.RunSocket.as_asgi(), name="live-run"),
+    path("live/teams/<int:team_id>/", consumers.HomeSocket.as_asgi(), name="live-home"),
+    path("live/runs/<code>/", consumers.RunSocket.as_asgi(), name="live-run"),
     path("live/inbox/", inbox.InboxSocket.as_asgi(), name="live-inbox"),
 ]

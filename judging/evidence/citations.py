@@ -14,8 +14,8 @@ from judging.contract import ToolCall
 from judging.evidence import tools
 from judging.evidence.index import BadQuery, index_of
 from rings.text import storable
-from tournaments.files import storing
-from tournaments.files.storing import File
+from tournaments.files import attachments
+from tournaments.files.attachments import File
 from tournaments.protocol.handoffs import cut
 from tournaments.protocol.replies import Citation, Draft, Finding, Revision
 
@@ -143,11 +143,13 @@ def _line_of(file: File, quote: str, claimed: int | None) -> int | None:
                 return first + text.count("\n", 0, found.start())
         return None
 
-    near = [text for _, text in islice(storing.lines(file, claimed), _NEARBY)] if claimed else []
+    near = (
+        [text for _, text in islice(attachments.lines(file, claimed), _NEARBY)] if claimed else []
+    )
     if claimed and (line := within(claimed, near)):
         return line
     before: list[str] = []
-    for first, lines in storing.pieces(file):
+    for first, lines in attachments.pieces(file):
         if line := within(first - len(before), before + lines):
             return line
         before = lines[-_NEARBY:]

@@ -18,8 +18,8 @@ from typing import Any
 
 import regex
 
-from tournaments.files import storing
-from tournaments.files.storing import File
+from tournaments.files import attachments
+from tournaments.files.attachments import File
 
 SECONDS, MAX_ROWS = 5, 50
 _SIZE_FOR_SECONDS = 35_000_000
@@ -79,14 +79,14 @@ class Index:
             return Rows(columns, rows[:MAX_ROWS], len(rows) > MAX_ROWS, self._read)
 
     def _load(self, file: File) -> None:
-        for first, lines in storing.pieces(file):
+        for first, lines in attachments.pieces(file):
             numbered = zip(repeat(file["name"]), count(first), lines)
             self._database.executemany("INSERT INTO lines VALUES (?, ?, ?)", numbered)
         for number, table in enumerate(file["tables"]):
             name, columns = table["name"], [f'"{column}"' for column, _ in table["columns"]]
             self._database.execute(f'CREATE TABLE "{name}" ({", ".join(columns)})')
             insert = f'INSERT INTO "{name}" VALUES ({", ".join("?" * len(columns))})'
-            for _, rows in storing.pieces(file, str(number)):
+            for _, rows in attachments.pieces(file, str(number)):
                 self._database.executemany(insert, json.loads(f"[{','.join(rows)}]"))
 
     def _authorize(self, action: int, one: str | None, two: str | None, *_: object) -> int:

@@ -11,8 +11,8 @@ import regex
 
 from judging.contract import ToolCall
 from judging.evidence.index import MAX_ROWS, BadQuery, Rows, index_of
-from tournaments.files import storing
-from tournaments.files.storing import File
+from tournaments.files import attachments
+from tournaments.files.attachments import File
 from tournaments.protocol.handoffs import cut
 
 ROOM = 4_000
@@ -91,7 +91,9 @@ def search(files: Sequence[File], call: ToolCall) -> Output:
 
 def _read(files: Sequence[File], call: ToolCall) -> Output:
     file, start = file_called(files, call.file), max(1, call.line)
-    wanted = list(islice(storing.lines(file, start), min(max(1, call.lines or 30), _MOST_LINES)))
+    wanted = list(
+        islice(attachments.lines(file, start), min(max(1, call.lines or 30), _MOST_LINES))
+    )
     # Asked for alone, a long line gets all of the room.
     shown = _fitting((f"{n}: {text}" for n, text in wanted), ROOM if len(wanted) == 1 else _LINE)
     end = start + len(shown) - 1
@@ -101,7 +103,9 @@ def _read(files: Sequence[File], call: ToolCall) -> Output:
 
 
 def file_called(files: Sequence[File], name: str) -> File:
-    if file := storing.find(files, name) or (files[0] if len(files) == 1 and not name else None):
+    if file := attachments.find(files, name) or (
+        files[0] if len(files) == 1 and not name else None
+    ):
         return file
     raise BadQuery(
         f"There is no file “{name[:200]}”. There are: {', '.join(f['name'] for f in files)}."

@@ -16,13 +16,13 @@ from rings.access import experts_too, visitor_of
 from rings.errors import BadInput
 from rings.forms import faults_on, refuse_faults
 from tournaments.access import Access, open_run, seats_of
-from tournaments.briefs import as_readers_see
-from tournaments.history import view_of
 from tournaments.models import Assignment, Participant
 from tournaments.people import attendance
 from tournaments.people.awaited import awaited_of, next_step
 from tournaments.people.contribution import contribution
 from tournaments.protocol.replies import dump_reply
+from tournaments.scheduler.briefs import as_readers_see
+from tournaments.scheduler.stored_runs import view_of
 
 _RECEIVED = {
     "submit": "Your solution is in. Thank you.",

@@ -11,7 +11,6 @@ from judging.evidence import citations
 from rings.errors import BadInput
 from rings.forms import Prose, refuse_faults
 from tournaments.models import Run
-from tournaments.phrasebook import words
 from tournaments.protocol import RULES, plans
 from tournaments.protocol.replies import (
     MAX_NOTE,
@@ -29,6 +28,7 @@ from tournaments.protocol.replies import (
     Revision,
     Subtask,
 )
+from tournaments.text.phrasebook import words
 
 _FINDINGS = 6
 _SAME: dict[object, bool] = {True: True, "yes": True, "no": False}

@@ -16,10 +16,11 @@ from django.views.decorators.http import require_POST
 from rings.access import Visitor, experts_too, visitor_of
 from rings.experts import give_up_seat
 from rings.models import Seat
-from tournaments import live, wording
 from tournaments.access import seats_of
-from tournaments.pages.sockets import ListSocket
+from tournaments.live import changes
+from tournaments.pages.sockets.consumers import ListSocket
 from tournaments.people.awaited import awaited_of
+from tournaments.reports import sentences
 
 EARLIER_SHOWN = 50
 
@@ -42,7 +43,7 @@ def give_up(request: HttpRequest, seat_id: int) -> HttpResponse:
 class InboxSocket(ListSocket):
     def interests(self, visitor: Visitor, **_: Any) -> list[str]:
         teams = _teams(visitor)
-        return [*map(live.team_topic, teams), *map(live.access_topic, teams)]
+        return [*map(changes.team_topic, teams), *map(changes.access_topic, teams)]
 
     def snapshot(self, visitor: Visitor, **_: Any) -> dict[str, Any]:
         _teams(visitor)
@@ -74,7 +75,7 @@ def _listing(visitor: Visitor) -> dict[str, Any]:
     listed = seats.select_related("run__team", "run__owner").defer("run__outcome", "run__answer")
     listed = listed.annotate(opening=Left("run__task__text", 400)).order_by("-run")
     waiting = [
-        {"person": each, "work": wording.work(kind for kind, _ in work), "due_at": work[0][1]}
+        {"person": each, "work": sentences.work(kind for kind, _ in work), "due_at": work[0][1]}
         for each in listed.filter(run__in=awaited_of(seats).values("run"))
         if (work := owed.get(each.run_id))
     ]

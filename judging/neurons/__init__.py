@@ -7,7 +7,7 @@ from collections.abc import Callable
 from django.db import close_old_connections
 
 from judging.neurons import http, model, python
-from judging.neurons.asking import Answer, Asking
+from judging.neurons.call_state import Answer, Asking
 
 _KINDS: dict[str, Callable[[Asking], Answer]] = {
     "model": model.ask,

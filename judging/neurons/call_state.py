@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from judging.contract import Request, ToolCall
 from judging.providers import Exchange
-from rings.lineup import Member
+from rings.config.lineup import Member
 from tournaments.protocol.replies import Reply
 
 Answer = Reply | ToolCall

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from judging import transport
 from judging.failures import NotMyJob
-from judging.neurons.asking import Answer, Asking
-from judging.reading import read_object, validate
+from judging.neurons.call_state import Answer, Asking
+from judging.replies.validation import read_object, validate
 
 
 def ask(asking: Asking) -> Answer:

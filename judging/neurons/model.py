@@ -6,11 +6,11 @@ from django.db import close_old_connections
 
 from judging import prompts, providers
 from judging.failures import Failure
-from judging.model_replies import read_reply
-from judging.neurons.asking import Answer, Asking
-from judging.prices import price
+from judging.neurons.call_state import Answer, Asking
+from judging.providers.prices import price
+from judging.replies.model_replies import read_reply
+from rings.config.lineup import Member
 from rings.errors import BadInput
-from rings.lineup import Member
 from rings.models import Provider
 
 

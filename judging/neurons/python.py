@@ -10,11 +10,11 @@ from pydantic import BaseModel
 
 from judging import contract
 from judging.failures import Failure, Unsuitable
-from judging.neurons.asking import Answer, Asking
-from judging.reading import validate
+from judging.neurons.call_state import Answer, Asking
+from judging.replies.validation import validate
+from rings.config.lineup import Member
+from rings.config.programs import installed_programs
 from rings.errors import BadInput
-from rings.lineup import Member
-from rings.programs import installed_programs
 from tournaments.models import Task
 
 

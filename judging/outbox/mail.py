@@ -18,13 +18,13 @@ from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 
 from judging.failures import Failure
-from rings import links
+from rings.db.transactions import writing
 from rings.models import Letter
+from rings.security import links
 from rings.text import storable
-from rings.writing import writing
-from tournaments.advance import change
 from tournaments.models import Run
-from tournaments.people.letters import is_stale
+from tournaments.people.run_letters import is_stale
+from tournaments.scheduler.advance import change
 
 ATTEMPTS = 8
 # Times RETRY_SECONDS, and doubling: about an hour in all, which outlasts greylisting.

@@ -18,10 +18,10 @@ from django.utils import timezone
 
 from judging import transport
 from judging.failures import Failure
-from rings import keys
+from rings.db.transactions import writing
 from rings.models import Webhook
+from rings.security import keys
 from rings.text import storable
-from rings.writing import writing
 from tournaments.models import Delivery
 from tournaments.models.outside import new_message_id
 

@@ -17,15 +17,15 @@ from django_htmx.http import HttpResponseClientRedirect, retarget
 from judging import providers
 from judging.failures import Failure
 from judging.neurons.model import endpoint_of
-from judging.probing import probe_model
-from rings import connecting, seating
+from judging.worker.probe import probe_model
 from rings.access import membership_of
+from rings.config import connected_ring, seat_checks
+from rings.config.presets import HOSTED, PRESETS
 from rings.errors import BadInput
 from rings.forms import refuse_faults
-from rings.keys import validate_key
 from rings.models import Neuron, Provider, Ring, Team
 from rings.models.neurons import validate_address
-from rings.presets import HOSTED, PRESETS
+from rings.security.keys import validate_key
 
 
 class ProviderForm(forms.Form):
@@ -64,7 +64,7 @@ def connect(request: HttpRequest) -> HttpResponse:
             return render(request, "connect/_models.html", _choices(team, endpoint))
         ring, models = _ring(team, request.POST), _models(request.POST)
         _try_each(endpoint, models, provider.max_concurrency)
-        connecting.seat_models(provider, models, ring)
+        connected_ring.seat_models(provider, models, ring)
     except (BadInput, ValidationError) as error:
         said = " ".join(error.messages) if isinstance(error, ValidationError) else str(error)
         response = render(request, "connect/_fault.html", {"fault": said})
@@ -77,7 +77,7 @@ def _choices(team: Team, endpoint: providers.Endpoint) -> dict[str, Any]:
     rings = team.ring_set.all()
     shown = {
         "rings": rings.filter(seats__neuron__kind="model").distinct(),
-        "name": connecting.free_name("panel", {ring.name for ring in rings}),
+        "name": connected_ring.free_name("panel", {ring.name for ring in rings}),
     }
     try:
         return shown | {"models": sorted(providers.list_models(endpoint))}
@@ -99,8 +99,8 @@ def _ring(team: Team, given: QueryDict) -> Ring:
 def _models(given: QueryDict) -> list[str]:
     named = [*given.getlist("models"), *given.get("typed", "").split(",")]
     models = list(dict.fromkeys(filter(None, map(str.strip, named))))
-    if not 1 <= len(models) <= seating.SIZES[-1]:
-        raise BadInput(f"Choose 1 to {seating.SIZES[-1]} models.")
+    if not 1 <= len(models) <= seat_checks.SIZES[-1]:
+        raise BadInput(f"Choose 1 to {seat_checks.SIZES[-1]} models.")
     for model in models:
         Neuron._meta.get_field("model").run_validators(model)
     return models

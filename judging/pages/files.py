@@ -16,8 +16,8 @@ from judging.evidence.index import BadQuery
 from rings.access import experts_too, open_team, visitor_of
 from rings.errors import BadInput
 from tournaments.access import open_run
-from tournaments.files import reading, storing
-from tournaments.pages.option_rows import check_length
+from tournaments.files import attachments, contents
+from tournaments.pages.parts.option_rows import check_length
 from tournaments.pages.run import panel
 from tournaments.protocol.spec import MAX_OPTIONS
 
@@ -29,8 +29,8 @@ def upload(request: HttpRequest, team_id: int) -> HttpResponse:
     """The body is the file itself: the server would parse a multipart one in memory."""
     me = open_team(visitor_of(request), team_id)
     try:
-        name, content = request.GET.get("name", ""), request.read(reading.MAX_BYTES + 1)
-        attachment = storing.store(me.team, me.user, name, content)
+        name, content = request.GET.get("name", ""), request.read(contents.MAX_BYTES + 1)
+        attachment = attachments.store(me.team, me.user, name, content)
         if option := _number(request, "option", MAX_OPTIONS):
             check_length(attachment)
         shown: dict[str, Any] = {"attachment": attachment, "option": option}
@@ -43,10 +43,10 @@ def upload(request: HttpRequest, team_id: int) -> HttpResponse:
 def file(request: HttpRequest, code: str) -> Any:
     access = open_run(visitor_of(request), code)
     files, query = access.run.task.files, request.GET.get("q", "").strip()[:1000]
-    if not (found := storing.find(files, request.GET.get("name", ""))):
+    if not (found := attachments.find(files, request.GET.get("name", ""))):
         raise Http404
     if "download" in request.GET:
-        content, kind = BytesIO(storing.original(found)), "application/octet-stream"
+        content, kind = BytesIO(attachments.original(found)), "application/octet-stream"
         return FileResponse(content, as_attachment=True, filename=found["name"], content_type=kind)
     line = _number(request, "line", found["lines"])
     start = _number(request, "from", found["lines"]) or max(1, line - _BEFORE)
@@ -56,7 +56,7 @@ def file(request: HttpRequest, code: str) -> Any:
             shown["total"], hits = tools.matches(files, query, found["name"])
             shown["lines"] = [(number, text) for _, number, text in hits]
         else:
-            shown["lines"] = list(islice(storing.lines(found, start), _SHOWN))
+            shown["lines"] = list(islice(attachments.lines(found, start), _SHOWN))
             shown["earlier"] = start > 1 and max(1, start - _SHOWN)
             shown["later"] = start + _SHOWN <= found["lines"] and start + _SHOWN
     except BadQuery as fault:

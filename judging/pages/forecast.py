@@ -10,25 +10,25 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from judging.estimates import Estimate, estimate_runs
-from rings import seating
 from rings.access import team_of, visitor_of
+from rings.config import seat_checks
 from rings.errors import BadInput
 from rings.experts import Invitee
 from rings.models import Ring, Team
 from rings.text import storable
-from tournaments import spending
 from tournaments.access import open_run
-from tournaments.convergence.planning import freeze_test
-from tournaments.files import storing
-from tournaments.follow_ups import earlier_result
-from tournaments.forms import BudgetForm, ConvergenceForm, guest_forms, guests_of
-from tournaments.options import stand_ins, with_options
-from tournaments.pages.option_rows import option_rows
-from tournaments.pages.trust import trust_in
-from tournaments.panels import Frozen, freeze
+from tournaments.actions.runs import asked_in
+from tournaments.files import attachments
+from tournaments.intake.follow_ups import earlier_result
+from tournaments.intake.options import stand_ins, with_options
+from tournaments.intake.panels import Frozen, freeze
+from tournaments.kinds.convergence.rerun_plan import freeze_test
+from tournaments.pages.forms import BudgetForm, ConvergenceForm, guest_forms, guests_of
+from tournaments.pages.parts.option_rows import option_rows
+from tournaments.pages.parts.trust import trust_in
 from tournaments.protocol import Spec
 from tournaments.protocol.spec import MAX_OPTIONS
-from tournaments.runs import asked_in
+from tournaments.scheduler import usage
 
 
 @require_POST
@@ -48,7 +48,7 @@ def forecast(request: HttpRequest) -> HttpResponse:
         files = (
             first.task.files
             if first
-            else storing.manifest(storing.uploaded(team, storable(given.getlist("file"))))
+            else attachments.manifest(attachments.uploaded(team, storable(given.getlist("file"))))
         )
         if code := given.get("follows"):
             length += len(str(earlier_result(open_run(visitor_of(request), code, "reads_all").run)))
@@ -66,7 +66,7 @@ def forecast(request: HttpRequest) -> HttpResponse:
     shown["compares_memory"] = plan and team.memory_set.exists()
     shown["example"] = "" if first else ring.example
     if isinstance(ring, Ring):
-        shown["cautions"] += seating.cautions(ring, frozen.seats)
+        shown["cautions"] += seat_checks.cautions(ring, frozen.seats)
     else:
         shown["flow"] = ring
     return render(request, "ask/_forecast.html", shown)
@@ -106,5 +106,5 @@ def outlook(request: HttpRequest, team: Team, frozen: Frozen, estimate: Estimate
         "places": sorted({neuron.place for neuron in neurons if neuron.kind != "human"}),
         "people": [seat for seat in frozen.seats if seat.neuron.kind == "human"],
         "cautions": [*frozen.panel.cautions],
-        "capped": (estimate.cost or estimate.unpriced) and spending.cap_reached(team.pk),
+        "capped": (estimate.cost or estimate.unpriced) and usage.cap_reached(team.pk),
     }

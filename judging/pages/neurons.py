@@ -17,9 +17,9 @@ from rings.access import open_team, visitor_of
 from rings.models import Ring
 from rings.text import id_in, storable
 from tournaments.models import Participant
-from tournaments.pages.rowwise import judges_of
-from tournaments.pages.steering import faults_shown
-from tournaments.track import weights
+from tournaments.pages.controls import faults_shown
+from tournaments.pages.parts.row_scores import judges_of
+from tournaments.track_record import weights
 
 _LISTED = 10
 

@@ -14,12 +14,12 @@ from judging.pages.forecast import outlook
 from rings.access import open_team, visitor_of
 from rings.errors import BadInput
 from rings.models import Ring
-from tournaments import sheets
-from tournaments.forms import BudgetForm
+from tournaments.files import task_rows
+from tournaments.files.task_rows import TaskRow
+from tournaments.intake.panels import Frozen
+from tournaments.kinds import calibration, evaluation, rowwise
 from tournaments.models import Run
-from tournaments.panels import Frozen
-from tournaments.sheets import TaskRow
-from tournaments.track import calibration, evaluation, rowwise
+from tournaments.pages.forms import BudgetForm
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,8 @@ def upload(request: HttpRequest, team_id: int, ring_id: int, job: Job) -> HttpRe
     try:
         if not (file := request.FILES.get("file")):
             raise BadInput("Choose a file.")
-        if (file.size or 0) > sheets.MAX_BYTES:
-            raise BadInput(f"{file.name} is over the limit of {sheets.MAX_BYTES // 10**6} MB.")
+        if (file.size or 0) > task_rows.MAX_BYTES:
+            raise BadInput(f"{file.name} is over the limit of {task_rows.MAX_BYTES // 10**6} MB.")
         rows, budget = job.read(file.read()), BudgetForm(request.POST).checked()
         if "preview" not in request.GET:
             run = job.start(ring, rows, file.name, owner=me.user, **budget)

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from judging.providers.calls import Endpoint, Exchange, Prompt
 from judging.providers.errors import cut_off, declined, out_of_context, unfinished
 from judging.providers.line import Line
-from judging.providers.reading import count, dig, items, parse, string, text_blocks, total
+from judging.providers.loose_json import count, dig, items, parse, string, text_blocks, total
 
 
 def complete(line: Line, prompt: Prompt) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
-from rings.presets import CONTEXT_TOKENS, PRESETS
+from rings.config.presets import CONTEXT_TOKENS, PRESETS
 
 _VERSION = re.compile(r"(?<!/)/v\d+(?:alpha|beta)?\d*$")
 _AZURE = re.compile(r"https://[^/]+\.(?:openai|cognitiveservices|services\.ai)\.azure\.com(?:/|$)")

@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import Any
 
 from judging.failures import CutOff, Failure, Unreadable
-from judging.providers.reading import dig, items, string
+from judging.providers.loose_json import dig, items, string
 from judging.transport import Response, duration, failure_for, scrub, shorten, wait_hint
 from rings.text import storable
 

@@ -9,7 +9,7 @@ from judging.failures import Failure
 from judging.providers.calls import Exchange, Prompt
 from judging.providers.errors import cut_off, declined, unfinished
 from judging.providers.line import Line
-from judging.providers.reading import count, dig, items, parse, string, total
+from judging.providers.loose_json import count, dig, items, parse, string, total
 
 # Each hop is billed, so a reply that never ends must be stopped.
 MAX_HOPS = 8

@@ -10,7 +10,7 @@ from typing import Any
 from judging.failures import Failure
 from judging.providers.calls import Endpoint, Exchange
 from judging.providers.errors import error_in
-from judging.providers.reading import parse
+from judging.providers.loose_json import parse
 from judging.transport import Response, scrub, send, shorten
 from rings.text import storable
 

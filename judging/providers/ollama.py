@@ -9,7 +9,7 @@ from judging.failures import Failure
 from judging.providers.calls import Endpoint, Exchange, Prompt
 from judging.providers.errors import cut_off, out_of_context, unfinished
 from judging.providers.line import Line
-from judging.providers.reading import count, items, parse, string
+from judging.providers.loose_json import count, items, parse, string
 
 _OVERFLOW = re.compile(r"exceed.{0,40}context|longer than the context", re.I)
 

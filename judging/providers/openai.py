@@ -11,7 +11,7 @@ from judging.failures import Failure
 from judging.providers.calls import Endpoint, Exchange, Prompt
 from judging.providers.errors import SchemaRefused, cut_off, declined, out_of_context, unfinished
 from judging.providers.line import Line
-from judging.providers.reading import count, dig, items, parse, string, text_blocks, total
+from judging.providers.loose_json import count, dig, items, parse, string, text_blocks, total
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from decimal import Decimal
 
 from judging.providers import Endpoint, Exchange
-from rings.presets import PRESETS
+from rings.config.presets import PRESETS
 
 
 def price(

@@ -15,9 +15,9 @@ from judging.contract import (
     ReviewRequest,
     ToolCall,
 )
-from judging.drafts import read_draft
 from judging.failures import Unreadable
-from judging.reading import read_model_object, validate
+from judging.replies.drafts import read_draft
+from judging.replies.validation import read_model_object, validate
 from tournaments.protocol.replies import Draft, Given, Revision
 
 _VERDICTS = {"@1": "a", "@2": "b", "first": "a", "second": "b", "tie": "tie", "neither": "neither"}

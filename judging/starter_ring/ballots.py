@@ -7,9 +7,9 @@ from itertools import accumulate, pairwise
 from typing import Literal
 
 from judging.contract import Ballot
-from judging.routing import solutions
-from judging.routing.measures import Measure, figure, figures
-from judging.routing.tours import Grid, Tour
+from judging.starter_ring import solutions
+from judging.starter_ring.measures import Measure, figure, figures
+from judging.starter_ring.tours import Grid, Tour
 
 # Lengths this close are a draw, which each judge settles by its own measure.
 CLOSE = 0.005

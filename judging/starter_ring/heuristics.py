@@ -8,7 +8,7 @@ from itertools import product
 from random import Random
 from statistics import fmean
 
-from judging.routing.tours import Grid, Point, legs
+from judging.starter_ring.tours import Grid, Point, legs
 
 Tries = Iterator[Sequence[int]]
 

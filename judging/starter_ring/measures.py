@@ -7,7 +7,7 @@ from collections.abc import Callable
 from itertools import combinations
 from typing import NamedTuple
 
-from judging.routing.tours import Grid, Point, Tour, legs
+from judging.starter_ring.tours import Grid, Point, Tour, legs
 
 
 class Measure(NamedTuple):

@@ -15,9 +15,9 @@ from judging.contract import (
     SubmitRequest,
     Task,
 )
-from judging.routing import ballots, heuristics, measures, solutions
-from judging.routing.stops import read_stops
-from judging.routing.tours import Grid, Tour, canonical
+from judging.starter_ring import ballots, heuristics, measures, solutions
+from judging.starter_ring.stops import read_stops
+from judging.starter_ring.tours import Grid, Tour, canonical
 
 
 class _Router(Program):

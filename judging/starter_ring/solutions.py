@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from judging.contract import Draft
-from judging.routing.measures import CROSSINGS, TURNING, figure
-from judging.routing.tours import Grid, Tour, canonical, legs, name_key
+from judging.starter_ring.measures import CROSSINGS, TURNING, figure
+from judging.starter_ring.tours import Grid, Tour, canonical, legs, name_key
 from tournaments.protocol.replies import clip
 
 # The last three would otherwise turn a name like www.example.org into a link.

@@ -9,9 +9,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from judging.failures import Unsuitable
-from judging.routing import lines
-from judging.routing.lines import BadLine, Header, Row
-from judging.routing.tours import Stop, name_key
+from judging.starter_ring import lines
+from judging.starter_ring.lines import BadLine, Header, Row
+from judging.starter_ring.tours import Stop, name_key
 from tournaments.protocol.replies import clip
 
 MIN_STOPS, MAX_STOPS = 3, 200

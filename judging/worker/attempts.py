@@ -12,21 +12,22 @@ from hashlib import blake2b
 from django.conf import settings
 from django.db import InterfaceError, InternalError, OperationalError, connection
 
-from judging import leases, neurons
+from judging import neurons
 from judging.contract import Request, read_request
-from judging.evidence import investigating
+from judging.evidence import trails
 from judging.failures import CutOff, Failure, NotMyJob, Unreadable
 from judging.models import Call
-from judging.neurons.asking import Asking
-from rings import rows
+from judging.neurons.call_state import Asking
+from judging.worker import leases
+from rings.db import rows
+from rings.db.transactions import together, writing
 from rings.text import storable
-from rings.writing import together, writing
-from tournaments import journal, queue
 from tournaments.models import Assignment, TrailStep
-from tournaments.phrasebook import worded
 from tournaments.protocol.phrases import say
 from tournaments.protocol.replies import MAX_NOTE, Gap, Reply, clip
-from tournaments.spending import Spend
+from tournaments.scheduler import journal, queue
+from tournaments.scheduler.usage import Spend
+from tournaments.text.phrasebook import worded
 
 ATTEMPTS = 4
 ATTEMPTS_WHEN_BUSY = 8
@@ -119,7 +120,7 @@ def _request(assignment: Assignment, trail: list[TrailStep]) -> Request:
     context["today"] = run.started_at.date().isoformat()
     if fault := assignment.repair.get("fault"):
         context["repair"] = fault
-    context |= investigating.context(assignment, trail)
+    context |= trails.context(assignment, trail)
     place = f"{run.code}/{assignment.key}" + f"/{len(trail)}" * bool(trail)
     return read_request(
         assignment.brief
@@ -135,9 +136,9 @@ def _request(assignment: Assignment, trail: list[TrailStep]) -> Request:
 
 def _outcome(assignment: Assignment, asking: Asking) -> Reply | TrailStep | Failure:
     try:
-        if trail := investigating.trail_of(assignment):
+        if trail := trails.trail_of(assignment):
             asking.request = _request(assignment, trail)
-        return investigating.follow_up(assignment, trail, neurons.ask(asking))
+        return trails.follow_up(assignment, trail, neurons.ask(asking))
     except _DATABASE_AWAY as error:
         connection.close()
         return Failure(f"The database could not be read: {error}", busy=True)

@@ -13,8 +13,8 @@ from django.conf import settings
 from django.db import close_old_connections
 from django.utils import timezone
 
-from tournaments import queue
 from tournaments.models import Assignment
+from tournaments.scheduler import queue
 
 logger = logging.getLogger(__name__)
 _held: dict[int, Assignment] = {}

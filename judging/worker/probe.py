@@ -7,8 +7,8 @@ import secrets
 from judging import neurons, providers
 from judging.contract import SubmitRequest, Task
 from judging.failures import Failure, NotMyJob, Unreadable, Unsuitable
-from judging.neurons.asking import Answer, Asking
-from rings.lineup import Member
+from judging.neurons.call_state import Answer, Asking
+from rings.config.lineup import Member
 from rings.models import Neuron
 from tournaments.protocol.replies import Draft, clip
 

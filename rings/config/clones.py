@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from copy import copy
 
-from rings.connecting import free_name
+from rings.config.connected_ring import free_name
+from rings.db.transactions import writing
 from rings.models import Ring, Seat, Stack, Team
 from rings.models.rings import MAX_BUDGET_USD
-from rings.writing import writing
 
 # Each step's name, its Ring's purpose, and its brief.
 PROPOSAL = [

@@ -6,10 +6,10 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from itertools import count, cycle
 
-from rings import seating
+from rings.config import seat_checks
+from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Neuron, Provider, Ring, Seat
-from rings.writing import writing
 
 FULL_PANEL = 4
 _BIASES = ("", "conservative", "creative", "consistency-focused")
@@ -31,7 +31,7 @@ def seat_models(provider: Provider, models: Sequence[str], ring: Ring) -> None:
                 name=name, kind=Neuron.Kind.MODEL, provider=provider, model=model, bias=bias
             )
             Seat.objects.create(ring=ring, neuron=neuron)
-        if fault := seating.fault(ring, ring.seating()):
+        if fault := seat_checks.fault(ring, ring.seating()):
             raise BadInput(fault)
 
 

@@ -10,12 +10,12 @@ import yaml
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from rings import seating
+from rings.config import seat_checks
+from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Cluster, Flow, Neuron, Provider, Ring, Seat, Stack, Step, Team
 from rings.models.people import Named
 from rings.text import storable
-from rings.writing import writing
 
 MAX_BYTES = 1_000_000
 
@@ -116,11 +116,11 @@ def _rings(team: Team, section: object) -> Iterator[str]:
                 at,
                 team,
             )
-        if fault := seating.fault(ring, seats):
+        if fault := seat_checks.fault(ring, seats):
             raise BadInput(f"{path}.seats: {fault}")
         ring.seats.all().delete()
         Seat.objects.bulk_create(seats)
-        yield from (f"  Note: {caution}" for caution in seating.cautions(ring, seats))
+        yield from (f"  Note: {caution}" for caution in seat_checks.cautions(ring, seats))
 
 
 def _flows(kind: type[Flow], team: Team, section: object) -> Iterator[str]:

@@ -14,7 +14,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from django.conf import settings
 from django.db import transaction
 
-from rings import rows
+from rings.db import rows
 
 # Advisory locks. A pair of numbers never clashes with a part's hash.
 _WHOLE = "pg_advisory_xact_lock(1, 0)"

@@ -10,12 +10,12 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 
-from rings import keys
+from rings.config.presets import CONTEXT_TOKENS, PRESETS
+from rings.config.programs import installed_programs
 from rings.errors import BadInput
 from rings.models.invitations import Expert
 from rings.models.people import Named
-from rings.presets import CONTEXT_TOKENS, PRESETS
-from rings.programs import installed_programs
+from rings.security import keys
 
 MAX_CONCURRENCY = 1000
 

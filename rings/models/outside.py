@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 from django.db import models
 from django.utils import timezone
 
-from rings import keys
 from rings.models.neurons import validate_address
 from rings.models.people import Membership, Team
+from rings.security import keys
 
 
 class Token(models.Model):

@@ -17,12 +17,12 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.views.decorators.http import require_POST
 
-from rings import rates
 from rings.access import membership_of, user_of, visitor_of
+from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.forms import Address
 from rings.models import Team, User
-from rings.writing import writing
+from rings.security import rates
 
 
 class NameForm(forms.Form):

@@ -9,15 +9,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from rings import rates, teams
+from rings import teams
 from rings.access import visitor_of
+from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.experts import send_fresh_link
 from rings.forms import faults_on
-from rings.links import find_link, spend_link
 from rings.models import Link, User
 from rings.pages.accounts import AccountForm
-from rings.writing import writing
+from rings.security import rates
+from rings.security.links import find_link, spend_link
 
 
 @login_not_required

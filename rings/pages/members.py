@@ -14,12 +14,13 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from rings import experts, links, teams
+from rings import experts, teams
 from rings.access import open_team, visitor_of
 from rings.errors import BadInput
 from rings.forms import Address, InviteeForm, faults_on
 from rings.models import Expert, Invitation, Membership, Ring, Seat
-from rings.pages.copying import link_to_copy
+from rings.pages.shown_link import link_to_copy
+from rings.security import links
 from rings.text import id_in
 
 M = TypeVar("M", bound=Model)

@@ -13,13 +13,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse_lazy
 
-from rings import rates
+from rings.db.transactions import writing
 from rings.experts import send_fresh_link
 from rings.forms import Address, faults_on
 from rings.letters import post
 from rings.models import Expert, User
 from rings.pages.accounts import AccountForm
-from rings.writing import writing
+from rings.security import rates
 
 
 class RecoverForm(forms.Form):

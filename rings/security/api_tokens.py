@@ -7,11 +7,11 @@ from datetime import timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Membership, Token
+from rings.security.tokens import digest, new_token
 from rings.text import storable
-from rings.tokens import digest, new_token
-from rings.writing import writing
 
 MAX_TOKENS = 50
 MAX_NAME = 100

@@ -9,10 +9,10 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from rings.db.transactions import writing
 from rings.models import Expert, Link
+from rings.security.tokens import digest, new_token
 from rings.signals import announce_access
-from rings.tokens import digest, new_token
-from rings.writing import writing
 
 LIFE = timedelta(days=14)
 _DOUBLE_CLICK = timedelta(minutes=1)

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import launched
-from tests.visitors import PASSWORD
+from tests.support.visitors import PASSWORD
 
 
 # Playwright keeps an event loop running, under which Django refuses the other tests' queries.

@@ -2,9 +2,9 @@ from contextlib import contextmanager
 
 from playwright.sync_api import Error, expect, sync_playwright
 
-from tests.machine import chromium_on_path, missing
-from tests.visitors import PASSWORD
-from tests.waiting import wait_until
+from tests.support.machine import chromium_on_path, missing
+from tests.support.visitors import PASSWORD
+from tests.support.waiting import wait_until
 
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True}
 expect.set_options(timeout=30_000)

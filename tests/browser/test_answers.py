@@ -2,10 +2,10 @@
 
 from playwright.sync_api import expect
 
-from tests import backups
 from tests.browser.steps import ask, button, enter, heading
 from tests.browser.tour import Tour
-from tests.flows.scenes import flows_of
+from tests.support import backups
+from tests.tournaments.kinds.flows.scenes import flows_of
 
 BID = "## Northwind\n\n**$40,000**, fixed, in 12 weeks.\n\n- Two engineers\n- A year of support"
 PRICES = {"Northwind": 40, "Contoso": 55, "Fabrikam": 70}

@@ -18,10 +18,10 @@ from tests.browser.steps import (
     mail_to,
 )
 from tests.browser.tour import Tour
-from tests.panel import down, first_shown
-from tests.providers.shapes import openai
-from tests.server import FakeServer
-from tests.visitors import PASSWORD
+from tests.judging.providers.shapes import openai
+from tests.support.panel import down, first_shown
+from tests.support.server import FakeServer
+from tests.support.visitors import PASSWORD
 
 HOSTILE = '"><img src=x onerror=alert(1)><b hx-post="/sign-out/" hx-trigger="load">'
 RICH = """## 先备份，再迁移

@@ -3,9 +3,9 @@
 from playwright.sync_api import expect
 
 from tests.browser.steps import ask
-from tests.panel import BEST, first_shown
-from tests.providers.shapes import KEY, openai
-from tests.server import FakeServer
+from tests.judging.providers.shapes import KEY, openai
+from tests.support.panel import BEST, first_shown
+from tests.support.server import FakeServer
 
 
 def test_the_starter_ring_routes_the_users_own_stops(page):

@@ -2,8 +2,8 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import ask, button, enter, heading
 from tests.browser.tour import Tour
-from tests.flows.scenes import flows_file, refuses_first_facts, ring_of
-from tests.panel import SEATS
+from tests.support.panel import SEATS
+from tests.tournaments.kinds.flows.scenes import flows_file, refuses_first_facts, ring_of
 
 
 def test_a_stack_through_a_refusal_and_a_changed_answer(page, verdion, panel):

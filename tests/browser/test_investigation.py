@@ -2,8 +2,8 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import button, heading
 from tests.browser.tour import Tour
-from tests.evidence import investigators
-from tests.evidence.incident import SCANNER, incident
+from tests.judging.evidence import investigators
+from tests.judging.evidence.incident import SCANNER, incident
 
 
 def both(seat, request):

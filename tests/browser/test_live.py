@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import ask, consensus
-from tests.panel import BEST, down
+from tests.support.panel import BEST, down
 
 # Keeps the page's real sockets within reach, so that a test can cut them.
 WATCH_SOCKETS = """

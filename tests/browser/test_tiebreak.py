@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.steps import PHONE, ask, button, enter, heading, mail_to
-from tests.panel import first_shown
+from tests.support.panel import first_shown
 
 
 def test_a_guest_breaks_the_tie(page, browse, smtp, panel):

@@ -2,8 +2,8 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import ask, button, heading
 from tests.browser.tour import Tour
-from tests.panel import BEST
-from tests.track.teaching import mislead, pairs_file
+from tests.support.panel import BEST
+from tests.tournaments.track_record.teaching import mislead, pairs_file
 
 
 def choose(page, name, text):

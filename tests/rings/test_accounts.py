@@ -5,7 +5,7 @@ from django.test import Client
 
 from rings.models import Membership
 from rings.pages.accounts import setup_path
-from tests.visitors import PASSWORD, member
+from tests.support.visitors import PASSWORD, member
 
 ACCOUNT = {"name": "First", "email": "first@example.com", "password": PASSWORD}
 NEW = dict.fromkeys(("new_password1", "new_password2"), "battery staple 7")

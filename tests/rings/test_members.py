@@ -8,12 +8,12 @@ from django.utils import timezone
 
 from rings.experts import Invitee
 from rings.models import Invitation, Link, Membership, Team, User
-from tests.driving import drain, make_ring, play, start
-from tests.listening import first_message, next_after
-from tests.visitors import PASSWORD, copied_link, member
+from tests.support.driving import drain, make_ring, play, start
+from tests.support.listening import first_message, next_after
+from tests.support.visitors import PASSWORD, copied_link, member
+from tournaments.actions.share_links import share_run
 from tournaments.models import Run
-from tournaments.pages.sockets import NO_ACCESS
-from tournaments.sharing import share_run
+from tournaments.pages.sockets.consumers import NO_ACCESS
 
 pytestmark = pytest.mark.usefixtures("owner")
 ACCOUNT = {"name": "Ada", "password": PASSWORD}

@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from rings import ringfile
+from rings.config import ring_file
 from rings.errors import BadInput
 from rings.models import Neuron, Provider, Ring, Seat, Team
 
@@ -31,7 +31,7 @@ rings:
 
 def apply(content):
     content = content.encode() if isinstance(content, str) else content
-    return ringfile.apply(Team.default(), ringfile.read(content))
+    return ring_file.apply(Team.default(), ring_file.read(content))
 
 
 def stored():
@@ -138,4 +138,4 @@ def test_a_ring_cannot_seat_another_teams_neuron(db):
     apply(FILE)
     document = {"rings": {"theirs": {"seats": ["careful", "bold", "checker"]}}}
     with pytest.raises(BadInput, match="no neuron called “careful”"):
-        ringfile.apply(Team.objects.create(name="other"), document)
+        ring_file.apply(Team.objects.create(name="other"), document)

@@ -6,13 +6,13 @@ import pytest
 
 from judging.models import Call
 from rings.experts import Invitee
-from tests.driving import all_stored, play
-from tests.listening import first_message
-from tests.panel import SEATS, higher_text
-from tests.visitors import HTMX, Person, member, play_out, ring_with
-from tournaments.comments import add_comment
-from tournaments.history import view_of
-from tournaments.runs import cancel_run
+from tests.support.driving import all_stored, play
+from tests.support.listening import first_message
+from tests.support.panel import SEATS, higher_text
+from tests.support.visitors import HTMX, Person, member, play_out, ring_with
+from tournaments.actions.comments import add_comment
+from tournaments.actions.runs import cancel_run
+from tournaments.scheduler.stored_runs import view_of
 
 SEED = 987654321
 

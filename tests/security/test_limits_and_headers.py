@@ -3,7 +3,7 @@ import pytest
 from django.test import Client
 
 from rings.models import Invitation
-from tests.visitors import PASSWORD, member
+from tests.support.visitors import PASSWORD, member
 from tournaments.models import Run
 
 PRODUCTION = "https://verdion.example.com"

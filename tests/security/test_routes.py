@@ -9,18 +9,18 @@ from django.test import Client
 from django.urls import URLResolver, reverse
 
 from judging.models import Call
-from rings import ringfile
+from rings.config import ring_file
 from rings.experts import Invitee
-from rings.links import make_link
 from rings.models import Cluster, Expert, Provider, Stack, Team, User
+from rings.security.links import make_link
 from rings.teams import invite_member
-from tests.driving import make_ring, play
-from tests.flows.scenes import flows_of
-from tests.listening import first_message
-from tests.visitors import HTMX, Caller, Person, member, play_out, ring_with
-from tournaments.comments import add_comment
-from tournaments.files.storing import store
-from tournaments.sharing import share_run
+from tests.support.driving import make_ring, play
+from tests.support.listening import first_message
+from tests.support.visitors import HTMX, Caller, Person, member, play_out, ring_with
+from tests.tournaments.kinds.flows.scenes import flows_of
+from tournaments.actions.comments import add_comment
+from tournaments.actions.share_links import share_run
+from tournaments.files.attachments import store
 from verdion_site.urls import socket_routes, urlpatterns
 
 SITE = {"site admin"}  # who is in no team
@@ -145,7 +145,7 @@ class World:
         ada = Person(run, "ada")
         play_out(run, ada)
         plain = make_ring({"rings": {"plain": {"seats": ["ann", "bob", "cy"]}}})
-        ringfile.apply(ring.team, flows_of("plain"))
+        ring_file.apply(ring.team, flows_of("plain"))
         other_run = play(plain, guests=[Invitee("ben@example.com")])
         self.clients |= {
             "guest": ada.client,

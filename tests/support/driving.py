@@ -3,16 +3,17 @@
 from django.db import connection
 
 from judging import tasks
-from rings import ringfile, rows
+from rings.config import ring_file
+from rings.db import rows
 from rings.models import Ring, Team
-from tournaments import queue
+from tournaments.actions.runs import start_run
 from tournaments.models import Task
-from tournaments.runs import start_run
+from tournaments.scheduler import queue
 
 
 def make_ring(document, team=None):
     team = team or Team.default()
-    ringfile.apply(team, document)
+    ring_file.apply(team, document)
     return Ring.objects.get(team=team, name=next(iter(document["rings"])))
 
 

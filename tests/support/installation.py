@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psycopg
 
-from tests.waiting import wait_until
+from tests.support.waiting import wait_until
 
 SECRET = "a secret for tests, and for nothing else: 0123456789"
 

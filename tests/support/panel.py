@@ -3,7 +3,7 @@
 import threading
 from collections import defaultdict
 
-from tests.server import Reply
+from tests.support.server import Reply
 
 SEATS = ["ann", "bob", "cy", "dee"]
 BEST = "Plan 3"

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psycopg
 
-from tests.machine import program
+from tests.support.machine import program
 
 
 def free_port():

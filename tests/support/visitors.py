@@ -7,10 +7,10 @@ from html import unescape
 from django.db.models import F
 from django.test import Client
 
-from rings.api_tokens import make_token
-from rings.links import make_link
 from rings.models import Expert, Membership, Team, User
-from tests.driving import drain, make_ring
+from rings.security.api_tokens import make_token
+from rings.security.links import make_link
+from tests.support.driving import drain, make_ring
 from tournaments.models import Assignment, Event
 from tournaments.sweep import sweep
 

@@ -1,11 +1,11 @@
 """What a team says about a run. No neuron or guest reads it."""
 
-from rings import rates
+from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import User
-from rings.writing import writing
-from tournaments.advance import change
+from rings.security import rates
 from tournaments.models import Comment, Run
+from tournaments.scheduler.advance import change
 
 MAX_LENGTH = 10_000
 MAX_COMMENTS = 500

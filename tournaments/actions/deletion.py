@@ -7,14 +7,14 @@ from datetime import timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Letter, Team
-from rings.writing import writing
-from tournaments import family
-from tournaments.files import storing
+from tournaments.files import attachments
 from tournaments.models import Assignment, Attachment, Run, Task
+from tournaments.reports import tiebreak_requests
+from tournaments.scheduler import family
 from tournaments.signals import announce_change
-from tournaments.tiebreak import requests
 
 # A few at a time, so that a shortened setting never holds up the sweep.
 _AT_ONCE = 10
@@ -31,7 +31,7 @@ def delete_run(run: Run) -> None:
         announce_change(run.pk, run.team_id, timezone.now())
         files = [file["id"] for file in run.task.files]
         members = list(family.members(run).only("code", "task_id"))
-        members += requests.tiebreaks_of(run)
+        members += tiebreak_requests.tiebreaks_of(run)
         paths = [each.get_absolute_url() for each in members]
         Letter.objects.filter(state=Letter.State.OWED, path__in=paths).delete()
         Task.objects.filter(pk__in=[each.task_id for each in members]).delete()
@@ -39,12 +39,12 @@ def delete_run(run: Run) -> None:
 
 
 def delete_expired() -> None:
-    storing.clear_unused()
+    attachments.clear_unused()
     busy = _in_flight().values("family")
     for team in Team.objects.exclude(keep_days=None):
         expired = team.run_set.filter(ended_at__lt=timezone.now() - timedelta(team.keep_days or 0))
         for run in expired.filter(parent=None, breaks=None).exclude(pk__in=busy)[:_AT_ONCE]:
-            if not requests.awaited(run).exists():
+            if not tiebreak_requests.awaited(run).exists():
                 delete_run(run)
 
 

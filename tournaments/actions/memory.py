@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Team, User
 from rings.text import storable
-from rings.writing import writing
-from tournaments.kinds import kind_of
+from tournaments.kinds.registry import kind_of
 from tournaments.models import Event, Memory, Run, Task
 from tournaments.protocol.claims import overlap, words_of
 from tournaments.protocol.replies import Json, clip

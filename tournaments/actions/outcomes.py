@@ -5,14 +5,14 @@ from __future__ import annotations
 import json
 from collections import Counter, defaultdict
 
+from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import User
-from rings.tokens import digest
-from rings.writing import writing
-from tournaments.advance import change
-from tournaments.history import view_of
+from rings.security.tokens import digest
 from tournaments.models import Event, Outcome, Ruling, Run, Settlement
 from tournaments.protocol.history import Side, View, other
+from tournaments.scheduler.advance import change
+from tournaments.scheduler.stored_runs import view_of
 
 NONE_RIGHT = "none"
 

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from typing import Any
 
+from rings.db.transactions import writing
 from rings.errors import BadInput, Conflict
 from rings.models import User
-from rings.writing import writing
-from tournaments import drivers, spending
-from tournaments.advance import advance, change
-from tournaments.flows.kinds import Flow
-from tournaments.flows.wording import WAYS
+from tournaments.actions.outcomes import learn
+from tournaments.actions.settlements import checked_note
+from tournaments.kinds.flows.flow_run import Flow
+from tournaments.kinds.flows.flow_text import WAYS
 from tournaments.models import Event, Outcome, Run, Settlement
 from tournaments.protocol.flow import Ruling, Step
 from tournaments.protocol.phrases import say
-from tournaments.settling import checked_note
-from tournaments.tiebreak.requests import person_of, refuse_while_awaited
-from tournaments.track.outcomes import learn
+from tournaments.reports.tiebreak_requests import person_of, refuse_while_awaited
+from tournaments.scheduler import drivers, usage
+from tournaments.scheduler.advance import advance, change
 
 
 def stops(run: Run) -> list[Step]:
@@ -64,7 +64,7 @@ def rule(
         if run.ended:
             # The cap is no reason to turn a tie-breaker away. The flow pauses at its next call.
             if not tiebreak and any(member["kind"] == "model" for member in run.lineup.values()):
-                spending.refuse_past_cap(run.team_id)
+                usage.refuse_past_cap(run.team_id)
             run.participants.update(closed=False)
             gone = run.participants.filter(expert=None).values_list("seat", flat=True)
             change(

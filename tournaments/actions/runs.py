@@ -9,25 +9,25 @@ from typing import Any
 
 from django.utils import timezone
 
+from rings.config.lineup import Member
+from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.experts import Invitee
-from rings.lineup import Member
 from rings.models import Flow, Neuron, Ring, User
-from rings.writing import writing
-from tournaments import drivers, family, journal, spending
-from tournaments.advance import advance, change, pause, still_open
-from tournaments.convergence import memory
-from tournaments.convergence.planning import Plan, freeze_test
-from tournaments.files import storing
-from tournaments.kinds import kind_of
+from tournaments.actions import memory
+from tournaments.files import attachments
+from tournaments.intake.new_runs import check_task, start
+from tournaments.intake.panels import freeze
+from tournaments.kinds.convergence.rerun_plan import Plan, freeze_test
+from tournaments.kinds.registry import kind_of
 from tournaments.models import Assignment, Attachment, Event, Run, Task
-from tournaments.panels import freeze
 from tournaments.people.attendance import await_again, unpause
 from tournaments.protocol.phrases import Phrased, say
-from tournaments.queue import adopt
-from tournaments.reports import report
-from tournaments.starting import check_task, start
-from tournaments.tiebreak import requests
+from tournaments.reports import tiebreak_requests
+from tournaments.reports.report import report
+from tournaments.scheduler import drivers, family, journal, usage
+from tournaments.scheduler.advance import advance, change, pause, still_open
+from tournaments.scheduler.queue import adopt
 
 State = Assignment.State
 
@@ -52,7 +52,7 @@ def start_run(
         raise BadInput("Options are chosen by a Ring's judges, and not by single neurons.")
     if task.options and (idle := [guest.email for guest in guests if not guest.judges]):
         raise BadInput(f"With options nobody submits, so {idle[0]} has to judge or be left out.")
-    task.files = storing.manifest(files) if files else task.files
+    task.files = attachments.manifest(files) if files else task.files
     memory.brief(ring.team, task, use_memory)
     if test:
         subject: dict[str, Any] = {"memory": memory.for_gate(ring.team, task.text)}
@@ -89,7 +89,7 @@ def cancel_run(run: Run, user: User | None = None) -> None:
             change(each, status=Run.Status.CANCELLED, ended_at=timezone.now(), pause="", cause="")
         Event.objects.create(run=members[0], user=user, action="cancelled")
         journal.note(members[0], "cancelled")
-        for tie in requests.awaited(members[0]):
+        for tie in tiebreak_requests.awaited(members[0]):
             cancel_run(tie, user)
         if tied := members[0].breaks:
             change(family.row(tied.pk))  # Its page says who is awaited.
@@ -108,7 +108,7 @@ def resume_run(
         still_open(run)
         root = (members := family.unended(run))[0]
         if root.pause == Run.Pause.CAP:
-            spending.refuse_past_cap(root.team_id)
+            usage.refuse_past_cap(root.team_id)
         for seat in without:
             if seat not in root.lineup:
                 raise BadInput(f"This run has no “{seat}”. It seats: {', '.join(root.lineup)}.")

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from typing import Any
 
+from rings.db.transactions import writing
 from rings.errors import BadInput, Conflict
 from rings.experts import Invitee
 from rings.models import Ring, User
 from rings.text import storable
-from rings.writing import writing
-from tournaments.advance import change
-from tournaments.history import view_of
+from tournaments.actions.outcomes import learn
+from tournaments.actions.runs import start_run
 from tournaments.models import Outcome, Run, Settlement
 from tournaments.protocol.handoffs import passages
-from tournaments.reports import report
-from tournaments.runs import start_run
-from tournaments.tiebreak.requests import refuse_while_awaited
-from tournaments.track.outcomes import learn
+from tournaments.reports.report import report
+from tournaments.reports.tiebreak_requests import refuse_while_awaited
+from tournaments.scheduler.advance import change
+from tournaments.scheduler.stored_runs import view_of
 
 MAX_NOTE = 10_000
 _INHERITED_LENGTH = 24_000

@@ -6,10 +6,10 @@ from typing import Any
 
 from django.urls import reverse
 
+from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Membership, User
-from rings.tokens import digest, new_token
-from rings.writing import writing
+from rings.security.tokens import digest, new_token
 from tournaments.models import Event, Run, Share
 
 MAX_SHARES = 50

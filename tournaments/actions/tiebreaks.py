@@ -7,23 +7,23 @@ from decimal import Decimal
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
-from rings import rates
+from rings.db.transactions import writing
 from rings.errors import BadInput, Conflict
 from rings.experts import Invitee
 from rings.models import Ring, Team, User
 from rings.models.rings import DEADLINE_HOURS, MAX_DEADLINE_HOURS
+from rings.security import rates
 from rings.text import storable
-from rings.writing import writing
-from tournaments import family, settling
-from tournaments.advance import change
-from tournaments.flows import rulings
+from tournaments.actions import rulings, settlements
+from tournaments.actions.runs import cancel_run
+from tournaments.intake.new_runs import start
+from tournaments.intake.panels import Frozen, Panel
+from tournaments.kinds.tiebreak.crux import subject_for
 from tournaments.models import Event, Participant, Run
-from tournaments.panels import Frozen, Panel
 from tournaments.protocol import Seat, Spec
-from tournaments.runs import cancel_run
-from tournaments.starting import start
-from tournaments.tiebreak import requests
-from tournaments.tiebreak.brief import subject_for
+from tournaments.reports import tiebreak_requests
+from tournaments.scheduler import family
+from tournaments.scheduler.advance import change
 
 
 def ask_person(
@@ -38,13 +38,17 @@ def ask_person(
     rate: rates.Rate = rates.RUNS,
 ) -> Run:
     """Returns the tie-break's run. Asking someone who is already awaited changes nothing."""
-    email, note = _checked(email, deadline_hours), settling.checked_note(note)
+    email, note = _checked(email, deadline_hours), settlements.checked_note(note)
     with writing():
         run.refresh_from_db()
         tied = _tied(run, step)
-        if again := requests.awaited(tied).filter(participants__expert__email=email).first():
+        if (
+            again := tiebreak_requests.awaited(tied)
+            .filter(participants__expert__email=email)
+            .first()
+        ):
             return again
-        requests.refuse_while_awaited(tied)
+        tiebreak_requests.refuse_while_awaited(tied)
         known = _known_as(run.team, email)
         if known is None and not run.team.allow_guests:
             raise BadInput("This team does not allow guests. Ask a member, or one of its experts.")
@@ -62,7 +66,7 @@ def ask_person(
             subject=subject_for(tied) | {"note": note, "blind": not could_see(tied, email)},
             prepare=lambda tie: tie.participants.update(guest=known is None),
         )
-        detail = f"{requests.person_of(tie)} to break the tie"
+        detail = f"{tiebreak_requests.person_of(tie)} to break the tie"
         Event.objects.create(run=run, user=user, action="asked", detail=detail)
         change(tied)
     return tie
@@ -72,14 +76,14 @@ def withdraw(run: Run, user: User | None, step: str = "") -> None:
     with writing():
         found = [
             tie
-            for tie in requests.awaited(run)
+            for tie in tiebreak_requests.awaited(run)
             # A page gives the request's own code, so that a stale one cannot withdraw the next.
-            if step in ("", tie.code, requests.told(tie)["step"])
+            if step in ("", tie.code, tiebreak_requests.told(tie)["step"])
         ]
         if not found:
             raise Conflict("Nobody is awaited here. They may just have answered.")
         if len(found) > 1:
-            steps = ", ".join(requests.told(tie)["step"] for tie in found)
+            steps = ", ".join(tiebreak_requests.told(tie)["step"] for tie in found)
             raise BadInput(f"Say which step: {steps}.")
         cancel_run(found[0], user)
 
@@ -105,7 +109,7 @@ def _checked(email: str, deadline_hours: int) -> str:
 def _tied(run: Run, step: str) -> Run:
     """The Ring's run that ended in Rejection: this one, or that of a flow's step."""
     if run.kind != "flow":
-        settling.check_unsettled(run)
+        settlements.check_unsettled(run)
         return run
     stopped = rulings.stopped_step(run, step)
     if stopped.state != "escalated":

@@ -10,25 +10,25 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from rings import rates
+from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Team, User
-from rings.writing import writing
-from tournaments.files import reading
-from tournaments.files.packing import PIECE, unpack
+from rings.security import rates
+from tournaments.files import contents
+from tournaments.files.chunks import PIECE, unpack
 from tournaments.files.tables import sql_name
 from tournaments.models import Attachment, Piece, Task
 
 MAX_FILES = 50
 # Every request carries the small files, so there is a limit on all of them together.
-_WHOLE = 3 * reading.SMALL
+_WHOLE = 3 * contents.SMALL
 File = dict[str, Any]
 
 
 def store(team: Team, user: User | None, name: str, content: bytes) -> Attachment:
     if user:
         rates.UPLOADS.spend(user.pk)
-    found = reading.read(name, content)
+    found = contents.read(name, content)
     parts = {"text": found.text} | {str(n): table.pieces for n, table in enumerate(found.tables)}
     pieces = [Piece(part=part, first=p.first, data=p.data) for part in parts for p in parts[part]]
     for n, start in enumerate(range(0, len(content), PIECE)):
@@ -59,8 +59,8 @@ def manifest(attachments: Sequence[Attachment]) -> list[File]:
     """For `Task.files`."""
     if len(attachments) > MAX_FILES:
         raise BadInput(f"A task may have up to {MAX_FILES} files.")
-    if sum(each.about["size"] - 1 for each in attachments) > reading.MAX_BYTES:
-        raise BadInput(f"Unpacked, the files are over {reading.MAX_BYTES // 10**6} MB together.")
+    if sum(each.about["size"] - 1 for each in attachments) > contents.MAX_BYTES:
+        raise BadInput(f"Unpacked, the files are over {contents.MAX_BYTES // 10**6} MB together.")
     files: list[File] = []
     tables, room = ["lines"], _WHOLE
     for each in attachments:

@@ -17,9 +17,8 @@ from typing import Any
 
 from rings.errors import BadInput
 from rings.text import storable
-from tournaments import workbooks
-from tournaments.files import documents, tables
-from tournaments.files.packing import Packed, pack, unpack
+from tournaments.files import documents, tables, workbooks
+from tournaments.files.chunks import Packed, pack, unpack
 from tournaments.protocol.replies import clip
 
 MAX_BYTES = 100_000_000

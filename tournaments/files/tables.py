@@ -13,9 +13,9 @@ from itertools import islice
 from typing import Any
 
 from rings.text import storable
-from tournaments import delimited
+from tournaments.files import delimited
+from tournaments.files.chunks import Packed, pack, unpack
 from tournaments.files.columns import Column
-from tournaments.files.packing import Packed, pack, unpack
 
 MAX_COLUMNS = 500
 _SAMPLE = 50

@@ -13,7 +13,7 @@ from typing import Any
 
 from rings.errors import BadInput
 from rings.text import storable
-from tournaments import delimited, workbooks
+from tournaments.files import delimited, workbooks
 from tournaments.models import Task
 from tournaments.protocol.answers import normalise
 

@@ -7,7 +7,7 @@ from typing import Any
 from rings.errors import BadInput
 from tournaments.models import Run
 from tournaments.protocol.handoffs import cut, passages
-from tournaments.reports import report
+from tournaments.reports.report import report
 
 # Every call of the follow-up carries these, so they are bounded.
 _TASK_LENGTH, _SOLUTION_LENGTH, _DISSENT_LENGTH = 4_000, 8_000, 6_000

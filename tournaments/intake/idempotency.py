@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
+from rings.db.transactions import writing
 from rings.errors import BadInput, Conflict
-from rings.tokens import digest
-from rings.writing import writing
+from rings.security.tokens import digest
+from tournaments.intake.new_runs import starts_of
 from tournaments.models import IdempotencyKey, Run
-from tournaments.starting import starts_of
 
 
 def once(team_id: int, key: str | None, request: str, start: Callable[[], Run]) -> tuple[Run, bool]:

@@ -7,21 +7,21 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any
 
-from rings import rates
+from rings.config.lineup import Member
+from rings.db.transactions import writing
 from rings.errors import BadInput
-from rings.lineup import Member
 from rings.models import Expert, Ring, Seat, Team, User
 from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
+from rings.security import rates
 from rings.text import storable
-from rings.writing import writing
-from tournaments import drivers, family, journal, spending
-from tournaments.advance import advance, step
-from tournaments.files import storing
-from tournaments.kinds import KINDS
+from tournaments.files import attachments
+from tournaments.intake.options import checked_options, with_options
+from tournaments.intake.panels import Frozen, Panel
+from tournaments.kinds.registry import KINDS
 from tournaments.models import MAX_CRITERIA, MAX_TASK, Run, Task
-from tournaments.options import checked_options, with_options
-from tournaments.panels import Frozen, Panel
 from tournaments.protocol import RULES
+from tournaments.scheduler import drivers, family, journal, usage
+from tournaments.scheduler.advance import advance, step
 from tournaments.signals import task_proposed
 
 # Exports carry the seed, and JavaScript reads no larger whole number exactly.
@@ -70,7 +70,7 @@ def start(
     if abs(seed) > MAX_SEED:
         raise BadInput(f"A seed is a whole number up to {MAX_SEED}.")
     if any(seat.neuron.kind == "model" for seat in seats.values()):
-        spending.refuse_past_cap(team.pk)
+        usage.refuse_past_cap(team.pk)
     if owner:
         rate.spend(owner.pk)
         rates.INVITATIONS.spend(owner.pk, cost=sum(not seat.neuron.pk for seat in seats.values()))
@@ -90,7 +90,7 @@ def start(
             driver=drivers.current(),
             **fields,
         )
-        storing.keep_for(task)
+        attachments.keep_for(task)
         for seat in (seat for seat in seats.values() if seat.neuron.kind == "human"):
             run.participants.create(
                 seat=seat.neuron.name,

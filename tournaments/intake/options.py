@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from rings.errors import BadInput
 from rings.text import storable
+from tournaments.intake.panels import Panel
 from tournaments.models import Task
-from tournaments.panels import Panel
 from tournaments.protocol.replies import MAX_SOLUTION, Json
 from tournaments.protocol.spec import MAX_OPTIONS
 

@@ -8,14 +8,14 @@ from decimal import Decimal
 
 from pydantic import BaseModel
 
-from rings import seating
+from rings.config import seat_checks
 from rings.errors import BadInput
 from rings.experts import Invitee
 from rings.models import Flow, Ring, Seat
 from tournaments import protocol
 from tournaments.protocol.flow import FlowSpec
 from tournaments.protocol.replies import Json
-from tournaments.track.weights import record_by_topic, weighing_of
+from tournaments.track_record.weights import record_by_topic, weighing_of
 
 MAX_GUESTS = 6
 
@@ -105,7 +105,7 @@ def freeze_ring(ring: Ring, guests: Sequence[Invitee] = (), taken: Sequence[str]
 
 def _spec(ring: Ring, seats: Sequence[Seat], weights: dict[str, int]) -> protocol.Spec:
     """Guests, whose seats are not stored, come on top of a Ring that can run without them."""
-    if fault := seating.fault(ring, [seat for seat in seats if seat.pk]):
+    if fault := seat_checks.fault(ring, [seat for seat in seats if seat.pk]):
         raise BadInput(f"The Ring “{ring}” cannot run. {fault}")
     rules = {name: getattr(ring, name) for name in ("wins", "rounds", "self_judging", "revision")}
     rules |= {"steps": ring.steps, "auditor": ring.auditor.name if ring.auditor else ""}
@@ -134,6 +134,6 @@ def _with_guests(ring: Ring, guests: Sequence[Invitee], taken: Sequence[str]) ->
     for guest in guests:
         names = {str(ring.auditor), str(ring.editor), *(seat.neuron.name for seat in seats)}
         seats.append(guest.seat(ring, {*taken, *names}))
-    if twice := seating.seated_twice(seats):
+    if twice := seat_checks.seated_twice(seats):
         raise BadInput(twice)
     return seats

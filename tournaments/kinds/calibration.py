@@ -10,24 +10,26 @@ from typing import Any
 
 from rings.errors import BadInput
 from rings.models import Ring
-from tournaments import marks, sheets, wording
+from tournaments.actions.outcomes import pair_key
+from tournaments.files import task_rows
+from tournaments.files.task_rows import TaskRow
+from tournaments.intake.panels import Frozen, freeze_ring
+from tournaments.kinds import rowwise
+from tournaments.kinds.polled import Polled
 from tournaments.models import Outcome, Row, Run
-from tournaments.panels import Frozen, freeze_ring
-from tournaments.polling import Polled
 from tournaments.protocol.polls import all_gaps, play_pair
 from tournaments.protocol.replies import MAX_SOLUTION, Json
-from tournaments.sheets import TaskRow
-from tournaments.track import rowwise
-from tournaments.track.odds import Share
-from tournaments.track.outcomes import pair_key
-from tournaments.track.weights import explanation, weighing_of
+from tournaments.reports import sentences
+from tournaments.text import markup
+from tournaments.track_record.odds import Share
+from tournaments.track_record.weights import explanation, weighing_of
 
 # These cost about as many calls as one run, so each such lot gets the Ring's budget.
 _PAIRS_A_BUDGET = 5
 
 
 def read_pairs(content: bytes) -> list[TaskRow]:
-    rows = sheets.read(content, ("task", "a", "b", "better"), rowwise.MAX_ROWS, "pair")
+    rows = task_rows.read(content, ("task", "a", "b", "better"), rowwise.MAX_ROWS, "pair")
     labels: dict[str, TaskRow] = {}
     for row in map(_checked, rows):
         first = labels.setdefault(_key(row)[:-1], row)
@@ -120,7 +122,7 @@ class Calibration(rowwise.Rowwise):
                 "No vote",
                 "Right, of its votes",
             ]
-            yield marks.table([header, *map(_line, weighing_of(run.ring).judges)])
+            yield markup.table([header, *map(_line, weighing_of(run.ring).judges)])
 
     in_words = paragraphs
 
@@ -151,8 +153,8 @@ def _tally(scores: list[Json]) -> Json:
 def _line(judge: Json) -> list[str]:
     return [
         judge["name"],
-        wording.weight(judge["weight"]) + ", fixed" * judge["fixed"],
-        wording.weight(judge["before"]),
+        sentences.weight(judge["weight"]) + ", fixed" * judge["fixed"],
+        sentences.weight(judge["before"]),
         *(f"{judge[name]:,}" for name in ("right", "wrong", "abstained")),
         str(Share(judge["right"], judge["right"] + judge["wrong"])),
     ]

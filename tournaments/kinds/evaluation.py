@@ -11,18 +11,20 @@ from typing import Any
 
 from rings.errors import BadInput
 from rings.models import Flow, Ring
-from tournaments import marks, sheets
-from tournaments.history import stored_replies
+from tournaments.files import task_rows
+from tournaments.files.task_rows import TaskRow
+from tournaments.intake.panels import Frozen, freeze
+from tournaments.kinds import rowwise
 from tournaments.models import Row, Run
-from tournaments.panels import Frozen, freeze
 from tournaments.protocol.polls import all_gaps
 from tournaments.protocol.replies import Json
-from tournaments.sheets import TaskRow
-from tournaments.track import comparing, rowwise
+from tournaments.scheduler.stored_runs import stored_replies
+from tournaments.text import markup
+from tournaments.track_record import contenders
 
 
 def read_tasks(content: bytes) -> list[TaskRow]:
-    return sheets.read(content, ("task",), rowwise.MAX_ROWS, "task")
+    return task_rows.read(content, ("task",), rowwise.MAX_ROWS, "task")
 
 
 def freeze_trial(ring: Ring | Flow, rows: Sequence[TaskRow]) -> Frozen:
@@ -59,12 +61,12 @@ class Evaluation(rowwise.Rowwise):
         told = _tally(run.ring_name, scores)
         scored = [score for score in scores if score["scored"]]
         for contender in told["contenders"]:
-            contender |= comparing.costs(contender, scored)
-        return told | {"summary": comparing.conclusion(told["contenders"], scored)}
+            contender |= contenders.costs(contender, scored)
+        return told | {"summary": contenders.conclusion(told["contenders"], scored)}
 
     def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
         if told["contenders"]:
-            yield marks.table([comparing.HEADER, *map(comparing.line, told["contenders"])])
+            yield markup.table([contenders.HEADER, *map(contenders.line, told["contenders"])])
             yield "Brackets are 95% intervals. A neuron alone is its first draft in the same run."
 
     in_words = paragraphs
@@ -80,9 +82,9 @@ class Evaluation(rowwise.Rowwise):
 
 def _score(cells: Json, said: Json, replies: Json) -> Json:
     drafts = {key.partition("/")[2]: r for key, r in replies.items() if key.startswith("submit/")}
-    return comparing.score(TaskRow(**cells), said["solution"], drafts) | {"gaps": said["gaps"]}
+    return contenders.score(TaskRow(**cells), said["solution"], drafts) | {"gaps": said["gaps"]}
 
 
 def _tally(ring: str, scores: list[Json]) -> Json:
     scored = [score for score in scores if score["scored"]]
-    return {"contenders": comparing.contenders(ring, scored), "gaps": all_gaps(scores)}
+    return {"contenders": contenders.contenders(ring, scored), "gaps": all_gaps(scores)}

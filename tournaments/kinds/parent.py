@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, Protocol
 
-from tournaments.kinds import Kind
+from tournaments.intake.new_runs import panel_of, spawn
+from tournaments.kinds.registry import Kind
 from tournaments.models import Run
 from tournaments.protocol.children import Child, Nursery
 from tournaments.protocol.replies import Json
-from tournaments.starting import panel_of, spawn
 
 
 class Led(Protocol):

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import ClassVar
 
-from tournaments.assigning import Seated
 from tournaments.models import Run
 from tournaments.protocol.polls import Poll
 from tournaments.protocol.replies import Json
+from tournaments.scheduler.assignments import Seated
 
 
 class Polled(Seated):

@@ -9,12 +9,12 @@ from typing import Any, ClassVar
 from rings.errors import BadInput
 from rings.models import Team
 from rings.text import storable
-from tournaments.kinds import Kind
+from tournaments.files.task_rows import TaskRow
+from tournaments.intake.new_runs import MAX_SEED, check_task, panel_of, spawn, start
+from tournaments.intake.panels import Frozen, Panel
+from tournaments.kinds.registry import Kind
 from tournaments.models import Row, Run, Task
-from tournaments.panels import Frozen, Panel
 from tournaments.protocol.replies import Json
-from tournaments.sheets import TaskRow
-from tournaments.starting import MAX_SEED, check_task, panel_of, spawn, start
 
 MAX_ROWS = 5_000
 # Keeps a step's cost the same however long the file is, and lets others' runs in between.

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from tournaments import alerts, telling, wording
-from tournaments.assigning import Seated
 from tournaments.blindness import blindfold
-from tournaments.firmness import firmness
-from tournaments.history import dump_view, store_rounds, stored_view
-from tournaments.marks import bullets
+from tournaments.intake.options import with_names
 from tournaments.models import Run, Settlement
-from tournaments.options import with_names
+from tournaments.notices import alerts
 from tournaments.protocol import Spec, State, play
 from tournaments.protocol.history import Match, View
 from tournaments.protocol.replies import Json, Reply
-from tournaments.said import said
-from tournaments.tiebreak import requests
-from tournaments.track.showings import note_showings
+from tournaments.reports import sentences, tiebreak_requests, tournament_text
+from tournaments.reports.firmness import firmness
+from tournaments.reports.tournament_data import said
+from tournaments.scheduler.assignments import Seated
+from tournaments.scheduler.stored_runs import dump_view, store_rounds, stored_view
+from tournaments.text.markup import bullets
+from tournaments.track_record.showings import note_showings
 
 _STAGES = {"audit": "Audit", "combine": "Combining the drafts", "map": "Mapping the drafts"}
 
@@ -63,16 +63,16 @@ class Tournament(Seated):
         }
 
     def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
-        yield from telling.paragraphs(told)
+        yield from tournament_text.paragraphs(told)
         yield "## Record"
         view = self.view(run)
         for round_ in view.rounds:
-            yield from (f"{wording.round_title(round_)}:", bullets(map(_line, round_.matches())))
+            yield from (f"{sentences.round_title(round_)}:", bullets(map(_line, round_.matches())))
         if view.combining and view.combining.match:
             yield from ("The combined text's final:", bullets([_line(view.combining.match)]))
 
     def in_words(self, run: Run, told: Json) -> Iterator[str]:
-        return telling.in_words(told)
+        return tournament_text.in_words(told)
 
     def record(self, run: Run) -> Json:
         return super().record(run) | {"view": dump_view(self.view(run))}
@@ -83,13 +83,13 @@ class Tournament(Seated):
 
 
 def _summary(view: View, told: Json) -> str:
-    parts = firmness(told), wording.headline(view), wording.grounds(view)
+    parts = firmness(told), sentences.headline(view), sentences.grounds(view)
     return ". ".join(filter(None, parts))
 
 
 def _line(match: Match) -> str:
-    sides = f"{wording.side(match, 'a')} against {wording.side(match, 'b')}"
-    return f"{match.kind.capitalize()}, {sides}. {wording.ending(match)}."
+    sides = f"{sentences.side(match, 'a')} against {sentences.side(match, 'b')}"
+    return f"{match.kind.capitalize()}, {sides}. {sentences.ending(match)}."
 
 
 def _stage(view: View, work: str) -> str:
@@ -101,7 +101,7 @@ def _stage(view: View, work: str) -> str:
         return "First drafts"
     latest = view.rounds[-1]
     if latest.confirming or latest.last_hearing:
-        return wording.round_title(latest)
+        return sentences.round_title(latest)
     if latest.played:
         return f"Revising after round {latest.number}"
     part = "heats" if latest.stages[-1][0].kind == "heat" else "final"
@@ -117,6 +117,6 @@ def settlement_of(run: Run) -> Json | None:
         "position": settled.position or None,
         "note": settled.note,
         "by": settled.by or None,
-        "tiebreak": settled.tiebreak and requests.told(settled.tiebreak),
+        "tiebreak": settled.tiebreak and tiebreak_requests.told(settled.tiebreak),
         "next_run": settled.next_run.code if settled.next_run else None,
     }

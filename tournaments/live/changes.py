@@ -18,9 +18,9 @@ from django.conf import settings
 from django.db import Error
 from django.utils import timezone
 
-from tournaments import relay
+from tournaments.live import relay
+from tournaments.live.relay import Notice
 from tournaments.models import Run
-from tournaments.relay import Notice
 
 LOOK_SECONDS = 0.5
 # A change is stamped before it is committed, and by the clock of another machine.

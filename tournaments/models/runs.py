@@ -9,11 +9,11 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from rings.lineup import Member
+from rings.config.lineup import Member
 from rings.models import Ring, Team, User
-from tournaments.marks import plain
 from tournaments.protocol import RULES, Spec
 from tournaments.protocol.replies import clip
+from tournaments.text.markup import plain
 
 MAX_TASK = 100_000
 MAX_CRITERIA = 10_000

@@ -6,9 +6,9 @@ import json
 
 from django.utils import timezone
 
-from rings import rows
+from rings.db import rows
 from tournaments.models import Delivery, Run
-from tournaments.reports import report
+from tournaments.reports.report import report
 
 
 def owe(run: Run) -> None:

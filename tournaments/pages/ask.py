@@ -10,13 +10,13 @@ from rings.forms import faults_on
 from rings.models import Flow, Ring
 from rings.text import storable
 from tournaments.access import open_run
-from tournaments.convergence.planning import Plan
-from tournaments.files import storing
-from tournaments.follow_ups import earlier_result
-from tournaments.forms import AskForm, ConvergenceForm, guest_forms, guests_of
+from tournaments.actions.runs import recheck, start_run
+from tournaments.files import attachments
+from tournaments.intake.follow_ups import earlier_result
+from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.models import Task
-from tournaments.pages.option_rows import option_rows, with_blanks
-from tournaments.runs import recheck, start_run
+from tournaments.pages.forms import AskForm, ConvergenceForm, guest_forms, guests_of
+from tournaments.pages.parts.option_rows import option_rows, with_blanks
 
 
 def ask(request: HttpRequest) -> HttpResponse:
@@ -45,7 +45,10 @@ def ask(request: HttpRequest) -> HttpResponse:
             task.option_names = [row.name for row in offered]
             task.context = {"earlier_result": earlier_result(earlier)} if earlier else {}
             options = {"guests": guests_of(guests), "follows_up": earlier, **form.checked()}
-            options |= {"files": storing.uploaded(team, codes), "use_memory": given["use_memory"]}
+            options |= {
+                "files": attachments.uploaded(team, codes),
+                "use_memory": given["use_memory"],
+            }
             options["test"] = form.plan()
             return redirect(start_run(given["ring"], task, owner=user, **options))
     further = ("criteria", "answer_form", "budget_usd", "budget_calls")
@@ -58,7 +61,9 @@ def ask(request: HttpRequest) -> HttpResponse:
         "options": with_blanks(offered),
         "has_options": bool(offered),
         "options_shown": max(2, len(offered)),
-        "attached": team.attachment_set.filter(code__in=codes[: storing.MAX_FILES]).order_by("pk"),
+        "attached": team.attachment_set.filter(code__in=codes[: attachments.MAX_FILES]).order_by(
+            "pk"
+        ),
         "tested": any(request.POST.get(name) for name in vars(Plan())),
         "remembers": team.memory_set.exists(),
         "has_guests": any(row.is_bound for row in guests),

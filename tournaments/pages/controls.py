@@ -12,21 +12,21 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from rings import links
 from rings.access import visitor_of
+from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import User
-from rings.pages.copying import link_to_copy
-from rings.writing import writing
-from tournaments import runs
+from rings.pages.shown_link import link_to_copy
+from rings.security import links
 from tournaments.access import Access, open_run
-from tournaments.forms import BudgetForm
-from tournaments.kinds import kind_of
+from tournaments.actions import runs
+from tournaments.kinds.registry import kind_of
 from tournaments.models import Event, Participant
-from tournaments.people import attendance, letters
+from tournaments.pages.forms import BudgetForm
+from tournaments.people import attendance, run_letters
 
 _ABOUT_A_PERSON: dict[str, Callable[[Participant, User], None]] = {
-    "nudge": letters.nudge,
+    "nudge": run_letters.nudge,
     "extend": attendance.extend,
     "go_on": attendance.go_on_without,
     "call_back": attendance.come_back,

@@ -9,8 +9,8 @@ from django_htmx.http import trigger_client_event
 from rings.access import visitor_of
 from rings.forms import faults_on
 from tournaments.access import open_run
-from tournaments.comments import add_comment, delete_comment
-from tournaments.forms import CommentForm
+from tournaments.actions.comments import add_comment, delete_comment
+from tournaments.pages.forms import CommentForm
 
 
 @require_POST

@@ -10,15 +10,13 @@ from rings.access import visitor_of
 from rings.errors import BadInput
 from rings.forms import faults_on, refuse_faults
 from rings.models import User
-from tournaments import settling
 from tournaments.access import open_run
-from tournaments.flows import rulings
-from tournaments.forms import SettleForm
+from tournaments.actions import outcomes, rulings, settlements
 from tournaments.models import Run
-from tournaments.pages.board import board
+from tournaments.pages.controls import faults_shown
+from tournaments.pages.forms import SettleForm
+from tournaments.pages.parts.board import board
 from tournaments.pages.run import draw_run
-from tournaments.pages.steering import faults_shown
-from tournaments.track import outcomes
 
 
 def settle(request: HttpRequest, code: str) -> HttpResponse:
@@ -36,12 +34,12 @@ def settle(request: HttpRequest, code: str) -> HttpResponse:
 def _go(way: str | None, run: Run, user: User, form: SettleForm) -> Run:
     given = form.cleaned_data
     if way == "choose":
-        settling.choose_position(run, user, given["position"], given["reason"])
+        settlements.choose_position(run, user, given["position"], given["reason"])
         return run
     if way == "rerun":
-        return settling.rerun(run, user, given["clarification"])
+        return settlements.rerun(run, user, given["clarification"])
     if ring := run.team.ring_set.filter(pk=given["ring"]).first():
-        return settling.pass_to_ring(run, user, ring, given["clarification"])
+        return settlements.pass_to_ring(run, user, ring, given["clarification"])
     raise BadInput("Pick the Ring to pass this to.")
 
 

@@ -10,10 +10,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from rings.access import visitor_of
-from rings.pages.copying import link_to_copy
-from tournaments import records, reports, retention, sharing
+from rings.pages.shown_link import link_to_copy
 from tournaments.access import open_run
-from tournaments.pages.steering import faults_shown
+from tournaments.actions import deletion, share_links
+from tournaments.pages.controls import faults_shown
+from tournaments.reports import records, report
 
 
 def export_json(request: HttpRequest, code: str) -> HttpResponse:
@@ -22,7 +23,7 @@ def export_json(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def export_markdown(request: HttpRequest, code: str) -> HttpResponse:
-    text = reports.markdown(open_run(visitor_of(request), code, "reads_all").run)
+    text = report.markdown(open_run(visitor_of(request), code, "reads_all").run)
     return _download(text, "text/markdown; charset=utf-8", f"{code}.md")
 
 
@@ -38,11 +39,11 @@ def shares(request: HttpRequest, code: str) -> HttpResponse:
         return render(request, "run/shares.html", {"run": access.run, "shares": made})
     with faults_shown(request):
         if "revoke" not in request.POST:
-            path = sharing.share_run(access.run, access.user)
+            path = share_links.share_run(access.run, access.user)
             words = "Anyone with it can read this run, until you revoke it. It is not shown again."
             return link_to_copy(request, path, "A read-only link", words, request.path)
         for share in (share for share in made if str(share.pk) == request.POST["revoke"]):
-            sharing.revoke_share(access.run, access.user, share.pk)
+            share_links.revoke_share(access.run, access.user, share.pk)
         messages.success(request, "That link no longer works.")
     return redirect(request.path)
 
@@ -51,7 +52,7 @@ def shares(request: HttpRequest, code: str) -> HttpResponse:
 def delete(request: HttpRequest, code: str) -> HttpResponse:
     run = open_run(visitor_of(request), code, "owns").run
     with faults_shown(request):
-        retention.delete_run(run)
+        deletion.delete_run(run)
         messages.success(request, "The run is deleted.")
         return redirect("home")
     return redirect(run)

@@ -10,10 +10,10 @@ from rings.experts import Invitee
 from rings.forms import InviteeForm, Prose, refuse_faults
 from rings.models import Team
 from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
-from tournaments.convergence.planning import RUNS, Plan
+from tournaments.actions.settlements import MAX_NOTE
+from tournaments.intake.panels import MAX_GUESTS
+from tournaments.kinds.convergence.rerun_plan import RUNS, Plan
 from tournaments.models import Task
-from tournaments.panels import MAX_GUESTS
-from tournaments.settling import MAX_NOTE
 
 
 class BudgetForm(forms.Form):

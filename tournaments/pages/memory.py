@@ -8,8 +8,8 @@ from django.views.decorators.http import require_POST
 from rings.access import open_team, visitor_of
 from rings.text import id_in
 from tournaments.access import open_run
-from tournaments.convergence import memory
-from tournaments.pages.steering import faults_shown
+from tournaments.actions import memory
+from tournaments.pages.controls import faults_shown
 
 
 def entries(request: HttpRequest, team_id: int) -> HttpResponse:

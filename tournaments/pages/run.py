@@ -14,14 +14,14 @@ from django.utils.cache import add_never_cache_headers
 
 from rings.access import experts_too, visitor_of
 from tournaments.access import Access, open_run, open_share
-from tournaments.flows.kinds import Flow
-from tournaments.forms import CommentForm, SettleForm
-from tournaments.pages import changes
-from tournaments.pages.board import board
-from tournaments.pages.findings import option_names
-from tournaments.pages.result import result
+from tournaments.kinds.flows.flow_run import Flow
+from tournaments.pages.forms import CommentForm, SettleForm
+from tournaments.pages.parts import text_diff
+from tournaments.pages.parts.board import board
+from tournaments.pages.parts.findings import option_names
+from tournaments.pages.parts.result import result
+from tournaments.pages.parts.trust import trust_in
 from tournaments.pages.tiebreak import tie_of
-from tournaments.pages.trust import trust_in
 from tournaments.protocol.history import COMBINED
 
 Page = Callable[..., HttpResponse]
@@ -91,7 +91,7 @@ def draw_solution(request: HttpRequest, access: Access, solution_id: str) -> Htt
     )
     if view.combining and found.id == COMBINED:
         before = view.solutions[view.combining.draft]
-    difference = before and changes.between(before.text, found.text)
+    difference = before and text_diff.between(before.text, found.text)
     return panel(request, access, "run/solution.html", {"solution": found, "changes": difference})
 
 

@@ -11,25 +11,38 @@ from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from tournaments import marks, wording
 from tournaments.models import title_of
-from tournaments.pages.markdown import to_html
-from tournaments.phrasebook import worded
 from tournaments.protocol.history import Missing, Round
+from tournaments.reports import sentences
+from tournaments.text import markup
+from tournaments.text.markdown_html import to_html
+from tournaments.text.phrasebook import worded
 
 register = template.Library()
 register.filter("worded", worded)
 
 for words in (
-    *(wording.count, wording.weight, wording.money, wording.cost, wording.headline),
-    *(wording.grounds, wording.ending, wording.round_title, wording.side, wording.verdict),
-    *(wording.vote, wording.move, wording.gap, wording.gist, wording.kept, title_of),
-    *(wording.map_parts, wording.map_caveat, wording.support, wording.quote, wording.uncombined),
+    *(sentences.count, sentences.weight, sentences.money, sentences.cost, sentences.headline),
+    *(
+        sentences.grounds,
+        sentences.ending,
+        sentences.round_title,
+        sentences.side,
+        sentences.verdict,
+    ),
+    *(sentences.vote, sentences.move, sentences.gap, sentences.gist, sentences.kept, title_of),
+    *(
+        sentences.map_parts,
+        sentences.map_caveat,
+        sentences.support,
+        sentences.quote,
+        sentences.uncombined,
+    ),
 ):
     register.filter(words.__name__, words)
 
 
-register.filter("pattern_in_words", wording.pattern)
+register.filter("pattern_in_words", sentences.pattern)
 
 
 @register.filter
@@ -40,7 +53,7 @@ def markdown(text: str) -> SafeString:
 @register.filter
 def plain(text: str) -> str:
     """For short fields, in which models write Markdown though nobody asked them to."""
-    return "\n".join(map(marks.plain, text.splitlines())).strip() or text
+    return "\n".join(map(markup.plain, text.splitlines())).strip() or text
 
 
 @register.filter

@@ -11,16 +11,17 @@ from django.shortcuts import redirect, render
 from rings.access import visitor_of
 from rings.errors import BadInput
 from rings.forms import InviteeForm, Prose, faults_on
-from tournaments import family
 from tournaments.access import Access, open_run
-from tournaments.history import view_of
+from tournaments.actions import tiebreaks
+from tournaments.actions.settlements import MAX_NOTE
 from tournaments.models import Run
-from tournaments.pages.steering import faults_shown
+from tournaments.pages.controls import faults_shown
 from tournaments.protocol.history import View
-from tournaments.protocol.tiebreak import leaders
-from tournaments.said import said
-from tournaments.settling import MAX_NOTE
-from tournaments.tiebreak import asking, requests, wording
+from tournaments.protocol.rules2.tiebreak import leaders
+from tournaments.reports import tiebreak_requests, tiebreak_text
+from tournaments.reports.tournament_data import said
+from tournaments.scheduler import family
+from tournaments.scheduler.stored_runs import view_of
 
 
 class TiebreakForm(forms.Form):
@@ -38,20 +39,22 @@ def ask_person(request: HttpRequest, code: str) -> HttpResponse:
         return redirect(run)
     if "withdraw" in request.POST:
         with faults_shown(request):
-            asking.withdraw(run, access.user, request.POST["withdraw"])
+            tiebreaks.withdraw(run, access.user, request.POST["withdraw"])
         return redirect(run)
     form = TiebreakForm(request.POST)
     with faults_on(form):
         if not form.is_valid():
             raise BadInput("Nobody has been asked yet. See what is marked below.")
-        tie = asking.ask_person(run, access.user, **form.cleaned_data)
+        tie = tiebreaks.ask_person(run, access.user, **form.cleaned_data)
         return redirect(f"{access.address}#tiebreak-{tie.code}")
     return render(request, "tiebreak/ask.html", {"access": access, "run": run, "form": form})
 
 
 def tie_of(access: Access, tied: Run) -> dict[str, Any]:
     """For the ways forward from a Rejection, be it a whole run's or a step's."""
-    asked = [_shown(tie) for tie in requests.tiebreaks_of(tied)] if access.reads_all else []
+    asked = (
+        [_shown(tie) for tie in tiebreak_requests.tiebreaks_of(tied)] if access.reads_all else []
+    )
     two = leaders(said(view_of(tied))) if access.rules and tied.result == "rejection" else []
     ids = f"tie-{tied.code}-%s"
     return {
@@ -79,11 +82,11 @@ def own_page(access: Access, view: View) -> dict[str, Any]:
 
 
 def _shown(tie: Run) -> dict[str, Any]:
-    request, person = requests.told(tie), tie.participants.select_related("letter").get()
+    request, person = tiebreak_requests.told(tie), tie.participants.select_related("letter").get()
     return request | {
         "tie": tie,
         "participant": person,
         "until": person.owed().values_list("due_at", flat=True).first(),
-        "outcome": wording.outcome(request),
-        "blindness": wording.blindness(request["blind"]),
+        "outcome": tiebreak_text.outcome(request),
+        "blindness": tiebreak_text.blindness(request["blind"]),
     }

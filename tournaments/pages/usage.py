@@ -10,7 +10,7 @@ from django.shortcuts import render
 
 from rings.access import open_team, visitor_of
 from tournaments.models import Usage
-from tournaments.spending import cap_reached, this_month
+from tournaments.scheduler.usage import cap_reached, this_month
 
 MONTHS_SHOWN = 24
 _SUMS = {

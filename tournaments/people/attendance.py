@@ -9,19 +9,20 @@ from typing import Any
 
 from django.utils import timezone
 
+from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Expert, User
 from rings.teams import whole_team_goes
-from rings.writing import writing
-from tournaments import drivers, family, journal, queue, wording
-from tournaments.advance import advance, change, still_open
-from tournaments.assigning import awaiting, wake
-from tournaments.kinds import kind_of
+from tournaments.kinds.registry import kind_of
 from tournaments.models import Assignment, Event, Participant, Run
-from tournaments.people import letters
+from tournaments.people import run_letters
 from tournaments.protocol.phrases import Phrased, say
 from tournaments.protocol.replies import Reply
-from tournaments.spending import Spend
+from tournaments.reports import sentences
+from tournaments.scheduler import drivers, family, journal, queue
+from tournaments.scheduler.advance import advance, change, still_open
+from tournaments.scheduler.assignments import awaiting, wake
+from tournaments.scheduler.usage import Spend
 
 State = Assignment.State
 
@@ -79,9 +80,9 @@ def extend(person: Participant, by: User) -> None:
             latest = max(assignment.due_at, timezone.now())
             assignment.due_at = latest + timedelta(hours=person.deadline_hours)
             assignment.save(update_fields=["due_at"])
-        detail = f"{person} {wording.count(person.deadline_hours, 'hour')} more"
+        detail = f"{person} {sentences.count(person.deadline_hours, 'hour')} more"
         Event.objects.create(run=run, user=by, action="gave", detail=detail)
-        letters.tell_of_extension(person, by)
+        run_letters.tell_of_extension(person, by)
 
 
 def go_on_without(person: Participant, by: User) -> None:

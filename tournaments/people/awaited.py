@@ -9,11 +9,11 @@ from itertools import product
 
 from django.db.models import F, QuerySet
 
-from tournaments import wording
-from tournaments.history import replies_of
 from tournaments.models import Assignment, Participant, Run
 from tournaments.protocol import play
 from tournaments.protocol.replies import Ballot
+from tournaments.reports import sentences
+from tournaments.scheduler.stored_runs import replies_of
 
 
 @dataclass
@@ -53,7 +53,7 @@ def roll_call(run: Run) -> list[Roll]:
         owed = [each for each in awaited if each.seat == person.seat]
         matters = [open_[_match(each.key)] for each in owed if each.work == "judge"]
         due_at = min((each.due_at for each in owed), default=None)
-        owes = wording.work(each.work for each in owed)
+        owes = sentences.work(each.work for each in owed)
         roll.append(Roll(person, owes, due_at, any(matters) if matters else None))
     return roll
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from tournaments.protocol.history import View
-from tournaments.wording import count
+from tournaments.reports.sentences import count
 
 
 def contribution(view: View, seat: str) -> list[str]:

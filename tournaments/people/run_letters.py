@@ -10,19 +10,19 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.timesince import timeuntil
 
-from rings import rates
+from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.letters import Paragraph, post, quote
 from rings.models import Expert, Letter, User
-from rings.writing import writing
-from tournaments import family
-from tournaments.advance import change
-from tournaments.history import view_of
+from rings.security import rates
 from tournaments.models import Assignment, Event, Participant, Run
 from tournaments.people.awaited import awaited_of
 from tournaments.people.contribution import contribution
 from tournaments.protocol.replies import clip
-from tournaments.reports import report
+from tournaments.reports.report import report
+from tournaments.scheduler import family
+from tournaments.scheduler.advance import change
+from tournaments.scheduler.stored_runs import view_of
 
 # Someone who has just answered is still on the page, where the next ballot appears by itself.
 STILL_THERE = timedelta(minutes=2)

@@ -1,7 +1,7 @@
 """What Verdion itself says in a record: from rules 2, a code with its facts, and never a sentence.
 
 A phrase is a JSON object, so no text of a user or a neuron can pass for one. The edges put it
-into words, in `tournaments/phrasebook.py`.
+into words, in `tournaments/text/phrasebook.py`.
 """
 
 from __future__ import annotations

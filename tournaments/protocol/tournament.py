@@ -7,16 +7,17 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeGuard
 
-from tournaments.protocol import camps, likeness, notes, outcome, plans
-from tournaments.protocol.combining import combine
+from tournaments.protocol import notes, outcome, plans
 from tournaments.protocol.draw import draw
 from tournaments.protocol.field import Field
 from tournaments.protocol.hearing import Carried, Hearing
 from tournaments.protocol.history import Corner, Match, MatchKind, Move, Result, Round, View, other
-from tournaments.protocol.mapping import map_drafts
 from tournaments.protocol.phrases import Phrased
-from tournaments.protocol.ranking import ranking
 from tournaments.protocol.replies import Audit, Draft, Gap, Reply, Revision
+from tournaments.protocol.rules2 import camps, likeness
+from tournaments.protocol.rules2.combined_text import combine
+from tournaments.protocol.rules2.draft_map import map_drafts
+from tournaments.protocol.rules2.ranking import ranking
 from tournaments.protocol.spec import Seat, Spec
 from tournaments.protocol.wants import Desk, Source, Waiting, Want
 

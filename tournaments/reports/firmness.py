@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tournaments.protocol.replies import Json, clip
-from tournaments.wording import gist
+from tournaments.reports.sentences import gist
 
 _NUMBERS = "none one two three four five six seven eight nine ten eleven twelve"
 _SHORT = 40  # An answer up to this long is said in the sentence.

@@ -8,13 +8,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from rings.errors import BadInput
-from tournaments.kinds import KINDS, kind_of
+from tournaments.kinds.registry import KINDS, kind_of
 from tournaments.models import Run
-from tournaments.phrasebook import as_coded
 from tournaments.protocol import RULES
 from tournaments.protocol.phrases import is_phrase
 from tournaments.protocol.replies import Json
-from tournaments.reports import report
+from tournaments.reports.report import report
+from tournaments.text.phrasebook import as_coded
 
 FORMAT = 1
 

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tournaments import wording
-from tournaments.kinds import kind_of
-from tournaments.marks import block, bullets, inline
+from tournaments.kinds.registry import kind_of
 from tournaments.models import Run
-from tournaments.phrasebook import as_coded, with_codes
 from tournaments.protocol.history import Missing
 from tournaments.protocol.replies import Json
-from tournaments.said import FROM_RULES_2
-from tournaments.tiebreak import requests
-from tournaments.tiebreak import wording as tie_wording
+from tournaments.reports import sentences, tiebreak_requests
+from tournaments.reports import tiebreak_text as tie_wording
+from tournaments.reports.tournament_data import FROM_RULES_2
+from tournaments.text.markup import block, bullets, inline
+from tournaments.text.phrasebook import as_coded, with_codes
 
 
 def report(run: Run, blind: bool = False) -> Json:
@@ -34,7 +33,7 @@ def report(run: Run, blind: bool = False) -> Json:
         "dissent": [],
         "gaps": [],
         **with_codes(kind_of(run).told(run, blind)),
-        "tiebreaks": [] if blind else requests.all_told(run),
+        "tiebreaks": [] if blind else tiebreak_requests.all_told(run),
         "files": [file["name"] for file in run.task.files],
         "cautions": run.subject.get("cautions", []),
         "follows_up": run.follows_up and run.follows_up.code,
@@ -63,13 +62,13 @@ def in_words(run: Run) -> str:
         *kind_of(run).in_words(run, told),
         *(f"Gap: {gap}" for gap in gaps_in(told)),
         *told["cautions"],
-        f"{wording.spend(run)}. In full: verdion export {run} --format markdown",
+        f"{sentences.spend(run)}. In full: verdion export {run} --format markdown",
     ]
     return "\n\n".join(filter(None, parts))
 
 
 def gaps_in(told: Json) -> list[str]:
-    return [wording.gap(Missing(**gap)) for gap in as_coded(told["gaps"])]
+    return [sentences.gap(Missing(**gap)) for gap in as_coded(told["gaps"])]
 
 
 def decided(told: Json) -> Iterator[str]:
@@ -110,4 +109,4 @@ def _paragraphs(run: Run, told: Json) -> Iterator[str]:
         yield from ["## Comments"] * (number == 0)
         yield inline(f"{comment.user or 'Someone'}, {comment.at:%Y-%m-%d %H:%M} UTC:")
         yield block(comment.text)
-    yield inline(f"Run {run} of {run.ring_name}, seed {run.seed}. {wording.spend(run)}.")
+    yield inline(f"Run {run} of {run.ring_name}, seed {run.seed}. {sentences.spend(run)}.")

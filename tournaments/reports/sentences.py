@@ -8,10 +8,10 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
-from tournaments.marks import plain
 from tournaments.models import Run, title_of
-from tournaments.phrasebook import words
 from tournaments.protocol.history import Match, Missing, Move, Round, Solution, View, Vote
+from tournaments.text.markup import plain
+from tournaments.text.phrasebook import words
 
 _PATTERNS = {
     "split_panel": (

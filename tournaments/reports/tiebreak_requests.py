@@ -6,8 +6,8 @@ from django.db.models import Q, QuerySet
 
 from rings.errors import Conflict
 from tournaments.models import Run
-from tournaments.phrasebook import words
 from tournaments.protocol.replies import Json
+from tournaments.text.phrasebook import words
 
 
 def tiebreaks_of(run: Run) -> QuerySet[Run]:

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tournaments import wording
-from tournaments.marks import bullets, inline, plain
-from tournaments.prose import prose
 from tournaments.protocol.replies import Json
+from tournaments.reports import sentences
+from tournaments.text.markup import bullets, inline, plain
+from tournaments.text.prose import prose
 
 
 def paragraphs(told: Json) -> Iterator[str]:
     if solution := told["solution"]:
         yield "## Answer"
         yield from _solution(solution)
-        yield from map(inline, filter(None, [wording.authorship(told), _agreeing(told)]))
+        yield from map(inline, filter(None, [sentences.authorship(told), _agreeing(told)]))
     if told["objections"]:
         yield from ("## The auditor objects", bullets(told["objections"]))
     if told.get("map"):
@@ -29,18 +29,18 @@ def in_words(told: Json) -> Iterator[str]:
     if solution := told["solution"]:
         yield from (solution["text"], f"Answer: {solution['answer']}" if solution["answer"] else "")
         yield "\n".join(line for found in solution.get("findings", []) for line in finding(found))
-        yield wording.authorship(told) if told.get("combining") else ""
+        yield sentences.authorship(told) if told.get("combining") else ""
     yield from (f"The auditor objects: {each}" for each in told["objections"] or [])
     if found := told.get("map"):
-        for title, points in wording.map_parts(found):
+        for title, points in sentences.map_parts(found):
             yield "\n".join([f"{title}:", *(f"  {_point(point, found)}" for point in points)])
         yield "\n".join(f"Would settle it: {plain(each)}" for each in found["unsettled"])
     if ranking := told.get("ranking"):
-        yield "\n".join(["Ranking:", *(f"  {_place(e)} ({wording.record(e)})" for e in ranking)])
+        yield "\n".join(["Ranking:", *(f"  {_place(e)} ({sentences.record(e)})" for e in ranking)])
         return
     for case in told["dissent"]:
         title = f"{'Dissent' if solution else 'Position'} {case['position']} ({case['author']})"
-        yield f"{title}: {wording.gist(case)}"
+        yield f"{title}: {sentences.gist(case)}"
 
 
 def finding(found: Json) -> Iterator[str]:
@@ -70,16 +70,16 @@ def _agreeing(told: Json) -> str:
 
 
 def _map(found: Json) -> Iterator[str]:
-    for title, points in wording.map_parts(found):
+    for title, points in sentences.map_parts(found):
         yield f"## {title}"
         yield "\n".join(line for point in points for line in _quoted(point, found))
     if found["unsettled"]:
         yield from ("## What would settle it", bullets(map(plain, found["unsettled"])))
-    yield inline(wording.map_caveat(found))
+    yield inline(sentences.map_caveat(found))
 
 
 def _point(point: Json, found: Json) -> str:
-    return f"{plain(point['statement'])} ({wording.support(point, found['drafts'])})"
+    return f"{plain(point['statement'])} ({sentences.support(point, found['drafts'])})"
 
 
 def _quoted(point: Json, found: Json) -> Iterator[str]:
@@ -87,11 +87,11 @@ def _quoted(point: Json, found: Json) -> Iterator[str]:
     for side in ("for", "against"):
         how = f", {side}" if point["against"] else ""
         for each in point[side]:
-            yield "  - " + inline(f"{each['author']}{how}: “{wording.quote(each['quote'])}”")
+            yield "  - " + inline(f"{each['author']}{how}: “{sentences.quote(each['quote'])}”")
 
 
 def _place(entry: Json) -> str:
-    name = entry.get("name") or wording.gist(entry)
+    name = entry.get("name") or sentences.gist(entry)
     return f"{entry['place']}{'=' if entry['tied'] else '.'} Option {entry['position']}: {name}"
 
 
@@ -100,7 +100,7 @@ def _ranking(ranking: list[Json]) -> Iterator[str]:
     if any(entry["tied"] for entry in ranking):
         yield "The ballots do not separate options that share a place, marked =."
     for entry in ranking:
-        yield from (f"### {inline(_place(entry))}", inline(f"{wording.record(entry)}."))
+        yield from (f"### {inline(_place(entry))}", inline(f"{sentences.record(entry)}."))
         yield from _reasons(entry, ("Judges in favour", "arguments"), ("Against", "criticisms"))
 
 
@@ -109,7 +109,7 @@ def _dissent(told: Json) -> Iterator[str]:
     for case in told["dissent"]:
         yield f"### Position {case['position']}"
         yield from _solution(case)
-        yield inline(wording.authorship({"solution": case}))
+        yield inline(sentences.authorship({"solution": case}))
         yield from _reasons(case, ("Judges in favour", "arguments"), ("Worth keeping", "insights"))
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from datetime import datetime
 
-from rings import rows
-from tournaments.kinds import kind_of
+from rings.db import rows
+from tournaments.kinds.registry import kind_of
 from tournaments.models import Assignment, Run
-from tournaments.phrasebook import words
+from tournaments.text.phrasebook import words
 
 State = Assignment.State
 _DOING = {

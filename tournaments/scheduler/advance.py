@@ -6,12 +6,13 @@ from typing import Any
 
 from django.utils import timezone
 
-from rings import rows
+from rings.db import rows
 from rings.errors import Conflict
 from rings.models import User
-from tournaments import alerts, family, journal, webhooks
-from tournaments.kinds import kind_of
+from tournaments.kinds.registry import kind_of
 from tournaments.models import Event, Run
+from tournaments.notices import alerts, webhook_events
+from tournaments.scheduler import family, journal
 from tournaments.signals import announce_change
 
 _TOTALS = ("calls", "unpriced_calls", "input_tokens", "output_tokens", "cost")
@@ -35,7 +36,7 @@ def pause(run: Run, kind: str, cause: str, user: User | None = None) -> None:
         Event.objects.create(run=root, user=user, action="paused", detail=cause)
         journal.note(root, "paused", pause=kind)
         alerts.paused(root, by=user)
-        webhooks.owe(root)
+        webhook_events.owe(root)
 
 
 def still_open(run: Run) -> None:
@@ -62,4 +63,4 @@ def step(run: Run, **fields: Any) -> None:
     change(run, **fields)
     journal.note(run, "finished", result=run.result, calls=run.calls)
     kind.finished(run)
-    return None if run.root_id else webhooks.owe(run)
+    return None if run.root_id else webhook_events.owe(run)

@@ -10,19 +10,19 @@ from typing import Any, Protocol
 
 from django.utils import timezone
 
-from rings import rows
-from tournaments.advance import pause
-from tournaments.briefs import brief_of
-from tournaments.history import replies_of, stored_replies
-from tournaments.kinds import Kind, kind_of
+from rings.db import rows
+from tournaments.kinds.registry import Kind, kind_of
 from tournaments.models import Assignment, Run, TrailStep
-from tournaments.phrasebook import words
 from tournaments.protocol import Spec
 from tournaments.protocol.history import View
 from tournaments.protocol.phrases import say
 from tournaments.protocol.replies import Gap, Json, Reply, dump_reply, load_reply
 from tournaments.protocol.wants import Want, shortfall
+from tournaments.scheduler.advance import pause
+from tournaments.scheduler.briefs import brief_of
+from tournaments.scheduler.stored_runs import replies_of, stored_replies
 from tournaments.signals import announce_work
+from tournaments.text.phrasebook import words
 
 
 class Played(Protocol):

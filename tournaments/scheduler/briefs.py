@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from tournaments.ballots import relabelled
-from tournaments.masking import masked
 from tournaments.models import Assignment, Run
-from tournaments.phrasebook import worded
 from tournaments.protocol.replies import Ballot, Json, Reply
 from tournaments.protocol.wants import Want
+from tournaments.text.model_names import masked
+from tournaments.text.phrasebook import worded
+from tournaments.text.remarks import relabelled
 
 _NAMES = {"draft": "the winning draft", "combined": "the combined text"}
 

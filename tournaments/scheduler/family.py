@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from django.db.models import Q, QuerySet
 
-from rings import rows
+from rings.db import rows
 from tournaments.models import Run
 
 

@@ -14,18 +14,18 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from rings import rows
-from rings.writing import also_write, writing
-from tournaments import drivers, family, journal, spending
-from tournaments.advance import advance, change, pause
-from tournaments.assigning import busy_slots, played, too_few
-from tournaments.briefs import as_readers_see
-from tournaments.history import replies_of
+from rings.db import rows
+from rings.db.transactions import also_write, writing
 from tournaments.models import Assignment, Event, Run, Task, TrailStep
-from tournaments.phrasebook import words
 from tournaments.protocol.replies import REPLY_TO, Gap, Reply, dump_reply
 from tournaments.protocol.wants import optional
-from tournaments.spending import Spend
+from tournaments.scheduler import drivers, family, journal, usage
+from tournaments.scheduler.advance import advance, change, pause
+from tournaments.scheduler.assignments import busy_slots, played, too_few
+from tournaments.scheduler.briefs import as_readers_see
+from tournaments.scheduler.stored_runs import replies_of
+from tournaments.scheduler.usage import Spend
+from tournaments.text.phrasebook import words
 
 State = Assignment.State
 # Set by a process on its way out, which then claims nothing more.
@@ -203,7 +203,7 @@ def _limit_reached(run: Run, assignment: Assignment) -> tuple[str, str] | None:
         return Run.Pause.BUDGET, f"The budget of ${root.budget_usd} is spent."
     if root.calls >= root.budget_calls:
         return Run.Pause.BUDGET, f"The budget of {root.budget_calls:,} calls is spent."
-    if _model(run, assignment) and (capped := spending.cap_reached(run.team_id)):
+    if _model(run, assignment) and (capped := usage.cap_reached(run.team_id)):
         return Run.Pause.CAP, capped
     return None
 
@@ -218,7 +218,7 @@ def _billed(assignment: Assignment, spend: Spend) -> tuple[Run, dict[str, Any]]:
     """The run as it is now, and its totals with this call added."""
     run = family.row(assignment.run_id)
     if model := _model(run, assignment):
-        spending.charge(run, model, spend)
+        usage.charge(run, model, spend)
     if spend == Spend():
         return run, {}
     rows.execute(_COST, spend.cost, assignment.pk)

@@ -7,12 +7,12 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from rings import rows
-from tournaments.kinds import kind_of
+from rings.db import rows
+from tournaments.kinds.registry import kind_of
 from tournaments.models import Round, Run
-from tournaments.phrasebook import words
 from tournaments.protocol.history import View
 from tournaments.protocol.replies import Reply, load_reply
+from tournaments.text.phrasebook import words
 
 _VIEW = TypeAdapter(View)
 _REPLIES = """SELECT "key", reply FROM tournaments_assignment

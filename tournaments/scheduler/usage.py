@@ -13,11 +13,11 @@ from decimal import Decimal
 from django.db.models import Sum
 from django.utils import timezone
 
-from rings import rows
+from rings.db import rows
 from rings.errors import BadInput
 from rings.models import Team
-from tournaments import wording
 from tournaments.models import Run
+from tournaments.reports import sentences
 
 _CAPPED = "SELECT 1 FROM rings_team WHERE id = %s AND COALESCE(cap_usd, cap_unpriced_calls) >= 0"
 _CHARGE = """INSERT INTO tournaments_usage AS so_far
@@ -57,7 +57,7 @@ def cap_reached(team_id: int) -> str | None:
     if team.cap_usd is not None and round(spent["usd"], 8) >= team.cap_usd:
         cap = f"${team.cap_usd:,}"
     elif team.cap_unpriced_calls is not None and spent["unpriced"] >= team.cap_unpriced_calls:
-        cap = f"{wording.count(team.cap_unpriced_calls, 'call')} of unknown price"
+        cap = f"{sentences.count(team.cap_unpriced_calls, 'call')} of unknown price"
     else:
         return None
     return f"The team has reached its cap of {cap} for this month. An admin can raise it."

@@ -7,7 +7,7 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from tournaments.marks import block
+from tournaments.text.markup import block
 
 _READER = MarkdownIt("commonmark", {"html": True}).enable("table")
 _AS_TEXT = MarkdownIt("commonmark", {"html": False}).enable("table")

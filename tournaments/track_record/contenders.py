@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from decimal import Decimal
 
-from tournaments import wording
+from tournaments.files.task_rows import TaskRow
 from tournaments.protocol.answers import Answer, normalise
 from tournaments.protocol.replies import Json
-from tournaments.sheets import TaskRow
-from tournaments.track.odds import Share, mean, tail
+from tournaments.reports import sentences
+from tournaments.track_record.odds import Share, mean, tail
 
 HEADER = ["", "Right when it answers", "Answers", "Right, of all", "Calls a task", "Cost a task"]
 
@@ -75,7 +75,7 @@ def conclusion(found: list[Json], scores: list[Json]) -> str | None:
         return None
     ring, *rivals = found
     answered = [score for score in scores if score["ring"] is not None]
-    said = f"“{ring['name']}” answered {len(answered):,} of {wording.count(len(scores), 'task')}"
+    said = f"“{ring['name']}” answered {len(answered):,} of {sentences.count(len(scores), 'task')}"
     if not answered:
         return f"{said}."
     said += f", and was right in {ring['right']['hits']:,}."
@@ -112,7 +112,7 @@ def spend(contender: Json) -> tuple[str, str]:
         return middle if low == high else f"{middle} ({low}–{high})"
 
     calls, usd = contender["calls"], contender["cost_usd"]
-    cost = usd and spread([wording.money(Decimal(str(amount))) for amount in usd.values()])
+    cost = usd and spread([sentences.money(Decimal(str(amount))) for amount in usd.values()])
     return spread([f"{number:.1f}" for number in calls.values()]), cost or "unknown"
 
 

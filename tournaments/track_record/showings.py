@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from rings import rows
+from rings.db import rows
 from tournaments.models import Run, Showing
 from tournaments.protocol.history import View
 

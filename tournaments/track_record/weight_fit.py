@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from tournaments.track.odds import tail
+from tournaments.track_record.odds import tail
 
 # A judge heard on this many pairs has its fitted weight in full, and on fewer, that share of it.
 FULL_TRUST = 40

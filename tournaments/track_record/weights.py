@@ -8,12 +8,12 @@ from decimal import Decimal
 
 from django.db.models import Count, Max, Q, QuerySet
 
+from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Ring, Seat
-from rings.writing import writing
-from tournaments import wording
 from tournaments.models import Outcome, Weighing
 from tournaments.protocol.replies import Json
+from tournaments.reports import sentences
 
 # With fewer, even a good judge is unlikely to beat chance, so failing to says nothing.
 ENOUGH_TO_TELL = 20
@@ -76,7 +76,7 @@ def set_aside(outcomes: QuerySet[Outcome], counts: bool = False) -> None:
 
 
 def explanation(weighing: Weighing) -> str:
-    pairs = wording.count(weighing.pairs, "known pair")
+    pairs = sentences.count(weighing.pairs, "known pair")
     if weighing.finding == Finding.LEARNED:
         return f"The weights are learned from {pairs}."
     if weighing.finding == Finding.TOO_FEW:
@@ -100,7 +100,7 @@ def _weigh(ring: Ring, seats: Sequence[Seat], basis: Json, last: Weighing | None
     configured = [int(seat.weight * 1000) for seat in seats]
     finding, weights = Finding.NO_OUTCOMES, None
     if pairs and any(configured):
-        from tournaments.track.fitting import Judge, fit  # SciPy is slow to load.
+        from tournaments.track_record.weight_fit import Judge, fit  # SciPy is slow to load.
 
         # A person is never calibrated, so could not earn a weight back. Recusal needs stand-ins.
         judges = [
@@ -130,7 +130,7 @@ def _changes(before: Json, now: Json) -> Iterator[str]:
         then, since = (basis["outcomes"].get(source, [0, 0]) for basis in (before, now))
         noun = source.label.lower()
         if more := since[0] - then[0]:
-            yield f"{wording.count(abs(more), noun)} {'added' if more > 0 else 'set aside'}."
+            yield f"{sentences.count(abs(more), noun)} {'added' if more > 0 else 'set aside'}."
         elif then != since:
             yield f"A {noun} changed."
     for name, (identity, weight, fixed) in now["judges"].items():
@@ -140,7 +140,7 @@ def _changes(before: Json, now: Json) -> Iterator[str]:
             yield f"{name} has another model, prompt or address, so its record starts afresh."
         elif was[1:] != [weight, fixed]:
             how = "fixed at" if fixed else "left to learn, from"
-            yield f"{name}'s weight is {how} {wording.weight(weight)}."
+            yield f"{name}'s weight is {how} {sentences.weight(weight)}."
     yield from (f"{name} left." for name in before["judges"] if name not in now["judges"])
     if before["recused"] != now["recused"]:
         yield "Whether authors judge their own matches changed."

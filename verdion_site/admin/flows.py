@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from judging.estimates import estimate_runs
 from rings.errors import BadInput
 from rings.models import Cluster, Flow, Stack, Step
-from tournaments.panels import freeze
+from tournaments.intake.panels import freeze
 from verdion_site.admin.scoped import NamedAdmin, Rows, Scoped
 
 

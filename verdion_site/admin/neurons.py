@@ -8,12 +8,12 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from judging.failures import Failure
-from judging.probing import probe_neuron
+from judging.worker.probe import probe_neuron
 from rings.access import user_of
-from rings.keys import validate_key
-from rings.lineup import Member
+from rings.config.lineup import Member
+from rings.config.presets import HOSTED
 from rings.models import Neuron, Provider
-from rings.presets import HOSTED
+from rings.security.keys import validate_key
 from verdion_site.admin.scoped import NamedAdmin
 
 # What could send a task or a key elsewhere, or read the server's environment.

@@ -9,8 +9,8 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
-from judging import delivery
 from judging.failures import Failure
+from judging.outbox import mail
 from rings.access import user_of
 from rings.models import Membership, Team, User
 from rings.signals import announce_access
@@ -90,7 +90,7 @@ class TeamAdmin(Scoped, admin.ModelAdmin):  # type: ignore[type-arg]
             "button": "Open Verdion",
         }
         try:
-            delivery.send(address, content, reverse("home"))
+            mail.send(address, content, reverse("home"))
             messages.success(request, f"The mail server accepted a message to {address}.")
         except Failure as failure:
             messages.error(request, str(failure))

@@ -8,13 +8,13 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html_join
 
-from rings import copying, seating
+from rings.config import clones, seat_checks
 from rings.models import Ring, Seat
-from tournaments.pages.trust import trust_in
-from tournaments.panels import freeze_ring
+from tournaments.intake.panels import freeze_ring
+from tournaments.pages.parts.trust import trust_in
 from tournaments.protocol import Spec
 from tournaments.protocol.luck import estimate
-from tournaments.track.weights import explanation, weighing_of
+from tournaments.track_record.weights import explanation, weighing_of
 from verdion_site.admin.scoped import NamedAdmin, Rows, Scoped
 
 PRESETS = {
@@ -43,7 +43,7 @@ class RingForm(forms.ModelForm):  # type: ignore[type-arg]
 
 class Seats(Rows):
     def fault(self, kept: list[Any]) -> str | None:
-        return seating.fault(self.instance, kept)
+        return seat_checks.fault(self.instance, kept)
 
 
 class SeatInline(Scoped, admin.TabularInline):  # type: ignore[type-arg]
@@ -80,7 +80,7 @@ class RingAdmin(NamedAdmin):
         if not ring:
             return "Save the Ring to see its luck figure and call estimate."
         seats = ring.seating()
-        if fault := seating.fault(ring, seats):
+        if fault := seat_checks.fault(ring, seats):
             return fault
         spec, weighing = Spec.model_validate(freeze_ring(ring).panel.spec), weighing_of(ring)
         trust, calls = trust_in(spec, ring.pk), estimate(spec)
@@ -98,19 +98,19 @@ class RingAdmin(NamedAdmin):
                 for judge in weighing.judges
                 if judge["weight"] != judge["configured"]
             ),
-            *seating.cautions(ring, seats),
+            *seat_checks.cautions(ring, seats),
         ]
         return format_html_join("", "<div>{}</div>", ((line,) for line in lines))
 
     @admin.action(description="Clone, with the same seats", permissions=["add"])
     def clone(self, request: HttpRequest, rings: QuerySet[Ring]) -> None:
         for ring in rings:
-            messages.success(request, f"Created “{copying.clone(ring)}”.")
+            messages.success(request, f"Created “{clones.clone(ring)}”.")
 
     @admin.action(description="Make a Stack: analysis, synthesis, evaluation", permissions=["add"])
     def stack(self, request: HttpRequest, rings: QuerySet[Ring]) -> None:
         for ring in rings:
-            made = copying.proposal_stack(ring)
+            made = clones.proposal_stack(ring)
             messages.success(
                 request, f"Created the Stack “{made}”, of three Rings with these seats."
             )

@@ -11,9 +11,9 @@ from django.utils.html import format_html
 
 from judging.models import Call
 from rings.access import visitor_of
-from tournaments import wording
 from tournaments.access import audited_runs
 from tournaments.models import Run
+from tournaments.reports import sentences
 from verdion_site.admin.scoped import Scoped
 
 _RUN = ("code", "task", "ring_name", "status", "result", "calls", "spend", "started_at")
@@ -43,7 +43,7 @@ class RunAdmin(ReadOnlyAdmin):
 
     @admin.display(description="cost")
     def spend(self, run: Run) -> str:
-        return wording.cost(run)
+        return sentences.cost(run)
 
 
 @admin.register(Call)
@@ -63,7 +63,7 @@ class CallAdmin(ReadOnlyAdmin):
 
     @admin.display(description="cost")
     def spend(self, call: Call) -> str:
-        return "unknown" if call.cost is None else wording.money(call.cost)
+        return "unknown" if call.cost is None else sentences.money(call.cost)
 
     def sent(self, call: Call) -> str:
         return _verbatim(call.request)

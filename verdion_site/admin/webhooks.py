@@ -10,8 +10,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 
-from judging import webhooks
 from judging.failures import Failure
+from judging.outbox import webhooks
 from rings.models import Webhook
 from tournaments.models import Delivery
 

@@ -17,11 +17,11 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.parser import Parser
 from ninja.security import HttpBearer
 
-from rings import rates
 from rings.access import act_as
-from rings.api_tokens import use_token
 from rings.errors import BadInput, Conflict, TooMany
 from rings.models import Token
+from rings.security import rates
+from rings.security.api_tokens import use_token
 from rings.text import storable
 from verdion_site.api.routes import router
 

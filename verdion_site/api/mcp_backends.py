@@ -6,15 +6,14 @@ import re
 
 from judging import transport
 from judging.failures import Failure
-from judging.providers import reading
+from judging.providers import loose_json
 from rings.errors import BadInput
 from rings.models import Team
-from tournaments import runs
+from tournaments.actions import runs, tiebreaks
 from tournaments.protocol.replies import Json
-from tournaments.reports import report
-from tournaments.tiebreak import asking
+from tournaments.reports.report import report
 from verdion_site.api.shapes import Question, Request, Rings
-from verdion_site.terminal import find_run
+from verdion_site.cli.terminal import find_run
 
 
 class Local:
@@ -43,7 +42,7 @@ class Local:
         return report(run)
 
     def ask_person(self, code: str, request: Request) -> Json:
-        asking.ask_person(run := find_run(self.team, code), None, **request.model_dump())
+        tiebreaks.ask_person(run := find_run(self.team, code), None, **request.model_dump())
         return report(run)
 
 
@@ -77,12 +76,12 @@ class Remote:
             reply = transport.send(method, self.url + path, headers=headers, body=body, timeout=30)
         except Failure as failure:
             raise BadInput(str(failure)) from None
-        told = reading.parse(reply.text)
+        told = loose_json.parse(reply.text)
         if reply.status >= 300 or not isinstance(told, dict):
             unknown = (
                 f"{self.url} answered with status {reply.status}, and not as Verdion's API does."
             )
-            raise BadInput(reading.string(told, "detail") or unknown)
+            raise BadInput(loose_json.string(told, "detail") or unknown)
         return told
 
 

@@ -16,7 +16,7 @@ from rings.errors import BadInput
 from rings.models.rings import DEADLINE_HOURS
 from tournaments.protocol.replies import Json
 from tournaments.protocol.spec import AnswerForm
-from verdion_site.api.reach import Reach
+from verdion_site.api.mcp_backends import Reach
 from verdion_site.api.shapes import Question, Request
 
 INSTRUCTIONS = """\

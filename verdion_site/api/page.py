@@ -8,10 +8,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from rings import api_tokens
 from rings.access import open_team, visitor_of
 from rings.forms import faults_on
-from rings.pages.copying import full_address
+from rings.pages.shown_link import full_address
+from rings.security import api_tokens
 
 
 class TokenForm(forms.Form):

@@ -4,17 +4,16 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from ninja import Header, Query, Router
 from ninja import Status as Answer
 
-from rings import rates
 from rings.access import current_membership, visitor_of
 from rings.errors import BadInput
 from rings.models import Membership, Ring, Seat
-from tournaments import idempotency, records, reports, runs, settling
+from rings.security import rates
 from tournaments.access import Access, open_run, open_runs
-from tournaments.convergence import memory
-from tournaments.files import reading, storing
-from tournaments.flows import rulings
+from tournaments.actions import memory, rulings, runs, settlements, tiebreaks
+from tournaments.files import attachments, contents
+from tournaments.intake import idempotency
 from tournaments.protocol.convergence import Verdict
-from tournaments.tiebreak import asking
+from tournaments.reports import records, report
 from verdion_site.api import shapes
 from verdion_site.api.shapes import Fault, Report
 
@@ -130,16 +129,16 @@ def settle_run(request: HttpRequest, run: str, how: shapes.Settling) -> Any:
     access = open_run(visitor_of(request), run, "rules")
     found, user = access.run, access.user
     if how.way == "choose":
-        settling.choose_position(found, user, how.position, how.note)
+        settlements.choose_position(found, user, how.position, how.note)
     elif how.way == "pass_to":
-        settling.pass_to_ring(found, user, found.team.ring_called(how.ring), how.note)
+        settlements.pass_to_ring(found, user, found.team.ring_called(how.ring), how.note)
     elif how.way == "again":
-        settling.rerun(found, user, how.note)
+        settlements.rerun(found, user, how.note)
     elif how.way == "ask":
         given = how.model_dump(include={*shapes.Request.model_fields})
-        asking.ask_person(found, user, rate=rates.API_RUNS, **given)
+        tiebreaks.ask_person(found, user, rate=rates.API_RUNS, **given)
     else:
-        asking.withdraw(found, user, how.step)
+        tiebreaks.withdraw(found, user, how.step)
     return _report(access)
 
 
@@ -160,7 +159,7 @@ def export_run(
     found = open_run(visitor_of(request), run, "reads_all").run
     if format == "json":
         return JsonResponse(records.export(found))
-    return HttpResponse(reports.markdown(found), "text/markdown; charset=utf-8")
+    return HttpResponse(report.markdown(found), "text/markdown; charset=utf-8")
 
 
 @router.post(
@@ -171,7 +170,7 @@ def upload_file(request: HttpRequest, name: str) -> Any:
     me = _me(request)
     if (request.content_type or "").startswith("multipart/"):
         raise BadInput("Send the file as the whole body, as `curl --data-binary @FILE` does.")
-    stored = storing.store(me.team, me.user, name, request.read(reading.MAX_BYTES + 1))
+    stored = attachments.store(me.team, me.user, name, request.read(contents.MAX_BYTES + 1))
     return Answer(201, stored.about | {"id": stored.code})
 
 
@@ -199,4 +198,4 @@ def _me(request: HttpRequest) -> Membership:
 
 
 def _report(access: Access) -> dict[str, Any]:
-    return reports.report(access.run, blind=access.blind)
+    return report.report(access.run, blind=access.blind)

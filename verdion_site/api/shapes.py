@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
 from typing_extensions import TypedDict
 
-from rings import seating
+from rings.config import seat_checks
 from rings.models import Ring, Team
 from rings.models.rings import DEADLINE_HOURS, MAX_BUDGET_CALLS, MAX_BUDGET_USD
-from tournaments.convergence.planning import Plan
-from tournaments.files import storing
+from tournaments.files import attachments
+from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.models import Task
 from tournaments.protocol.spec import AnswerForm
 
@@ -82,7 +82,7 @@ class Question(Check):
         return Task(text=self.task, **given)
 
     def settings(self, team: Team) -> dict[str, Any]:
-        given = {"test": self.plan(team), "files": storing.uploaded(team, self.files)}
+        given = {"test": self.plan(team), "files": attachments.uploaded(team, self.files)}
         return given | self.budget() | self.model_dump(include={"ref", "seed", "use_memory"})
 
 
@@ -233,7 +233,7 @@ class RingShown(BaseModel):
                 )
                 for seat in seats
             ],
-            fault=seating.fault(ring, seats) or None,
+            fault=seat_checks.fault(ring, seats) or None,
         )
 
 

@@ -6,14 +6,15 @@ import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 
+from rings.db.transactions import writing
 from rings.models import Flow, Ring
-from rings.writing import writing
-from tournaments import runs, sheets
+from tournaments.actions import runs
+from tournaments.files import task_rows
+from tournaments.files.task_rows import TaskRow
+from tournaments.intake.panels import freeze
+from tournaments.kinds.rowwise import check_rows
 from tournaments.models import Run
-from tournaments.panels import freeze
-from tournaments.sheets import TaskRow
-from tournaments.track.rowwise import check_rows
-from verdion_site.following import POLL_SECONDS, busy_runs
+from verdion_site.cli.run_progress import POLL_SECONDS, busy_runs
 
 # Runs under way at once. A window keeps a run's cost the same however long the file is.
 WINDOW = 100
@@ -23,7 +24,7 @@ MAX_ROWS = 100_000
 
 
 def read(content: bytes) -> list[TaskRow]:
-    return sheets.read(content, ("task",), MAX_ROWS, "task")
+    return task_rows.read(content, ("task",), MAX_ROWS, "task")
 
 
 class Batch:

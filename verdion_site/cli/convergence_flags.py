@@ -8,7 +8,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from rings.models import Team
-from tournaments.convergence.planning import RUNS, Plan
+from tournaments.kinds.convergence.rerun_plan import RUNS, Plan
 
 
 def add_options(parser: CommandParser) -> None:

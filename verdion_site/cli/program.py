@@ -6,7 +6,7 @@ import sys
 from importlib.metadata import version
 from io import TextIOWrapper
 
-from verdion_site import home
+from verdion_site.runtime import data_folder
 
 USAGE = """\
 Usage: verdion COMMAND [options]
@@ -44,16 +44,16 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     arguments = sys.argv[1:]
     if arguments in ([], ["--help"], ["-h"]):
-        return print(USAGE.format(home=home.folder()))
+        return print(USAGE.format(home=data_folder.folder()))
     if arguments == ["--version"]:
         return print(version("verdion"))
     os.environ["DJANGO_SETTINGS_MODULE"] = "verdion_site.settings"
     try:
         # Workers and servers in production keep nothing on their own disks.
         if not os.environ.get("REDIS_URL"):
-            home.create()
+            data_folder.create()
     except OSError as error:
-        print(f"Cannot keep data in {home.folder()}: {error.strerror}.", file=sys.stderr)
+        print(f"Cannot keep data in {data_folder.folder()}: {error.strerror}.", file=sys.stderr)
         sys.exit(2)
 
     # What loads now lives to the end. Searching it for garbage would slow each command by half.
@@ -68,7 +68,7 @@ def main() -> None:
     except ImproperlyConfigured as error:
         print(error, file=sys.stderr)
         sys.exit(2)
-    from verdion_site.first_use import prepare
+    from verdion_site.runtime.first_use import prepare
 
     gc.freeze()
     gc.enable()

@@ -14,12 +14,14 @@ from django.db.models import Exists, OuterRef, Q
 from rich.console import Console
 from rich.text import Text
 
-from tournaments import backlog, reports, wording
-from tournaments.activity import activities
+from tournaments.actions.runs import carry_on
 from tournaments.models import Assignment, Run
-from tournaments.runs import carry_on
-from verdion_site import embedded, terminal, working
-from verdion_site.terminal import output, plain, say
+from tournaments.reports import report, sentences
+from tournaments.scheduler import backlog
+from tournaments.scheduler.activity import activities
+from verdion_site.cli import terminal
+from verdion_site.cli.terminal import output, plain, say
+from verdion_site.runtime import embedded, worker_process
 
 POLL_SECONDS = 0.05
 _PATIENCE = 10
@@ -48,9 +50,9 @@ def tell_of_stall() -> None:
 def follow(run: Run, as_json: bool) -> NoReturn:
     watch(run)
     if as_json:
-        output(json.dumps(reports.report(run)))
+        output(json.dumps(report.report(run)))
     elif run.ended:
-        output(reports.in_words(run))
+        output(report.in_words(run))
     leave(run)
 
 
@@ -62,16 +64,16 @@ def watch(run: Run) -> None:
         _show_progress(run)
     except KeyboardInterrupt:
         say(f"Interrupted. A running server carries on with it, and so does: verdion resume {run}")
-        working.leave(terminal.INTERRUPTED)
+        worker_process.leave(terminal.INTERRUPTED)
 
 
 def leave(run: Run) -> NoReturn:
     if run.status == Run.Status.PAUSED:
         say(f"Paused. {run.cause}\n{_way_on(run)}")
-        working.leave(terminal.PAUSED)
+        worker_process.leave(terminal.PAUSED)
     # A calibration or an evaluation has no result but to finish.
     well = run.standing in ("consensus", "converged", "finished")
-    working.leave(terminal.CONSENSUS if well else terminal.OTHER_RESULT)
+    worker_process.leave(terminal.CONSENSUS if well else terminal.OTHER_RESULT)
 
 
 def _show_progress(run: Run) -> None:
@@ -90,7 +92,7 @@ def _show_progress(run: Run) -> None:
                     say(line)
             at_work = ", ".join(f"{a.seat} {a.words}" for a in now if a.state == "working")
             spinner.update(
-                Text(plain(f"{run.stage}, {wording.count(run.calls, 'call')}  {at_work}"))
+                Text(plain(f"{run.stage}, {sentences.count(run.calls, 'call')}  {at_work}"))
             )
             carry_on(run)
             time.sleep(POLL_SECONDS)

@@ -12,7 +12,7 @@ from django.conf import settings
 from django.db import close_old_connections
 
 from judging import tasks
-from verdion_site.working import start_worker
+from verdion_site.runtime.worker_process import start_worker
 
 logger = logging.getLogger(__name__)
 

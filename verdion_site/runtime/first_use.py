@@ -8,11 +8,12 @@ from django.core.management import call_command
 from django.db import close_old_connections, connection
 from django.db.migrations.executor import MigrationExecutor
 
-from judging.routing import EXAMPLE
-from rings import ringfile, rows
+from judging.starter_ring import EXAMPLE
+from rings.config import ring_file
+from rings.db import rows
+from rings.db.transactions import writing
 from rings.models import Team
-from rings.writing import writing
-from verdion_site import home
+from verdion_site.runtime import data_folder
 
 _PROGRAMS = ("nearest-neighbour", "cheapest-insertion", "sweep", "two-opt")
 STARTER = {
@@ -34,7 +35,7 @@ def prepare() -> None:
             call_command("migrate", verbosity=0, skip_checks=True)
         if not Team.objects.exists():
             with writing():
-                ringfile.apply(Team.default(), STARTER)
+                ring_file.apply(Team.default(), STARTER)
     close_old_connections()
 
 
@@ -42,7 +43,7 @@ def prepare() -> None:
 def _alone() -> Iterator[None]:
     """Processes that start together must not migrate together."""
     if not settings.POSTGRES:
-        with home.setup_lock():
+        with data_folder.setup_lock():
             yield
         return
     # The pool would keep trying, and then only say that it timed out.

@@ -10,9 +10,9 @@ from django.db import Error
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.cache import never_cache
 
-from rings import rates
 from rings.models import Team
-from tournaments import backlog
+from rings.security import rates
+from tournaments.scheduler import backlog
 
 
 @login_not_required

@@ -17,12 +17,12 @@ from django.db import DataError, connection, connections
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
-from rings import keys
+from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Provider, User, Webhook
-from rings.writing import writing
-from tournaments import drivers, queue
+from rings.security import keys
 from tournaments.models import Assignment, Run
+from tournaments.scheduler import drivers, queue
 
 _OLD = "embedded"
 _AT_ONCE = 200

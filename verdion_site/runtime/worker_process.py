@@ -18,9 +18,9 @@ from django.core.management.base import CommandParser
 from django.db import Error
 from django.urls import reverse
 
-from judging import leases
+from judging.worker import leases
 from rings.errors import BadInput
-from tournaments import queue
+from tournaments.scheduler import queue
 from tournaments.sweep import hand_back
 from verdion_site.celery import app
 

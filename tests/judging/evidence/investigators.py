@@ -2,7 +2,7 @@
 
 import re
 
-from tests.evidence.incident import SCANNER
+from tests.judging.evidence.incident import SCANNER
 
 POLICY = "The new password policy locked users out."
 SCANNING = "An outside host scanned for accounts."

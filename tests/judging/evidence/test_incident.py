@@ -3,18 +3,25 @@ import threading
 
 import pytest
 
-from rings import ringfile
-from tests.driving import play
-from tests.evidence import investigators
-from tests.evidence.incident import incident
-from tests.evidence.investigators import POLICY, SCANNING, blinkered, by_search, by_sql, finding
-from tests.panel import first_shown
-from tests.waiting import wait_until
-from tournaments import records
-from tournaments.convergence.planning import Plan
-from tournaments.files.storing import store
-from tournaments.history import view_of
-from tournaments.reports import markdown, report
+from rings.config import ring_file
+from tests.judging.evidence import investigators
+from tests.judging.evidence.incident import incident
+from tests.judging.evidence.investigators import (
+    POLICY,
+    SCANNING,
+    blinkered,
+    by_search,
+    by_sql,
+    finding,
+)
+from tests.support.driving import play
+from tests.support.panel import first_shown
+from tests.support.waiting import wait_until
+from tournaments.files.attachments import store
+from tournaments.kinds.convergence.rerun_plan import Plan
+from tournaments.reports import records
+from tournaments.reports.report import markdown, report
+from tournaments.scheduler.stored_runs import view_of
 
 
 def attach(team, megabytes):
@@ -106,7 +113,7 @@ def test_steps_are_bounded_(ring, panel, small):
 
 
 def test_the_auditors_objections_stand_on_the_result(ring, panel, small, owner, client):
-    ringfile.apply(
+    ring_file.apply(
         ring.team,
         {
             "neurons": {"eve": {"kind": "http", "url": f"{panel.server.url}/eve"}},

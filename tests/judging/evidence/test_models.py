@@ -2,13 +2,13 @@
 
 import json
 
-from tests.driving import make_ring, play
-from tests.evidence.incident import incident
-from tests.flows.scenes import make_flow
-from tests.providers.shapes import openai
-from tournaments.convergence.planning import Plan
-from tournaments.files.storing import store
-from tournaments.reports import report
+from tests.judging.evidence.incident import incident
+from tests.judging.providers.shapes import openai
+from tests.support.driving import make_ring, play
+from tests.tournaments.kinds.flows.scenes import make_flow
+from tournaments.files.attachments import store
+from tournaments.kinds.convergence.rerun_plan import Plan
+from tournaments.reports.report import report
 
 DRAFT = """Scanning
 

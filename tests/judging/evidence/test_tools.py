@@ -4,7 +4,7 @@ from judging.contract import Citation, Draft, Finding, ToolCall
 from judging.evidence import citations, index
 from judging.evidence.tools import use
 from rings.models import Team
-from tournaments.files.storing import manifest, store
+from tournaments.files.attachments import manifest, store
 
 LOG = "".join(f"{n} Größe 50% failed  {n * 10}\n" for n in range(1, 40_001))
 

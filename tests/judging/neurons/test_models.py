@@ -11,17 +11,18 @@ from judging import neurons
 from judging.contract import read_request
 from judging.failures import Unreadable
 from judging.models import Call
-from judging.neurons.asking import Asking
-from judging.probing import probe_neuron
+from judging.neurons.call_state import Asking
 from judging.prompts import BIASES
-from rings.lineup import Member
+from judging.worker.probe import probe_neuron
+from rings.config.lineup import Member
 from rings.models import Neuron, Provider
-from tests.driving import all_stored, drain, make_ring, play, start
-from tests.providers.shapes import GOOD, KEY, error, openai
-from tournaments import queue, records, reports, wording
+from tests.judging.providers.shapes import GOOD, KEY, error, openai
+from tests.support.driving import all_stored, drain, make_ring, play, start
+from tournaments.actions.runs import resume_run
 from tournaments.models import Run
 from tournaments.protocol.replies import Ballot
-from tournaments.runs import resume_run
+from tournaments.reports import records, report, sentences
+from tournaments.scheduler import queue
 
 USAGE = {"prompt_tokens": 1000, "completion_tokens": 100}
 PAIR = {"a": {"text": "Take the train."}, "b": {"text": "Fly.", "answer": "air"}}
@@ -78,7 +79,7 @@ def fields_asked(server):
 
 @pytest.mark.parametrize("api", GOOD)
 def test_a_ring_of_models_runs_in_every_wire_format(db, server, api):
-    told = reports.report(play(seat_models(server, api)))
+    told = report.report(play(seat_models(server, api)))
     assert (told["solution"]["text"], told["solution"]["author"]) == ("Idea 2", "m2")
 
 
@@ -102,8 +103,8 @@ def test_an_unknown_price_shows_as_unknown_and_calls_are_counted(db, server):
     ring = seat_models(server)
     server.play(with_usage)
     run = play(ring, budget_calls=6)
-    assert (run.pause, run.calls, wording.cost(run)) == ("budget", 6, "unknown")
-    assert reports.report(run)["cost_usd"] is None
+    assert (run.pause, run.calls, sentences.cost(run)) == ("budget", 6, "unknown")
+    assert report.report(run)["cost_usd"] is None
     assert set(Call.objects.values_list("cost", flat=True)) == {None}
 
 
@@ -132,7 +133,7 @@ def test_a_key_is_sent_and_is_in_no_table_page_log_or_export(db, server, owner, 
     ]
     shown = [client.get(page) for page in pages]
     assert {page.status_code for page in shown} == {200}
-    outputs = [json.dumps(records.export(run)), reports.markdown(run), caplog.text]
+    outputs = [json.dumps(records.export(run)), report.markdown(run), caplog.text]
     outputs += [page.text for page in shown]
     for text in outputs:
         assert KEY not in text and provider.sealed_key not in text

@@ -9,13 +9,13 @@ from importlib.metadata import EntryPoint
 import pytest
 
 from judging.contract import Ballot, Draft, Program, Unsuitable
-from judging.routing import EXAMPLE
+from judging.starter_ring import EXAMPLE
+from rings.config.programs import installed_programs
 from rings.errors import BadInput
-from rings.programs import installed_programs
-from tests.driving import make_ring, play, start
-from tests.panel import SEATS
-from tournaments.reports import report
-from verdion_site.first_use import STARTER
+from tests.support.driving import make_ring, play, start
+from tests.support.panel import SEATS
+from tournaments.reports.report import report
+from verdion_site.runtime.first_use import STARTER
 
 
 def test_requests_keep_the_contract_and_name_no_author(ring, panel):

@@ -9,14 +9,14 @@ from django.db.models import F
 from standardwebhooks import Webhook as Verifier
 from standardwebhooks import WebhookVerificationError
 
-from judging import webhooks
+from judging.outbox import webhooks
 from rings.models import Team, Webhook
-from tests.driving import drain, play, start
-from tests.panel import BEST, down
-from tests.server import FakeServer, Reply
-from tests.visitors import member, ring_with
-from tests.waiting import wait_until
-from tournaments import runs
+from tests.support.driving import drain, play, start
+from tests.support.panel import BEST, down
+from tests.support.server import FakeServer, Reply
+from tests.support.visitors import member, ring_with
+from tests.support.waiting import wait_until
+from tournaments.actions import runs
 from tournaments.models import Delivery
 
 

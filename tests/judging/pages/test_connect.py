@@ -3,7 +3,7 @@
 import pytest
 
 from rings.models import Neuron, Provider, Ring
-from tests.providers.shapes import KEY, error, openai
+from tests.judging.providers.shapes import KEY, error, openai
 
 pytestmark = pytest.mark.usefixtures("owner")
 

@@ -4,7 +4,7 @@ import pytest
 
 from judging.failures import CutOff, Failure, Unreadable
 from judging.providers import Endpoint, Exchange, Prompt, complete
-from tests.server import Reply
+from tests.support.server import Reply
 
 KEY = "sk-test-0123456789/abcdefghij"
 SCHEMA = {"type": "object", "properties": {}, "required": [], "additionalProperties": False}

@@ -4,8 +4,8 @@ import pytest
 
 from judging.providers import Endpoint, Exchange
 from judging.transport import MAX_MESSAGE_CHARS
-from tests.providers.shapes import GOOD, KEY, ask, error, failure_of, kind, openai
-from tests.server import Reply
+from tests.judging.providers.shapes import GOOD, KEY, ask, error, failure_of, kind, openai
+from tests.support.server import Reply
 
 WAIT = {"retry-after": "7"}
 SPENT = [

@@ -1,7 +1,7 @@
 import pytest
 
 from judging.providers import Endpoint, list_models
-from tests.providers.shapes import GOOD, KEY, error, failure_of, kind
+from tests.judging.providers.shapes import GOOD, KEY, error, failure_of, kind
 
 OPENAI = [
     {"id": "a"},

@@ -3,8 +3,8 @@ from decimal import Decimal
 
 import pytest
 
-from judging.prices import price
 from judging.providers import Endpoint, Exchange
+from judging.providers.prices import price
 
 USED = Exchange(input_tokens=2000, output_tokens=1000)
 OPENAI = Endpoint("openai", "https://api.openai.com/v1")

@@ -8,7 +8,16 @@ import pytest
 from judging.failures import Failure
 from judging.providers import Exchange
 from judging.providers.gemini import MAX_HOPS
-from tests.providers.shapes import GOOD, anthropic, ask, failure_of, gemini, kind, ollama, openai
+from tests.judging.providers.shapes import (
+    GOOD,
+    anthropic,
+    ask,
+    failure_of,
+    gemini,
+    kind,
+    ollama,
+    openai,
+)
 
 HALVES = [{"type": "text", "text": "Hel"}, {"type": "text", "text": "lo"}]
 THINKING = {"type": "thinking", "thinking": [{"type": "text", "text": "Hmm"}]}

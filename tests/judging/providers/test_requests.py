@@ -5,9 +5,9 @@ import json
 import pytest
 
 from judging.providers import Endpoint, Exchange
-from rings.presets import PRESETS
-from tests.providers.shapes import GOOD, KEY, SCHEMA, ask, error, failure_of, kind, openai
-from tests.server import Reply
+from rings.config.presets import PRESETS
+from tests.judging.providers.shapes import GOOD, KEY, SCHEMA, ask, error, failure_of, kind, openai
+from tests.support.server import Reply
 
 USER = {"role": "user", "content": "U"}
 MESSAGES = [{"role": "system", "content": "S"}, USER]

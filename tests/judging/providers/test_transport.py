@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from judging.transport import MAX_REPLY_BYTES, Response, failure_for, scrub, send, wait_hint
-from tests.providers.shapes import KEY, failure_of, kind
-from tests.server import Reply
+from tests.judging.providers.shapes import KEY, failure_of, kind
+from tests.support.server import Reply
 
 
 def test_json_goes_out_and_any_status_comes_back(server):

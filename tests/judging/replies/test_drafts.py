@@ -7,7 +7,7 @@ import pytest
 from judging import prompts
 from judging.contract import read_request
 from judging.failures import Unreadable
-from judging.model_replies import read_reply
+from judging.replies.model_replies import read_reply
 
 FIELDS = "SHORT ANSWER: 42\nKEY POINTS:\n- One\n- Two"
 MINE = {"text": "Mine"}

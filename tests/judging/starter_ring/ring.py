@@ -3,7 +3,7 @@
 from random import Random
 
 from judging.contract import JudgeRequest, ReviseRequest, SubmitRequest, Task, read_request
-from judging.routing.programs import CheapestInsertion, NearestNeighbour, Sweep, TwoOpt
+from judging.starter_ring.programs import CheapestInsertion, NearestNeighbour, Sweep, TwoOpt
 from tournaments.protocol import Seat, Spec
 from tournaments.protocol.tournament import play_from
 

@@ -3,8 +3,8 @@
 import pytest
 
 from judging.contract import Task, Unsuitable
-from judging.routing import EXAMPLE
-from tests.routing.ring import PROGRAMS, TwoOpt, listed, random_stops, submit
+from judging.starter_ring import EXAMPLE
+from tests.judging.starter_ring.ring import PROGRAMS, TwoOpt, listed, random_stops, submit
 
 STOPS = [("Depot", 0, 0), ("Gate 3", -3.5, 12), ("Café Nord", 4, 6.25), ("Mill", 9, -1)]
 

@@ -6,8 +6,8 @@ from itertools import combinations, pairwise, permutations
 import pytest
 from markdown_it import MarkdownIt
 
-from judging.routing import EXAMPLE
-from tests.routing.ring import (
+from judging.starter_ring import EXAMPLE
+from tests.judging.starter_ring.ring import (
     PROGRAMS,
     CheapestInsertion,
     NearestNeighbour,

@@ -11,16 +11,16 @@ from judging import prompts
 from judging.contract import read_request
 from rings.experts import Invitee
 from rings.models import Team
-from tests.driving import all_stored, drain, play, start
-from tests.listening import next_after
-from tests.panel import BEST, down, first_shown
-from tests.visitors import Person, copied_link, member, play_out
-from tournaments import settling
+from tests.support.driving import all_stored, drain, play, start
+from tests.support.listening import next_after
+from tests.support.panel import BEST, down, first_shown
+from tests.support.visitors import Person, copied_link, member, play_out
+from tournaments.actions import settlements
+from tournaments.actions.deletion import delete_expired
+from tournaments.actions.runs import resume_run
 from tournaments.models import Run
-from tournaments.records import export, verify
-from tournaments.reports import markdown
-from tournaments.retention import delete_expired
-from tournaments.runs import resume_run
+from tournaments.reports.records import export, verify
+from tournaments.reports.report import markdown
 
 pytestmark = pytest.mark.usefixtures("owner")
 
@@ -85,7 +85,7 @@ def test_a_follow_up_carries_the_result_and_the_dissent_to_every_neuron(ring, pa
 def test_a_follow_up_is_bounded_and_never_calls_a_choice_a_consensus(ring, panel, client):
     panel.on("submit", lambda seat, _: {"text": seat * 20_000})
     panel.on("judge", first_shown)
-    settling.choose_position(earlier := play(ring, "Why? " * 5000), None, "B")
+    settlements.choose_position(earlier := play(ring, "Why? " * 5000), None, "B")
     carried = follow_up(client, earlier).task.context["earlier_result"]
     assert carried["outcome"] == "The panel reached no Consensus. A person chose this position:"
     assert carried["solution"]["label"] == "B" and len(json.dumps(carried)) < 19_000
@@ -151,7 +151,7 @@ def test_deleting_leaves_no_word_of_the_run(ring, client, mail):
 def test_runs_around_a_deleted_one_still_open(ring, panel, client):
     panel.on("judge", first_shown)
     first = play(ring)
-    second = drain(settling.rerun(first, None, "Again"))
+    second = drain(settlements.rerun(first, None, "Again"))
     third = follow_up(client, second)
     client.post(f"/runs/{second}/delete/")
     assert "carried this on in a deleted run" in markdown(first)

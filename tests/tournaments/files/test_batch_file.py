@@ -1,7 +1,7 @@
 import pytest
 
 from rings.errors import BadInput
-from verdion_site import batching
+from verdion_site.cli import batches
 
 TASKS = [("Café, or tea?", "1.10", "open"), ('Say "two"\nlines', "007", "number")]
 CSV = 'task,ref,answer_form\n"Café, or tea?",1.10,\n"Say ""two""\nlines",007,number\n'
@@ -12,7 +12,7 @@ LINES = (
 
 
 def read(content):
-    rows = batching.read(content.encode() if isinstance(content, str) else content)
+    rows = batches.read(content.encode() if isinstance(content, str) else content)
     return [(row.task, row.ref, row.as_task().answer_form) for row in rows]
 
 
@@ -79,7 +79,7 @@ def test_a_wrong_file_names_the_cause(content, message):
     ],
 )
 def test_options_are_a_list_a_line_each_or_a_column_each(content):
-    (row,) = batching.read(content.encode())
+    (row,) = batches.read(content.encode())
     assert row.as_task().options == ["Tea, hot", "1.10"]
 
 
@@ -93,4 +93,4 @@ def test_options_are_a_list_a_line_each_or_a_column_each(content):
 )
 def test_options_that_cannot_be_read_name_their_line(content, cause):
     with pytest.raises(BadInput, match=f"Line .: .*{cause}"):
-        batching.read(content.encode())
+        batches.read(content.encode())

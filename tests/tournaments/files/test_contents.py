@@ -11,9 +11,9 @@ from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
 from rings.errors import BadInput
 from rings.models import Team
-from tests.files.test_pairs_file import workbook
-from tournaments.files import reading, storing
-from tournaments.files.packing import unpack
+from tests.tournaments.files.test_pairs_file import workbook
+from tournaments.files import attachments, contents
+from tournaments.files.chunks import unpack
 
 CLEAN = """when,shop name,sum,zip
 2026-03-01 14:05:00,Café,1200.5,01234
@@ -47,7 +47,7 @@ SAVED = {
 
 
 def read(name, content):
-    return reading.read(name, content.encode() if isinstance(content, str) else content)
+    return contents.read(name, content.encode() if isinstance(content, str) else content)
 
 
 def lines(found):
@@ -151,15 +151,15 @@ def test_a_file_that_cannot_be_read_is_refused_with_the_cause(name, content, mes
 def test_small_files_go_whole_and_all_together_are_limited(db, monkeypatch):
     def attach(*sizes, name="{}.md"):
         made = [
-            storing.store(Team.default(), None, name.format(n), b"a" * s)
+            attachments.store(Team.default(), None, name.format(n), b"a" * s)
             for n, s in enumerate(sizes)
         ]
-        return [bool(file["text"]) for file in storing.manifest(made)]
+        return [bool(file["text"]) for file in attachments.manifest(made)]
 
     assert attach(8_001, *[7_000] * 4, 10) == [False, True, True, True, False, True]
     with pytest.raises(BadInput, match="Two files are called"):
         attach(1, 1, name="same.md")
-    monkeypatch.setattr(reading, "MAX_BYTES", 1_000_000)
+    monkeypatch.setattr(contents, "MAX_BYTES", 1_000_000)
     with pytest.raises(BadInput, match="over 1 MB together"):
         attach(600_000, 600_000)
 

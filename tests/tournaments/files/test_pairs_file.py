@@ -5,8 +5,8 @@ import pytest
 from openpyxl import Workbook
 
 from rings.errors import BadInput
-from tournaments.track.calibration import read_pairs
-from tournaments.track.evaluation import read_tasks
+from tournaments.kinds.calibration import read_pairs
+from tournaments.kinds.evaluation import read_tasks
 
 HEADER = ["task", "a", "b", "better"]
 

@@ -4,22 +4,23 @@ from itertools import count
 
 import pytest
 
-from judging.attempts import attempt
+from judging.worker.attempts import attempt
 from rings.errors import BadInput
 from rings.models import Team
-from tests.driving import drain, play, start
-from tests.evidence.investigators import finding
-from tests.flows.scenes import flows_file, make_flow
-from tests.panel import first_shown
-from tests.server import Reply
-from tests.visitors import Caller, Person, member, ring_with
-from tournaments import queue, records, runs
-from tournaments.convergence import memory
-from tournaments.convergence.planning import Plan
-from tournaments.files.storing import store
+from tests.judging.evidence.investigators import finding
+from tests.support.driving import drain, play, start
+from tests.support.panel import first_shown
+from tests.support.server import Reply
+from tests.support.visitors import Caller, Person, member, ring_with
+from tests.tournaments.kinds.flows.scenes import flows_file, make_flow
+from tournaments.actions import memory, runs
+from tournaments.actions.deletion import delete_run
+from tournaments.files.attachments import store
+from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.models import Attachment, Memory, Piece, Run
-from tournaments.reports import report
-from tournaments.retention import delete_run
+from tournaments.reports import records
+from tournaments.reports.report import report
+from tournaments.scheduler import queue
 
 
 @pytest.fixture(autouse=True)

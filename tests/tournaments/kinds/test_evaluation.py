@@ -2,13 +2,13 @@ import json
 
 import pytest
 
-from tests.driving import drain
-from tests.panel import first_shown
-from tests.track.teaching import mislead, pairs_file
-from tournaments import records
+from tests.support.driving import drain
+from tests.support.panel import first_shown
+from tests.tournaments.track_record.teaching import mislead, pairs_file
+from tournaments.kinds.evaluation import read_tasks, start_evaluation
 from tournaments.models import Outcome
-from tournaments.reports import markdown, report
-from tournaments.track.evaluation import read_tasks, start_evaluation
+from tournaments.reports import records
+from tournaments.reports.report import markdown, report
 
 # Only ann knows that task n has the answer 1,000 n. bob and cy share a mistake, dee has its own.
 TASKS = "task,expected\n" + "".join(f'{n},"{1000 * n:,}"\n' for n in range(1, 9)) + "9,\n"

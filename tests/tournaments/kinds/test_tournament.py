@@ -6,13 +6,13 @@ from unittest.mock import patch
 import pytest
 
 from rings.errors import BadInput
-from tests import editing
-from tests.driving import drain, make_ring, play, start
-from tests.panel import down
-from tests.server import Reply
-from tournaments.files import storing
-from tournaments.records import Mismatch, export, verify
-from tournaments.reports import markdown, report
+from tests.support import editing
+from tests.support.driving import drain, make_ring, play, start
+from tests.support.panel import down
+from tests.support.server import Reply
+from tournaments.files import attachments
+from tournaments.reports.records import Mismatch, export, verify
+from tournaments.reports.report import markdown, report
 
 
 @pytest.fixture(autouse=True)
@@ -53,7 +53,7 @@ def test_what_rules_2_add_to_a_record_is_verified_too(ring, tamper):
 
 
 def test_a_run_under_way_at_the_upgrade_finishes_under_rules_1(ring, panel):
-    with patch("tournaments.starting.RULES", 1):
+    with patch("tournaments.intake.new_runs.RULES", 1):
         run = start(ring)
     for key in "rules", "options", "editor", "combine", "map":
         del run.frozen_spec[key]
@@ -132,7 +132,9 @@ def test_an_editor_who_miscopies_a_citation_is_told_once_and_then_turned_away(ri
 
     panel.on("submit", citing("No subletting", editing.agreeing))
     panel.on("combine", citing("Never ever sublet", editing.gather))
-    told = report(play(ring, files=[storing.store(ring.team, None, "lease.txt", b"No subletting")]))
+    told = report(
+        play(ring, files=[attachments.store(ring.team, None, "lease.txt", b"No subletting")])
+    )
     assert ["returned" in asked["context"] for asked in panel.asked("combine")] == [False, True]
     assert told["combining"]["fate"] == "citation_failed"
 

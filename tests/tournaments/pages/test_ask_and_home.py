@@ -4,11 +4,11 @@ from html import escape
 import pytest
 
 from rings.models import Seat
-from tests.driving import make_ring, play, start
-from tests.panel import first_shown
+from tests.support.driving import make_ring, play, start
+from tests.support.panel import first_shown
+from tournaments.actions.runs import pause_run
 from tournaments.models import Run
 from tournaments.pages.home import PAGE
-from tournaments.runs import pause_run
 
 pytestmark = pytest.mark.usefixtures("owner")
 

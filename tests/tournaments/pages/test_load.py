@@ -4,10 +4,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from tests.driving import play, start
-from tests.listening import first_message
-from tests.panel import down, first_shown
-from tests.visitors import member
+from tests.support.driving import play, start
+from tests.support.listening import first_message
+from tests.support.panel import down, first_shown
+from tests.support.visitors import member
 
 
 def queries(client, path):

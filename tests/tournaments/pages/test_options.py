@@ -5,11 +5,11 @@ import re
 import pytest
 
 from judging.estimates import estimate_runs
-from tests.driving import drain, make_ring, play
-from tests.flows.scenes import flows_of, make_flow
-from tests.panel import first_shown
+from tests.support.driving import drain, make_ring, play
+from tests.support.panel import first_shown
+from tests.tournaments.kinds.flows.scenes import flows_of, make_flow
+from tournaments.intake.panels import freeze
 from tournaments.models import Attachment, Run
-from tournaments.panels import freeze
 
 pytestmark = pytest.mark.usefixtures("owner")
 

@@ -8,14 +8,14 @@ from unittest.mock import patch
 import pytest
 from django.db import connection
 
-from tests import backups
-from tests.driving import play, start
-from tests.flows.scenes import flows_of, make_flow
-from tests.panel import down
-from tests.visitors import Person, copied_link, ring_with
-from tournaments import wording
-from tournaments.history import view_of
-from tournaments.pages import changes
+from tests.support import backups
+from tests.support.driving import play, start
+from tests.support.panel import down
+from tests.support.visitors import Person, copied_link, ring_with
+from tests.tournaments.kinds.flows.scenes import flows_of, make_flow
+from tournaments.pages.parts import text_diff
+from tournaments.reports import sentences
+from tournaments.scheduler.stored_runs import view_of
 
 pytestmark = pytest.mark.usefixtures("owner")
 
@@ -77,7 +77,7 @@ def test_a_combined_text_that_does_not_go_out_leaves_a_reason(ring, panel, clien
 
 def test_what_changed_leaves_out_long_stretches_that_did_not():
     same = " ".join(f"w{n}" for n in range(100))
-    (start, *_), change, (end, *_) = changes.between(f"{same} old {same}", f"{same} new {same}")
+    (start, *_), change, (end, *_) = text_diff.between(f"{same} old {same}", f"{same} new {same}")
     assert start.startswith("[…] w85") and change == ("", " old", " new")
     assert end.endswith("w14 […]")
 
@@ -90,7 +90,7 @@ def test_a_map_with_no_true_quote_says_so(ring, panel, client):
 
 
 def test_a_quote_loses_stray_marks_but_not_its_powers():
-    assert wording.quote("safe** up to 2**10 rows, **if") == "safe up to 2**10 rows, if"
+    assert sentences.quote("safe** up to 2**10 rows, **if") == "safe up to 2**10 rows, if"
 
 
 def test_only_a_conflicting_draft_is_dissent(ring, panel, client):
@@ -117,7 +117,7 @@ def test_a_last_hearing_has_its_bracket_and_its_matches(ring, panel, client):
     panel.on("judge", {"verdict": "tie", "same": True})
     panel.on("judge", {"verdict": "tie", "same": False}, seats=["ann"])
     panel.on("judge", {"verdict": "tie"}, seats=["bob"])
-    with patch("tournaments.protocol.likeness.mostly_same", return_value=True):
+    with patch("tournaments.protocol.rules2.likeness.mostly_same", return_value=True):
         run = play(ring)
     hearing = next(view_of(run).rounds[-1].matches())
     assert in_order(page(client, run), "Last hearing on sameness", "Hearing · Not found the same")
@@ -132,7 +132,7 @@ def test_a_vote_heard_in_one_order_says_so(ring, client):
 
 def test_a_run_under_rules_1_claims_no_agreement(ring, panel, client):
     panel.mend()
-    with patch("tournaments.starting.RULES", 1):
+    with patch("tournaments.intake.new_runs.RULES", 1):
         run = play(ring)
     shown = page(client, run)
     assert in_order(shown, "Consensus: won 2 of 2 rounds", "exactly as dee wrote it", "Dissent")

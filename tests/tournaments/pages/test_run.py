@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from tests.driving import drain, make_ring, play, start
-from tests.panel import BEST, SEATS, down, first_shown
+from tests.support.driving import drain, make_ring, play, start
+from tests.support.panel import BEST, SEATS, down, first_shown
 from tournaments.models import Run
-from tournaments.records import verify
+from tournaments.reports.records import verify
 
 pytestmark = pytest.mark.usefixtures("owner")
 

@@ -8,10 +8,10 @@ from django.test import Client
 from rings.errors import BadInput
 from rings.experts import Invitee
 from rings.models import Expert, Team
-from tests.driving import drain, play
-from tests.panel import first_shown
-from tests.visitors import Person, copied_link, play_out, ring_with
-from tournaments import settling
+from tests.support.driving import drain, play
+from tests.support.panel import first_shown
+from tests.support.visitors import Person, copied_link, play_out, ring_with
+from tournaments.actions import settlements
 from tournaments.models import Run
 
 pytestmark = pytest.mark.usefixtures("owner")
@@ -76,7 +76,7 @@ def test_running_again_keeps_the_guests_who_did_not_decline(ring, panel):
     panel.on("judge", first_shown)
     run = play(ring, guests=[Invitee(f"{n}@example.com", submits=False) for n in ("ada", "ben")])
     Person(run, "ben").attend()
-    again = settling.rerun(play_out(run, Person(run, "ada")), None, "Be brief.")
+    again = settlements.rerun(play_out(run, Person(run, "ada")), None, "Be brief.")
     assert [(p.seat, p.job) for p in again.participants.all()] == [("ada", "judge")]
 
 

@@ -5,10 +5,10 @@ from django.test import Client
 
 from rings.experts import Invitee
 from rings.models import Letter
-from tests.driving import drain, play, start
-from tests.panel import down, first_shown
-from tests.visitors import Person, member, pass_hours, play_out, ring_with
-from tournaments.runs import cancel_run, pause_run
+from tests.support.driving import drain, play, start
+from tests.support.panel import down, first_shown
+from tests.support.visitors import Person, member, pass_hours, play_out, ring_with
+from tournaments.actions.runs import cancel_run, pause_run
 
 pytestmark = pytest.mark.usefixtures("owner")
 ADA = "ada@example.com"

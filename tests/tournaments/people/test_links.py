@@ -5,12 +5,12 @@ from django.test import Client
 from django.utils import timezone
 
 from rings.experts import Invitee
-from rings.links import revoke_links
 from rings.models import Expert, Link, Team
-from tests.driving import all_stored, make_ring, play
-from tests.listening import next_after
-from tests.visitors import copied_link, member
-from tournaments.pages.sockets import NO_ACCESS
+from rings.security.links import revoke_links
+from tests.support.driving import all_stored, make_ring, play
+from tests.support.listening import next_after
+from tests.support.visitors import copied_link, member
+from tournaments.pages.sockets.consumers import NO_ACCESS
 
 ADA = Invitee("ada@example.com")
 

@@ -2,13 +2,13 @@
 
 import pytest
 
-from tests.driving import drain, play
-from tests.panel import BEST
-from tests.visitors import HTMX, Person, play_out, ring_with
+from tests.support.driving import drain, play
+from tests.support.panel import BEST
+from tests.support.visitors import HTMX, Person, play_out, ring_with
+from tournaments.actions.runs import cancel_run, pause_run
 from tournaments.people import attendance
-from tournaments.records import export, verify
-from tournaments.reports import report
-from tournaments.runs import cancel_run, pause_run
+from tournaments.reports.records import export, verify
+from tournaments.reports.report import report
 
 pytestmark = pytest.mark.usefixtures("db")
 

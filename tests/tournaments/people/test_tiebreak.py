@@ -7,19 +7,19 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from rings import rates
 from rings.experts import Invitee, remove_expert, seat_expert
 from rings.models import Expert, Team
-from tests.driving import drain, play
-from tests.flows.scenes import asked, flows_file, make_flow, ring_of, split_in
-from tests.panel import first_shown, higher_text
-from tests.visitors import Caller, Person, copied_link, member, pass_hours, ring_with
-from tournaments.follow_ups import earlier_result
+from rings.security import rates
+from tests.support.driving import drain, play
+from tests.support.panel import first_shown, higher_text
+from tests.support.visitors import Caller, Person, copied_link, member, pass_hours, ring_with
+from tests.tournaments.kinds.flows.scenes import asked, flows_file, make_flow, ring_of, split_in
+from tournaments.actions.deletion import delete_expired
+from tournaments.intake.follow_ups import earlier_result
 from tournaments.models import Outcome, Run
-from tournaments.protocol.tiebreak import leaders
-from tournaments.records import Mismatch, export, verify
-from tournaments.reports import markdown, report
-from tournaments.retention import delete_expired
+from tournaments.protocol.rules2.tiebreak import leaders
+from tournaments.reports.records import Mismatch, export, verify
+from tournaments.reports.report import markdown, report
 
 ADA = {"email": "ada@example.com", "name": "Ada", "deadline_hours": 10}
 
@@ -301,7 +301,7 @@ def test_a_request_ends_with_a_cluster_that_is_cancelled(panel, asker):
 def test_a_rejection_under_rules_1_can_be_put_to_a_person(ring, panel, asker, monkeypatch):
     panel.on("judge", first_shown)
     with monkeypatch.context() as earlier:
-        earlier.setattr("tournaments.starting.RULES", 1)
+        earlier.setattr("tournaments.intake.new_runs.RULES", 1)
         run = play(ring, owner=asker.user)
     ask(asker, run).send(verdict="a", explanation="Safer")
     assert (report(run)["rules"], report(run)["settlement"]["by"]) == (1, "Ada")

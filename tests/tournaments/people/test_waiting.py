@@ -9,15 +9,15 @@ import pytest
 from rings.errors import BadInput
 from rings.experts import Invitee, remove_expert
 from rings.models import Expert
-from tests.driving import drain, play
-from tests.panel import BEST, first_shown
-from tests.visitors import Person, member, pass_hours, play_out, ring_with
+from tests.support.driving import drain, play
+from tests.support.panel import BEST, first_shown
+from tests.support.visitors import Person, member, pass_hours, play_out, ring_with
+from tournaments.actions.runs import pause_run, resume_run
 from tournaments.people import attendance
 from tournaments.people.awaited import roll_call
 from tournaments.protocol.replies import Ballot, Draft, Revision
-from tournaments.records import export, verify
-from tournaments.reports import report
-from tournaments.runs import pause_run, resume_run
+from tournaments.reports.records import export, verify
+from tournaments.reports.report import report
 
 pytestmark = pytest.mark.usefixtures("owner")
 THREE = {"ada": {}, "ben": {}, "cai": {}}

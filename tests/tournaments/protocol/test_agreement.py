@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests.protocol.scripted import ring
-from tests.protocol.writing import drafts, fuller, of, played
-from tournaments.firmness import firmness
+from tests.tournaments.protocol.scripted import ring
+from tests.tournaments.protocol.writing import drafts, fuller, of, played
 from tournaments.protocol.replies import Ballot, Draft, Gap
-from tournaments.said import said
+from tournaments.reports.firmness import firmness
+from tournaments.reports.tournament_data import said
 
 
 def loyal(conclusions):

@@ -2,11 +2,12 @@
 
 import pytest
 
-from tests.protocol.scripted import ring
-from tests.protocol.writing import DECLINED, drafts, fuller, gather, of, played
-from tournaments.protocol import Seat, Spec, editors
+from tests.tournaments.protocol.scripted import ring
+from tests.tournaments.protocol.writing import DECLINED, drafts, fuller, gather, of, played
+from tournaments.protocol import Seat, Spec
 from tournaments.protocol.replies import Audit, Ballot, Draft, Gap
-from tournaments.said import said
+from tournaments.protocol.rules2 import editors
+from tournaments.reports.tournament_data import said
 
 
 def combined_final(ballot):

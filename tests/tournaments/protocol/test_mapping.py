@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests.protocol.scripted import ring
-from tests.protocol.writing import drafts, of, played
-from tournaments.protocol.quotes import Quotable
+from tests.tournaments.protocol.scripted import ring
+from tests.tournaments.protocol.writing import drafts, of, played
 from tournaments.protocol.replies import Ballot, Gap, Reading, Revision
-from tournaments.said import said
+from tournaments.protocol.rules2.quotes import Quotable
+from tournaments.reports.tournament_data import said
 
 
 def reading(want):

@@ -4,12 +4,12 @@ from itertools import combinations
 
 import pytest
 
-from tests.protocol.scripted import ring
-from tests.protocol.writing import played
-from tournaments.firmness import firmness
+from tests.tournaments.protocol.scripted import ring
+from tests.tournaments.protocol.writing import played
 from tournaments.protocol import Seat, Spec
 from tournaments.protocol.replies import Ballot
-from tournaments.said import said
+from tournaments.reports.firmness import firmness
+from tournaments.reports.tournament_data import said
 
 
 def lowest(want):

@@ -8,7 +8,7 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.protocol.scripted import finish, ring, step_through
+from tests.tournaments.protocol.scripted import finish, ring, step_through
 from tournaments.protocol import Seat, Spec
 from tournaments.protocol.replies import Ballot, Draft, Gap, Reading, Revision
 from tournaments.protocol.tournament import play_from

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.protocol.scripted import (
+from tests.tournaments.protocol.scripted import (
     by_text,
     finish,
     prefer,
@@ -9,7 +9,7 @@ from tests.protocol.scripted import (
     step_through,
     winning_text,
 )
-from tests.protocol.test_scenarios import for_x, judges, two_authors_and
+from tests.tournaments.protocol.test_scenarios import for_x, judges, two_authors_and
 from tournaments.protocol import Seat, Spec
 from tournaments.protocol.answers import normalise
 from tournaments.protocol.luck import estimate, luck

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.protocol.scripted import (
+from tests.tournaments.protocol.scripted import (
     consensus_percent,
     finish,
     prefer,

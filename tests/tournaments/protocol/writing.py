@@ -1,6 +1,6 @@
 """Four authors under rules 2. A draft is a conclusion, a shared point and a point of its own."""
 
-from tests.protocol.scripted import ring
+from tests.tournaments.protocol.scripted import ring
 from tournaments.protocol.replies import Ballot, Draft, Gap, Revision
 from tournaments.protocol.tournament import play_from
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from rings.errors import BadInput
-from tests.driving import play, start
-from tests.panel import first_shown
-from tournaments.records import Mismatch, export, verify
-from tournaments.reports import markdown
+from tests.support.driving import play, start
+from tests.support.panel import first_shown
+from tournaments.reports.records import Mismatch, export, verify
+from tournaments.reports.report import markdown
 
 # Never regenerate these: they hold the rules and the format that users' exports were made under.
 GOLDEN = sorted(Path(__file__).with_name("golden").glob("*.json"))

@@ -4,7 +4,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tournaments.models import title_of
-from tournaments.prose import prose
+from tournaments.text.prose import prose
 
 
 def rendered(text):

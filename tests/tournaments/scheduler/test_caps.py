@@ -5,16 +5,16 @@ from decimal import Decimal
 
 import pytest
 
-from judging.attempts import attempt
+from judging.worker.attempts import attempt
 from rings.errors import BadInput
 from rings.models import Team
-from tests.driving import drain, make_ring, play, start
-from tests.providers.shapes import openai
-from tests.visitors import member
-from tournaments import queue
+from tests.judging.providers.shapes import openai
+from tests.support.driving import drain, make_ring, play, start
+from tests.support.visitors import member
+from tournaments.actions.deletion import delete_run
+from tournaments.actions.runs import resume_run
 from tournaments.models import Run, Usage
-from tournaments.retention import delete_run
-from tournaments.runs import resume_run
+from tournaments.scheduler import queue
 
 pytestmark = pytest.mark.usefixtures("owner")
 AT_ONCE = 4

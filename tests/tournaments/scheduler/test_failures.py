@@ -7,12 +7,12 @@ from django.utils import timezone
 
 from rings.errors import BadInput
 from rings.models import Neuron
-from tests.driving import drain, make_ring, play
-from tests.panel import BEST, down, draft, higher_text
-from tests.server import Reply
-from tournaments.activity import activities
-from tournaments.reports import report
-from tournaments.runs import resume_run
+from tests.support.driving import drain, make_ring, play
+from tests.support.panel import BEST, down, draft, higher_text
+from tests.support.server import Reply
+from tournaments.actions.runs import resume_run
+from tournaments.reports.report import report
+from tournaments.scheduler.activity import activities
 
 
 def gaps(run):

@@ -9,10 +9,11 @@ from django.db import connection
 from django.utils import timezone
 
 from judging import tasks
-from tests.driving import drain, make_ring, start
-from tournaments import queue, signals
+from tests.support.driving import drain, make_ring, start
+from tournaments import signals
 from tournaments.models import Assignment
 from tournaments.protocol.replies import Ballot, Draft
+from tournaments.scheduler import queue
 
 FREE = queue.Spend()
 

@@ -2,16 +2,16 @@
 
 import pytest
 
-from judging.attempts import attempt
 from judging.models import Call
+from judging.worker.attempts import attempt
 from rings.errors import BadInput
 from rings.models import Neuron
-from tests.driving import drain, make_ring, play, start
-from tests.panel import BEST, SEATS, first_shown
-from tournaments import queue
+from tests.support.driving import drain, make_ring, play, start
+from tests.support.panel import BEST, SEATS, first_shown
+from tournaments.actions.runs import cancel_run, pause_run, resume_run
 from tournaments.models import MAX_TASK, Run, Task
-from tournaments.reports import report
-from tournaments.runs import cancel_run, pause_run, resume_run
+from tournaments.reports.report import report
+from tournaments.scheduler import queue
 
 
 def test_a_run_ends_in_consensus_and_keeps_every_call(ring, panel):

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tournaments.pages.markdown import to_html
+from tournaments.text.markdown_html import to_html
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from tournaments.masking import masked
+from tournaments.text.model_names import masked
 
 SEATED = [
     *("claude-sonnet-4-5", "openai/gpt-4o", "granite", "llama3.2:3b"),

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tournaments.ballots import relabelled
 from tournaments.protocol.replies import MAX_NOTE, Ballot
+from tournaments.text.remarks import relabelled
 
 NAMES = {"a": "position C", "b": "position A"}
 

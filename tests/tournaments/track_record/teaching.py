@@ -1,8 +1,8 @@
 """A panel in which only ann prefers the higher text, and files that say that she is right."""
 
-from tests.driving import drain
-from tests.panel import higher_text
-from tournaments.track.calibration import read_pairs, start_calibration
+from tests.support.driving import drain
+from tests.support.panel import higher_text
+from tournaments.kinds.calibration import read_pairs, start_calibration
 
 
 def lower_text(seat, request):

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from tournaments.track.fitting import Judge, fit
-from tournaments.track.odds import Share
+from tournaments.track_record.odds import Share
+from tournaments.track_record.weight_fit import Judge, fit
 
 
 def known(skills, pairs, seed=0):

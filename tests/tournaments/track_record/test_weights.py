@@ -3,17 +3,18 @@ import json
 import pytest
 
 from rings.models import Neuron
-from tests.driving import drain, make_ring, play, start
-from tests.panel import BEST, down, first_shown
-from tests.track.teaching import begin, calibrate, mislead
-from tests.visitors import member, ring_with
-from tournaments import records, runs, settling
-from tournaments.history import view_of
+from tests.support.driving import drain, make_ring, play, start
+from tests.support.panel import BEST, down, first_shown
+from tests.support.visitors import member, ring_with
+from tests.tournaments.track_record.teaching import begin, calibrate, mislead
+from tournaments.actions import runs, settlements
+from tournaments.actions.deletion import delete_run
+from tournaments.actions.outcomes import mark
 from tournaments.models import Outcome, Run, Task
-from tournaments.reports import markdown, report
-from tournaments.retention import delete_run
-from tournaments.track.outcomes import mark
-from tournaments.track.weights import weighing_of
+from tournaments.reports import records
+from tournaments.reports.report import markdown, report
+from tournaments.scheduler.stored_runs import view_of
+from tournaments.track_record.weights import weighing_of
 
 EQUAL = dict.fromkeys(["ann", "bob", "cy", "dee"], 1000)
 
@@ -162,7 +163,7 @@ def test_only_people_make_outcomes_by_marking_and_settling(ring, panel, owner, c
     assert weighing_of(ring).pairs == 0
 
     panel.on("judge", first_shown)
-    settling.choose_position(split := play(ring), owner, "A")
+    settlements.choose_position(split := play(ring), owner, "A")
     assert weighing_of(ring).reasons == ["1 settled escalation added."]
     mark(split, owner, "B")
     assert Outcome.objects.values_list("source", "position").get() == ("marked", "B")

@@ -5,11 +5,11 @@ from django.contrib import admin as django_admin
 from django.urls import reverse
 
 from rings.models import Neuron, Provider, Ring, Team, User
-from tests.driving import make_ring, play
-from tests.flows.scenes import flows_of
-from tests.pages.test_admin import act, ring_form
-from tests.providers.shapes import KEY
-from tests.visitors import member
+from tests.judging.providers.shapes import KEY
+from tests.support.driving import make_ring, play
+from tests.support.visitors import member
+from tests.tournaments.kinds.flows.scenes import flows_of
+from tests.verdion_site.admin.test_admin import act, ring_form
 
 PROVIDER = {"name": "p", "max_concurrency": 4}
 NEURON = {

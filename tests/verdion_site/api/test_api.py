@@ -6,15 +6,15 @@ import pytest
 from django.db import connection
 from django.test import Client
 
-from rings import rates
-from rings.api_tokens import make_token
 from rings.models import Team, Token
-from tests import editing
-from tests.driving import drain, play, start
-from tests.panel import BEST, SEATS, down
-from tests.visitors import Caller, member, ring_with
-from tournaments import records, reports
+from rings.security import rates
+from rings.security.api_tokens import make_token
+from tests.support import editing
+from tests.support.driving import drain, play, start
+from tests.support.panel import BEST, SEATS, down
+from tests.support.visitors import Caller, member, ring_with
 from tournaments.models import Run
+from tournaments.reports import records, report
 
 QUESTION = {"ring": "panel", "task": "Which plan?"}
 
@@ -43,7 +43,7 @@ def test_a_task_goes_in_and_the_report_of_the_commands_comes_out(api, ada, panel
     }
 
     told = api.get(f"/runs/{run}").json()
-    assert told == json.loads(json.dumps(reports.report(run)))
+    assert told == json.loads(json.dumps(report.report(run)))
     assert (told["solution"]["text"], told["ref"]) == (BEST, "q1")
     assert records.verify(api.get(f"/runs/{run}/export").json()) == "consensus"
     assert api.get(f"/runs/{run}/export?format=markdown").text.startswith("# Consensus")
@@ -211,5 +211,5 @@ def test_a_combined_answer_and_its_map_come_out_as_in_the_report(api, ring, pane
     editing.agree(panel)
     run = play(ring)
     told = api.get(f"/runs/{run}").json()
-    assert told == json.loads(json.dumps(reports.report(run)))
+    assert told == json.loads(json.dumps(report.report(run)))
     assert told["solution"]["combined"] and len(told["map"]["agreed"][0]["for"]) == 4

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import pytest
 from mcp import Client, StdioServerParameters
 
-from tests.panel import BEST, SEATS, down
+from tests.support.panel import BEST, SEATS, down
 
 TASK = {"ring": "panel", "task": "Which plan?"}
 

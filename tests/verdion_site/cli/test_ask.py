@@ -6,9 +6,9 @@ import threading
 
 import pytest
 
-from tests.panel import BEST, SEATS, down, draft, first_shown
-from tests.server import Reply
-from tests.waiting import wait_until
+from tests.support.panel import BEST, SEATS, down, draft, first_shown
+from tests.support.server import Reply
+from tests.support.waiting import wait_until
 
 
 @pytest.fixture(autouse=True)

@@ -5,9 +5,9 @@ import time
 
 import pytest
 
-from tests.panel import SEATS, down, draft, first_shown, higher_text
-from tests.server import Reply
-from tests.waiting import wait_until
+from tests.support.panel import SEATS, down, draft, first_shown, higher_text
+from tests.support.server import Reply
+from tests.support.waiting import wait_until
 
 
 def tasks(verdion, count):

@@ -11,12 +11,12 @@ from pathlib import Path
 import httpx
 import pytest
 
-from judging.routing import EXAMPLE
-from tests.installation import Installation
-from tests.machine import missing
-from tests.providers.shapes import openai
+from judging.starter_ring import EXAMPLE
+from tests.judging.providers.shapes import openai
+from tests.support.installation import Installation
+from tests.support.machine import missing
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 
 def call(*command, cwd):

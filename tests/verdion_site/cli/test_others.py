@@ -6,8 +6,8 @@ from contextlib import closing
 
 import httpx
 
-from judging.routing import EXAMPLE
-from tests.installation import Installation
+from judging.starter_ring import EXAMPLE
+from tests.support.installation import Installation
 
 
 def test_a_wrong_ring_file_exits_2_and_names_the_key(verdion, panel):

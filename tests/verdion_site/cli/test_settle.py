@@ -2,8 +2,8 @@
 
 import asyncio
 
-from tests.api.test_mcp import agent
-from tests.panel import BEST, first_shown
+from tests.support.panel import BEST, first_shown
+from tests.verdion_site.api.test_mcp import agent
 
 
 def test_a_rejection_is_settled_from_the_terminal(verdion, panel):

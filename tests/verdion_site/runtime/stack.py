@@ -18,12 +18,12 @@ from tempfile import TemporaryDirectory
 import httpx
 import yaml
 
-from tests.installation import SECRET, Installation
-from tests.machine import compose
-from tests.services import Postgres, Redis, free_port
-from tests.waiting import wait_until
+from tests.support.installation import SECRET, Installation
+from tests.support.machine import compose
+from tests.support.services import Postgres, Redis, free_port
+from tests.support.waiting import wait_until
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 OWNER, PASSWORD = "owner@example.com", "correct horse 9"
 _PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 

@@ -7,12 +7,12 @@ from contextlib import closing
 
 import pytest
 
-from tests.installation import Installation
-from tests.panel import BEST
-from tests.production.stack import OWNER, ROOT, Stack
-from tests.providers.shapes import openai
-from tests.server import FakeServer
-from tests.waiting import wait_until
+from tests.judging.providers.shapes import openai
+from tests.support.installation import Installation
+from tests.support.panel import BEST
+from tests.support.server import FakeServer
+from tests.support.waiting import wait_until
+from tests.verdion_site.runtime.stack import OWNER, ROOT, Stack
 
 KEY = "sk-a-key-that-is-stored"
 FURNISH = f"""

@@ -17,13 +17,13 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from tests.browser.steps import heading, launched
-from tests.mailbox import Mailbox
-from tests.panel import BEST, SEATS, Panel, higher_text
-from tests.production.stack import OWNER, Stack
-from tests.providers.shapes import openai
-from tests.server import FakeServer, Reply
-from tests.waiting import wait_until
-from tournaments import records
+from tests.judging.providers.shapes import openai
+from tests.support.mailbox import Mailbox
+from tests.support.panel import BEST, SEATS, Panel, higher_text
+from tests.support.server import FakeServer, Reply
+from tests.support.waiting import wait_until
+from tests.verdion_site.runtime.stack import OWNER, Stack
+from tournaments.reports import records
 
 AGREED = openai('{"text": "Four", "verdict": "tie"}')
 
@@ -329,7 +329,7 @@ def test_an_idle_socket_stays_open_and_hears_from_another_process_over_redis(sta
 
 
 def test_rates_are_counted_across_processes(stack):
-    spend = "from rings.rates import NUDGES; NUDGES.spend('ada', cost=2)"
+    spend = "from rings.security.rates import NUDGES; NUDGES.spend('ada', cost=2)"
     stack.commands.run("shell", "-c", spend)
     assert "Too many nudges" in stack.commands.start("shell", "-c", spend).communicate()[1]
 

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from tests.installation import SECRET
-from tests.production.stack import ROOT, compose_config, services
-from tests.services import free_port
+from tests.support.installation import SECRET
+from tests.support.services import free_port
+from tests.verdion_site.runtime.stack import ROOT, compose_config, services
 
 DATABASE = {"DATABASE_URL": f"postgresql://verdion:hush@127.0.0.1:{free_port()}/verdion"}
 SOUND = DATABASE | {"VERDION_SECRET_KEY": SECRET, "REDIS_URL": f"redis://127.0.0.1:{free_port()}"}

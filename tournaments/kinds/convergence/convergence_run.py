@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from tournaments import marks, telling
-from tournaments.convergence import memory, wording
-from tournaments.leading import Leading
+from tournaments.actions import memory
+from tournaments.kinds.convergence import convergence_text
+from tournaments.kinds.parent import Leading
+from tournaments.kinds.polled import Polled
 from tournaments.models import Run
-from tournaments.polling import Polled
 from tournaments.protocol.convergence import ConvergenceSpec, Test, play_test
 from tournaments.protocol.gate import play_gate
 from tournaments.protocol.grid import grid
 from tournaments.protocol.polls import all_gaps, play_solo
 from tournaments.protocol.replies import Json
-from tournaments.reports import report
+from tournaments.reports import tournament_text
+from tournaments.reports.report import report
+from tournaments.text import markup
 
 _NOTHING_YET: Json = {"verdict": None, "convergent": [], "divergent": [], "union": []}
 
@@ -24,7 +26,7 @@ class Solo(Polled):
     play = staticmethod(play_solo)
 
     def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
-        return telling.paragraphs(told)
+        return tournament_text.paragraphs(told)
 
 
 class Gate(Polled):
@@ -49,7 +51,9 @@ class Convergence(Leading):
             ended = sum(map(bool, state.runs))
             waiting = f"{ended} of {len(state.runs)} runs have ended"
             return {"stage": Gate.stage if all(state.runs) else waiting}
-        memory.flag(run, {pk: wording.claimed(by) for pk, by in state.contradicted.items()})
+        memory.flag(
+            run, {pk: convergence_text.claimed(by) for pk, by in state.contradicted.items()}
+        )
         found = "\n".join(claim.statement for claim in (*state.conclusions, *state.findings))
         return {"result": state.verdict, "answer": found, "reply": None}
 
@@ -64,10 +68,10 @@ class Convergence(Leading):
         expects = run.frozen_spec["expects"]
         return told | {
             "runs": runs,
-            "summary": told["verdict"] and wording.summary(told, expects),
+            "summary": told["verdict"] and convergence_text.summary(told, expects),
             "expects": expects or None,
-            "surprise": wording.surprises(told["verdict"], expects),
-            "limits": wording.limits([*self.adopted(run).values(), *own], run),
+            "surprise": convergence_text.surprises(told["verdict"], expects),
+            "limits": convergence_text.limits([*self.adopted(run).values(), *own], run),
             "memory_contradicted": [*map(int, state.contradicted)],
         }
 
@@ -83,11 +87,11 @@ class Convergence(Leading):
         return replayed
 
     def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
-        for title, lines in wording.sections(told):
-            yield from (f"## {title}", marks.bullets(lines))
+        for title, lines in convergence_text.sections(told):
+            yield from (f"## {title}", markup.bullets(lines))
 
     def in_words(self, run: Run, told: Json) -> Iterator[str]:
-        for title, lines in wording.sections(told):
+        for title, lines in convergence_text.sections(told):
             yield "\n".join([f"{title}:", *(f"  {line}" for line in lines)])
 
 

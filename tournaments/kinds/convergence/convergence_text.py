@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from tournaments import telling, wording
 from tournaments.models import Run
 from tournaments.protocol.claims import Claim
 from tournaments.protocol.replies import Json
+from tournaments.reports import sentences, tournament_text
 
 NO_PROOF = (
     "Convergence is not proof: runs can share a blind spot, or be misled by the same evidence."
@@ -31,7 +31,7 @@ def summary(told: Json, expects: str) -> str:
         said = _UNRELATED
     said = said.format(runs=runs, most=max(sides.values(), default=0), reached=sides.total())
     convergent, divergent = len(told["convergent"]), len(told["divergent"])
-    said += f" Of {wording.count(convergent + divergent, 'finding')}, {convergent} converged."
+    said += f" Of {sentences.count(convergent + divergent, 'finding')}, {convergent} converged."
     said += " The rest are for a person to look at." * bool(divergent)
     rows = (*told["convergent"], *told["divergent"])
     if flawed := sum(any(claim["flawed"] for claim in row["runs"]) for row in rows):
@@ -95,7 +95,7 @@ def sections(told: Json) -> Iterator[tuple[str, list[str]]]:
 def method(told: Json) -> Iterator[str]:
     if told["evidence_overlap"] is not None:
         yield f"Of the evidence that two runs cite, both cite {told['evidence_overlap']}%."
-    yield f"Judges related {wording.count(told['pairs_related'], 'pair')} of statements."
+    yield f"Judges related {sentences.count(told['pairs_related'], 'pair')} of statements."
     if left := told["pairs_left_out"]:
         yield f"The {left:,} least alike were not compared, and could hide a contradiction."
 
@@ -115,4 +115,4 @@ def _row(row: Json, runs: int) -> Iterator[str]:
     held = f"Held by {row['held_by']} of {runs} ({firmly}). {contradiction(row)}"
     held += " Its evidence FAILED A CHECK." * any(claim["flawed"] for claim in row["runs"])
     yield f"No. {row['id']}: “{row['statement']}” {held}".strip()
-    yield from dict.fromkeys(telling.citations(row))
+    yield from dict.fromkeys(tournament_text.citations(row))

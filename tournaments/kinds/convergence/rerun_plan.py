@@ -10,7 +10,7 @@ from itertools import cycle, islice
 from rings.errors import BadInput
 from rings.experts import Invitee
 from rings.models import Flow, Ring
-from tournaments.panels import Frozen, Panel, freeze
+from tournaments.intake.panels import Frozen, Panel, freeze
 from tournaments.protocol.convergence import ConvergenceSpec
 
 MOST_RUNS = 5

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from tournaments import alerts, marks, telling
-from tournaments.firmness import firmness
-from tournaments.flows import wording
-from tournaments.leading import Leading
+from tournaments.intake.options import with_names
+from tournaments.kinds.flows import flow_text
+from tournaments.kinds.parent import Leading
+from tournaments.kinds.polled import Polled
+from tournaments.kinds.tournament import settlement_of
 from tournaments.models import Run
-from tournaments.options import with_names
-from tournaments.phrasebook import words
-from tournaments.polling import Polled
-from tournaments.prose import prose
+from tournaments.notices import alerts
 from tournaments.protocol.flow import FlowSpec, FlowState, Ruling, Step, play_flow
 from tournaments.protocol.polls import all_gaps, play_framing, play_review
 from tournaments.protocol.replies import Json
-from tournaments.said import FROM_RULES_2
-from tournaments.tournament import settlement_of
+from tournaments.reports import tournament_text
+from tournaments.reports.firmness import firmness
+from tournaments.reports.tournament_data import FROM_RULES_2
+from tournaments.text import markup
+from tournaments.text.phrasebook import words
+from tournaments.text.prose import prose
 
 
 class Framing(Polled):
@@ -55,10 +57,10 @@ class Flow(Leading):
 
     def progress(self, run: Run, state: FlowState) -> Json:
         if not state.result:
-            return {"stage": wording.stage(state.steps)}
+            return {"stage": flow_text.stage(state.steps)}
         said = self.said(state)
         if not run.parent_id and any(step.state != "done" for step in state.steps):
-            alerts.escalated(run, wording.summary(state))
+            alerts.escalated(run, flow_text.summary(state))
         won = said["solution"]
         answer = f"{won['answer'] or ''}\n{won['text']}" if won else ""
         return {"result": state.result, "answer": answer, "reply": said if run.parent_id else None}
@@ -75,26 +77,26 @@ class Flow(Leading):
         told = with_names(told, run.task)
         # After a Refusal, how firm one Ring was says nothing of the whole.
         firm = firmness(told) if state.result != "refusal" else None
-        summary = state.result and ". ".join(filter(None, [firm, wording.summary(state)]))
+        summary = state.result and ". ".join(filter(None, [firm, flow_text.summary(state)]))
         return told | {"summary": summary, "firmness": firm, "settlement": settlement_of(run)}
 
     def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
-        yield from telling.paragraphs(told)
-        steps = wording.steps_of(self.state(run))
+        yield from tournament_text.paragraphs(told)
+        steps = flow_text.steps_of(self.state(run))
         for step in steps.values():
-            yield f"## {marks.inline(wording.title(step))}"
-            about = words(step.brief), words(step.why), wording.cuts(step)
-            yield from map(marks.inline, filter(None, about))
-            lines = (line for entry in step.trail for line in wording.lines(entry, steps))
-            yield marks.bullets(lines) or "It has not started."
+            yield f"## {markup.inline(flow_text.title(step))}"
+            about = words(step.brief), words(step.why), flow_text.cuts(step)
+            yield from map(markup.inline, filter(None, about))
+            lines = (line for entry in step.trail for line in flow_text.lines(entry, steps))
+            yield markup.bullets(lines) or "It has not started."
             if step.solution and step.solution != told["solution"]:
                 yield prose(step.solution["text"])
 
     def in_words(self, run: Run, told: Json) -> Iterator[str]:
-        yield from telling.in_words(told)
+        yield from tournament_text.in_words(told)
         for step in told["steps"]:
             yield from (f"{each['by']} refuses: {each['reason']}" for each in step["refusals"])
-            if ways := wording.WAYS.get(step["state"]):
+            if ways := flow_text.WAYS.get(step["state"]):
                 yield f"To go on: verdion rule {run} --step {step['id']} {ways}"
 
 

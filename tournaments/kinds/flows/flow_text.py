@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from tournaments import wording
-from tournaments.phrasebook import worded
 from tournaments.protocol.flow import Entry, FlowState, Step
+from tournaments.reports import sentences
+from tournaments.text.phrasebook import worded
 
 STATES = {
     "waiting": "Waiting",
@@ -58,19 +58,19 @@ def summary(state: FlowState) -> str:
     for step in state.steps:
         if step.state == "disputed":
             refusers = "” and “".join(dict.fromkeys(steps[id_].ring for id_ in step.refusals))
-            returns = wording.count(step.returns, "return")
+            returns = sentences.count(step.returns, "return")
             said.append(f"“{refusers}” refuses the work of “{step.ring}”, after {returns}.")
         elif step.state == "escalated":
             assert step.said
             said.append(
-                f"“{step.ring}” reached no Consensus. {wording.pattern(step.said['pattern'])}."
+                f"“{step.ring}” reached no Consensus. {sentences.pattern(step.said['pattern'])}."
             )
     last = state.steps[-1]
     if last.state == "done":
         chosen = f"“{last.ring}” reached no Consensus, and a person chose."
         said.append(chosen if last.ruling else f"“{last.ring}” gave the answer.")
         if returns_ := sum(step.returns for step in state.steps):
-            said.append(f"Work went back {wording.count(returns_, 'time')} on the way.")
+            said.append(f"Work went back {sentences.count(returns_, 'time')} on the way.")
     if ruled := [step.ring for step in state.steps[:-1] if step.ruling]:
         said.append(f"It rests on a person's ruling at {', '.join(ruled)}.")
     if shortened := [step.ring for step in state.steps if cuts(step)]:
@@ -91,11 +91,15 @@ def lines(entry: Entry, steps: Mapping[str, Step]) -> Iterator[str]:
         doing |= {"tournament": "The Ring is at work", "reframing": f"{other} may reframe"}
         yield doing[entry.kind]
     elif entry.kind == "tournament":
-        yield "Consensus" if said["solution"] else f"Rejection. {wording.pattern(said['pattern'])}"
-        yield from [wording.gist(said["solution"])] if said["solution"] else []
+        yield (
+            "Consensus" if said["solution"] else f"Rejection. {sentences.pattern(said['pattern'])}"
+        )
+        yield from [sentences.gist(said["solution"])] if said["solution"] else []
         yield from (f"The auditor objects: {each}" for each in said["objections"] or [])
     elif entry.kind == "review":
-        weights = f"{wording.weight(said['against'])} of {wording.weight(said['total'])} against"
+        weights = (
+            f"{sentences.weight(said['against'])} of {sentences.weight(said['total'])} against"
+        )
         verdict = f"{'refused' if said['refused'] else 'accepted'} it, with {weights}"
         yield f"{other} {verdict if said['total'] else 'does no reviewing, so it stands'}"
         for each in (each for each in said["reviews"] if each["reason"]):

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from rings.errors import BadInput
-from tournaments.briefs import masker
-from tournaments.history import view_of
 from tournaments.models import Run
 from tournaments.protocol.replies import Json
-from tournaments.protocol.tiebreak import leaders
-from tournaments.said import said
+from tournaments.protocol.rules2.tiebreak import leaders
+from tournaments.reports.tournament_data import said
+from tournaments.scheduler.briefs import masker
+from tournaments.scheduler.stored_runs import view_of
 
 
 def subject_for(run: Run) -> Json:

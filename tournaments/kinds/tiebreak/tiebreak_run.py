@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rings.letters import post, quote
-from tournaments import family, marks, settling
-from tournaments.advance import change
-from tournaments.flows import rulings
+from tournaments.actions import rulings, settlements
+from tournaments.kinds.polled import Polled
 from tournaments.models import Run
-from tournaments.polling import Polled
-from tournaments.prose import prose
 from tournaments.protocol.history import View
 from tournaments.protocol.replies import Json
-from tournaments.protocol.tiebreak import play_tiebreak
-from tournaments.tiebreak import requests, wording
+from tournaments.protocol.rules2.tiebreak import play_tiebreak
+from tournaments.reports import tiebreak_requests, tiebreak_text
+from tournaments.scheduler import family
+from tournaments.scheduler.advance import change
+from tournaments.text import markup
+from tournaments.text.prose import prose
 
 
 class Tiebreak(Polled):
@@ -27,20 +28,20 @@ class Tiebreak(Polled):
 
     def told(self, run: Run, blind: bool) -> Json:
         assert run.breaks
-        summary = wording.outcome(requests.told(run))
+        summary = tiebreak_text.outcome(tiebreak_requests.told(run))
         return super().told(run, blind) | {"summary": summary, "breaks": run.breaks.code}
 
     def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
         if told.get("reason"):
-            yield marks.block(told["reason"])
+            yield markup.block(told["reason"])
         if told.get("position"):
-            yield wording.blindness(told["blind"])
+            yield tiebreak_text.blindness(told["blind"])
         for label, position in run.subject["positions"].items():
             yield from (f"## {run.subject['noun'].capitalize()} {label}", prose(position["text"]))
 
     def finished(self, run: Run) -> None:
         assert run.breaks
-        request, tied = requests.told(run), family.row(run.breaks.pk)
+        request, tied = tiebreak_requests.told(run), family.row(run.breaks.pk)
         whole = family.root_of(tied)
         if request["position"]:
             expert = run.participants.get().expert
@@ -49,7 +50,7 @@ class Tiebreak(Polled):
             if tied.parent_id:
                 rulings.rule(whole, user, "choose", tied.key, position, reason, tiebreak=run)
             else:
-                settling.choose_position(tied, user, position, reason, tiebreak=run)
+                settlements.choose_position(tied, user, position, reason, tiebreak=run)
         else:
             change(tied)
         _tell(run, whole, request)
@@ -64,9 +65,11 @@ def _tell(tie: Run, whole: Run, request: Json) -> None:
             f"{'The tie is broken' if chose else 'Still no decision'}: {whole.task.title}",
             f"A run of “{whole.ring_name}” had reached no Consensus on this question:",
             quote(whole.task.title),
-            wording.outcome(request),
+            tiebreak_text.outcome(request),
             quote(request["reason"]) if request["reason"] else None,
-            wording.blindness(request["blind"]) if chose else "All ways forward are open again.",
+            tiebreak_text.blindness(request["blind"])
+            if chose
+            else "All ways forward are open again.",
             button="See their decision" if chose else "Decide what comes next",
             path=whole.get_absolute_url(),
         )

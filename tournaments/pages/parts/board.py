@@ -10,18 +10,19 @@ from django.conf import settings
 from django.db.models import Count, Sum
 
 from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
-from tournaments import family
 from tournaments.access import Access
-from tournaments.activity import Activity, activities
-from tournaments.kinds import kind_of
+from tournaments.kinds.registry import kind_of
 from tournaments.models import Run
-from tournaments.pages import convergence, rowwise, tiebreak
-from tournaments.pages.bracket import bracket, slot_of
-from tournaments.pages.findings import option_names
-from tournaments.pages.flow import flow
-from tournaments.pages.told import own_turns
+from tournaments.pages import tiebreak
+from tournaments.pages.parts import convergence_grid, row_scores
+from tournaments.pages.parts.bracket import bracket, slot_of
+from tournaments.pages.parts.findings import option_names
+from tournaments.pages.parts.flow_steps import flow
+from tournaments.pages.parts.visible_report import own_turns
 from tournaments.people.awaited import Roll, roll_call
 from tournaments.protocol.history import View
+from tournaments.scheduler import family
+from tournaments.scheduler.activity import Activity, activities
 
 # The drawing is 100 wide.
 _RADIUS = 38
@@ -134,8 +135,8 @@ _BY_KIND = {
     **dict.fromkeys(("framing", "solo"), lambda access, view: {"no_ring": True}),
     "flow": flow,
     "tiebreak": tiebreak.own_page,
-    "convergence": convergence.test,
-    "gate": convergence.gate,
-    "calibration": rowwise.calibration,
-    "evaluation": rowwise.evaluation,
+    "convergence": convergence_grid.test,
+    "gate": convergence_grid.gate,
+    "calibration": row_scores.calibration,
+    "evaluation": row_scores.evaluation,
 }

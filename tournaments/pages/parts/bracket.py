@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tournaments import wording
 from tournaments.protocol.history import Match, Round, Side, Solution, View
+from tournaments.reports import sentences
 
 
 @dataclass
@@ -60,12 +60,12 @@ def _line(match: Match, side: Side, view: View, names: Mapping[str, str]) -> Lin
     )
     votes = match.tally.a if side == "a" else match.tally.b
     return Line(
-        wording.side(match, side),
+        sentences.side(match, side),
         _caption(view.solutions[match.corner(side).solution], names),
-        "" if withheld or unscored else wording.weight(votes),
+        "" if withheld or unscored else sentences.weight(votes),
         "" if not match.winner else "won" if match.winner == side else "lost",
     )
 
 
 def _caption(solution: Solution, names: Mapping[str, str]) -> str:
-    return solution.author or names.get(solution.text) or wording.gist(solution)
+    return solution.author or names.get(solution.text) or sentences.gist(solution)

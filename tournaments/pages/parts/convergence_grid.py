@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from tournaments.access import Access
-from tournaments.convergence import wording
-from tournaments.convergence.kinds import Convergence, runs_of
-from tournaments.pages.told import told_to
+from tournaments.kinds.convergence import convergence_text
+from tournaments.kinds.convergence.convergence_run import Convergence, runs_of
+from tournaments.pages.parts.visible_report import told_to
 from tournaments.protocol.history import View
 
 
@@ -34,11 +34,15 @@ def test(access: Access, view: View) -> dict[str, Any]:
         shown["grid"] = [
             row
             | {"cells": [[c for c in row["runs"] if c["run"] == n + 1] for n in range(len(made))]}
-            | {"contradiction": wording.contradiction(row), "kept": row["id"] in kept}
+            | {"contradiction": convergence_text.contradiction(row), "kept": row["id"] in kept}
             for row in (*told["convergent"], *told["divergent"])
         ]
         shown["lost"] = [each for each in told["union"] if each["lost"]]
-        shown["caveats"] = [wording.NO_PROOF, *told["limits"], *wording.method(told)]
+        shown["caveats"] = [
+            convergence_text.NO_PROOF,
+            *told["limits"],
+            *convergence_text.method(told),
+        ]
     return shown
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from tournaments.firmness import firmness
+from tournaments.intake.options import with_names
 from tournaments.models import Task
-from tournaments.options import with_names
-from tournaments.pages import changes
+from tournaments.pages.parts import text_diff
 from tournaments.protocol.history import COMBINED, View
-from tournaments.said import said
+from tournaments.reports.firmness import firmness
+from tournaments.reports.tournament_data import said
 
 
 def findings(task: Task, view: View, chosen: str | None = None) -> dict[str, Any]:
@@ -45,7 +45,7 @@ def findings(task: Task, view: View, chosen: str | None = None) -> dict[str, Any
         "answer": answer,
         "draft": draft,
         "option_name": option_names(task).get(draft.text),
-        "changes": combined and changes.between(draft.text, answer.text),
+        "changes": combined and text_diff.between(draft.text, answer.text),
         "agreeing": [draft, *agreeing] if combined else agreeing,
     }
 

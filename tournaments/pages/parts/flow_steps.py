@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from tournaments.access import Access
-from tournaments.flows import wording
-from tournaments.flows.kinds import Flow
-from tournaments.history import view_of
+from tournaments.intake.options import with_names
+from tournaments.kinds.flows import flow_text
+from tournaments.kinds.flows.flow_run import Flow
 from tournaments.models import Run
-from tournaments.options import with_names
-from tournaments.pages.findings import findings
-from tournaments.pages.graph import layers
+from tournaments.pages.parts.findings import findings
+from tournaments.pages.parts.graph import layers
+from tournaments.pages.parts.visible_report import told_to
 from tournaments.pages.tiebreak import tie_of
-from tournaments.pages.told import told_to
 from tournaments.protocol.flow import Entry, Step
 from tournaments.protocol.history import View
-from tournaments.tiebreak.wording import blindness
+from tournaments.reports.tiebreak_text import blindness
+from tournaments.scheduler.stored_runs import view_of
 
 _TONES = {
     "waiting": "waiting",
@@ -41,7 +41,7 @@ class Shown:
 
 def flow(access: Access, view: View) -> dict[str, Any]:
     run = access.run
-    steps = wording.steps_of(Flow().state(run))
+    steps = flow_text.steps_of(Flow().state(run))
     children = {child.key: child for child in run.children.only("key", "code", "stage", "parent")}
     # A share link opens this page alone, and a blind visitor only their own parts.
     addresses = {
@@ -52,7 +52,7 @@ def flow(access: Access, view: View) -> dict[str, Any]:
     rulers = {each.key: each for each in run.rulings.select_related("user", "tiebreak")}
 
     def told(entry: Entry) -> dict[str, Any]:
-        headline, *said = wording.lines(entry, steps)
+        headline, *said = flow_text.lines(entry, steps)
         ruled = entry.kind == "ruling"
         if ruled and (tie := rulers[entry.key].tiebreak) and tie.reply:
             said.append(f"They were asked to break the tie. {blindness(tie.reply['blind'])}")
@@ -67,7 +67,7 @@ def flow(access: Access, view: View) -> dict[str, Any]:
     shown = {
         step.id: Shown(
             step,
-            wording.title(step),
+            flow_text.title(step),
             *_standing(run, step, children.get(step.attempt)),
             addresses.get(step.attempt, ""),
             [] if access.blind else [told(entry) for entry in step.trail],
@@ -83,13 +83,13 @@ def flow(access: Access, view: View) -> dict[str, Any]:
         "narrow": all(len(row.cells) == 1 for row in rows),
         "steps": []
         if access.blind
-        else [(each, wording.cuts(each.step)) for each in shown.values()],
+        else [(each, flow_text.cuts(each.step)) for each in shown.values()],
         "stops": []
         if access.blind
         else [
             _stop(run, s, steps) | {"tie": tie_of(access, run.children.get(key=s.step.attempt))}
             for s in shown.values()
-            if s.step.state in wording.WAYS
+            if s.step.state in flow_text.WAYS
         ],
         "may_rule": access.rules and not run.parent_id and run.status != Run.Status.CANCELLED,
         "last": None if access.blind else [*steps.values()][-1],
@@ -104,7 +104,7 @@ def _findings(run: Run, last: Step) -> dict[str, Any]:
 
 
 def _standing(run: Run, step: Step, child: Run | None) -> tuple[str, str]:
-    words, tone = wording.STATES[step.state], _TONES[step.state]
+    words, tone = flow_text.STATES[step.state], _TONES[step.state]
     if step.ruling:
         return "By a ruling", "human"
     if tone == "running" and run.status != Run.Status.RUNNING:

@@ -10,7 +10,7 @@ from django.http import QueryDict
 from rings.errors import BadInput
 from rings.models import Team
 from rings.text import storable
-from tournaments.files import storing
+from tournaments.files import attachments
 from tournaments.models import Attachment
 from tournaments.protocol.replies import MAX_SOLUTION
 from tournaments.protocol.spec import MAX_OPTIONS
@@ -39,7 +39,7 @@ class OptionRow:
         if not self.file:
             return self.typed
         check_length(self.file)
-        lines = (line for _, line in storing.lines({"id": self.file.code}))
+        lines = (line for _, line in attachments.lines({"id": self.file.code}))
         if self.name.lower().endswith(".pdf"):
             lines = ("" if _PAGE.fullmatch(line) else line for line in lines)
         return "\n".join(lines)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from tournaments.models import Outcome, Run, Settlement
-from tournaments.pages.findings import findings
+from tournaments.pages.parts.findings import findings
 from tournaments.protocol.history import View
 
 

@@ -8,11 +8,11 @@ from django.db.models.functions import Left
 
 from tournaments.access import Access
 from tournaments.models import Weighing
-from tournaments.pages.told import told_to
+from tournaments.pages.parts.visible_report import told_to
 from tournaments.protocol.history import View
-from tournaments.track import comparing
-from tournaments.track.odds import Share
-from tournaments.track.weights import weighing_of
+from tournaments.track_record import contenders
+from tournaments.track_record.odds import Share
+from tournaments.track_record.weights import weighing_of
 
 ROWS_SHOWN = 100
 
@@ -27,8 +27,8 @@ def evaluation(access: Access, view: View) -> dict[str, Any]:
     shown = _progress(access)
     shown["contenders"] = [
         each
-        | {name: comparing.share_of(each[name]) for name in ("right", "answers", "right_of_all")}
-        | {"spend": comparing.spend(each)}
+        | {name: contenders.share_of(each[name]) for name in ("right", "answers", "right_of_all")}
+        | {"spend": contenders.spend(each)}
         for each in shown["told"]["contenders"]
     ]
     if access.run.ended and access.reads_all:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Q
 
+from tournaments.intake.options import stand_ins
 from tournaments.models import Outcome
-from tournaments.options import stand_ins
 from tournaments.protocol import Spec
 from tournaments.protocol.luck import Luck, luck, luck_of_taste
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from tournaments.access import Access
-from tournaments.kinds import kind_of
+from tournaments.kinds.registry import kind_of
 from tournaments.models import Participant, Run
 from tournaments.people.awaited import awaited_of
-from tournaments.phrasebook import worded
 from tournaments.protocol.history import Missing
+from tournaments.text.phrasebook import worded
 
 
 def told_to(access: Access) -> dict[str, Any]:

@@ -22,12 +22,12 @@ from django.http.request import split_domain_port, validate_host
 from django.template.loader import render_to_string
 
 from rings.access import Revisits, Visitor, open_team
-from tournaments import live
 from tournaments.access import admit
+from tournaments.live import changes
 from tournaments.pages.home import listing
-from tournaments.pages.moments import Moment
+from tournaments.pages.sockets.snapshots import Moment
 from tournaments.people.awaited import next_step
-from tournaments.tiebreak import requests
+from tournaments.reports import tiebreak_requests
 
 # The page stops reconnecting on this code.
 NO_ACCESS = 4403
@@ -71,7 +71,7 @@ class LiveSocket(AsyncJsonWebsocketConsumer):
     async def _draw(self, topics: list[str]) -> None:
         sent = None
         # A send can find the socket closed before `disconnect` hears of it.
-        with suppress(Exception), live.watching(topics) as stale:
+        with suppress(Exception), changes.watching(topics) as stale:
             while isinstance(drawn := await self._snapshot_or_code(), dict):
                 if drawn != sent:
                     await self.send_json(sent := drawn)
@@ -127,7 +127,7 @@ class ListSocket(LiveSocket):
 class HomeSocket(ListSocket):
     def interests(self, visitor: Visitor, **address: Any) -> list[str]:
         team_id = open_team(visitor, **address).team_id
-        return [live.team_topic(team_id), live.access_topic(team_id)]
+        return [changes.team_topic(team_id), changes.access_topic(team_id)]
 
     def snapshot(self, visitor: Visitor, **address: Any) -> dict[str, Any]:
         query = QueryDict(self.scope["query_string"])
@@ -141,7 +141,7 @@ class RunSocket(LiveSocket):
 
     def interests(self, visitor: Visitor, **address: Any) -> list[str]:
         run = admit(visitor, Moment.of(**address).run).run
-        return [live.run_topic(run.pk), live.access_topic(run.team_id)]
+        return [changes.run_topic(run.pk), changes.access_topic(run.team_id)]
 
     def snapshot(self, visitor: Visitor, **address: Any) -> dict[str, Any]:
         moment = Moment.of(**address)
@@ -156,6 +156,6 @@ class RunSocket(LiveSocket):
         step = access.person and next_step(access.person)
         as_of = moment.changed_at.timestamp() if access.reads_all else None
         told = {"regions": regions, "ended": run.ended, "step": step, "as_of": as_of}
-        if access.reads_all and requests.may_have_any(run):
-            told["tiebreaks"] = list(requests.awaited(run).values_list("code", flat=True))
+        if access.reads_all and tiebreak_requests.may_have_any(run):
+            told["tiebreaks"] = list(tiebreak_requests.awaited(run).values_list("code", flat=True))
         return told

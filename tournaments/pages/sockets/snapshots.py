@@ -8,10 +8,10 @@ from functools import cached_property, lru_cache
 from django.http import Http404
 from django.template.loader import render_to_string
 
-from rings import rows
+from rings.db import rows
 from tournaments.access import Access
 from tournaments.models import Run
-from tournaments.pages.board import board
+from tournaments.pages.parts.board import board
 
 
 class Moment:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from itertools import product
 
-from tournaments.protocol import likeness
 from tournaments.protocol.answers import normalise
 from tournaments.protocol.history import Camp, Result, Stance, View
+from tournaments.protocol.rules2 import likeness
 from tournaments.protocol.spec import Spec
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tournaments.protocol import editors, notes
+from tournaments.protocol import notes
 from tournaments.protocol.answers import normalise
 from tournaments.protocol.hearing import Hearing
 from tournaments.protocol.history import (
@@ -20,6 +20,7 @@ from tournaments.protocol.history import (
     View,
 )
 from tournaments.protocol.replies import Draft
+from tournaments.protocol.rules2 import editors
 from tournaments.protocol.spec import Seat, Spec
 from tournaments.protocol.wants import Desk, Waiting, Want
 

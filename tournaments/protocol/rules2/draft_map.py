@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from tournaments.protocol import editors
 from tournaments.protocol.history import Map, Mapped, Quoted, Result, Solution, View
-from tournaments.protocol.quotes import Quotable
 from tournaments.protocol.replies import Quote, Reading
+from tournaments.protocol.rules2 import editors
+from tournaments.protocol.rules2.quotes import Quotable
 from tournaments.protocol.spec import Spec
 from tournaments.protocol.wants import Desk, Want
 

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from rings import ringfile
-from verdion_site import terminal
+from rings.config import ring_file
+from verdion_site.cli import terminal
 
 
 class Command(terminal.VerdionCommand):
@@ -15,5 +15,5 @@ class Command(terminal.VerdionCommand):
         terminal.add_team(parser)
 
     def handle(self, *, file: Path, team: str | None, **_: Any) -> None:
-        document = ringfile.read(terminal.read_file(file, ringfile.MAX_BYTES))
-        self.stdout.write("\n".join(ringfile.apply(terminal.find_team(team), document)))
+        document = ring_file.read(terminal.read_file(file, ring_file.MAX_BYTES))
+        self.stdout.write("\n".join(ring_file.apply(terminal.find_team(team), document)))

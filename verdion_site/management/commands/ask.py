@@ -5,12 +5,12 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from judging.evidence.tools import describe
-from tournaments.files import storing
-from tournaments.files.reading import MAX_BYTES
+from tournaments.actions.runs import start_run
+from tournaments.files import attachments
+from tournaments.files.contents import MAX_BYTES
 from tournaments.models import Task
-from tournaments.runs import start_run
-from verdion_site import reruns, terminal
-from verdion_site.following import follow
+from verdion_site.cli import convergence_flags, terminal
+from verdion_site.cli.run_progress import follow
 
 
 class Command(terminal.VerdionCommand):
@@ -41,7 +41,7 @@ class Command(terminal.VerdionCommand):
             help="a candidate to choose among and rank; give 2 to 12, and nobody writes a draft",
         )
         parser.add_argument("--memory", action="store_true", help="give neurons the team's memory")
-        reruns.add_options(parser)
+        convergence_flags.add_options(parser)
         parser.add_argument("--seed", type=int, help="fixes the draws")
         parser.add_argument("--json", action="store_true", help="print the report as JSON")
         terminal.add_team(parser)
@@ -54,10 +54,10 @@ class Command(terminal.VerdionCommand):
             answer_form=options["answer_form"],
             options=options["option"],
         )
-        test, files = reruns.plan(ring.team, options), []
+        test, files = convergence_flags.plan(ring.team, options), []
         for path in options["file"]:
             content = terminal.read_file(path, MAX_BYTES)
-            files.append(storing.store(ring.team, None, path.name, content))
+            files.append(attachments.store(ring.team, None, path.name, content))
             terminal.say(describe(files[-1].about))
         given = {"files": files, "test": test, "use_memory": options["memory"]}
         follow(start_run(ring, task, seed=options["seed"], **given), options["json"])

@@ -11,13 +11,14 @@ from typing import Any, NoReturn
 from django.core.management.base import CommandParser
 
 from rings.errors import BadInput
-from tournaments import sheets
+from tournaments.files import task_rows
+from tournaments.kinds.evaluation import start_evaluation
 from tournaments.models import Run
-from tournaments.reports import in_words, report
-from tournaments.track.evaluation import start_evaluation
-from verdion_site import batching, embedded, terminal, working
-from verdion_site.batching import Batch
-from verdion_site.following import leave, tell_of_stall, watch
+from tournaments.reports.report import in_words, report
+from verdion_site.cli import batches, terminal
+from verdion_site.cli.batches import Batch
+from verdion_site.cli.run_progress import leave, tell_of_stall, watch
+from verdion_site.runtime import embedded, worker_process
 
 
 class Command(terminal.VerdionCommand):
@@ -39,7 +40,7 @@ class Command(terminal.VerdionCommand):
 
     def handle(self, *, name: str, file: Path, seed: int | None, **options: Any) -> None:
         ring = terminal.find_team(options["team"]).called(name)
-        rows = batching.read(terminal.read_file(file, sheets.MAX_BYTES))
+        rows = batches.read(terminal.read_file(file, task_rows.MAX_BYTES))
         if any(row.expected.strip() for row in rows):
             _evaluate(start_evaluation(ring, rows, file.name, seed=seed))
         batch, ends, status = Batch(ring, rows, seed), Counter[str](), 0
@@ -65,7 +66,7 @@ class Command(terminal.VerdionCommand):
         unfinished = (
             terminal.PAUSED if ends["paused"] else terminal.OTHER_RESULT * bool(ends["cancelled"])
         )
-        working.leave(status or unfinished)
+        worker_process.leave(status or unfinished)
 
 
 def _tell(played: Iterable[Run], ends: Counter[str]) -> None:

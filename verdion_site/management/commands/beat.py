@@ -6,8 +6,9 @@ from celery.beat import Service
 from django.conf import settings
 from django.core.management.base import CommandParser
 
-from verdion_site import terminal, working
 from verdion_site.celery import app
+from verdion_site.cli import terminal
+from verdion_site.runtime import worker_process
 
 
 class Command(terminal.VerdionCommand):
@@ -17,13 +18,13 @@ class Command(terminal.VerdionCommand):
     )
 
     def add_arguments(self, parser: CommandParser) -> None:
-        working.add_alive(parser)
+        worker_process.add_alive(parser)
 
     def handle(self, *, alive: Path | None, **_: Any) -> None:
-        working.needs_redis("A beat")
-        worker, thread = working.start_worker(settings.SCHEDULING_QUEUE, threads=16)
+        worker_process.needs_redis("A beat")
+        worker, thread = worker_process.start_worker(settings.SCHEDULING_QUEUE, threads=16)
         # The schedule is the same at every start, so there is nothing to keep in a file.
         service = Service(app, scheduler_cls="celery.beat:Scheduler")
         beat = threading.Thread(target=service.start, name="beat", daemon=True)
         beat.start()
-        working.stay(worker, thread, beat, alive=alive)
+        worker_process.stay(worker, thread, beat, alive=alive)

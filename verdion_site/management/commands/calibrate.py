@@ -4,10 +4,10 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from judging.estimates import estimate_calibration
-from tournaments import sheets
-from tournaments.track.calibration import freeze_judges, read_pairs, start_calibration
-from verdion_site import terminal
-from verdion_site.following import follow
+from tournaments.files import task_rows
+from tournaments.kinds.calibration import freeze_judges, read_pairs, start_calibration
+from verdion_site.cli import terminal
+from verdion_site.cli.run_progress import follow
 
 
 class Command(terminal.VerdionCommand):
@@ -27,7 +27,7 @@ class Command(terminal.VerdionCommand):
 
     def handle(self, *, ring: str, file: Path, team: str | None, **options: Any) -> None:
         found = terminal.find_team(team).ring_called(ring)
-        pairs = read_pairs(terminal.read_file(file, sheets.MAX_BYTES))
+        pairs = read_pairs(terminal.read_file(file, task_rows.MAX_BYTES))
         estimate = str(estimate_calibration(freeze_judges(found, pairs), pairs))
         if options["estimate"]:
             return terminal.output(estimate)

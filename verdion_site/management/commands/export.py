@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from tournaments import records, reports
-from verdion_site import terminal
+from tournaments.reports import records, report
+from verdion_site.cli import terminal
 
 
 class Command(terminal.VerdionCommand):
@@ -20,4 +20,4 @@ class Command(terminal.VerdionCommand):
         if options["format"] == "json":
             self.stdout.write(json.dumps(records.export(found), indent=2))
         else:
-            self.stdout.write(terminal.plain(reports.markdown(found)))
+            self.stdout.write(terminal.plain(report.markdown(found)))

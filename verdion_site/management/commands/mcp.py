@@ -7,9 +7,10 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from rings.errors import BadInput
-from verdion_site import embedded, terminal, working
-from verdion_site.api.reach import Local, Reach, Remote
-from verdion_site.first_use import prepare
+from verdion_site.api.mcp_backends import Local, Reach, Remote
+from verdion_site.cli import terminal
+from verdion_site.runtime import embedded, worker_process
+from verdion_site.runtime.first_use import prepare
 
 
 class Command(terminal.VerdionCommand):
@@ -26,14 +27,14 @@ class Command(terminal.VerdionCommand):
     def handle(self, *, url: str | None, team: str | None, **_: Any) -> None:
         if not find_spec("mcp"):
             raise BadInput('This needs the extra. In the clone, run: pip install ".[mcp]"')
-        from verdion_site.api.agents import server
+        from verdion_site.api.mcp_tools import server
 
         tools = server(_remote(url, team) if url else _local(team))
         # The SDK takes the real output for itself, and turns what a neuron prints away from it.
         with redirect_stdout(sys.__stdout__), suppress(KeyboardInterrupt):
             tools.run()
         if not url:
-            working.leave(0)
+            worker_process.leave(0)
 
 
 def _remote(url: str, team: str | None) -> Reach:

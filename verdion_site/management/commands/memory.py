@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from rings.errors import BadInput
-from tournaments.convergence import memory
-from verdion_site import terminal
+from tournaments.actions import memory
+from verdion_site.cli import terminal
 
 
 class Command(terminal.VerdionCommand):

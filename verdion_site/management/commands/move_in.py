@@ -7,9 +7,9 @@ from django.core.management.base import CommandParser
 from rings.errors import BadInput
 from rings.models import Ring, User
 from tournaments.models import Run
-from tournaments.wording import count
-from verdion_site import terminal
-from verdion_site.moving import move_in
+from tournaments.reports.sentences import count
+from verdion_site.cli import terminal
+from verdion_site.runtime.move_in import move_in
 
 
 class Command(terminal.VerdionCommand):

@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from tournaments.runs import recheck
-from verdion_site import reruns, terminal
-from verdion_site.following import follow
+from tournaments.actions.runs import recheck
+from verdion_site.cli import convergence_flags, terminal
+from verdion_site.cli.run_progress import follow
 
 
 class Command(terminal.VerdionCommand):
@@ -14,12 +14,12 @@ class Command(terminal.VerdionCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("run")
-        reruns.add_options(parser)
+        convergence_flags.add_options(parser)
         parser.add_argument("--seed", type=int, help="fixes the draws")
         parser.add_argument("--json", action="store_true", help="print the report as JSON")
         terminal.add_team(parser)
 
     def handle(self, *, run: str, team: str | None, **options: Any) -> None:
         found = terminal.find_run(terminal.find_team(team), run)
-        test = recheck(found, reruns.plan(found.team, options), seed=options["seed"])
+        test = recheck(found, convergence_flags.plan(found.team, options), seed=options["seed"])
         follow(test, options["json"])

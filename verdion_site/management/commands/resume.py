@@ -3,11 +3,11 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from rings.errors import BadInput
-from tournaments.forms import BudgetForm
+from tournaments.actions.runs import resume_run
 from tournaments.models import Run
-from tournaments.runs import resume_run
-from verdion_site import terminal
-from verdion_site.following import follow
+from tournaments.pages.forms import BudgetForm
+from verdion_site.cli import terminal
+from verdion_site.cli.run_progress import follow
 
 
 class Command(terminal.VerdionCommand):

@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from tournaments.flows.rulings import rule
-from verdion_site import terminal
-from verdion_site.following import follow
+from tournaments.actions.rulings import rule
+from verdion_site.cli import terminal
+from verdion_site.cli.run_progress import follow
 
 
 class Command(terminal.VerdionCommand):

@@ -10,7 +10,8 @@ from django.db import close_old_connections
 from rings.errors import BadInput
 from rings.models import User
 from rings.pages.accounts import setup_path
-from verdion_site import embedded, terminal, working
+from verdion_site.cli import terminal
+from verdion_site.runtime import embedded, worker_process
 
 
 class Command(terminal.VerdionCommand):
@@ -25,7 +26,7 @@ class Command(terminal.VerdionCommand):
 
     def handle(self, *, host: str, port: int, pages_only: bool, **_: Any) -> None:
         if pages_only:
-            working.needs_redis("--pages-only")
+            worker_process.needs_redis("--pages-only")
         # Importing Daphne installs an event loop, which no other command wants.
         from daphne.server import Server
 
@@ -42,7 +43,7 @@ class Command(terminal.VerdionCommand):
         if not User.objects.exists():
             lines.append(f"\nCreate your account with this one-time link:\n{address}{setup_path()}")
         close_old_connections()
-        working.settle_in()
+        worker_process.settle_in()
         if not pages_only:
             embedded.serve()
         Server(
@@ -51,7 +52,7 @@ class Command(terminal.VerdionCommand):
             ready_callable=lambda: terminal.output("\n".join(lines)),
             verbosity=0,
         ).run()
-        working.leave(0)
+        worker_process.leave(0)
 
 
 def _listen(host: str, port: int) -> socket.socket:

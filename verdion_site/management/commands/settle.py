@@ -4,10 +4,10 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from rings.models.rings import DEADLINE_HOURS
-from tournaments import reports, settling
-from tournaments.tiebreak import asking
-from verdion_site import terminal
-from verdion_site.following import follow
+from tournaments.actions import settlements, tiebreaks
+from tournaments.reports import report
+from verdion_site.cli import terminal
+from verdion_site.cli.run_progress import follow
 
 
 class Command(terminal.VerdionCommand):
@@ -35,17 +35,17 @@ class Command(terminal.VerdionCommand):
     def handle(self, *, run: str, team: str | None, note: str, step: str, **options: Any) -> None:
         found = terminal.find_run(terminal.find_team(team), run)
         if options["again"]:
-            follow(settling.rerun(found, None, note), options["json"])
+            follow(settlements.rerun(found, None, note), options["json"])
         if options["pass_to"] is not None:
             ring = found.team.ring_called(options["pass_to"])
-            follow(settling.pass_to_ring(found, None, ring, note), options["json"])
+            follow(settlements.pass_to_ring(found, None, ring, note), options["json"])
         if options["withdraw"]:
-            asking.withdraw(found, None, step)
+            tiebreaks.withdraw(found, None, step)
         elif options["ask"] is not None:
             given = {"name": options["name"], "deadline_hours": options["hours"]}
-            asking.ask_person(found, None, options["ask"], note=note, step=step, **given)
+            tiebreaks.ask_person(found, None, options["ask"], note=note, step=step, **given)
             terminal.say("People are mailed, and answer, only while `verdion serve` runs.")
         else:
-            settling.choose_position(found, None, options["choose"].upper(), note)
-        told = reports.report(found)
-        terminal.output(json.dumps(told) if options["json"] else "\n".join(reports.decided(told)))
+            settlements.choose_position(found, None, options["choose"].upper(), note)
+        told = report.report(found)
+        terminal.output(json.dumps(told) if options["json"] else "\n".join(report.decided(told)))

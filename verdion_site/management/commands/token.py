@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from rings.api_tokens import make_token
 from rings.errors import BadInput
-from verdion_site import terminal
+from rings.security.api_tokens import make_token
+from verdion_site.cli import terminal
 
 
 class Command(terminal.VerdionCommand):

@@ -5,9 +5,9 @@ from typing import Any, get_args
 from django.core.management.base import CommandParser
 
 from rings.errors import BadInput
-from tournaments import records
 from tournaments.protocol.convergence import Verdict
-from verdion_site import terminal
+from tournaments.reports import records
+from verdion_site.cli import terminal
 
 MAX_BYTES = 500_000_000
 

@@ -5,7 +5,8 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 
 from rings.errors import BadInput
-from verdion_site import terminal, working
+from verdion_site.cli import terminal
+from verdion_site.runtime import worker_process
 
 MOST_CALLS = 1000
 
@@ -28,11 +29,13 @@ class Command(terminal.VerdionCommand):
             metavar="SECONDS",
             help="how long calls in flight get to finish after a signal (default: %(default)s)",
         )
-        working.add_alive(parser)
+        worker_process.add_alive(parser)
 
     def handle(self, *, calls: int, grace: float, alive: Path | None, **_: Any) -> None:
-        working.needs_redis("A worker")
+        worker_process.needs_redis("A worker")
         if not 1 <= calls <= MOST_CALLS:
             raise BadInput(f"--calls is from 1 to {MOST_CALLS:,}.")
-        worker, thread = working.start_worker(settings.CELERY_TASK_DEFAULT_QUEUE, threads=calls)
-        working.stay(worker, thread, alive=alive, grace=grace)
+        worker, thread = worker_process.start_worker(
+            settings.CELERY_TASK_DEFAULT_QUEUE, threads=calls
+        )
+        worker_process.stay(worker, thread, alive=alive, grace=grace)

@@ -1,8 +1,8 @@
 """The scripted panel's seats as several Rings, each of which tells its work by its purpose."""
 
-from rings import ringfile
+from rings.config import ring_file
 from rings.models import Team
-from tests.panel import SEATS
+from tests.support.panel import SEATS
 
 PLAN = [
     {"id": "sum", "task": "Add them up", "topic": "Figures", "needs": ["count"]},
@@ -55,7 +55,7 @@ def flows_of(ring):
 
 
 def make_flow(name, document):
-    ringfile.apply(team := Team.default(), document)
+    ring_file.apply(team := Team.default(), document)
     return team.called(name)
 
 

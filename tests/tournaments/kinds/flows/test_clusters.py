@@ -2,15 +2,15 @@ import json
 
 import pytest
 
-from tests.driving import drain, play
-from tests.flows.scenes import PLAN, asked, draft, flows_file, make_flow, split_in
-from tournaments import records
-from tournaments.flows.rulings import rule
+from tests.support.driving import drain, play
+from tests.tournaments.kinds.flows.scenes import PLAN, asked, draft, flows_file, make_flow, split_in
+from tournaments.actions.outcomes import mark
+from tournaments.actions.rulings import rule
+from tournaments.kinds.evaluation import read_tasks, start_evaluation
 from tournaments.protocol import plans
 from tournaments.protocol.replies import Subtask
-from tournaments.reports import report
-from tournaments.track.evaluation import read_tasks, start_evaluation
-from tournaments.track.outcomes import mark
+from tournaments.reports import records
+from tournaments.reports.report import report
 
 
 @pytest.fixture

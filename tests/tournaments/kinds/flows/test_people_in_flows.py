@@ -5,13 +5,13 @@ from django.test import Client
 
 from rings.experts import Invitee
 from rings.models import Expert, Letter, Neuron
-from tests.driving import drain, play
-from tests.flows.scenes import asked, flows_file, make_flow, split_in
-from tests.listening import first_message
-from tests.panel import SEATS
-from tests.visitors import Caller, Person, copied_link, member, pass_hours, play_out
-from tournaments.flows.rulings import rule
-from tournaments.people.letters import write_due_letters
+from tests.support.driving import drain, play
+from tests.support.listening import first_message
+from tests.support.panel import SEATS
+from tests.support.visitors import Caller, Person, copied_link, member, pass_hours, play_out
+from tests.tournaments.kinds.flows.scenes import asked, flows_file, make_flow, split_in
+from tournaments.actions.rulings import rule
+from tournaments.people.run_letters import write_due_letters
 
 
 def with_ada(panel, name, *rings, **seat):

@@ -5,19 +5,22 @@ import re
 
 import pytest
 
-from tests.driving import drain, play
-from tests.evidence.investigators import finding
-from tests.flows.scenes import PLAN, asked, draft, flows_file, make_flow, split_in
-from tests.flows.test_people_in_flows import at_desk, with_ada
-from tests.panel import SEATS
-from tests.visitors import Caller, member, pass_hours
-from tournaments import family, phrasebook, records, runs
-from tournaments.convergence.planning import Plan
-from tournaments.flows.rulings import rule
+from tests.judging.evidence.investigators import finding
+from tests.support.driving import drain, play
+from tests.support.panel import SEATS
+from tests.support.visitors import Caller, member, pass_hours
+from tests.tournaments.kinds.flows.scenes import PLAN, asked, draft, flows_file, make_flow, split_in
+from tests.tournaments.kinds.flows.test_people_in_flows import at_desk, with_ada
+from tournaments.actions import runs
+from tournaments.actions.outcomes import mark
+from tournaments.actions.rulings import rule
+from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.protocol import handoffs
 from tournaments.protocol.phrases import CODE, FIRST_WORDS, is_phrase, join, say
-from tournaments.reports import in_words, markdown, report
-from tournaments.track.outcomes import mark
+from tournaments.reports import records
+from tournaments.reports.report import in_words, markdown, report
+from tournaments.scheduler import family
+from tournaments.text import phrasebook
 
 
 def exported(run):
@@ -173,7 +176,7 @@ def test_neurons_get_the_same_words_under_both_rules(db, panel, monkeypatch):
         return handoff["ruling"], refusals, text[:80], text.endswith("characters are not shown.]")
 
     second = requests()
-    monkeypatch.setattr("tournaments.starting.RULES", 1)
+    monkeypatch.setattr("tournaments.intake.new_runs.RULES", 1)
     assert second == requests()
     assert second[1] == [{"ring": "ideas", "reason": "No reason was given."}]
     assert second[2].startswith("dee\n\nFindings:\n- (high")

@@ -4,13 +4,15 @@ import json
 
 import pytest
 
-from tests.driving import drain, play, start
-from tests.flows.scenes import asked, flows_file, make_flow, ring_of, split_in
-from tournaments import family, records, runs
-from tournaments.convergence.planning import Plan
-from tournaments.flows.rulings import rule
+from tests.support.driving import drain, play, start
+from tests.tournaments.kinds.flows.scenes import asked, flows_file, make_flow, ring_of, split_in
+from tournaments.actions import runs
+from tournaments.actions.rulings import rule
+from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.protocol.phrases import CODE
-from tournaments.reports import markdown, report
+from tournaments.reports import records
+from tournaments.reports.report import markdown, report
+from tournaments.scheduler import family
 
 OPTIONS = {"options": ["Lease", "Buy", "Wait"]}
 
@@ -42,7 +44,7 @@ def cluster(stack):
 
 def under_rules_1(monkeypatch, begin):
     with monkeypatch.context() as patch:
-        patch.setattr("tournaments.starting.RULES", 1)
+        patch.setattr("tournaments.intake.new_runs.RULES", 1)
         run = begin()
     # The first release wrote none of these keys.
     for each in family.members(run):

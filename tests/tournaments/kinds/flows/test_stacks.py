@@ -3,24 +3,31 @@ import re
 
 import pytest
 
-from rings import ringfile
-from rings.copying import proposal_stack
+from rings.config import ring_file
+from rings.config.clones import proposal_stack
 from rings.errors import BadInput
 from rings.models import Team
-from tests.driving import drain, play, start
-from tests.flows.scenes import asked, flows_file, make_flow, refuses_first_facts, split_in
-from tests.panel import BEST, down
-from tests.server import Reply
-from tests.visitors import Caller, member
-from tests.waiting import wait_until
-from tournaments import records, runs
-from tournaments.flows.rulings import rule
-from tournaments.follow_ups import earlier_result
+from tests.support.driving import drain, play, start
+from tests.support.panel import BEST, down
+from tests.support.server import Reply
+from tests.support.visitors import Caller, member
+from tests.support.waiting import wait_until
+from tests.tournaments.kinds.flows.scenes import (
+    asked,
+    flows_file,
+    make_flow,
+    refuses_first_facts,
+    split_in,
+)
+from tournaments.actions import runs
+from tournaments.actions.deletion import delete_run
+from tournaments.actions.outcomes import mark
+from tournaments.actions.rulings import rule
+from tournaments.actions.share_links import share_run
+from tournaments.intake.follow_ups import earlier_result
 from tournaments.models import Outcome, Run, Task
-from tournaments.reports import markdown, report
-from tournaments.retention import delete_run
-from tournaments.sharing import share_run
-from tournaments.track.outcomes import mark
+from tournaments.reports import records
+from tournaments.reports.report import markdown, report
 
 
 @pytest.fixture
@@ -242,7 +249,7 @@ def test_the_ready_stack_runs_from_the_ask_page(ring, panel, owner, client):
 )
 def test_a_wrong_flow_in_a_ring_file_names_the_cause(stack, more, message):
     with pytest.raises(BadInput, match=message):
-        ringfile.apply(Team.default(), more)
+        ring_file.apply(Team.default(), more)
 
 
 def test_the_commands_and_a_crash(verdion, panel):

@@ -4,8 +4,6 @@ import json
 import random
 from hashlib import blake2b
 
-from tournaments.assigning import played
-from tournaments.history import replies_of
 from tournaments.protocol.replies import (
     Ballot,
     Draft,
@@ -18,6 +16,8 @@ from tournaments.protocol.replies import (
     dump_reply,
 )
 from tournaments.protocol.wants import optional
+from tournaments.scheduler.assignments import played
+from tournaments.scheduler.stored_runs import replies_of
 
 GARBLED = "That was no JSON."
 

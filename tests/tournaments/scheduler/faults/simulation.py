@@ -16,17 +16,20 @@ from unittest.mock import patch
 from django.conf import settings
 from django.db import connection
 
-from judging import attempts, tasks
+from judging import tasks
 from judging.failures import Failure, Unreadable
+from judging.worker import attempts
 from rings.errors import BadInput
 from rings.models import Team
-from tests.driving import make_ring, start
-from tests.faults.script import GARBLED, Script
-from tournaments import queue, runs, signals
-from tournaments.assigning import busy_slots
+from tests.support.driving import make_ring, start
+from tests.tournaments.scheduler.faults.script import GARBLED, Script
+from tournaments import signals
+from tournaments.actions import runs
 from tournaments.models import Assignment, Run
 from tournaments.people import attendance
 from tournaments.protocol.replies import Gap
+from tournaments.scheduler import queue
+from tournaments.scheduler.assignments import busy_slots
 
 TOKENS, PRICE = 10, Decimal("0.001")
 FAULTS = (
@@ -203,7 +206,7 @@ class Simulation:
         with ExitStack() as stack:
             stack.enter_context(patch("django.utils.timezone.now", now))
             stack.enter_context(patch("judging.neurons.ask", self._neuron))
-            stack.enter_context(patch("judging.attempts.random", self.dice))
+            stack.enter_context(patch("judging.worker.attempts.random", self.dice))
             stack.enter_context(patch.object(settings, "RETRY_SECONDS", 1))
             signals.work_owed.disconnect(tasks.nudge)
             signals.work_owed.connect(self._post)

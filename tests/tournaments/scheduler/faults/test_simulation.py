@@ -1,4 +1,4 @@
-"""FAULT_SEEDS=10000 scripts/test tests/faults/test_simulation.py --numprocesses auto"""
+"""For more seeds: FAULT_SEEDS=10000 scripts/test THIS_FILE --numprocesses auto"""
 
 import json
 import os
@@ -7,10 +7,10 @@ from collections import Counter
 import pytest
 from django.db.models import Sum
 
-from tests.faults.simulation import FAULTS, PRICE, TOKENS, Simulation
-from tournaments import records
-from tournaments.history import dump_view
-from tournaments.kinds import kind_of
+from tests.tournaments.scheduler.faults.simulation import FAULTS, PRICE, TOKENS, Simulation
+from tournaments.kinds.registry import kind_of
+from tournaments.reports import records
+from tournaments.scheduler.stored_runs import dump_view
 
 SEEDS, AT_ONCE = int(os.environ.get("FAULT_SEEDS", 200)), 50
 

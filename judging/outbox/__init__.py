@@ -1,0 +1,1 @@
+"""Sends what is owed: mail and webhooks."""

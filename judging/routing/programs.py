@@ -1,0 +1,3 @@
+from judging.starter_ring.programs import CheapestInsertion, NearestNeighbour, Sweep, TwoOpt
+
+__all__ = ["CheapestInsertion", "NearestNeighbour", "Sweep", "TwoOpt"]

@@ -1,0 +1,1 @@
+"""A call's life: its lease, its attempts, and what a failure leads to."""

@@ -1,0 +1,1 @@
+"""Transactions, locks, and the means to plain SQL."""

@@ -1,0 +1,1 @@
+"""Keys, tokens, one-time links and rate limits."""

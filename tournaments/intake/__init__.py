@@ -1,0 +1,1 @@
+"""From a task and a Ring to a new run's rows."""

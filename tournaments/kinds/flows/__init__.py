@@ -1,0 +1,1 @@
+"""Stacks and Clusters."""

@@ -1,0 +1,1 @@
+"""A person's choice between the two leading positions of a Rejection."""

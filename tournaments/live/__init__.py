@@ -1,0 +1,1 @@
+"""Notices of change, within a process and between processes."""

@@ -1,0 +1,1 @@
+"""What the pages draw. The views are one folder up."""

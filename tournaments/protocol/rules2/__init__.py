@@ -1,0 +1,1 @@
+"""What only rules 2 have."""

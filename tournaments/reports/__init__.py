@@ -1,0 +1,1 @@
+"""A run as data, as Markdown and in sentences, and its verifiable record."""

@@ -1,0 +1,1 @@
+"""What known outcomes say of a Ring and its judges."""
