@@ -16,7 +16,7 @@ from benchmarks.scripted import conclude, neurons, percentile
 from tests.verdion_site.runtime.stack import Stack
 
 RUNS, WATCHERS, SECONDS = 100, 2, 5
-# Every socket is another member's, so none can borrow another's way through the gate.
+# Every socket is another member's, so none can borrow another's access check.
 MEMBERS = """
 from django.test import Client
 for n in range({}):

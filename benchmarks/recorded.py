@@ -37,15 +37,17 @@ class Task:
     def vote(self, judge: str, one: str, two: str) -> int:
         """1 or -1 if both orders give it to the first or the second."""
         both = {self.winners[judge, one, two], self.winners[judge, two, one]}
-        return (both == {one}) - (both == {two})
+        if both == {one}:
+            return 1
+        return -1 if both == {two} else 0
 
     def round_robin(self, judges: Sequence[str]) -> Answer:
         """Every pair goes by the majority of votes. With no single leader there is no answer."""
         pairs, points = list(combinations(self.texts, 2)), Counter[str]()
         for one, two in pairs:
             lead = sum(self.vote(judge, one, two) for judge in judges)
-            points[one] += (lead > 0) - (lead < 0)
-            points[two] -= (lead > 0) - (lead < 0)
+            points[one] += max(-1, min(1, lead))
+            points[two] -= max(-1, min(1, lead))
         (first, most), (_, next_most) = points.most_common(2)
         return first if most > next_most else None, 2 * len(pairs) * len(judges)
 

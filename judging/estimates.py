@@ -58,10 +58,9 @@ class Estimate:
             self.cost += each * Decimal(times)
 
     def __str__(self) -> str:
-        cost = f", and about {sentences.money(self.cost)}" * bool(self.cost)
-        unknown = f" No price is known for {', '.join(sorted(self.unpriced))}." * bool(
-            self.unpriced
-        )
+        cost = f", and about {sentences.money(self.cost)}" if self.cost else ""
+        unpriced = ", ".join(sorted(self.unpriced))
+        unknown = f" No price is known for {unpriced}." if unpriced else ""
         return f"It takes about {sentences.count(self.usual, 'call')}{cost}.{unknown}"
 
 

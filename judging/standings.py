@@ -53,8 +53,12 @@ def standings(ring: Ring, weighing: Weighing) -> tuple[list[Standing], bool]:
         poor_author = seat.submits and seat.wins.high < _HARDLY * 100 / authors
         poor_judge = seat.judges and not seat.say
         seat.idle = seat.submits == poor_author and seat.judges == poor_judge
-        remarks = ["Its solutions hardly ever win."] * poor_author
-        seat.remark = " ".join(remarks + ["Its vote has no weight."] * poor_judge)
+        remarks = []
+        if poor_author:
+            remarks.append("Its solutions hardly ever win.")
+        if poor_judge:
+            remarks.append("Its vote has no weight.")
+        seat.remark = " ".join(remarks)
     return found, priced
 
 

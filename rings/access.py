@@ -1,4 +1,4 @@
-"""Who is asking, and the one gate to a team."""
+"""Who is asking, and the one check of their access to a team."""
 
 from __future__ import annotations
 

@@ -1,7 +1,7 @@
 from django.db import transaction
 from django.dispatch import Signal
 
-# `team_id`. Someone may have lost access. Only a nudge: open sockets ask the gate again.
+# `team_id`. Someone may have lost access. Only a nudge: open sockets check access again.
 access_changed = Signal()
 
 

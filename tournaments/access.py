@@ -1,4 +1,4 @@
-"""The one gate to a run, for pages, sockets, exports and admin. Blindness is enforced here."""
+"""The one check of access to a run, for pages, sockets, exports and admin, and of blindness."""
 
 from __future__ import annotations
 

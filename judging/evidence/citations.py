@@ -91,7 +91,8 @@ def _query(files: Sequence[File], cited: Citation) -> dict[str, Any]:
         output = seen = tools.table(rows).text
         values = " ".join(str(cell) for row in rows.rows for cell in row)
         # How many rows there are is a result too, where they are not just the one count.
-        values += f" {len(rows.rows)}" * (len(rows.rows) != 1 and not rows.more)
+        if len(rows.rows) != 1 and not rows.more:
+            values += f" {len(rows.rows)}"
     else:
         seen = tools.search(files, ToolCall(tool="search", query=cited.query, file=cited.file)).text
         output = values = seen.partition("\n")[0]
@@ -134,7 +135,7 @@ def _quote(files: Sequence[File], cited: Citation) -> dict[str, Any]:
 def _line_of(file: File, quote: str, claimed: int | None) -> int | None:
     # Whole numbers only, or "failed 12" would be found in "failed 120".
     words = r"\s+".join(map(re.escape, quote.split()))
-    pattern = re.compile(words + r"(?!\d)" * quote[-1].isdigit())
+    pattern = re.compile(words + r"(?!\d)" if quote[-1].isdigit() else words)
 
     def within(first: int, lines: list[str]) -> int | None:
         text = "\n".join(lines)

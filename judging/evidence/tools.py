@@ -51,8 +51,11 @@ def describe(file: File) -> str:
 def table(found: Rows) -> Output:
     rows = [" | ".join("NULL" if cell is None else str(cell) for cell in row) for row in found.rows]
     shown = _fitting(rows)
-    rest = f"[Cut here: only the first {len(shown)} rows are shown.]"
-    more = [rest] if found.more or len(shown) < len(rows) else ["[No rows.]"] * (not rows)
+    more = []
+    if found.more or len(shown) < len(rows):
+        more = [f"[Cut here: only the first {len(shown)} rows are shown.]"]
+    elif not rows:
+        more = ["[No rows.]"]
     return Output("\n".join([cut(" | ".join(found.columns), _LINE), *shown, *more]), len(shown))
 
 
@@ -85,7 +88,7 @@ def _either_case(letter: str) -> str:
 def search(files: Sequence[File], call: ToolCall) -> Output:
     total, hits = matches(files, call.query, call.file)
     shown = _fitting(f"{name}:{line}: {text}" for name, line, text in hits[:_HITS])
-    more = [f"[Cut here: only the first {len(shown)} are shown.]"] * (len(shown) < total)
+    more = [f"[Cut here: only the first {len(shown)} are shown.]"] if len(shown) < total else []
     return Output("\n".join([f"Lines that match: {total}", *shown, *more]), len(shown))
 
 

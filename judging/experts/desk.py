@@ -130,7 +130,7 @@ def _draw(
     form: forms.Form | None = None,
     **said: Any,
 ) -> HttpResponse:
-    # Through the gate again: the run may have ended since, and blindness with it.
+    # Access afresh: the run may have ended since, and blindness with it.
     access, person = _seated(request, code)
     run = access.run
     assignment = assignment or person.owed().first()

@@ -122,7 +122,8 @@ class DraftForm(WorkForm):
 
     def reply(self) -> Reply:
         given, plan = self.checked(), self._plan()
-        if not (text := given["text"].strip() or given["answer"] or "The plan:" * bool(plan)):
+        text = given["text"].strip() or given["answer"] or ("The plan:" if plan else "")
+        if not text:
             raise BadInput("Write your solution first.")
         draft = Draft(text=text, answer=given["answer"], plan=plan, findings=self._findings())
         if faults := citations.faults(draft := citations.checked(self.run.task.files, draft)):
@@ -135,7 +136,7 @@ class DraftForm(WorkForm):
             Finding(
                 statement=statement,
                 certainty=certainty or "medium",
-                citations=(Citation(file=file, quote=quote),) * bool(quote.strip()),
+                citations=(Citation(file=file, quote=quote),) if quote.strip() else (),
             )
             for statement, certainty, file, quote in rows
             if statement.strip()

@@ -174,7 +174,8 @@ def _name(written: str) -> str:
     # The closing quote of a quoted name has gone with the separator.
     if name.count('"') % 2:
         name = name[1:].replace('""', '"') if name.startswith('"') else name + '"'
-        name += '"' * (name.count('"') % 2)
+    if name.count('"') % 2:
+        name += '"'
     for opening, closing in ("()", "[]"):
         if name.startswith(opening) and closing not in name:
             name = name[1:].strip('" ')

@@ -121,7 +121,9 @@ def _request(assignment: Assignment, trail: list[TrailStep]) -> Request:
     if fault := assignment.repair.get("fault"):
         context["repair"] = fault
     context |= trails.context(assignment, trail)
-    place = f"{run.code}/{assignment.key}" + f"/{len(trail)}" * bool(trail)
+    place = f"{run.code}/{assignment.key}"
+    if trail:
+        place += f"/{len(trail)}"
     return read_request(
         assignment.brief
         | {

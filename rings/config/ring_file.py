@@ -175,7 +175,8 @@ def _only(given: Collection[str], allowed: Collection[str], path: str) -> None:
         if key not in allowed:
             close = get_close_matches(key, allowed, n=1)
             hint = f"Did you mean “{close[0]}”?" if close else f"Known: {', '.join(allowed)}."
-            raise BadInput(f"{path}{'.' * bool(path)}{key}: Unknown key. {hint}")
+            place = f"{path}.{key}" if path else key
+            raise BadInput(f"{place}: Unknown key. {hint}")
 
 
 def _text(value: object, path: str) -> str:

@@ -186,7 +186,8 @@ class Neuron(Named):
     def identity(self) -> str:
         """What a track record is of. With another model or prompt, the neuron starts afresh."""
         traits = [self.kind, *(getattr(self, name) for name in self.NEEDS[self.kind][-1:])]
-        traits += [self.bias.strip()] * (self.kind == "model")
+        if self.kind == "model":
+            traits.append(self.bias.strip())
         return f"{self.pk}:{blake2b(repr(traits).encode(), digest_size=4).hexdigest()}"
 
     @property

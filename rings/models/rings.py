@@ -16,6 +16,10 @@ DEADLINE_HOURS = 24
 MAX_DEADLINE_HOURS = 720
 
 
+def job_of(submits: bool, judges: bool) -> str:
+    return " and ".join(job for job, does in (("submit", submits), ("judge", judges)) if does)
+
+
 class Askable(Named):
     """A Ring, Stack or Cluster. A command names any of them, so they share their names."""
 
@@ -148,4 +152,4 @@ class Seat(models.Model):
 
     @property
     def job(self) -> str:
-        return " and ".join(["submit"] * self.submits + ["judge"] * self.judges)
+        return job_of(self.submits, self.judges)

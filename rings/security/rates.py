@@ -43,7 +43,7 @@ class Rate:
             minutes = math.ceil(seconds / 60)
             raise TooMany(
                 f"Too many {self.what}: the limit is {self.limit}. "
-                f"Try again in {minutes} minute{'s' * (minutes > 1)}.",
+                f"Try again in {minutes} {'minutes' if minutes > 1 else 'minute'}.",
                 seconds,
             )
 

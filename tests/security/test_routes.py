@@ -189,7 +189,7 @@ class World:
         client = self.browser
         client.cookies = deepcopy(self.clients[role].cookies)
         given = {} if name == "home" or ":" in name else {"team": self.parts["team_id"]}
-        query = "?name=log" * (name in ("file", "upload"))
+        query = "?name=log" if name in ("file", "upload") else ""
         form = {"content_type": "text/plain"} if (name, method) == ("upload", "post") else {}
         with transaction.atomic():
             response = getattr(client, method)(

@@ -34,7 +34,7 @@ class Panel:
     def __init__(self, server):
         self.server = server
         self._scripts = {}
-        self._gates = defaultdict(list)
+        self._holds = defaultdict(list)
         self.mend()
         server.play(self._answer)
 
@@ -53,8 +53,8 @@ class Panel:
 
     def hold(self, kind):
         """Calls of this kind wait until the event is set."""
-        self._gates[kind].append(gate := threading.Event())
-        return gate
+        self._holds[kind].append(release := threading.Event())
+        return release
 
     def asked(self, kind=None, seat=None):
         return [
@@ -72,8 +72,8 @@ class Panel:
 
     def _answer(self, handler):
         seat, request = handler.received.path[1:], handler.received.body
-        for gate in list(self._gates[request["kind"]]):
-            while not (gate.wait(0.05) or self.server.closing.is_set()):
+        for release in list(self._holds[request["kind"]]):
+            while not (release.wait(0.05) or self.server.closing.is_set()):
                 pass
         script = self._scripts[seat, request["kind"]]
         reply = script.pop(0) if len(script) > 1 else script[0]

@@ -64,7 +64,9 @@ class Postgres(Service):
             [self.bin / "initdb", *first.split()], check=True, capture_output=True, **self.as_user
         )
         self.command = [self.bin / "postgres", "-D", "data", "-h", "127.0.0.1", "-k", ""]
-        self.command += ["-p", str(self.port), *["-F"] * (not durable)]
+        self.command += ["-p", str(self.port)]
+        if not durable:
+            self.command.append("-F")
         self.start()
 
     def url(self, name):

@@ -18,8 +18,8 @@ RECALLED = 20
 
 
 def approve(run: Run, user: User | None, finding: int) -> Memory:
-    told = kind_of(run).told(run, False) if run.kind == "convergence" else {"convergent": []}
-    if not (row := next((row for row in told["convergent"] if row["id"] == finding), None)):
+    reported = kind_of(run).report(run, False) if run.kind == "convergence" else {"convergent": []}
+    if not (row := next((row for row in reported["convergent"] if row["id"] == finding), None)):
         raise BadInput("Only a convergent finding of a finished convergence test can be kept.")
     if all(claim["flawed"] for claim in row["runs"]):
         raise BadInput("In every run, the evidence for this finding failed its check.")
@@ -90,7 +90,7 @@ def _for_neurons(entry: Memory) -> Json:
     }
 
 
-def told(entry: Memory) -> Json:
+def as_data(entry: Memory) -> Json:
     return {
         "id": entry.pk,
         "statement": entry.statement,

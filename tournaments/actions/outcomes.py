@@ -19,7 +19,8 @@ NONE_RIGHT = "none"
 
 def pair_key(task: str, better: str, worse: str) -> str:
     """The same two texts with the other label differ only in the last letter."""
-    return digest(json.dumps([task, *sorted((better, worse))]))[:16] + "ab"[better > worse]
+    side = "b" if better > worse else "a"
+    return digest(json.dumps([task, *sorted((better, worse))]))[:16] + side
 
 
 def mark(run: Run, user: User | None, label: str) -> None:
@@ -74,10 +75,9 @@ def _votes(run: Run, view: View, label: str) -> dict[str, dict[str, int]]:
             continue
         texts = (view.solutions[match.corner(s).solution].text for s in (right[0], other(right[0])))
         key = pair_key(run.task.text, *texts)
+        points: dict[str, int] = {right[0]: 1, other(right[0]): -1}
         for vote in match.votes:
             identity = run.lineup[vote.seat]["identity"]
             if identity and vote.choice not in ("absent", "declined", "once"):
-                balance[key][identity] += (vote.choice == right[0]) - (
-                    vote.choice == other(right[0])
-                )
-    return {key: {j: (n > 0) - (n < 0) for j, n in votes.items()} for key, votes in balance.items()}
+                balance[key][identity] += points.get(vote.choice, 0)
+    return {key: {j: max(-1, min(1, n)) for j, n in by.items()} for key, by in balance.items()}

@@ -23,7 +23,7 @@ def pack(lines: Iterable[str]) -> list[Packed]:
         if (size := size + len(line) + 1) >= PIECE:
             pieces.append(_piece(first, gathered))
             first, size, gathered = first + len(gathered), 0, []
-    return pieces + [_piece(first, gathered)] * bool(gathered)
+    return [*pieces, _piece(first, gathered)] if gathered else pieces
 
 
 def unpack(data: bytes | memoryview) -> list[str]:

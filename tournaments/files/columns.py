@@ -62,20 +62,32 @@ def _moment(cell: str, *formats: str) -> object:
         return None
     if not found[2]:
         return day
-    hour = int(found[2]) % 12 + 12 * (found[5] in "Pp") if found[5] else int(found[2])
+    hour = int(found[2])
+    if found[5]:
+        hour = hour % 12 + (12 if found[5] in "Pp" else 0)
     return f"{day} {hour:02}:{found[3]}{found[4] or ':00'}"
 
 
 _PLAIN = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y")
+
+
+def _day_first(cell: str) -> str | None:
+    if "." in cell[:6]:  # With a short year, 1.2.10 is more likely a version.
+        return _moment(cell, *_PLAIN, "%d %m %Y")
+    return _moment(cell, *_PLAIN, "%d %m %Y", "%d %m %y")
+
+
+def _month_first(cell: str) -> str | None:
+    if "." in cell[:6]:  # Those who write dates with dots put the day first.
+        return _moment(cell, *_PLAIN)
+    return _moment(cell, *_PLAIN, "%m %d %Y", "%m %d %y")
+
+
 _READERS: dict[str, Reader] = {
     "with a decimal point": _number,
     "with a decimal comma": partial(_number, comma=True),
-    "day first": lambda cell: _moment(
-        cell, *_PLAIN, "%d %m %Y", *["%d %m %y"] * ("." not in cell[:6])
-    ),
-    "month first": lambda cell: _moment(
-        cell, *_PLAIN, *["%m %d %Y", "%m %d %y"] * ("." not in cell[:6])
-    ),
+    "day first": _day_first,
+    "month first": _month_first,
 }
 
 
@@ -126,7 +138,8 @@ class Column:
             return "number" if numeric else "date"
         elif 2 * fitting > len(self._sample) and not self._odd.isdigit():
             why = f"“{self._odd[:40]}” is unlike its other cells"
-        notes += [f"“{title}” stays text: {why}."] * bool(why)
+        if why:
+            notes.append(f"“{title}” stays text: {why}.")
         return "text"
 
     def could_hold(self, title: str) -> bool:

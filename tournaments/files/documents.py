@@ -41,9 +41,8 @@ def pdf_lines(content: bytes, notes: list[str]) -> Iterator[str]:
             "It has no readable text. If it is a scan, run text recognition on it first."
         )
     if blank:
-        notes.append(
-            f"Pages with no readable text: {', '.join(blank[:20])}{'…' * (len(blank) > 20)}."
-        )
+        more = "…" if len(blank) > 20 else ""
+        notes.append(f"Pages with no readable text: {', '.join(blank[:20])}{more}.")
 
 
 def is_docx(content: bytes, most: int) -> bool:

@@ -38,7 +38,8 @@ class Table:
 def sql_name(text: str, taken: Iterable[str] = ()) -> str:
     name = re.sub(r"\W+", "_", text.lower())[:60].strip("_") or "column"
     name, used = f"_{name}" if re.match(r"\d|sqlite_", name) else name, set(taken)
-    return next(n for i in range(len(used) + 1) if (n := name + f"_{i + 1}" * bool(i)) not in used)
+    names = (name if number == 1 else f"{name}_{number}" for number in range(1, len(used) + 2))
+    return next(each for each in names if each not in used)
 
 
 def of_csv(name: str, lines: Lines, notes: list[str], likely: str) -> list[Table]:

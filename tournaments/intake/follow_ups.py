@@ -18,16 +18,20 @@ def earlier_result(run: Run) -> dict[str, Any]:
         raise BadInput(
             "Only a run with a result can be followed up. Of a test, open one of its runs."
         )
-    told = report(run)
-    chosen = (told["settlement"] or {}).get("position")
-    others = [case for case in told["dissent"] if case["position"] != chosen]
-    won = told["solution"] or next((c for c in told["dissent"] if c["position"] == chosen), None)
-    outcome = "The panel reached no Consensus." + " A person chose this position:" * bool(won)
+    reported = report(run)
+    chosen = (reported["settlement"] or {}).get("position")
+    others = [case for case in reported["dissent"] if case["position"] != chosen]
+    won = reported["solution"] or next(
+        (c for c in reported["dissent"] if c["position"] == chosen), None
+    )
+    outcome = "The panel reached no Consensus."
+    if won:
+        outcome += " A person chose this position:"
     room = _DISSENT_LENGTH if won else _DISSENT_LENGTH + _SOLUTION_LENGTH
     return {
         "task": cut(run.task.text, _TASK_LENGTH),
         "result": run.result,
-        "outcome": "The panel reached this Consensus:" if told["solution"] else outcome,
+        "outcome": "The panel reached this Consensus:" if reported["solution"] else outcome,
         "solution": won and passages([won], _SOLUTION_LENGTH)[0],
         "dissent": passages(others, room),
     }

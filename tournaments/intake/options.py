@@ -43,10 +43,10 @@ def stand_ins(number: int) -> tuple[str, ...]:
     return tuple(f"Option {n}" for n in range(number))
 
 
-def with_names(told: Json, task: Task) -> Json:
+def with_names(reported: Json, task: Task) -> Json:
     """A report in whose ranking each option has the `name` of its file, if it came from one."""
-    if not told.get("ranking"):
-        return told
+    if not reported.get("ranking"):
+        return reported
     names = dict(zip(task.options, task.option_names, strict=False))
-    ranking = [each | {"name": names.get(each["text"]) or None} for each in told["ranking"]]
-    return told | {"ranking": ranking}
+    ranking = [each | {"name": names.get(each["text"]) or None} for each in reported["ranking"]]
+    return reported | {"ranking": ranking}

@@ -103,15 +103,15 @@ class Calibration(rowwise.Rowwise):
             pairs=pairs,
         )
 
-    def told(self, run: Run, blind: bool) -> Json:
-        told = _tally(rowwise.scores(run) if run.ended else [])
+    def report(self, run: Run, blind: bool) -> Json:
+        reported = _tally(rowwise.scores(run) if run.ended else [])
         if run.status == Run.Status.FINISHED and run.ring:
             weighing = weighing_of(run.ring)
             weights = {name: weight / 1000 for name, weight in weighing.weights.items()}
-            told |= {"summary": explanation(weighing), "weights": weights}
-        return told
+            reported |= {"summary": explanation(weighing), "weights": weights}
+        return reported
 
-    def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
+    def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
         if run.status == Run.Status.FINISHED and run.ring:
             header = [
                 "Judge",
@@ -135,9 +135,8 @@ class Calibration(rowwise.Rowwise):
 
 def _score(cells: Json, said: Json) -> Json:
     heard = {seat: c for seat, c in said["votes"].items() if c not in ("absent", "declined")}
-    votes = {
-        seat: (c in ("a", "b")) * (1 if c == cells["better"] else -1) for seat, c in heard.items()
-    }
+    points = {side: 1 if side == cells["better"] else -1 for side in ("a", "b")}
+    votes = {seat: points.get(choice, 0) for seat, choice in heard.items()}
     return {"votes": votes, "gaps": said["gaps"]}
 
 
@@ -153,7 +152,7 @@ def _tally(scores: list[Json]) -> Json:
 def _line(judge: Json) -> list[str]:
     return [
         judge["name"],
-        sentences.weight(judge["weight"]) + ", fixed" * judge["fixed"],
+        sentences.weight(judge["weight"]) + (", fixed" if judge["fixed"] else ""),
         sentences.weight(judge["before"]),
         *(f"{judge[name]:,}" for name in ("right", "wrong", "abstained")),
         str(Share(judge["right"], judge["right"] + judge["wrong"])),

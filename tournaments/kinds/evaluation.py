@@ -56,17 +56,17 @@ class Evaluation(rowwise.Rowwise):
         }
         return _score(row.cells, child.reply, stored_replies(child)) | {"spent": spent}
 
-    def told(self, run: Run, blind: bool) -> Json:
+    def report(self, run: Run, blind: bool) -> Json:
         scores = [] if blind or not run.ended else rowwise.scores(run)
-        told = _tally(run.ring_name, scores)
+        reported = _tally(run.ring_name, scores)
         scored = [score for score in scores if score["scored"]]
-        for contender in told["contenders"]:
+        for contender in reported["contenders"]:
             contender |= contenders.costs(contender, scored)
-        return told | {"summary": contenders.conclusion(told["contenders"], scored)}
+        return reported | {"summary": contenders.conclusion(reported["contenders"], scored)}
 
-    def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
-        if told["contenders"]:
-            yield markup.table([contenders.HEADER, *map(contenders.line, told["contenders"])])
+    def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
+        if reported["contenders"]:
+            yield markup.table([contenders.HEADER, *map(contenders.line, reported["contenders"])])
             yield "Brackets are 95% intervals. A neuron alone is its first draft in the same run."
 
     in_words = paragraphs

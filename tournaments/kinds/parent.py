@@ -24,7 +24,7 @@ class Leading(Kind):
         """`record` has the `spec`, the `subject`, and whatever `self.record` gives."""
         raise NotImplementedError
 
-    def said(self, state: Any) -> Json:
+    def result_report(self, state: Any) -> Json:
         """The part of the report that follows from the children."""
         raise NotImplementedError
 
@@ -57,7 +57,11 @@ class Leading(Kind):
             }
             for child in state.children.asked
         }
-        return {"report": self.said(state), "children": asked, "ended": not state.children.wanted}
+        return {
+            "report": self.result_report(state),
+            "children": asked,
+            "ended": not state.children.wanted,
+        }
 
 
 def _start(parent: Run, child: Child) -> Run:

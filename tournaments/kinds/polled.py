@@ -15,14 +15,14 @@ class Polled(Seated):
     stage: ClassVar[str]
 
     def progress(self, run: Run, state: Poll) -> Json:
-        return {"stage": self.stage} if state.said is None else {"reply": _said(state)}
+        return {"stage": self.stage} if state.said is None else {"reply": _result_report(state)}
 
-    def told(self, run: Run, blind: bool) -> Json:
+    def report(self, run: Run, blind: bool) -> Json:
         return {} if blind else run.reply or {}
 
     def replayed(self, state: Poll) -> Json:
-        return {"report": _said(state), "ended": state.said is not None}
+        return {"report": _result_report(state), "ended": state.said is not None}
 
 
-def _said(state: Poll) -> Json:
+def _result_report(state: Poll) -> Json:
     return {**(state.said or {}), "gaps": [asdict(gap) for gap in state.view.gaps]}

@@ -33,15 +33,15 @@ class Kind:
     def view(self, run: Run) -> View:
         return View()
 
-    def told(self, run: Run, blind: bool) -> Json:
+    def report(self, run: Run, blind: bool) -> Json:
         """Its part of the report."""
         raise NotImplementedError
 
-    def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
+    def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
         """Its part of the readable report, in Markdown."""
         return iter(())
 
-    def in_words(self, run: Run, told: Json) -> Iterator[str]:
+    def in_words(self, run: Run, reported: Json) -> Iterator[str]:
         """What a command prints of it, after the summary."""
         return iter(())
 

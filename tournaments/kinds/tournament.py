@@ -13,7 +13,7 @@ from tournaments.protocol.history import Match, View
 from tournaments.protocol.replies import Json, Reply
 from tournaments.reports import sentences, tiebreak_requests, tournament_text
 from tournaments.reports.firmness import firmness
-from tournaments.reports.tournament_data import said
+from tournaments.reports.tournament_data import result_report
 from tournaments.scheduler.assignments import Seated
 from tournaments.scheduler.stored_runs import dump_view, store_rounds, stored_view
 from tournaments.text.markup import bullets
@@ -35,35 +35,35 @@ class Tournament(Seated):
         won = view.going_out(state.result.winner) if state.result.winner else None
         note_showings(run, view)
         if not (won or run.parent_id):
-            alerts.escalated(run, _summary(view, said(view)))
+            alerts.escalated(run, _summary(view, result_report(view)))
         return {
             "answer": f"{won.answer or ''}\n{won.text}" if won else "",
             "result": state.result.kind,
             "outcome": store_rounds(run, view),
-            "reply": said(view) if run.parent_id else None,
+            "reply": result_report(view) if run.parent_id else None,
         }
 
     def view(self, run: Run) -> View:
         return super().view(run) if run.outcome is None else stored_view(run)
 
-    def told(self, run: Run, blind: bool) -> Json:
+    def report(self, run: Run, blind: bool) -> Json:
         view = self.view(run)
         # The run may have ended since its row was read, and a report must be of one moment.
         if not run.result:
             view.result = None
         if blind:
             blindfold(view)
-        told = with_names(said(view), run.task)
+        reported = with_names(result_report(view), run.task)
         return {
-            "summary": view.result and _summary(view, told),
-            "firmness": firmness(told),
-            **told,
+            "summary": view.result and _summary(view, reported),
+            "firmness": firmness(reported),
+            **reported,
             "settlement": settlement_of(run),
             "weights": {s.name: s.weight / 1000 for s in run.spec.seats if s.judges and not blind},
         }
 
-    def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
-        yield from tournament_text.paragraphs(told)
+    def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
+        yield from tournament_text.paragraphs(reported)
         yield "## Record"
         view = self.view(run)
         for round_ in view.rounds:
@@ -71,19 +71,19 @@ class Tournament(Seated):
         if view.combining and view.combining.match:
             yield from ("The combined text's final:", bullets([_line(view.combining.match)]))
 
-    def in_words(self, run: Run, told: Json) -> Iterator[str]:
-        return tournament_text.in_words(told)
+    def in_words(self, run: Run, reported: Json) -> Iterator[str]:
+        return tournament_text.in_words(reported)
 
     def record(self, run: Run) -> Json:
         return super().record(run) | {"view": dump_view(self.view(run))}
 
     def replayed(self, state: State) -> Json:
-        parts = {"view": dump_view(state.view), "report": said(state.view)}
+        parts = {"view": dump_view(state.view), "report": result_report(state.view)}
         return parts | {"ended": bool(state.result)}
 
 
-def _summary(view: View, told: Json) -> str:
-    parts = firmness(told), sentences.headline(view), sentences.grounds(view)
+def _summary(view: View, reported: Json) -> str:
+    parts = firmness(reported), sentences.headline(view), sentences.grounds(view)
     return ". ".join(filter(None, parts))
 
 
@@ -117,6 +117,6 @@ def settlement_of(run: Run) -> Json | None:
         "position": settled.position or None,
         "note": settled.note,
         "by": settled.by or None,
-        "tiebreak": settled.tiebreak and tiebreak_requests.told(settled.tiebreak),
+        "tiebreak": settled.tiebreak and tiebreak_requests.report(settled.tiebreak),
         "next_run": settled.next_run.code if settled.next_run else None,
     }

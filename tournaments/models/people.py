@@ -6,6 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from rings.models import Expert, Letter, User
+from rings.models.rings import job_of
 from tournaments.models.runs import Assignment, Run
 
 
@@ -41,7 +42,7 @@ class Participant(models.Model):
         if "seats" not in self.run.frozen_spec:  # Its parts have the seats.
             return "take part"
         seat = next(seat for seat in self.run.spec.seats if seat.name == self.seat)
-        return " and ".join(["submit"] * seat.submits + ["judge"] * seat.judges)
+        return job_of(seat.submits, seat.judges)
 
     def assignments(self) -> models.QuerySet[Assignment]:
         return Assignment.objects.filter(run_id=self.run_id, seat=self.seat).order_by("pk")

@@ -16,8 +16,10 @@ def owe(run: Run) -> None:
     if active:
         event = f"run.{run.status}"
         # Whoever reads it may have a seat.
-        told = report(run, blind=bool(run.people) and not run.ended)
-        body = json.dumps({"type": event, "timestamp": timezone.now().isoformat(), "data": told})
+        reported = report(run, blind=bool(run.people) and not run.ended)
+        body = json.dumps(
+            {"type": event, "timestamp": timezone.now().isoformat(), "data": reported}
+        )
         Delivery.objects.bulk_create(
             Delivery(webhook_id=pk, run_id=run.pk, event=event, body=body) for (pk,) in active
         )

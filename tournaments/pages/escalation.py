@@ -61,7 +61,7 @@ def rule(request: HttpRequest, code: str) -> HttpResponse:
             return redirect(access.run)
         except BadInput as error:
             fault = str(error)
-    # Through the gate again: another ruling may have reopened the flow, and blindness with it.
+    # Access afresh: another ruling may have reopened the flow, and blindness with it.
     shown = board(open_run(visitor_of(request), code))
     still = [stop["step"].attempt for stop in shown.get("stops", [])]
     shown |= {"typed": typed, "fault": fault, "lost": typed["note"] and typed["step"] not in still}

@@ -19,7 +19,7 @@ from tournaments.pages.controls import faults_shown
 from tournaments.protocol.history import View
 from tournaments.protocol.rules2.tiebreak import leaders
 from tournaments.reports import tiebreak_requests, tiebreak_text
-from tournaments.reports.tournament_data import said
+from tournaments.reports.tournament_data import result_report
 from tournaments.scheduler import family
 from tournaments.scheduler.stored_runs import view_of
 
@@ -55,7 +55,9 @@ def tie_of(access: Access, tied: Run) -> dict[str, Any]:
     asked = (
         [_shown(tie) for tie in tiebreak_requests.tiebreaks_of(tied)] if access.reads_all else []
     )
-    two = leaders(said(view_of(tied))) if access.rules and tied.result == "rejection" else []
+    two = (
+        leaders(result_report(view_of(tied))) if access.rules and tied.result == "rejection" else []
+    )
     ids = f"tie-{tied.code}-%s"
     return {
         "possible": len(two) > 1,
@@ -82,7 +84,7 @@ def own_page(access: Access, view: View) -> dict[str, Any]:
 
 
 def _shown(tie: Run) -> dict[str, Any]:
-    request, person = tiebreak_requests.told(tie), tie.participants.select_related("letter").get()
+    request, person = tiebreak_requests.report(tie), tie.participants.select_related("letter").get()
     return request | {
         "tie": tie,
         "participant": person,

@@ -168,11 +168,10 @@ def _note(run: Run, seats: Sequence[str], absent: Phrased = "", declined: bool =
     for each in members:
         theirs = [seat for seat in seats if seat in each.people]
         without = {seat: why for seat, why in each.without.items() if seat not in theirs}
-        change(
-            each,
-            without=without | (dict.fromkeys(theirs, absent) if absent else {}),
-            declined=[seat for seat in each.declined if seat not in theirs] + theirs * declined,
-        )
+        others = [seat for seat in each.declined if seat not in theirs]
+        if absent:
+            without |= dict.fromkeys(theirs, absent)
+        change(each, without=without, declined=others + theirs if declined else others)
         for seat in () if absent or declined else theirs:
             await_again(each, seat)
     for each in (each for each in members if not kind_of(each).leads):

@@ -43,7 +43,7 @@ def _ballots(view: View, seat: str) -> Iterator[str]:
     ]
     if votes:
         agreed = sum(vote.choice == match.winner for match, vote in votes)
-        matches = f"{len(votes)} match{'es' * (len(votes) > 1)}"
+        matches = f"{len(votes)} matches" if len(votes) > 1 else "1 match"
         yield f"Your vote counted in {matches}, and was for the winner in {agreed}."
     if view.result.decided_by == seat:
         yield "Your vote decided the result."

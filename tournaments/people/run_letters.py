@@ -151,13 +151,13 @@ def _close(person: Participant) -> None:
     mailed = parts.exclude(letter=None).exists()
     if not person.expert or person.attendance == "declined" or not (mailed or theirs):
         return
-    told, finished = report(run), run.status == Run.Status.FINISHED
+    reported, finished = report(run), run.status == Run.Status.FINISHED
     outcome: list[Paragraph] = ["The run was cancelled, so nothing more is needed from you."]
-    if told["solution"]:
-        outcome = ["The panel reached Consensus:", quote(clip(told["solution"]["text"], 1500))]
+    if reported["solution"]:
+        outcome = ["The panel reached Consensus:", quote(clip(reported["solution"]["text"], 1500))]
     elif finished:
-        lost = "The panel reached no Consensus. " * (run.result in ("rejection", "refusal"))
-        outcome = [f"{lost}{told['summary'] or ''}"]
+        lost = "The panel reached no Consensus. " if run.result in ("rejection", "refusal") else ""
+        outcome = [f"{lost}{reported['summary'] or ''}"]
     post(
         person.expert.email,
         f"{'The outcome' if finished else 'Cancelled'}: {run.task.title}",

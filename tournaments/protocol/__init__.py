@@ -12,13 +12,14 @@
 10. One left.  A confirming final decides, whatever the score.                  tournament.py
 11. Rejection. As soon as no position can reach N. There is no best guess.      outcome.py
 
-Rules 2 add to these, wherever `Spec.rules` says so. Rules 1 go on giving what they always gave.
+Rules 2 add to these, wherever `Spec.rules` says so. What only they have is in `rules2/`.
+Rules 1 go on giving what they always gave.
 
 12. Hands.     One ballot from every judge, all saying "same", is a merge.      hearing.py
 13. Likeness.  Drafts often called the same get a last hearing on that.         tournament.py
 14. Camps.     Only what conflicts with the winner is dissent.                  camps.py
-15. Combine.   An editor's text goes out if it beats the winning one.           combining.py
-16. Map.       What the drafts agree and differ on, with checked quotes.        mapping.py
+15. Combine.   An editor's text goes out if it beats the winning one.           combined_text.py
+16. Map.       What the drafts agree and differ on, with checked quotes.        draft_map.py
 17. Options.   A given field, which ends in a ranking.                          ranking.py
 
 Nothing here knows the time, the order in which replies came, or who is on the other side.

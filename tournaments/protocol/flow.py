@@ -122,7 +122,7 @@ class _Flow:
     def play(self) -> list[Step]:
         spec = self.spec
         for n, (ring, brief) in enumerate(spec.steps):
-            self._add(Step(str(n + 1), ring, brief, (str(n),) * bool(n)))
+            self._add(Step(str(n + 1), ring, brief, (str(n),) if n else ()))
         if spec.planner:
             with suppress(_Held):
                 self._play(self._add(Step("plan", spec.planner, say(spec.rules, "planning"))))
@@ -296,7 +296,7 @@ class _Flow:
 
     def _before(self, step: Step) -> list[Step]:
         """All that it rests on, however far back."""
-        wanted = {*step.needs, *["plan"] * (step.id != "plan")}
+        wanted = {*step.needs} if step.id == "plan" else {*step.needs, "plan"}
         for each in reversed(self.steps.values()):
             wanted.update(each.needs if each.id in wanted else ())
         return [each for each in self.steps.values() if each.id in wanted]

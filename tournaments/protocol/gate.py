@@ -9,26 +9,26 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from tournaments.protocol.polls import Poll, desk_for
+from tournaments.protocol.polls import Poll, ledger_for
 from tournaments.protocol.replies import Gap, Json, Relation, Reply
 from tournaments.protocol.spec import Seat, Spec
-from tournaments.protocol.wants import Desk, Want
+from tournaments.protocol.wants import Ledger, Want
 
 UNDECIDED = "undecided"
 
 
 def play_gate(spec: Spec, subject: Json, replies: Mapping[str, Reply]) -> Poll:
-    desk = desk_for(replies)
+    ledger = ledger_for(replies)
     # There are dozens of pairs, so people are asked only if nobody else judges.
     panel = [seat for seat in spec.judges if not seat.person] or spec.judges
     relations = [
-        _relate(desk, str(n), pair, sorted(panel, key=lambda s: (-s.weight, spec.lot(n, s.name))))
+        _relate(ledger, str(n), pair, sorted(panel, key=lambda s: (-s.weight, spec.lot(n, s.name))))
         for n, pair in enumerate(subject["pairs"], 1)
     ]
-    return Poll(desk.wanted, None if desk.wanted else {"relations": relations}, desk.view)
+    return Poll(ledger.wanted, None if ledger.wanted else {"relations": relations}, ledger.view)
 
 
-def _relate(desk: Desk, id_: str, pair: Sequence[str], panel: Sequence[Seat]) -> str | None:
+def _relate(ledger: Ledger, id_: str, pair: Sequence[str], panel: Sequence[Seat]) -> str | None:
     total, unheard, votes = sum(seat.weight for seat in panel), list(panel), Counter[str]()
     while True:
         (ahead, most), (_, second) = [*votes.most_common(2), *[(UNDECIDED, 0)] * 2][:2]
@@ -53,7 +53,7 @@ def _relate(desk: Desk, id_: str, pair: Sequence[str], panel: Sequence[Seat]) ->
             for seat in wave
             for order in ("ab", "ba")[: 1 if seat.person else 2]
         ]
-        if (given := desk.wave(wants)) is None:
+        if (given := ledger.wave(wants)) is None:
             return None
         for seat in wave:
             own = [

@@ -10,7 +10,7 @@ from tournaments.protocol.history import Corner, Match, MatchKind, Side, Tally, 
 from tournaments.protocol.replies import Ballot, Reply
 from tournaments.protocol.spec import Seat, Spec
 from tournaments.protocol.votes import cast, count, vote
-from tournaments.protocol.wants import Desk, Want
+from tournaments.protocol.wants import Ledger, Want
 
 # (person, text shown first, text shown second) -> their ballot
 Carried = dict[tuple[str, str, str], Reply]
@@ -23,7 +23,7 @@ class Hearing:
         self,
         spec: Spec,
         view: View,
-        desk: Desk,
+        ledger: Ledger,
         carried: Carried,
         *,
         id: str,
@@ -34,7 +34,7 @@ class Hearing:
         may_merge: bool,
         hands_first: bool = False,
     ) -> None:
-        self.spec, self.view, self.desk, self.carried = spec, view, desk, carried
+        self.spec, self.view, self.ledger, self.carried = spec, view, ledger, carried
         self.insights, self.may_merge, self.hands_first = insights, may_merge, hands_first
         self.hands: dict[str, Reply] = {}  # by key: ballots that a show of hands brought in
         a, b = (view.solutions[corner.solution] for corner in corners)
@@ -89,7 +89,7 @@ class Hearing:
             return True
         wave = f"{self.match.id}/hands"
         wants = [self._want(seat, _ORDERS[n % 2], wave) for n, seat in enumerate(rest)]
-        if (replies := self.desk.wave(wants)) is None:
+        if (replies := self.ledger.wave(wants)) is None:
             return False
         self.hands = {want.key: reply for want, reply in zip(wants, replies, strict=True)}
         if all(isinstance(reply, Ballot) and reply.same for reply in replies):
@@ -150,7 +150,7 @@ class Hearing:
         wave = f"{self.match.id}/{seats[0].name}"
         wants = [self._want(seat, first, wave) for seat in seats for first in _ORDERS]
         wants = [want for want in wants if want.key not in self.hands]
-        if (replies := self.desk.wave(wants)) is None:
+        if (replies := self.ledger.wave(wants)) is None:
             return None
         given = self.hands | {want.key: reply for want, reply in zip(wants, replies, strict=True)}
         return [
@@ -163,7 +163,7 @@ class Hearing:
         for side in (first, other(first)):
             if earlier := self.carried.get(self._sight(seat, side)):
                 return [vote(seat, [cast(side, earlier)], carried=True)]
-        replies = self.desk.wave([self._want(seat, first, f"{self.match.id}/{seat.name}")])
+        replies = self.ledger.wave([self._want(seat, first, f"{self.match.id}/{seat.name}")])
         if replies is None:
             return None
         if isinstance(replies[0], Ballot):

@@ -10,7 +10,7 @@ from tournaments.protocol.history import Side, Solution, View, other
 from tournaments.protocol.replies import Draft, Framing, Gap, Json, Reply, Review
 from tournaments.protocol.spec import Spec
 from tournaments.protocol.votes import cast, vote
-from tournaments.protocol.wants import Desk, Want
+from tournaments.protocol.wants import Ledger, Want
 
 
 class Poll(NamedTuple):
@@ -19,16 +19,16 @@ class Poll(NamedTuple):
     view: View  # of which only the gaps are used
 
 
-def desk_for(replies: Mapping[str, Reply]) -> Desk:
-    return Desk(lambda want: replies.get(want.key), View())
+def ledger_for(replies: Mapping[str, Reply]) -> Ledger:
+    return Ledger(lambda want: replies.get(want.key), View())
 
 
 def play_pair(spec: Spec, subject: Json, replies: Mapping[str, Reply]) -> Poll:
     """Every judge votes on two texts, in both orders. The centre is not told which is better."""
-    desk, panel = desk_for(replies), [seat.name for seat in spec.judges]
+    ledger, panel = ledger_for(replies), [seat.name for seat in spec.judges]
     texts = {side: Solution(side, "", subject[side], None, []) for side in "ab"}
     orders: tuple[Side, Side] = ("a", "b")
-    ballots = desk.wave(
+    ballots = ledger.wave(
         [
             Want(
                 f"judge/pair/{seat}/{first}{other(first)}",
@@ -45,44 +45,46 @@ def play_pair(spec: Spec, subject: Json, replies: Mapping[str, Reply]) -> Poll:
         ]
     )
     if ballots is None:
-        return Poll(desk.wanted, None, desk.view)
+        return Poll(ledger.wanted, None, ledger.view)
     votes = {
         seat.name: vote(seat, [cast("a", ballots[2 * n]), cast("b", ballots[2 * n + 1])]).choice
         for n, seat in enumerate(spec.judges)
     }
-    return Poll([], {"votes": votes}, desk.view)
+    return Poll([], {"votes": votes}, ledger.view)
 
 
 def play_solo(spec: Spec, subject: Json, replies: Mapping[str, Reply]) -> Poll:
     """One neuron answers alone, for a convergence test. Nobody judges it."""
-    desk, seat = desk_for(replies), spec.seats[0].name
-    given = desk.wave([Want(f"submit/{seat}", "submit", seat, "submit")])
+    ledger, seat = ledger_for(replies), spec.seats[0].name
+    given = ledger.wave([Want(f"submit/{seat}", "submit", seat, "submit")])
     if given is None:
-        return Poll(desk.wanted, None, desk.view)
+        return Poll(ledger.wanted, None, ledger.view)
     solution = Solution.of("s1", seat, given[0]).told() if isinstance(given[0], Draft) else None
     standing = {"position": "A", "holders": [seat], "rounds_won": []}
-    return Poll([], {"solution": solution and solution | standing}, desk.view)
+    return Poll([], {"solution": solution and solution | standing}, ledger.view)
 
 
 def play_framing(spec: Spec, subject: Json, replies: Mapping[str, Reply]) -> Poll:
     """The winner's author, who is the one seat, says how the next Ring should meet the result."""
-    desk, seat = desk_for(replies), spec.seats[0].name
-    given = desk.wave(
+    ledger, seat = ledger_for(replies), spec.seats[0].name
+    given = ledger.wave(
         [Want(f"frame/{seat}", "frame", seat, "frame", shown={"solution": subject["solution"]})]
     )
     if given is None:
-        return Poll(desk.wanted, None, desk.view)
-    return Poll([], {"framing": given[0].text if isinstance(given[0], Framing) else ""}, desk.view)
+        return Poll(ledger.wanted, None, ledger.view)
+    return Poll(
+        [], {"framing": given[0].text if isinstance(given[0], Framing) else ""}, ledger.view
+    )
 
 
 def play_review(spec: Spec, subject: Json, replies: Mapping[str, Reply]) -> Poll:
     """More than half of the judges' weight refusing is a Refusal."""
-    desk, shown = desk_for(replies), {"handoff": subject["handoff"]}
-    given = desk.wave(
+    ledger, shown = ledger_for(replies), {"handoff": subject["handoff"]}
+    given = ledger.wave(
         [Want(f"review/{s.name}", "review", s.name, "review", shown=shown) for s in spec.judges]
     )
     if given is None:
-        return Poll(desk.wanted, None, desk.view)
+        return Poll(ledger.wanted, None, ledger.view)
     heard = list(zip(spec.judges, given, strict=True))
     total = sum(s.weight for s, r in heard if not (isinstance(r, Gap) and r.gap == "declined"))
     reviews: list[Json] = [
@@ -92,7 +94,7 @@ def play_review(spec: Spec, subject: Json, replies: Mapping[str, Reply]) -> Poll
     ]
     against = sum(review["weight"] for review in reviews if not review["accept"])
     said = {"refused": 2 * against > total, "against": against, "total": total, "reviews": reviews}
-    return Poll([], said, desk.view)
+    return Poll([], said, ledger.view)
 
 
 def all_gaps(said: Iterable[Json]) -> list[Json]:

@@ -19,7 +19,7 @@ from tournaments.protocol.rules2.combined_text import combine
 from tournaments.protocol.rules2.draft_map import map_drafts
 from tournaments.protocol.rules2.ranking import ranking
 from tournaments.protocol.spec import Seat, Spec
-from tournaments.protocol.wants import Desk, Source, Waiting, Want
+from tournaments.protocol.wants import Ledger, Source, Waiting, Want
 
 
 class State(NamedTuple):
@@ -38,7 +38,7 @@ def play_from(spec: Spec, source: Source) -> State:
     tournament = _Tournament(spec, source)
     with suppress(Waiting):
         tournament.view.result = tournament.finished(tournament.run())
-    return State(tournament.desk.wanted, tournament.view.result, tournament.view)
+    return State(tournament.ledger.wanted, tournament.view.result, tournament.view)
 
 
 @dataclass
@@ -50,7 +50,7 @@ class _Entrant:
 class _Tournament:
     def __init__(self, spec: Spec, source: Source) -> None:
         self.spec, self.view = spec, View()
-        self.desk, self.field = Desk(source, self.view), Field(spec, self.view)
+        self.ledger, self.field = Ledger(source, self.view), Field(spec, self.view)
         self.carried: Carried = {}
 
     def run(self) -> Result:
@@ -83,14 +83,14 @@ class _Tournament:
         elif spec.rules > 1:
             camps.divide(spec, view, result)
             if result.winner and not view.combining:
-                combine(spec, view, self.desk, view.positions[result.winner])
-            result.map = map_drafts(spec, view, self.desk, result)
+                combine(spec, view, self.ledger, view.positions[result.winner])
+            result.map = map_drafts(spec, view, self.ledger, result)
         return self._audited(result)
 
     def _audited(self, result: Result) -> Result:
         if (seat := self.spec.auditor) and result.winner:
             shown = {"solution": self.view.going_out(result.winner)}
-            (reply,) = self.desk.insist([Want(f"audit/{seat}", "audit", seat, "audit", shown)])
+            (reply,) = self.ledger.insist([Want(f"audit/{seat}", "audit", seat, "audit", shown)])
             result.objections = [*reply.objections] if isinstance(reply, Audit) else None
         return result
 
@@ -111,7 +111,7 @@ class _Tournament:
 
     def _written(self, wants: Sequence[Want]) -> list[Reply]:
         """Where solutions are plans, an invalid one goes back to its author once."""
-        replies = self.desk.insist(wants)
+        replies = self.ledger.insist(wants)
         if not self.spec.members:
             return replies
         again = {
@@ -125,10 +125,10 @@ class _Tournament:
             if (fault := self._plan_fault(replies[n]))
         }
         for (n, want), reply in zip(
-            again.items(), self.desk.insist([*again.values()]), strict=True
+            again.items(), self.ledger.insist([*again.values()]), strict=True
         ):
             if fault := self._plan_fault(reply):
-                self.desk.note(want, reply := Gap(gap="spoiled", cause=fault))
+                self.ledger.note(want, reply := Gap(gap="spoiled", cause=fault))
             replies[n] = reply
         return [_with_plan_in_words(reply, self.spec.rules) for reply in replies]
 
@@ -187,7 +187,7 @@ class _Tournament:
         return Hearing(
             self.spec,
             self.view,
-            self.desk,
+            self.ledger,
             self.carried,
             id=f"{round_.number}.{len(round_.stages) + 1}.{slot + 1}",
             kind=kind,
@@ -272,7 +272,7 @@ class _Tournament:
         basis: outcome.Basis = "merged" if view.rounds else "unanimous"
         # People have their say in a confirming final, so nothing may stand in for it.
         if self.spec.rules > 1 and not any(seat.person for seat in self.spec.judges):
-            combine(self.spec, view, self.desk, position, may_confirm=True)
+            combine(self.spec, view, self.ledger, position, may_confirm=True)
             if view.combining and view.combining.confirms:
                 return outcome.consensus(view, position, basis)
         round_ = Round(len(view.rounds) + 1, [[position.label] * 2], confirming=True)

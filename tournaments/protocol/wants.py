@@ -45,7 +45,7 @@ def optional(key: str) -> bool:
     return key.startswith(("combine/", "map/", f"judge/{COMBINED}/"))
 
 
-class Desk:
+class Ledger:
     """Looks replies up, and keeps the list of those still wanted."""
 
     def __init__(self, source: Source, view: View) -> None:
@@ -78,6 +78,9 @@ class Desk:
                 known.count += 1
                 return
         self.view.gaps.append(Missing(*what))
+
+
+Desk = Ledger  # Its released name.
 
 
 def shortfall(

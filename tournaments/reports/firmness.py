@@ -11,13 +11,15 @@ _NUMBERS = "none one two three four five six seven eight nine ten eleven twelve"
 _SHORT = 40  # An answer up to this long is said in the sentence.
 
 
-def firmness(told: Json) -> str | None:
+def firmness(reported: Json) -> str | None:
     """None before the end, and under rules 1, whose judges were not asked about conflict."""
-    if told.get("ranking"):
-        return _of_options(told)
-    if not told.get("camps"):
+    if reported.get("ranking"):
+        return _of_options(reported)
+    if not reported.get("camps"):
         return None
-    return _agreement(told["camps"]) if told["solution"] else _disagreement(told["camps"])
+    return (
+        _agreement(reported["camps"]) if reported["solution"] else _disagreement(reported["camps"])
+    )
 
 
 def _agreement(camps: Sequence[Json]) -> str:
@@ -64,10 +66,10 @@ def _said(camp: Json) -> str | None:
     return f"“{answer}”" if 0 < len(answer) <= _SHORT else None
 
 
-def _of_options(told: Json) -> str:
-    first = told["ranking"][0]
-    if not told["solution"]:
-        level = [each["position"] for each in told["ranking"] if each["place"] == 1]
+def _of_options(reported: Json) -> str:
+    first = reported["ranking"][0]
+    if not reported["solution"]:
+        level = [each["position"] for each in reported["ranking"] if each["place"] == 1]
         if len(level) == 1:
             return f"No agreement: option {level[0]} is ahead, but not clearly enough"
         return f"No agreement: the judges do not separate options {_listed(level)}"

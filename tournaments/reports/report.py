@@ -32,8 +32,8 @@ def report(run: Run, blind: bool = False) -> Json:
         **dict.fromkeys(("objections", "firmness", *FROM_RULES_2)),
         "dissent": [],
         "gaps": [],
-        **with_codes(kind_of(run).told(run, blind)),
-        "tiebreaks": [] if blind else tiebreak_requests.all_told(run),
+        **with_codes(kind_of(run).report(run, blind)),
+        "tiebreaks": [] if blind else tiebreak_requests.reports(run),
         "files": [file["name"] for file in run.task.files],
         "cautions": run.subject.get("cautions", []),
         "follows_up": run.follows_up and run.follows_up.code,
@@ -55,58 +55,64 @@ def markdown(run: Run) -> str:
 
 
 def in_words(run: Run) -> str:
-    told = report(run)
+    reported = report(run)
     parts = [
-        f"{run.standing.capitalize()}. {told['summary'] or ''}".strip(),
-        *decided(told),
-        *kind_of(run).in_words(run, told),
-        *(f"Gap: {gap}" for gap in gaps_in(told)),
-        *told["cautions"],
+        f"{run.standing.capitalize()}. {reported['summary'] or ''}".strip(),
+        *decided(reported),
+        *kind_of(run).in_words(run, reported),
+        *(f"Gap: {gap}" for gap in gaps_in(reported)),
+        *reported["cautions"],
         f"{sentences.spend(run)}. In full: verdion export {run} --format markdown",
     ]
     return "\n\n".join(filter(None, parts))
 
 
-def gaps_in(told: Json) -> list[str]:
-    return [sentences.gap(Missing(**gap)) for gap in as_coded(told["gaps"])]
+def gaps_in(reported: Json) -> list[str]:
+    return [sentences.gap(Missing(**gap)) for gap in as_coded(reported["gaps"])]
 
 
-def decided(told: Json) -> Iterator[str]:
+def decided(reported: Json) -> Iterator[str]:
     """What people did about a Rejection, in the order in which they did it."""
-    yield from tie_wording.lines(told)
-    if (settled := told["settlement"]) and not settled["tiebreak"]:
+    yield from tie_wording.lines(reported)
+    if (settled := reported["settlement"]) and not settled["tiebreak"]:
         following = f"run {settled['next_run']}" if settled["next_run"] else "a deleted run"
         did = f"chose position {settled['position']}, which is not a Consensus"
         did = did if settled["position"] else f"carried this on in {following}"
         yield f"{settled['by'] or 'Someone'} {did}. {settled['note']}".strip()
 
 
-def _paragraphs(run: Run, told: Json) -> Iterator[str]:
-    if firm := told["firmness"]:
+def _paragraphs(run: Run, reported: Json) -> Iterator[str]:
+    if firm := reported["firmness"]:
         yield f"# {run.standing.capitalize()}. {inline(firm)}"
-        yield inline(told["summary"].removeprefix(f"{firm}. "))
+        yield inline(reported["summary"].removeprefix(f"{firm}. "))
     else:
         yield f"# {run.standing.capitalize()}"
-        yield inline(told["summary"] or run.cause or f"This run is {run.status}, with no result.")
+        yield inline(
+            reported["summary"] or run.cause or f"This run is {run.status}, with no result."
+        )
     yield f"**Asked:** {inline(run.task.title)}"
-    yield from map(inline, decided(told))
-    yield from map(inline, told["cautions"])
-    yield from kind_of(run).paragraphs(run, told)
+    yield from map(inline, decided(reported))
+    yield from map(inline, reported["cautions"])
+    yield from kind_of(run).paragraphs(run, reported)
     yield from ("## Task", block(run.task.text))
     if run.task.files:
-        yield inline(f"With the files {', '.join(told['files'])}.")
+        yield inline(f"With the files {', '.join(reported['files'])}.")
     if earlier := run.task.context.get("earlier_result"):
         yield from ("It follows up on:", block(earlier["task"]))
     if run.task.criteria:
         yield from ("Criteria:", block(run.task.criteria))
     for clarification in run.task.context.get("clarifications", []):
         yield from ("Clarification:", block(clarification))
-    if told["gaps"]:
-        yield from ("## Gaps", bullets(gaps_in(told)))
-    if told["people"]:
-        yield from ("## People", bullets(f"{p['seat']}: {p['attendance']}" for p in told["people"]))
+    if reported["gaps"]:
+        yield from ("## Gaps", bullets(gaps_in(reported)))
+    if reported["people"]:
+        yield from (
+            "## People",
+            bullets(f"{p['seat']}: {p['attendance']}" for p in reported["people"]),
+        )
     for number, comment in enumerate(run.comments.select_related("user")):
-        yield from ["## Comments"] * (number == 0)
+        if number == 0:
+            yield "## Comments"
         yield inline(f"{comment.user or 'Someone'}, {comment.at:%Y-%m-%d %H:%M} UTC:")
         yield block(comment.text)
     yield inline(f"Run {run} of {run.ring_name}, seed {run.seed}. {sentences.spend(run)}.")

@@ -79,7 +79,7 @@ _WORK = {
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def weight(thousandths: int) -> str:
@@ -204,9 +204,9 @@ def gist(solution: Solution | Mapping[str, Any]) -> str:
     return title_of(solution["answer"] or solution["text"])
 
 
-def authorship(told: Mapping[str, Any]) -> str:
+def authorship(reported: Mapping[str, Any]) -> str:
     """Who wrote a report's solution, and what came of combining."""
-    solution, combining = told["solution"], told.get("combining")
+    solution, combining = reported["solution"], reported.get("combining")
     if not solution["author"]:
         return ""
     holders = f"Held at the end by {', '.join(solution['holders']) or 'nobody'}."

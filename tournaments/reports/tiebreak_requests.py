@@ -30,7 +30,7 @@ def person_of(tie: Run) -> str:
     return str(next(iter(tie.lineup)))
 
 
-def told(tie: Run) -> Json:
+def report(tie: Run) -> Json:
     assert tie.breaks
     person, said = tie.participants.get(), tie.reply or {}
     state = said.get("state") or ("withdrawn" if tie.ended else "awaited")
@@ -51,8 +51,8 @@ def told(tie: Run) -> Json:
     }
 
 
-def all_told(run: Run) -> list[Json]:
-    return [*map(told, tiebreaks_of(run))] if may_have_any(run) else []
+def reports(run: Run) -> list[Json]:
+    return [*map(report, tiebreaks_of(run))] if may_have_any(run) else []
 
 
 def may_have_any(run: Run) -> bool:

@@ -11,7 +11,7 @@ from tournaments.protocol.replies import Json
 FROM_RULES_2 = ("camps", "agreeing", "combining", "map", "ranking")
 
 
-def said(view: View) -> Json:
+def result_report(view: View) -> Json:
     result = view.result
     cases = result.cases if result else []
     return {
@@ -75,8 +75,12 @@ def _combining(view: View) -> Json | None:
 
 def _map(found: Map) -> Json:
     def point(mapped: Mapped) -> Json:
-        told = asdict(mapped)
-        return {"statement": told["statement"], "for": told["backing"], "against": told["against"]}
+        reported = asdict(mapped)
+        return {
+            "statement": reported["statement"],
+            "for": reported["backing"],
+            "against": reported["against"],
+        }
 
     return {
         "by": found.by,

@@ -10,35 +10,35 @@ from tournaments.text.markup import bullets, inline, plain
 from tournaments.text.prose import prose
 
 
-def paragraphs(told: Json) -> Iterator[str]:
-    if solution := told["solution"]:
+def paragraphs(reported: Json) -> Iterator[str]:
+    if solution := reported["solution"]:
         yield "## Answer"
         yield from _solution(solution)
-        yield from map(inline, filter(None, [sentences.authorship(told), _agreeing(told)]))
-    if told["objections"]:
-        yield from ("## The auditor objects", bullets(told["objections"]))
-    if told.get("map"):
-        yield from _map(told["map"])
-    if told.get("ranking"):
-        yield from _ranking(told["ranking"])
-    elif told["dissent"]:
-        yield from _dissent(told)
+        yield from map(inline, filter(None, [sentences.authorship(reported), _agreeing(reported)]))
+    if reported["objections"]:
+        yield from ("## The auditor objects", bullets(reported["objections"]))
+    if reported.get("map"):
+        yield from _map(reported["map"])
+    if reported.get("ranking"):
+        yield from _ranking(reported["ranking"])
+    elif reported["dissent"]:
+        yield from _dissent(reported)
 
 
-def in_words(told: Json) -> Iterator[str]:
-    if solution := told["solution"]:
+def in_words(reported: Json) -> Iterator[str]:
+    if solution := reported["solution"]:
         yield from (solution["text"], f"Answer: {solution['answer']}" if solution["answer"] else "")
         yield "\n".join(line for found in solution.get("findings", []) for line in finding(found))
-        yield sentences.authorship(told) if told.get("combining") else ""
-    yield from (f"The auditor objects: {each}" for each in told["objections"] or [])
-    if found := told.get("map"):
+        yield sentences.authorship(reported) if reported.get("combining") else ""
+    yield from (f"The auditor objects: {each}" for each in reported["objections"] or [])
+    if found := reported.get("map"):
         for title, points in sentences.map_parts(found):
             yield "\n".join([f"{title}:", *(f"  {_point(point, found)}" for point in points)])
         yield "\n".join(f"Would settle it: {plain(each)}" for each in found["unsettled"])
-    if ranking := told.get("ranking"):
+    if ranking := reported.get("ranking"):
         yield "\n".join(["Ranking:", *(f"  {_place(e)} ({sentences.record(e)})" for e in ranking)])
         return
-    for case in told["dissent"]:
+    for case in reported["dissent"]:
         title = f"{'Dissent' if solution else 'Position'} {case['position']} ({case['author']})"
         yield f"{title}: {sentences.gist(case)}"
 
@@ -57,15 +57,15 @@ def citations(found: Json) -> Iterator[str]:
         yield f"  Cites {query if cited['query'] else place}. {check}"
 
 
-def _solution(told: Json) -> Iterator[str]:
-    if told["answer"]:
-        yield f"**{inline(plain(told['answer']))}**"
-    yield prose(told["text"])
-    yield from (bullets(finding(found)) for found in told.get("findings", []))
+def _solution(reported: Json) -> Iterator[str]:
+    if reported["answer"]:
+        yield f"**{inline(plain(reported['answer']))}**"
+    yield prose(reported["text"])
+    yield from (bullets(finding(found)) for found in reported.get("findings", []))
 
 
-def _agreeing(told: Json) -> str:
-    authors = dict.fromkeys(each["author"] for each in told.get("agreeing") or [])
+def _agreeing(reported: Json) -> str:
+    authors = dict.fromkeys(each["author"] for each in reported.get("agreeing") or [])
     return f"Drafts that agree with it: {', '.join(authors)}." if authors else ""
 
 
@@ -104,9 +104,9 @@ def _ranking(ranking: list[Json]) -> Iterator[str]:
         yield from _reasons(entry, ("Judges in favour", "arguments"), ("Against", "criticisms"))
 
 
-def _dissent(told: Json) -> Iterator[str]:
-    yield "## Dissent" if told["solution"] else "## Positions"
-    for case in told["dissent"]:
+def _dissent(reported: Json) -> Iterator[str]:
+    yield "## Dissent" if reported["solution"] else "## Positions"
+    for case in reported["dissent"]:
         yield f"### Position {case['position']}"
         yield from _solution(case)
         yield inline(sentences.authorship({"solution": case}))

@@ -120,7 +120,7 @@ def postpone(
             State.OWED,
             due_at=timezone.now() + timedelta(seconds=wait),
             cause=cause,
-            failures=assignment.failures + (repair is None),
+            failures=assignment.failures + 1 if repair is None else assignment.failures,
             repair=repair or assignment.repair,
         )
         return change(run, **totals)
@@ -226,7 +226,7 @@ def _billed(assignment: Assignment, spend: Spend) -> tuple[Run, dict[str, Any]]:
         "input_tokens": run.input_tokens + spend.input_tokens,
         "output_tokens": run.output_tokens + spend.output_tokens,
         "cost": run.cost + (spend.cost or 0),
-        "unpriced_calls": run.unpriced_calls + (spend.cost is None),
+        "unpriced_calls": run.unpriced_calls + (1 if spend.cost is None else 0),
     }
 
 

@@ -32,15 +32,15 @@ def with_codes(value: Any) -> Any:
     """As `worded`, for reports: a phrase that was under `cause` is kept under `cause_code`."""
     if not isinstance(value, dict):
         return [with_codes(each) for each in value] if isinstance(value, list) else value
-    told: Json = {}
+    reported: Json = {}
     for key, each in value.items():
         if not is_phrase(each):
-            told[key] = with_codes(each)
+            reported[key] = with_codes(each)
         elif key.endswith(_BESIDE):  # of a report within this one
-            told[key] = each
+            reported[key] = each
         else:
-            told |= {key: words(each), key + _BESIDE: each}
-    return told
+            reported |= {key: words(each), key + _BESIDE: each}
+    return reported
 
 
 def as_coded(value: Any) -> Any:

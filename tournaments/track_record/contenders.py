@@ -42,8 +42,9 @@ def score(row: TaskRow, solution: Json | None, drafts: dict[str, Json]) -> Json:
 
 def contenders(ring: str, scores: list[Json]) -> list[Json]:
     seats = sorted({seat for each in scores for seat in each["alone"]})
-    named = [("ring", ring), *[("majority", "Majority vote")] * bool(seats)] * bool(scores)
-    found: list[Json] = [{"kind": kind, "name": name} for kind, name in named]
+    found: list[Json] = [{"kind": "ring", "name": ring}] if scores else []
+    if seats:
+        found.append({"kind": "majority", "name": "Majority vote"})
     found += [{"kind": "alone", "name": seat} for seat in seats]
     for each in found:
         marks = [_of(each, score) for score in scores]
@@ -90,20 +91,20 @@ def conclusion(found: list[Json], scores: list[Json]) -> str | None:
     said += f" On those, its best rival was {name}, right in {sum(b for _, b in both):,}"
     said += f" with {best['calls']['mean']:.1f} calls a task against {ring['calls']['mean']:.1f}."
     if 2 * tail(max(gained, lost), gained + lost) > 0.05:
-        return said + " That gap could be chance." * (gained != lost)
+        return said if gained == lost else f"{said} That gap could be chance."
     return f"{said} The Ring is {'ahead' if gained > lost else 'behind'} by more than chance."
 
 
 def line(contender: Json) -> list[str]:
     return [
-        contender["name"] + " alone" * (contender["kind"] == "alone"),
+        contender["name"] + (" alone" if contender["kind"] == "alone" else ""),
         *(str(share_of(contender[name])) for name in ("right", "answers", "right_of_all")),
         *spend(contender),
     ]
 
 
-def share_of(told: Json) -> Share:
-    return Share(told["hits"], told["of"])
+def share_of(reported: Json) -> Share:
+    return Share(reported["hits"], reported["of"])
 
 
 def spend(contender: Json) -> tuple[str, str]:

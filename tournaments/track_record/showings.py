@@ -39,7 +39,8 @@ def _seen(view: View) -> Iterator[tuple[str, str]]:
         for vote in votes:
             if sum(not ballot.gap for ballot in vote.ballots) == 2:
                 yield vote.seat, "heard"
-                yield from [(vote.seat, "flipped")] * (vote.choice == "flipped")
+                if vote.choice == "flipped":
+                    yield vote.seat, "flipped"
         authors = {
             view.solutions[c.solution].author: s for s, c in (("a", match.a), ("b", match.b))
         }
@@ -47,6 +48,8 @@ def _seen(view: View) -> Iterator[tuple[str, str]]:
         peers: list[str] = [choice for seat, choice in sided.items() if seat not in authors]
         for author, side in authors.items():
             if len(authors) == 2 and author in sided and peers:
-                yield from [(author, "own_votes"), *[(author, "own_for")] * (sided[author] == side)]
-                yield from [(author, "peer_votes")] * len(peers)
-                yield from [(author, "peer_for")] * peers.count(side)
+                yield author, "own_votes"
+                if sided[author] == side:
+                    yield author, "own_for"
+                yield from ((author, "peer_votes") for _ in peers)
+                yield from ((author, "peer_for") for choice in peers if choice == side)

@@ -93,7 +93,7 @@ def _weigh(ring: Ring, seats: Sequence[Seat], basis: Json, last: Weighing | None
     for each in _counting(ring).values_list("pairs", flat=True) if basis["outcomes"] else ():
         # A pair that comes again counts once, with its latest label and each judge's latest vote.
         for key, votes in each.items():
-            known.pop(key[:-1] + "ab"[key[-1] == "a"], None)
+            known.pop(key[:-1] + ("b" if key[-1] == "a" else "a"), None)
             known[key] = known.get(key, {}) | votes
     identities = [seat.neuron.identity for seat in seats]
     pairs = [votes for votes in known.values() if votes.keys() & identities]

@@ -55,7 +55,9 @@ class ProviderAdmin(NamedAdmin):
     ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        locked = [] if user_of(request).is_superuser else [*_ADDRESS, *["preset"] * bool(obj)]
+        locked = []
+        if not user_of(request).is_superuser:
+            locked = [*_ADDRESS, "preset"] if obj else [*_ADDRESS]
         return super().get_readonly_fields(request, obj) + locked
 
     def formfield_for_choice_field(

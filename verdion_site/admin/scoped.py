@@ -62,7 +62,7 @@ class NamedAdmin(Scoped, admin.ModelAdmin):  # type: ignore[type-arg]
     list_filter = [("team", admin.RelatedOnlyFieldListFilter)]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        return [*self.readonly_fields, *["team"] * bool(obj)]
+        return [*self.readonly_fields, "team"] if obj else [*self.readonly_fields]
 
     def get_form(self, request: HttpRequest, obj: Any = None, *more: Any, **options: Any) -> Any:
         class Form(super().get_form(request, obj, *more, **options)):  # type: ignore[misc]

@@ -31,7 +31,7 @@ class WebhookAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     actions = ["test"]
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return ["team", "url", "active", *["new_secret"] * bool(obj)]
+        return ["team", "url", "active", "new_secret"] if obj else ["team", "url", "active"]
 
     def save_model(self, request: HttpRequest, obj: Webhook, form: Any, change: bool) -> None:
         if form.cleaned_data["new_secret"] or not change:

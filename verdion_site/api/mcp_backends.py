@@ -76,13 +76,13 @@ class Remote:
             reply = transport.send(method, self.url + path, headers=headers, body=body, timeout=30)
         except Failure as failure:
             raise BadInput(str(failure)) from None
-        told = loose_json.parse(reply.text)
-        if reply.status >= 300 or not isinstance(told, dict):
+        reported = loose_json.parse(reply.text)
+        if reply.status >= 300 or not isinstance(reported, dict):
             unknown = (
                 f"{self.url} answered with status {reply.status}, and not as Verdion's API does."
             )
-            raise BadInput(loose_json.string(told, "detail") or unknown)
-        return told
+            raise BadInput(loose_json.string(reported, "detail") or unknown)
+        return reported
 
 
 Reach = Local | Remote

@@ -176,13 +176,13 @@ def upload_file(request: HttpRequest, name: str) -> Any:
 
 @router.get("/memory", response={200: dict[str, Any], 401: Fault}, tags=["Memory"])
 def search_memory(request: HttpRequest, q: str = "") -> Any:
-    return {"entries": [*map(memory.told, memory.search(_me(request).team, q))]}
+    return {"entries": [*map(memory.as_data, memory.search(_me(request).team, q))]}
 
 
 @router.post("/memory", response={201: dict[str, Any], **_FAULTS}, tags=["Memory"])
 def approve_finding(request: HttpRequest, approval: shapes.Approval) -> Any:
     access = open_run(visitor_of(request), approval.run, "reads_all")
-    return Answer(201, memory.told(memory.approve(access.run, access.user, approval.finding)))
+    return Answer(201, memory.as_data(memory.approve(access.run, access.user, approval.finding)))
 
 
 @router.delete("/memory/{int:entry}", response={204: None, **_FAULTS}, tags=["Memory"])

@@ -122,13 +122,13 @@ class Settling(Request):
     ring: str = Field(default="", description="The one to pass it to.")
 
 
-class Told(BaseModel):
+class Growing(BaseModel):
     """The report may gain keys, and they pass through."""
 
     model_config = ConfigDict(extra="allow")
 
 
-class Position(Told):
+class Position(Growing):
     position: str
     text: str
     answer: str | None
@@ -143,7 +143,7 @@ class Solution(Position):
     draft: str | None = Field(default=None, description="If combined, the winning text.")
 
 
-class Quote(Told):
+class Quote(Growing):
     author: str
     quote: str
 
@@ -151,21 +151,21 @@ class Quote(Told):
 Point = TypedDict("Point", {"statement": str, "for": list[Quote], "against": list[Quote]})
 
 
-class Map(Told):
+class Map(Growing):
     agreed: list[Point]
     disputed: list[Point]
     unique: list[Point]
     unsettled: list[str]
 
 
-class Place(Told):
+class Place(Growing):
     position: str
     text: str
     place: int
     tied: bool = Field(description="The ballots do not separate it from another in its place.")
 
 
-class Gap(Told):
+class Gap(Growing):
     neuron: str
     work: str
     kind: str
@@ -173,7 +173,7 @@ class Gap(Told):
     count: int
 
 
-class Report(Told):
+class Report(Growing):
     run: str
     ref: str | None
     ring: str

@@ -77,7 +77,7 @@ def leave(run: Run) -> NoReturn:
 
 
 def _show_progress(run: Run) -> None:
-    told: set[str] = set()
+    reported: set[str] = set()
     with Console(stderr=True).status("") as spinner:
         while busy_runs([run.pk]):
             run.refresh_from_db()
@@ -87,8 +87,8 @@ def _show_progress(run: Run) -> None:
             people = [_awaited(a.seat) for a in now if a.state == "awaited"]
             stage = "" if "rows" in run.subject else run.stage  # or there would be a line a row
             for line in (stage, *retries, *people, waiting):
-                if line and line not in told:
-                    told.add(line)
+                if line and line not in reported:
+                    reported.add(line)
                     say(line)
             at_work = ", ".join(f"{a.seat} {a.words}" for a in now if a.state == "working")
             spinner.update(
@@ -108,5 +108,7 @@ def _way_on(run: Run) -> str:
         return f"To go on: verdion resume {run} --budget-usd N --budget-calls N"
     if run.pause == Run.Pause.CAP:
         return f"Once an admin has raised the cap: verdion resume {run}"
-    also = "\nTo go on without a neuron, add: --without NAME" * (run.pause == Run.Pause.FAILURE)
+    also = ""
+    if run.pause == Run.Pause.FAILURE:
+        also = "\nTo go on without a neuron, add: --without NAME"
     return f"To try again: verdion resume {run}{also}"

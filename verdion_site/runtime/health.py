@@ -28,15 +28,19 @@ def healthz(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @never_cache
 def readyz(request: HttpRequest) -> HttpResponse:
-    told: dict[str, Any] = {}
+    reported: dict[str, Any] = {}
     try:
         owed = backlog.measure()
         faults = owed.faults(settings.STALLED_SECONDS)
-        told = {"oldest_owed_seconds": owed.oldest, "owed": owed.ages, "in_flight": owed.in_flight}
+        reported = {
+            "oldest_owed_seconds": owed.oldest,
+            "owed": owed.ages,
+            "in_flight": owed.in_flight,
+        }
     except Error:
         faults = ["The database cannot be reached."]
     if not rates.storage.check():
         faults.append("Redis cannot be reached.")
     return JsonResponse(
-        {"ready": not faults, "faults": faults, **told}, status=503 if faults else 200
+        {"ready": not faults, "faults": faults, **reported}, status=503 if faults else 200
     )

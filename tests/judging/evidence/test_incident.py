@@ -49,27 +49,29 @@ def test_paths_through_a_30_mb_incident_yield_each_verdict(ring, panel):
         assert "FAILED ITS CHECK" not in markdown(run)
         return report(run)
 
-    told = test(by_search, by_search)
-    assert (told["verdict"], told["evidence_overlap"]) == ("converged", 100)
-    assert told["convergent"][0]["citations"][2]["output"] == f"Lines that match: {made.expired}"
-    told = test(by_search, by_sql)
-    assert (told["verdict"], told["evidence_overlap"], told["convergent"]) == (
+    reported = test(by_search, by_search)
+    assert (reported["verdict"], reported["evidence_overlap"]) == ("converged", 100)
+    assert (
+        reported["convergent"][0]["citations"][2]["output"] == f"Lines that match: {made.expired}"
+    )
+    reported = test(by_search, by_sql)
+    assert (reported["verdict"], reported["evidence_overlap"], reported["convergent"]) == (
         "complementary",
         0,
         [],
     )
-    assert [row["statement"] for row in told["divergent"]] == [POLICY, SCANNING]
-    assert told["divergent"][1]["citations"][0]["result"] == str(made.scanned)
-    told = test(by_sql, blinkered)
-    assert (told["verdict"], told["divergent"][0]["contradicts"]) == ("contradictory", [2])
+    assert [row["statement"] for row in reported["divergent"]] == [POLICY, SCANNING]
+    assert reported["divergent"][1]["citations"][0]["result"] == str(made.scanned)
+    reported = test(by_sql, blinkered)
+    assert (reported["verdict"], reported["divergent"][0]["contradicts"]) == ("contradictory", [2])
     assert test(by_search, by_sql, by_search)["verdict"] == "majority"
 
     # A Ring whose members took different paths, and whose judges cannot choose, concludes nothing.
     panel.on("submit", blinkered, seats=["cy", "dee"])
     panel.on("judge", first_shown)
-    told = report(play(ring, files=files, test=Plan("2")))
-    assert told["verdict"] == "inconclusive"
-    assert {POLICY, SCANNING} < {each["statement"] for each in told["union"] if each["lost"]}
+    reported = report(play(ring, files=files, test=Plan("2")))
+    assert reported["verdict"] == "inconclusive"
+    assert {POLICY, SCANNING} < {each["statement"] for each in reported["union"] if each["lost"]}
 
 
 def test_a_made_up_quote_and_count_go_back_once_and_then_stay_flagged(ring, panel, small):
@@ -133,25 +135,28 @@ def test_the_auditors_objections_stand_on_the_result(ring, panel, small, owner, 
 
 def test_a_crash_resumes_from_the_last_step(verdion, panel):
     verdion.apply(panel.ring_file())
-    made, gate = incident(0.2), threading.Event()
+    made, release = incident(0.2), threading.Event()
     (verdion.folder / "auth.log").write_bytes(made.log)
 
     def slow(seat, request):
         if len(request["context"]["steps"]) == 2:
-            gate.wait(30)
+            release.wait(30)
         return by_sql(seat, request)
 
     panel.on("submit", slow)
     asking = verdion.start("ask", "panel", "Why?", "--file", "auth.log", "--alone", "--runs", "2")
     wait_until(lambda: len(panel.asked()) == 6)
     asking.kill()
-    gate.set()
-    told = verdion.report("resume")
-    assert (told["verdict"], [len(run["solution"]["findings"]) for run in told["runs"]]) == (
+    release.set()
+    reported = verdion.report("resume")
+    assert (
+        reported["verdict"],
+        [len(run["solution"]["findings"]) for run in reported["runs"]],
+    ) == (
         "converged",
         [1, 1],
     )
     assert [len(r["context"]["steps"]) for r in panel.asked(seat="ann")] == [0, 1, 2, 2, 3]
-    kept = json.loads(verdion.run("memory", "--approve", told["run"], 1).stdout)
+    kept = json.loads(verdion.run("memory", "--approve", reported["run"], 1).stdout)
     assert kept["statement"] == SCANNING
     assert "auth.log" in verdion.run("memory", "scanned").stdout

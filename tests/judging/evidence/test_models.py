@@ -60,10 +60,10 @@ def test_a_model_steps_writes_judges_audits_and_relates(db, server):
     document, prompts = serve(server, auditor="x")
     ring, made = make_ring(document), incident(0.1)
     files = [store(ring.team, None, "auth.log", made.log)]
-    told = report(play(ring, files=files))
-    assert (told["result"], told["objections"]) == ("consensus", ["Too sure"])
+    reported = report(play(ring, files=files))
+    assert (reported["result"], reported["objections"]) == ("consensus", ["Too sure"])
     assert f"Lines that match: {made.scanned}" in prompts[1]
-    line = told["solution"]["findings"][0]["citations"][0]["line"]
+    line = reported["solution"]["findings"][0]["citations"][0]["line"]
     assert f'auth.log:{line} "reason=unknown_user" [checked]' in "".join(prompts)
     assert report(play(ring, files=files, test=Plan("2", alone=True)))["verdict"] == "converged"
 

@@ -79,8 +79,8 @@ def fields_asked(server):
 
 @pytest.mark.parametrize("api", GOOD)
 def test_a_ring_of_models_runs_in_every_wire_format(db, server, api):
-    told = report.report(play(seat_models(server, api)))
-    assert (told["solution"]["text"], told["solution"]["author"]) == ("Idea 2", "m2")
+    reported = report.report(play(seat_models(server, api)))
+    assert (reported["solution"]["text"], reported["solution"]["author"]) == ("Idea 2", "m2")
 
 
 def test_models_share_their_providers_slots(db, server):

@@ -40,10 +40,10 @@ def test_a_revision_reaches_the_judges_and_can_win(ring, panel):
 
 
 def test_the_starter_ring_finds_a_round_trip(db):
-    told = report(play(make_ring(STARTER), EXAMPLE))
-    assert told["result"] == "consensus"
+    reported = report(play(make_ring(STARTER), EXAMPLE))
+    assert reported["result"] == "consensus"
     stops = [line.split(",")[0] for line in EXAMPLE.splitlines()[2:]]
-    assert all(stop in told["solution"]["text"] for stop in stops)
+    assert all(stop in reported["solution"]["text"] for stop in stops)
 
 
 def test_the_starter_ring_turns_other_questions_away(db):
@@ -98,10 +98,10 @@ def seat(db, panel, monkeypatch):
 
 
 def test_a_python_program_does_only_what_it_defines(seat):
-    told = report(play(seat(Shouter), "Hello"))
-    assert (told["solution"]["text"], told["gaps"]) == ("ZZ HELLO", [])
-    told = report(play(seat(Measurer)))
-    assert (len(told["dissent"]), told["gaps"]) == (2, [])
+    reported = report(play(seat(Shouter), "Hello"))
+    assert (reported["solution"]["text"], reported["gaps"]) == ("ZZ HELLO", [])
+    reported = report(play(seat(Measurer)))
+    assert (len(reported["dissent"]), reported["gaps"]) == (2, [])
 
 
 def test_a_python_program_can_turn_a_task_away(seat):

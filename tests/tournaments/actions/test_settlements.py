@@ -21,9 +21,9 @@ def rejected(ring, panel):
 
 def test_a_choice_is_recorded_as_the_persons_and_never_as_consensus(rejected, owner):
     settlements.choose_position(rejected, owner, "B", "Cheapest")
-    told = report(rejected)
-    assert (told["result"], told["solution"]) == ("rejection", None)
-    assert told["settlement"] == {
+    reported = report(rejected)
+    assert (reported["result"], reported["solution"]) == ("rejection", None)
+    assert reported["settlement"] == {
         "way": "chosen",
         "position": "B",
         "note": "Cheapest",

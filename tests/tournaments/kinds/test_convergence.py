@@ -80,16 +80,18 @@ def test_nothing_from_one_run_reaches_its_siblings_requests(ring, panel):
 
 def test_code_settles_equal_and_different_numbers_and_a_third_run_breaks_the_tie(ring, panel):
     number = {"task": {"answer_form": "number"}, "runs": "adaptive", "expects": "agree"}
-    told = report(alone(ring, panel, {"answer": "1,200"}, {"answer": "1200.0"}, **number))
-    assert (told["verdict"], told["calls"], told["surprise"], told["result"]) == (
+    reported = report(alone(ring, panel, {"answer": "1,200"}, {"answer": "1200.0"}, **number))
+    assert (reported["verdict"], reported["calls"], reported["surprise"], reported["result"]) == (
         "converged",
         2,
         False,
         None,
     )
-    told = report(alone(ring, panel, {"answer": "1"}, {"answer": "2"}, {"answer": "2"}, **number))
-    assert (told["verdict"], told["calls"], told["surprise"]) == ("majority", 3, True)
-    assert "expected to agree" in told["summary"]
+    reported = report(
+        alone(ring, panel, {"answer": "1"}, {"answer": "2"}, {"answer": "2"}, **number)
+    )
+    assert (reported["verdict"], reported["calls"], reported["surprise"]) == ("majority", 3, True)
+    assert "expected to agree" in reported["summary"]
     assert (
         report(alone(ring, panel, {}, {}, {"answer": "3"}, **number | {"runs": "2"}))["calls"] > 2
     )
@@ -97,8 +99,8 @@ def test_code_settles_equal_and_different_numbers_and_a_third_run_breaks_the_tie
 
 def test_a_relation_needs_both_orders_and_a_third_of_the_panel(ring, panel):
     panel.on("relate", {"relation": "same"})
-    told = report(alone(ring, panel, claims("Disk full"), claims("No space")))
-    assert (told["verdict"], len(panel.asked("relate"))) == ("converged", 6)
+    reported = report(alone(ring, panel, claims("Disk full"), claims("No space")))
+    assert (reported["verdict"], len(panel.asked("relate"))) == ("converged", 6)
     panel.on(
         "relate", lambda _, r: {"relation": "same" if r["a"]["statement"] < "E" else "unrelated"}
     )
@@ -123,9 +125,9 @@ def test_a_finding_converges_only_if_every_run_holds_it_firmly_and_none_contradi
         return {"relation": "contradicts" if pair == {"Opposed", "Faint"} else "unrelated"}
 
     panel.on("relate", relate)
-    told = report(run := alone(ring, panel, found("high", "high"), found("low", "ruled_out")))
-    assert [row["statement"] for row in told["convergent"]] == ["Main"]
-    rows = {row["statement"]: (row["held_by"], row["contradicts"]) for row in told["divergent"]}
+    reported = report(run := alone(ring, panel, found("high", "high"), found("low", "ruled_out")))
+    assert [row["statement"] for row in reported["convergent"]] == ["Main"]
+    rows = {row["statement"]: (row["held_by"], row["contradicts"]) for row in reported["divergent"]}
     assert rows == {"Opposed": (2, [3]), "Faint": (1, [2]), "denied.": (1, [4])}
     record = json.loads(json.dumps(records.export(run)))
     record["report"]["divergent"][0]["contradicts"] = []
@@ -136,17 +138,17 @@ def test_a_finding_converges_only_if_every_run_holds_it_firmly_and_none_contradi
 def test_pairs_sent_to_neurons_are_bounded_and_the_rest_are_owned_up_to(ring, panel):
     numbers = count()
     drafts = [claims(*(f"Claim {next(numbers)}" for _ in range(8))) for _ in range(2)]
-    told = report(alone(ring, panel, *drafts))
-    assert (told["pairs_related"], told["pairs_left_out"]) == (41, 23)
+    reported = report(alone(ring, panel, *drafts))
+    assert (reported["pairs_related"], reported["pairs_left_out"]) == (41, 23)
 
 
 def test_a_test_over_a_ring_a_stack_and_a_cluster(db, panel, owner, client):
     stack = make_flow("stack", flows_file(panel))
     others = [stack.team.called(name) for name in ("cluster", "facts")]
-    told = report(run := play(stack, test=Plan(others=others)))
-    assert [each["ring"] for each in told["runs"]] == ["stack", "cluster", "facts"]
-    assert (told["verdict"], verified(run)) == ("majority", "majority")
-    assert told["limits"] == ["Every run has the same program in it: ann, bob, cy, dee."]
+    reported = report(run := play(stack, test=Plan(others=others)))
+    assert [each["ring"] for each in reported["runs"]] == ["stack", "cluster", "facts"]
+    assert (reported["verdict"], verified(run)) == ("majority", "majority")
+    assert reported["limits"] == ["Every run has the same program in it: ann, bob, cy, dee."]
     for each in Run.objects.all():
         assert client.get(f"/runs/{each}/").status_code == 200
 
@@ -155,8 +157,8 @@ def test_a_finished_run_can_be_checked_with_its_files(ring, panel, owner, client
     first = play(ring, files=[store(ring.team, None, "a.md", b"Small")])
     assert "About" in client.post("/ask/forecast/", {"checks": first.code, "runs": "2"}).text
     client.post(f"/runs/{first}/check/", {"runs": "adaptive"})
-    told = report(test := drain(first.follow_ups.get()))
-    assert (told["verdict"], told["runs"][0]["run"], len(told["runs"])) == (
+    reported = report(test := drain(first.follow_ups.get()))
+    assert (reported["verdict"], reported["runs"][0]["run"], len(reported["runs"])) == (
         "converged",
         first.code,
         2,
@@ -190,20 +192,20 @@ def test_memory_is_approved_opted_into_flagged_and_removed_through_the_api(ring,
         drain(Run.objects.get(code=code))
         return api.get(f"/runs/{code}").json()
 
-    told = ask(claims("The disk filled", "Odd"), claims("The disk filled"))
+    reported = ask(claims("The disk filled", "Odd"), claims("The disk filled"))
     assert not Memory.objects.exists()
-    assert api.post("/memory", {"run": told["run"], "finding": 2}).status_code == 422
+    assert api.post("/memory", {"run": reported["run"], "finding": 2}).status_code == 422
     for _ in range(2):
-        entry = api.post("/memory", {"run": told["run"], "finding": 1}).json()
-    assert (entry["approved_by"], entry["provenance"]["run"]) == ("Ida", told["run"])
+        entry = api.post("/memory", {"run": reported["run"], "finding": 1}).json()
+    assert (entry["approved_by"], entry["provenance"]["run"]) == ("Ida", reported["run"])
     assert [len(api.get(f"/memory?q={q}").json()["entries"]) for q in ("DISK", "cpu")] == [1, 0]
 
     ask(claims("Other"), claims("Other"))
     assert "disk" not in str(panel.asked("submit"))
     panel.on("relate", {"relation": "contradicts"})
-    told = ask(claims("The disk was empty"), claims("The disk was empty"), use_memory=True)
+    reported = ask(claims("The disk was empty"), claims("The disk was empty"), use_memory=True)
     assert panel.asked("submit")[0]["context"]["memory"][0]["statement"] == "The disk filled"
-    assert told["memory_contradicted"] == [entry["id"]]
+    assert reported["memory_contradicted"] == [entry["id"]]
     assert "The disk was empty" in ida.get(f"/teams/{ring.team_id}/memory/").text
     assert memory.recall(ring.team, "disk") == []
     assert api.client.delete(f"/api/v1/memory/{entry['id']}").status_code == 204
@@ -251,8 +253,8 @@ def test_a_verdict_is_not_misled_by_what_runs_share_or_by_a_chain(ring, panel):
         "relate",
         lambda _, r: {"relation": "same" if "Both" in str([r["a"], r["b"]]) else "unrelated"},
     )
-    told = report(alone(ring, panel, claims("Disk"), claims("Both"), claims("CPU")))
-    assert (told["verdict"], told["convergent"]) == ("majority", [])
+    reported = report(alone(ring, panel, claims("Disk"), claims("Both"), claims("CPU")))
+    assert (reported["verdict"], reported["convergent"]) == ("majority", [])
 
 
 def test_memory_takes_no_made_up_finding_and_a_removed_entry_is_not_handed_on(ring, panel):

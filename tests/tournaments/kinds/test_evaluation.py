@@ -28,13 +28,13 @@ def evaluate(ring):
 
 
 def test_the_ring_is_set_beside_each_neuron_and_a_majority_vote(ring, panel, sums):
-    told = report(run := evaluate(ring))
-    scores = {c["name"]: (c["right"]["hits"], c["answers"]["hits"]) for c in told["contenders"]}
+    reported = report(run := evaluate(ring))
+    scores = {c["name"]: (c["right"]["hits"], c["answers"]["hits"]) for c in reported["contenders"]}
     wrong = dict.fromkeys(["Majority vote", "bob", "cy", "dee"], (0, 8))
     assert scores == {"panel": (8, 8), "ann": (8, 8), **wrong}
-    assert [c["calls"]["mean"] for c in told["contenders"][1:3]] == [4, 1]
-    assert told["contenders"][0]["right"]["low"] == 67.6
-    assert "best rival was ann alone, right in 8" in told["summary"]
+    assert [c["calls"]["mean"] for c in reported["contenders"][1:3]] == [4, 1]
+    assert reported["contenders"][0]["right"]["low"] == 67.6
+    assert "best rival was ann alone, right in 8" in reported["summary"]
     assert "100% (68–100)" in markdown(run)
     assert "expected" not in str(panel.asked())
     assert not Outcome.objects.exists()

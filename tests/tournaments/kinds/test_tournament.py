@@ -26,11 +26,11 @@ def record_of(run):
 
 def test_the_report_reads_firmness_then_answer_then_map_then_record(ring):
     run = play(ring, "# May we **sublet**?")
-    told, written = report(run), markdown(run)
-    assert (told["firmness"], told["title"]) == ("All four agree", "May we sublet?")
-    assert told["solution"]["text"].count("Only ") == 4
-    assert told["solution"]["text"] in run.answer
-    assert [len(point["for"]) for point in told["map"]["agreed"]] == [4]
+    reported, written = report(run), markdown(run)
+    assert (reported["firmness"], reported["title"]) == ("All four agree", "May we sublet?")
+    assert reported["solution"]["text"].count("Only ") == 4
+    assert reported["solution"]["text"] in run.answer
+    assert [len(point["for"]) for point in reported["map"]["agreed"]] == [4]
     assert written.startswith("# Consensus. All four agree\n")
     parts = ["## Answer\n\n**No**\n\n**No.**", "## Agreed", "(4 of 4 drafts)", "## Record"]
     assert sorted(parts, key=written.index) == parts
@@ -58,8 +58,8 @@ def test_a_run_under_way_at_the_upgrade_finishes_under_rules_1(ring, panel):
     for key in "rules", "options", "editor", "combine", "map":
         del run.frozen_spec[key]
     run.save(update_fields=["frozen_spec"])
-    told = report(drain(run))
-    assert (told["rules"], told["basis"], told["map"], told["firmness"]) == (
+    reported = report(drain(run))
+    assert (reported["rules"], reported["basis"], reported["map"], reported["firmness"]) == (
         1,
         "merged",
         None,
@@ -77,10 +77,10 @@ def test_a_program_that_knows_neither_kind_leaves_the_winning_text(ring, panel, 
     for kind in "combine", "map":
         panel.on(kind, reply)
     run = play(ring)
-    told = report(run)
-    assert (run.result, run.without, told["map"]) == ("consensus", {}, None)
-    assert told["solution"]["text"].count("Only ") == 1
-    assert [gap["work"] for gap in told["gaps"]] == ["combine", "map"][:gaps]
+    reported = report(run)
+    assert (run.result, run.without, reported["map"]) == ("consensus", {}, None)
+    assert reported["solution"]["text"].count("Only ") == 1
+    assert [gap["work"] for gap in reported["gaps"]] == ["combine", "map"][:gaps]
 
 
 def test_judges_who_fail_on_the_combined_text_alone_do_not_pause_the_run(ring, panel):
@@ -89,9 +89,9 @@ def test_judges_who_fail_on_the_combined_text_alone_do_not_pause_the_run(ring, p
         return Reply("Too long", 413) if combined else editing.fuller(seat, request)
 
     panel.on("judge", judge)
-    told = report(play(ring))
-    assert (told["result"], told["solution"]["combined"]) == ("consensus", False)
-    assert {gap["work"] for gap in told["gaps"]} == {"judge"}
+    reported = report(play(ring))
+    assert (reported["result"], reported["solution"]["combined"]) == ("consensus", False)
+    assert {gap["work"] for gap in reported["gaps"]} == {"judge"}
 
 
 def test_a_budget_that_runs_out_after_the_decision_is_a_gap(ring, panel):
@@ -100,11 +100,11 @@ def test_a_budget_that_runs_out_after_the_decision_is_a_gap(ring, panel):
     decided = [request["kind"] for request in panel.asked()].index("combine")
     for spare in 0, 1, 3:
         run = play(ring, budget_calls=decided + spare)
-        told = report(run)
+        reported = report(run)
         assert (run.result, run.calls) == ("consensus", decided + spare)
-        assert not told["solution"]["combined"]
-        assert all("calls is spent" in gap["cause"] for gap in told["gaps"])
-        assert told["gaps"][-1]["work"] == "map"
+        assert not reported["solution"]["combined"]
+        assert all("calls is spent" in gap["cause"] for gap in reported["gaps"])
+        assert reported["gaps"][-1]["work"] == "map"
 
 
 def test_a_rings_editor_needs_no_seat_and_the_next_in_line_stands_in(db, panel):
@@ -112,9 +112,9 @@ def test_a_rings_editor_needs_no_seat_and_the_next_in_line_stands_in(db, panel):
     document["neurons"]["ed"] = {"kind": "http", "url": f"{panel.server.url}/ed"}
     panel.on("combine", editing.gather, seats=["ed"])
     panel.on("map", Reply("", 501), seats=["ed"])
-    told = report(play(make_ring(document)))
+    reported = report(play(make_ring(document)))
     assert [request["kind"] for request in panel.asked(seat="ed")] == ["combine", "map"]
-    assert told["combining"]["editor"] == "ed" != told["map"]["by"]
+    assert reported["combining"]["editor"] == "ed" != reported["map"]["by"]
 
 
 def test_a_person_cannot_be_the_editor(db, panel):
@@ -132,17 +132,19 @@ def test_an_editor_who_miscopies_a_citation_is_told_once_and_then_turned_away(ri
 
     panel.on("submit", citing("No subletting", editing.agreeing))
     panel.on("combine", citing("Never ever sublet", editing.gather))
-    told = report(
+    reported = report(
         play(ring, files=[attachments.store(ring.team, None, "lease.txt", b"No subletting")])
     )
     assert ["returned" in asked["context"] for asked in panel.asked("combine")] == [False, True]
-    assert told["combining"]["fate"] == "citation_failed"
+    assert reported["combining"]["fate"] == "citation_failed"
 
 
 def test_readers_get_labels_in_place_of_an_order_that_they_never_saw(ring, panel):
     panel.on("judge", lambda *asked: editing.fuller(*asked) | {"same": False})
-    told = report(play(ring))
-    argued = [(case["position"], text) for case in told["dissent"] for text in case["arguments"]]
+    reported = report(play(ring))
+    argued = [
+        (case["position"], text) for case in reported["dissent"] for text in case["arguments"]
+    ]
     assert argued
     assert all(text == f"Position {label} says more." for label, text in argued)
     assert not any("names" in request for request in panel.asked())

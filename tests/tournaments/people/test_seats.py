@@ -26,9 +26,12 @@ def judge(panel):
 def test_a_persons_solution_wins_like_any_other(ada):
     assert "Your solution is in" in ada.send(text="Plan 9\r\nwith care")
     run = play_out(ada.run, ada)
-    told = report(run)
-    assert (told["solution"]["text"], told["solution"]["author"]) == ("Plan 9\nwith care", "ada")
-    assert told["gaps"] == [] and verify(export(run)) == "consensus"
+    reported = report(run)
+    assert (reported["solution"]["text"], reported["solution"]["author"]) == (
+        "Plan 9\nwith care",
+        "ada",
+    )
+    assert reported["gaps"] == [] and verify(export(run)) == "consensus"
     assert "Your solution is the Consensus, word for word." in ada.desk().text
 
 

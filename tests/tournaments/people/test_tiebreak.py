@@ -78,11 +78,11 @@ def test_a_guests_choice_is_recorded_as_theirs(run, asker, mail):
     assert "Your decision is in" in ada.send(form, **given)
     assert "already answered" in ada.send(form, verdict="a", explanation="On second thoughts")
 
-    told, label = report(run), labels[second]
-    assert (told["result"], told["solution"]) == ("rejection", None)
-    settled, reason = told["settlement"], f"Position {label} is cheaper."
+    reported, label = report(run), labels[second]
+    assert (reported["result"], reported["solution"]) == ("rejection", None)
+    settled, reason = reported["settlement"], f"Position {label} is cheaper."
     assert (settled["by"], settled["position"], settled["note"]) == ("Ada", label, reason)
-    assert told["tiebreaks"] == [settled["tiebreak"]] and settled["tiebreak"]["blind"]
+    assert reported["tiebreaks"] == [settled["tiebreak"]] and settled["tiebreak"]["blind"]
     assert all(words in page(asker, run) for words in (f"Ada chose {label}", reason, "no authors"))
     assert f"Ada broke the tie for position {label}, which is not a Consensus" in markdown(run)
     assert earlier_result(run)["solution"]["text"] == second
@@ -168,8 +168,8 @@ def test_with_no_choice_the_asker_is_told_and_every_way_is_open(
     happen(ada)
     (news,) = mail.collect("asker@example.com")
     assert news.subject.startswith("Still no decision") and words in news.text
-    told, again = report(run), page(asker, run)
-    assert (told["settlement"], told["tiebreaks"][0]["state"]) == (None, state)
+    reported, again = report(run), page(asker, run)
+    assert (reported["settlement"], reported["tiebreaks"][0]["state"]) == (None, state)
     assert words in again and "Choose it" in again and "Ask them" in again
     assert verify(export(latest())) == "tiebreak" and words in page(asker, latest())
     ask(asker, run, email="ben@example.com", name="").send(verdict="a", explanation="Safer")
@@ -265,16 +265,16 @@ def test_in_a_flow_their_choice_is_the_ruling(panel, asker, ring, step):
     assert "Withdraw that request first" in post(asker, run, "rule", way="again", note="Redo")
     chosen = shown(ada)[0]
     ada.send(verdict="a", explanation="It cites the lease.")
-    told = report(drain(run))
-    assert told["steps"][int(step) - 1]["solution"]["text"] == chosen
-    assert (told["tiebreaks"][0]["step"], told["tiebreaks"][0]["person"]) == (step, "Ada")
+    reported = report(drain(run))
+    assert reported["steps"][int(step) - 1]["solution"]["text"] == chosen
+    assert (reported["tiebreaks"][0]["step"], reported["tiebreaks"][0]["person"]) == (step, "Ada")
     if ring == "facts":
         assert (
             "It cites the lease."
             in asked(panel, "submit", "ideas")[0]["context"]["handoffs"][0]["ruling"]
         )
     else:
-        assert told["settlement"]["by"] == "Ada"
+        assert reported["settlement"]["by"] == "Ada"
     assert "Ada" in page(asker, run) and f"Step {step}: Ada broke the tie" in markdown(run)
     assert verify(export(run)) == {"facts": "consensus", "verdict": "rejection"}[ring]
     assert verify(export(ada.run)) == "tiebreak"

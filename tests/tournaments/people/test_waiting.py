@@ -43,9 +43,9 @@ def test_an_expert_who_never_answers_is_absent_and_not_waited_for_again(ada):
     pass_hours(9.9)
     assert drain(ada.run).stage == "First drafts"
     pass_hours(0.2)
-    told = report(run := drain(ada.run))
-    assert (told["solution"]["text"], final_total(run)) == (BEST, 5000)
-    assert {(gap["neuron"], gap["work"], gap["kind"]) for gap in told["gaps"]} == {
+    reported = report(run := drain(ada.run))
+    assert (reported["solution"]["text"], final_total(run)) == (BEST, 5000)
+    assert {(gap["neuron"], gap["work"], gap["kind"]) for gap in reported["gaps"]} == {
         ("ada", "submit", "absent"),
         ("ada", "judge", "absent"),
     }
@@ -54,9 +54,13 @@ def test_an_expert_who_never_answers_is_absent_and_not_waited_for_again(ada):
 
 def test_an_expert_who_declines_leaves_the_panel(ada, client):
     assert "You have declined" in ada.attend(reason="Not my field")
-    told = report(ada.run)
-    assert (told["solution"]["text"], told["gaps"], final_total(ada.run)) == (BEST, [], 4000)
-    assert told["people"] == [{"seat": "ada", "guest": False, "attendance": "declined"}]
+    reported = report(ada.run)
+    assert (reported["solution"]["text"], reported["gaps"], final_total(ada.run)) == (
+        BEST,
+        [],
+        4000,
+    )
+    assert reported["people"] == [{"seat": "ada", "guest": False, "attendance": "declined"}]
     assert "Not my field" in client.get(f"/runs/{ada.run}/").text
     assert verify(export(ada.run)) == "consensus"
 
@@ -196,8 +200,8 @@ def test_a_late_draft_counts_while_others_are_still_writing(panel, client):
     assert cai.asked() == "submit"
     cai.attend()
     ben.send(text="Plan 8")
-    told = report(play_out(run, ada, ben))
-    assert (told["solution"]["author"], told["gaps"]) == ("ada", [])
+    reported = report(play_out(run, ada, ben))
+    assert (reported["solution"]["author"], reported["gaps"]) == ("ada", [])
 
 
 def test_a_member_withdraws_a_guest_whose_address_they_mistyped(ring, mail):

@@ -6,7 +6,7 @@ from tests.tournaments.protocol.scripted import ring
 from tests.tournaments.protocol.writing import drafts, fuller, of, played
 from tournaments.protocol.replies import Ballot, Draft, Gap
 from tournaments.reports.firmness import firmness
-from tournaments.reports.tournament_data import said
+from tournaments.reports.tournament_data import result_report
 
 
 def loyal(conclusions):
@@ -36,7 +36,7 @@ def loyal(conclusions):
 def test_firmness_is_said_in_plain_words(conclusions, judge, words):
     for seed in range(12):
         view, _ = played(ring(rules=2, seed=seed), submit=drafts(*conclusions.split()), judge=judge)
-        assert firmness(said(view)).startswith(words)
+        assert firmness(result_report(view)).startswith(words)
 
 
 def test_a_loser_that_was_never_found_to_conflict_is_not_said_to_object():
@@ -44,7 +44,7 @@ def test_a_loser_that_was_never_found_to_conflict_is_not_said_to_object():
         return Ballot(verdict=fuller(want).verdict)
 
     view, _ = played(submit=lambda want: Draft(text=f"By {want.seat}"), judge=silent_on_likeness)
-    assert firmness(said(view)).endswith("holds; three were not shown to agree or object")
+    assert firmness(result_report(view)).endswith("holds; three were not shown to agree or object")
 
 
 def test_only_a_position_that_conflicts_is_dissent():
@@ -52,10 +52,10 @@ def test_only_a_position_that_conflicts_is_dissent():
         ballot = fuller(want)
         return Ballot(verdict=ballot.verdict, same=ballot.same if want.seat == "n0" else None)
 
-    told = said(played(submit=drafts("Yes", "Yes", "Yes", "No"), judge=one_sees_it)[0])
-    assert told["basis"] == "rounds"
-    assert [case["answer"] for case in told["dissent"]] == ["No"]
-    assert [each["answer"] for each in told["agreeing"]] == ["Yes", "Yes"]
+    reported = result_report(played(submit=drafts("Yes", "Yes", "Yes", "No"), judge=one_sees_it)[0])
+    assert reported["basis"] == "rounds"
+    assert [case["answer"] for case in reported["dissent"]] == ["No"]
+    assert [each["answer"] for each in reported["agreeing"]] == ["Yes", "Yes"]
 
 
 def test_two_judges_who_call_everything_the_same_cannot_merge_over_two_who_object():

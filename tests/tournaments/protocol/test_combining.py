@@ -7,7 +7,7 @@ from tests.tournaments.protocol.writing import DECLINED, drafts, fuller, gather,
 from tournaments.protocol import Seat, Spec
 from tournaments.protocol.replies import Audit, Ballot, Draft, Gap
 from tournaments.protocol.rules2 import editors
-from tournaments.reports.tournament_data import said
+from tournaments.reports.tournament_data import result_report
 
 
 def combined_final(ballot):
@@ -23,13 +23,13 @@ def combined_final(ballot):
 
 def test_agreeing_drafts_become_one_answer_with_every_point():
     view, asked = played()
-    told = said(view)
+    reported = result_report(view)
     won = view.text_of(view.result.winner)
-    assert told["solution"]["text"].count("Only ") == 4
-    assert told["solution"]["combined"]
-    assert (told["solution"]["draft"], told["solution"]["author"]) == (won.text, won.author)
-    assert told["combining"] == {"editor": won.author, "fate": "won"}
-    assert (told["dissent"], len(told["agreeing"])) == ([], 3)
+    assert reported["solution"]["text"].count("Only ") == 4
+    assert reported["solution"]["combined"]
+    assert (reported["solution"]["draft"], reported["solution"]["author"]) == (won.text, won.author)
+    assert reported["combining"] == {"editor": won.author, "fate": "won"}
+    assert (reported["dissent"], len(reported["agreeing"])) == ([], 3)
     # Three shows of hands, and a final that also confirms.
     assert len(of(asked, "judge")) == 3 * 4 + 6
 
@@ -37,7 +37,7 @@ def test_agreeing_drafts_become_one_answer_with_every_point():
 def test_rules_1_ask_for_none_of_it():
     view, asked = played(ring())
     assert {want.work for want in asked} == {"submit", "judge"}
-    assert "combined" not in said(view)["solution"]
+    assert "combined" not in result_report(view)["solution"]
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_rules_1_ask_for_none_of_it():
 )
 def test_without_a_clear_win_the_winning_text_goes_out_word_for_word(ballot, fate):
     view, _ = played(judge=combined_final(ballot))
-    solution = said(view)["solution"]
+    solution = result_report(view)["solution"]
     assert view.combining.fate == fate
     assert not solution["combined"]
     assert solution["text"] in [draft.text for draft in view.drafts()]

@@ -32,7 +32,7 @@ class World:
     def reply(self, child):
         lot = random.Random(f"{self.seed} {child.key}").random()
         if child.kind == "framing":
-            return {"framing": f"Note {lot}" * (lot < 0.8)}
+            return {"framing": f"Note {lot}" if lot < 0.8 else ""}
         if child.kind == "review":
             review = {"seat": "ann", "accept": lot >= self.odds[0], "reason": "Why"}
             return {"refused": not review["accept"], "reviews": [review]}

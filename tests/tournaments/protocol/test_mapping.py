@@ -6,7 +6,7 @@ from tests.tournaments.protocol.scripted import ring
 from tests.tournaments.protocol.writing import drafts, of, played
 from tournaments.protocol.replies import Ballot, Gap, Reading, Revision
 from tournaments.protocol.rules2.quotes import Quotable
-from tournaments.reports.tournament_data import said
+from tournaments.reports.tournament_data import result_report
 
 
 def reading(want):
@@ -27,7 +27,7 @@ def reading(want):
 @pytest.mark.parametrize("judge", [{}, {"judge": Ballot(verdict="tie")}])
 def test_a_consensus_and_a_rejection_are_mapped_from_checked_quotes(judge):
     view, asked = played(submit=drafts("No", "No", "Yes", "No"), map=reading, **judge)
-    found = said(view)["map"]
+    found = result_report(view)["map"]
     assert view.result.kind == ("rejection" if judge else "consensus")
     assert [(p["statement"], len(p["for"])) for p in found["agreed"]] == [("All saw it.", 4)]
     (disputed,) = found["disputed"]
@@ -49,9 +49,9 @@ def test_an_author_who_revised_counts_once():
 
 
 def test_a_failed_map_is_a_gap_and_changes_nothing_else():
-    failed = said(played(map=Gap(gap="spoiled", cause="No JSON"))[0])
+    failed = result_report(played(map=Gap(gap="spoiled", cause="No JSON"))[0])
     assert [gap["work"] for gap in failed["gaps"]] == ["map"]
-    assert failed | {"gaps": []} == said(played()[0])
+    assert failed | {"gaps": []} == result_report(played()[0])
 
 
 @pytest.mark.parametrize(("setting", "asked_for"), [("on_rejection", False), ("always", True)])

@@ -16,18 +16,24 @@ from tournaments.scheduler import queue
 
 def test_a_run_ends_in_consensus_and_keeps_every_call(ring, panel):
     run = play(ring)
-    told = report(run)
-    assert (told["status"], told["result"]) == ("finished", "consensus")
-    assert (told["solution"]["text"], told["solution"]["author"]) == (BEST, "dee")
-    assert {case["author"] for case in told["dissent"]} == {"ann", "bob", "cy"}
-    assert told["calls"] == len(panel.asked()) == Call.objects.count()
-    assert list(run.rounds.values_list("winner", flat=True)) == [told["solution"]["position"]] * 2
+    reported = report(run)
+    assert (reported["status"], reported["result"]) == ("finished", "consensus")
+    assert (reported["solution"]["text"], reported["solution"]["author"]) == (BEST, "dee")
+    assert {case["author"] for case in reported["dissent"]} == {"ann", "bob", "cy"}
+    assert reported["calls"] == len(panel.asked()) == Call.objects.count()
+    assert (
+        list(run.rounds.values_list("winner", flat=True)) == [reported["solution"]["position"]] * 2
+    )
 
 
 def test_judges_who_follow_the_order_give_a_rejection(ring, panel):
     panel.on("judge", first_shown)
-    told = report(play(ring))
-    assert (told["result"], told["pattern"], told["solution"]) == ("rejection", "order_flips", None)
+    reported = report(play(ring))
+    assert (reported["result"], reported["pattern"], reported["solution"]) == (
+        "rejection",
+        "order_flips",
+        None,
+    )
 
 
 def test_a_unanimous_result_does_not_pass_an_unasked_judge_off_as_dissent(ring, panel):

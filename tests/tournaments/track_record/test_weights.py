@@ -38,10 +38,10 @@ def test_a_ring_learns_whom_to_trust_and_runs_freeze_what_they_started_with(ring
     assert report(drain(earlier))["solution"]["text"] == "Plan 0"
 
     panel.server.requests.clear()
-    told = report(play(ring))
-    assert told["solution"]["text"] == BEST
-    assert told["weights"] == {"ann": 4, "bob": 0, "cy": 0, "dee": 0}
-    assert "One judge's weight decided it: ann" in told["summary"]
+    reported = report(play(ring))
+    assert reported["solution"]["text"] == BEST
+    assert reported["weights"] == {"ann": 4, "bob": 0, "cy": 0, "dee": 0}
+    assert "One judge's weight decided it: ann" in reported["summary"]
     assert panel.asked("judge") == panel.asked("judge", "ann")
     assert "| ann   | 4 " in markdown(calibration)
 
@@ -131,9 +131,9 @@ def test_a_failure_pauses_the_whole_calibration_and_going_on_without_lasts(ring,
     assert not Run.objects.filter(status="running")
     runs.resume_run(run, without=["dee"])
     panel.server.requests.clear()
-    told = report(drain(run))
-    assert (told["status"], list(told["judges"])) == ("finished", ["ann", "bob", "cy"])
-    assert told["gaps"][0]["count"] == 90
+    reported = report(drain(run))
+    assert (reported["status"], list(reported["judges"])) == ("finished", ["ann", "bob", "cy"])
+    assert reported["gaps"][0]["count"] == 90
     assert not panel.asked(seat="dee")
 
 

@@ -42,9 +42,9 @@ def test_a_task_goes_in_and_the_report_of_the_commands_comes_out(api, ada, panel
         "answer_form": "text",
     }
 
-    told = api.get(f"/runs/{run}").json()
-    assert told == json.loads(json.dumps(report.report(run)))
-    assert (told["solution"]["text"], told["ref"]) == (BEST, "q1")
+    reported = api.get(f"/runs/{run}").json()
+    assert reported == json.loads(json.dumps(report.report(run)))
+    assert (reported["solution"]["text"], reported["ref"]) == (BEST, "q1")
     assert records.verify(api.get(f"/runs/{run}/export").json()) == "consensus"
     assert api.get(f"/runs/{run}/export?format=markdown").text.startswith("# Consensus")
 
@@ -122,8 +122,8 @@ def test_bad_input_is_answered_in_json_with_its_cause(api, body, status, cause):
 
 
 def test_characters_that_no_database_holds_are_no_error(api):
-    told = api.post("/runs", QUESTION | {"task": "a\0b\ud800", "ref": "\0"}).json()
-    assert (told["title"], told["ref"]) == ("a\ufffdb\ufffd", "\ufffd")
+    reported = api.post("/runs", QUESTION | {"task": "a\0b\ud800", "ref": "\0"}).json()
+    assert (reported["title"], reported["ref"]) == ("a\ufffdb\ufffd", "\ufffd")
     assert api.get("/runs/%00").status_code == api.get("/runs?ref=%00").status_code == 400
     assert api.get(f"/runs?before={10**30}").status_code == 200
     assert "no such route" in api.get("/runs/").json()["detail"]
@@ -198,9 +198,9 @@ def test_options_go_in_and_a_ranking_comes_out(api):
     assert "2 to 12" in api.post("/runs", QUESTION | {"options": ["Tea"]}).json()["detail"]
     code = api.post("/runs", QUESTION | {"options": ["Tea", "Coffee"]}).json()["run"]
     run = drain(Run.objects.get(code=code))
-    told = api.get(f"/runs/{run}").json()
-    assert (told["solution"]["text"], told["solution"]["author"]) == ("Tea", None)
-    assert [(each["place"], each["text"]) for each in told["ranking"]] == [
+    reported = api.get(f"/runs/{run}").json()
+    assert (reported["solution"]["text"], reported["solution"]["author"]) == ("Tea", None)
+    assert [(each["place"], each["text"]) for each in reported["ranking"]] == [
         (1, "Tea"),
         (2, "Coffee"),
     ]
@@ -210,6 +210,6 @@ def test_options_go_in_and_a_ranking_comes_out(api):
 def test_a_combined_answer_and_its_map_come_out_as_in_the_report(api, ring, panel):
     editing.agree(panel)
     run = play(ring)
-    told = api.get(f"/runs/{run}").json()
-    assert told == json.loads(json.dumps(report.report(run)))
-    assert told["solution"]["combined"] and len(told["map"]["agreed"][0]["for"]) == 4
+    reported = api.get(f"/runs/{run}").json()
+    assert reported == json.loads(json.dumps(report.report(run)))
+    assert reported["solution"]["combined"] and len(reported["map"]["agreed"][0]["for"]) == 4

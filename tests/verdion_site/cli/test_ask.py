@@ -22,14 +22,14 @@ def test_consensus_exits_0_with_the_report_alone_on_stdout(verdion, panel):
         "--json",
         stdin="Qué plan?",
     )
-    told = json.loads(done.stdout)
-    assert told["solution"].items() >= {"text": BEST, "answer": None, "author": "dee"}.items()
+    reported = json.loads(done.stdout)
+    assert reported["solution"].items() >= {"text": BEST, "answer": None, "author": "dee"}.items()
     expected = {"status": "finished", "result": "consensus", "ref": None, "gaps": [], "seed": 7}
-    assert told.items() >= expected.items()
-    assert (told["calls"], len(told["dissent"])) == (len(panel.asked()), 3)
+    assert reported.items() >= expected.items()
+    assert (reported["calls"], len(reported["dissent"])) == (len(panel.asked()), 3)
     task = {"text": "Qué plan?", "criteria": "Cheap", "answer_form": "text"}
     assert panel.asked()[0]["task"] == task
-    assert told["run"] in done.stderr
+    assert reported["run"] in done.stderr
 
 
 def test_a_rejection_exits_3_and_a_neuron_cannot_rewrite_the_screen(verdion, panel):
@@ -61,8 +61,8 @@ def test_a_failure_exits_4_and_resume_carries_on(verdion, panel):
     assert (paused["status"], paused["result"]) == ("paused", None)
     assert "The disk is full" in done.stderr and f"verdion resume {paused['run']}" in done.stderr
     panel.mend()
-    told = verdion.report("resume")
-    assert (told["run"], told["solution"]["text"]) == (paused["run"], BEST)
+    reported = verdion.report("resume")
+    assert (reported["run"], reported["solution"]["text"]) == (paused["run"], BEST)
 
 
 def test_a_pause_waits_for_the_calls_in_flight_so_none_is_paid_twice(verdion, panel):
@@ -98,8 +98,8 @@ def test_resume_takes_a_run_over_from_a_command_that_is_still_alive(verdion, pan
 def test_resume_can_go_on_without_a_neuron(verdion, panel):
     panel.on("submit", down, seats=["dee"])
     run = verdion.report("ask", "panel", "Which?", expect=4)["run"]
-    told = verdion.report("resume", run, "--without", "dee")
-    assert (told["solution"]["author"], told["gaps"][0]["neuron"]) == ("cy", "dee")
+    reported = verdion.report("resume", run, "--without", "dee")
+    assert (reported["solution"]["author"], reported["gaps"][0]["neuron"]) == ("cy", "dee")
 
 
 @pytest.mark.parametrize(("how", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])

@@ -28,8 +28,8 @@ def on_task(text, script, otherwise):
 def test_reports_come_one_a_line_in_the_files_order(verdion, panel):
     verdion.apply(panel.ring_file())
     panel.on("judge", on_task("Task 1", first_shown, higher_text))
-    told = reports(verdion.run("batch", "panel", tasks(verdion, 3), "--seed", 10).stdout)
-    assert [(each["ref"], each["seed"], each["result"]) for each in told] == [
+    reported = reports(verdion.run("batch", "panel", tasks(verdion, 3), "--seed", 10).stdout)
+    assert [(each["ref"], each["seed"], each["result"]) for each in reported] == [
         ("r0", 10, "consensus"),
         ("r1", 11, "rejection"),
         ("r2", 12, "consensus"),

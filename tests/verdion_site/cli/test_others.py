@@ -64,8 +64,8 @@ def test_serve_is_healthy_refuses_a_taken_port_and_stops_cleanly(verdion):
 def test_commands_can_share_a_first_use(tmp_path):
     with closing(Installation(tmp_path)) as fresh:
         asking = [fresh.start("ask", "starter", EXAMPLE, "--seed", 1, "--json") for _ in range(3)]
-        told = [json.loads(process.communicate(timeout=120)[0]) for process in asking]
-    assert [each["result"] for each in told] == ["consensus"] * 3
+        reported = [json.loads(process.communicate(timeout=120)[0]) for process in asking]
+    assert [each["result"] for each in reported] == ["consensus"] * 3
     assert (fresh.home / "secret.key").stat().st_mode & 0o077 == 0
 
 

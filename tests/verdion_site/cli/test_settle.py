@@ -31,5 +31,8 @@ def test_an_agent_asks_a_person_and_withdraws_the_request(verdion, panel):
             await call("cancel", run=request["run"])
             return run
 
-    told = verdion.report("settle", asyncio.run(talk()), "--choose", "a")
-    assert (told["tiebreaks"][0]["state"], told["settlement"]["position"]) == ("withdrawn", "A")
+    reported = verdion.report("settle", asyncio.run(talk()), "--choose", "a")
+    assert (reported["tiebreaks"][0]["state"], reported["settlement"]["position"]) == (
+        "withdrawn",
+        "A",
+    )

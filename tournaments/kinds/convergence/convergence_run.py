@@ -25,8 +25,8 @@ class Solo(Polled):
     name, stage = "solo", "Answering alone"
     play = staticmethod(play_solo)
 
-    def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
-        return tournament_text.paragraphs(told)
+    def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
+        return tournament_text.paragraphs(reported)
 
 
 class Gate(Polled):
@@ -40,7 +40,7 @@ class Convergence(Leading):
     def play(self, record: Json, replies: Mapping[str, Json]) -> Test:
         return play_test(ConvergenceSpec.model_validate(record["spec"]), record["subject"], replies)
 
-    def said(self, state: Test) -> Json:
+    def result_report(self, state: Test) -> Json:
         if not state.verdict:
             return _NOTHING_YET
         gaps = all_gaps(state.children.heard())
@@ -57,20 +57,20 @@ class Convergence(Leading):
         found = "\n".join(claim.statement for claim in (*state.conclusions, *state.findings))
         return {"result": state.verdict, "answer": found, "reply": None}
 
-    def told(self, run: Run, blind: bool) -> Json:
+    def report(self, run: Run, blind: bool) -> Json:
         if blind:
             return _NOTHING_YET | {"runs": []}
         # The run may have ended since its row was read, and a report must be of one moment.
         state = self.state(run)
-        told = self.said(state) if run.result else _NOTHING_YET
+        reported = self.result_report(state) if run.result else _NOTHING_YET
         own = runs_of(run)
         runs = [*filter(None, [run.subject.get("first")]), *map(report, own)]
         expects = run.frozen_spec["expects"]
-        return told | {
+        return reported | {
             "runs": runs,
-            "summary": told["verdict"] and convergence_text.summary(told, expects),
+            "summary": reported["verdict"] and convergence_text.summary(reported, expects),
             "expects": expects or None,
-            "surprise": convergence_text.surprises(told["verdict"], expects),
+            "surprise": convergence_text.surprises(reported["verdict"], expects),
             "limits": convergence_text.limits([*self.adopted(run).values(), *own], run),
             "memory_contradicted": [*map(int, state.contradicted)],
         }
@@ -86,12 +86,12 @@ class Convergence(Leading):
             replayed["subject"] = {"first": children["run/1"]}
         return replayed
 
-    def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
-        for title, lines in convergence_text.sections(told):
+    def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
+        for title, lines in convergence_text.sections(reported):
             yield from (f"## {title}", markup.bullets(lines))
 
-    def in_words(self, run: Run, told: Json) -> Iterator[str]:
-        for title, lines in convergence_text.sections(told):
+    def in_words(self, run: Run, reported: Json) -> Iterator[str]:
+        for title, lines in convergence_text.sections(reported):
             yield "\n".join([f"{title}:", *(f"  {line}" for line in lines)])
 
 

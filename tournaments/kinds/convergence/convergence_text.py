@@ -24,20 +24,21 @@ _VERDICTS = {
 _UNRELATED = "The judges at the gate could not say whether the conclusions agree."
 
 
-def summary(told: Json, expects: str) -> str:
-    sides, runs = Counter(each["side"] for each in told["conclusions"]), len(told["runs"])
-    said = _VERDICTS[told["verdict"]]
-    if told["verdict"] == "inconclusive" and 2 * sides.total() > runs:
+def summary(reported: Json, expects: str) -> str:
+    sides, runs = Counter(each["side"] for each in reported["conclusions"]), len(reported["runs"])
+    said = _VERDICTS[reported["verdict"]]
+    if reported["verdict"] == "inconclusive" and 2 * sides.total() > runs:
         said = _UNRELATED
     said = said.format(runs=runs, most=max(sides.values(), default=0), reached=sides.total())
-    convergent, divergent = len(told["convergent"]), len(told["divergent"])
+    convergent, divergent = len(reported["convergent"]), len(reported["divergent"])
     said += f" Of {sentences.count(convergent + divergent, 'finding')}, {convergent} converged."
-    said += " The rest are for a person to look at." * bool(divergent)
-    rows = (*told["convergent"], *told["divergent"])
+    if divergent:
+        said += " The rest are for a person to look at."
+    rows = (*reported["convergent"], *reported["divergent"])
     if flawed := sum(any(claim["flawed"] for claim in row["runs"]) for row in rows):
         said += f" Beware: evidence for {flawed} of them failed its check."
     surprise = f" This is a surprise: the runs were expected to {expects}."
-    return said + surprise * surprises(told["verdict"], expects)
+    return said + surprise * surprises(reported["verdict"], expects)
 
 
 def surprises(verdict: str | None, expects: str) -> bool:
@@ -75,28 +76,32 @@ def _seated(run: Run) -> list[tuple[str, Json]]:
     return [seat for part in parts for seat in part.lineup.items()]
 
 
-def sections(told: Json) -> Iterator[tuple[str, list[str]]]:
-    if not told["verdict"]:
+def sections(reported: Json) -> Iterator[tuple[str, list[str]]]:
+    if not reported["verdict"]:
         return
-    concluded = {each["run"]: each["statement"] for each in told["conclusions"]}
-    runs = list(enumerate(told["runs"], 1))
+    concluded = {each["run"]: each["statement"] for each in reported["conclusions"]}
+    runs = list(enumerate(reported["runs"], 1))
     parts = {
         "Conclusions": [f"Run {n} ({run['run']}): {concluded.get(n, 'None.')}" for n, run in runs],
         "Convergent findings": [
-            line for row in told["convergent"] for line in _row(row, len(runs))
+            line for row in reported["convergent"] for line in _row(row, len(runs))
         ],
-        "Divergent findings": [line for row in told["divergent"] for line in _row(row, len(runs))],
-        "Only in losing solutions": [each["statement"] for each in told["union"] if each["lost"]],
-        "How far to trust this": [NO_PROOF, *told["limits"], *method(told)],
+        "Divergent findings": [
+            line for row in reported["divergent"] for line in _row(row, len(runs))
+        ],
+        "Only in losing solutions": [
+            each["statement"] for each in reported["union"] if each["lost"]
+        ],
+        "How far to trust this": [NO_PROOF, *reported["limits"], *method(reported)],
     }
     yield from ((title, lines) for title, lines in parts.items() if lines)
 
 
-def method(told: Json) -> Iterator[str]:
-    if told["evidence_overlap"] is not None:
-        yield f"Of the evidence that two runs cite, both cite {told['evidence_overlap']}%."
-    yield f"Judges related {sentences.count(told['pairs_related'], 'pair')} of statements."
-    if left := told["pairs_left_out"]:
+def method(reported: Json) -> Iterator[str]:
+    if reported["evidence_overlap"] is not None:
+        yield f"Of the evidence that two runs cite, both cite {reported['evidence_overlap']}%."
+    yield f"Judges related {sentences.count(reported['pairs_related'], 'pair')} of statements."
+    if left := reported["pairs_left_out"]:
         yield f"The {left:,} least alike were not compared, and could hide a contradiction."
 
 
@@ -106,13 +111,18 @@ def claimed(claim: Claim) -> str:
 
 def contradiction(row: Json) -> str:
     others = ", ".join(str(n) for n in row["contradicts"] if n != row["id"])
-    ruled_out = ["A run rules it out."] * (row["id"] in row["contradicts"])
-    return " ".join(ruled_out + [f"Contradicts finding {others}."] * bool(others))
+    said = []
+    if row["id"] in row["contradicts"]:
+        said.append("A run rules it out.")
+    if others:
+        said.append(f"Contradicts finding {others}.")
+    return " ".join(said)
 
 
 def _row(row: Json, runs: int) -> Iterator[str]:
     firmly = ", ".join(f"run {c['run']}: {c['certainty'].replace('_', ' ')}" for c in row["runs"])
     held = f"Held by {row['held_by']} of {runs} ({firmly}). {contradiction(row)}"
-    held += " Its evidence FAILED A CHECK." * any(claim["flawed"] for claim in row["runs"])
+    if any(claim["flawed"] for claim in row["runs"]):
+        held += " Its evidence FAILED A CHECK."
     yield f"No. {row['id']}: “{row['statement']}” {held}".strip()
     yield from dict.fromkeys(tournament_text.citations(row))

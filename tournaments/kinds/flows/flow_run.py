@@ -42,7 +42,7 @@ class Flow(Leading):
         rulings = {key: Ruling.model_validate(said) for key, said in record["rulings"].items()}
         return play_flow(FlowSpec.model_validate(record["spec"]), replies, rulings)
 
-    def said(self, state: FlowState) -> Json:
+    def result_report(self, state: FlowState) -> Json:
         stopped = (step for step in state.steps if step.state == "escalated")
         ending = next(stopped, state.steps[-1]).said if state.result else None
         names = ("basis", "pattern", "solution", "objections", *FROM_RULES_2)
@@ -58,30 +58,30 @@ class Flow(Leading):
     def progress(self, run: Run, state: FlowState) -> Json:
         if not state.result:
             return {"stage": flow_text.stage(state.steps)}
-        said = self.said(state)
+        said = self.result_report(state)
         if not run.parent_id and any(step.state != "done" for step in state.steps):
             alerts.escalated(run, flow_text.summary(state))
         won = said["solution"]
         answer = f"{won['answer'] or ''}\n{won['text']}" if won else ""
         return {"result": state.result, "answer": answer, "reply": said if run.parent_id else None}
 
-    def told(self, run: Run, blind: bool) -> Json:
+    def report(self, run: Run, blind: bool) -> Json:
         if blind:
             return {"steps": []}
         state = self.state(run)
         # The run may have ended since its row was read, and a report must be of one moment.
         state = state if run.result else state._replace(result=None)
-        told, codes = self.said(state), dict(run.children.values_list("key", "code"))
-        for shown, step in zip(told["steps"], state.steps, strict=True):
+        reported, codes = self.result_report(state), dict(run.children.values_list("key", "code"))
+        for shown, step in zip(reported["steps"], state.steps, strict=True):
             shown["run"] = codes.get(step.attempt)
-        told = with_names(told, run.task)
+        reported = with_names(reported, run.task)
         # After a Refusal, how firm one Ring was says nothing of the whole.
-        firm = firmness(told) if state.result != "refusal" else None
+        firm = firmness(reported) if state.result != "refusal" else None
         summary = state.result and ". ".join(filter(None, [firm, flow_text.summary(state)]))
-        return told | {"summary": summary, "firmness": firm, "settlement": settlement_of(run)}
+        return reported | {"summary": summary, "firmness": firm, "settlement": settlement_of(run)}
 
-    def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
-        yield from tournament_text.paragraphs(told)
+    def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
+        yield from tournament_text.paragraphs(reported)
         steps = flow_text.steps_of(self.state(run))
         for step in steps.values():
             yield f"## {markup.inline(flow_text.title(step))}"
@@ -89,12 +89,12 @@ class Flow(Leading):
             yield from map(markup.inline, filter(None, about))
             lines = (line for entry in step.trail for line in flow_text.lines(entry, steps))
             yield markup.bullets(lines) or "It has not started."
-            if step.solution and step.solution != told["solution"]:
+            if step.solution and step.solution != reported["solution"]:
                 yield prose(step.solution["text"])
 
-    def in_words(self, run: Run, told: Json) -> Iterator[str]:
-        yield from tournament_text.in_words(told)
-        for step in told["steps"]:
+    def in_words(self, run: Run, reported: Json) -> Iterator[str]:
+        yield from tournament_text.in_words(reported)
+        for step in reported["steps"]:
             yield from (f"{each['by']} refuses: {each['reason']}" for each in step["refusals"])
             if ways := flow_text.WAYS.get(step["state"]):
                 yield f"To go on: verdion rule {run} --step {step['id']} {ways}"

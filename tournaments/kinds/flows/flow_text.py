@@ -49,7 +49,7 @@ def stage(steps: Sequence[Step]) -> str:
     held = sum(step.state in WAYS for step in steps)
     if steps[0].id == "plan" and not done:
         return "Planning"
-    return f"{done} of {len(steps)} steps done" + f", {held} stopped" * bool(held)
+    return f"{done} of {len(steps)} steps done" + (f", {held} stopped" if held else "")
 
 
 def summary(state: FlowState) -> str:
@@ -80,7 +80,7 @@ def summary(state: FlowState) -> str:
 
 def cuts(step: Step) -> str:
     shortened = [handoff["ring"] for handoff in step.received.values() if handoff["cut"]]
-    return f"What it got from {', '.join(shortened)} was cut to fit." * bool(shortened)
+    return f"What it got from {', '.join(shortened)} was cut to fit." if shortened else ""
 
 
 def lines(entry: Entry, steps: Mapping[str, Step]) -> Iterator[str]:

@@ -8,25 +8,25 @@ from rings.errors import BadInput
 from tournaments.models import Run
 from tournaments.protocol.replies import Json
 from tournaments.protocol.rules2.tiebreak import leaders
-from tournaments.reports.tournament_data import said
+from tournaments.reports.tournament_data import result_report
 from tournaments.scheduler.briefs import masker
 from tournaments.scheduler.stored_runs import view_of
 
 
 def subject_for(run: Run) -> Json:
-    told, mask = said(view_of(run)), masker(run)
-    two = leaders(told)
+    reported, mask = result_report(view_of(run)), masker(run)
+    two = leaders(reported)
     if len(two) < 2:
         raise BadInput("There are fewer than two positions, so there is no tie to break.")
     # A person's draft has no headline, so a headline on one alone would give the other away.
     headlines = all(each["answer"] for each in two)
-    found = told["map"] or {"disputed": [], "unsettled": []}
+    found = reported["map"] or {"disputed": [], "unsettled": []}
     return {
         "positions": {each["position"]: _shown(each, headlines, mask) for each in two},
-        "noun": "option" if told["ranking"] else "position",
+        "noun": "option" if reported["ranking"] else "position",
         "disputed": [mask(point["statement"]) for point in found["disputed"]],
         "unsettled": [*map(mask, found["unsettled"])],
-        "pattern": told["pattern"],
+        "pattern": reported["pattern"],
     }
 
 

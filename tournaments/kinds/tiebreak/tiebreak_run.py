@@ -26,22 +26,22 @@ class Tiebreak(Polled):
         """A missing answer is its outcome, and no gap in one."""
         return View()
 
-    def told(self, run: Run, blind: bool) -> Json:
+    def report(self, run: Run, blind: bool) -> Json:
         assert run.breaks
-        summary = tiebreak_text.outcome(tiebreak_requests.told(run))
-        return super().told(run, blind) | {"summary": summary, "breaks": run.breaks.code}
+        summary = tiebreak_text.outcome(tiebreak_requests.report(run))
+        return super().report(run, blind) | {"summary": summary, "breaks": run.breaks.code}
 
-    def paragraphs(self, run: Run, told: Json) -> Iterator[str]:
-        if told.get("reason"):
-            yield markup.block(told["reason"])
-        if told.get("position"):
-            yield tiebreak_text.blindness(told["blind"])
+    def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
+        if reported.get("reason"):
+            yield markup.block(reported["reason"])
+        if reported.get("position"):
+            yield tiebreak_text.blindness(reported["blind"])
         for label, position in run.subject["positions"].items():
             yield from (f"## {run.subject['noun'].capitalize()} {label}", prose(position["text"]))
 
     def finished(self, run: Run) -> None:
         assert run.breaks
-        request, tied = tiebreak_requests.told(run), family.row(run.breaks.pk)
+        request, tied = tiebreak_requests.report(run), family.row(run.breaks.pk)
         whole = family.root_of(tied)
         if request["position"]:
             expert = run.participants.get().expert

@@ -7,15 +7,15 @@ from typing import Any
 from tournaments.access import Access
 from tournaments.kinds.convergence import convergence_text
 from tournaments.kinds.convergence.convergence_run import Convergence, runs_of
-from tournaments.pages.parts.visible_report import told_to
+from tournaments.pages.parts.visible_report import report_for
 from tournaments.protocol.history import View
 
 
 def test(access: Access, view: View) -> dict[str, Any]:
-    run, shown = access.run, told_to(access)
-    told, first = shown["told"], Convergence().adopted(run).get("run/1")
-    concluded = {each["run"]: each for each in told.get("conclusions", [])}
-    made = [*[first] * ("first" in run.subject), *runs_of(run)]
+    run, shown = access.run, report_for(access)
+    reported, first = shown["report"], Convergence().adopted(run).get("run/1")
+    concluded = {each["run"]: each for each in reported.get("conclusions", [])}
+    made = [first, *runs_of(run)] if "first" in run.subject else [*runs_of(run)]
     opens = access.files_at and not access.blind
     shown["runs"] = [
         {"run": each, "who": who["seat"] or who["panel"], "conclusion": concluded.get(number)}
@@ -29,19 +29,19 @@ def test(access: Access, view: View) -> dict[str, Any]:
         for number, (each, who) in enumerate(zip(made, run.frozen_spec["runs"], strict=False), 1)
     ]
     shown |= {"no_ring": True, "gates": opens and run.children.filter(kind="gate").order_by("pk")}
-    if told["verdict"]:
+    if reported["verdict"]:
         kept = set(run.memories.values_list("provenance__finding", flat=True))
         shown["grid"] = [
             row
             | {"cells": [[c for c in row["runs"] if c["run"] == n + 1] for n in range(len(made))]}
             | {"contradiction": convergence_text.contradiction(row), "kept": row["id"] in kept}
-            for row in (*told["convergent"], *told["divergent"])
+            for row in (*reported["convergent"], *reported["divergent"])
         ]
-        shown["lost"] = [each for each in told["union"] if each["lost"]]
+        shown["lost"] = [each for each in reported["union"] if each["lost"]]
         shown["caveats"] = [
             convergence_text.NO_PROOF,
-            *told["limits"],
-            *convergence_text.method(told),
+            *reported["limits"],
+            *convergence_text.method(reported),
         ]
     return shown
 

@@ -9,13 +9,13 @@ from tournaments.models import Task
 from tournaments.pages.parts import text_diff
 from tournaments.protocol.history import COMBINED, View
 from tournaments.reports.firmness import firmness
-from tournaments.reports.tournament_data import said
+from tournaments.reports.tournament_data import result_report
 
 
 def findings(task: Task, view: View, chosen: str | None = None) -> dict[str, Any]:
     """`chosen`: the position that a person picked after a Rejection."""
     assert view.result
-    told = with_names(said(view), task)
+    reported = with_names(result_report(view), task)
     label = view.result.winner or chosen
     stances = {each: camp.stance for camp in view.result.camps or [] for each in camp.positions}
     cases: list[dict[str, Any]] = [
@@ -28,17 +28,17 @@ def findings(task: Task, view: View, chosen: str | None = None) -> dict[str, Any
         for case in view.result.cases
     ]
     shown = {
-        "firmness": firmness(told),
+        "firmness": firmness(reported),
         "cases": cases,
         "dissent": [entry for entry in cases if entry["case"].position != label],
-        "map": told["map"],
-        "ranking": told["ranking"],
-        "combining": told["combining"],
+        "map": reported["map"],
+        "ranking": reported["ranking"],
+        "combining": reported["combining"],
     }
     if not label:
         return shown
     draft, answer = view.text_of(label), view.going_out(label)
-    agreeing = [view.solutions[each["id"]] for each in told["agreeing"] or []]
+    agreeing = [view.solutions[each["id"]] for each in reported["agreeing"] or []]
     combined = answer.id == COMBINED
     return shown | {
         "winner": view.positions[label],

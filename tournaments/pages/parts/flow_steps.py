@@ -12,7 +12,7 @@ from tournaments.kinds.flows.flow_run import Flow
 from tournaments.models import Run
 from tournaments.pages.parts.findings import findings
 from tournaments.pages.parts.graph import layers
-from tournaments.pages.parts.visible_report import told_to
+from tournaments.pages.parts.visible_report import report_for
 from tournaments.pages.tiebreak import tie_of
 from tournaments.protocol.flow import Entry, Step
 from tournaments.protocol.history import View
@@ -51,7 +51,7 @@ def flow(access: Access, view: View) -> dict[str, Any]:
     }
     rulers = {each.key: each for each in run.rulings.select_related("user", "tiebreak")}
 
-    def told(entry: Entry) -> dict[str, Any]:
+    def described(entry: Entry) -> dict[str, Any]:
         headline, *said = flow_text.lines(entry, steps)
         ruled = entry.kind == "ruling"
         if ruled and (tie := rulers[entry.key].tiebreak) and tie.reply:
@@ -70,13 +70,13 @@ def flow(access: Access, view: View) -> dict[str, Any]:
             flow_text.title(step),
             *_standing(run, step, children.get(step.attempt)),
             addresses.get(step.attempt, ""),
-            [] if access.blind else [told(entry) for entry in step.trail],
+            [] if access.blind else [described(entry) for entry in step.trail],
         )
         for step in steps.values()
     }
     rows = layers(list(steps.values()))
     found = {} if access.blind else _findings(run, [*steps.values()][-1])
-    return told_to(access) | {
+    return report_for(access) | {
         **found,
         "no_ring": True,
         "layers": [([cell and shown[cell.id] for cell in row.cells], row.below) for row in rows],

@@ -59,7 +59,7 @@ def _drawn_needs(steps: Sequence[Step]) -> dict[str, list[str]]:
     above: dict[str, set[str]] = {}
     drawn, refusers = {}, set()
     for step in steps:
-        needs = step.needs or ("plan",) * bool(step.topic)
+        needs = step.needs or (("plan",) if step.topic else ())
         implied = {id_ for need in needs for id_ in above[need]}
         above[step.id] = implied | set(needs)
         drawn[step.id] = [n for n in needs if n not in implied or (n, step.id) in refusers]

@@ -8,7 +8,7 @@ from django.db.models.functions import Left
 
 from tournaments.access import Access
 from tournaments.models import Weighing
-from tournaments.pages.parts.visible_report import told_to
+from tournaments.pages.parts.visible_report import report_for
 from tournaments.protocol.history import View
 from tournaments.track_record import contenders
 from tournaments.track_record.odds import Share
@@ -29,7 +29,7 @@ def evaluation(access: Access, view: View) -> dict[str, Any]:
         each
         | {name: contenders.share_of(each[name]) for name in ("right", "answers", "right_of_all")}
         | {"spend": contenders.spend(each)}
-        for each in shown["told"]["contenders"]
+        for each in shown["report"]["contenders"]
     ]
     if access.run.ended and access.reads_all:
         rows = access.run.rows.filter(score__scored=True).exclude(score__ring=True)
@@ -52,4 +52,4 @@ def judges_of(weighing: Weighing) -> list[dict[str, Any]]:
 
 
 def _progress(access: Access) -> dict[str, Any]:
-    return told_to(access) | {"done": access.run.rows.filter(score__isnull=False).count()}
+    return report_for(access) | {"done": access.run.rows.filter(score__isnull=False).count()}

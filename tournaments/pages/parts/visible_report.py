@@ -12,11 +12,14 @@ from tournaments.protocol.history import Missing
 from tournaments.text.phrasebook import worded
 
 
-def told_to(access: Access) -> dict[str, Any]:
-    told = worded(kind_of(access.run).told(access.run, access.blind))
+def report_for(access: Access) -> dict[str, Any]:
+    reported = worded(kind_of(access.run).report(access.run, access.blind))
     # A provider's error can name its hosts and accounts.
     hidden = {} if access.member else {"cause": ""}
-    return {"told": told, "gaps": [Missing(**gap | hidden) for gap in told.get("gaps", [])]}
+    return {
+        "report": reported,
+        "gaps": [Missing(**gap | hidden) for gap in reported.get("gaps", [])],
+    }
 
 
 def own_turns(access: Access) -> list[Run]:

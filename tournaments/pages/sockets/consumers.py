@@ -1,6 +1,6 @@
 """Sockets that push a page's live regions: whole on connecting, and again after each change.
 
-Every push passes the gate afresh, so whoever loses access loses the socket.
+Every push checks access afresh, so whoever loses access loses the socket.
 """
 
 from __future__ import annotations
@@ -155,7 +155,9 @@ class RunSocket(LiveSocket):
             self.comments_drawn = moment.comments
         step = access.person and next_step(access.person)
         as_of = moment.changed_at.timestamp() if access.reads_all else None
-        told = {"regions": regions, "ended": run.ended, "step": step, "as_of": as_of}
+        reported = {"regions": regions, "ended": run.ended, "step": step, "as_of": as_of}
         if access.reads_all and tiebreak_requests.may_have_any(run):
-            told["tiebreaks"] = list(tiebreak_requests.awaited(run).values_list("code", flat=True))
-        return told
+            reported["tiebreaks"] = list(
+                tiebreak_requests.awaited(run).values_list("code", flat=True)
+            )
+        return reported

@@ -22,21 +22,21 @@ from tournaments.protocol.history import (
 from tournaments.protocol.replies import Draft
 from tournaments.protocol.rules2 import editors
 from tournaments.protocol.spec import Seat, Spec
-from tournaments.protocol.wants import Desk, Waiting, Want
+from tournaments.protocol.wants import Ledger, Waiting, Want
 
 # Judges favour length, so a combined text may be only this much longer than the longest draft.
 _GROWTH, _ALWAYS_ALLOWED = 1.5, 4_000
 
 
 def combine(
-    spec: Spec, view: View, desk: Desk, winner: Position, may_confirm: bool = False
+    spec: Spec, view: View, ledger: Ledger, winner: Position, may_confirm: bool = False
 ) -> None:
     """Leaves what came of it in `view.combining`, unless there was nothing or nobody to ask."""
     draft, others = view.text_of(winner.label), _others(view, winner)
     if not spec.combine or spec.members or not others or all(s.person for s in spec.judges):
         return
     line = editors.in_line(spec, [spec.editor, draft.author], spec.submitters)
-    asked = editors.first_willing(desk, line, lambda seat: _want(view, seat, winner, others))
+    asked = editors.first_willing(ledger, line, lambda seat: _want(view, seat, winner, others))
     if not asked:
         return
     editor, reply = asked
@@ -47,7 +47,7 @@ def combine(
     combining.fate = _fault(spec, view, combined, draft) or "open"
     if combining.fate != "open":
         return
-    final = _Final(spec, view, desk, winner, may_confirm)
+    final = _Final(spec, view, ledger, winner, may_confirm)
     combining.match = final.hold()
     if combining.match.ending == "open":
         raise Waiting
@@ -110,12 +110,12 @@ class _Final(Hearing):
     """The winning text is side a, and the combined text side b. Only b has anything to win."""
 
     def __init__(
-        self, spec: Spec, view: View, desk: Desk, winner: Position, may_confirm: bool
+        self, spec: Spec, view: View, ledger: Ledger, winner: Position, may_confirm: bool
     ) -> None:
         super().__init__(
             spec,
             view,
-            desk,
+            ledger,
             {},
             id=COMBINED,
             kind="combining",

@@ -10,10 +10,10 @@ from tournaments.protocol.replies import Quote, Reading
 from tournaments.protocol.rules2 import editors
 from tournaments.protocol.rules2.quotes import Quotable
 from tournaments.protocol.spec import Spec
-from tournaments.protocol.wants import Desk, Want
+from tournaments.protocol.wants import Ledger, Want
 
 
-def map_drafts(spec: Spec, view: View, desk: Desk, result: Result) -> Map | None:
+def map_drafts(spec: Spec, view: View, ledger: Ledger, result: Result) -> Map | None:
     drafts = _one_each(view, result)
     wanted = spec.map == "always" or (spec.map == "on_rejection" and not result.winner)
     if not wanted or spec.members or len(drafts) < 2:
@@ -23,7 +23,7 @@ def map_drafts(spec: Spec, view: View, desk: Desk, result: Result) -> Map | None
     shown = {"solutions": [{"label": n, **text} for n, text in zip(labelled, texts, strict=True)]}
     seats = [seat for seat in spec.seats if seat.submits or seat.judges]
     asked = editors.first_willing(
-        desk,
+        ledger,
         editors.in_line(spec, [spec.editor], seats),
         lambda seat: Want(f"map/{seat}", "map", seat, "map", shown=shown),
     )

@@ -9,7 +9,7 @@ from tournaments.protocol.handoffs import cut
 from tournaments.protocol.history import Solution
 from tournaments.protocol.replies import Gap, Json, Reply, clip
 from tournaments.protocol.spec import Seat, Spec
-from tournaments.protocol.wants import Desk, Want
+from tournaments.protocol.wants import Ledger, Want
 
 ROOM = 60_000  # characters of drafts in one request, whatever the Ring's size
 _HEADLINE = 300
@@ -24,10 +24,10 @@ def in_line(spec: Spec, first: Sequence[str], then: Sequence[Seat]) -> list[str]
 
 
 def first_willing(
-    desk: Desk, seats: Sequence[str], want: Callable[[str], Want]
+    ledger: Ledger, seats: Sequence[str], want: Callable[[str], Want]
 ) -> tuple[str, Reply] | None:
     for seat in seats:
-        (reply,) = desk.insist([want(seat)])
+        (reply,) = ledger.insist([want(seat)])
         if not (isinstance(reply, Gap) and reply.gap == "declined"):
             return seat, reply
     return None

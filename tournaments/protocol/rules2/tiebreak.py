@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from tournaments.protocol.polls import Poll, desk_for
+from tournaments.protocol.polls import Poll, ledger_for
 from tournaments.protocol.replies import Decision, Gap, Json, Reply
 from tournaments.protocol.spec import Spec
 from tournaments.protocol.wants import Want
@@ -21,17 +21,17 @@ def leaders(said: Json) -> list[Json]:
 
 def play_tiebreak(spec: Spec, subject: Json, replies: Mapping[str, Reply]) -> Poll:
     """The order is drawn, so that it does not tell which position the judges put first."""
-    desk, seat = desk_for(replies), spec.seats[0].name
+    ledger, seat = ledger_for(replies), spec.seats[0].name
     order = sorted(subject["positions"], key=lambda label: spec.lot("tiebreak", label))
     labels = dict(zip("ab", order, strict=True))
     shown = {side: subject["positions"][label] for side, label in labels.items()}
     shown["names"] = {side: f"{subject['noun']} {label}" for side, label in labels.items()}
-    given = desk.wave([Want(f"decide/{seat}", "decide", seat, "decide", shown=shown)])
+    given = ledger.wave([Want(f"decide/{seat}", "decide", seat, "decide", shown=shown)])
     if given is None:
-        return Poll(desk.wanted, None, desk.view)
+        return Poll(ledger.wanted, None, ledger.view)
     said = {"order": order, "position": None, "reason": "", "blind": subject["blind"]}
     if isinstance(reply := given[0], Gap):
-        return Poll([], said | {"state": reply.gap}, desk.view)
+        return Poll([], said | {"state": reply.gap}, ledger.view)
     assert isinstance(reply, Decision)
     said |= {
         "state": "chose" if reply.verdict in labels else "neither",
@@ -39,4 +39,4 @@ def play_tiebreak(spec: Spec, subject: Json, replies: Mapping[str, Reply]) -> Po
         "reason": reply.explanation,
         "blind": subject["blind"] and not reply.knew,
     }
-    return Poll([], said, desk.view)
+    return Poll([], said, ledger.view)

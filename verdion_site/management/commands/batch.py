@@ -63,10 +63,11 @@ class Command(terminal.VerdionCommand):
         terminal.say(f"{ends.total()} of {len(rows)} tasks{tally}")
         if batch.unstarted:
             terminal.say(f"The rows from line {batch.unstarted[0][1].line} on were not started.")
-        unfinished = (
-            terminal.PAUSED if ends["paused"] else terminal.OTHER_RESULT * bool(ends["cancelled"])
-        )
-        worker_process.leave(status or unfinished)
+        if not status and ends["paused"]:
+            status = terminal.PAUSED
+        elif not status and ends["cancelled"]:
+            status = terminal.OTHER_RESULT
+        worker_process.leave(status)
 
 
 def _tell(played: Iterable[Run], ends: Counter[str]) -> None:

@@ -30,5 +30,5 @@ class Command(terminal.VerdionCommand):
         else:
             raise BadInput("FINDING is the finding's number in the test's report.")
         for entry in entries:
-            terminal.output(json.dumps(memory.told(entry)))
+            terminal.output(json.dumps(memory.as_data(entry)))
         return None

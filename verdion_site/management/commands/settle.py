@@ -47,5 +47,7 @@ class Command(terminal.VerdionCommand):
             terminal.say("People are mailed, and answer, only while `verdion serve` runs.")
         else:
             settlements.choose_position(found, None, options["choose"].upper(), note)
-        told = report.report(found)
-        terminal.output(json.dumps(told) if options["json"] else "\n".join(report.decided(told)))
+        reported = report.report(found)
+        terminal.output(
+            json.dumps(reported) if options["json"] else "\n".join(report.decided(reported))
+        )

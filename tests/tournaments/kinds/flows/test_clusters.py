@@ -66,11 +66,14 @@ def test_an_invalid_plan_goes_back_to_its_author_once(cluster, panel):
         return {"text": "Round we go", "plan": [PLAN[0], PLAN[1] | {"needs": ["sum"]}]}
 
     panel.on("submit", looped, seats=["ann", "bob"])
-    told = report(play(cluster))
+    reported = report(play(cluster))
     again = [r["context"]["repair"] for r in asked(panel, "submit", "planners")[4:]]
     assert len(again) == 2
     assert "wait for each other" in again[0]
-    assert (told["result"], [gap["neuron"] for gap in told["gaps"]]) == ("consensus", ["bob"])
+    assert (reported["result"], [gap["neuron"] for gap in reported["gaps"]]) == (
+        "consensus",
+        ["bob"],
+    )
     assert "Round we go" not in str(panel.asked("judge"))
 
 

@@ -143,8 +143,8 @@ def test_a_changed_code_or_fact_is_a_mismatch(db, panel):
 def test_a_report_has_words_with_the_code_beside_them(db, panel, owner, client, monkeypatch):
     reword(monkeypatch)
     run = cluster_with_faulty_plans(panel)
-    told = Caller(member("ida")).get(f"/runs/{run}").json()
-    (gap,), (plan, *_, law, _) = told["gaps"], told["steps"]
+    reported = Caller(member("ida")).get(f"/runs/{run}").json()
+    (gap,), (plan, *_, law, _) = reported["gaps"], reported["steps"]
     assert gap["cause"].startswith("Reworded These subtasks wait for each other: ")
     assert (gap["cause_code"][CODE], {*gap["cause_code"]["ids"]}) == (
         "plan_cycle",
@@ -205,8 +205,8 @@ def test_plans_with_the_same_text_are_not_one_position(db, panel):
 
     cluster = make_flow("cluster", flows_file(panel))
     panel.on("submit", plan)
-    told = report(play(cluster).children.get(key="plan/1"))
-    assert [len(each["holders"]) for each in (told["solution"], *told["dissent"])] == [2, 2]
+    reported = report(play(cluster).children.get(key="plan/1"))
+    assert [len(each["holders"]) for each in (reported["solution"], *reported["dissent"])] == [2, 2]
 
 
 def test_no_text_or_name_passes_for_a_phrase():

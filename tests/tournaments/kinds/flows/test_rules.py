@@ -55,24 +55,24 @@ def under_rules_1(monkeypatch, begin):
 
 
 def test_a_stack_hands_the_combined_text_on_and_maps_only_its_last_step(stack, panel):
-    told = report(run := play(stack))
+    reported = report(run := play(stack))
     (handoff,) = asked(panel, "submit", "ideas")[0]["context"]["handoffs"]
     assert handoff["solution"]["text"] == "The facts say it all"
     assert asked(panel, "frame", "facts")[0]["solution"]["text"] == "The facts say it all"
     assert [ring_of(request) for request in panel.asked("map")] == ["verdict"]
-    assert (told["solution"]["text"], told["solution"]["combined"]) == (
+    assert (reported["solution"]["text"], reported["solution"]["combined"]) == (
         "The verdict say it all",
         True,
     )
-    assert [point["statement"] for point in told["map"]["agreed"]] == ["The verdict speak"]
+    assert [point["statement"] for point in reported["map"]["agreed"]] == ["The verdict speak"]
     assert "The verdict speak" in markdown(run)
     assert records.verify(exported(run)) == "consensus"
 
 
 def test_an_earlier_step_that_ends_in_a_rejection_is_mapped_for_whoever_rules(stack, panel):
     split_in(panel, "facts")
-    told = report(run := play(stack))
-    assert (told["result"], told["map"]["agreed"][0]["statement"]) == (
+    reported = report(run := play(stack))
+    assert (reported["result"], reported["map"]["agreed"][0]["statement"]) == (
         "rejection",
         "The facts speak",
     )
@@ -88,9 +88,13 @@ def test_plans_are_neither_combined_nor_mapped(cluster, panel):
 
 @pytest.mark.parametrize(("name", "earlier"), [("stack", "ideas"), ("cluster", "planners")])
 def test_the_last_ring_chooses_among_options_that_the_others_see(stack, panel, name, earlier):
-    told = report(run := play(stack.team.called(name), task=OPTIONS))
-    assert [each["text"] for each in told["ranking"]][:1] == [told["solution"]["text"]] == ["Wait"]
-    assert len(told["ranking"]) == 3
+    reported = report(run := play(stack.team.called(name), task=OPTIONS))
+    assert (
+        [each["text"] for each in reported["ranking"]][:1]
+        == [reported["solution"]["text"]]
+        == ["Wait"]
+    )
+    assert len(reported["ranking"]) == 3
     assert asked(panel, "submit", earlier)[0]["context"]["options"] == [
         {"label": label, "text": text}
         for label, text in zip("ABC", OPTIONS["options"], strict=True)

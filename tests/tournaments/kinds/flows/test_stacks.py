@@ -41,8 +41,8 @@ def exported(run):
 
 def test_each_ring_gets_the_users_task_its_brief_and_the_framed_result_before_it(stack, panel):
     run = play(stack, task={"answer_form": "text"})
-    told = report(run)
-    assert (told["result"], told["solution"]["text"]) == ("consensus", "The verdict say 1")
+    reported = report(run)
+    assert (reported["result"], reported["solution"]["text"]) == ("consensus", "The verdict say 1")
     assert run.calls == len(panel.asked()) == sum(child.calls for child in run.children.all())
     first, second, third = (
         asked(panel, "submit", ring)[0] for ring in ("facts", "ideas", "verdict")
@@ -57,7 +57,7 @@ def test_each_ring_gets_the_users_task_its_brief_and_the_framed_result_before_it
     assert [each["text"] for each in handoff["dissent"]] == ["The facts say 0"]
     assert "facts say" not in str(third)
     (framing,) = asked(panel, "frame", "facts")
-    assert framing in panel.asked(seat=told["steps"][0]["solution"]["author"])
+    assert framing in panel.asked(seat=reported["steps"][0]["solution"]["author"])
     assert framing["context"]["next"] == {
         "ring": "ideas",
         "purpose": "ideas",
@@ -112,8 +112,8 @@ def test_more_than_half_of_the_weight_has_to_refuse(db, panel, reviews, result):
     for seat, way in zip(["ann", "bob", "cy", "dee"], reviews, strict=True):
         panel.on("review", Reply(ways[way]) if way == "garbled" else ways[way], seats=[seat])
     panel.on("frame", Reply("", 501))
-    told = report(play(stack))
-    assert (told["result"], bool(told["gaps"])) == (result, "garbled" in reviews)
+    reported = report(play(stack))
+    assert (reported["result"], bool(reported["gaps"])) == (result, "garbled" in reviews)
 
 
 def test_after_two_returns_the_owner_rules_and_the_flow_goes_on_marked_as_theirs(stack, panel):
@@ -143,9 +143,9 @@ def test_after_two_returns_the_owner_rules_and_the_flow_goes_on_marked_as_theirs
         Caller(ida).post(f"/runs/{run}/rule", {"way": "pass_on", "note": "Fine."}).status_code
         == 200
     )
-    told = report(drain(run))
-    assert told["result"] == "consensus"
-    assert "It rests on a person's ruling at facts." in told["summary"]
+    reported = report(drain(run))
+    assert reported["result"] == "consensus"
+    assert "It rests on a person's ruling at facts." in reported["summary"]
     ruling = asked(panel, "submit", "ideas")[0]["context"]["handoffs"][0]["ruling"]
     assert asked(panel, "submit", "verdict")[0]["context"]["ruled"] == ["facts"]
     assert ruling == "A person passed this on over a Refusal. Fine."
@@ -177,8 +177,8 @@ def test_a_rejection_goes_up_to_be_reframed_once(stack, panel):
 def test_a_choice_at_the_last_step_is_never_a_consensus(stack, panel, owner, client):
     split_in(panel, "verdict")
     rule(run := play(stack), owner, "choose", position="B")
-    told = report(drain(run))
-    assert (told["result"], told["solution"], told["settlement"]["position"]) == (
+    reported = report(drain(run))
+    assert (reported["result"], reported["solution"], reported["settlement"]["position"]) == (
         "rejection",
         None,
         "B",

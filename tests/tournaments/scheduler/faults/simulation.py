@@ -71,8 +71,8 @@ class Simulation:
         raise AssertionError("The runs never ended.")
 
     def _steps(self):
-        steps = [self._claim] * bool(self.messages) + [self._call] * bool(self.claimed)
-        steps += [self._record] * bool(self.made)
+        due = (self._claim, self.messages), (self._call, self.claimed), (self._record, self.made)
+        steps = [step for step, waiting in due if waiting]
         if steps and self.dice.random() < 0.04:
             return [self._sweep, self._answer, self._steer, self._wake_late]
         return steps
