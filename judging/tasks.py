@@ -10,7 +10,8 @@ from celery.worker.state import active_requests
 from django.conf import settings
 from kombu.exceptions import OperationalError
 
-from judging.outbox import mail, webhooks
+from judging.outbox.mail import letters
+from judging.outbox.webhooks import deliveries
 from judging.worker import attempts
 from tournaments import sweep as sweeping
 from tournaments.actions.deletion import delete_expired
@@ -48,21 +49,21 @@ def tend() -> None:
     """
     sweeping.adopt_orphans()
     write_due_letters()
-    if mail.due().exists():
+    if letters.due().exists():
         send_letters.delay()
-    if webhooks.due().exists():
+    if deliveries.due().exists():
         send_webhooks.delay()
     delete_expired()
 
 
 @shared_task
 def send_letters() -> None:
-    mail.deliver_due()
+    letters.deliver_due()
 
 
 @shared_task
 def send_webhooks() -> None:
-    webhooks.deliver_due()
+    deliveries.deliver_due()
 
 
 def nudge(lanes: Sequence[str], **_: object) -> None:

@@ -17,14 +17,10 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils import timezone
 
-from rings.db import rows
+from rings.db import rows, sql
 from rings.models import Expert, Link, Membership, Team, User
 
 _MOST_LINKS = 50
-# Everything that `Visitor.afresh` and `memberships` go by.
-_STANDING = """SELECT session_data, password, is_active, email, team_id, role
-    FROM django_session, rings_user account LEFT JOIN rings_membership ON user_id = account.id
-    WHERE session_key = %s AND expire_date > %s AND account.id = %s ORDER BY team_id"""
 
 
 @dataclass
@@ -84,7 +80,9 @@ class Revisits:
         known, standing = self._known, None
         if known and known.user and not known.session.get("links"):
             key = self.cookies[settings.SESSION_COOKIE_NAME]
-            standing = rows.select(_STANDING, key, rows.stored(timezone.now()), known.user.pk)
+            standing = rows.select(
+                sql.VISITOR_STANDING, key, rows.stored(timezone.now()), known.user.pk
+            )
             if standing and standing == self._standing:
                 again = Visitor(known.user, known.session)
                 again.memberships = known.memberships

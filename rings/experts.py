@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from rings.config import seat_checks
 from rings.config.connected_ring import free_name
+from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.letters import post, quote
@@ -46,7 +47,7 @@ class Invitee:
 
 def seat_expert(ring: Ring, invitee: Invitee, by: User) -> Expert:
     rates.INVITATIONS.spend(by.pk)
-    with writing():
+    with writing(locks.team(ring.team_id)):
         neurons = ring.team.neuron_set.all()
         seat = invitee.seat(ring, {neuron.name for neuron in neurons})
         seat.neuron = neurons.filter(kind="human", email=seat.neuron.email).first() or seat.neuron
@@ -83,7 +84,7 @@ def send_fresh_link(expert: Expert, path: str = "") -> None:
 def give_up_seat(seat: Seat) -> None:
     """Runs under way keep them. The team's owners hear of it, since the Ring may now be short."""
     ring = seat.ring
-    with writing():
+    with writing(locks.team(ring.team_id)):
         Seat.objects.filter(pk=seat.pk).delete()
         fault = seat_checks.fault(ring, ring.seating())
         for owner in ring.team.members.filter(membership__role=Membership.Role.OWNER):
@@ -99,7 +100,7 @@ def give_up_seat(seat: Seat) -> None:
 
 def remove_expert(expert: Expert) -> list[str]:
     """Returns a warning for each Ring that cannot run without them."""
-    with writing():
+    with writing(locks.team(expert.team_id)):
         seated = Ring.objects.filter(team=expert.team, seats__neuron__email=expert.email)
         rings = list(seated.distinct())
         expert.delete()

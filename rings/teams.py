@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Q
 
+from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.letters import post
@@ -22,7 +23,7 @@ def invite_member(by: Membership, email: str, role: str) -> Invitation:
     if by.team.members.filter(email__iexact=email).exists():
         raise BadInput(f"{email} is already in this team.")
     rates.INVITATIONS.spend(by.user_id)
-    with writing():
+    with writing(locks.team(by.team_id)):
         by.team.invitation_set.filter(email=email.lower()).delete()
         invitation = by.team.invitation_set.create(
             email=email.lower(), role=role, invited_by=by.user
@@ -47,12 +48,12 @@ def send_invitation(invitation: Invitation) -> None:
 
 def revoke_invitation(by: Membership, invitation: Invitation) -> None:
     _check_rank(by, invitation.role)
-    with writing():
+    with writing(locks.team(by.team_id)):
         invitation.delete()
 
 
 def accept_invitation(invitation: Invitation, user: User) -> None:
-    with writing():
+    with writing(locks.team(invitation.team_id)):
         if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
             raise BadInput("This invitation has just been used or withdrawn.")
         role = {"role": invitation.role}
@@ -61,7 +62,7 @@ def accept_invitation(invitation: Invitation, user: User) -> None:
 
 def set_role(by: Membership, membership: Membership, role: str) -> None:
     _check_rank(by, membership.role, role)
-    with writing():
+    with writing(locks.team(by.team_id)):
         if role != Role.OWNER:
             _keep_an_owner(membership)
         membership.role = role
@@ -73,7 +74,7 @@ def remove_member(by: Membership, membership: Membership) -> None:
     """Anyone may leave. The rest follows from `member_removed`, whoever deletes the row."""
     if by != membership:
         _check_rank(by, membership.role)
-    with writing():
+    with writing(locks.team(by.team_id)):
         _keep_an_owner(membership)
         membership.delete()
 

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from django.conf import settings
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from rings.db import locks
 from rings.db.transactions import writing
 from tournaments.models import Assignment, Run
 from tournaments.people.attendance import pass_deadlines
@@ -32,9 +34,14 @@ def adopt_orphans() -> None:
     running = Run.objects.filter(status=Run.Status.RUNNING)
     for driver in set(running.values_list("driver", flat=True)):
         if not drivers.is_alive(driver):
-            with writing():
-                for run in running.filter(driver=driver):
-                    queue.adopt(run)
+            _adopt(running.filter(driver=driver))
+
+
+def _adopt(orphans: QuerySet[Run]) -> None:
+    for root_id in {run.family for run in orphans.only("root")}:
+        with writing(locks.family(root_id)):
+            for run in orphans.filter(Q(pk=root_id) | Q(root=root_id)):
+                queue.adopt(run)
 
 
 def hand_back(calls: Iterable[Assignment]) -> None:

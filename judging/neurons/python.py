@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
+from functools import partial
 
 from pydantic import BaseModel
 
@@ -16,6 +17,8 @@ from rings.config.lineup import Member
 from rings.config.programs import installed_programs
 from rings.errors import BadInput
 from tournaments.models import Task
+
+CHECK_SECONDS = 10  # Someone is waiting for the Ask page.
 
 
 def ask(asking: Asking) -> Answer:
@@ -31,14 +34,18 @@ def ask(asking: Asking) -> Answer:
 def check_task(task: Task, members: Sequence[Member], **_: object) -> None:
     for name in (member.program for member in members if member.kind == "python"):
         try:
-            _program(name).check(contract.Task(**task.as_sent()))
+            _within(CHECK_SECONDS, partial(_check, name, contract.Task(**task.as_sent())))
         except Unsuitable as reason:
             raise BadInput(str(reason)) from None
         except Exception as error:
             raise BadInput(f"The program “{name}” could not look at the task: {error}") from error
 
 
-def _within(seconds: int, work: Callable[[], object]) -> object:
+def _check(name: str, task: contract.Task) -> None:
+    _program(name).check(task)
+
+
+def _within(seconds: float, work: Callable[[], object]) -> object:
     """On a thread of its own, which is left behind if it hangs: nothing can interrupt it."""
     outcome = Future[object]()
 

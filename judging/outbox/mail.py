@@ -1,8 +1,7 @@
-"""Send the letters that are owed. One may go out twice, but is never lost in silence."""
+"""Letters, sent by e-mail."""
 
 from __future__ import annotations
 
-import threading
 from datetime import timedelta
 from smtplib import SMTPRecipientsRefused, SMTPResponseException
 from typing import Any
@@ -11,52 +10,58 @@ from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
 from django.core.mail import EmailMultiAlternatives
 from django.db import close_old_connections
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 
 from judging.failures import Failure
+from judging.outbox.outbox import Outbox
+from rings.db import locks
 from rings.db.transactions import writing
 from rings.models import Letter
 from rings.security import links
-from rings.text import storable
 from tournaments.models import Run
 from tournaments.people.run_letters import is_stale
 from tournaments.scheduler.advance import change
 
-ATTEMPTS = 8
-# Times RETRY_SECONDS, and doubling: about an hour in all, which outlasts greylisting.
-_FIRST_WAIT = 30
-_LEASE = timedelta(minutes=5)
-# So that a mail server that hangs cannot take every thread.
-_senders = threading.Semaphore(4)
-State = Letter.State
 
+class Letters(Outbox[Letter]):
+    name, most_at_once, lease = "letters", 4, timedelta(minutes=5)
+    attempts, first_wait = 8, 30  # About an hour in all, which outlasts greylisting.
 
-def due() -> QuerySet[Letter]:
-    return Letter.objects.filter(state=State.OWED, due_at__lte=timezone.now())
+    def messages(self) -> QuerySet[Letter]:
+        return Letter.objects.all()
 
-
-def deliver_due() -> None:
-    if _senders.acquire(blocking=False):
-        try:
-            _deliver()
-        finally:
-            _senders.release()
-
-
-def _deliver() -> None:
-    while claimed := _claim():
-        letter, path = claimed
+    def send(self, message: Letter) -> None:
+        stored = self.messages().filter(pk=message.pk)
+        teams = stored.values_list(Coalesce("expert__team", "invitation__team"), flat=True)
+        team_id = teams.first()
+        # Its link must not be made for someone who is being removed.
+        with writing(locks.team(team_id) if team_id else self.lock):
+            if not stored.exists() or is_stale(message):
+                stored.delete()
+                return
+            path = _path(message) if settings.MAIL_SERVER else ""
         close_old_connections()
-        try:
-            send(letter.to, letter.content, path, lets_in=bool(letter.expert_id))
-        except Failure as failure:
-            _failed(letter, failure)
-        else:
-            _end(letter, State.SENT)
+        send(message.to, message.content, path, lets_in=bool(message.expert_id))
+
+    def end(self, message: Letter, state: str, cause: str = "") -> None:
+        if not settings.MAIL_SERVER:
+            state, cause = Letter.State.NO_SERVER, ""
+        self.note(message, state=state, cause=cause, content={}, due_at=timezone.now())
+
+    def note(self, message: Letter, **fields: Any) -> None:
+        """A run's page says how the latest letter to each of its people went."""
+        super().note(message, **fields)
+        for run in Run.objects.filter(participants__letter=message):
+            with writing(locks.family(run.family)):
+                change(run)
+
+
+letters = Letters()
 
 
 def send(to: str, content: dict[str, Any], path: str, lets_in: bool = False) -> None:
@@ -87,17 +92,6 @@ def _refused(code: int, words: bytes | str) -> Failure:
     return Failure(f"The mail server said: {code} {said[:300]}", permanent=code >= 500)
 
 
-def _claim() -> tuple[Letter, str] | None:
-    with writing():
-        while (letter := due().first()) and is_stale(letter):
-            letter.delete()
-        if not letter:
-            return None
-        lease = {"due_at": timezone.now() + _LEASE, "attempts": F("attempts") + 1}
-        Letter.objects.filter(pk=letter.pk).update(**lease)
-        return letter, _path(letter) if settings.MAIL_SERVER else ""
-
-
 def _path(letter: Letter) -> str:
     if user := letter.resets:
         who = urlsafe_base64_encode(str(user.pk).encode())
@@ -105,25 +99,3 @@ def _path(letter: Letter) -> str:
     if letter.expert or letter.invitation:
         return links.make_link(expert=letter.expert, invitation=letter.invitation, path=letter.path)
     return letter.path
-
-
-def _failed(letter: Letter, failure: Failure) -> None:
-    cause = storable(str(failure))
-    if not settings.MAIL_SERVER:
-        _end(letter, State.NO_SERVER)
-    elif failure.permanent or letter.attempts + 1 >= ATTEMPTS:
-        _end(letter, State.FAILED, cause)
-    else:
-        wait = timedelta(seconds=settings.RETRY_SECONDS * _FIRST_WAIT * 2**letter.attempts)
-        _note(letter, due_at=timezone.now() + wait, cause=cause)
-
-
-def _end(letter: Letter, state: str, cause: str = "") -> None:
-    _note(letter, state=state, cause=cause, content={}, due_at=timezone.now())
-
-
-def _note(letter: Letter, **fields: Any) -> None:
-    with writing():
-        Letter.objects.filter(pk=letter.pk).update(**fields)
-        for run in Run.objects.filter(participants__letter=letter):
-            change(run)

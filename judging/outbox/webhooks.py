@@ -1,4 +1,4 @@
-"""Send what webhooks are owed, signed as Standard Webhooks. One may go twice, under the same id."""
+"""Webhooks' messages, signed as Standard Webhooks. One that goes twice has the same id."""
 
 from __future__ import annotations
 
@@ -8,57 +8,48 @@ import logging
 import time
 from base64 import b64decode, b64encode
 from datetime import timedelta
-from typing import Any
 
 from cryptography.fernet import InvalidToken
-from django.conf import settings
-from django.db import close_old_connections
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from judging import transport
 from judging.failures import Failure
+from judging.outbox.outbox import Outbox
 from rings.db.transactions import writing
 from rings.models import Webhook
 from rings.security import keys
-from rings.text import storable
 from tournaments.models import Delivery
 from tournaments.models.outside import new_message_id
 
-# The first wait is this times RETRY_SECONDS, and each doubles: about a day in all.
-ATTEMPTS, _FIRST_WAIT = 15, 5
 TIMEOUT = 15
-_LEASE = timedelta(seconds=4 * TIMEOUT)
-_PART = "webhooks"
-# One message at a time to each webhook, so that one that hangs holds up only itself.
-_busy: set[int] = set()
-_MOST_BUSY = 8
-State = Delivery.State
 logger = logging.getLogger(__name__)
 
 
-def due() -> QuerySet[Delivery]:
-    owed = Delivery.objects.filter(state=State.OWED, due_at__lte=timezone.now())
-    return owed.filter(webhook__active=True).exclude(webhook__in=_busy.copy())
+class Deliveries(Outbox[Delivery]):
+    name, most_at_once, lease = "webhooks", 8, timedelta(seconds=4 * TIMEOUT)
+    attempts, first_wait = 15, 5  # About a day in all.
+    one_at_a_time = "webhook_id"  # One that hangs holds up only itself.
+
+    def messages(self) -> QuerySet[Delivery]:
+        return Delivery.objects.filter(webhook__active=True).select_related("webhook", "run")
+
+    def send(self, message: Delivery) -> None:
+        send(message.webhook, message.message_id, message.body)
+
+    def end(self, message: Delivery, state: str, cause: str = "") -> None:
+        if state == Delivery.State.FAILED:
+            run = message.run.code
+            logger.warning("Gave up on %s: %s", message.webhook, cause, extra={"run": run})
+        super().end(message, state, cause)
 
 
-def deliver_due() -> None:
-    while len(_busy) < _MOST_BUSY and (delivery := _claim()):
-        _busy.add(delivery.webhook_id)
-        close_old_connections()
-        try:
-            send(delivery.webhook, delivery.message_id, delivery.body)
-        except Failure as failure:
-            _failed(delivery, failure)
-        else:
-            _note(delivery, state=State.SENT, cause="", due_at=timezone.now())
-        finally:
-            _busy.discard(delivery.webhook_id)
+deliveries = Deliveries()
 
 
-def send_again(deliveries: QuerySet[Delivery]) -> int:
-    with writing(_PART):
-        return deliveries.update(state=State.OWED, attempts=0, due_at=timezone.now())
+def send_again(chosen: QuerySet[Delivery]) -> int:
+    with writing(deliveries.lock):
+        return chosen.update(state=Delivery.State.OWED, attempts=0, due_at=timezone.now())
 
 
 def send_test(webhook: Webhook) -> None:
@@ -85,28 +76,3 @@ def send(webhook: Webhook, message_id: str, body: str) -> None:
         said = transport.shorten(f"It answered with status {reply.status}. {reply.text}", 300)
         # A receiver in the middle of a release can answer anything, so only Gone is final.
         raise Failure(said, permanent=reply.status == 410, retry_after=transport.wait_hint(reply))
-
-
-def _claim() -> Delivery | None:
-    with writing(_PART):
-        if delivery := due().select_related("webhook", "run").first():
-            delivery.attempts += 1
-            _note(delivery, attempts=delivery.attempts, due_at=timezone.now() + _LEASE)
-        return delivery
-
-
-def _failed(delivery: Delivery, failure: Failure) -> None:
-    cause = storable(str(failure))
-    if failure.permanent or delivery.attempts >= ATTEMPTS:
-        logger.warning(
-            "Gave up on %s: %s", delivery.webhook, cause, extra={"run": delivery.run.code}
-        )
-        return _note(delivery, state=State.FAILED, cause=cause, due_at=timezone.now())
-    backoff = settings.RETRY_SECONDS * _FIRST_WAIT * 2 ** (delivery.attempts - 1)
-    wait = timedelta(seconds=max(backoff, min(failure.retry_after or 0, 3600)))
-    return _note(delivery, cause=cause, due_at=timezone.now() + wait)
-
-
-def _note(delivery: Delivery, **fields: Any) -> None:
-    with writing(_PART):
-        Delivery.objects.filter(pk=delivery.pk).update(**fields)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from hashlib import blake2b
 
 from django.conf import settings
-from django.db import InterfaceError, InternalError, OperationalError, connection
+from django.db import connection
 
 from judging import neurons
 from judging.contract import Request, read_request
@@ -19,8 +19,8 @@ from judging.failures import CutOff, Failure, NotMyJob, Unreadable
 from judging.models import Call
 from judging.neurons.call_state import Asking
 from judging.worker import leases
-from rings.db import rows
-from rings.db.transactions import together, writing
+from rings.db import locks, rows, sql
+from rings.db.transactions import DATABASE_AWAY, together, writing
 from rings.text import storable
 from tournaments.models import Assignment, TrailStep
 from tournaments.protocol.phrases import say
@@ -32,12 +32,7 @@ from tournaments.text.phrasebook import worded
 ATTEMPTS = 4
 ATTEMPTS_WHEN_BUSY = 8
 LONGEST_WAIT = 120
-_DATABASE_AWAY = (OperationalError, InterfaceError, InternalError)
 _WAITS_FOR_DATABASE = [0.1, *[1] * 3600]
-# No row either if the run was deleted while an overtaken attempt was still under way.
-_UNRECORDED = """SELECT 1 FROM tournaments_assignment owed WHERE id = %s AND NOT EXISTS (
-    SELECT 1 FROM judging_call WHERE assignment_id = owed.id AND attempt = %s
-)"""
 logger = logging.getLogger(__name__)
 
 
@@ -49,23 +44,36 @@ class Attempt:
     outcome: Reply | TrailStep | Failure
     call: Call
 
+    @property
+    def spend(self) -> Spend:
+        return Spend(self.call.input_tokens or 0, self.call.output_tokens or 0, self.call.cost)
+
 
 def attempt(
     assignment: Assignment, then: Callable[[], Assignment | None] = lambda: None
 ) -> Assignment | None:
     """`then` claims what comes next."""
     with leases.holding(assignment):
-        made = make(assignment)
+        try:
+            made = make(assignment)
+        except DATABASE_AWAY:
+            raise
+        except Exception as error:
+            queue.halt(assignment, error, Spend())
+            return then()
         # The call is paid for, so its reply waits for a database that is away.
         for wait in _WAITS_FOR_DATABASE:
             try:
                 with together():
                     record(made)
                     return then()
-            except _DATABASE_AWAY as error:
+            except DATABASE_AWAY as error:
                 logger.warning("Cannot record yet: %s", error, extra={"run": assignment.run.code})
                 connection.close()
                 time.sleep(wait)
+            except Exception as error:
+                _record_cost(made, error)
+                return None
         record(made)
     return None
 
@@ -93,9 +101,9 @@ def make(assignment: Assignment) -> Attempt:
 def record(made: Attempt) -> None:
     """Safe to repeat, since a commit can succeed and still be reported as failed."""
     assignment, outcome, call = made.assignment, made.outcome, made.call
-    spend = Spend(call.input_tokens or 0, call.output_tokens or 0, call.cost)
-    with writing(queue.part_of(assignment)):
-        if not rows.select(_UNRECORDED, assignment.pk, call.attempt):
+    spend = made.spend
+    with writing(locks.family(assignment.family)):
+        if not rows.select(sql.CALL_IS_UNRECORDED, assignment.pk, call.attempt):
             return
         rows.insert(Call, [call])
         facts = {"key": assignment.key, "attempt": call.attempt, "seconds": round(call.seconds, 3)}
@@ -108,6 +116,16 @@ def record(made: Attempt) -> None:
             queue.record_step(assignment, outcome, spend)
         else:
             queue.record_reply(assignment, outcome, spend)
+
+
+def _record_cost(made: Attempt, error: Exception) -> None:
+    """Recording broke. Left alone, the lease would run out, and the call be paid for again."""
+    assignment, call = made.assignment, made.call
+    with writing(locks.family(assignment.family)):
+        if not rows.select(sql.CALL_IS_UNRECORDED, assignment.pk, call.attempt):
+            raise error  # It was the next claim that broke.
+        rows.insert(Call, [call])
+        queue.halt(assignment, error, made.spend)
 
 
 def _request(assignment: Assignment, trail: list[TrailStep]) -> Request:
@@ -141,7 +159,7 @@ def _outcome(assignment: Assignment, asking: Asking) -> Reply | TrailStep | Fail
         if trail := trails.trail_of(assignment):
             asking.request = _request(assignment, trail)
         return trails.follow_up(assignment, trail, neurons.ask(asking))
-    except _DATABASE_AWAY as error:
+    except DATABASE_AWAY as error:
         connection.close()
         return Failure(f"The database could not be read: {error}", busy=True)
     except NotMyJob:

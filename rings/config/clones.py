@@ -5,6 +5,7 @@ from __future__ import annotations
 from copy import copy
 
 from rings.config.connected_ring import free_name
+from rings.db import locks
 from rings.db.transactions import writing
 from rings.models import Ring, Seat, Stack, Team
 from rings.models.rings import MAX_BUDGET_USD
@@ -31,7 +32,7 @@ PROPOSAL = [
 
 
 def clone(ring: Ring, suffix: str = "copy", **changes: str) -> Ring:
-    with writing():
+    with writing(locks.team(ring.team_id)):
         made, seats = copy(ring), ring.seating()
         vars(made).update(changes, id=None, name=_name(ring.team, ring.name, suffix))
         made.save()
@@ -42,7 +43,7 @@ def clone(ring: Ring, suffix: str = "copy", **changes: str) -> Ring:
 
 
 def proposal_stack(ring: Ring) -> Stack:
-    with writing():
+    with writing(locks.team(ring.team_id)):
         stack: Stack = Stack.objects.create(
             team=ring.team,
             name=_name(ring.team, ring.name, "proposal"),

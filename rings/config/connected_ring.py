@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import count, cycle
 
 from rings.config import seat_checks
+from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Neuron, Provider, Ring, Seat
@@ -20,7 +21,7 @@ def seat_models(provider: Provider, models: Sequence[str], ring: Ring) -> None:
     wanted = [(model, "") for model in models]
     if not ring.pk and len(models) < FULL_PANEL:
         wanted = list(zip(cycle(models), _BIASES))
-    with writing():
+    with writing(locks.team(provider.team_id)):
         provider = _stored(provider)
         ring.save()
         taken = set(provider.team.neuron_set.values_list("name", flat=True))

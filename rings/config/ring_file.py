@@ -11,6 +11,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from rings.config import seat_checks
+from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Cluster, Flow, Neuron, Provider, Ring, Seat, Stack, Step, Team
@@ -67,7 +68,7 @@ def apply(team: Team, document: object) -> list[str]:
     _only(sections, ("providers", "neurons", "rings", "stacks", "clusters"), "")
     if not any(sections.values()):
         raise BadInput("The file describes no providers, neurons or rings.")
-    with writing():
+    with writing(locks.team(team.pk)):
         return [
             *_providers(team, sections.get("providers")),
             *_neurons(team, sections.get("neurons")),

@@ -1,56 +1,65 @@
 """The transaction that write functions run in.
 
-A write has the database to itself, so what it has checked still holds when it commits. The steps
-of a call are too many for that. They name the part that they write to, and PostgreSQL lets writes
-to different parts go side by side.
+A write names the locks of what it changes, so what it has checked there still holds when it
+commits. PostgreSQL lets writes under different locks go side by side. SQLite has one writer.
 """
 
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from django.conf import settings
-from django.db import transaction
+from django.db import InterfaceError, InternalError, OperationalError, transaction
 
-from rings.db import rows
+from rings.db import locks, rows, sql
+from rings.db.locks import Lock, Rank
 
-# Advisory locks. A pair of numbers never clashes with a part's hash.
-_WHOLE = "pg_advisory_xact_lock(1, 0)"
-_BESIDE_OTHERS = "pg_advisory_xact_lock_shared(1, 0)"
-_PART = "pg_advisory_xact_lock(hashtextextended(%s, 0))"
+# What waiting can mend. Any other error would only come again.
+DATABASE_AWAY = (OperationalError, InterfaceError, InternalError)
 
-# SQLite has one writer, and makes the others sleep and poll. Queueing here is many times faster.
+# SQLite makes other writers sleep and poll. Queueing here is many times faster.
 _writer = threading.RLock()
 _thread = threading.local()
 
 
 @contextmanager
-def writing(part: str = "") -> Iterator[None]:
-    """Nested ones stand or fall with the outermost, whose lock has to cover them."""
-    if getattr(_thread, "writing", False):
-        with transaction.atomic(savepoint=False):
-            yield
-        return
-    with nullcontext() if settings.POSTGRES else _writer, transaction.atomic():
-        if settings.POSTGRES and part:
-            rows.select(f"SELECT {_BESIDE_OTHERS}, {_PART}", part)
-        elif settings.POSTGRES:
-            rows.select(f"SELECT {_WHOLE}")
-        _thread.writing = True
+def writing(*wanted: Lock) -> Iterator[None]:
+    """Nested ones stand or fall with the outermost, and their locks last until it ends."""
+    outer: list[Lock] | None = getattr(_thread, "held", None)
+    held = list(outer or [])
+    queue = _writer if outer is None and not settings.POSTGRES else nullcontext()
+    with queue, transaction.atomic(savepoint=outer is None):
+        for lock in sorted(wanted):
+            if lock not in held and locks.INSTALLATION not in held:
+                _check_order(lock, held)
+                take(lock)
+                held.append(lock)
+        _thread.held = held
         try:
             yield
         finally:
-            _thread.writing = False
+            _thread.held = outer
 
 
 def together() -> AbstractContextManager[None]:
-    """For writes to different parts. With its one writer, SQLite does them far faster as one."""
+    """For writes under different locks. With its one writer, SQLite does them far faster as one."""
     return nullcontext() if settings.POSTGRES else writing()
 
 
-def also_write(part: str) -> None:
-    """A second part. Only a claim takes one, a run after its lane, so no two wait on each other."""
-    if settings.POSTGRES:
-        rows.select(f"SELECT {_PART}", part)
+def take(lock: Lock) -> None:
+    if not settings.POSTGRES:
+        return
+    if lock == locks.INSTALLATION:
+        rows.select(sql.LOCK_INSTALLATION)
+    else:
+        rows.select(sql.LOCK_NAME, lock.name)
+
+
+def _check_order(lock: Lock, held: Sequence[Lock]) -> None:
+    """On SQLite too, so that every test would show a write that could deadlock PostgreSQL."""
+    ranks = [each.rank for each in held]
+    another_run = lock.rank == Rank.RUN and Rank.TEAM in ranks and Rank.LEAF not in ranks
+    if ranks and lock.rank <= max(ranks) and not another_run:
+        raise RuntimeError(f"The lock {lock.name} may not be taken after {held[-1].name}.")

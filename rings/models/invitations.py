@@ -68,6 +68,12 @@ class Link(models.Model):
         return f"Link for {self.expert or self.invitation}"
 
     @property
+    def team_id(self) -> int:
+        lets_in = self.expert or self.invitation
+        assert lets_in
+        return lets_in.team_id
+
+    @property
     def expired(self) -> bool:
         return self.expires_at <= timezone.now()
 

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractBaseUser, BaseUserManager, PermissionsMixin
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
@@ -10,9 +10,8 @@ from django.db.models.functions import Lower
 
 from rings.errors import BadInput
 
-if TYPE_CHECKING:
-    from rings.models.flows import Flow
-    from rings.models.rings import Ring
+# A `Ring` or a `Flow`. They are built on this module, which therefore cannot name them.
+RingOrFlow = Any
 
 
 class Users(BaseUserManager["User"]):
@@ -112,19 +111,19 @@ class Team(models.Model):
         """The oldest team, whatever it is called by now."""
         return cls.objects.first() or cls.objects.create(name="default")
 
-    def askables(self) -> dict[str, Ring | Flow]:
+    def askables(self) -> dict[str, RingOrFlow]:
         """By key, in the order of their names."""
-        found: list[Ring | Flow] = [*self.ring_set.all(), *self.flow_set.all()]
+        found: list[RingOrFlow] = [*self.ring_set.all(), *self.flow_set.all()]
         return {each.key: each for each in sorted(found, key=lambda each: each.name)}
 
-    def called(self, name: str) -> Ring | Flow:
+    def called(self, name: str) -> RingOrFlow:
         named = {each.name: each for each in self.askables().values()}
         if name not in named:
             known = ", ".join(named) or "none"
             raise BadInput(f"There is no Ring called “{name[:100]}”. There are: {known}.")
         return named[name]
 
-    def ring_called(self, name: str) -> Ring:
+    def ring_called(self, name: str) -> RingOrFlow:
         if ring := self.ring_set.filter(name=self.called(name).name).first():
             return ring
         raise BadInput(f"“{name}” is made of several Rings. Name one of them.")

@@ -18,6 +18,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from django.views.decorators.http import require_POST
 
 from rings.access import membership_of, user_of, visitor_of
+from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.forms import Address
@@ -82,7 +83,7 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     form = OwnerForm(request.POST or None)
     if not form.is_valid():
         return render(request, "accounts/setup.html", {"form": form})
-    with writing():
+    with writing(locks.INSTALLATION):
         if not User.objects.exists():
             if team := form.cleaned_data.pop("team"):
                 Team.objects.filter(pk=Team.default().pk).update(name=team)

@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 
 from rings import teams
 from rings.access import visitor_of
+from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.experts import send_fresh_link
@@ -50,7 +51,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     known = User.objects.filter(email__iexact=invitation.email).first()
     form = AccountForm(request.POST if request.method == "POST" and not known else None)
     if request.method == "POST" and (known == request.user if known else form.is_valid()):
-        with faults_on(form), writing():
+        with faults_on(form), writing(locks.team(invitation.team_id)):
             user = known or User.objects.create_user(invitation.email, **form.cleaned_data)
             teams.accept_invitation(invitation, user)
             if not known:
@@ -68,7 +69,7 @@ def _stale(request: HttpRequest, link: Link) -> HttpResponse:
     if settings.MAIL_SERVER and "fresh" in request.POST:
         try:
             rates.RECOVERIES.spend(link.expert or link.invitation)
-            with writing():
+            with writing(locks.team(link.team_id)):
                 if link.expert:
                     send_fresh_link(link.expert, link.path)
                 elif link.invitation:

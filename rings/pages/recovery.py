@@ -13,6 +13,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse_lazy
 
+from rings.db import locks
 from rings.db.transactions import writing
 from rings.experts import send_fresh_link
 from rings.forms import Address, faults_on
@@ -41,7 +42,7 @@ def recover(request: HttpRequest) -> HttpResponse:
 
 
 def _send(email: str) -> None:
-    with writing():
+    with writing(locks.leaf(f"recovery/{email}")):
         for user in User.objects.filter(email__iexact=email, is_active=True):
             post(
                 user.email,

@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Membership, Token
@@ -25,7 +26,7 @@ def make_token(membership: Membership, name: str) -> str:
     secret, name = PREFIX + new_token(), storable(" ".join(name.split()))
     if not 0 < len(name) <= MAX_NAME:
         raise BadInput(f"Give the token a name of up to {MAX_NAME} characters.")
-    with writing():
+    with writing(locks.team(membership.team_id)):
         if membership.token_set.count() >= MAX_TOKENS:
             raise BadInput(f"A member may have up to {MAX_TOKENS} tokens. Revoke one first.")
         membership.token_set.create(name=name, digest=digest(secret), ending=secret[-4:])
@@ -36,7 +37,7 @@ def use_token(secret: str) -> Token | None:
     live = Token.objects.filter(digest=digest(secret), membership__user__is_active=True)
     token, now = live.select_related("membership__user", "membership__team").first(), timezone.now()
     if token and not (token.used_at and token.used_at > now - _USE_NOTED):
-        with writing(f"token/{token.pk}"):
+        with writing(locks.leaf(f"token/{token.pk}")):
             Token.objects.filter(pk=token.pk).update(used_at=now)
     return token
 
@@ -48,5 +49,5 @@ def tokens_for(me: Membership) -> QuerySet[Token]:
 
 
 def revoke_token(token: Token) -> None:
-    with writing():
+    with writing(locks.team(token.membership.team_id)):
         token.delete()

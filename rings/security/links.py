@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from rings.db import locks
 from rings.db.transactions import writing
 from rings.models import Expert, Link
 from rings.security.tokens import digest, new_token
@@ -21,8 +22,9 @@ _DOUBLE_CLICK = timedelta(minutes=1)
 def make_link(**fields: Any) -> str:
     """Returns its path, which cannot be had again."""
     token = new_token()
-    with writing():
-        link = Link.objects.create(digest=digest(token), expires_at=timezone.now() + LIFE, **fields)
+    link = Link(digest=digest(token), expires_at=timezone.now() + LIFE, **fields)
+    with writing(locks.team(link.team_id)):
+        link.save()
     return reverse("join" if link.invitation_id else "enter", args=[token])
 
 
@@ -35,12 +37,12 @@ def spend_link(link: Link, browser: str) -> bool:
     """A double click drops the first answer and its cookie, so that browser may spend it again."""
     now, spender = timezone.now(), digest(browser)
     usable = Q(spent_at=None) | Q(spent_in=spender, spent_at__gt=now - _DOUBLE_CLICK)
-    with writing():
+    with writing(locks.team(link.team_id)):
         fresh = Link.objects.filter(usable, pk=link.pk, expires_at__gt=now)
         return bool(fresh.update(spent_at=now, spent_in=spender))
 
 
 def revoke_links(expert: Expert) -> None:
-    with writing():
+    with writing(locks.team(expert.team_id)):
         expert.link_set.all().delete()
         announce_access(expert.team_id)

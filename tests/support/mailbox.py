@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from aiosmtpd.controller import Controller
 
-from judging.outbox.mail import deliver_due
+from judging.outbox.mail import letters
 from tournaments.people.run_letters import write_due_letters
 
 
@@ -54,7 +54,7 @@ class Mailbox:
         """Do in this process what a server does with each sweep. Returns what is new."""
         before = len(self.received)
         write_due_letters()
-        deliver_due()
+        letters.deliver_due()
         return [mail for mail in self.received[before:] if address in (None, *mail.to)]
 
     def close(self):

@@ -1,11 +1,11 @@
 """What a team says about a run. No neuron or guest reads it."""
 
-from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import User
 from rings.security import rates
 from tournaments.models import Comment, Run
 from tournaments.scheduler.advance import change
+from tournaments.scheduler.family import acting_on
 
 MAX_LENGTH = 10_000
 MAX_COMMENTS = 500
@@ -16,7 +16,7 @@ def add_comment(run: Run, user: User, text: str) -> None:
         raise BadInput("The comment is empty.")
     if len(text) > MAX_LENGTH:
         raise BadInput(f"A comment may have up to {MAX_LENGTH:,} characters, not {len(text):,}.")
-    with writing():
+    with acting_on(run):
         latest = run.comments.last()
         if latest and (latest.user_id, latest.text) == (user.pk, text):
             return  # a double click
@@ -28,6 +28,6 @@ def add_comment(run: Run, user: User, text: str) -> None:
 
 
 def delete_comment(comment: Comment) -> None:
-    with writing():
+    with acting_on(comment.run):
         comment.delete()
         change(comment.run)

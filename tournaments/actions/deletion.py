@@ -7,13 +7,13 @@ from datetime import timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Letter, Team
 from tournaments.files import attachments
 from tournaments.models import Assignment, Attachment, Run, Task
 from tournaments.reports import tiebreak_requests
 from tournaments.scheduler import family
+from tournaments.scheduler.family import acting_on
 from tournaments.signals import announce_change
 
 # A few at a time, so that a shortened setting never holds up the sweep.
@@ -21,8 +21,11 @@ _AT_ONCE = 10
 
 
 def delete_run(run: Run) -> None:
-    with writing():
-        if not run.ended:
+    with acting_on(run):
+        # A ruling may have reopened it since it was read, or a second click deleted it.
+        if not (stored := Run.objects.filter(pk=run.pk).first()):
+            return
+        if not stored.ended:
             raise BadInput("Cancel the run before deleting it.")
         if run.parent_id or run.breaks_id:
             raise BadInput("This is part of a larger run, and is deleted with it.")
@@ -44,8 +47,10 @@ def delete_expired() -> None:
     for team in Team.objects.exclude(keep_days=None):
         expired = team.run_set.filter(ended_at__lt=timezone.now() - timedelta(team.keep_days or 0))
         for run in expired.filter(parent=None, breaks=None).exclude(pk__in=busy)[:_AT_ONCE]:
-            if not tiebreak_requests.awaited(run).exists():
-                delete_run(run)
+            with acting_on(run):
+                still_expired = expired.filter(pk=run.pk).exclude(pk__in=busy).exists()
+                if still_expired and not tiebreak_requests.awaited(run).exists():
+                    delete_run(run)
 
 
 def _in_flight() -> QuerySet[Assignment]:

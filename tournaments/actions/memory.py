@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Team, User
@@ -12,6 +13,7 @@ from tournaments.kinds.registry import kind_of
 from tournaments.models import Event, Memory, Run, Task
 from tournaments.protocol.claims import overlap, words_of
 from tournaments.protocol.replies import Json, clip
+from tournaments.scheduler.family import acting_on
 
 MAX_ENTRIES = 5_000
 RECALLED = 20
@@ -23,7 +25,7 @@ def approve(run: Run, user: User | None, finding: int) -> Memory:
         raise BadInput("Only a convergent finding of a finished convergence test can be kept.")
     if all(claim["flawed"] for claim in row["runs"]):
         raise BadInput("In every run, the evidence for this finding failed its check.")
-    with writing():
+    with acting_on(run):
         if kept := run.memories.filter(provenance__finding=finding).first():
             return kept
         if run.team.memory_set.count() >= MAX_ENTRIES:
@@ -110,14 +112,14 @@ def flag(run: Run, contradicted: Mapping[str, str]) -> None:
 
 
 def clear_flag(team: Team, pk: int) -> None:
-    with writing():
+    with writing(locks.team(team.pk)):
         entry = _entry(team, pk)
         entry.contradiction, entry.contradicted_in = "", None
         entry.save()
 
 
 def remove(team: Team, pk: int) -> None:
-    with writing():
+    with writing(locks.team(team.pk)):
         _entry(team, pk).delete()
 
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 from collections import Counter, defaultdict
 
-from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import User
 from rings.security.tokens import digest
 from tournaments.models import Event, Outcome, Ruling, Run, Settlement
 from tournaments.protocol.history import Side, View, other
 from tournaments.scheduler.advance import change
+from tournaments.scheduler.family import acting_on
 from tournaments.scheduler.stored_runs import view_of
 
 NONE_RIGHT = "none"
@@ -29,7 +29,7 @@ def mark(run: Run, user: User | None, label: str) -> None:
         raise BadInput("Only a Ring's finished run can be marked.")
     if label not in ("", NONE_RIGHT, *(position.label for position in view_of(run).standing())):
         raise BadInput("Pick the position that turned out right, or say that none did.")
-    with writing():
+    with acting_on(run):
         Outcome.objects.filter(run=run).delete()
         if label:
             learn(run, user, Outcome.Source.MARKED, label)

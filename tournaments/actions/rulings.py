@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from rings.db.transactions import writing
 from rings.errors import BadInput, Conflict
 from rings.models import User
 from tournaments.actions.outcomes import learn
@@ -17,6 +16,7 @@ from tournaments.protocol.phrases import say
 from tournaments.reports.tiebreak_requests import person_of, refuse_while_awaited
 from tournaments.scheduler import drivers, usage
 from tournaments.scheduler.advance import advance, change
+from tournaments.scheduler.family import acting_on
 
 
 def stops(run: Run) -> list[Step]:
@@ -45,7 +45,7 @@ def rule(
     note: str = "",
     tiebreak: Run | None = None,
 ) -> None:
-    with writing():
+    with acting_on(run):
         run.refresh_from_db()
         stopped = stopped_step(run, step)
         refuse_while_awaited(child := run.children.get(key=stopped.attempt))

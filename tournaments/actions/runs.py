@@ -10,7 +10,6 @@ from typing import Any
 from django.utils import timezone
 
 from rings.config.lineup import Member
-from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.experts import Invitee
 from rings.models import Flow, Neuron, Ring, User
@@ -27,6 +26,7 @@ from tournaments.reports import tiebreak_requests
 from tournaments.reports.report import report
 from tournaments.scheduler import drivers, family, journal, usage
 from tournaments.scheduler.advance import advance, change, pause, still_open
+from tournaments.scheduler.family import acting_on
 from tournaments.scheduler.queue import adopt
 
 State = Assignment.State
@@ -75,13 +75,13 @@ def recheck(run: Run, test: Plan, **options: Any) -> Run:
 
 
 def pause_run(run: Run, user: User | None = None) -> None:
-    with writing():
+    with acting_on(run):
         still_open(run)
         pause(run, Run.Pause.ASKED, "No new calls start until the run is resumed.", user)
 
 
 def cancel_run(run: Run, user: User | None = None) -> None:
-    with writing():
+    with acting_on(run):
         still_open(run)
         unanswered = [State.OWED, State.AWAITED, State.AWAY, State.FAILED]
         for each in (members := family.unended(run)):
@@ -92,7 +92,8 @@ def cancel_run(run: Run, user: User | None = None) -> None:
         for tie in tiebreak_requests.awaited(members[0]):
             cancel_run(tie, user)
         if tied := members[0].breaks:
-            change(family.row(tied.pk))  # Its page says who is awaited.
+            with acting_on(tied):
+                change(family.row(tied.pk))  # Its page says who is awaited.
 
 
 def resume_run(
@@ -104,7 +105,7 @@ def resume_run(
     budget_calls: int | None = None,
 ) -> None:
     """Try again whatever failed, apart from the seats to go on `without`."""
-    with writing():
+    with acting_on(run):
         still_open(run)
         root = (members := family.unended(run))[0]
         if root.pause == Run.Pause.CAP:
@@ -122,10 +123,13 @@ def resume_run(
         fresh = _fresh_settings(root, user, list(causes))
         for each in members:
             _try_again(each, list(causes), fresh, left_out)
+        # A leading run steps when a child ends, unless it was its own step that broke.
+        broke = root.pause == Run.Pause.FAULT
         unpause(members, user)
-        for each in (each for each in members if not kind_of(each).leads):
+        for each in (each for each in members if broke or not kind_of(each).leads):
             each.refresh_from_db()
-            advance(each)
+            if not each.ended:
+                advance(each)
         run.refresh_from_db()
         if without and run.pause == Run.Pause.TOO_FEW:
             raise BadInput(f"The run cannot go on without {', '.join(without)}. {run.cause}")
@@ -134,7 +138,7 @@ def resume_run(
 def carry_on(run: Run) -> None:
     """Take over from a driver that has died."""
     if run.status == Run.Status.RUNNING and not drivers.is_alive(run.driver):
-        with writing():
+        with acting_on(run):
             for each in family.unended(run):
                 adopt(each)
 

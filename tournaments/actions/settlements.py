@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from rings.db.transactions import writing
 from rings.errors import BadInput, Conflict
 from rings.experts import Invitee
 from rings.models import Ring, User
@@ -16,6 +15,7 @@ from tournaments.protocol.handoffs import passages
 from tournaments.reports.report import report
 from tournaments.reports.tiebreak_requests import refuse_while_awaited
 from tournaments.scheduler.advance import change
+from tournaments.scheduler.family import acting_on
 from tournaments.scheduler.stored_runs import view_of
 
 MAX_NOTE = 10_000
@@ -30,7 +30,7 @@ def choose_position(
     if label not in labels:
         raise BadInput(f"Pick one of the positions: {', '.join(labels) or 'there are none'}.")
     chosen = {"position": label, "note": checked_note(note), "tiebreak": tiebreak}
-    with writing():
+    with acting_on(run):
         _check_open(run)
         _settle(run, user, way=Settlement.Way.CHOSEN, **chosen)
         learn(run, user, Outcome.Source.SETTLED, label)
@@ -70,14 +70,17 @@ def _hand_on(run: Run, user: User | None, ring: Ring, way: str, note: str) -> Ru
     context["earlier_positions"] = passages(report(run)["dissent"], _INHERITED_LENGTH)
     if said := [*run.task.context.get("clarifications", []), *filter(None, [note])]:
         context["clarifications"] = said
-    with writing():
-        _check_open(run)
-        task = run.task.again()
-        task.context = context
-        guests = _guests(run, ring) if way == Settlement.Way.RERUN else []
-        following = start_run(ring, task, owner=user, guests=guests, follows_up=run.follows_up)
-        _settle(run, user, way=way, note=note, next_run=following)
-    return following
+    task = run.task.again()
+    task.context = context
+    guests = _guests(run, ring) if way == Settlement.Way.RERUN else []
+
+    def settle(following: Run) -> None:
+        with acting_on(run):
+            _check_open(run)
+            _settle(run, user, way=way, note=note, next_run=following)
+
+    options: dict[str, Any] = {"owner": user, "follows_up": run.follows_up, "prepare": settle}
+    return start_run(ring, task, guests=guests, **options)
 
 
 def _guests(run: Run, ring: Ring) -> list[Invitee]:

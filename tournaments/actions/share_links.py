@@ -6,11 +6,11 @@ from typing import Any
 
 from django.urls import reverse
 
-from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Membership, User
 from rings.security.tokens import digest, new_token
 from tournaments.models import Event, Run, Share
+from tournaments.scheduler.family import acting_on
 
 MAX_SHARES = 50
 
@@ -23,7 +23,7 @@ def share_run(run: Run, user: User) -> str:
     if run.parent_id or not run.result:
         raise BadInput("Only a whole run can be shared, and once it has a result.")
     token = new_token()
-    with writing():
+    with acting_on(run):
         if run.shares.count() >= MAX_SHARES:
             raise BadInput(f"A run may have up to {MAX_SHARES} links. Revoke one first.")
         run.shares.create(digest=digest(token), user=user)
@@ -32,7 +32,7 @@ def share_run(run: Run, user: User) -> str:
 
 
 def revoke_share(run: Run, user: User, share_id: int) -> None:
-    with writing():
+    with acting_on(run):
         if run.shares.filter(pk=share_id).delete()[0]:
             Event.objects.create(run=run, user=user, action="revoked a share link")
 

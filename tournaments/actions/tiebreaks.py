@@ -7,7 +7,6 @@ from decimal import Decimal
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
-from rings.db.transactions import writing
 from rings.errors import BadInput, Conflict
 from rings.experts import Invitee
 from rings.models import Ring, Team, User
@@ -24,6 +23,7 @@ from tournaments.protocol import Seat, Spec
 from tournaments.reports import tiebreak_requests
 from tournaments.scheduler import family
 from tournaments.scheduler.advance import change
+from tournaments.scheduler.family import acting_on
 
 
 def ask_person(
@@ -39,7 +39,7 @@ def ask_person(
 ) -> Run:
     """Returns the tie-break's run. Asking someone who is already awaited changes nothing."""
     email, note = _checked(email, deadline_hours), settlements.checked_note(note)
-    with writing():
+    with acting_on(run):
         run.refresh_from_db()
         tied = _tied(run, step)
         if (
@@ -73,7 +73,7 @@ def ask_person(
 
 
 def withdraw(run: Run, user: User | None, step: str = "") -> None:
-    with writing():
+    with acting_on(run):
         found = [
             tie
             for tie in tiebreak_requests.awaited(run)

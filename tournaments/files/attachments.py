@@ -10,6 +10,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Team, User
@@ -36,7 +37,7 @@ def store(team: Team, user: User | None, name: str, content: bytes) -> Attachmen
             Piece(part="upload", first=n, data=zlib.compress(content[start : start + PIECE], 1))
         )
     attachment = Attachment(team=team, user=user, about=found.about())
-    with writing(f"files/{team.pk}"):
+    with writing(locks.leaf(f"files/{team.pk}")):
         attachment.save()
         for piece in pieces:
             piece.attachment = attachment
@@ -87,9 +88,9 @@ def keep_for(task: Task) -> None:
 
 def clear_unused() -> None:
     stale = Attachment.objects.filter(tasks=None, at__lt=timezone.now() - timedelta(days=1))
-    if stale.exists():
-        with writing():
-            stale.delete()
+    for team_id in set(stale.values_list("team", flat=True)):
+        with writing(locks.team(team_id)):
+            stale.filter(team=team_id).delete()
 
 
 def pieces(file: File, part: str = "text", line: int = 1) -> Iterator[tuple[int, list[str]]]:

@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from rings.config.lineup import Member
+from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Expert, Ring, Seat, Team, User
@@ -45,11 +46,6 @@ def check_task(task: Task, seats: Sequence[Seat]) -> None:
     task_proposed.send(None, task=task, members=[Member.of(seat.neuron) for seat in seats])
 
 
-def starts_of(team_id: int) -> str:
-    """The part of the database that a start writes to. No other write can see its run yet."""
-    return f"starts/{team_id}"
-
-
 def start(
     team: Team,
     frozen: Frozen,
@@ -74,7 +70,7 @@ def start(
     if owner:
         rate.spend(owner.pk)
         rates.INVITATIONS.spend(owner.pk, cost=sum(not seat.neuron.pk for seat in seats.values()))
-    with writing(starts_of(team.pk)):
+    with writing(locks.team(team.pk)):
         run = _create(
             frozen.panel,
             task,

@@ -73,6 +73,7 @@ class Run(models.Model):
         BUDGET = "budget", "The budget is spent"
         CAP = "cap", "The team's monthly cap is reached"
         ASKED = "asked", "Paused by hand"
+        FAULT = "fault", "Verdion met a fault of its own"
 
     code = models.CharField(max_length=32, unique=True, default=new_code)
     team = models.ForeignKey(Team, models.CASCADE)

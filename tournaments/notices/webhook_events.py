@@ -6,17 +6,19 @@ import json
 
 from django.utils import timezone
 
-from rings.db import rows
+from rings.db import rows, sql
 from tournaments.models import Delivery, Run
-from tournaments.reports.report import report
+from tournaments.reports.report import outline, report
 
 
 def owe(run: Run) -> None:
-    active = rows.select("SELECT id FROM rings_webhook WHERE team_id = %s AND active", run.team_id)
+    active = rows.select(sql.ACTIVE_WEBHOOKS, run.team_id)
     if active:
         event = f"run.{run.status}"
         # Whoever reads it may have a seat.
-        reported = report(run, blind=bool(run.people) and not run.ended)
+        blind = bool(run.people) and not run.ended
+        # The fault may lie in playing the run, which a whole report does.
+        reported = outline(run, blind) if run.pause == Run.Pause.FAULT else report(run, blind)
         body = json.dumps(
             {"type": event, "timestamp": timezone.now().isoformat(), "data": reported}
         )

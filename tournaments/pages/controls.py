@@ -13,7 +13,6 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from rings.access import visitor_of
-from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import User
 from rings.pages.shown_link import link_to_copy
@@ -24,6 +23,7 @@ from tournaments.kinds.registry import kind_of
 from tournaments.models import Event, Participant
 from tournaments.pages.forms import BudgetForm
 from tournaments.people import attendance, run_letters
+from tournaments.scheduler.family import acting_on
 
 _ABOUT_A_PERSON: dict[str, Callable[[Participant, User], None]] = {
     "nudge": run_letters.nudge,
@@ -80,7 +80,7 @@ def steer_awaited(request: HttpRequest, code: str) -> HttpResponse:
     access = open_run(visitor_of(request), code, "steers")
     others = [p for p in _people(access) if p.seat not in access.invited and p.owed()]
     try:
-        with writing():
+        with acting_on(access.run):
             for name, person in product(request.POST.keys() & _ABOUT_THE_AWAITED, others):
                 if person.owed():  # Going on without them in one part does so in all.
                     _ABOUT_A_PERSON[name](person, access.user)
@@ -107,7 +107,7 @@ def _copy_link(request: HttpRequest, access: Access, person: Participant) -> Htt
     path, words = access.address, "They are in the team, so they sign in as usual."
     if not expert.is_member():
         # Whoever copies it could answer in their name, so the record says who did.
-        with writing():
+        with acting_on(run):
             path = links.make_link(
                 expert=expert, path=path, only_run=(run.root or run).code, copied_by=access.user
             )

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import timedelta
-from itertools import groupby
 from typing import Any
 
 from django.utils import timezone
 
+from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Expert, User
@@ -22,6 +22,7 @@ from tournaments.reports import sentences
 from tournaments.scheduler import drivers, family, journal, queue
 from tournaments.scheduler.advance import advance, change, still_open
 from tournaments.scheduler.assignments import awaiting, wake
+from tournaments.scheduler.family import acting_on
 from tournaments.scheduler.usage import Spend
 
 State = Assignment.State
@@ -31,7 +32,7 @@ def answer(
     person: Participant, assignment: Assignment, reply: Reply, revises: bool | None = None
 ) -> bool:
     """Whether it counted. Even one that comes too late shows that the person is back."""
-    with writing():
+    with acting_on(person.run):
         run = person.run
         run.refresh_from_db()
         assignment.refresh_from_db()
@@ -52,7 +53,7 @@ def answer(
 
 def decline(person: Participant, reason: str = "") -> None:
     """They leave every panel from here on. What they have already sent stands."""
-    with writing():
+    with acting_on(person.run):
         still_open(run := person.run)
         if person.attendance != "declined":
             Event.objects.create(run=run, who=person.seat, action="declined", detail=reason)
@@ -61,7 +62,7 @@ def decline(person: Participant, reason: str = "") -> None:
 
 
 def come_back(person: Participant, asked_by: User | None = None) -> None:
-    with writing():
+    with acting_on(person.run):
         still_open(run := person.run)
         if person.attendance not in ("absent", "declined") or not person.expert_id:
             return
@@ -74,7 +75,7 @@ def come_back(person: Participant, asked_by: User | None = None) -> None:
 
 
 def extend(person: Participant, by: User) -> None:
-    with writing():
+    with acting_on(person.run):
         still_open(run := person.run)
         for assignment in _still_owed(person):
             latest = max(assignment.due_at, timezone.now())
@@ -86,7 +87,7 @@ def extend(person: Participant, by: User) -> None:
 
 
 def go_on_without(person: Participant, by: User) -> None:
-    with writing():
+    with acting_on(person.run):
         still_open(run := person.run)
         owed = _still_owed(person)
         Event.objects.create(run=run, user=by, action="went on without", detail=person.seat)
@@ -103,14 +104,13 @@ def pass_deadlines() -> None:
         run__status=Run.Status.RUNNING,
         run__driver=drivers.current(),
     )
-    if not overdue.exists():
-        return
-    with writing():
-        late = sorted(set(overdue.values_list("run_id", "seat")))
-        for run_id, seats in groupby(late, key=lambda pair: pair[0]):
-            run = Run.objects.get(pk=run_id)
+    for run in Run.objects.filter(pk__in=overdue.values("run")).order_by("pk"):
+        with acting_on(run):
+            if not (late := sorted(set(overdue.filter(run=run).values_list("seat", flat=True)))):
+                continue
+            run.refresh_from_db()
             # One that missed a deadline elsewhere in the family is already absent here.
-            missing = [seat for _, seat in seats if not run.ended and seat not in run.without]
+            missing = [seat for seat in late if seat not in run.without]
             for seat in missing:
                 Event.objects.create(run=run, who=seat, action="missed the deadline")
             _note(run, missing, absent=say(run.rules, "deadline"))
@@ -139,7 +139,7 @@ def await_again(run: Run, seat: str) -> None:
 
 def withdraw(person: Participant, by: User | None = None) -> None:
     """They lose sight of the run. Absent, not declined: this must never make a win easier."""
-    with writing():
+    with acting_on(person.run):
         still_open(person.run)
         members, seat = family.members(person.run), person.seat
         theirs = Participant.objects.filter(run__in=members, seat=seat).exclude(expert=None)
@@ -151,9 +151,13 @@ def withdraw(person: Participant, by: User | None = None) -> None:
 
 
 def expert_removed(instance: Expert, origin: object, **_: Any) -> None:
-    if not whole_team_goes(origin):
+    if whole_team_goes(origin):
+        return
+    with writing(locks.team(instance.team_id)):
         for person in instance.participant_set.filter(run__parent=None, run__ended_at=None):
-            withdraw(person)
+            with acting_on(person.run):
+                if not family.row(person.run_id).ended:
+                    withdraw(person)
 
 
 def _still_owed(person: Participant) -> list[Assignment]:

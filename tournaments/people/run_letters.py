@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.timesince import timeuntil
 
+from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.letters import Paragraph, post, quote
@@ -22,6 +24,7 @@ from tournaments.protocol.replies import clip
 from tournaments.reports.report import report
 from tournaments.scheduler import family
 from tournaments.scheduler.advance import change
+from tournaments.scheduler.family import acting_on
 from tournaments.scheduler.stored_runs import view_of
 
 # Someone who has just answered is still on the page, where the next ballot appears by itself.
@@ -32,24 +35,32 @@ _LISTED = 5
 Told = Assignment.Told
 
 
+class _Asked(NamedTuple):
+    owed: Sequence[Assignment]
+    headline: str
+    told: int
+
+
 def write_due_letters() -> None:
     now = timezone.now()
     awaited = Assignment.objects.filter(state=Assignment.State.AWAITED)
     news = Q(told=Told.NOT_YET)
     halfway = Q(told=Told.ONCE, since__lt=now - (F("due_at") - now), run__status=Run.Status.RUNNING)
-    for due, write in (news, _announce), (halfway, _remind):
+    for due, to_tell in (news, _news), (halfway, _reminder):
         waiting = awaited.filter(due, run__participants__seat=F("seat"))
         for expert in Expert.objects.filter(pk__in=waiting.values("run__participants__expert")):
-            with writing():
-                write(expert)
-    for person in Participant.objects.filter(closed=False, run__ended_at__isnull=False):
-        with writing():
-            if Participant.objects.filter(pk=person.pk, closed=False).update(closed=True):
-                _close(person)
+            if to_tell(expert):  # Work can gather for minutes, with no lock on each tick.
+                _write(expert, to_tell)
+    unclosed = Participant.objects.filter(closed=False, run__ended_at__isnull=False)
+    for person in unclosed.select_related("run"):
+        with acting_on(person.run):
+            if fresh := unclosed.filter(pk=person.pk).first():
+                unclosed.filter(pk=person.pk).update(closed=True)
+                _close(fresh)
 
 
 def nudge(person: Participant, by: User) -> None:
-    with writing():
+    with acting_on(person.run):
         if not person.expert or not (owed := list(person.owed())):
             raise BadInput(f"The run is no longer waiting for {person}.")
         rates.NUDGES.spend(person.expert_id)
@@ -76,19 +87,29 @@ def _owed(expert: Expert) -> list[Assignment]:
     return list(owed.order_by("due_at"))
 
 
-def _announce(expert: Expert) -> None:
+def _write(expert: Expert, to_tell: Callable[[Expert], _Asked | None]) -> None:
+    with writing(locks.team(expert.team_id)):
+        fresh = Expert.objects.filter(pk=expert.pk).first()
+        if fresh and (asked := to_tell(fresh)):
+            with writing(*(locks.family(each.family) for each in asked.owed)):
+                _ask(fresh, *asked)
+
+
+def _news(expert: Expert) -> _Asked | None:
     now, owed = timezone.now(), _owed(expert)
     news = [each for each in owed if each.told == Told.NOT_YET]
     gathering = len(news) < len(owed) and expert.told_at and expert.told_at > now - GATHERING
     present = expert.answered_at and expert.answered_at > now - STILL_THERE
-    if news and not (gathering or present):
-        _ask(expert, news, f"{_asker(news[0].run)} asks for your view", Told.ONCE)
+    if not news or gathering or present:
+        return None
+    return _Asked(news, f"{_asker(news[0].run)} asks for your view", Told.ONCE)
 
 
-def _remind(expert: Expert) -> None:
+def _reminder(expert: Expert) -> _Asked | None:
     just_told = expert.told_at and expert.told_at > timezone.now() - GATHERING
     if not just_told and (owed := [each for each in _owed(expert) if each.told == Told.ONCE]):
-        _ask(expert, owed, "Reminder", Told.REMINDED)
+        return _Asked(owed, "Reminder", Told.REMINDED)
+    return None
 
 
 def _ask(expert: Expert, owed: Sequence[Assignment], headline: str, told: int) -> None:

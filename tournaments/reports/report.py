@@ -17,6 +17,11 @@ from tournaments.text.phrasebook import as_coded, with_codes
 
 def report(run: Run, blind: bool = False) -> Json:
     """`blind`: for a reader who may have a seat, before the run has ended."""
+    return outline(run, blind) | with_codes(kind_of(run).report(run, blind))
+
+
+def outline(run: Run, blind: bool) -> Json:
+    """Every key of a report, filled in as far as it can be without playing the run."""
     return {
         "run": run.code,
         "kind": run.kind,
@@ -32,7 +37,6 @@ def report(run: Run, blind: bool = False) -> Json:
         **dict.fromkeys(("objections", "firmness", *FROM_RULES_2)),
         "dissent": [],
         "gaps": [],
-        **with_codes(kind_of(run).report(run, blind)),
         "tiebreaks": [] if blind else tiebreak_requests.reports(run),
         "files": [file["name"] for file in run.task.files],
         "cautions": run.subject.get("cautions", []),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from datetime import datetime
 
-from rings.db import rows
+from rings.db import rows, sql
 from tournaments.kinds.registry import kind_of
 from tournaments.models import Assignment, Run
 from tournaments.text.phrasebook import words
@@ -24,12 +24,6 @@ _DOING = {
 }
 # A seat with several assignments shows the one that most needs attention.
 _URGENCY = ["waiting", "queued", "retrying", "working", "awaited", "failed"]
-_OWED = """SELECT seat, state, work, since, cause FROM tournaments_assignment
-    WHERE {} AND state NOT IN ('done', 'dropped', 'away') ORDER BY id"""
-_OWN = _OWED.format("run_id = %s")
-_BELOW = _OWED.format(
-    "run_id IN (SELECT id FROM tournaments_run WHERE root_id = %s AND ended_at IS NULL)"
-)
 
 
 @dataclass
@@ -48,7 +42,10 @@ def activities(run: Run) -> list[Activity]:
     leads = kind_of(run).leads
     seats = sorted(run.lineup) if leads else [seat.name for seat in run.spec.seats]
     members = {seat: run.member(seat) for seat in seats}
-    owed = rows.select(_BELOW, run.family) if leads else rows.select(_OWN, run.pk)
+    if leads:
+        owed = rows.select(sql.UNANSWERED_BELOW_ROOT, run.family)
+    else:
+        owed = rows.select(sql.UNANSWERED_IN_RUN, run.pk)
     found = {name: Activity(name, member.kind, member.detail) for name, member in members.items()}
     for seat, state, work, since, cause in owed:
         state = ("retrying" if cause else "queued") if state == State.OWED else state

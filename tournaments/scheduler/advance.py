@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
+import logging
 from typing import Any
 
+from django.db import transaction
 from django.utils import timezone
 
 from rings.db import rows
+from rings.db.transactions import DATABASE_AWAY
 from rings.errors import Conflict
 from rings.models import User
+from rings.text import storable
 from tournaments.kinds.registry import kind_of
 from tournaments.models import Event, Run
 from tournaments.notices import alerts, webhook_events
+from tournaments.protocol.replies import clip
 from tournaments.scheduler import family, journal
 from tournaments.signals import announce_change
 
 _TOTALS = ("calls", "unpriced_calls", "input_tokens", "output_tokens", "cost")
+logger = logging.getLogger(__name__)
 
 
 def change(run: Run, **fields: Any) -> None:
@@ -46,10 +52,28 @@ def still_open(run: Run) -> None:
 
 
 def advance(run: Run, **fields: Any) -> None:
-    """`fields` are written along with the run's own changes."""
-    step(run, **fields)
-    while run.ended and run.parent_id:
-        step(run := family.row(run.parent_id))
+    """`fields` are written along with the run's own changes.
+
+    A fault here must not undo the reply that led to it, or its call would be paid for again.
+    """
+    try:
+        with transaction.atomic():
+            step(each := run, **fields)
+            while each.ended and each.parent_id:
+                step(each := family.row(each.parent_id))
+    except DATABASE_AWAY:
+        raise
+    except Exception as error:
+        run.refresh_from_db()
+        change(run, **fields)
+        pause_for_fault(run, error)
+
+
+def pause_for_fault(run: Run, error: Exception) -> None:
+    logger.error("Run %s cannot go on", run, exc_info=error, extra={"run": run.code})
+    fault = storable(clip(f"{type(error).__name__}: {error}", 300))
+    cause = f"The next step failed with {fault}. The replies so far are kept, and the log has more."
+    pause(run, Run.Pause.FAULT, cause)
 
 
 def step(run: Run, **fields: Any) -> None:

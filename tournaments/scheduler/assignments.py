@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from django.utils import timezone
 
-from rings.db import rows
+from rings.db import rows, sql
 from tournaments.kinds.registry import Kind, kind_of
 from tournaments.models import Assignment, Run, TrailStep
 from tournaments.protocol import Spec
@@ -43,8 +43,7 @@ class Seated(Kind):
         raise NotImplementedError
 
     def step(self, run: Run) -> Json:
-        every = 'SELECT "key", reply FROM tournaments_assignment WHERE run_id = %s'
-        stored = dict(rows.select(every, run.pk))
+        stored = dict(rows.select(sql.ASSIGNED, run.pk))
         replies = {key: load_reply(key, json.loads(said)) for key, said in stored.items() if said}
         assigned = set(stored)
         while True:
@@ -93,10 +92,7 @@ def wake(run: Run, seats: Sequence[str]) -> None:
 
 
 def busy_slots() -> Counter[str]:
-    counts = (
-        "SELECT lane, COUNT(*) FROM tournaments_assignment WHERE state = 'working' GROUP BY lane"
-    )
-    return Counter(dict(rows.select(counts)))
+    return Counter(dict(rows.select(sql.BUSY_BY_LANE)))
 
 
 def too_few(run: Run, want: Want, replies: Mapping[str, Reply], gap: Gap) -> str | None:

@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
+from contextlib import AbstractContextManager
+
 from django.db.models import Q, QuerySet
 
-from rings.db import rows
+from rings.db import locks, rows, sql
+from rings.db.transactions import writing
 from tournaments.models import Run
 
 
+def acting_on(run: Run) -> AbstractContextManager[None]:
+    """The transaction of what a person does. It may reach the team's people and its other runs."""
+    return writing(locks.team(run.team_id), locks.family(run.family))
+
+
 def row(pk: int) -> Run:
-    found = rows.first(Run, "id = %s", pk)
+    found = rows.first(Run, sql.BY_ID, pk)
     assert found
     return found
 

@@ -14,13 +14,13 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from rings.db import rows
-from rings.db.transactions import also_write, writing
+from rings.db import locks, rows, sql
+from rings.db.transactions import writing
 from tournaments.models import Assignment, Event, Run, Task, TrailStep
 from tournaments.protocol.replies import REPLY_TO, Gap, Reply, dump_reply
 from tournaments.protocol.wants import optional
 from tournaments.scheduler import drivers, family, journal, usage
-from tournaments.scheduler.advance import advance, change, pause
+from tournaments.scheduler.advance import advance, change, pause, pause_for_fault
 from tournaments.scheduler.assignments import busy_slots, played, too_few
 from tournaments.scheduler.briefs import as_readers_see
 from tournaments.scheduler.stored_runs import replies_of
@@ -31,53 +31,33 @@ State = Assignment.State
 # Set by a process on its way out, which then claims nothing more.
 closed = threading.Event()
 
-_DUE = """state = 'owed' AND due_at <= %s AND EXISTS (
-    SELECT 1 FROM tournaments_run run WHERE run.id = run_id AND status = 'running' AND driver = %s
-)"""
-_DUE_BY_LANE = (
-    f"SELECT lane, COUNT(*), MAX(slots) FROM tournaments_assignment WHERE {_DUE} "
-    "GROUP BY lane ORDER BY MIN(run_id), MIN(id)"
-)
-_NEXT = f"lane = %s AND {_DUE} ORDER BY run_id, id LIMIT 1"
-_ANY = f"SELECT 1 FROM tournaments_assignment WHERE {_NEXT}"
-# An unknown price is NULL, and so makes the sum unknown.
-_COST = "UPDATE tournaments_assignment SET cost = cost + %s WHERE id = %s"
-_WAVE_OPEN = (
-    "SELECT 1 FROM tournaments_assignment WHERE run_id = %s AND wave = %s AND reply IS NULL "
-    "AND state != 'away'"
-)
-
 
 def claim(lane: str) -> Assignment | None:
     """The oldest run's next assignment in this lane, if the lane has a free slot."""
     # Half of all claims find nothing, and need no lock to know it.
-    while rows.select(_ANY, lane, rows.stored(timezone.now()), drivers.current()):
+    while rows.select(sql.ANY_IN_LANE, lane, rows.stored(timezone.now()), drivers.current()):
         # One run to a transaction: two claims that each held several could wait on each other.
-        with writing(lane):
+        with writing(locks.lane(lane)):
             due = rows.first(
-                Assignment, _NEXT, lane, rows.stored(timezone.now()), drivers.current()
+                Assignment, sql.NEXT_IN_LANE, lane, rows.stored(timezone.now()), drivers.current()
             )
             if not due or closed.is_set() or busy_slots()[lane] >= due.slots:
                 return None
-            also_write(part_of(due))
-            if _lease(due):
-                return due
+            with writing(locks.family(due.family)):
+                if _lease(due):
+                    return due
     return None
 
 
 def openings() -> dict[str, int]:
     """How many calls could start now in each lane that has any, the oldest run's lane first."""
-    due = rows.select(_DUE_BY_LANE, rows.stored(timezone.now()), drivers.current())
+    due = rows.select(sql.DUE_BY_LANE, rows.stored(timezone.now()), drivers.current())
     busy = busy_slots()
     return {lane: min(owed, slots - busy[lane]) for lane, owed, slots in due if slots > busy[lane]}
 
 
-def part_of(assignment: Assignment) -> str:
-    return f"run/{assignment.family}"
-
-
 def renew(assignment: Assignment) -> None:
-    with writing(part_of(assignment)):
+    with writing(locks.family(assignment.family)):
         rows.update(assignment, _held(assignment), due_at=_lease_end())
 
 
@@ -85,7 +65,7 @@ def record_reply(assignment: Assignment, reply: Reply, spend: Spend) -> None:
     """The first reply to arrive counts, even from an attempt whose lease has run out."""
     if not isinstance(reply, REPLY_TO[assignment.work] | Gap):
         raise TypeError(f"{type(reply).__name__} is no reply to {assignment.work}")
-    with writing(part_of(assignment)):
+    with writing(locks.family(assignment.family)):
         run, totals = _billed(assignment, spend)
         if run.ended:
             return _drop(run, assignment, totals)
@@ -97,8 +77,8 @@ def record_reply(assignment: Assignment, reply: Reply, spend: Spend) -> None:
             return None
         reply = as_readers_see(assignment, reply)
         done = {"state": State.DONE, "since": timezone.now(), "reply": dump_reply(reply)}
-        counted = rows.update(assignment, "reply IS NULL", **done)
-        if counted and not rows.select(_WAVE_OPEN, run.pk, assignment.wave):
+        counted = rows.update(assignment, sql.HAS_NO_REPLY, **done)
+        if counted and not rows.select(sql.WAVE_IS_OPEN, run.pk, assignment.wave):
             return advance(run, **totals)
         return change(run, **totals)
 
@@ -111,7 +91,7 @@ def postpone(
     repair: dict[str, Any] | None = None,
 ) -> None:
     """Try again later. A repair request is not counted among the failures."""
-    with writing(part_of(assignment)):
+    with writing(locks.family(assignment.family)):
         run, totals = _billed(assignment, spend)
         if run.ended:
             return _drop(run, assignment, totals)
@@ -128,7 +108,7 @@ def postpone(
 
 def record_step(assignment: Assignment, step: TrailStep, spend: Spend) -> None:
     """The assignment is owed again, with this step behind it. A late one would fork the trail."""
-    with writing(part_of(assignment)):
+    with writing(locks.family(assignment.family)):
         run, totals = _billed(assignment, spend)
         if run.ended:
             return _drop(run, assignment, totals)
@@ -139,7 +119,7 @@ def record_step(assignment: Assignment, step: TrailStep, spend: Spend) -> None:
 
 
 def give_up(assignment: Assignment, cause: str, spend: Spend) -> None:
-    with writing(part_of(assignment)):
+    with writing(locks.family(assignment.family)):
         run, totals = _billed(assignment, spend)
         if run.ended:
             return _drop(run, assignment, totals)
@@ -155,15 +135,27 @@ def give_up(assignment: Assignment, cause: str, spend: Spend) -> None:
         return advance(run, without=run.without)
 
 
+def halt(assignment: Assignment, error: Exception, spend: Spend) -> None:
+    """Verdion could not make or read this call. It is made again once someone resumes the run."""
+    with writing(locks.family(assignment.family)):
+        run, totals = _billed(assignment, spend)
+        if run.ended:
+            return _drop(run, assignment, totals)
+        change(run, **totals)
+        _move(assignment, State.OWED, due_at=timezone.now())
+        return pause_for_fault(run, error)
+
+
 def release(leases: QuerySet[Assignment]) -> None:
     """Owe again what a process was working on and will not finish."""
-    with writing():
-        working = leases.filter(state=State.WORKING)
-        for run in Run.objects.filter(pk__in=working.values("run")):
-            journal.note(run, "calls released")
-            change(run)
-        working.filter(run__ended_at__isnull=False).update(state=State.DROPPED)
-        working.update(state=State.OWED, due_at=timezone.now(), since=timezone.now())
+    for root_id in set(leases.filter(state=State.WORKING).values_list("family", flat=True)):
+        with writing(locks.family(root_id)):
+            working = leases.filter(state=State.WORKING, family=root_id)
+            for run in Run.objects.filter(pk__in=working.values("run")):
+                journal.note(run, "calls released")
+                change(run)
+            working.filter(run__ended_at__isnull=False).update(state=State.DROPPED)
+            working.update(state=State.OWED, due_at=timezone.now(), since=timezone.now())
 
 
 def adopt(run: Run) -> None:
@@ -185,7 +177,7 @@ def _lease(assignment: Assignment) -> bool:
             pause(run, *limit)
         return False
     lease = {"since": timezone.now(), "due_at": _lease_end(), "attempt": assignment.attempt + 1}
-    if not rows.update(assignment, "state = 'owed'", state=State.WORKING, **lease):
+    if not rows.update(assignment, sql.IS_OWED, state=State.WORKING, **lease):
         return False
     # Counted as it starts, so that calls in flight cannot overshoot the budget in calls.
     change(run, calls=run.calls + 1)
@@ -210,7 +202,7 @@ def _limit_reached(run: Run, assignment: Assignment) -> tuple[str, str] | None:
 
 def _go_without(run: Run, assignment: Assignment, cause: str) -> None:
     gap = dump_reply(Gap(gap="absent", cause=cause))
-    rows.update(assignment, "reply IS NULL", state=State.DONE, since=timezone.now(), reply=gap)
+    rows.update(assignment, sql.HAS_NO_REPLY, state=State.DONE, since=timezone.now(), reply=gap)
     advance(run)
 
 
@@ -221,7 +213,7 @@ def _billed(assignment: Assignment, spend: Spend) -> tuple[Run, dict[str, Any]]:
         usage.charge(run, model, spend)
     if spend == Spend():
         return run, {}
-    rows.execute(_COST, spend.cost, assignment.pk)
+    rows.execute(sql.ADD_COST, spend.cost, assignment.pk)
     return run, {
         "input_tokens": run.input_tokens + spend.input_tokens,
         "output_tokens": run.output_tokens + spend.output_tokens,
@@ -248,14 +240,14 @@ def _decides(run: Run, assignment: Assignment, gap: Gap) -> str | None:
 @lru_cache(maxsize=64)
 def _task(run_code: str, pk: int) -> Task:
     """A task never changes. The code is in the key since a database may give an id out again."""
-    task = rows.first(Task, "id = %s", pk)
+    task = rows.first(Task, sql.BY_ID, pk)
     assert task
     return task
 
 
 def _held(assignment: Assignment) -> str:
     """False once another attempt has taken over."""
-    return f"state = 'working' AND attempt = {assignment.attempt:d}"
+    return sql.IS_HELD_BY_ATTEMPT.format(attempt=assignment.attempt)
 
 
 def _move(assignment: Assignment, state: str, **fields: Any) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from rings.db import rows
+from rings.db import rows, sql
 from tournaments.kinds.registry import kind_of
 from tournaments.models import Round, Run
 from tournaments.protocol.history import View
@@ -15,12 +15,10 @@ from tournaments.protocol.replies import Reply, load_reply
 from tournaments.text.phrasebook import words
 
 _VIEW = TypeAdapter(View)
-_REPLIES = """SELECT "key", reply FROM tournaments_assignment
-    WHERE run_id = %s AND reply IS NOT NULL ORDER BY id"""
 
 
 def stored_replies(run: Run) -> dict[str, Any]:
-    return {key: json.loads(reply) for key, reply in rows.select(_REPLIES, run.pk)}
+    return {key: json.loads(reply) for key, reply in rows.select(sql.REPLIES, run.pk)}
 
 
 def replies_of(run: Run) -> dict[str, Reply]:

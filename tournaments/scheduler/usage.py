@@ -13,20 +13,11 @@ from decimal import Decimal
 from django.db.models import Sum
 from django.utils import timezone
 
-from rings.db import rows
+from rings.db import rows, sql
 from rings.errors import BadInput
 from rings.models import Team
 from tournaments.models import Run
 from tournaments.reports import sentences
-
-_CAPPED = "SELECT 1 FROM rings_team WHERE id = %s AND COALESCE(cap_usd, cap_unpriced_calls) >= 0"
-_CHARGE = """INSERT INTO tournaments_usage AS so_far
-    (team_id, month, member, ring, model, calls, unpriced_calls, tokens, cost)
-    VALUES (%s, %s, COALESCE((SELECT email FROM rings_user WHERE id = %s), ''),
-        %s, %s, 1, %s, %s, %s)
-    ON CONFLICT (team_id, month, member, ring, model) DO UPDATE SET
-    calls = so_far.calls + 1, unpriced_calls = so_far.unpriced_calls + excluded.unpriced_calls,
-    tokens = so_far.tokens + excluded.tokens, cost = so_far.cost + excluded.cost"""
 
 
 @dataclass(frozen=True)
@@ -43,11 +34,11 @@ def this_month() -> date:
 def charge(run: Run, model: str, spend: Spend) -> None:
     key = run.team_id, this_month(), run.owner_id, run.ring_name, model
     tokens = spend.input_tokens + spend.output_tokens
-    rows.execute(_CHARGE, *key, int(spend.cost is None), tokens, spend.cost or Decimal(0))
+    rows.execute(sql.ADD_USAGE, *key, int(spend.cost is None), tokens, spend.cost or Decimal(0))
 
 
 def cap_reached(team_id: int) -> str | None:
-    if not rows.select(_CAPPED, team_id):
+    if not rows.select(sql.TEAM_HAS_CAP, team_id):
         return None
     team = Team.objects.get(pk=team_id)
     spent = team.usage_set.filter(month=this_month()).aggregate(

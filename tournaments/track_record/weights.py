@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from django.db.models import Count, Max, Q, QuerySet
 
+from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Ring, Seat
@@ -44,7 +45,7 @@ def weighing_of(ring: Ring, seats: Sequence[Seat] | None = None) -> Weighing:
         return last
     weighing = _weigh(ring, judges, basis, last)
     if known or last:
-        with writing(f"weights/{ring.pk}"):
+        with writing(locks.leaf(f"weights/{ring.pk}")):
             if ring.weighing_set.last() == last:  # or another process has just done the same
                 weighing.save()
     return weighing
@@ -60,7 +61,7 @@ def record_by_topic(ring: Ring) -> dict[str, tuple[int, int]]:
 
 def fix_weight(ring: Ring, name: str, fixed: bool) -> None:
     """Fixing keeps the weight that the seat has now."""
-    with writing():
+    with writing(locks.team(ring.team_id)):
         if not (seat := ring.seats.filter(neuron__name=name, judges=True).first()):
             raise BadInput(f"“{ring}” has no judge called “{name}”.")
         now = weighing_of(ring).weights[name]
@@ -71,7 +72,7 @@ def fix_weight(ring: Ring, name: str, fixed: bool) -> None:
 
 
 def set_aside(outcomes: QuerySet[Outcome], counts: bool = False) -> None:
-    with writing():
+    with writing(locks.leaf("outcomes")):
         outcomes.update(counts=counts)
 
 

@@ -42,7 +42,7 @@ def start_run(
     """
     me = _me(request)
 
-    def start() -> Any:
+    def start(prepare: idempotency.Prepare | None) -> Any:
         ring = me.team.called(question.ring)
         asked = [ring, *question.plan(me.team).others]
         rings = [r for each in asked for r in ([each] if isinstance(each, Ring) else each.rings())]
@@ -52,7 +52,7 @@ def start_run(
                 "You have a seat in this Ring, and the seed would tell you who wrote what."
             )
         options = {"owner": me.user, "rate": rates.API_RUNS, **question.settings(me.team)}
-        return runs.start_run(ring, question.as_task(), **options)
+        return runs.start_run(ring, question.as_task(), prepare=prepare, **options)
 
     run, new = idempotency.once(
         me.team_id, key, question.model_dump_json(exclude_defaults=True), start

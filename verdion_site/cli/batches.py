@@ -6,6 +6,7 @@ import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 
+from rings.db import locks
 from rings.db.transactions import writing
 from rings.models import Flow, Ring
 from tournaments.actions import runs
@@ -56,7 +57,7 @@ class Batch:
 
     def halt(self) -> Iterator[Run]:
         """A server would otherwise take the runs up, and go on spending. Gives those unreported."""
-        with writing():
+        with writing(locks.team(self.ring.team_id)):
             # A start that was interrupted is either whole, or left no run.
             made = Run.objects.filter(pk__in=self._unreported)
             if self._unreported and not made.filter(pk=self._unreported[-1]).exists():

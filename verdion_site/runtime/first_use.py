@@ -10,7 +10,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from judging.starter_ring import EXAMPLE
 from rings.config import ring_file
-from rings.db import rows
+from rings.db import locks, rows, sql
 from rings.db.transactions import writing
 from rings.models import Team
 from verdion_site.runtime import data_folder
@@ -34,7 +34,7 @@ def prepare() -> None:
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
         if not Team.objects.exists():
-            with writing():
+            with writing(locks.INSTALLATION):
                 ring_file.apply(Team.default(), STARTER)
     close_old_connections()
 
@@ -49,8 +49,8 @@ def _alone() -> Iterator[None]:
     # The pool would keep trying, and then only say that it timed out.
     with connection.wrap_database_errors:
         connection.Database.connect(**connection.get_connection_params()).close()  # type: ignore[attr-defined]
-    rows.select("SELECT pg_advisory_lock(2, 0)")
+    rows.select(sql.LOCK_SETUP)
     try:
         yield
     finally:
-        rows.select("SELECT pg_advisory_unlock(2, 0)")
+        rows.select(sql.UNLOCK_SETUP)

@@ -17,6 +17,7 @@ from django.db import DataError, connection, connections
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
+from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Provider, User, Webhook
@@ -38,7 +39,7 @@ def move_in(folder: Path) -> dict[type[Model], int]:
     if drivers.any_alive(folder):
         raise BadInput(f"Verdion is running on {folder}. Stop it first.")
     kinds = [m for m in apps.get_models(include_auto_created=True) if not m._meta.proxy]
-    with _migrated_copy(source), writing():
+    with _migrated_copy(source), writing(locks.INSTALLATION):
         if User.objects.exists() or Run.objects.exists():
             raise BadInput("This database already has accounts or runs. Move into a new one.")
         _check_secret(folder)

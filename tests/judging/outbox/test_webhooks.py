@@ -34,7 +34,7 @@ def secret(owner, client, receiver):
 
 
 def received(receiver, secret):
-    webhooks.deliver_due()
+    webhooks.deliveries.deliver_due()
     return [Verifier(secret).verify(json.dumps(r.body), r.headers) for r in receiver.requests]
 
 
@@ -95,7 +95,7 @@ def test_it_gives_up_in_the_end_and_can_be_sent_again(
 
 def test_a_receiver_that_hangs_holds_up_only_itself(secret, receiver, ring):
     def deliver():
-        webhooks.deliver_due()
+        webhooks.deliveries.deliver_due()
         connection.close()
 
     answer = threading.Event()
@@ -108,7 +108,7 @@ def test_a_receiver_that_hangs_holds_up_only_itself(secret, receiver, ring):
             runs.pause_run(start(ring))
         (stuck := threading.Thread(target=deliver)).start()
         wait_until(lambda: receiver.requests)
-        webhooks.deliver_due()
+        webhooks.deliveries.deliver_due()
         assert (len(receiver.requests), len(other.requests)) == (1, 3)
         answer.set()
         stuck.join()

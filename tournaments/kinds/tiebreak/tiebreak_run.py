@@ -52,7 +52,8 @@ class Tiebreak(Polled):
             else:
                 settlements.choose_position(tied, user, position, reason, tiebreak=run)
         else:
-            change(tied)
+            with family.acting_on(tied):
+                change(tied)
         _tell(run, whole, request)
 
 

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from django.http import Http404
 from django.template.loader import render_to_string
 
-from rings.db import rows
+from rings.db import rows, sql
 from tournaments.access import Access
 from tournaments.models import Run
 from tournaments.pages.parts.board import board
@@ -21,17 +21,14 @@ class Moment:
 
     @staticmethod
     def of(code: str) -> Moment:
-        found = rows.select(
-            "SELECT changed_at, owner_id FROM tournaments_run WHERE code = %s", code
-        )
+        found = rows.select(sql.RUN_CHANGED_AT, code)
         if not found:
             raise Http404
         return _moment(code, *found[0])
 
     @cached_property
     def comments(self) -> list[int]:
-        ids = "SELECT id FROM tournaments_comment WHERE run_id = %s ORDER BY id"
-        return [pk for (pk,) in rows.select(ids, self.run.pk)]
+        return [pk for (pk,) in rows.select(sql.COMMENT_IDS, self.run.pk)]
 
     def live_region(self, access: Access) -> str:
         # Where people sit, each sees something of their own. Elsewhere these rights decide it all.
@@ -47,7 +44,7 @@ class Moment:
 @lru_cache(maxsize=128)
 def _moment(code: str, changed_at: datetime, _owner_id: int | None) -> Moment:
     """An owner's account can be deleted with no change to the run."""
-    if not (run := rows.first(Run, "code = %s", code)):
+    if not (run := rows.first(Run, sql.BY_CODE, code)):
         raise Http404
     return Moment(run, changed_at)
 

@@ -1,0 +1,63 @@
+"""Every plain SQL statement on Verdion's own database. `rows.py` runs them, and says why."""
+
+# Locks. A pair of numbers never clashes with a name's hash.
+LOCK_INSTALLATION = "SELECT pg_advisory_xact_lock(1, 0)"
+LOCK_NAME = """SELECT pg_advisory_xact_lock_shared(1, 0),
+    pg_advisory_xact_lock(hashtextextended(%s, 0))"""
+LOCK_SETUP = "SELECT pg_advisory_lock(2, 0)"
+UNLOCK_SETUP = "SELECT pg_advisory_unlock(2, 0)"
+
+# Conditions for `rows.first` and `rows.update`.
+BY_ID = "id = %s"
+BY_CODE = "code = %s"
+IS_OWED = "state = 'owed'"
+HAS_NO_REPLY = "reply IS NULL"
+IS_HELD_BY_ATTEMPT = "state = 'working' AND attempt = {attempt:d}"
+
+# The work queue.
+_DUE = """state = 'owed' AND due_at <= %s AND EXISTS (
+    SELECT 1 FROM tournaments_run run WHERE run.id = run_id AND status = 'running' AND driver = %s
+)"""
+NEXT_IN_LANE = f"lane = %s AND {_DUE} ORDER BY run_id, id LIMIT 1"
+ANY_IN_LANE = f"SELECT 1 FROM tournaments_assignment WHERE {NEXT_IN_LANE}"
+DUE_BY_LANE = f"""SELECT lane, COUNT(*), MAX(slots) FROM tournaments_assignment WHERE {_DUE}
+    GROUP BY lane ORDER BY MIN(run_id), MIN(id)"""
+BUSY_BY_LANE = """SELECT lane, COUNT(*) FROM tournaments_assignment
+    WHERE state = 'working' GROUP BY lane"""
+WAVE_IS_OPEN = """SELECT 1 FROM tournaments_assignment
+    WHERE run_id = %s AND wave = %s AND reply IS NULL AND state != 'away'"""
+# No row either if the run was deleted while an overtaken attempt was still under way.
+CALL_IS_UNRECORDED = """SELECT 1 FROM tournaments_assignment owed WHERE id = %s AND NOT EXISTS (
+    SELECT 1 FROM judging_call WHERE assignment_id = owed.id AND attempt = %s
+)"""
+
+# A run's assignments.
+ASSIGNED = 'SELECT "key", reply FROM tournaments_assignment WHERE run_id = %s'
+REPLIES = f"{ASSIGNED} AND reply IS NOT NULL ORDER BY id"
+_UNANSWERED = """SELECT seat, state, work, since, cause FROM tournaments_assignment
+    WHERE {} AND state NOT IN ('done', 'dropped', 'away') ORDER BY id"""
+UNANSWERED_IN_RUN = _UNANSWERED.format("run_id = %s")
+UNANSWERED_BELOW_ROOT = _UNANSWERED.format(
+    "run_id IN (SELECT id FROM tournaments_run WHERE root_id = %s AND ended_at IS NULL)"
+)
+
+# Spend. An unknown price is NULL, and so makes an assignment's sum unknown.
+ADD_COST = "UPDATE tournaments_assignment SET cost = cost + %s WHERE id = %s"
+TEAM_HAS_CAP = """SELECT 1 FROM rings_team
+    WHERE id = %s AND COALESCE(cap_usd, cap_unpriced_calls) >= 0"""
+ADD_USAGE = """INSERT INTO tournaments_usage AS so_far
+    (team_id, month, member, ring, model, calls, unpriced_calls, tokens, cost)
+    VALUES (%s, %s, COALESCE((SELECT email FROM rings_user WHERE id = %s), ''),
+        %s, %s, 1, %s, %s, %s)
+    ON CONFLICT (team_id, month, member, ring, model) DO UPDATE SET
+    calls = so_far.calls + 1, unpriced_calls = so_far.unpriced_calls + excluded.unpriced_calls,
+    tokens = so_far.tokens + excluded.tokens, cost = so_far.cost + excluded.cost"""
+
+# What each change of a run, and each push to a watcher, looks up.
+ACTIVE_WEBHOOKS = "SELECT id FROM rings_webhook WHERE team_id = %s AND active"
+RUN_CHANGED_AT = "SELECT changed_at, owner_id FROM tournaments_run WHERE code = %s"
+COMMENT_IDS = "SELECT id FROM tournaments_comment WHERE run_id = %s ORDER BY id"
+# Everything that `Visitor.afresh` and `Visitor.memberships` go by.
+VISITOR_STANDING = """SELECT session_data, password, is_active, email, team_id, role
+    FROM django_session, rings_user account LEFT JOIN rings_membership ON user_id = account.id
+    WHERE session_key = %s AND expire_date > %s AND account.id = %s ORDER BY team_id"""
