@@ -19,21 +19,11 @@ from tournaments.protocol.convergence import MAX_PAIRS, ConvergenceSpec
 from tournaments.protocol.flow import FlowSpec
 from tournaments.protocol.plans import MAX_SUBTASKS, topics_of
 from tournaments.reports import sentences
+from tournaments.work_kinds import WORK_KINDS
 
-# Assumed tokens (read besides the task, written) for each kind of work, with solutions of 700.
-_TOKENS = {
-    "submit": (250, 700),
-    "revise": (2100, 400),
-    "judge": (1900, 200),
-    "pair": (500, 200),
-    "frame": (1800, 200),
-    "review": (1800, 150),
-    "look": (800, 80),
-    "audit": (1800, 200),
-    "relate": (300, 60),
-    "combine": (3600, 900),
-    "map": (3200, 700),
-}
+# Besides the kinds of work: a ballot on a pair whose length is known, and a look at the files.
+_TOKENS = {"pair": (500, 200), "look": (800, 80)}
+_TOKENS |= {name: kind.tokens for name, kind in WORK_KINDS.items() if kind.tokens}
 # In characters: a solution with its framing and dissent, and a tool's output.
 _HANDOFF, _STEP = 6_000, 3_000
 _CHARACTERS_A_TOKEN = 4

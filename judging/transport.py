@@ -9,16 +9,16 @@ import ssl
 import threading
 import time
 from collections.abc import Mapping
-from contextvars import ContextVar
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC
 from email.utils import parsedate_to_datetime
 from functools import cache, lru_cache
 from http.cookiejar import CookieJar, DefaultCookiePolicy
-from typing import Any
 
 import httpx
 
+from judging.connections import Connections
 from judging.failures import Failure
 from tournaments.protocol.replies import clip
 
@@ -29,7 +29,6 @@ CONNECT_SECONDS = 10.0
 # 498 is Groq's "no capacity" and 529 is Anthropic's "overloaded".
 _BUSY = {429, 498, 503, 529}
 _HEADER_VALUE = re.compile(r"[\t -~]*")
-_deadline: ContextVar[float] = ContextVar("deadline")
 _thread, _building = threading.local(), threading.Lock()
 
 
@@ -51,13 +50,11 @@ def send(
     """Return the reply, whatever its status. Raise `Failure` if no whole reply comes in time."""
     request = _request(method, url, headers or {}, body, timeout)
     host = request.url.netloc.decode()
-    _deadline.set(time.monotonic() + timeout)
+    client, connections = _client()
+    request.extensions["trace"] = connections.trace
     try:
-        reply = _client().send(request, stream=True)
-        try:
+        with connections.cut_after(timeout), closing(client.send(request, stream=True)) as reply:
             return Response(reply.status_code, reply.headers, _read(reply, host))
-        finally:
-            reply.close()
     except httpx.ConnectTimeout:
         raise Failure(f"Could not connect to {host}: it does not answer.") from None
     except httpx.TimeoutException:
@@ -125,13 +122,12 @@ def shorten(message: str, limit: int = MAX_MESSAGE_CHARS) -> str:
     return clip(" ".join(message.split()), limit)
 
 
-def _client() -> httpx.Client:
+def _client() -> tuple[httpx.Client, Connections]:
     """One for each thread: a shared pool polls all its idle connections on every request."""
     if not hasattr(_thread, "client"):
         with _building:
-            _thread.client = _new_client()
-    client: httpx.Client = _thread.client
-    return client
+            _thread.client, _thread.connections = _new_client(), Connections()
+    return _thread.client, _thread.connections
 
 
 @cache
@@ -188,27 +184,8 @@ def _request(
         address,
         headers=sent,
         content=body if isinstance(body, bytes | None) else json.dumps(body).encode(),
-        extensions={"timeout": limits.as_dict(), "trace": _bind_to_deadline},
+        extensions={"timeout": limits.as_dict()},
     )
-
-
-def _bind_to_deadline(event: str, info: dict[str, Any]) -> None:
-    """Make each read on a new connection wait only for the time that its caller has left.
-
-    httpx restarts its timeout at every read, so keep-alive bytes could hold a call for ever.
-    """
-    if not event.endswith(("connect_tcp.complete", "start_tls.complete")):
-        return
-    stream = info["return_value"]
-    read = stream.read
-
-    def read_in_time(max_bytes: int, timeout: float | None = None) -> Any:
-        left = _deadline.get() - time.monotonic()
-        if left <= 0:
-            raise httpx.ReadTimeout("The deadline has passed.")
-        return read(max_bytes, left)
-
-    stream.read = read_in_time
 
 
 def _read(reply: httpx.Response, host: str) -> str:

@@ -23,25 +23,7 @@ from tournaments.people.contribution import contribution
 from tournaments.protocol.replies import dump_reply
 from tournaments.scheduler.briefs import as_readers_see
 from tournaments.scheduler.stored_runs import view_of
-
-_RECEIVED = {
-    "submit": "Your solution is in. Thank you.",
-    "revise": "Your decision is in.",
-    "judge": "Your ballot is counted.",
-    "frame": "Your note is handed on.",
-    "review": "Your review is counted.",
-    "relate": "Your answer is counted.",
-    "decide": "Your decision is in. Thank you.",
-}
-_TITLES = {
-    "submit": "Write your solution",
-    "revise": "Keep, revise or back the leader",
-    "judge": "Which is better?",
-    "frame": "Your solution won. Introduce it to the next panel",
-    "review": "Can your panel build on this?",
-    "relate": "How do these two relate?",
-    "decide": "The panel could not agree. Which would you go with?",
-}
+from tournaments.work_kinds import FOR_PEOPLE
 
 
 @experts_too
@@ -64,7 +46,7 @@ def answer(request: HttpRequest, code: str, assignment_id: int) -> HttpResponse:
         reply = form.reply()
         counted = attendance.answer(person, assignment, reply, form.cleaned_data.get("revises"))
         if counted or assignment.reply == dump_reply(as_readers_see(assignment, reply)):
-            received = _draw(request, code, note=_RECEIVED[assignment.work])
+            received = _draw(request, code, note=FOR_PEOPLE[assignment.work].received)
             return trigger_client_event(received, "stored")
         return _too_late(request, access, assignment, form)
     return _draw(request, code, assignment=assignment, form=form)
@@ -155,7 +137,7 @@ def _draw(
 
 def _title(assignment: Assignment) -> str:
     choosing = assignment.brief.get("context", {}).get("choosing")
-    return "Which option is better?" if choosing else _TITLES[assignment.work]
+    return "Which option is better?" if choosing else FOR_PEOPLE[assignment.work].title
 
 
 def _blank(assignment: Assignment, person: Participant) -> forms.Form:

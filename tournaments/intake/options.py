@@ -43,6 +43,12 @@ def stand_ins(number: int) -> tuple[str, ...]:
     return tuple(f"Option {n}" for n in range(number))
 
 
+def task_in(record: Json) -> Task:
+    """As much of an export's task as `with_names` reads."""
+    given = record["task"]
+    return Task(options=given.get("options", []), option_names=given.get("option_names", []))
+
+
 def with_names(reported: Json, task: Task) -> Json:
     """A report in whose ranking each option has the `name` of its file, if it came from one."""
     if not reported.get("ranking"):

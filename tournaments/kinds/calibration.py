@@ -81,6 +81,7 @@ class Pair(Polled):
 
 class Calibration(rowwise.Rowwise):
     name, noun = "calibration", "pair"
+    unchecked = ("summary", "weights")  # They rest on all that the Ring has learned.
 
     def subject(self, cells: Json) -> Json:
         return {"a": cells["a"], "b": cells["b"]}
@@ -126,11 +127,8 @@ class Calibration(rowwise.Rowwise):
 
     in_words = paragraphs
 
-    def replay(self, record: Json, children: Mapping[str, Json]) -> Json:
-        scores = [_score(cells, said) for cells, said in rowwise.in_order(record, children)]
-        asked = {key: {"subject": self.subject(record["rows"][int(key)])} for key in children}
-        ended = len(scores) == len(record["rows"])
-        return {"report": _tally(scores), "children": asked, "ended": ended}
+    def replayed(self, record: Json, children: Mapping[str, Json]) -> Json:
+        return _tally([_score(cells, said) for cells, said in rowwise.in_order(record, children)])
 
 
 def _score(cells: Json, said: Json) -> Json:

@@ -46,6 +46,7 @@ def start_evaluation(ring: Ring | Flow, rows: Sequence[TaskRow], name: str, **op
 
 class Evaluation(rowwise.Rowwise):
     name, noun = "evaluation", "task"
+    unchecked = ("contenders.calls", "contenders.cost_usd")
 
     def score(self, row: Row, child: Run) -> Json:
         assert child.reply
@@ -71,13 +72,19 @@ class Evaluation(rowwise.Rowwise):
 
     in_words = paragraphs
 
-    def replay(self, record: Json, children: Mapping[str, Json]) -> Json:
+    def replayed(self, record: Json, children: Mapping[str, Json]) -> Json:
         scores = [
             _score(cells, said, record["children"][str(n)].get("replies", {}))
             for n, (cells, said) in enumerate(rowwise.in_order(record, children))
         ]
-        ended = len(scores) == len(record["rows"])
-        return {"report": _tally(record["report"]["ring"], scores), "ended": ended}
+        reported = _tally(record["report"]["ring"], scores)
+        # The summary quotes the numbers of calls, which are taken on trust.
+        for found, claimed in zip(
+            reported["contenders"], record["report"]["contenders"], strict=False
+        ):
+            found["calls"] = claimed["calls"]
+        scored = [score for score in scores if score["scored"]]
+        return reported | {"summary": contenders.conclusion(reported["contenders"], scored)}
 
 
 def _score(cells: Json, said: Json, replies: Json) -> Json:

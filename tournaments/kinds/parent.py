@@ -24,7 +24,7 @@ class Leading(Kind):
         """`record` has the `spec`, the `subject`, and whatever `self.record` gives."""
         raise NotImplementedError
 
-    def result_report(self, state: Any) -> Json:
+    def replayed(self, state: Any, record: Json) -> Json:
         """The part of the report that follows from the children."""
         raise NotImplementedError
 
@@ -47,10 +47,14 @@ class Leading(Kind):
     def replay(self, record: Json, children: Mapping[str, Json]) -> Json:
         state = self.play(record, children)
         # Each child has to have been asked just what the rules ask of it.
-        text, options = record["task"]["text"], record["task"].get("options")
+        task, options = record["task"], record["task"].get("options")
         asked = {
             child.key: {
-                "task": {"text": text, "context": child.context}
+                "task": {
+                    "text": task["text"],
+                    "criteria": task["criteria"],
+                    "context": child.context,
+                }
                 | ({"options": options} if child.chooses else {}),
                 "subject": child.subject,
                 "spec": child.spec | {"seed": child.seed(record["spec"]["seed"])},
@@ -58,7 +62,7 @@ class Leading(Kind):
             for child in state.children.asked
         }
         return {
-            "report": self.result_report(state),
+            "report": self.replayed(state, record),
             "children": asked,
             "ended": not state.children.wanted,
         }

@@ -20,7 +20,7 @@ class Polled(Seated):
     def report(self, run: Run, blind: bool) -> Json:
         return {} if blind else run.reply or {}
 
-    def replayed(self, state: Poll) -> Json:
+    def replayed(self, state: Poll, record: Json) -> Json:
         return {"report": _result_report(state), "ended": state.said is not None}
 
 

@@ -18,6 +18,7 @@ KINDS: dict[str, Kind] = {}
 class Kind:
     name: ClassVar[str]
     leads: ClassVar[bool] = False
+    unchecked: ClassVar[tuple[str, ...]] = ()  # places in its report that `replay` cannot give
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):
@@ -54,7 +55,9 @@ class Kind:
         return {}
 
     def replay(self, record: Json, children: Mapping[str, Json]) -> Json:
-        """The parts of a record that follow from the rest, and whether it has `ended`."""
+        """What follows from a record: its `report`, whether it has `ended`, and maybe its `view`
+        and what its `children` were asked. `children` has their replayed reports.
+        """
         raise NotImplementedError
 
 

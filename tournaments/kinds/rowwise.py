@@ -60,15 +60,37 @@ class Rowwise(Kind):
     def record(self, run: Run) -> Json:
         return {"rows": list(run.rows.values_list("cells", flat=True))}
 
+    def replayed(self, record: Json, children: Mapping[str, Json]) -> Json:
+        """The part of the report that follows from the children."""
+        raise NotImplementedError
+
+    def replay(self, record: Json, children: Mapping[str, Json]) -> Json:
+        rows = record["rows"]
+        if children.keys() != {str(number) for number in range(len(rows))}:
+            return {"report": {}, "ended": False}
+        asked = {
+            str(n): self._asked(cells, record["spec"]["seed"] + n) for n, cells in enumerate(rows)
+        }
+        replayed = {"subject": {"rows": len(rows)}, "children": asked, "ended": True}
+        return replayed | {"report": self.replayed(record, children)}
+
+    def _asked(self, cells: Json, seed: int) -> Json:
+        """What the record of a row's child has to hold."""
+        given = TaskRow(**cells)
+        task = given.as_task().as_sent()
+        if given.options:
+            task["options"] = list(given.options)
+        asked = {"task": task, "subject": self.subject(cells), "spec": {"seed": seed}}
+        return asked | {"report": {"ref": given.ref or None}}
+
 
 def scores(run: Run) -> list[Json]:
     return [score for score in run.rows.values_list("score", flat=True) if score]
 
 
 def in_order(record: Json, children: Mapping[str, Json]) -> list[tuple[Json, Json]]:
-    """Each row of an export that has been played, with its child's report."""
-    rows = enumerate(record["rows"])
-    return [(cells, children[str(n)]) for n, cells in rows if str(n) in children]
+    """Each row of an export, with its child's report."""
+    return [(cells, children[str(n)]) for n, cells in enumerate(record["rows"])]
 
 
 def check_rows(rows: Sequence[TaskRow], frozen: Frozen) -> None:

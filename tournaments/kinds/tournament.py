@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from tournaments.blindness import blindfold
-from tournaments.intake.options import with_names
-from tournaments.models import Run, Settlement
+from tournaments.intake.options import task_in, with_names
+from tournaments.models import Run, Settlement, Task
 from tournaments.notices import alerts
 from tournaments.protocol import Spec, State, play
 from tournaments.protocol.history import Match, View
@@ -53,14 +53,8 @@ class Tournament(Seated):
             view.result = None
         if blind:
             blindfold(view)
-        reported = with_names(result_report(view), run.task)
-        return {
-            "summary": view.result and _summary(view, reported),
-            "firmness": firmness(reported),
-            **reported,
-            "settlement": settlement_of(run),
-            "weights": {s.name: s.weight / 1000 for s in run.spec.seats if s.judges and not blind},
-        }
+        weights = {} if blind else _weights(run.spec)
+        return _described(view, run.task) | {"settlement": settlement_of(run), "weights": weights}
 
     def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
         yield from tournament_text.paragraphs(reported)
@@ -77,9 +71,21 @@ class Tournament(Seated):
     def record(self, run: Run) -> Json:
         return super().record(run) | {"view": dump_view(self.view(run))}
 
-    def replayed(self, state: State) -> Json:
-        parts = {"view": dump_view(state.view), "report": result_report(state.view)}
-        return parts | {"ended": bool(state.result)}
+    def replayed(self, state: State, record: Json) -> Json:
+        reported = _described(state.view, task_in(record))
+        if "weights" in record["report"]:  # The earliest records have none.
+            reported["weights"] = _weights(Spec.model_validate(record["spec"]))
+        return {"view": dump_view(state.view), "report": reported, "ended": bool(state.result)}
+
+
+def _described(view: View, task: Task) -> Json:
+    reported = with_names(result_report(view), task)
+    summary = view.result and _summary(view, reported)
+    return {"summary": summary, "firmness": firmness(reported), **reported}
+
+
+def _weights(spec: Spec) -> Json:
+    return {seat.name: seat.weight / 1000 for seat in spec.seats if seat.judges}
 
 
 def _summary(view: View, reported: Json) -> str:

@@ -26,6 +26,7 @@ from tournaments.scheduler import family
 from tournaments.scheduler.advance import change
 from tournaments.scheduler.family import acting_on
 from tournaments.scheduler.stored_runs import view_of
+from tournaments.work_kinds import FOR_PEOPLE
 
 # Someone who has just answered is still on the page, where the next ballot appears by itself.
 STILL_THERE = timedelta(minutes=2)
@@ -139,16 +140,7 @@ def _ask(expert: Expert, owed: Sequence[Assignment], headline: str, told: int) -
 def _request(work: Sequence[Assignment], briefly: bool) -> Iterator[Paragraph]:
     run, due_at = work[0].run, min(each.due_at for each in work)
     asker = f"{run.owner.signature} of the team" if run.owner else "The team"
-    what = {
-        "submit": "to answer this question",
-        "revise": "whether you would revise your answer to this question",
-        "judge": "to judge answers to this question",
-        "relate": "to compare what independent runs found on this question",
-        "frame": "to introduce your winning answer to the next panel on this question",
-        "review": "to accept or refuse another panel's work on this question",
-        "decide": "to break a tie between two answers to this question",
-    }[work[0].work]
-    yield f"{asker} “{run.team}” asks you {what}:"
+    yield f"{asker} “{run.team}” asks you {FOR_PEOPLE[work[0].work].asks}:"
     yield quote(run.task.title if briefly else clip(run.task.text.strip(), 600))
     if run.subject.get("note") and not briefly:
         yield from ("They add:", quote(clip(run.subject["note"], 600)))

@@ -12,6 +12,7 @@ from tournaments.models import Run, title_of
 from tournaments.protocol.history import Match, Missing, Move, Round, Solution, View, Vote
 from tournaments.text.markup import plain
 from tournaments.text.phrasebook import words
+from tournaments.work_kinds import WORK_KINDS
 
 _PATTERNS = {
     "split_panel": (
@@ -64,18 +65,6 @@ _FATES = {
 # At the edge of a word, so not those of 2**10.
 _STRAY_STARS = re.compile(r"(?<![\w)])\*\*(?=\S)|(?<=\S)\*\*(?![\w(])")
 _MAP_PARTS = {"agreed": "Agreed", "disputed": "Disputed", "unique": "Only one draft saw"}
-_WORK = {
-    "submit": "first draft",
-    "revise": "revision",
-    "judge": "ballot",
-    "frame": "framing",
-    "review": "review",
-    "audit": "audit",
-    "relate": "comparison",
-    "combine": "combined text",
-    "map": "map",
-    "decide": "decision",
-}
 
 
 def count(number: int, noun: str) -> str:
@@ -271,10 +260,12 @@ def move(made: Move) -> str:
 
 
 def work(kinds: Iterable[str]) -> str:
-    return " and ".join(count(number, _WORK[kind]) for kind, number in Counter(kinds).items())
+    return " and ".join(
+        count(number, WORK_KINDS[kind].noun) for kind, number in Counter(kinds).items()
+    )
 
 
 def gap(missing: Missing) -> str:
     how = "unreadable" if missing.kind == "spoiled" else "missing"
-    owed = count(missing.count, _WORK[missing.work])
+    owed = count(missing.count, WORK_KINDS[missing.work].noun)
     return f"{missing.neuron}: {owed} {how}. {words(missing.cause)}".strip()

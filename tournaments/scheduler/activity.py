@@ -9,19 +9,9 @@ from rings.db import rows, sql
 from tournaments.kinds.registry import kind_of
 from tournaments.models import Assignment, Run
 from tournaments.text.phrasebook import words
+from tournaments.work_kinds import WORK_KINDS
 
 State = Assignment.State
-_DOING = {
-    "submit": "writing",
-    "revise": "revising",
-    "judge": "judging",
-    "frame": "framing",
-    "review": "reviewing",
-    "audit": "auditing",
-    "relate": "comparing",
-    "combine": "combining",
-    "map": "mapping",
-}
 # A seat with several assignments shows the one that most needs attention.
 _URGENCY = ["waiting", "queued", "retrying", "working", "awaited", "failed"]
 
@@ -51,7 +41,7 @@ def activities(run: Run) -> list[Activity]:
         state = ("retrying" if cause else "queued") if state == State.OWED else state
         if _URGENCY.index(state) > _URGENCY.index((now := found[seat]).state):
             now.state, now.since, now.cause, now.work = state, since, cause, work
-            now.words = _DOING[work] if state == "working" else state
+            now.words = WORK_KINDS[work].doing if state == "working" else state
     for each in found.values():
         if each.seat in run.declined:
             each.state, each.words, each.since = "out", "declined", None

@@ -39,7 +39,7 @@ class Seated(Kind):
     def progress(self, run: Run, state: Any) -> Json:
         raise NotImplementedError
 
-    def replayed(self, state: Any) -> Json:
+    def replayed(self, state: Any, record: Json) -> Json:
         raise NotImplementedError
 
     def step(self, run: Run) -> Json:
@@ -65,7 +65,7 @@ class Seated(Kind):
     def replay(self, record: Json, children: Mapping[str, Json]) -> Json:
         replies = {key: load_reply(key, reply) for key, reply in record["replies"].items()}
         spec = Spec.model_validate(record["spec"])
-        return self.replayed(self.play(spec, record.get("subject", {}), replies))
+        return self.replayed(self.play(spec, record["subject"], replies), record)
 
 
 def played(run: Run, replies: Mapping[str, Reply]) -> Played:

@@ -2,30 +2,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 from tournaments.protocol.phrases import CODE, FIRST_WORDS, Phrased, fill, is_phrase
 from tournaments.protocol.replies import Json
 
-# To reword a sentence, add it here under its code. No record depends on these words.
-SENTENCES = {**FIRST_WORDS}
+# To reword, add a phrasebook. The earlier ones stay, since exported reports hold their words.
+PHRASEBOOKS = [{**FIRST_WORDS}]
 _BESIDE = "_code"
 
 
-def words(text: Phrased) -> str:
+def words(text: Phrased, book: int = -1) -> str:
     if isinstance(text, str):
         return text
-    facts = {name: worded(fact) for name, fact in text.items()}
-    return fill(SENTENCES[text[CODE]], facts)
+    facts = {name: worded(fact, book) for name, fact in text.items()}
+    return fill(PHRASEBOOKS[book][text[CODE]], facts)
 
 
-def worded(value: Any) -> Any:
+def worded(value: Any, book: int = -1) -> Any:
     """A copy of any JSON, with a string in place of each phrase."""
     if is_phrase(value):
-        return words(value)
+        return words(value, book)
     if isinstance(value, dict):
-        return {key: worded(each) for key, each in value.items()}
-    return [worded(each) for each in value] if isinstance(value, list) else value
+        return {key: worded(each, book) for key, each in value.items()}
+    return [worded(each, book) for each in value] if isinstance(value, list) else value
 
 
 def with_codes(value: Any) -> Any:
@@ -50,3 +51,17 @@ def as_coded(value: Any) -> Any:
     codes = {key: each for key, each in value.items() if key.endswith(_BESIDE) and is_phrase(each)}
     rest = {key: as_coded(each) for key, each in value.items() if key not in codes}
     return rest | {key.removesuffix(_BESIDE): each for key, each in codes.items()}
+
+
+def misworded(value: Any, path: str) -> Iterator[str]:
+    """The places in a report whose words are not those of the code beside them."""
+    if isinstance(value, list):
+        for n, each in enumerate(value):
+            yield from misworded(each, f"{path}[{n}]")
+    elif isinstance(value, dict):
+        for key, each in value.items():
+            if is_phrase(code := value.get(key + _BESIDE)):
+                if each not in (words(code, book) for book in range(len(PHRASEBOOKS))):
+                    yield f"{path}.{key}"
+            else:
+                yield from misworded(each, f"{path}.{key}")

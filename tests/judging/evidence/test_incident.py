@@ -19,7 +19,7 @@ from tests.support.panel import first_shown
 from tests.support.waiting import wait_until
 from tournaments.files.attachments import store
 from tournaments.kinds.convergence.rerun_plan import Plan
-from tournaments.reports import records
+from tournaments.reports import records, verification
 from tournaments.reports.report import markdown, report
 from tournaments.scheduler.stored_runs import view_of
 
@@ -45,7 +45,7 @@ def test_paths_through_a_30_mb_incident_yield_each_verdict(ring, panel):
         for seat, path in zip(("ann", "bob", "cy"), paths, strict=False):
             panel.on("submit", path, seats=[seat])
         run = play(ring, "What caused it?", files=files, test=Plan(str(len(paths)), alone=True))
-        assert records.verify(json.loads(json.dumps(records.export(run)))) == run.result
+        assert verification.verify(json.loads(json.dumps(records.export(run)))) == run.result
         assert "FAILED ITS CHECK" not in markdown(run)
         return report(run)
 
@@ -130,7 +130,7 @@ def test_the_auditors_objections_stand_on_the_result(ring, panel, small, owner, 
     (asked,) = panel.asked(seat="eve")
     assert asked["solution"]["findings"][0]["statement"] == SCANNING
     assert "never looked at" in client.get(f"/runs/{run}/").text
-    assert records.verify(json.loads(json.dumps(records.export(run)))) == "consensus"
+    assert verification.verify(json.loads(json.dumps(records.export(run)))) == "consensus"
 
 
 def test_a_crash_resumes_from_the_last_step(verdion, panel):

@@ -19,8 +19,9 @@ from tournaments.actions import settlements
 from tournaments.actions.deletion import delete_expired
 from tournaments.actions.runs import resume_run
 from tournaments.models import Run
-from tournaments.reports.records import export, verify
+from tournaments.reports.records import export
 from tournaments.reports.report import markdown
+from tournaments.reports.verification import verify
 
 pytestmark = pytest.mark.usefixtures("owner")
 

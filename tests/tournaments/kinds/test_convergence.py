@@ -18,7 +18,7 @@ from tournaments.actions.deletion import delete_run
 from tournaments.files.attachments import store
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.models import Attachment, Memory, Piece, Run
-from tournaments.reports import records
+from tournaments.reports import records, verification
 from tournaments.reports.report import report
 from tournaments.scheduler import queue
 
@@ -29,7 +29,7 @@ def _gate(panel):
 
 
 def verified(run):
-    return records.verify(json.loads(json.dumps(records.export(run))))
+    return verification.verify(json.loads(json.dumps(records.export(run))))
 
 
 def alone(ring, panel, *drafts, runs=None, expects="", **options):
@@ -131,8 +131,8 @@ def test_a_finding_converges_only_if_every_run_holds_it_firmly_and_none_contradi
     assert rows == {"Opposed": (2, [3]), "Faint": (1, [2]), "denied.": (1, [4])}
     record = json.loads(json.dumps(records.export(run)))
     record["report"]["divergent"][0]["contradicts"] = []
-    with pytest.raises(records.Mismatch):
-        records.verify(record)
+    with pytest.raises(verification.Mismatch):
+        verification.verify(record)
 
 
 def test_pairs_sent_to_neurons_are_bounded_and_the_rest_are_owned_up_to(ring, panel):

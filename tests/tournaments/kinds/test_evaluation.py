@@ -7,7 +7,7 @@ from tests.support.panel import first_shown
 from tests.tournaments.track_record.teaching import mislead, pairs_file
 from tournaments.kinds.evaluation import read_tasks, start_evaluation
 from tournaments.models import Outcome
-from tournaments.reports import records
+from tournaments.reports import records, verification
 from tournaments.reports.report import markdown, report
 
 # Only ann knows that task n has the answer 1,000 n. bob and cy share a mistake, dee has its own.
@@ -38,7 +38,7 @@ def test_the_ring_is_set_beside_each_neuron_and_a_majority_vote(ring, panel, sum
     assert "100% (68–100)" in markdown(run)
     assert "expected" not in str(panel.asked())
     assert not Outcome.objects.exists()
-    assert records.verify(json.loads(json.dumps(records.export(run)))) == "evaluation"
+    assert verification.verify(json.loads(json.dumps(records.export(run)))) == "evaluation"
 
 
 def test_a_ring_that_is_worse_than_its_best_neuron_is_told_so(ring, panel, sums, owner, client):

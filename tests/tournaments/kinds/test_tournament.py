@@ -11,8 +11,9 @@ from tests.support.driving import drain, make_ring, play, start
 from tests.support.panel import down
 from tests.support.server import Reply
 from tournaments.files import attachments
-from tournaments.reports.records import Mismatch, export, verify
+from tournaments.reports.records import export
 from tournaments.reports.report import markdown, report
+from tournaments.reports.verification import Mismatch, verify
 
 
 @pytest.fixture(autouse=True)

@@ -8,7 +8,7 @@ import pytest
 from tests.support.driving import drain, make_ring, play, start
 from tests.support.panel import BEST, SEATS, down, first_shown
 from tournaments.models import Run
-from tournaments.reports.records import verify
+from tournaments.reports.verification import verify
 
 pytestmark = pytest.mark.usefixtures("owner")
 

@@ -7,8 +7,9 @@ from tests.support.panel import BEST
 from tests.support.visitors import HTMX, Person, play_out, ring_with
 from tournaments.actions.runs import cancel_run, pause_run
 from tournaments.people import attendance
-from tournaments.reports.records import export, verify
+from tournaments.reports.records import export
 from tournaments.reports.report import report
+from tournaments.reports.verification import verify
 
 pytestmark = pytest.mark.usefixtures("db")
 

@@ -18,8 +18,9 @@ from tournaments.actions.deletion import delete_expired
 from tournaments.intake.follow_ups import earlier_result
 from tournaments.models import Outcome, Run
 from tournaments.protocol.rules2.tiebreak import leaders
-from tournaments.reports.records import Mismatch, export, verify
+from tournaments.reports.records import export
 from tournaments.reports.report import markdown, report
+from tournaments.reports.verification import Mismatch, verify
 
 ADA = {"email": "ada@example.com", "name": "Ada", "deadline_hours": 10}
 

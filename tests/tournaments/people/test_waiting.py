@@ -16,8 +16,9 @@ from tournaments.actions.runs import pause_run, resume_run
 from tournaments.people import attendance
 from tournaments.people.awaited import roll_call
 from tournaments.protocol.replies import Ballot, Draft, Revision
-from tournaments.reports.records import export, verify
+from tournaments.reports.records import export
 from tournaments.reports.report import report
+from tournaments.reports.verification import verify
 
 pytestmark = pytest.mark.usefixtures("owner")
 THREE = {"ada": {}, "ben": {}, "cai": {}}

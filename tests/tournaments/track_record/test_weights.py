@@ -11,7 +11,7 @@ from tournaments.actions import runs, settlements
 from tournaments.actions.deletion import delete_run
 from tournaments.actions.outcomes import mark
 from tournaments.models import Outcome, Run, Task
-from tournaments.reports import records
+from tournaments.reports import records, verification
 from tournaments.reports.report import markdown, report
 from tournaments.scheduler.stored_runs import view_of
 from tournaments.track_record.weights import weighing_of
@@ -46,10 +46,10 @@ def test_a_ring_learns_whom_to_trust_and_runs_freeze_what_they_started_with(ring
     assert "| ann   | 4 " in markdown(calibration)
 
     record = json.loads(json.dumps(records.export(calibration)))
-    assert records.verify(record) == "calibration"
+    assert verification.verify(record) == "calibration"
     record["rows"][3]["better"] = "a"
-    with pytest.raises(records.Mismatch):
-        records.verify(record)
+    with pytest.raises(verification.Mismatch):
+        verification.verify(record)
 
 
 def test_judges_are_never_told_the_label_and_people_are_not_asked(db, panel):

@@ -14,7 +14,7 @@ from tests.support.driving import drain, play, start
 from tests.support.panel import BEST, SEATS, down
 from tests.support.visitors import Caller, member, ring_with
 from tournaments.models import Run
-from tournaments.reports import records, report
+from tournaments.reports import report, verification
 
 QUESTION = {"ring": "panel", "task": "Which plan?"}
 
@@ -45,7 +45,7 @@ def test_a_task_goes_in_and_the_report_of_the_commands_comes_out(api, ada, panel
     reported = api.get(f"/runs/{run}").json()
     assert reported == json.loads(json.dumps(report.report(run)))
     assert (reported["solution"]["text"], reported["ref"]) == (BEST, "q1")
-    assert records.verify(api.get(f"/runs/{run}/export").json()) == "consensus"
+    assert verification.verify(api.get(f"/runs/{run}/export").json()) == "consensus"
     assert api.get(f"/runs/{run}/export?format=markdown").text.startswith("# Consensus")
 
 
@@ -204,7 +204,7 @@ def test_options_go_in_and_a_ranking_comes_out(api):
         (1, "Tea"),
         (2, "Coffee"),
     ]
-    assert records.verify(api.get(f"/runs/{run}/export").json()) == "consensus"
+    assert verification.verify(api.get(f"/runs/{run}/export").json()) == "consensus"
 
 
 def test_a_combined_answer_and_its_map_come_out_as_in_the_report(api, ring, panel):

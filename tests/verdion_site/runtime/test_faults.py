@@ -23,7 +23,7 @@ from tests.support.panel import BEST, SEATS, Panel, higher_text
 from tests.support.server import FakeServer, Reply
 from tests.support.waiting import wait_until
 from tests.verdion_site.runtime.stack import OWNER, Stack
-from tournaments.reports import records
+from tournaments.reports import verification
 
 AGREED = openai('{"text": "Four", "verdict": "tie"}')
 
@@ -117,7 +117,7 @@ class Scene:
         expect(heading(self.page, "Consensus")).to_be_visible(timeout=90_000)
         assert self.page.evaluate("window.neverReloaded")
         record = self.stack.ended(self.run)
-        assert records.verify(record) == "consensus"
+        assert verification.verify(record) == "consensus"
         assert (record["replies"], record["view"]) == (self.twin["replies"], self.twin["view"])
         asked = Counter(request["id"] for request in self.panel.asked())
         assert (len(asked), asked.total()) == (len(record["replies"]), record["report"]["calls"])
@@ -290,7 +290,7 @@ def test_a_provider_that_hangs_and_then_drips_is_cut_off_and_asked_again(stack, 
     server.play(hang, drip, AGREED)
     stack.commands.apply(models_at(server, "slow", timeout_seconds=2))
     record = stack.ended(stack.ask("slow"))
-    assert (records.verify(record), record["report"]["gaps"]) == ("consensus", [])
+    assert (verification.verify(record), record["report"]["gaps"]) == ("consensus", [])
     cut_off = "SELECT 1 FROM judging_call WHERE failure LIKE '%within 2 seconds%'"
     assert len(stack.query(cut_off)) >= 2
 
@@ -337,7 +337,7 @@ def test_rates_are_counted_across_processes(stack):
 def test_a_minute_of_429_ends_in_consensus_with_no_pause(stack, throttled):
     run, server = throttled
     record = stack.ended(run, 180)
-    assert (records.verify(record), record["report"]["gaps"], record["events"]) == (
+    assert (verification.verify(record), record["report"]["gaps"], record["events"]) == (
         "consensus",
         [],
         [],

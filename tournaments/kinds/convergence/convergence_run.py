@@ -36,15 +36,10 @@ class Gate(Polled):
 
 class Convergence(Leading):
     name = "convergence"
+    unchecked = ("limits",)  # They tell of who was seated.
 
     def play(self, record: Json, replies: Mapping[str, Json]) -> Test:
         return play_test(ConvergenceSpec.model_validate(record["spec"]), record["subject"], replies)
-
-    def result_report(self, state: Test) -> Json:
-        if not state.verdict:
-            return _NOTHING_YET
-        gaps = all_gaps(state.children.heard())
-        return {"verdict": state.verdict, **grid(state), "runs": state.runs, "gaps": gaps}
 
     def progress(self, run: Run, state: Test) -> Json:
         if not state.verdict:
@@ -62,18 +57,14 @@ class Convergence(Leading):
             return _NOTHING_YET | {"runs": []}
         # The run may have ended since its row was read, and a report must be of one moment.
         state = self.state(run)
-        reported = self.result_report(state) if run.result else _NOTHING_YET
         own = runs_of(run)
-        runs = [*filter(None, [run.subject.get("first")]), *map(report, own)]
-        expects = run.frozen_spec["expects"]
-        return reported | {
-            "runs": runs,
-            "summary": reported["verdict"] and convergence_text.summary(reported, expects),
-            "expects": expects or None,
-            "surprise": convergence_text.surprises(reported["verdict"], expects),
+        return _described(state, run.frozen_spec["expects"], ended=bool(run.result)) | {
+            "runs": [*filter(None, [run.subject.get("first")]), *map(report, own)],
             "limits": convergence_text.limits([*self.adopted(run).values(), *own], run),
-            "memory_contradicted": [*map(int, state.contradicted)],
         }
+
+    def replayed(self, state: Test, record: Json) -> Json:
+        return _described(state, record["spec"]["expects"], ended=bool(state.verdict))
 
     def adopted(self, run: Run) -> dict[str, Run]:
         first = run.subject.get("first")
@@ -83,7 +74,7 @@ class Convergence(Leading):
     def replay(self, record: Json, children: Mapping[str, Json]) -> Json:
         replayed = super().replay(record, children)
         if "first" in record["subject"] and "run/1" in children:
-            replayed["subject"] = {"first": children["run/1"]}
+            replayed["first"] = children["run/1"]
         return replayed
 
     def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
@@ -93,6 +84,19 @@ class Convergence(Leading):
     def in_words(self, run: Run, reported: Json) -> Iterator[str]:
         for title, lines in convergence_text.sections(reported):
             yield "\n".join([f"{title}:", *(f"  {line}" for line in lines)])
+
+
+def _described(state: Test, expects: str, ended: bool) -> Json:
+    reported = _NOTHING_YET
+    if ended:
+        gaps = all_gaps(state.children.heard())
+        reported = {"verdict": state.verdict, **grid(state), "runs": state.runs, "gaps": gaps}
+    return reported | {
+        "summary": reported["verdict"] and convergence_text.summary(reported, expects),
+        "expects": expects or None,
+        "surprise": convergence_text.surprises(reported["verdict"], expects),
+        "memory_contradicted": [*map(int, state.contradicted)],
+    }
 
 
 def runs_of(test: Run) -> list[Run]:

@@ -37,13 +37,15 @@ def summary(reported: Json, expects: str) -> str:
     rows = (*reported["convergent"], *reported["divergent"])
     if flawed := sum(any(claim["flawed"] for claim in row["runs"]) for row in rows):
         said += f" Beware: evidence for {flawed} of them failed its check."
-    surprise = f" This is a surprise: the runs were expected to {expects}."
-    return said + surprise * surprises(reported["verdict"], expects)
+    if surprises(reported["verdict"], expects):
+        said += f" This is a surprise: the runs were expected to {expects}."
+    return said
 
 
 def surprises(verdict: str | None, expects: str) -> bool:
-    telling_ = expects and verdict not in (None, "inconclusive")
-    return bool(telling_) and (verdict == "converged") != (expects == "agree")
+    if not expects or verdict in (None, "inconclusive"):
+        return False
+    return (verdict == "converged") != (expects == "agree")
 
 
 def limits(runs: Sequence[Run], test: Run) -> list[str]:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from tournaments.intake.options import with_names
+from tournaments.intake.options import task_in, with_names
 from tournaments.kinds.flows import flow_text
 from tournaments.kinds.parent import Leading
 from tournaments.kinds.polled import Polled
 from tournaments.kinds.tournament import settlement_of
-from tournaments.models import Run
+from tournaments.models import Run, Task
 from tournaments.notices import alerts
 from tournaments.protocol.flow import FlowSpec, FlowState, Ruling, Step, play_flow
 from tournaments.protocol.polls import all_gaps, play_framing, play_review
@@ -42,23 +42,10 @@ class Flow(Leading):
         rulings = {key: Ruling.model_validate(said) for key, said in record["rulings"].items()}
         return play_flow(FlowSpec.model_validate(record["spec"]), replies, rulings)
 
-    def result_report(self, state: FlowState) -> Json:
-        stopped = (step for step in state.steps if step.state == "escalated")
-        ending = next(stopped, state.steps[-1]).said if state.result else None
-        names = ("basis", "pattern", "solution", "objections", *FROM_RULES_2)
-        answer = {name: (ending or {}).get(name) for name in names}
-        return {
-            "result": state.result,
-            **answer,
-            "dissent": ending["dissent"] if ending else [],
-            "gaps": all_gaps(state.children.heard()),
-            "steps": [_step(step) for step in state.steps],
-        }
-
     def progress(self, run: Run, state: FlowState) -> Json:
         if not state.result:
             return {"stage": flow_text.stage(state.steps)}
-        said = self.result_report(state)
+        said = _result_report(state)
         if not run.parent_id and any(step.state != "done" for step in state.steps):
             alerts.escalated(run, flow_text.summary(state))
         won = said["solution"]
@@ -71,14 +58,12 @@ class Flow(Leading):
         state = self.state(run)
         # The run may have ended since its row was read, and a report must be of one moment.
         state = state if run.result else state._replace(result=None)
-        reported, codes = self.result_report(state), dict(run.children.values_list("key", "code"))
-        for shown, step in zip(reported["steps"], state.steps, strict=True):
-            shown["run"] = codes.get(step.attempt)
-        reported = with_names(reported, run.task)
-        # After a Refusal, how firm one Ring was says nothing of the whole.
-        firm = firmness(reported) if state.result != "refusal" else None
-        summary = state.result and ". ".join(filter(None, [firm, flow_text.summary(state)]))
-        return reported | {"summary": summary, "firmness": firm, "settlement": settlement_of(run)}
+        codes = dict(run.children.values_list("key", "code"))
+        return _described(state, run.task, codes) | {"settlement": settlement_of(run)}
+
+    def replayed(self, state: FlowState, record: Json) -> Json:
+        codes = {key: child["report"]["run"] for key, child in record["children"].items()}
+        return _described(state, task_in(record), codes)
 
     def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
         yield from tournament_text.paragraphs(reported)
@@ -98,6 +83,31 @@ class Flow(Leading):
             yield from (f"{each['by']} refuses: {each['reason']}" for each in step["refusals"])
             if ways := flow_text.WAYS.get(step["state"]):
                 yield f"To go on: verdion rule {run} --step {step['id']} {ways}"
+
+
+def _result_report(state: FlowState) -> Json:
+    stopped = (step for step in state.steps if step.state == "escalated")
+    ending = next(stopped, state.steps[-1]).said if state.result else None
+    names = ("basis", "pattern", "solution", "objections", *FROM_RULES_2)
+    answer = {name: (ending or {}).get(name) for name in names}
+    return {
+        "result": state.result,
+        **answer,
+        "dissent": ending["dissent"] if ending else [],
+        "gaps": all_gaps(state.children.heard()),
+        "steps": [_step(step) for step in state.steps],
+    }
+
+
+def _described(state: FlowState, task: Task, codes: Mapping[str, str]) -> Json:
+    """`codes`: of the children, by key."""
+    reported = with_names(_result_report(state), task)
+    for shown, step in zip(reported["steps"], state.steps, strict=True):
+        shown["run"] = codes.get(step.attempt)
+    # After a Refusal, how firm one Ring was says nothing of the whole.
+    firm = firmness(reported) if state.result != "refusal" else None
+    summary = state.result and ". ".join(filter(None, [firm, flow_text.summary(state)]))
+    return reported | {"summary": summary, "firmness": firm}
 
 
 def _step(step: Step) -> Json:

@@ -21,6 +21,7 @@ from tournaments.text.prose import prose
 class Tiebreak(Polled):
     name, stage = "tiebreak", "Breaking a tie"
     play = staticmethod(play_tiebreak)
+    unchecked = ("summary", "breaks")  # They tell of the person, and of another run.
 
     def view(self, run: Run) -> View:
         """A missing answer is its outcome, and no gap in one."""

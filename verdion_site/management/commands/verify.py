@@ -6,7 +6,7 @@ from django.core.management.base import CommandParser
 
 from rings.errors import BadInput
 from tournaments.protocol.convergence import Verdict
-from tournaments.reports import records
+from tournaments.reports import verification
 from verdion_site.cli import terminal
 
 MAX_BYTES = 500_000_000
@@ -23,10 +23,13 @@ class Command(terminal.VerdionCommand):
 
     def handle(self, *, file: Path, **_: Any) -> None:
         try:
-            result = records.verify(json.loads(terminal.read_file(file, MAX_BYTES)))
+            record = json.loads(terminal.read_file(file, MAX_BYTES))
+            result = verification.verify(record)
         except (ValueError, RecursionError) as error:
             raise terminal.Refused(f"{file} is not JSON: {error}") from None
-        except (BadInput, records.Mismatch) as error:
+        except (BadInput, verification.Mismatch) as error:
             raise terminal.Refused(terminal.plain(str(error))) from None
         named = f"verdict, {result}" if result in get_args(Verdict) else result.capitalize()
         self.stdout.write(f"Verified: the recorded replies lead to this {named}.")
+        places = terminal.plain(", ".join(verification.unchecked(record)))
+        self.stdout.write(f"Not checked, since replies cannot show them: {places}.")

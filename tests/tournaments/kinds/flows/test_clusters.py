@@ -9,7 +9,7 @@ from tournaments.actions.rulings import rule
 from tournaments.kinds.evaluation import read_tasks, start_evaluation
 from tournaments.protocol import plans
 from tournaments.protocol.replies import Subtask
-from tournaments.reports import records
+from tournaments.reports import records, verification
 from tournaments.reports.report import report
 
 
@@ -41,7 +41,7 @@ def test_the_winning_plan_is_carried_out_and_combined(cluster, panel):
         "Add them up",
         "Read the lease",
     ]
-    assert records.verify(json.loads(json.dumps(records.export(run)))) == "consensus"
+    assert verification.verify(json.loads(json.dumps(records.export(run)))) == "consensus"
 
 
 def test_routing_changes_when_the_track_record_does(cluster):
@@ -112,7 +112,7 @@ def test_a_flow_can_be_evaluated(cluster):
     tasks = read_tasks(b"task,expected\nOne,The verdict say 1\nTwo,Other\n")
     run = drain(start_evaluation(cluster, tasks, "tasks.csv"))
     assert report(run)["summary"] == "“cluster” answered 2 of 2 tasks, and was right in 1."
-    assert records.verify(json.loads(json.dumps(records.export(run)))) == "evaluation"
+    assert verification.verify(json.loads(json.dumps(records.export(run)))) == "evaluation"
 
 
 def test_two_steps_of_one_ring_each_give_their_reasons(db, panel):

@@ -17,7 +17,7 @@ from tournaments.actions.rulings import rule
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.protocol import handoffs
 from tournaments.protocol.phrases import CODE, FIRST_WORDS, is_phrase, join, say
-from tournaments.reports import records
+from tournaments.reports import records, verification
 from tournaments.reports.report import in_words, markdown, report
 from tournaments.scheduler import family
 from tournaments.text import phrasebook
@@ -36,8 +36,8 @@ def phrases_in(value):
 
 
 def reword(monkeypatch):
-    for code, sentence in FIRST_WORDS.items():
-        monkeypatch.setitem(phrasebook.SENTENCES, code, f"Reworded {sentence}")
+    reworded = {code: f"Reworded {sentence}" for code, sentence in FIRST_WORDS.items()}
+    monkeypatch.setattr(phrasebook, "PHRASEBOOKS", [*phrasebook.PHRASEBOOKS, reworded])
 
 
 def cluster_with_faulty_plans(panel):
@@ -113,7 +113,7 @@ def test_a_record_outlives_its_words(db, panel, owner, client, monkeypatch, scen
     for code in FIRST_WORDS:
         monkeypatch.setitem(FIRST_WORDS, code, "Changed")
     after = exported(run)
-    assert records.verify(before) == records.verify(after) == result
+    assert verification.verify(before) == verification.verify(after) == result
 
 
 def test_a_changed_code_or_fact_is_a_mismatch(db, panel):
@@ -124,6 +124,7 @@ def test_a_changed_code_or_fact_is_a_mismatch(db, panel):
         (record["report"]["steps"][1]["routed_code"]["records"][0], "right", 1),
         (record["report"]["steps"][0]["brief_code"], "more", "facts"),
         (record["report"]["steps"][0], "brief_code", None),
+        (record["report"]["steps"][0], "brief", "Other words beside the true code."),
         (record["report"]["gaps"][0]["cause_code"], "ids", ["law"]),
         (planned["task"]["context"]["brief"], CODE, "synthesis"),
         (planned["view"]["gaps"][0], "cause", "These subtasks wait for each other."),
@@ -133,11 +134,11 @@ def test_a_changed_code_or_fact_is_a_mismatch(db, panel):
     for place, key, forged in changes:
         true = dict(place)
         place[key] = forged
-        with pytest.raises(records.Mismatch):
-            records.verify(record)
+        with pytest.raises(verification.Mismatch):
+            verification.verify(record)
         place.clear()
         place.update(true)
-    assert records.verify(record) == "consensus"
+    assert verification.verify(record) == "consensus"
 
 
 def test_a_report_has_words_with_the_code_beside_them(db, panel, owner, client, monkeypatch):
@@ -196,7 +197,7 @@ def test_verdions_own_cause_of_a_gap_has_a_code(db, panel):
     pass_hours(25)
     gap = report(drain(run))["gaps"][0]
     assert (gap["cause"], gap["cause_code"]) == ("No answer by the deadline.", {CODE: "deadline"})
-    assert records.verify(exported(run)) == "consensus"
+    assert verification.verify(exported(run)) == "consensus"
 
 
 def test_plans_with_the_same_text_are_not_one_position(db, panel):

@@ -10,7 +10,7 @@ from tournaments.actions import runs
 from tournaments.actions.rulings import rule
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.protocol.phrases import CODE
-from tournaments.reports import records
+from tournaments.reports import records, verification
 from tournaments.reports.report import markdown, report
 from tournaments.scheduler import family
 
@@ -66,7 +66,7 @@ def test_a_stack_hands_the_combined_text_on_and_maps_only_its_last_step(stack, p
     )
     assert [point["statement"] for point in reported["map"]["agreed"]] == ["The verdict speak"]
     assert "The verdict speak" in markdown(run)
-    assert records.verify(exported(run)) == "consensus"
+    assert verification.verify(exported(run)) == "consensus"
 
 
 def test_an_earlier_step_that_ends_in_a_rejection_is_mapped_for_whoever_rules(stack, panel):
@@ -77,7 +77,7 @@ def test_an_earlier_step_that_ends_in_a_rejection_is_mapped_for_whoever_rules(st
         "The facts speak",
     )
     assert not panel.asked("combine")
-    assert records.verify(exported(run)) == "rejection"
+    assert verification.verify(exported(run)) == "rejection"
 
 
 def test_plans_are_neither_combined_nor_mapped(cluster, panel):
@@ -103,10 +103,10 @@ def test_the_last_ring_chooses_among_options_that_the_others_see(stack, panel, n
     context = asked(panel, "judge", "verdict")[0]["context"]
     assert ("handoffs" in context, "options" in context) == (True, False)
     record = exported(run)
-    assert records.verify(record) == "consensus"
+    assert verification.verify(record) == "consensus"
     record["task"]["options"].reverse()
-    with pytest.raises(records.Mismatch, match="options"):
-        records.verify(record)
+    with pytest.raises(verification.Mismatch, match="options"):
+        verification.verify(record)
 
 
 def test_a_person_can_choose_an_option_that_the_last_ring_could_not(stack, panel, owner, client):
@@ -114,7 +114,7 @@ def test_a_person_can_choose_an_option_that_the_last_ring_could_not(stack, panel
     rule(run := play(stack, task=OPTIONS), owner, "choose", position="B")
     assert report(drain(run))["steps"][-1]["solution"]["text"] == "Buy"
     assert "Buy" in client.get(f"/runs/{run}/").text
-    assert records.verify(exported(run)) == "rejection"
+    assert verification.verify(exported(run)) == "rejection"
 
 
 def test_runs_that_choose_different_options_contradict_with_no_call_to_the_gate(stack, panel):
@@ -126,7 +126,7 @@ def test_runs_that_choose_different_options_contradict_with_no_call_to_the_gate(
     facts, clerks = map(stack.team.called, ("facts", "clerks"))
     for other, verdict in (clerks, "contradictory"), (stack, "converged"):
         run = play(facts, task=OPTIONS, test=Plan(others=[other]))
-        assert records.verify(exported(run)) == run.result == verdict
+        assert verification.verify(exported(run)) == run.result == verdict
     assert [each["statement"] for each in report(run)["conclusions"]] == ["Wait", "Wait"]
     assert not panel.asked("relate")
 
@@ -136,7 +136,7 @@ def test_long_texts_that_begin_alike_go_to_the_gate(ring, panel):
     panel.on("relate", {"relation": "contradicts"})
     run = play(ring, test=Plan("2", alone=True))
     assert report(run)["conclusions"][0]["statement"].endswith("…")
-    assert records.verify(exported(run)) == "contradictory"
+    assert verification.verify(exported(run)) == "contradictory"
 
 
 @pytest.mark.parametrize("name", ["stack", "cluster"])
@@ -148,7 +148,7 @@ def test_a_flow_under_way_at_the_upgrade_goes_on_under_rules_1(stack, panel, mon
     assert not panel.asked("combine") + panel.asked("map")
     record = exported(run)
     assert CODE not in json.dumps(record)
-    assert records.verify(record) == "consensus"
+    assert verification.verify(record) == "consensus"
 
 
 @pytest.mark.parametrize("name", ["facts", "cluster"])
@@ -157,4 +157,4 @@ def test_a_run_of_rules_1_can_be_checked_under_rules_2(stack, panel, monkeypatch
     first = drain(under_rules_1(monkeypatch, lambda: start(stack.team.called(name))))
     record = exported(drain(runs.recheck(first, Plan("2"))))
     assert [record["children"][key]["rules"] for key in ("run/1", "run/2")] == [1, 2]
-    assert records.verify(record) == "converged"
+    assert verification.verify(record) == "converged"

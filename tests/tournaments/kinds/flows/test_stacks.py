@@ -26,7 +26,7 @@ from tournaments.actions.rulings import rule
 from tournaments.actions.share_links import share_run
 from tournaments.intake.follow_ups import earlier_result
 from tournaments.models import Outcome, Run, Task
-from tournaments.reports import records
+from tournaments.reports import records, verification
 from tournaments.reports.report import markdown, report
 
 
@@ -78,10 +78,10 @@ def test_a_refusal_goes_back_with_reasons_and_the_earlier_solution_in_the_field(
     assert "refuses: The figures" in markdown(run)
 
     record = exported(run)
-    assert records.verify(record) == "consensus"
+    assert verification.verify(record) == "consensus"
     record["children"]["2/1"]["task"]["context"]["handoffs"][0]["framing"] = "Forged"
-    with pytest.raises(records.Mismatch, match="handoffs"):
-        records.verify(record)
+    with pytest.raises(verification.Mismatch, match="handoffs"):
+        verification.verify(record)
 
 
 def test_the_earlier_solution_can_win_though_nobody_writes_it_again(stack, panel):
@@ -122,7 +122,7 @@ def test_after_two_returns_the_owner_rules_and_the_flow_goes_on_marked_as_theirs
     run = play(stack, owner=ida.user)
     assert (run.result, report(run)["solution"]) == ("refusal", None)
     assert (len(asked(panel, "submit", "facts")), asked(panel, "submit", "ideas")) == (12, [])
-    assert records.verify(exported(run)) == "refusal"
+    assert verification.verify(exported(run)) == "refusal"
     assert ida.get("/").context["needs"] == [run]
     link = share_run(run, ida.user)
     assert "The case of ideas" in ida.get(link).text
@@ -149,7 +149,7 @@ def test_after_two_returns_the_owner_rules_and_the_flow_goes_on_marked_as_theirs
     ruling = asked(panel, "submit", "ideas")[0]["context"]["handoffs"][0]["ruling"]
     assert asked(panel, "submit", "verdict")[0]["context"]["ruled"] == ["facts"]
     assert ruling == "A person passed this on over a Refusal. Fine."
-    assert records.verify(exported(run)) == "consensus"
+    assert verification.verify(exported(run)) == "consensus"
 
 
 def test_a_rejection_goes_up_to_be_reframed_once(stack, panel):
@@ -185,7 +185,7 @@ def test_a_choice_at_the_last_step_is_never_a_consensus(stack, panel, owner, cli
     )
     assert "not a Consensus" in client.get(f"/runs/{run}/").text
     assert not client.get("/").context["needs"]
-    assert records.verify(exported(run)) == "rejection"
+    assert verification.verify(exported(run)) == "rejection"
 
 
 def test_what_a_ring_inherits_is_bounded_and_a_cut_is_shown(db, panel, owner, client):

@@ -9,7 +9,7 @@ from django.db.models import Sum
 
 from tests.tournaments.scheduler.faults.simulation import FAULTS, PRICE, TOKENS, Simulation
 from tournaments.kinds.registry import kind_of
-from tournaments.reports import records
+from tournaments.reports import records, verification
 from tournaments.scheduler.stored_runs import dump_view
 
 SEEDS, AT_ONCE = int(os.environ.get("FAULT_SEEDS", 200)), 50
@@ -19,7 +19,7 @@ def check(simulation):
     runs = simulation.play()
     for run in runs:
         record = json.loads(json.dumps(records.export(run)))
-        ending = records.verify(record)
+        ending = verification.verify(record)
         if run.kind == "flow":
             # It asked for just the children that the rules ask for, and each is checked here too.
             asked = kind_of(run).state(run).children.asked

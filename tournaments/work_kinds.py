@@ -1,0 +1,104 @@
+"""Each kind of request that a neuron can get, declared once for all that speaks of it.
+
+Everything else finds its part by the kind's name: the reply in `protocol.replies.REPLY_TO`, the
+request and the method in `judging.contract`, a model's prompt in `judging/prompts`, and a person's
+form in `judging.experts.forms`. A test names any part that a kind lacks.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ForPeople:
+    asks: str  # in a letter, after "asks you"
+    title: str  # on their desk
+    received: str
+
+
+@dataclass(frozen=True)
+class WorkKind:
+    noun: str
+    doing: str
+    # Assumed tokens, read besides the task and written, with solutions of 700. None: people only.
+    tokens: tuple[int, int] | None
+    for_people: ForPeople | None = None
+
+
+WORK_KINDS = {
+    "submit": WorkKind(
+        noun="first draft",
+        doing="writing",
+        tokens=(250, 700),
+        for_people=ForPeople(
+            asks="to answer this question",
+            title="Write your solution",
+            received="Your solution is in. Thank you.",
+        ),
+    ),
+    "revise": WorkKind(
+        noun="revision",
+        doing="revising",
+        tokens=(2100, 400),
+        for_people=ForPeople(
+            asks="whether you would revise your answer to this question",
+            title="Keep, revise or back the leader",
+            received="Your decision is in.",
+        ),
+    ),
+    "judge": WorkKind(
+        noun="ballot",
+        doing="judging",
+        tokens=(1900, 200),
+        for_people=ForPeople(
+            asks="to judge answers to this question",
+            title="Which is better?",
+            received="Your ballot is counted.",
+        ),
+    ),
+    "frame": WorkKind(
+        noun="framing",
+        doing="framing",
+        tokens=(1800, 200),
+        for_people=ForPeople(
+            asks="to introduce your winning answer to the next panel on this question",
+            title="Your solution won. Introduce it to the next panel",
+            received="Your note is handed on.",
+        ),
+    ),
+    "review": WorkKind(
+        noun="review",
+        doing="reviewing",
+        tokens=(1800, 150),
+        for_people=ForPeople(
+            asks="to accept or refuse another panel's work on this question",
+            title="Can your panel build on this?",
+            received="Your review is counted.",
+        ),
+    ),
+    "relate": WorkKind(
+        noun="comparison",
+        doing="comparing",
+        tokens=(300, 60),
+        for_people=ForPeople(
+            asks="to compare what independent runs found on this question",
+            title="How do these two relate?",
+            received="Your answer is counted.",
+        ),
+    ),
+    "decide": WorkKind(
+        noun="decision",
+        doing="deciding",
+        tokens=None,
+        for_people=ForPeople(
+            asks="to break a tie between two answers to this question",
+            title="The panel could not agree. Which would you go with?",
+            received="Your decision is in. Thank you.",
+        ),
+    ),
+    "audit": WorkKind(noun="audit", doing="auditing", tokens=(1800, 200)),
+    "combine": WorkKind(noun="combined text", doing="combining", tokens=(3600, 900)),
+    "map": WorkKind(noun="map", doing="mapping", tokens=(3200, 700)),
+}
+FOR_PEOPLE = {name: kind.for_people for name, kind in WORK_KINDS.items() if kind.for_people}
