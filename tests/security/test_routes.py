@@ -21,6 +21,7 @@ from tests.tournaments.kinds.flows.scenes import flows_of
 from tournaments.actions.comments import add_comment
 from tournaments.actions.share_links import share_run
 from tournaments.files.attachments import store
+from tournaments.models import Memory
 from verdion_site.urls import socket_routes, urlpatterns
 
 SITE = {"site admin"}  # who is in no team
@@ -38,7 +39,7 @@ TABLE = {
     "home": TEAM | OUTSIDERS | GUESTS,
     **dict.fromkeys(["inbox", "live-inbox"], ACCOUNTS | GUESTS),
     **dict.fromkeys(
-        ["ask", "forecast", "switch-team", "members", "usage", "live-home", "tokens"], TEAM
+        ["ask", "forecast", "luck", "switch-team", "members", "usage", "live-home", "tokens"], TEAM
     ),
     **dict.fromkeys(
         ["neurons", "calibrate", "evaluate", "mark", "check", "approve", "upload", "memory"], TEAM
@@ -51,11 +52,13 @@ TABLE = {
     **dict.fromkeys(
         ["steer", "steer-person", "steer-awaited", "settle", "rule", "shares", "delete"], STEERERS
     ),
+    "trust": TEAM | {"guest"},
     "tiebreak": STEERERS,
     "uncomment": STEERERS,  # The comment is the run's owner's.
     **dict.fromkeys(["desk", "answer", "attend", "preview", "give-up"], SEATED),
     # The token in the address is what lets in.
-    **dict.fromkeys(["shared", "shared-match", "shared-solution", "enter", "join", "reset"], ALL),
+    **dict.fromkeys(["shared", "shared-match", "shared-solution", "shared-trust"], ALL),
+    **dict.fromkeys(["enter", "join", "reset"], ALL),
     **dict.fromkeys(
         [
             "sign-in",
@@ -101,13 +104,35 @@ for page in "changelist", "add", "change", "delete", "history":
 # No cookie opens these. Each visitor who is in a team also has a token, which opens what it says.
 BY_TOKEN = {
     **dict.fromkeys(["list_rings", "list_runs", "start_run", "upload_file"], TEAM | OUTSIDERS),
-    **dict.fromkeys(["search_memory", "approve_finding", "remove_memory"], TEAM | OUTSIDERS),
+    "search_memory": TEAM | OUTSIDERS,
     **dict.fromkeys(["read_run", "export_run", "recheck_run"], TEAM),
+    **dict.fromkeys(["approve_finding", "remove_memory"], TEAM),
     **dict.fromkeys(["pause_run", "resume_run", "cancel_run", "rule_on_run"], STEERERS),
     "settle_run": STEERERS,
     **dict.fromkeys(["api-root", "no-route"], NONE),
 }
+API_METHODS = {  # The rest take a POST.
+    "get": ("list_rings", "list_runs", "search_memory", "read_run", "export_run", "api-root"),
+    "delete": ("remove_memory",),
+}
 TABLE |= {f"api:{name}": NONE for name in BY_TOKEN}
+
+
+# The rest let the same visitors in by either method.
+ONLY_POST = {
+    *("answer", "attend", "preview", "give-up", "weigh", "upload", "forecast", "luck", "delete"),
+    *("approve", "mark", "comment", "uncomment", "steer", "steer-person", "steer-awaited"),
+    *("switch-team", "invite-member", "invite-expert", "change-members"),
+    *("sign-out", "admin:logout"),
+}
+ONLY_GET = {"admin:jsi18n"} - {"admin:jsi18n"}
+POSTERS = {}
+
+
+def allowed(name, method):
+    if name in {"get": ONLY_POST, "post": ONLY_GET}[method]:
+        return NONE
+    return POSTERS[name] if method == "post" and name in POSTERS else TABLE[name]
 
 
 def routes(patterns, namespace=""):
@@ -170,7 +195,7 @@ class World:
             "person_id": run.participants.get().pk,
             "comment_id": run.comments.get().pk,
             "assignment_id": run.assignments.filter(seat="ada").first().pk,
-            "entry": 0,
+            "entry": ring.team.memory_set.create(statement="Kept", provenance={"title": ""}).pk,
             "ring_id": ring.pk,
             "seat_id": ring.seats.last().pk,
             **{"uidb64": "MQ", "app_label": "rings", "id": asker.user.pk},
@@ -219,16 +244,15 @@ def test_each_visitor_gets_past_exactly_the_gates_in_the_table(db, panel):
     world, found = World(panel), {}
     assert world.clients.keys() == ALL
     for name in ROUTES:
-        tried = {
-            (role, how): world.lets_in(role, name, how) for role in ALL for how in ("get", "post")
-        }
-        found[name] = {role for (role, _), let_in in tried.items() if let_in}
+        for how in "get", "post":
+            found[name, how] = {role for role in ALL if world.lets_in(role, name, how)}
     for name, wanted in SOCKETS.items():
         path = world.address(name, wanted, tuple(socket_routes))
-        found[name] = {
+        found[name, "get"] = {
             role for role, client in world.clients.items() if first_message(path, client)
         }
-    assert found == TABLE
+    wrong = {tried: roles for tried, roles in found.items() if roles != allowed(*tried)}
+    assert not wrong, "\n".join(f"{k} {sorted(v)}" for k, v in wrong.items())
 
 
 def test_each_token_gets_past_exactly_the_gates_that_its_member_does(db, panel):
@@ -236,12 +260,18 @@ def test_each_token_gets_past_exactly_the_gates_that_its_member_does(db, panel):
     callers = {role: Caller(world.clients[role]) for role in TEAM | OUTSIDERS}
     for name, (role, caller) in product(BY_TOKEN, callers.items()):
         path = world.address(f"api:{name}", ROUTES[f"api:{name}"]).removeprefix("/api/v1")
+        method = next((how for how, names in API_METHODS.items() if name in names), "post")
         body = {"way": "again"} if name in ("rule_on_run", "settle_run") else ""
-        if {
-            caller.get(path).status_code,
-            caller.post(path, body).status_code,
-            caller.client.delete(f"/api/v1{path}").status_code,
-        } - {403, 404, 405}:
+        if name == "approve_finding":
+            body = {"run": world.parts["run"], "finding": 1}
+        with transaction.atomic():
+            answer = getattr(caller.client, method)(
+                f"/api/v1{path}", *([] if method == "get" else [body, "application/json"])
+            )
+            removed = not Memory.objects.exists()
+            transaction.set_rollback(True)
+        # Another team's entry is simply not there, which is bad input and no refusal.
+        if removed if name == "remove_memory" else answer.status_code not in (403, 404, 405):
             found[name].add(role)
     assert found == BY_TOKEN
 

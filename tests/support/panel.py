@@ -36,7 +36,7 @@ class Panel:
         self._scripts = {}
         self._holds = defaultdict(list)
         self.mend()
-        server.play(self._answer)
+        server.play(self.answer)
 
     def mend(self):
         for kind, script in ("submit", draft), ("judge", higher_text), ("revise", keep):
@@ -70,7 +70,7 @@ class Panel:
             "rings": {"panel": {"seats": SEATS, **rules}},
         }
 
-    def _answer(self, handler):
+    def answer(self, handler):
         seat, request = handler.received.path[1:], handler.received.body
         for release in list(self._holds[request["kind"]]):
             while not (release.wait(0.05) or self.server.closing.is_set()):

@@ -51,7 +51,7 @@ def ring_with(panel, people, programs=True, **rules):
     document["neurons"] |= {n: {"kind": "human", "email": f"{n}@example.com"} for n in people}
     ring = document["rings"]["panel"]
     seats = [{"neuron": name, **seat} for name, seat in people.items()]
-    ring["seats"] = [*ring["seats"] * programs, *seats]
+    ring["seats"] = [*ring["seats"], *seats] if programs else seats
     return make_ring(document)
 
 

@@ -43,7 +43,7 @@ def start_run(
     first: Run | None = None,
     **options: Any,
 ) -> Run:
-    """With a `test`, it is a convergence test. The options are those of `starting.start`."""
+    """With a `test`, it is a convergence test. The options are those of `new_runs.start`."""
     if test is not None and not test and test.expects:
         raise BadInput("An expectation belongs to a convergence test. Say how many runs to make.")
     frozen = freeze_test(ring, test, guests, bool(first)) if test else freeze(ring, guests)

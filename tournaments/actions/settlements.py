@@ -1,4 +1,4 @@
-"""The ways forward from a Rejection. The fourth, asking a person, is in `tiebreak`."""
+"""The ways forward from a Rejection. The fourth, asking a person, is in `tiebreaks`."""
 
 from __future__ import annotations
 

@@ -54,7 +54,7 @@ def _day(text: str, formats: tuple[str, ...]) -> str | None:
     return None
 
 
-def _moment(cell: str, *formats: str) -> object:
+def _moment(cell: str, *formats: str) -> str | None:
     if iso := _ISO.fullmatch(cell):  # The usual case, and several times as quick.
         return _day(iso[1], _PLAIN) and f"{iso[1]} {iso[2]}"
     found = _MOMENT.fullmatch(cell) if len(cell) < 50 else None

@@ -17,7 +17,7 @@ from tournaments.text.phrasebook import as_coded, with_codes
 
 def report(run: Run, blind: bool = False) -> Json:
     """`blind`: for a reader who may have a seat, before the run has ended."""
-    return outline(run, blind) | with_codes(kind_of(run).report(run, blind))
+    return {**outline(run, blind), **with_codes(kind_of(run).report(run, blind))}
 
 
 def outline(run: Run, blind: bool) -> Json:

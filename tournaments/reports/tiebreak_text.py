@@ -1,4 +1,4 @@
-"""A request to break a tie, as `requests.report` gives it, in plain words."""
+"""A request to break a tie, as `tiebreak_requests.report` gives it, in plain words."""
 
 from __future__ import annotations
 

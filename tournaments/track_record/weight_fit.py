@@ -45,12 +45,13 @@ def fit(judges: Sequence[Judge], pairs: Sequence[Votes]) -> list[int] | None:
     weights = np.array([judge.configured for judge in judges], float)
     votes = np.array([[pair.get(id_ or "", 0) for id_ in ids] for pair in pairs], float)
     heard = np.array([each.total() for each in cast])
-    merit = _regress(votes, weights / np.linalg.norm(weights)) * (heard > 0)
+    merit = np.where(heard > 0, _regress(votes, weights / np.linalg.norm(weights)), 0)
     if not merit.any():
         return None
     least = _LEAST_WORTH_ASKING * merit[heard > 0].mean()
     needed = np.array([judge.needed and judge.configured > 0 for judge in judges])
-    merit = np.where(merit < least, least * needed, merit) * (heard > 0)
+    merit = np.where(merit < least, least * needed, merit)
+    merit[heard == 0] = 0
     fitted = merit / merit.sum() * weights[heard > 0].sum()
     fixed = np.array([judge.fixed for judge in judges])
     # The others keep their proportion to a fixed judge, or they would outvote a better one.

@@ -7,6 +7,7 @@ import threading
 from importlib.metadata import EntryPoint
 
 import pytest
+from django.db import connections
 
 from judging.contract import Ballot, Draft, Program, Unsuitable
 from judging.starter_ring import EXAMPLE
@@ -14,6 +15,8 @@ from rings.config.programs import installed_programs
 from rings.errors import BadInput
 from tests.support.driving import make_ring, play, start
 from tests.support.panel import SEATS
+from tests.support.visitors import Caller, member
+from tournaments.actions.settlements import rerun
 from tournaments.reports.report import report
 from verdion_site.runtime.first_use import STARTER
 
@@ -80,6 +83,11 @@ class Sleeper(Program):
         threading.Event().wait(5)
 
 
+class Ponderer(Program):
+    def check(self, task):
+        threading.Event().wait(5)
+
+
 class Mumbler(Program):
     def submit(self, request):
         return "Just a string"
@@ -121,3 +129,21 @@ def test_a_python_program_can_turn_a_task_away(seat):
 def test_a_broken_python_program_pauses_the_run_with_its_cause(seat, program, cause):
     run = play(seat(program))
     assert run.pause == "failure" and cause in run.cause
+
+
+def test_a_check_that_hangs_is_given_up_on(seat, monkeypatch):
+    monkeypatch.setattr("judging.neurons.python.CHECK_SECONDS", 0.05)
+    with pytest.raises(BadInput, match=r"“mine” could not look at the task.*within 0.05 seconds"):
+        start(seat(Ponderer))
+
+
+def test_no_lock_is_held_while_a_program_checks_a_task(seat, panel, monkeypatch):
+    """Wherever a run starts from: asking, a Rejection, or an idempotent request."""
+    ring, in_transaction = seat(Measurer), []
+    asker = connections["default"]
+    monkeypatch.setattr(Measurer, "check", lambda *_: in_transaction.append(asker.in_atomic_block))
+    monkeypatch.setattr(Measurer, "judge", lambda *_: Ballot(verdict="a"))
+    panel.on("judge", {"verdict": "a"})
+    rerun(play(ring), None, "Again")
+    Caller(member("ida")).post("/runs", {"ring": "panel", "task": "Why?"}, key="once")
+    assert in_transaction == [False] * 3

@@ -75,7 +75,7 @@ def test_every_match_has_its_place_in_a_bracket(db, panel, client, size):
 def test_the_downloads_are_the_report_and_a_record_that_verifies(ring, client):
     run = play(ring)
     assert verify(json.loads(page(client, run, "export.json"))) == "consensus"
-    assert page(client, run, "export.md").startswith("# The judges chose")
+    assert page(client, run, "export.md").startswith("# Consensus. The judges chose")
 
 
 def test_pause_resume_and_cancel(ring, client):

@@ -179,7 +179,7 @@ def test_the_page_shows_habits_and_the_seat_that_adds_nothing(ring, panel, taugh
     assert [name for name, seat in seats.items() if seat.idle] == ["bob", "cy"]
     assert (seats["dee"].wins.hits, seats["dee"].wins.of, seats["ann"].say) == (28, 28, 100)
     assert (seats["ann"].flips.hits, seats["ann"].flips.of) == (0, 28 * 6)
-    assert seats["bob"].calls == 28 * 2
+    assert seats["bob"].calls == 28 * 4  # A draft, a revision, and a no to combining and mapping.
 
 
 def test_self_preference_and_failures_are_counted(ring, panel, owner, client):

@@ -16,7 +16,7 @@ from standardwebhooks import Webhook
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from tests.browser.steps import heading, launched
+from tests.browser.steps import consensus, launched
 from tests.judging.providers.shapes import openai
 from tests.support.mailbox import Mailbox
 from tests.support.panel import BEST, SEATS, Panel, higher_text
@@ -114,7 +114,7 @@ class Scene:
     def ends_as_its_twin(self):
         """Returns how many calls were made twice."""
         self.judging.set()
-        expect(heading(self.page, "Consensus")).to_be_visible(timeout=90_000)
+        expect(consensus(self.page)).to_be_visible(timeout=90_000)
         assert self.page.evaluate("window.neverReloaded")
         record = self.stack.ended(self.run)
         assert verification.verify(record) == "consensus"

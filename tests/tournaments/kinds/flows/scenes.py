@@ -36,7 +36,7 @@ def draft(seat, request):
 
 def refuses_first_facts(seat, request):
     stale = request["handoff"]["solution"]["text"] == "The facts say 1"
-    return {"accept": not stale, "reason": "The figures are last year's." * stale}
+    return {"accept": not stale, "reason": "The figures are last year's." if stale else ""}
 
 
 def flows_file(panel, **settings):

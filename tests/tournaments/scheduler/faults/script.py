@@ -4,6 +4,8 @@ import json
 import random
 from hashlib import blake2b
 
+from tournaments.protocol import RULES
+from tournaments.protocol.phrases import say
 from tournaments.protocol.replies import (
     Ballot,
     Draft,
@@ -18,6 +20,7 @@ from tournaments.protocol.replies import (
 from tournaments.protocol.wants import optional
 from tournaments.scheduler.assignments import played
 from tournaments.scheduler.stored_runs import replies_of
+from tournaments.text.phrasebook import worded
 
 GARBLED = "That was no JSON."
 
@@ -61,7 +64,7 @@ class Script:
         planning = "planning" in brief["context"]
         if work == "submit":
             topic = "unknown" if lot[1] < 30 else "any"
-            plan = [Subtask(id=n, task="Part", topic=topic) for n in "12"] * planning
+            plan = [Subtask(id=n, task="Part", topic=topic) for n in "12"] if planning else []
             return Draft(text=f"Plan {lot[0] % (2 if self.flow else 6)}", plan=plan)
         if work == "combine":
             return Draft(text=f"{brief['solution']['text']}, and more {lot[0]}")
@@ -75,7 +78,7 @@ class Script:
             return Review(accept=self._lot(seat, brief["handoff"]["framing"])[0] > 100)
         if work == "revise":
             if seat == self.person:
-                return Gap(gap="declined", cause="Did not ask to revise.")
+                return Gap(gap="declined", cause=say(RULES, "does_not_revise"))
             action = ("keep", "keep", "back", "revise")[lot[0] % (3 if planning else 4)]
             return Revision(action=action, text=f"Plan {lot[1]}" if action == "revise" else "")
         if lot[0] < 6 and seat != self.person:
@@ -111,8 +114,8 @@ class Script:
         }
         while (state := played(run, replies)).wanted:
             for want in state.wanted:
-                brief = want.brief()
-                brief["context"] = run.task.context | brief["context"]
+                brief = worded(want.brief())
+                brief["context"] = worded(run.task.context) | brief["context"]
                 replies[want.key] = self.reply(want.seat, want.work, brief)
         return state.view, {key: dump_reply(reply) for key, reply in replies.items()}
 

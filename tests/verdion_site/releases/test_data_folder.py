@@ -1,0 +1,105 @@
+"""What was stored with a release opens whole, and carries on.
+
+e23299e.sql is a dump of a database that that commit made with the scripted panel. Only the runs'
+codes were changed, and the deadlines moved to 2100. Never regenerate it.
+"""
+
+import re
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.support.installation import Installation
+from tests.support.visitors import HTMX, PASSWORD
+from tests.support.waiting import wait_until
+from tournaments.reports.verification import verify
+
+TOKEN = "vrd_0305cc9624744587477c8c46c02141c0b9fc2221"
+ADAS_LINK = "/enter/6a9c985b21e7d11e7634ae057c6f4ed2ebaa6300/"
+NEURONS = "http://neurons.test"
+
+
+@pytest.fixture
+def released(tmp_path, panel):
+    def as_proxy(handler):
+        handler.received.path = handler.received.path.removeprefix(NEURONS)
+        return panel.answer(handler)
+
+    with closing(Installation(tmp_path)) as verdion:
+        verdion.home.mkdir()
+        (verdion.home / "secret.key").write_text("for tests only")
+        with closing(sqlite3.connect(verdion.home / "verdion.sqlite3")) as database:
+            database.executescript(Path(__file__).with_name("e23299e.sql").read_text("utf-8"))
+        # Weights belong to a neuron's address, so that has to stay as it was.
+        panel.server.play(as_proxy)
+        verdion.env |= {"http_proxy": panel.server.url, "no_proxy": "localhost"}
+        yield verdion
+
+
+def post(browser, path, **given):
+    sent = given | {"csrfmiddlewaretoken": browser.cookies["verdion_csrf"]}
+    assert browser.post(path, data=sent, headers=HTMX).status_code < 400
+
+
+def test_a_folder_of_the_first_release_opens_and_everything_in_it_works(released, panel):
+    url = released.serve().url
+    owner, ada = (httpx.Client(base_url=url, trust_env=False, timeout=60) for _ in range(2))
+    bearer = {"authorization": f"Bearer {TOKEN}"}
+    api = httpx.Client(base_url=f"{url}/api/v1", headers=bearer, trust_env=False, timeout=60)
+
+    def ended(run):
+        wait_until(lambda: api.get(f"/runs/{run}").json()["status"] == "finished")
+        record = api.get(f"/runs/{run}/export").json()
+        return verify(record), record["rules"]
+
+    # The account, and every run's page.
+    owner.get("/sign-in/")
+    post(owner, "/sign-in/", username="owner@example.com", password=PASSWORD)
+    for (code,) in released.query("SELECT code FROM tournaments_run WHERE id < 12"):
+        assert owner.get(f"/runs/{code}/").status_code == 200
+    assert "A comment to keep." in owner.get("/runs/finished/").text
+    assert ended("finished") == ("consensus", 1)
+    assert (ended("converged"), ended("calibration")) == (("converged", 1), ("calibration", 1))
+
+    # The paused run, whose neuron can still look into its files.
+    query = {"tool": "sql", "query": "SELECT SUM(price) FROM sums"}
+    search = {"tool": "search", "query": "disk"}
+    panel.on("submit", query, search, {"text": "Plan 3"}, seats=["dee"])
+    assert api.post("/runs/paused/resume", json={}).status_code == 200
+    assert ended("paused") == ("consensus", 1)
+    summed, found = panel.asked("submit", "dee")[-1]["context"]["steps"]
+    assert summed["output"].split()[-1] == "5" and "the disk filled up" in found["output"]
+
+    # The flow that waits for a ruling.
+    assert api.post("/runs/flow/rule", json={"way": "choose", "position": "A"}).status_code == 200
+    assert ended("flow") == ("consensus", 1)
+
+    # The expert who was sent a link.
+    ada.get(ADAS_LINK)
+    post(ada, ADAS_LINK)
+
+    def ada_has_voted():
+        desk = ada.get("/runs/waiting/desk/", headers=HTMX).text
+        if form := re.search(r'hx-post="(\S+/desk/\d+/)"', desk):
+            post(ada, form[1], verdict="tie")
+        return api.get("/runs/waiting").json()["status"] == "finished"
+
+    wait_until(ada_has_voted)
+    votes = "SELECT 1 FROM tournaments_assignment WHERE seat = 'ada' AND reply LIKE '%tie%'"
+    assert ended("waiting") == ("consensus", 1) and released.query(votes)
+
+    # A new run has the weights and the memory, under today's rules.
+    asked = {"ring": "taught", "task": "Why did the disk fail?", "use_memory": True}
+    run = api.post("/runs", json=asked).json()["run"]
+    assert ended(run) == ("consensus", 2)
+    weights = api.get(f"/runs/{run}").json()["weights"]
+    assert weights == {"ann": 2.2, "bob": 0.6, "cy": 0.6, "dee": 0.6}
+    (recalled,) = panel.asked("submit")[-1]["context"]["memory"]
+    assert recalled["statement"] == "The disk filled up"
+
+    key = released.run("shell", "-v0", "-c", "print(Provider.objects.get().key())").stdout
+    assert key.strip() == "a key for tests"
+    assert "Traceback" not in released.log()
