@@ -207,6 +207,12 @@ def authorship(reported: Mapping[str, Any]) -> str:
     return f"Written by {solution['author']}. {holders} {uncombined(combining)}".strip()
 
 
+def dissent_title(reported: Mapping[str, Any]) -> str:
+    """Under "All four agree", a position that its author has left is no dissent."""
+    held = any(case["holders"] for case in reported["dissent"])
+    return "Dissent" if held else "Given up on the way"
+
+
 def uncombined(combining: Mapping[str, Any] | None) -> str:
     """Why a combined text did not go out, if one was written."""
     if not combining or combining["fate"] not in _FATES:

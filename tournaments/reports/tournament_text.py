@@ -39,8 +39,10 @@ def in_words(reported: Json) -> Iterator[str]:
         yield "\n".join(["Ranking:", *(f"  {_place(e)} ({sentences.record(e)})" for e in ranking)])
         return
     for case in reported["dissent"]:
-        title = f"{'Dissent' if solution else 'Position'} {case['position']} ({case['author']})"
-        yield f"{title}: {sentences.gist(case)}"
+        noun = "Position"
+        if solution:
+            noun = "Dissent" if case["holders"] else "Given up: position"
+        yield f"{noun} {case['position']} ({case['author']}): {sentences.gist(case)}"
 
 
 def finding(found: Json) -> Iterator[str]:
@@ -105,7 +107,7 @@ def _ranking(ranking: list[Json]) -> Iterator[str]:
 
 
 def _dissent(reported: Json) -> Iterator[str]:
-    yield "## Dissent" if reported["solution"] else "## Positions"
+    yield f"## {sentences.dissent_title(reported)}" if reported["solution"] else "## Positions"
     for case in reported["dissent"]:
         yield f"### Position {case['position']}"
         yield from _solution(case)

@@ -3,7 +3,9 @@
 import pytest
 from markdown_it import MarkdownIt
 
+from tests.support.driving import play
 from tournaments.models import title_of
+from tournaments.reports.report import in_words, markdown, report
 from tournaments.text.prose import prose
 
 
@@ -57,3 +59,11 @@ def test_an_answer_cannot_pose_as_the_report_or_load_anything(text):
 )
 def test_a_title_has_no_markdown_and_loses_nothing_else(text, title):
     assert title_of(text) == (title or text)
+
+
+def test_a_position_that_its_author_left_is_not_called_dissent(ring, panel, owner, client):
+    panel.on("revise", {"action": "back"})
+    run = play(ring)
+    assert report(run)["firmness"] == "All four agree" and report(run)["dissent"]
+    for text in in_words(run), markdown(run), client.get(f"/runs/{run}/").text:
+        assert "Given up" in text and "Dissent" not in text

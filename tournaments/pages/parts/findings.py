@@ -9,6 +9,7 @@ from tournaments.models import Task
 from tournaments.pages.parts import text_diff
 from tournaments.protocol.history import COMBINED, View
 from tournaments.reports.firmness import firmness
+from tournaments.reports.sentences import dissent_title
 from tournaments.reports.tournament_data import result_report
 
 
@@ -31,6 +32,7 @@ def findings(task: Task, view: View, chosen: str | None = None) -> dict[str, Any
         "firmness": firmness(reported),
         "cases": cases,
         "dissent": [entry for entry in cases if entry["case"].position != label],
+        "dissent_title": dissent_title(reported),
         "map": reported["map"],
         "ranking": reported["ranking"],
         "combining": reported["combining"],
