@@ -125,14 +125,15 @@ ONLY_POST = {
     *("switch-team", "invite-member", "invite-expert", "change-members"),
     *("sign-out", "admin:logout"),
 }
-ONLY_GET = {"admin:jsi18n"} - {"admin:jsi18n"}
-POSTERS = {}
+ONLY_GET = {
+    *("admin:jsi18n", "admin:password_change_done"),
+    # Records, which Admin only shows.
+    *(f"admin:{row}_change" for row in ("tournaments_run", "judging_call", "tournaments_delivery")),
+}
 
 
 def allowed(name, method):
-    if name in {"get": ONLY_POST, "post": ONLY_GET}[method]:
-        return NONE
-    return POSTERS[name] if method == "post" and name in POSTERS else TABLE[name]
+    return NONE if name in {"get": ONLY_POST, "post": ONLY_GET}[method] else TABLE[name]
 
 
 def routes(patterns, namespace=""):
@@ -251,8 +252,7 @@ def test_each_visitor_gets_past_exactly_the_gates_in_the_table(db, panel):
         found[name, "get"] = {
             role for role, client in world.clients.items() if first_message(path, client)
         }
-    wrong = {tried: roles for tried, roles in found.items() if roles != allowed(*tried)}
-    assert not wrong, "\n".join(f"{k} {sorted(v)}" for k, v in wrong.items())
+    assert found == {tried: allowed(*tried) for tried in found}
 
 
 def test_each_token_gets_past_exactly_the_gates_that_its_member_does(db, panel):
