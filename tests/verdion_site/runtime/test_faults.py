@@ -25,7 +25,7 @@ from tests.support.waiting import wait_until
 from tests.verdion_site.runtime.stack import OWNER, Stack
 from tournaments.reports import verification
 
-AGREED = openai('{"text": "Four", "verdict": "tie"}')
+AGREED = openai('{"text": "Four", "verdict": "tie", "points": []}')
 
 
 def models_at(server, name, **settings):
