@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 
@@ -15,7 +14,7 @@ from tournaments.files.task_rows import TaskRow
 from tournaments.intake.panels import freeze
 from tournaments.kinds.rowwise import check_rows
 from tournaments.models import Run
-from verdion_site.cli.run_progress import POLL_SECONDS, busy_runs
+from verdion_site.cli.run_progress import busy_runs, wait_for_change
 
 # Runs under way at once. A window keeps a run's cost the same however long the file is.
 WINDOW = 100
@@ -43,7 +42,7 @@ class Batch:
         while self._unreported or (starting and self.unstarted):
             while starting and self.unstarted and len(busy) < WINDOW:
                 busy.add(self._start_next())
-            time.sleep(POLL_SECONDS)
+            wait_for_change()
             busy = busy_runs(busy)
             while self._unreported and self._unreported[0] not in busy:
                 run = Run.objects.get(pk=self._unreported[0])

@@ -19,12 +19,22 @@ from tournaments.models import Assignment, Run
 from tournaments.reports import report, sentences
 from tournaments.scheduler import backlog
 from tournaments.scheduler.activity import activities
+from tournaments.signals import run_changed
 from verdion_site.cli import terminal
 from verdion_site.cli.terminal import output, plain, say
 from verdion_site.runtime import embedded, worker_process
 
 POLL_SECONDS = 0.05
 _PATIENCE = 10
+_changed = threading.Event()
+run_changed.connect(lambda **_: _changed.set(), weak=False)
+
+
+def wait_for_change() -> None:
+    """Looking all the time would take a tenth of a core from a model on the same machine."""
+    time.sleep(POLL_SECONDS)
+    _changed.wait(settings.SWEEP_SECONDS)  # Another process's changes are only found by looking.
+    _changed.clear()
 
 
 def busy_runs(pks: Collection[int]) -> set[int]:
@@ -78,7 +88,7 @@ def leave(run: Run) -> NoReturn:
 
 def _show_progress(run: Run) -> None:
     reported: set[str] = set()
-    with Console(stderr=True).status("") as spinner:
+    with Console(stderr=True).status("", refresh_per_second=4) as spinner:
         while busy_runs([run.pk]):
             run.refresh_from_db()
             now = activities(run)
@@ -95,7 +105,7 @@ def _show_progress(run: Run) -> None:
                 Text(plain(f"{run.stage}, {sentences.count(run.calls, 'call')}  {at_work}"))
             )
             carry_on(run)
-            time.sleep(POLL_SECONDS)
+            wait_for_change()
     run.refresh_from_db()
 
 
