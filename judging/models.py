@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from tournaments.models import Assignment
+from tournaments.models.passages import read_whole, whole_request
 
 
 class Call(models.Model):
@@ -23,3 +24,10 @@ class Call(models.Model):
 
     def __str__(self) -> str:
         return f"{self.assignment}, attempt {self.attempt}"
+
+    @property
+    def family(self) -> int:
+        return self.assignment.family
+
+
+read_whole(Call, "request", whole_request)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import UTC, datetime
 from decimal import Decimal
 from functools import cache
 from typing import Any, TypeVar
@@ -38,6 +38,11 @@ def stored(moment: datetime) -> object:
     return connections[DEFAULT_DB_ALIAS].ops.adapt_datetimefield_value(moment)
 
 
+def moment(stored: datetime) -> datetime:
+    """SQLite gives it back without its zone."""
+    return stored if stored.tzinfo else stored.replace(tzinfo=UTC)
+
+
 def first(model: type[M], where: str, *values: Any) -> M | None:
     """Times are left to load on demand: parsing them is slow, and this path only writes them."""
     sql, names, readers = _reading(model)
@@ -52,7 +57,7 @@ def insert(model: type[models.Model], rows: Sequence[models.Model]) -> None:
     fields = [field for field in _fields(model).values() if not field.primary_key]
     columns = ", ".join(f'"{field.column}"' for field in fields)
     marks = f"({', '.join(['%s'] * len(fields))})"
-    values = [f.get_db_prep_save(getattr(row, f.attname), database) for row in rows for f in fields]
+    values = [f.get_db_prep_save(vars(row)[f.attname], database) for row in rows for f in fields]
     if values:
         many = ", ".join([marks] * len(rows))
         execute(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES {many}", *values)

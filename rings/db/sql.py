@@ -18,10 +18,14 @@ IS_HELD_BY_ATTEMPT = "state = 'working' AND attempt = {attempt:d}"
 _DUE = """state = 'owed' AND due_at <= %s AND EXISTS (
     SELECT 1 FROM tournaments_run run WHERE run.id = run_id AND status = 'running' AND driver = %s
 )"""
-NEXT_IN_LANE = f"lane = %s AND {_DUE} ORDER BY run_id, id LIMIT 1"
+NEXT_IN_LANE = f"lane = %s AND {_DUE} ORDER BY turn, id LIMIT 1"
 ANY_IN_LANE = f"SELECT 1 FROM tournaments_assignment WHERE {NEXT_IN_LANE}"
 DUE_BY_LANE = f"""SELECT lane, COUNT(*), MAX(slots) FROM tournaments_assignment WHERE {_DUE}
-    GROUP BY lane ORDER BY MIN(run_id), MIN(id)"""
+    GROUP BY lane ORDER BY MIN(turn), MIN(id)"""
+DUE_AHEAD = f"""SELECT 1 FROM tournaments_assignment
+    WHERE lane = %s AND {_DUE} AND (turn, id) < (%s, %s) LIMIT %s"""
+OTHER_DRIVERS = """SELECT DISTINCT driver FROM tournaments_run
+    WHERE status = 'running' AND driver != %s"""
 BUSY_BY_LANE = """SELECT lane, COUNT(*) FROM tournaments_assignment
     WHERE state = 'working' GROUP BY lane"""
 WAVE_IS_OPEN = """SELECT 1 FROM tournaments_assignment

@@ -16,6 +16,7 @@ from rings.errors import BadInput
 from rings.models.invitations import Expert
 from rings.models.people import Named
 from rings.security import keys
+from rings.signals import address_changed
 
 MAX_CONCURRENCY = 1000
 
@@ -98,7 +99,8 @@ class Provider(Named):
             return keys.unseal(self.sealed_key) if self.sealed_key else ""
         except InvalidToken:
             raise BadInput(
-                f"The key of “{self}” was stored under another SECRET_KEY. Enter it again."
+                f"The key of “{self}” was stored under another SECRET_KEY. Enter it again, or put "
+                "back the earlier secret.key or VERDION_SECRET_KEY."
             ) from None
 
 
@@ -161,9 +163,14 @@ class Neuron(Named):
 
     def save(self, **options: Any) -> None:
         self.email = self.email.lower() if self.kind == "human" else ""
+        before = Expert.objects.filter(
+            team=self.team_id, email__in=Neuron.objects.filter(pk=self.pk or 0).values("email")
+        ).first()
         super().save(**options)
         if self.email:
-            Expert.of(self.team_id, self.email)
+            expert = Expert.of(self.team_id, self.email)
+            if before and before != expert:
+                address_changed.send(None, old=before, new=expert, neuron_id=self.pk)
 
     def clean(self) -> None:
         faults = {

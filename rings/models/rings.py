@@ -134,6 +134,8 @@ class Seat(models.Model):
     fixed = models.BooleanField(
         default=False, help_text="Keep this weight, whatever the track record says."
     )
+    # In thousandths: a learned weight that was fixed, beside the configured one.
+    fixed_at = models.PositiveIntegerField(null=True, editable=False)
     deadline_hours = models.PositiveSmallIntegerField(
         "hours to reply",
         default=DEADLINE_HOURS,
@@ -153,3 +155,8 @@ class Seat(models.Model):
     @property
     def job(self) -> str:
         return job_of(self.submits, self.judges)
+
+    @property
+    def given_weight(self) -> int:
+        """In thousandths, before any learning."""
+        return (self.fixed and self.fixed_at) or int(self.weight * 1000)

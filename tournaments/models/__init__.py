@@ -1,5 +1,6 @@
 from tournaments.models.evidence import Attachment, Memory, Piece, TrailStep
 from tournaments.models.outside import Delivery, IdempotencyKey
+from tournaments.models.passages import Passage
 from tournaments.models.people import Comment, Event, Participant, Ruling, Settlement, Share
 from tournaments.models.runs import MAX_CRITERIA, MAX_TASK, Assignment, Round, Run, Task, title_of
 from tournaments.models.track import Outcome, Row, Showing, Weighing
@@ -17,6 +18,7 @@ __all__ = [
     "Memory",
     "Outcome",
     "Participant",
+    "Passage",
     "Piece",
     "Round",
     "Row",

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from rings.config.lineup import Member
 from rings.models import Ring, Team, User
+from tournaments.models.passages import read_whole, whole_brief
 from tournaments.protocol import RULES, Spec
 from tournaments.protocol.replies import clip
 from tournaments.text.markup import plain
@@ -112,6 +113,7 @@ class Run(models.Model):
     without = models.JSONField(default=dict, blank=True)  # seat -> why it is no longer asked
     declined = models.JSONField(default=list, blank=True)  # the seats of people who said no
     driver = models.CharField(max_length=32, blank=True)
+    bulk = models.BooleanField(default=False)  # one of a file's many, so other runs' calls go first
 
     budget_usd = models.DecimalField(max_digits=8, decimal_places=2)
     budget_calls = models.PositiveIntegerField()
@@ -123,7 +125,7 @@ class Run(models.Model):
 
     result = models.CharField(max_length=16, blank=True)  # or a convergence test's verdict
     outcome = models.JSONField(null=True, blank=True)  # the centre's last view, less its rounds
-    answer = models.TextField(blank=True)  # the Consensus as plain text, to search in
+    answer = models.TextField(blank=True)  # the Consensus or a person's choice, to search in
 
     started_at = models.DateTimeField(default=timezone.now)
     changed_at = models.DateTimeField(default=timezone.now, db_index=True)
@@ -199,6 +201,8 @@ class Assignment(models.Model):
     wave = models.CharField(max_length=120)
     lane = models.CharField(max_length=40)
     slots = models.PositiveSmallIntegerField()
+    # The lowest goes first: 0, or in bulk its run's id, so that a file's rows end in their order.
+    turn = models.BigIntegerField(default=0)
 
     state = models.CharField(max_length=10, choices=State, default=State.OWED)
     since = models.DateTimeField(default=timezone.now)
@@ -217,10 +221,13 @@ class Assignment(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "key"], name="one_reply_a_key")]
-        indexes = [models.Index(fields=["state", "lane", "run"], name="queue")]
+        indexes = [models.Index(fields=["state", "lane", "turn", "id"], name="queue_by_turn")]
 
     def __str__(self) -> str:
         return self.key
+
+
+read_whole(Assignment, "brief", whole_brief)
 
 
 class Round(models.Model):

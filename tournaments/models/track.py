@@ -23,6 +23,7 @@ class Outcome(models.Model):
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True)
     at = models.DateTimeField(default=timezone.now)
     counts = models.BooleanField(default=True)  # False once an admin has set it aside
+    routes = models.BooleanField(default=True)  # likewise, but a reset of the weights leaves it
 
     position = models.CharField(max_length=8, blank=True)  # the right one, if any was
     right = models.BooleanField(null=True, blank=True)  # whether the Consensus was
