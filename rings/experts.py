@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from rings.config import seat_checks
@@ -14,11 +15,11 @@ from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.letters import post, quote
-from rings.models import Expert, Membership, Neuron, Ring, Seat, User
+from rings.models import Expert, Neuron, Ring, Seat, Team, User
 from rings.models.rings import DEADLINE_HOURS
 from rings.security import rates
 from rings.signals import announce_access
-from rings.teams import whole_team_goes
+from rings.teams import owners_of, whole_team_goes
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,14 @@ class Invitee:
         )
 
 
+def refuse_inactive(team: Team, email: str) -> None:
+    """An expert needs no account, so a seat would let them back in."""
+    if team.members.filter(email__iexact=email, is_active=False).exists():
+        raise BadInput(f"The account of {email} is deactivated, so they can have no seat.")
+
+
 def seat_expert(ring: Ring, invitee: Invitee, by: User) -> Expert:
+    refuse_inactive(ring.team, invitee.email)
     rates.INVITATIONS.spend(by.pk)
     with writing(locks.team(ring.team_id)):
         neurons = ring.team.neuron_set.all()
@@ -62,7 +70,8 @@ def seat_expert(ring: Ring, invitee: Invitee, by: User) -> Expert:
             f"{by.signature} of the team “{ring.team}” has given you a seat on the panel “{ring}”.",
             quote(ring.purpose) if ring.purpose else None,
             f"When the team puts a question to it, you will get an e-mail asking you to {seat.job} "
-            f"within {seat.deadline_hours} hours. You can decline any question, or the seat.",
+            f"within {seat.deadline_hours} hour{pluralize(seat.deadline_hours)}. "
+            "You can decline any question, or the seat.",
             button="Open your inbox",
             expert=expert,
             path=reverse("inbox"),
@@ -87,9 +96,9 @@ def give_up_seat(seat: Seat) -> None:
     with writing(locks.team(ring.team_id)):
         Seat.objects.filter(pk=seat.pk).delete()
         fault = seat_checks.fault(ring, ring.seating())
-        for owner in ring.team.members.filter(membership__role=Membership.Role.OWNER):
+        for owner in owners_of(ring.team):
             post(
-                owner.email,
+                owner.user.email,
                 f"{seat} has left the Ring {ring}",
                 f"{seat} ({seat.neuron.email}) has given up their seat in the Ring “{ring}”.",
                 fault and f"The Ring cannot run now. {fault}",
@@ -101,11 +110,9 @@ def give_up_seat(seat: Seat) -> None:
 def remove_expert(expert: Expert) -> list[str]:
     """Returns a warning for each Ring that cannot run without them."""
     with writing(locks.team(expert.team_id)):
-        seated = Ring.objects.filter(team=expert.team, seats__neuron__email=expert.email)
-        rings = list(seated.distinct())
+        rings = seat_checks.rings_seating(expert.team_id, expert.email)
         expert.delete()
-    faults = ((ring, seat_checks.fault(ring, ring.seating())) for ring in rings)
-    return [f"The Ring “{ring}” cannot run now. {fault}" for ring, fault in faults if fault]
+    return seat_checks.left_short(rings)
 
 
 def expert_removed(instance: Expert, origin: object, **_: Any) -> None:

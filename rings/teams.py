@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
+from rings.config import seat_checks
 from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
@@ -24,7 +26,8 @@ def invite_member(by: Membership, email: str, role: str) -> Invitation:
         raise BadInput(f"{email} is already in this team.")
     rates.INVITATIONS.spend(by.user_id)
     with writing(locks.team(by.team_id)):
-        by.team.invitation_set.filter(email=email.lower()).delete()
+        for earlier in by.team.invitation_set.filter(email=email.lower()):
+            revoke_invitation(by, earlier)
         invitation = by.team.invitation_set.create(
             email=email.lower(), role=role, invited_by=by.user
         )
@@ -70,23 +73,51 @@ def set_role(by: Membership, membership: Membership, role: str) -> None:
         withdraw_offers(membership)
 
 
-def remove_member(by: Membership, membership: Membership) -> None:
-    """Anyone may leave. The rest follows from `member_removed`, whoever deletes the row."""
+def store_memberships(kept: Sequence[Membership], removed: Sequence[Membership]) -> None:
+    """A site admin's edits. They may grant any role, and the other rules hold for them too."""
+    with writing(locks.INSTALLATION):  # A person's rows are of any number of teams.
+        stored = Membership.objects.in_bulk([each.pk for each in (*kept, *removed) if each.pk])
+        touched = {each.team for each in (*kept, *stored.values())}
+        for each in removed:
+            stored[each.pk].delete()
+        for each in kept:
+            before = stored.get(each.pk)
+            # A row that is given to someone else must not take its tokens along.
+            if before and (before.team_id, before.user_id) != (each.team_id, each.user_id):
+                before.delete()
+                each = Membership(team=each.team, user=each.user, role=each.role)
+            each.save()
+            withdraw_offers(each)
+        for team in touched:
+            check_owned(team)
+
+
+def remove_member(by: Membership, membership: Membership) -> list[str]:
+    """Returns a warning for each Ring that cannot run without them.
+
+    Anyone may leave. The rest follows from `member_removed`, whoever deletes the row.
+    """
     if by != membership:
         _check_rank(by, membership.role)
     with writing(locks.team(by.team_id)):
         _keep_an_owner(membership)
+        rings = seat_checks.rings_seating(membership.team_id, membership.user.email)
         membership.delete()
+    return seat_checks.left_short(rings)
 
 
 def member_removed(instance: Membership, origin: object, **_: Any) -> None:
     if not whole_team_goes(origin):
-        team, user = instance.team, instance.user
-        Expert.objects.filter(team=team, email=user.email.lower()).delete()
-        instance.role = Role.MEMBER
-        withdraw_offers(instance)
-        Link.objects.filter(expert__team=team, copied_by=user).delete()
+        end_holdings(instance)
     announce_access(instance.team_id)
+
+
+def end_holdings(membership: Membership) -> None:
+    """Their seats, and every link and invitation that they have handed out."""
+    team, user = membership.team, membership.user
+    Expert.objects.filter(team=team, email=user.email.lower()).delete()
+    withdraw_offers(Membership(team=team, user=user, role=Role.MEMBER))
+    Link.objects.filter(expert__team=team, copied_by=user).delete()
 
 
 def withdraw_offers(membership: Membership) -> None:
@@ -118,7 +149,15 @@ def _check_rank(by: Membership, *roles: str) -> None:
             raise BadInput(f"Only an {'owner' if by.is_admin else 'admin'} can do that.")
 
 
+def owners_of(team: Team) -> QuerySet[Membership]:
+    return team.membership_set.filter(role=Role.OWNER, user__is_active=True)
+
+
+def check_owned(team: Team) -> None:
+    if not owners_of(team).exists():
+        raise BadInput(f"The team “{team}” needs an active owner. Make someone one first.")
+
+
 def _keep_an_owner(leaving: Membership) -> None:
-    owners = leaving.team.membership_set.filter(role=Role.OWNER)
-    if list(owners) == [leaving]:
+    if list(owners_of(leaving.team)) == [leaving]:
         raise BadInput("A team needs an owner. Make someone else an owner first.")

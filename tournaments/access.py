@@ -22,6 +22,7 @@ from tournaments.scheduler import family
 from tournaments.scheduler.stored_runs import view_of
 
 Right = Literal["sits", "reads_all", "steers", "rules", "owns"]
+COMMENTS_SHOWN = 20
 _SHOWN_WITH = ("task", "owner", "team")
 _REFUSALS = {
     "sits": "You have no seat in this run.",
@@ -80,6 +81,12 @@ class Access:
         return (
             self.run.comments.select_related("user") if self.reads_all else Comment.objects.none()
         )
+
+    def latest_comments(self) -> list[Comment]:
+        return [*self.comments().reverse()[:COMMENTS_SHOWN]][::-1]
+
+    def earlier_comments(self) -> int:
+        return max(0, self.comments().count() - COMMENTS_SHOWN)
 
     def veiled(self, view: View) -> bool:
         """Whether knowing who is asked for a ballot now would hint at who wrote for the match."""

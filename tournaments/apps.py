@@ -17,15 +17,16 @@ class TournamentsConfig(AppConfig):
     name = "tournaments"
 
     def ready(self) -> None:
-        from rings.signals import access_changed
+        from rings.signals import access_changed, address_changed
         from tournaments import signals
         from tournaments.actions import share_links
         from tournaments.live import changes
-        from tournaments.people import attendance
+        from tournaments.people import addresses, attendance
 
         for module in _KINDS:
             import_module(f"tournaments.kinds.{module}")
         signals.run_changed.connect(changes.announce)
         access_changed.connect(changes.announce)
+        address_changed.connect(addresses.follow)
         pre_delete.connect(attendance.expert_removed, "rings.Expert")
         pre_delete.connect(share_links.member_removed, "rings.Membership")

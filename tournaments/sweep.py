@@ -13,6 +13,7 @@ from rings.db.transactions import writing
 from tournaments.models import Assignment, Run
 from tournaments.people.attendance import pass_deadlines
 from tournaments.scheduler import drivers, queue
+from tournaments.scheduler.activity import SLOW
 from tournaments.signals import announce_work
 
 # A woken worker stays in its lane, so a few a sweep soon fill it, without flooding the broker.
@@ -23,11 +24,29 @@ def sweep(nudge: bool = True) -> None:
     overdue = Assignment.objects.filter(state=Assignment.State.WORKING, due_at__lt=timezone.now())
     if overdue.exists():
         queue.release(overdue)
+    drivers.stay_awake()
+    _free_slots()
     pass_deadlines()
     if nudge:
-        announce_work(
-            [lane for lane, room in queue.openings().items() for _ in range(min(room, _NUDGES))]
-        )
+        nudge_openings()
+
+
+def nudge_openings() -> None:
+    announce_work(
+        [lane for lane, room in queue.openings().items() for _ in range(min(room, _NUDGES))]
+    )
+
+
+def _free_slots() -> None:
+    """Those of a process that has died, and those that a paused run keeps from other runs."""
+    working = Assignment.objects.filter(state=Assignment.State.WORKING)
+    holders = set(working.values_list("run__driver", "run__pause"))
+    for driver in {driver for driver, _ in holders if not drivers.is_alive(driver)}:
+        queue.release(working.filter(run__driver=driver))
+    if any(pause == Run.Pause.ASKED for _, pause in holders):
+        slow = working.filter(run__pause=Run.Pause.ASKED, since__lt=timezone.now() - SLOW)
+        owed = Assignment.objects.filter(state=Assignment.State.OWED, run__status="running")
+        queue.release(slow.filter(lane__in=owed.values("lane")))
 
 
 def adopt_orphans() -> None:

@@ -1,4 +1,4 @@
-"""Refusals that come before any view."""
+"""Refusals that no view gives."""
 
 from collections.abc import Callable
 
@@ -6,6 +6,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
+from rings.db import disk
 from tournaments.files.contents import MAX_BYTES
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -20,9 +21,21 @@ def refuse_unfit(handle: Handler) -> Handler:
             return _refuse(request, 400, "The address holds a NUL character.")
         if _is_api(request) and length and length.isdecimal() and int(length[:20]) > most:
             return _refuse(request, 413, f"A request may have up to {most // 10**6} MB.")
-        return handle(request)
+        return _explained(request, handle(request))
 
     return checked
+
+
+def _explained(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    if response.status_code == 500 and (full := disk.fault()):
+        return _refuse(request, 503, full)
+    if _is_api(request) and response.status_code == 500:
+        return _refuse(request, 500, "Something broke. The server's log has the cause.")
+    if _is_api(request) and response.status_code == 405:
+        refusal = _refuse(request, 405, f"This route takes {response['Allow']}.")
+        refusal["Allow"] = response["Allow"]
+        return refusal
+    return response
 
 
 def _is_api(request: HttpRequest) -> bool:
@@ -32,4 +45,4 @@ def _is_api(request: HttpRequest) -> bool:
 def _refuse(request: HttpRequest, status: int, cause: str) -> HttpResponse:
     if _is_api(request):
         return JsonResponse({"detail": cause}, status=status)
-    return render(request, "400.html", {"cause": cause}, status=status)
+    return render(request, f"{status // 100}00.html", {"cause": cause}, status=status)

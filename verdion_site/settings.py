@@ -132,7 +132,8 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.01}
 CELERY_TASK_IGNORE_RESULT = True
 # Or each task would open SQLite afresh, and read its whole schema. A pool wants its own back.
 CELERY_DB_REUSE_MAX = None if POSTGRES else 10**9
-CELERY_WORKER_CONCURRENCY = 64
+# Threads start as they are needed. There have to be enough that hung calls starve no others.
+CELERY_WORKER_CONCURRENCY = 256
 # With any limit, the memory transport stalls for seconds each time that the limit is reached.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False

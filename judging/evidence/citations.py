@@ -12,7 +12,8 @@ from typing import Any, TypeVar, cast
 
 from judging.contract import ToolCall
 from judging.evidence import tools
-from judging.evidence.index import BadQuery, index_of
+from judging.evidence.index import BadQuery
+from judging.evidence.index_cache import index_of
 from rings.text import storable
 from tournaments.files import attachments
 from tournaments.files.attachments import File

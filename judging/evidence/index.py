@@ -28,7 +28,6 @@ _HARMLESS = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_RECURSIV
 # The same query has to give the same result when it is checked.
 _BARRED = {"random", "randomblob", "load_extension", "fts3_tokenizer"}
 _QUOTED = regex.compile(r"""'[^']*'|--[^\n]*|/\*.*?\*/|"([^"`]*)\"""", regex.DOTALL)
-_building = threading.Lock()
 
 
 class BadQuery(Exception):
@@ -126,17 +125,3 @@ def _compiled(pattern: str) -> regex.Pattern[str]:
     if size > 1000 or regex.search(r"\{\d{5}", pattern):
         raise ValueError("It repeats too often.")
     return regex.compile(pattern)
-
-
-def index_of(files: Sequence[File]) -> Index:
-    with _building:
-        return _index(
-            json.dumps(
-                [{name: f[name] for name in ("id", "name", "size", "tables")} for f in files]
-            )
-        )
-
-
-@lru_cache(maxsize=8)
-def _index(files: str) -> Index:
-    return Index(json.loads(files))

@@ -10,7 +10,8 @@ from typing import Any
 import regex
 
 from judging.contract import ToolCall
-from judging.evidence.index import MAX_ROWS, BadQuery, Rows, index_of
+from judging.evidence.index import MAX_ROWS, BadQuery, Rows
+from judging.evidence.index_cache import index_of
 from tournaments.files import attachments
 from tournaments.files.attachments import File
 from tournaments.protocol.handoffs import cut

@@ -12,6 +12,7 @@ from rings.errors import BadInput
 from rings.forms import Prose, refuse_faults
 from tournaments.models import Run
 from tournaments.protocol import RULES, plans
+from tournaments.protocol.answers import normalise
 from tournaments.protocol.replies import (
     MAX_NOTE,
     MAX_SOLUTION,
@@ -30,7 +31,7 @@ from tournaments.protocol.replies import (
 )
 from tournaments.text.phrasebook import words
 
-_FINDINGS = 6
+_FINDINGS, _LONGEST_BARE_NUMBER = 6, 20
 _SAME: dict[object, bool] = {True: True, "yes": True, "no": False}
 
 
@@ -79,6 +80,9 @@ class DraftForm(WorkForm):
         if run.task.answer_form == "open":
             self.fields["answer"].label = "Your conclusion in one line (optional)"
             self.fields["answer"].help_text = "What you would tell someone who reads no further."
+        elif run.task.answer_form == "number":
+            self.fields["answer"].label = "The number alone"
+            self.fields["answer"].help_text = "In digits, such as 5 or 1,200.50."
         topics = [(topic, topic) for topic in plans.topics_of(self.members)]
         rings = [("", "Any"), *((member.ring, member.ring) for member in self.members)]
         for n in range(1, plans.MAX_SUBTASKS + 1) if self.members else ():
@@ -125,7 +129,12 @@ class DraftForm(WorkForm):
         text = given["text"].strip() or given["answer"] or ("The plan:" if plan else "")
         if not text:
             raise BadInput("Write your solution first.")
-        draft = Draft(text=text, answer=given["answer"], plan=plan, findings=self._findings())
+        answer = given["answer"]
+        if self.run.task.answer_form == "number":
+            answer = answer or (text if len(text) <= _LONGEST_BARE_NUMBER else "")
+            if not (read := normalise(answer, "number")) or isinstance(read.value, str):
+                raise BadInput("This task asks for a number. Give it in digits, such as 5.")
+        draft = Draft(text=text, answer=answer, plan=plan, findings=self._findings())
         if faults := citations.faults(draft := citations.checked(self.run.task.files, draft)):
             raise BadInput(" ".join(faults))
         return draft

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from functools import partial
 
 from pydantic import BaseModel
@@ -13,6 +13,7 @@ from judging import contract
 from judging.failures import Failure, Unsuitable
 from judging.neurons.call_state import Answer, Asking
 from judging.replies.validation import validate
+from judging.watchdog import CalledOff, watched
 from rings.config.lineup import Member
 from rings.config.programs import installed_programs
 from rings.errors import BadInput
@@ -47,7 +48,8 @@ def _check(name: str, task: contract.Task) -> None:
 
 def _within(seconds: float, work: Callable[[], object]) -> object:
     """On a thread of its own, which is left behind if it hangs: nothing can interrupt it."""
-    outcome = Future[object]()
+    outcome, over = Future[object](), threading.Event()
+    outcome.add_done_callback(lambda _: over.set())
 
     def call() -> None:
         try:
@@ -58,9 +60,13 @@ def _within(seconds: float, work: Callable[[], object]) -> object:
             outcome.set_exception(error)
 
     threading.Thread(target=call, daemon=True).start()
-    if not wait([outcome], seconds).done:
-        raise Failure(f"The program gave no reply within {seconds} seconds.", permanent=True)
-    return outcome.result()
+    with watched(seconds, over.set) as watch:
+        over.wait()
+    if outcome.done():
+        return outcome.result()
+    if watch.called_off:
+        raise CalledOff
+    raise Failure(f"The program gave no reply within {seconds} seconds.", permanent=True)
 
 
 def _program(name: str) -> contract.Program:

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from django.utils.html import escape
 from django.views.decorators.http import require_POST
 
 from judging.estimates import Estimate, estimate_runs
@@ -23,6 +24,7 @@ from tournaments.intake.follow_ups import earlier_result
 from tournaments.intake.options import stand_ins, with_options
 from tournaments.intake.panels import Frozen, freeze
 from tournaments.kinds.convergence.rerun_plan import freeze_test
+from tournaments.models import Run
 from tournaments.pages.forms import BudgetForm, ConvergenceForm, guest_forms, guests_of
 from tournaments.pages.parts.option_rows import option_rows
 from tournaments.pages.parts.trust import trust_in
@@ -37,6 +39,8 @@ def forecast(request: HttpRequest) -> HttpResponse:
     form, guests = ConvergenceForm(team, given), _guests(given)
     form.is_valid()
     length = len(given.get("text", "")) + len(given.get("criteria", ""))
+    if code := given.get("like"):
+        return _going_on(request, open_run(visitor_of(request), code, "reads_all").run)
     checks = given.get("checks")
     first = open_run(visitor_of(request), checks, "reads_all").run if checks else None
     try:
@@ -88,6 +92,22 @@ def luck(request: HttpRequest) -> HttpResponse:
     offered = min(len(option_rows(team, given)), MAX_OPTIONS)
     spec = Spec.model_validate(with_options(panel, stand_ins(offered if offered > 1 else 0)))
     return render(request, "ask/_luck.html", {"trust": trust_in(spec, ring.pk)})
+
+
+def _going_on(request: HttpRequest, like: Run) -> HttpResponse:
+    """One line, for a Rejection that is run again or passed on."""
+    ring, task = like.team.askables().get(request.POST.get("ring", "")), like.task
+    if not ring:
+        return HttpResponse()
+    try:
+        frozen = freeze(ring)
+    except BadInput as fault:
+        return HttpResponse(escape(fault))
+    length = len(task.text + task.criteria) + sum(len(file["text"] or "") for file in task.files)
+    options = [*map(len, task.options)]
+    estimate = estimate_runs(frozen, length, looks=bool(task.files), options=options)
+    shown = outlook(request, like.team, frozen, estimate)
+    return render(request, "ask/_outlook.html", shown | {"like": like})
 
 
 def _guests(given: QueryDict) -> list[Invitee]:

@@ -70,5 +70,5 @@ def weigh(request: HttpRequest, team_id: int, ring_id: int) -> HttpResponse:
             chosen = [id_in(pk) for pk in given.getlist(name)]
             weights.set_aside(ring.outcome_set.filter(pk__in=chosen), counts=name == "count")
         if "reset" in given:
-            weights.set_aside(ring.outcome_set.all())
+            weights.reset(ring)
     return redirect(f"{reverse('neurons', args=[team_id])}?ring={ring.pk}")

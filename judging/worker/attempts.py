@@ -7,6 +7,7 @@ import random
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import blake2b
 
 from django.conf import settings
@@ -19,10 +20,11 @@ from judging.failures import CutOff, Failure, NotMyJob, Unreadable
 from judging.models import Call
 from judging.neurons.call_state import Asking
 from judging.worker import leases
-from rings.db import locks, rows, sql
+from rings.db import disk, locks, rows, sql
 from rings.db.transactions import DATABASE_AWAY, together, writing
 from rings.text import storable
-from tournaments.models import Assignment, TrailStep
+from tournaments.models import Assignment, Run, TrailStep
+from tournaments.models.passages import LONG, Passages
 from tournaments.protocol.phrases import say
 from tournaments.protocol.replies import MAX_NOTE, Gap, Reply, clip
 from tournaments.scheduler import journal, queue
@@ -43,6 +45,7 @@ class Attempt:
     assignment: Assignment
     outcome: Reply | TrailStep | Failure
     call: Call
+    passages: Passages
 
     @property
     def spend(self) -> Spend:
@@ -68,7 +71,8 @@ def attempt(
                     record(made)
                     return then()
             except DATABASE_AWAY as error:
-                logger.warning("Cannot record yet: %s", error, extra={"run": assignment.run.code})
+                cause = disk.fault() or error
+                logger.warning("Cannot record yet: %s", cause, extra={"run": assignment.run.code})
                 connection.close()
                 time.sleep(wait)
             except Exception as error:
@@ -84,6 +88,9 @@ def make(assignment: Assignment) -> Attempt:
     started = time.monotonic()
     outcome = _outcome(assignment, asking)
     seconds, exchange = time.monotonic() - started, asking.exchange
+    passages, sent = Passages(assignment.family), storable(exchange.request)
+    if len(sent) > LONG:
+        sent = passages.out_of_request(sent, asking.request.model_dump())
     call = Call(
         assignment_id=assignment.pk,
         attempt=assignment.attempt,
@@ -92,10 +99,10 @@ def make(assignment: Assignment) -> Attempt:
         output_tokens=exchange.output_tokens,
         cost=asking.cost,
         failure=storable(clip(str(outcome), MAX_NOTE)) if isinstance(outcome, Failure) else "",
-        request=storable(exchange.request),
+        request=sent,
         response=storable(exchange.response),
     )
-    return Attempt(assignment, outcome, call)
+    return Attempt(assignment, outcome, call, passages)
 
 
 def record(made: Attempt) -> None:
@@ -105,6 +112,7 @@ def record(made: Attempt) -> None:
     with writing(locks.family(assignment.family)):
         if not rows.select(sql.CALL_IS_UNRECORDED, assignment.pk, call.attempt):
             return
+        made.passages.store()
         rows.insert(Call, [call])
         facts = {"key": assignment.key, "attempt": call.attempt, "seconds": round(call.seconds, 3)}
         journal.note(assignment.run, "call failed" if call.failure else "call answered", **facts)
@@ -124,6 +132,7 @@ def _record_cost(made: Attempt, error: Exception) -> None:
     with writing(locks.family(assignment.family)):
         if not rows.select(sql.CALL_IS_UNRECORDED, assignment.pk, call.attempt):
             raise error  # It was the next claim that broke.
+        made.passages.store()
         rows.insert(Call, [call])
         queue.halt(assignment, error, made.spend)
 
@@ -135,7 +144,7 @@ def _request(assignment: Assignment, trail: list[TrailStep]) -> Request:
         # Only a first draft sees them: nobody compares more than two solutions.
         context.pop("earlier_positions", None)
         context.pop("refused", None)
-    context["today"] = run.started_at.date().isoformat()
+    context["today"] = _day_of(run.code)
     if fault := assignment.repair.get("fault"):
         context["repair"] = fault
     context |= trails.context(assignment, trail)
@@ -152,6 +161,11 @@ def _request(assignment: Assignment, trail: list[TrailStep]) -> Request:
             "context": context,
         }
     )
+
+
+@lru_cache(maxsize=256)
+def _day_of(run_code: str) -> str:
+    return Run.objects.values_list("started_at", flat=True).get(code=run_code).date().isoformat()
 
 
 def _outcome(assignment: Assignment, asking: Asking) -> Reply | TrailStep | Failure:

@@ -1,4 +1,4 @@
-"""Keep the leases of this process's calls alive for as long as the calls last."""
+"""Keep this process's calls leased while they last, and end those that nobody waits for."""
 
 from __future__ import annotations
 
@@ -8,16 +8,26 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import Error, close_old_connections
 from django.utils import timezone
 
+from judging import watchdog
 from tournaments.models import Assignment
 from tournaments.scheduler import queue
 
 logger = logging.getLogger(__name__)
-_held: dict[int, Assignment] = {}
+
+
+class _Hold(NamedTuple):
+    assignment: Assignment
+    began: float
+    unwanted: threading.Event
+
+
+_held: dict[int, _Hold] = {}
 _started = threading.Lock()
 
 
@@ -25,15 +35,36 @@ _started = threading.Lock()
 def holding(assignment: Assignment) -> Iterator[None]:
     if _started.acquire(blocking=False):
         threading.Thread(target=_renew_forever, name="leases", daemon=True).start()
-    _held[id(assignment)] = assignment
+        threading.Thread(target=_call_off_forever, name="call-offs", daemon=True).start()
+    hold = _held[id(assignment)] = _Hold(assignment, time.monotonic(), threading.Event())
+    before = watchdog.unwanted.set(hold.unwanted)
     try:
         yield
     finally:
+        watchdog.unwanted.reset(before)
         del _held[id(assignment)]
 
 
 def held() -> list[Assignment]:
-    return list(_held.copy().values())
+    return [hold.assignment for hold in _held.copy().values()]
+
+
+def _call_off_forever() -> None:
+    while True:
+        time.sleep(settings.SWEEP_SECONDS)
+        # A quick call ends by itself, and needs no query.
+        lasting = [hold for hold in _held.copy().values() if hold.began < time.monotonic() - 1]
+        if not lasting:
+            continue
+        try:
+            wanted = queue.still_wanted([hold.assignment for hold in lasting])
+        except Error:
+            continue
+        finally:
+            close_old_connections()
+        for hold in lasting:
+            if (hold.assignment.pk, hold.assignment.attempt) not in wanted:
+                hold.unwanted.set()
 
 
 def _renew_forever() -> None:

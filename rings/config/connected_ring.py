@@ -17,15 +17,29 @@ _BIASES = ("", "conservative", "creative", "consistency-focused")
 
 
 def seat_models(provider: Provider, models: Sequence[str], ring: Ring) -> None:
-    """A new Ring is filled up to a full panel, by seating models again with other biases."""
+    """A new Ring is filled up to a full panel, by seating models again with other biases.
+
+    A model that the Ring already seats from this address keeps its seat, and gets the new key.
+    """
     wanted = [(model, "") for model in models]
     if not ring.pk and len(models) < FULL_PANEL:
         wanted = list(zip(cycle(models), _BIASES))
     with writing(locks.team(provider.team_id)):
-        provider = _stored(provider)
         ring.save()
+        address = provider.api, provider.base_url
+        seated = {
+            neuron.model: neuron.provider
+            for neuron in (seat.neuron for seat in ring.seating())
+            if neuron.provider
+            and neuron.model in models
+            and (neuron.provider.api, neuron.provider.base_url) == address
+        }
+        for known in seated.values():
+            known.sealed_key, known.api_key_env = provider.sealed_key, ""
+            known.save()
+        provider = _stored(provider)
         taken = set(provider.team.neuron_set.values_list("name", flat=True))
-        for model, bias in wanted:
+        for model, bias in (each for each in wanted if each[0] not in seated):
             name = free_name(f"{model.rpartition('/')[2][:38]} {bias}".strip(), taken)
             taken.add(name)
             neuron = provider.team.neuron_set.create(

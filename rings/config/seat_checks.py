@@ -28,6 +28,15 @@ def fault(ring: Ring, seats: Sequence[Seat]) -> str | None:
     return None
 
 
+def rings_seating(team_id: int, email: str) -> list[Ring]:
+    return list(Ring.objects.filter(team=team_id, seats__neuron__email=email.lower()).distinct())
+
+
+def left_short(rings: Sequence[Ring]) -> list[str]:
+    faults = ((ring, fault(ring, ring.seating())) for ring in rings)
+    return [f"The Ring “{ring}” cannot run now. {why}" for ring, why in faults if why]
+
+
 def seated_twice(seats: Sequence[Seat]) -> str | None:
     for email, times in Counter(seat.neuron.email for seat in seats).items():
         if email and times > 1:

@@ -97,8 +97,10 @@ def _set_role(request: HttpRequest, me: Membership, pk: str) -> None:
 def _remove_member(request: HttpRequest, me: Membership, pk: str) -> HttpResponse | None:
     membership = _row(me.team.membership_set.all(), pk)
     leaving = membership == me
-    teams.remove_member(me, membership)
+    warnings = teams.remove_member(me, membership)
     messages.success(request, f"{membership.user} is no longer in the team.")
+    for warning in warnings:
+        messages.warning(request, warning)
     return redirect("home") if leaving else None
 
 

@@ -46,6 +46,10 @@ on("submit", "[data-once]", (form, event) => {
   setTimeout(() => (form.ariaBusy = null), 5000);
 });
 
+// A reload would send the form again, and make a second link or token.
+const secret = document.querySelector("[data-shown-once]");
+if (secret) history.replaceState(null, "", secret.dataset.shownOnce);
+
 on("click", "[data-copy]", async (button) => {
   try {
     await navigator.clipboard.writeText(button.dataset.copy);

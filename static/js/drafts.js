@@ -3,7 +3,7 @@
 import { on } from "./on.js";
 
 const PREFIX = "draft:";
-const fields = (form) => [...form.querySelectorAll("textarea, input[type=text]")];
+const fields = (form) => [...form.querySelectorAll("textarea, input:is([type=text], [type=email], [type=number])")];
 const chosen = (form) => [...form.querySelectorAll("select")];
 const ticked = (form) => [...form.querySelectorAll(":is([type=checkbox], [type=radio]):checked:not([value=''])")];
 
@@ -18,21 +18,32 @@ export function draftsUnder(start) {
 
 function restore(root) {
   for (const form of [root, ...root.querySelectorAll("form")]) {
-    const kept = form.dataset.draft && localStorage.getItem(PREFIX + form.dataset.draft);
-    for (const [name, text] of Object.entries(JSON.parse(kept ?? "{}"))) {
-      form.elements[name][text === true ? "checked" : "value"] = text;
-      if (form.elements[name].matches("textarea, [type=text]")) form.elements[name].closest("details")?.setAttribute("open", "");
+    if (!form.dataset.draft || "asServed" in form.dataset) continue;
+    const kept = JSON.parse(localStorage.getItem(PREFIX + form.dataset.draft) ?? "{}");
+    for (const [key, value] of Object.entries(kept)) {
+      const box = form.elements[key];
+      if (!(box instanceof Element)) continue;
+      if (value === true) box.checked = true;
+      else if (box.value !== value) {
+        box.value = value;
+        box.closest("details")?.setAttribute("open", "");
+        box.closest("[hidden]")?.removeAttribute("hidden");
+      }
     }
+    // Whatever is worked out from the form, such as a forecast, follows.
+    if (Object.keys(kept).length) form.dispatchEvent(new Event("input"));
   }
 }
 
 on("input", "[data-draft]", (form) => {
   const typed = fields(form).filter((box) => box.value || box.defaultValue);
-  const kept = [...typed.map((box) => [box.name, box.value]), ...ticked(form).map((box) => [box.type === "radio" ? box.id : box.name, true])];
+  const key = (box) => (form.elements[box.name] === box ? box.name : box.id);
+  const kept = [...typed.map((box) => [key(box), box.value]), ...ticked(form).map((box) => [key(box), true])];
   if (!kept.length) return forget(form.dataset.draft);
   kept.push(...chosen(form).map((list) => [list.name, list.value]));
   localStorage.setItem(PREFIX + form.dataset.draft, JSON.stringify(Object.fromEntries(kept)));
 });
 on("stored", "[data-draft]", (form) => forget(form.dataset.draft));
+for (const { dataset } of document.querySelectorAll("[data-stored]")) forget(dataset.stored);
 on("submit", "[data-sign-out]", () => draftsUnder("").forEach(([key]) => forget(key)));
 document.addEventListener("htmx:load", ({ target }) => restore(target));

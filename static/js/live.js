@@ -17,6 +17,12 @@ function morph(region, html) {
   showTimes();
 }
 
+// An edit is a new line, or the first and the number of the earlier lines to keep.
+function edited(html, edits) {
+  const lines = html.split("\n");
+  return edits.flatMap((edit) => (Array.isArray(edit) ? lines.slice(edit[0], edit[0] + edit[1]) : edit)).join("\n");
+}
+
 async function showResult() {
   const response = await fetch(location.pathname);
   if (!response.ok || response.redirected) throw new Error(response.statusText);
@@ -36,13 +42,16 @@ function connect(wait = 250) {
   if (!live()) return;
   const address = new URL(live().dataset.live, location);
   address.protocol = address.protocol.replace("http", "ws");
+  address.searchParams.set("edits", "");
   const socket = new WebSocket(address);
+  const known = {};
 
   socket.onmessage = ({ data }) => {
     const { regions, ended, step, tiebreaks = [] } = JSON.parse(data);
     notice.hidden = true;
     wait = 250;
-    for (const [id, html] of Object.entries(regions)) {
+    for (const [id, news] of Object.entries(regions)) {
+      const html = (known[id] = Array.isArray(news) ? edited(known[id], news) : news);
       const region = document.getElementById(id);
       if (region) morph(region, html);
     }
@@ -76,9 +85,13 @@ function showTimes() {
     const local = localTime.format(new Date(time.dateTime));
     if (time.textContent !== local) time.textContent = local;
   }
+  const now = Date.now() / 1000 - clockOffset;
   for (const clock of document.querySelectorAll("[data-since]")) {
-    const seconds = Date.now() / 1000 - clockOffset - Number(clock.dataset.since);
-    clock.textContent = duration(Math.max(0, Math.round(seconds)));
+    clock.textContent = duration(Math.max(0, Math.round(now - clock.dataset.since)));
+  }
+  // A call that hangs changes nothing, so no push would tell of it.
+  for (const line of document.querySelectorAll("[data-from][hidden]")) {
+    line.hidden = now < line.dataset.from;
   }
 }
 

@@ -103,3 +103,21 @@ def test_home_follows_a_run_that_a_command_drives(page, panel, verdion):
     expect(row).to_contain_text("Running")
     drafting.set()
     expect(row).to_contain_text("Consensus")
+
+
+def test_typed_text_outlives_a_reload_and_a_reload_shares_nothing_twice(page, verdion):
+    page.get_by_role("link", name="Ask", exact=True).click()
+    page.get_by_label("Task").fill("Half a thought")
+    page.reload()
+    expect(page.get_by_label("Task")).to_have_value("Half a thought")
+    page.get_by_role("radio", name="panel").check()
+    page.get_by_role("button", name="Start the run").click()
+    expect(consensus(page)).to_be_visible()
+    page.get_by_text("Share", exact=True).click()
+    page.get_by_role("button", name="Make a link").click()
+    expect(page.locator("#link")).to_be_visible()
+    page.reload()
+    expect(consensus(page)).to_be_visible()
+    assert verdion.query("SELECT COUNT(*) FROM tournaments_share") == [(1,)]
+    page.get_by_role("link", name="Ask", exact=True).click()
+    expect(page.get_by_label("Task")).to_have_value("")

@@ -121,7 +121,7 @@ TABLE |= {f"api:{name}": NONE for name in BY_TOKEN}
 # The rest let the same visitors in by either method.
 ONLY_POST = {
     *("answer", "attend", "preview", "give-up", "weigh", "upload", "forecast", "luck", "delete"),
-    *("approve", "mark", "comment", "uncomment", "steer", "steer-person", "steer-awaited"),
+    *("approve", "mark", "uncomment", "steer", "steer-person", "steer-awaited"),
     *("switch-team", "invite-member", "invite-expert", "change-members"),
     *("sign-out", "admin:logout"),
 }

@@ -1,6 +1,7 @@
 """A real HTTP server on loopback that plays back scripted replies and keeps what it was sent."""
 
 import json
+import socket
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -50,12 +51,17 @@ class FakeServer(ThreadingHTTPServer):
             return self._script.pop(0) if len(self._script) > 1 else self._script[0]
 
     def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.002,), daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=(60,), daemon=True).start()
         return self
 
     def __exit__(self, *_):
         self.closing.set()
-        self.shutdown()
+        stopping = threading.Thread(target=self.shutdown)
+        stopping.start()
+        while stopping.is_alive():  # It only looks whether to stop when someone knocks.
+            with suppress(OSError):
+                socket.create_connection(self.server_address, 1).close()
+            stopping.join(0.002)
         self.server_close()
 
 

@@ -10,9 +10,10 @@ from django.utils import timezone
 from rings.errors import BadInput
 from rings.models import Letter, Team
 from tournaments.files import attachments
-from tournaments.models import Assignment, Attachment, Run, Task
+from tournaments.models import Assignment, Attachment, Event, Run, Settlement, Task
 from tournaments.reports import tiebreak_requests
 from tournaments.scheduler import family
+from tournaments.scheduler.advance import change
 from tournaments.scheduler.family import acting_on
 from tournaments.signals import announce_change
 
@@ -32,6 +33,7 @@ def delete_run(run: Run) -> None:
         if _in_flight().filter(family=run.pk).exists():
             raise BadInput("A call is still in flight, and has yet to be charged. Try again soon.")
         announce_change(run.pk, run.team_id, timezone.now())
+        _reopen_rejection(run)
         files = [file["id"] for file in run.task.files]
         members = list(family.members(run).only("code", "task_id"))
         members += tiebreak_requests.tiebreaks_of(run)
@@ -51,6 +53,16 @@ def delete_expired() -> None:
                 still_expired = expired.filter(pk=run.pk).exclude(pk__in=busy).exists()
                 if still_expired and not tiebreak_requests.awaited(run).exists():
                     delete_run(run)
+
+
+def _reopen_rejection(following: Run) -> None:
+    """One that was carried on in this run would be left with no way forward."""
+    if settled := Settlement.objects.filter(next_run=following).first():
+        with acting_on(rejected := settled.run):
+            action = "reopened it: the next run was deleted."
+            Event.objects.create(run=rejected, action=action, detail=settled.note)
+            settled.delete()
+            change(rejected)
 
 
 def _in_flight() -> QuerySet[Assignment]:

@@ -23,7 +23,7 @@ def approve(run: Run, user: User | None, finding: int) -> Memory:
     reported = kind_of(run).report(run, False) if run.kind == "convergence" else {"convergent": []}
     if not (row := next((row for row in reported["convergent"] if row["id"] == finding), None)):
         raise BadInput("Only a convergent finding of a finished convergence test can be kept.")
-    if all(claim["flawed"] for claim in row["runs"]):
+    if not (sound := [claim for claim in row["runs"] if not claim["flawed"]]):
         raise BadInput("In every run, the evidence for this finding failed its check.")
     with acting_on(run):
         if kept := run.memories.filter(provenance__finding=finding).first():
@@ -32,11 +32,12 @@ def approve(run: Run, user: User | None, finding: int) -> Memory:
             raise BadInput(f"The memory holds up to {MAX_ENTRIES:,} entries. Remove one first.")
         Event.objects.create(run=run, user=user, action="approved finding", detail=str(finding))
         provenance: Json = {"run": run.code, "title": run.task.title, "ring": run.ring_name}
-        provenance |= {"runs": row["held_by"], "finding": finding, "citations": row["citations"]}
+        citations = [cited for claim in sound for cited in claim["citations"]]
+        provenance |= {"runs": row["held_by"], "finding": finding, "citations": citations}
         return run.memories.create(
             team=run.team,
             user=user,
-            statement=row["statement"],
+            statement=sound[0]["statement"],
             certainty=row["certainty"],
             provenance=provenance,
         )

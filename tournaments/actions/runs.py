@@ -7,12 +7,13 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
+from django.db.models import Q
 from django.utils import timezone
 
 from rings.config.lineup import Member
 from rings.errors import BadInput
 from rings.experts import Invitee
-from rings.models import Flow, Neuron, Ring, User
+from rings.models import Flow, Neuron, Ring, Team, User
 from tournaments.actions import memory
 from tournaments.files import attachments
 from tournaments.intake.new_runs import check_task, start
@@ -25,9 +26,10 @@ from tournaments.protocol.phrases import Phrased, say
 from tournaments.reports import tiebreak_requests
 from tournaments.reports.report import report
 from tournaments.scheduler import drivers, family, journal, usage
+from tournaments.scheduler.activity import SLOW
 from tournaments.scheduler.advance import advance, change, pause, still_open
 from tournaments.scheduler.family import acting_on
-from tournaments.scheduler.queue import adopt
+from tournaments.scheduler.queue import adopt, release
 
 State = Assignment.State
 
@@ -120,9 +122,17 @@ def resume_run(
         if root.pause == Run.Pause.TOO_FEW:
             causes |= {seat: why for each in members for seat, why in each.without.items()}
         left_out = {seat: causes.pop(seat, say(root.rules, "left_out")) for seat in without}
-        fresh = _fresh_settings(root, user, list(causes))
+        # A slow call may be waiting out a timeout that has since been lowered.
+        calls = Assignment.objects.filter(run__in=members)
+        slow = Q(state=State.WORKING, since__lt=timezone.now() - SLOW)
+        troubled = calls.filter(slow | Q(state=State.OWED, failures__gt=0)).exclude(
+            seat__in=without
+        )
+        seats = dict.fromkeys([*causes, *troubled.values_list("seat", flat=True)])
+        fresh = _fresh_settings(root, user, list(seats))
+        release(calls.filter(slow, seat__in=fresh))
         for each in members:
-            _try_again(each, list(causes), fresh, left_out)
+            _try_again(each, list(causes | fresh), fresh, left_out)
         # A leading run steps when a child ends, unless it was its own step that broke.
         broke = root.pause == Run.Pause.FAULT
         unpause(members, user)
@@ -133,6 +143,12 @@ def resume_run(
         run.refresh_from_db()
         if without and run.pause == Run.Pause.TOO_FEW:
             raise BadInput(f"The run cannot go on without {', '.join(without)}. {run.cause}")
+
+
+def left_lying(team: Team) -> list[Run]:
+    """The runs from the terminal that are paused, or whose command has died."""
+    unended = team.run_set.filter(parent=None, breaks=None, owner=None, ended_at=None)
+    return [run for run in unended.order_by("pk") if run.pause or not drivers.is_alive(run.driver)]
 
 
 def carry_on(run: Run) -> None:

@@ -26,13 +26,15 @@ def choose_position(
     run: Run, user: User | None, label: str, note: str = "", tiebreak: Run | None = None
 ) -> None:
     _check_open(run)
-    labels = sorted(position.label for position in view_of(run).standing())
+    view = view_of(run)
+    labels = sorted(position.label for position in view.standing())
     if label not in labels:
         raise BadInput(f"Pick one of the positions: {', '.join(labels) or 'there are none'}.")
     chosen = {"position": label, "note": checked_note(note), "tiebreak": tiebreak}
     with acting_on(run):
         _check_open(run)
         _settle(run, user, way=Settlement.Way.CHOSEN, **chosen)
+        change(run, answer=f"{view.text_of(label).answer or ''}\n{view.text_of(label).text}")
         learn(run, user, Outcome.Source.SETTLED, label)
 
 
@@ -80,6 +82,7 @@ def _hand_on(run: Run, user: User | None, ring: Ring, way: str, note: str) -> Ru
             _settle(run, user, way=way, note=note, next_run=following)
 
     options: dict[str, Any] = {"owner": user, "follows_up": run.follows_up, "prepare": settle}
+    options |= {"budget_usd": run.budget_usd, "budget_calls": run.budget_calls}
     return start_run(ring, task, guests=guests, **options)
 
 

@@ -74,10 +74,11 @@ def of_cells(name: str, rows: Rows, notes: list[str], english: bool = True) -> l
         return ((line, cells) for line, cells in filled() if line > above and cells != header)
 
     columns: list[Column] = []
-    ragged, last = 0, (0, [""])
+    ragged, widest, last = 0, len(header), (0, [""])
     for row in body():
         _, cells = last = row
         if len(cells) > len(columns):
+            widest = max(widest, len(cells))
             columns += [Column(english) for _ in cells[len(columns) : MAX_COLUMNS]]
         if len(cells) > len(header) > 0:
             ragged += any(cells[len(header) :])
@@ -89,7 +90,7 @@ def of_cells(name: str, rows: Rows, notes: list[str], english: bool = True) -> l
         notes.append(f"Line {last[0]} looks like a total. Leave it out of sums and counts.")
     if ragged:
         notes.append(f"Rows with more cells than the header, whose columns may be off: {ragged:,}.")
-    if len(columns) == MAX_COLUMNS:
+    if widest > MAX_COLUMNS:
         notes.append(f"Its table has only the first {MAX_COLUMNS} columns.")
     types, kept = {"line": "integer"}, []
     for n, column in enumerate(columns):

@@ -11,6 +11,7 @@ from rings.config.lineup import Member
 from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
+from rings.experts import refuse_inactive
 from rings.models import Expert, Ring, Seat, Team, User
 from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
 from rings.security import rates
@@ -88,6 +89,7 @@ def start(
         )
         attachments.keep_for(task)
         for seat in (seat for seat in seats.values() if seat.neuron.kind == "human"):
+            refuse_inactive(team, seat.neuron.email)
             run.participants.create(
                 seat=seat.neuron.name,
                 expert=Expert.of(team.pk, seat.neuron.email),
@@ -119,7 +121,7 @@ def spawn(parent: Run, key: str, panel: Panel, task: Task, seed: int, **fields: 
         lineup={seat: root.lineup[seat] for seat in seats},
         without={seat: why for seat, why in root.without.items() if seat in seats},
         declined=[seat for seat in root.declined if seat in seats],
-        **{name: getattr(root, name) for name in (*shared, "status", "rules")},
+        **{name: getattr(root, name) for name in (*shared, "status", "rules", "bulk")},
         **fields,
     )
     for person in root.participants.filter(seat__in=child.people) if child.people else ():

@@ -16,13 +16,13 @@ from tournaments.files.task_rows import TaskRow
 from tournaments.intake.panels import Frozen, freeze_ring
 from tournaments.kinds import rowwise
 from tournaments.kinds.polled import Polled
-from tournaments.models import Outcome, Row, Run
+from tournaments.models import Outcome, Row, Run, Weighing
 from tournaments.protocol.polls import all_gaps, play_pair
 from tournaments.protocol.replies import MAX_SOLUTION, Json
 from tournaments.reports import sentences
 from tournaments.text import markup
 from tournaments.track_record.odds import Share
-from tournaments.track_record.weights import explanation, weighing_of
+from tournaments.track_record.weights import explanation, weighing_after
 
 # These cost about as many calls as one run, so each such lot gets the Ring's budget.
 _PAIRS_A_BUDGET = 5
@@ -52,6 +52,8 @@ def _checked(row: TaskRow) -> TaskRow:
     for side, text in ("a", row.a), ("b", row.b):
         if not 0 < len(text) <= MAX_SOLUTION:
             raise BadInput(f"Line {row.line}: “{side}” must have 1 to {MAX_SOLUTION:,} characters.")
+    if row.a == row.b:
+        raise BadInput(f"Line {row.line}: “a” and “b” are the same text, so neither is better.")
     return row
 
 
@@ -106,14 +108,13 @@ class Calibration(rowwise.Rowwise):
 
     def report(self, run: Run, blind: bool) -> Json:
         reported = _tally(rowwise.scores(run) if run.ended else [])
-        if run.status == Run.Status.FINISHED and run.ring:
-            weighing = weighing_of(run.ring)
+        if weighing := weighing_left_by(run):
             weights = {name: weight / 1000 for name, weight in weighing.weights.items()}
             reported |= {"summary": explanation(weighing), "weights": weights}
         return reported
 
     def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
-        if run.status == Run.Status.FINISHED and run.ring:
+        if weighing := weighing_left_by(run):
             header = [
                 "Judge",
                 "Weight",
@@ -123,12 +124,18 @@ class Calibration(rowwise.Rowwise):
                 "No vote",
                 "Right, of its votes",
             ]
-            yield markup.table([header, *map(_line, weighing_of(run.ring).judges)])
+            yield markup.table([header, *map(_line, weighing.judges)])
 
     in_words = paragraphs
 
     def replayed(self, record: Json, children: Mapping[str, Json]) -> Json:
         return _tally([_score(cells, said) for cells, said in rowwise.in_order(record, children)])
+
+
+def weighing_left_by(run: Run) -> Weighing | None:
+    if run.status == Run.Status.FINISHED and run.ring and run.ended_at:
+        return weighing_after(run.ring, run.ended_at)
+    return None
 
 
 def _score(cells: Json, said: Json) -> Json:

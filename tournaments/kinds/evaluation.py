@@ -63,7 +63,8 @@ class Evaluation(rowwise.Rowwise):
         scored = [score for score in scores if score["scored"]]
         for contender in reported["contenders"]:
             contender |= contenders.costs(contender, scored)
-        return reported | {"summary": contenders.conclusion(reported["contenders"], scored)}
+        summary = contenders.conclusion(reported["contenders"], scored, run.rules)
+        return reported | {"summary": summary}
 
     def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
         if reported["contenders"]:
@@ -84,7 +85,8 @@ class Evaluation(rowwise.Rowwise):
         ):
             found["calls"] = claimed["calls"]
         scored = [score for score in scores if score["scored"]]
-        return reported | {"summary": contenders.conclusion(reported["contenders"], scored)}
+        rules = record["spec"].get("rules", 1)
+        return reported | {"summary": contenders.conclusion(reported["contenders"], scored, rules)}
 
 
 def _score(cells: Json, said: Json, replies: Json) -> Json:

@@ -116,4 +116,5 @@ def start_rows(
     whole = Panel(kind=kind, name=each.name, ring_id=each.ring_id, spec={})
     frozen = replace(frozen, panel=whole, parts=frozen.parts | {each.name: each})
     task = Task(text=storable(title))
-    return start(team, frozen, task, subject={"rows": len(rows)}, prepare=store, **options)
+    options |= {"subject": {"rows": len(rows)}, "bulk": True}
+    return start(team, frozen, task, prepare=store, **options)

@@ -30,9 +30,10 @@ def ask(request: HttpRequest) -> HttpResponse:
         rings, request.GET.get("ring"), earlier.ring_name if earlier else last_used.last()
     )
     example = chosen.example if chosen and "example" in request.GET else ""
-    form = AskForm(
-        team, request.POST or None, initial={"ring": chosen and chosen.key, "text": example}
-    )
+    criteria = earlier.task.criteria if earlier else ""
+    initial = {"ring": chosen and chosen.key, "text": example, "criteria": criteria}
+    form = AskForm(team, request.POST or None, initial=initial)
+    draft = f"ask/{team.pk}/{user.pk}/{code or ''}"
     guests = guest_forms(request.POST)
     offered = option_rows(team, request.POST)
     inherited = [file["id"] for file in earlier.task.files] if earlier else []
@@ -50,7 +51,9 @@ def ask(request: HttpRequest) -> HttpResponse:
                 "use_memory": given["use_memory"],
             }
             options["test"] = form.plan()
-            return redirect(start_run(given["ring"], task, owner=user, **options))
+            run = start_run(given["ring"], task, owner=user, **options)
+            request.session["stored_draft"] = draft
+            return redirect(run)
     further = ("criteria", "answer_form", "budget_usd", "budget_calls")
     shown = {
         "form": form,
@@ -67,7 +70,10 @@ def ask(request: HttpRequest) -> HttpResponse:
         "tested": any(request.POST.get(name) for name in vars(Plan())),
         "remembers": team.memory_set.exists(),
         "has_guests": any(row.is_bound for row in guests),
-        "opened": any(request.POST.get(name, "") not in ("", "open") for name in further),
+        "draft": draft,
+        "restores": not (form.is_bound or example),
+        "opened": criteria
+        or any(request.POST.get(name, "") not in ("", "open") for name in further),
     }
     return render(request, "ask/ask.html", shown)
 

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -8,15 +9,17 @@ from django_htmx.http import trigger_client_event
 
 from rings.access import visitor_of
 from rings.forms import faults_on
-from tournaments.access import open_run
+from tournaments.access import COMMENTS_SHOWN, open_run
 from tournaments.actions.comments import add_comment, delete_comment
 from tournaments.pages.forms import CommentForm
 
 
-@require_POST
 def comment(request: HttpRequest, code: str) -> HttpResponse:
     access = open_run(visitor_of(request), code, "reads_all")
     form, shown = CommentForm(request.POST), {"access": access, "run": access.run}
+    if request.method != "POST":
+        page = Paginator(access.comments(), COMMENTS_SHOWN).get_page(request.GET.get("page"))
+        return render(request, "run/comments.html", shown | {"page": page})
     if form.is_valid():
         with faults_on(form):
             add_comment(access.run, access.user, form.cleaned_data["text"])

@@ -48,7 +48,8 @@ def mark(request: HttpRequest, code: str) -> HttpResponse:
     access = open_run(visitor_of(request), code, "reads_all")
     with faults_shown(request):
         outcomes.mark(access.run, access.user, request.POST.get("right", ""))
-    return redirect(f"{access.address}#outcome")
+        return redirect(f"{access.address}#outcome")
+    return redirect(access.address)  # The fault is at the top.
 
 
 def rule(request: HttpRequest, code: str) -> HttpResponse:

@@ -20,6 +20,9 @@ from tournaments.people.awaited import awaited_of
 PAGE = 20
 NEEDS_SHOWN = 5
 _SEARCH_WORDS = 12
+# What is typed may have other quotation marks and apostrophes than what was written.
+_BREAKS = re.compile(r"[\s\"'‘’‚“”„«»]+")
+_PUNCTUATION = ".,;:!?()[]…¿¡"
 
 
 @experts_too
@@ -82,14 +85,17 @@ def _matching(
     comments = Comment.objects.filter(run__team=me.team_id).exclude(
         run__in=seats.filter(run__ended_at=None).values("run")
     )
-    for word in (word[:200] for word in storable(search).split()[:_SEARCH_WORDS]):
+    words = [word for word in _BREAKS.split(storable(search)) if word]
+    for typed in (word[:200] for word in words[:_SEARCH_WORDS]):
+        word = typed.strip(_PUNCTUATION) or typed
         runs = runs.filter(
             _holds("task__text", word)
+            | _holds("task__criteria", word)
             | _holds("answer", word)
             | _holds("ring_name", word)
             | Q(pk__in=comments.filter(_holds("text", word)).values("run"))
             | Q(code=word)
-            | Q(ref=word)
+            | Q(ref=typed)
         )
     return runs
 

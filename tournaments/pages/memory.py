@@ -31,4 +31,5 @@ def approve(request: HttpRequest, code: str) -> HttpResponse:
     access = open_run(visitor_of(request), code, "reads_all")
     with faults_shown(request):
         memory.approve(access.run, access.user, id_in(request.POST.get("finding", "")))
-    return redirect(f"{access.address}#grid")
+        return redirect(f"{access.address}#grid")
+    return redirect(access.address)  # The fault is at the top.

@@ -53,6 +53,7 @@ def draw_run(request: HttpRequest, access: Access, form: SettleForm | None = Non
     if access.member:
         visitor_of(request).turn_to(access.member.team_id)
         shown["comment_form"] = CommentForm()
+        shown["stored_draft"] = request.session.pop("stored_draft", "")
     if shown["view"].result:
         shown |= result(access.run, shown["view"])
     if access.run.kind == "tournament" and access.run.result == "rejection":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
 from django import template
@@ -54,6 +55,17 @@ def markdown(text: str) -> SafeString:
 def plain(text: str) -> str:
     """For short fields, in which models write Markdown though nobody asked them to."""
     return "\n".join(map(markup.plain, text.splitlines())).strip() or text
+
+
+@register.filter
+def money_like(amount: Decimal, rows: list[dict[str, Any]]) -> str:
+    """With as many decimals as any row of its column needs."""
+    fine = any(0 < row["usd"] < Decimal("0.1") for row in rows)
+    return (
+        f"${amount:,.4f}"
+        if fine and not 0 < amount < Decimal("0.0001")
+        else sentences.money(amount)
+    )
 
 
 @register.filter

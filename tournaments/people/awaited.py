@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import product
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
-from tournaments.models import Assignment, Participant, Run
+from tournaments.models import Assignment, Event, Participant, Run
 from tournaments.protocol import play
 from tournaments.protocol.replies import Ballot
 from tournaments.reports import sentences
@@ -22,6 +22,7 @@ class Roll:
     owes: str = ""
     due_at: datetime | None = None
     could_change: bool | None = None  # None unless a ballot is awaited
+    reason: str = ""  # for which they declined
 
 
 def awaited_of(people: QuerySet[Participant]) -> QuerySet[Assignment]:
@@ -48,13 +49,19 @@ def roll_call(run: Run) -> list[Roll]:
     awaited = list(run.assignments.filter(state=Assignment.State.AWAITED).defer("brief"))
     ballots = [each.key for each in awaited if each.work == "judge"]
     open_ = {match: _could_change(run, match, ballots) for match in set(map(_match, ballots))}
-    roll = []
+    roll, refusals = [], Event.objects.filter(Q(run=run.family) | Q(run__root=run.family))
+    reasons = (
+        dict(refusals.filter(action="declined").values_list("who", "detail"))
+        if run.declined
+        else {}
+    )
     for person in run.participants.select_related("expert", "letter"):
         owed = [each for each in awaited if each.seat == person.seat]
         matters = [open_[_match(each.key)] for each in owed if each.work == "judge"]
         due_at = min((each.due_at for each in owed), default=None)
         owes = sentences.work(each.work for each in owed)
-        roll.append(Roll(person, owes, due_at, any(matters) if matters else None))
+        reason = reasons.get(person.seat, "") if person.seat in run.declined else ""
+        roll.append(Roll(person, owes, due_at, any(matters) if matters else None, reason))
     return roll
 
 

@@ -107,6 +107,31 @@ def likeliest(pairs: Sequence[Pair]) -> list[Pair]:
     return list(found.values())
 
 
+def links_first(claims: Sequence[Claim]) -> tuple[list[Pair], list[Pair]]:
+    """The fewest pairs that could join each claim to its twin in every other run, and the rest.
+
+    Five runs that share a finding need four pairs to show it, and not all ten.
+    """
+    groups = {claim: {claim} for claim in claims}
+
+    def join(one: Claim, two: Claim) -> None:
+        both = groups[one] | groups[two]
+        groups.update(dict.fromkeys(both, both))
+
+    for pair in (pair for pair in across(claims) if mechanical(*pair) == "same"):
+        join(*pair)
+    links, apart, implied = [], [], []
+    for one, two in likeliest(across(claims)):
+        if two in groups[one]:
+            implied.append((one, two))
+        elif {claim.run for claim in groups[one]} & {claim.run for claim in groups[two]}:
+            apart.append((one, two))
+        else:
+            links.append((one, two))
+            join(one, two)
+    return links, apart + implied
+
+
 def words_of(text: str) -> set[str]:
     return set(re.findall(r"\w{3,}", text.casefold()))
 

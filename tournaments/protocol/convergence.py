@@ -100,19 +100,26 @@ def play_test(spec: ConvergenceSpec, subject: Json, replies: Mapping[str, Json])
         if not all(test.runs):
             return test
         main = claims.likeliest(claims.across(test.conclusions))
-        others = [
-            *claims.likeliest(test.denials()),
-            *claims.likeliest(claims.across(test.findings)),
-        ]
+        others, most = _other_pairs(test)
         known = {*test.heard, *map(claims.key_of, main)}
         fresh = {key: pair for pair in others if (key := claims.key_of(pair)) not in known}
-        if not _hear(test, spec, f"gate/{sitting}", [*main, *[*fresh.values()][:MAX_PAIRS]]):
+        if not _hear(test, spec, f"gate/{sitting}", [*main, *[*fresh.values()][:most]]):
             return test
         if (verdict := _verdict(test)) == "converged":
             break
     if _check_memory(test, spec, subject.get("memory", [])):
         test.verdict = verdict
     return test
+
+
+def _other_pairs(test: Test) -> tuple[list[Pair], int]:
+    """In the order of their worth, and how many of them a sitting may hear."""
+    denials = claims.likeliest(test.denials())
+    if test.rules == 1:
+        return [*denials, *claims.likeliest(claims.across(test.findings))], MAX_PAIRS
+    links, rest = claims.links_first(test.findings)
+    needed = [*denials[:MAX_PAIRS], *links]
+    return [*needed, *denials[MAX_PAIRS:], *rest], max(MAX_PAIRS, len(needed))
 
 
 def _enter(test: Test, spec: ConvergenceSpec, said: Json | None) -> None:
@@ -149,7 +156,8 @@ def _check_memory(test: Test, spec: ConvergenceSpec, memory: Sequence[Json]) -> 
     entries = {
         Claim(0, entry["statement"], setting=entry["setting"]): str(entry["id"]) for entry in memory
     }
-    pairs = list(product(entries, (c for c in test.findings if c.held or not c.asserted)))
+    sound = (claim for claim in test.findings if test.rules == 1 or not claim.flawed)
+    pairs = list(product(entries, (c for c in sound if c.held or not c.asserted)))
     if not _hear(test, spec, "gate/memory", claims.likeliest(pairs)[:MAX_MEMORY_PAIRS]):
         return False
     for entry, claim in (pair for pair in pairs if test.clash(*pair)):

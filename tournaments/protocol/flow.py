@@ -84,6 +84,12 @@ class Step:
     returns: int = 0
     ruling: Ruling | None = None  # the one by which it is done
 
+    @property
+    def sent_back(self) -> str | None:
+        """The note with which a person last sent it back."""
+        said = [entry.said for entry in self.trail if entry.kind == "ruling" and entry.said]
+        return next((each["note"] for each in reversed(said) if each["way"] == "again"), None)
+
 
 class FlowState(NamedTuple):
     children: Nursery
@@ -183,6 +189,13 @@ class _Flow:
             given["handoffs"] = [step.received[need] for need in step.needs]
         if ruled := [before.ring for before in self._before(step) if before.ruling]:
             given["ruled"] = ruled
+        steered = [before for before in self._before(step) if before.sent_back is not None]
+        if steered and spec.rules > 1:
+            room = spec.inherits // 6 // len(steered)
+            given["sent_back"] = [
+                {"ring": each.ring, "note": handoffs.fit(each.sent_back or "", room, spec.rules)}
+                for each in steered
+            ]
         if step.id == "plan":
             rules["members"] = [member.model_dump(mode="json") for member in spec.members]
             given["planning"] = {"rings": rules["members"], "most": plans.MAX_SUBTASKS}

@@ -12,7 +12,7 @@ from tournaments.protocol.replies import Json
 
 
 def grid(test: Test) -> Json:
-    groups = sorted(test.groups(test.findings), key=lambda g: -len({c.run for c in g if c.held}))
+    groups = _groups(test)
     rows = [_row(test, number, groups) for number in range(1, len(groups) + 1)]
     unheard = [p for p in claims.likeliest(claims.across(test.findings)) if not test.relation(*p)]
     sides = {c.run: n for n, group in enumerate(test.groups(test.conclusions), 1) for c in group}
@@ -28,6 +28,22 @@ def grid(test: Test) -> Json:
         "pairs_related": len(test.heard),
         "pairs_left_out": len(unheard),
     }
+
+
+def uncompared(test: Test) -> dict[int, set[int]]:
+    """By a row's id: the runs with a finding that nobody held against it."""
+    return {
+        number: {
+            claim.run
+            for claim in test.findings
+            if claim not in group and not any(test.relation(claim, each) for each in group)
+        }
+        for number, group in enumerate(_groups(test), 1)
+    }
+
+
+def _groups(test: Test) -> list[list[Claim]]:
+    return sorted(test.groups(test.findings), key=lambda g: -len({c.run for c in g if c.held}))
 
 
 def _row(test: Test, number: int, groups: Sequence[list[Claim]]) -> Json:

@@ -79,9 +79,8 @@ def decided(reported: Json) -> Iterator[str]:
     """What people did about a Rejection, in the order in which they did it."""
     yield from tie_wording.lines(reported)
     if (settled := reported["settlement"]) and not settled["tiebreak"]:
-        following = f"run {settled['next_run']}" if settled["next_run"] else "a deleted run"
         did = f"chose position {settled['position']}, which is not a Consensus"
-        did = did if settled["position"] else f"carried this on in {following}"
+        did = did if settled["position"] else f"carried this on in run {settled['next_run']}"
         yield f"{settled['by'] or 'Someone'} {did}. {settled['note']}".strip()
 
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
+
+from django.utils import timezone
 
 from rings.db import rows, sql
 from tournaments.kinds.registry import kind_of
@@ -12,6 +14,8 @@ from tournaments.text.phrasebook import words
 from tournaments.work_kinds import WORK_KINDS
 
 State = Assignment.State
+# A call that has taken this long is named on its page, with a way out.
+SLOW = timedelta(seconds=30)
 # A seat with several assignments shows the one that most needs attention.
 _URGENCY = ["waiting", "queued", "retrying", "working", "awaited", "failed"]
 
@@ -27,6 +31,15 @@ class Activity:
     cause: str = ""
     work: str = ""
 
+    @property
+    def slow_at(self) -> datetime:
+        assert self.since
+        return self.since + SLOW
+
+    @property
+    def is_slow(self) -> bool:
+        return self.slow_at <= timezone.now()
+
 
 def activities(run: Run) -> list[Activity]:
     leads = kind_of(run).leads
@@ -40,7 +53,7 @@ def activities(run: Run) -> list[Activity]:
     for seat, state, work, since, cause in owed:
         state = ("retrying" if cause else "queued") if state == State.OWED else state
         if _URGENCY.index(state) > _URGENCY.index((now := found[seat]).state):
-            now.state, now.since, now.cause, now.work = state, since, cause, work
+            now.state, now.since, now.cause, now.work = state, rows.moment(since), cause, work
             now.words = WORK_KINDS[work].doing if state == "working" else state
     for each in found.values():
         if each.seat in run.declined:

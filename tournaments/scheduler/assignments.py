@@ -13,6 +13,7 @@ from django.utils import timezone
 from rings.db import rows, sql
 from tournaments.kinds.registry import Kind, kind_of
 from tournaments.models import Assignment, Run, TrailStep
+from tournaments.models.passages import Passages
 from tournaments.protocol import Spec
 from tournaments.protocol.history import View
 from tournaments.protocol.phrases import say
@@ -116,6 +117,7 @@ def too_few(run: Run, want: Want, replies: Mapping[str, Reply], gap: Gap) -> str
 
 
 def _assign(run: Run, wants: Sequence[Want]) -> None:
+    passages = Passages(run.family)
     created = [
         Assignment(
             run_id=run.pk,
@@ -126,11 +128,13 @@ def _assign(run: Run, wants: Sequence[Want]) -> None:
             wave=want.wave,
             lane=run.lineup[want.seat]["lane"],
             slots=run.lineup[want.seat]["slots"],
-            brief=brief_of(run, want),
+            turn=run.pk if run.bulk else 0,
+            brief=passages.out_of_brief(brief_of(run, want)),
             **awaiting(run, want.seat) if want.seat in run.people else {},
         )
         for want in wants
     ]
+    passages.store()
     rows.insert(Assignment, created)
     wake(run, [want.seat for want in wants])
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Min, QuerySet
+from django.db.models import Max, Min, QuerySet
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
@@ -16,6 +16,7 @@ from tournaments.models import Assignment, Delivery, Run
 State = Assignment.State
 # These fall due by the clock alone, so only a missing beat leaves them lying.
 _TIMED = ("leases", "deadlines", "letters", "webhooks")
+_NO_WORKER = "Is a worker running?"
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,8 @@ class Backlog:
             if self.ages[kind] > patience
         ]
         if self.unattended > patience:
-            found.append(f"No call has started for {self.unattended:.0f} s. Is a worker running?")
+            why = f"All {self.in_flight} threads are waiting." if self.in_flight else _NO_WORKER
+            found.append(f"No call has started for {self.unattended:.0f} s. {why}")
         return found
 
 
@@ -60,5 +62,10 @@ def measure() -> Backlog:
         "letters": age(Letter.objects.filter(state=Letter.State.OWED)),
         "webhooks": age(Delivery.objects.filter(state=Delivery.State.OWED, webhook__active=True)),
     }
-    unattended = 0 if in_flight else age(calls, Min(Greatest("due_at", "run__changed_at")))
+    unattended = age(calls, Min(Greatest("due_at", "run__changed_at")))
+    if in_flight:
+        # Hung calls can take every thread. Then lanes with none in flight wait, and nothing moves.
+        idle = calls.exclude(lane__in=working.values("lane"))
+        latest = Run.objects.aggregate(at=Max("changed_at"))["at"]
+        unattended = min(age(idle), (now - latest).total_seconds())
     return Backlog(ages, in_flight, unattended)

@@ -6,8 +6,10 @@ With Redis the workers together are the one driver, and leases alone say who has
 
 from __future__ import annotations
 
+import os
 import secrets
 import threading
+import time
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -15,7 +17,10 @@ from pathlib import Path
 from django.conf import settings
 from filelock import FileLock, Timeout
 
+from rings.db import rows, sql
+
 _NAME = "workers" if settings.REDIS_URL else secrets.token_hex(8)
+_AWAKE_SECONDS = 3
 _first_use = threading.Lock()
 
 
@@ -33,6 +38,25 @@ def is_alive(name: str) -> bool:
         return True
     _forget(name)
     return False
+
+
+def stay_awake() -> None:
+    if not settings.REDIS_URL:
+        with suppress(OSError):
+            os.utime(_path(current()))
+
+
+def others_awake() -> list[str]:
+    """Those with runs under way. One that is suspended still holds its lock, but takes no turn."""
+    others = [] if settings.REDIS_URL else rows.select(sql.OTHER_DRIVERS, current())
+    return [name for (name,) in others if _is_awake(name)]
+
+
+def _is_awake(name: str) -> bool:
+    try:
+        return _path(name).stat().st_mtime > time.time() - _AWAKE_SECONDS
+    except OSError:
+        return False
 
 
 def any_alive(home: Path) -> bool:

@@ -6,6 +6,7 @@ A call may be billed twice, but is never counted twice and never lost.
 from __future__ import annotations
 
 import threading
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any
@@ -33,7 +34,7 @@ closed = threading.Event()
 
 
 def claim(lane: str) -> Assignment | None:
-    """The oldest run's next assignment in this lane, if the lane has a free slot."""
+    """The assignment whose turn it is in this lane, if the lane has a free slot."""
     # Half of all claims find nothing, and need no lock to know it.
     while rows.select(sql.ANY_IN_LANE, lane, rows.stored(timezone.now()), drivers.current()):
         # One run to a transaction: two claims that each held several could wait on each other.
@@ -41,7 +42,7 @@ def claim(lane: str) -> Assignment | None:
             due = rows.first(
                 Assignment, sql.NEXT_IN_LANE, lane, rows.stored(timezone.now()), drivers.current()
             )
-            if not due or closed.is_set() or busy_slots()[lane] >= due.slots:
+            if not due or closed.is_set() or not _has_slot(due):
                 return None
             with writing(locks.family(due.family)):
                 if _lease(due):
@@ -50,7 +51,7 @@ def claim(lane: str) -> Assignment | None:
 
 
 def openings() -> dict[str, int]:
-    """How many calls could start now in each lane that has any, the oldest run's lane first."""
+    """How many calls could start now in each lane that has any, in the order of their turns."""
     due = rows.select(sql.DUE_BY_LANE, rows.stored(timezone.now()), drivers.current())
     busy = busy_slots()
     return {lane: min(owed, slots - busy[lane]) for lane, owed, slots in due if slots > busy[lane]}
@@ -59,6 +60,12 @@ def openings() -> dict[str, int]:
 def renew(assignment: Assignment) -> None:
     with writing(locks.family(assignment.family)):
         rows.update(assignment, _held(assignment), due_at=_lease_end())
+
+
+def still_wanted(calls: Sequence[Assignment]) -> set[tuple[int, int]]:
+    """The id and attempt of each of these that its run is waiting for."""
+    held = Assignment.objects.filter(pk__in=[call.pk for call in calls], state=State.WORKING)
+    return set(held.filter(run__ended_at=None).values_list("pk", "attempt"))
 
 
 def record_reply(assignment: Assignment, reply: Reply, spend: Spend) -> None:
@@ -147,7 +154,7 @@ def halt(assignment: Assignment, error: Exception, spend: Spend) -> None:
 
 
 def release(leases: QuerySet[Assignment]) -> None:
-    """Owe again what a process was working on and will not finish."""
+    """Owe again what is being worked on. A process that is still making the call ends it."""
     for root_id in set(leases.filter(state=State.WORKING).values_list("family", flat=True)):
         with writing(locks.family(root_id)):
             working = leases.filter(state=State.WORKING, family=root_id)
@@ -163,6 +170,14 @@ def adopt(run: Run) -> None:
     if not drivers.is_alive(run.driver):
         release(run.assignments.all())
     change(run, driver=drivers.current())
+
+
+def _has_slot(due: Assignment) -> bool:
+    """Slots are left for the calls of other processes whose turn comes first."""
+    free, now = due.slots - busy_slots()[due.lane], rows.stored(timezone.now())
+    for driver in drivers.others_awake() if free > 0 else ():
+        free -= len(rows.select(sql.DUE_AHEAD, due.lane, now, driver, due.turn, due.pk, due.slots))
+    return free > 0
 
 
 def _lease(assignment: Assignment) -> bool:

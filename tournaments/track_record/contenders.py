@@ -70,10 +70,30 @@ def costs(contender: Json, scores: list[Json]) -> Json:
     return {"calls": calls, "cost_usd": usd if priced else None}
 
 
-def conclusion(found: list[Json], scores: list[Json]) -> str | None:
-    """On the same tasks, or a Ring would look good merely for leaving the hard ones out."""
+def conclusion(found: list[Json], scores: list[Json], rules: int) -> str | None:
     if not found:
         return None
+    loss = _overall_loss(found, scores) if rules > 1 else ""
+    return loss + _where_it_answered(found, scores)
+
+
+def _overall_loss(found: list[Json], scores: list[Json]) -> str:
+    """A Ring that answers few tasks can be right in them all, and still be the worse choice."""
+    ring, best = found[0], max(found, key=lambda each: each["right_of_all"]["hits"])
+    both = [(score["ring"] is True, _of(best, score) is True) for score in scores]
+    gained, lost = both.count((True, False)), both.count((False, True))
+    if lost <= gained or 2 * tail(lost, gained + lost) > 0.05:
+        return ""
+    theirs, ours = (each["right_of_all"]["hits"] for each in (best, ring))
+    return f"Over all tasks the Ring lost to {_name(best)}: {ours:,} right against {theirs:,}. "
+
+
+def _name(rival: Json) -> str:
+    return "a plain majority vote" if rival["kind"] == "majority" else f"{rival['name']} alone"
+
+
+def _where_it_answered(found: list[Json], scores: list[Json]) -> str:
+    """On the same tasks, or a Ring would look good merely for leaving the hard ones out."""
     ring, *rivals = found
     answered = [score for score in scores if score["ring"] is not None]
     said = f"“{ring['name']}” answered {len(answered):,} of {sentences.count(len(scores), 'task')}"
@@ -87,8 +107,7 @@ def conclusion(found: list[Json], scores: list[Json]) -> str | None:
     )
     both = [(score["ring"], _of(best, score) is True) for score in answered]
     gained, lost = both.count((True, False)), both.count((False, True))
-    name = "a plain majority vote" if best["kind"] == "majority" else f"{best['name']} alone"
-    said += f" On those, its best rival was {name}, right in {sum(b for _, b in both):,}"
+    said += f" On those, its best rival was {_name(best)}, right in {sum(b for _, b in both):,}"
     said += f" with {best['calls']['mean']:.1f} calls a task against {ring['calls']['mean']:.1f}."
     if 2 * tail(max(gained, lost), gained + lost) > 0.05:
         return said if gained == lost else f"{said} That gap could be chance."

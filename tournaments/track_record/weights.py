@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
+from datetime import datetime
 
 from django.db.models import Count, Max, Q, QuerySet
 
@@ -34,9 +34,7 @@ def weighing_of(ring: Ring, seats: Sequence[Seat] | None = None) -> Weighing:
         .values_list("source", "n", "latest")
     }
     basis = {
-        "judges": {
-            s.neuron.name: [s.neuron.identity, int(s.weight * 1000), s.fixed] for s in judges
-        },
+        "judges": {s.neuron.name: [s.neuron.identity, s.given_weight, s.fixed] for s in judges},
         "recused": ring.self_judging == "recused",
         "outcomes": known,
     }
@@ -53,7 +51,7 @@ def weighing_of(ring: Ring, seats: Sequence[Seat] | None = None) -> Weighing:
 
 def record_by_topic(ring: Ring) -> dict[str, tuple[int, int]]:
     """How often its Consensus on a Cluster's subtask turned out right, and of how many."""
-    known = ring.outcome_set.filter(counts=True).exclude(topic="").exclude(right=None)
+    known = ring.outcome_set.filter(routes=True).exclude(topic="").exclude(right=None)
     counts = known.values("topic").order_by("topic")
     counts = counts.annotate(hits=Count("pk", filter=Q(right=True)), n=Count("pk"))
     return {row["topic"]: (row["hits"], row["n"]) for row in counts}
@@ -67,13 +65,32 @@ def fix_weight(ring: Ring, name: str, fixed: bool) -> None:
         now = weighing_of(ring).weights[name]
         if fixed and not now:
             raise BadInput(f"{name} has no weight to fix. Give it one in Admin, or unseat it.")
-        seat.fixed, seat.weight = fixed, Decimal(min(now, 100_000)) / 1000 if fixed else seat.weight
+        seat.fixed, seat.fixed_at = fixed, now if fixed else None
         seat.save()
 
 
 def set_aside(outcomes: QuerySet[Outcome], counts: bool = False) -> None:
     with writing(locks.leaf("outcomes")):
-        outcomes.update(counts=counts)
+        outcomes.update(counts=counts, routes=counts)
+
+
+def reset(ring: Ring) -> None:
+    """Back to the configured weights. What a Cluster knows of the Ring's topics stays."""
+    with writing(locks.team(ring.team_id)):
+        ring.seats.exclude(fixed_at=None).update(fixed=False, fixed_at=None)
+        ring.outcome_set.update(counts=False)
+
+
+def hand_down(ring: Ring, heir: Ring) -> None:
+    """A Ring with the same seats starts with the same weights, but with no record of its own."""
+    with writing(locks.team(ring.team_id)):
+        kept = _counting(ring).values("source", "user_id", "at", "size", "pairs")
+        Outcome.objects.bulk_create([Outcome(ring=heir, **each) for each in kept], batch_size=100)
+
+
+def weighing_after(ring: Ring, moment: datetime) -> Weighing:
+    """The first from then on, which later changes leave alone."""
+    return ring.weighing_set.filter(at__gte=moment).first() or weighing_of(ring)
 
 
 def explanation(weighing: Weighing) -> str:
@@ -98,7 +115,7 @@ def _weigh(ring: Ring, seats: Sequence[Seat], basis: Json, last: Weighing | None
             known[key] = known.get(key, {}) | votes
     identities = [seat.neuron.identity for seat in seats]
     pairs = [votes for votes in known.values() if votes.keys() & identities]
-    configured = [int(seat.weight * 1000) for seat in seats]
+    configured = [seat.given_weight for seat in seats]
     finding, weights = Finding.NO_OUTCOMES, None
     if pairs and any(configured):
         from tournaments.track_record.weight_fit import Judge, fit  # SciPy is slow to load.
@@ -116,7 +133,12 @@ def _weigh(ring: Ring, seats: Sequence[Seat], basis: Json, last: Weighing | None
     ):
         name, cast = seat.neuron.name, Counter(pair.get(identity) for pair in pairs)
         shown.append(
-            {"name": name, "configured": given, "fixed": seat.fixed, "weight": weight}
+            {
+                "name": name,
+                "configured": int(seat.weight * 1000),
+                "fixed": seat.fixed,
+                "weight": weight,
+            }
             | {"before": last.weights.get(name, given) if last else given}
             | {"right": cast[1], "wrong": cast[-1], "abstained": cast[0]}
         )

@@ -18,11 +18,22 @@ class Steps(Rows):
     def fault(self, kept: list[Any]) -> Any:
         return self.instance.fault(kept)
 
+    def clean(self) -> None:
+        steps = [form.instance for form in self.forms]
+        for step in (step for step in steps if step.order is None):
+            step.order = 1 + max(each.order or 0 for each in steps)
+        super().clean()
+
+
+class StepForm(forms.ModelForm):  # type: ignore[type-arg]
+    order = forms.IntegerField(required=False, min_value=0, max_value=999, help_text="Empty: last.")
+
 
 class StepInline(Scoped, admin.TabularInline):  # type: ignore[type-arg]
     team_path = "flow__team"
     model = Step
     formset = Steps
+    form: Any = StepForm
     fields = ["order", "ring", "brief"]
     formfield_overrides = {models.TextField: {"widget": forms.Textarea({"rows": 2, "cols": 60})}}
 
@@ -31,6 +42,7 @@ class StepInline(Scoped, admin.TabularInline):  # type: ignore[type-arg]
 
 
 class MemberInline(StepInline):
+    form = forms.ModelForm
     fields = ["ring", "topics"]
     verbose_name, verbose_name_plural = "member Ring", "member Rings"
 

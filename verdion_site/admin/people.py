@@ -4,16 +4,18 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
 from judging.failures import Failure
 from judging.outbox import mail
+from rings import accounts, teams
 from rings.access import user_of
 from rings.models import Membership, Team, User
-from rings.signals import announce_access
+from tournaments.models import Run
+from verdion_site.admin.refusals import Refusable
 from verdion_site.admin.scoped import Rows, Scoped
 
 
@@ -25,8 +27,17 @@ class MembershipInline(admin.TabularInline):  # type: ignore[type-arg]
     extra = 0
 
 
+class WithMemberships(Refusable):
+    inlines: Any = [MembershipInline]
+
+    def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
+        kept = formset.save(commit=False)
+        if kept or formset.deleted_objects:
+            teams.store_memberships(kept, formset.deleted_objects)
+
+
 @admin.register(User)
-class UserAdmin(DjangoUserAdmin):  # type: ignore[type-arg]
+class UserAdmin(WithMemberships, DjangoUserAdmin):  # type: ignore[type-arg]
     list_display = ["email", "name", "is_superuser", "is_active"]
     list_filter = ["is_superuser", "is_active"]
     search_fields = ["email", "name"]
@@ -34,24 +45,30 @@ class UserAdmin(DjangoUserAdmin):  # type: ignore[type-arg]
     filter_horizontal = []
     fieldsets = [(None, {"fields": ["email", "name", "password", "is_active", "is_superuser"]})]
     add_fieldsets = [(None, {"fields": ["email", "name", "password1", "password2"]})]
-    inlines = [MembershipInline]
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         """With nobody left, the link of the first start would work again."""
         return obj != request.user and super().has_delete_permission(request, obj)
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        super().save_model(request, obj, form, change)
-        for team in obj.teams.all():
-            announce_access(team.pk)
+        accounts.save_account(obj)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        *listed, protected = super().get_deleted_objects(objs, request)
+        owned = Team.objects.filter(membership__user__in=objs, membership__role="owner").distinct()
+        protected += [
+            f"The team “{team}”, which would have no owner"
+            for team in owned
+            if not teams.owners_of(team).exclude(user__in=objs).exists()
+        ]
+        return *listed, protected
 
 
 @admin.register(Team)
-class TeamAdmin(Scoped, admin.ModelAdmin):  # type: ignore[type-arg]
+class TeamAdmin(WithMemberships, Scoped, admin.ModelAdmin):  # type: ignore[type-arg]
     team_path = "pk"
     list_display = ["name", "cap_usd", "allow_guests", "allow_shares", "keep_days"]
     readonly_fields = ["pages"]
-    inlines = [MembershipInline]
     actions = ["test_mail"]
     fieldsets = [
         (None, {"fields": ["name", "pages"]}),
@@ -69,9 +86,24 @@ class TeamAdmin(Scoped, admin.ModelAdmin):  # type: ignore[type-arg]
         if not form.instance.members.exists():
             form.instance.membership_set.create(user=request.user, role=Membership.Role.OWNER)
 
-    def pages(self, team: Team) -> str:
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        own = Membership.objects.filter(team=OuterRef("pk"), user=user_of(request))
+        listed: QuerySet[Any] = super().get_queryset(request).annotate(joined=Exists(own))
+        return listed
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django would list every call, and ask for a right to delete runs that nobody has."""
+        runs = Run.objects.filter(team__in=objs, parent=None)
+        counts = {"teams": len(objs), "runs": runs.count()}
+        listed = [f"{team}, with its Rings, keys, files and runs" for team in objs]
+        going = runs.filter(ended_at=None)[:10]
+        return listed, counts, set(), [f"The run {run}, until it is cancelled" for run in going]
+
+    def pages(self, team: Any) -> str:
         if not team.pk:
             return "Unless you add members below, you become its owner."
+        if not team.joined:
+            return "Members and Usage are open to its members. Add yourself below to see them."
         members, usage = (reverse(name, args=[team.pk]) for name in ("members", "usage"))
         return format_html(
             'Its members can open <a href="{}">Members</a> and <a href="{}">Usage</a>.',
@@ -80,7 +112,7 @@ class TeamAdmin(Scoped, admin.ModelAdmin):  # type: ignore[type-arg]
         )
 
     @admin.action(description="Send me a test e-mail")
-    def test_mail(self, request: HttpRequest, teams: QuerySet[Team]) -> None:
+    def test_mail(self, request: HttpRequest, chosen: QuerySet[Team]) -> None:
         address = user_of(request).email
         content = {
             "subject": "A test from Verdion",

@@ -14,7 +14,7 @@ from tournaments.intake.panels import freeze_ring
 from tournaments.pages.parts.trust import trust_in
 from tournaments.protocol import Spec
 from tournaments.protocol.luck import estimate
-from tournaments.track_record.weights import explanation, weighing_of
+from tournaments.track_record.weights import explanation, hand_down, weighing_of
 from verdion_site.admin.scoped import NamedAdmin, Rows, Scoped
 
 PRESETS = {
@@ -44,6 +44,11 @@ class RingForm(forms.ModelForm):  # type: ignore[type-arg]
 class Seats(Rows):
     def fault(self, kept: list[Any]) -> str | None:
         return seat_checks.fault(self.instance, kept)
+
+    def save_existing(self, form: Any, obj: Any, commit: bool = True) -> Any:
+        if {"weight", "fixed"} & {*form.changed_data}:
+            obj.fixed_at = None
+        return super().save_existing(form, obj, commit)
 
 
 class SeatInline(Scoped, admin.TabularInline):  # type: ignore[type-arg]
@@ -105,12 +110,15 @@ class RingAdmin(NamedAdmin):
     @admin.action(description="Clone, with the same seats", permissions=["add"])
     def clone(self, request: HttpRequest, rings: QuerySet[Ring]) -> None:
         for ring in rings:
-            messages.success(request, f"Created “{clones.clone(ring)}”.")
+            hand_down(ring, made := clones.clone(ring))
+            messages.success(request, f"Created “{made}”.")
 
     @admin.action(description="Make a Stack: analysis, synthesis, evaluation", permissions=["add"])
     def stack(self, request: HttpRequest, rings: QuerySet[Ring]) -> None:
         for ring in rings:
             made = clones.proposal_stack(ring)
+            for each in made.rings():
+                hand_down(ring, each)
             messages.success(
                 request, f"Created the Stack “{made}”, of three Rings with these seats."
             )

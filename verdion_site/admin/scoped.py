@@ -10,6 +10,12 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from rings.access import current_membership, user_of, visitor_of
+from verdion_site.admin.refusals import Refusable
+
+
+class _NamedWithTeam(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, obj: Any) -> str:
+        return f"{obj} ({obj.team})"
 
 
 class Scoped:
@@ -27,6 +33,9 @@ class Scoped:
             options["queryset"] = teams
         elif hasattr(db_field.related_model, "team"):
             options["queryset"] = rows.filter(team__in=teams)
+            if teams.count() > 1:
+                by_team = options["queryset"].select_related("team").order_by("team", "name")
+                options |= {"queryset": by_team, "form_class": _NamedWithTeam}
         return super().formfield_for_foreignkey(db_field, request, **options)  # type: ignore[misc]
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
@@ -57,7 +66,7 @@ class Rows(forms.BaseInlineFormSet):  # type: ignore[type-arg]
             widget.attrs["aria-label"] = field.label or name
 
 
-class NamedAdmin(Scoped, admin.ModelAdmin):  # type: ignore[type-arg]
+class NamedAdmin(Refusable, Scoped, admin.ModelAdmin):  # type: ignore[type-arg]
     search_fields = ["name"]
     list_filter = [("team", admin.RelatedOnlyFieldListFilter)]
 

@@ -18,10 +18,11 @@ from verdion_site.api import shapes
 from verdion_site.api.shapes import Fault, Report
 
 router = Router()
-_FAULTS = dict.fromkeys((401, 403, 404, 409, 422, 429), Fault)
+_FAULTS = dict.fromkeys((400, 401, 403, 404, 409, 413, 422, 429), Fault)
 _REPORT = {200: Report, **_FAULTS}
 MAX_PAGE = 100
 _BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+_OR_MARKDOWN = {"responses": {200: {"content": {"text/markdown": {"schema": {"type": "string"}}}}}}
 _RAW = {"requestBody": {"required": True, "content": _BYTES}}
 
 
@@ -151,7 +152,12 @@ def recheck_run(request: HttpRequest, run: str, how: shapes.Check | None = None)
     return Answer(201, _report(open_run(visitor_of(request), test.code)))
 
 
-@router.get("/runs/{run}/export", response={200: dict[str, Any], **_FAULTS}, tags=["Runs"])
+@router.get(
+    "/runs/{run}/export",
+    response={200: dict[str, Any], **_FAULTS},
+    tags=["Runs"],
+    openapi_extra=_OR_MARKDOWN,
+)
 def export_run(
     request: HttpRequest, run: str, format: Literal["json", "markdown"] = "json"
 ) -> HttpResponse:

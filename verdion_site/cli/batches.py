@@ -74,4 +74,5 @@ class Batch:
 
         number, row = self.unstarted[0]
         seed = None if self.seed is None else self.seed + number
-        return runs.start_run(self.ring, row.as_task(), ref=row.ref, seed=seed, prepare=note).pk
+        task = row.as_task()
+        return runs.start_run(self.ring, task, ref=row.ref, seed=seed, bulk=True, prepare=note).pk

@@ -20,6 +20,7 @@ Usage: verdion COMMAND [options]
   batch      Put many tasks to a Ring, and score it if their answers are known
   calibrate  Fit a Ring's weights to pairs whose better text is known
   resume     Carry on a paused or interrupted run
+  cancel     End a run without a result
   settle     Go on from a Rejection: choose, pass it on, run it again, or ask a person
   rule       Let a Stack or Cluster go on from a Rejection or a dispute
   export     Print a run's full record, or a readable report
@@ -35,6 +36,11 @@ In production:
 
 `verdion COMMAND --help` says more. `verdion help` lists Django's commands, which work too.
 Data lives in {home} (set VERDION_HOME to change that)."""
+_LOST_SECRET = (
+    "{path} is missing, and the stored keys cannot be read without it. Put it back from a backup. "
+    "To go on with a new secret instead, make an empty file of that name. Everyone then signs in "
+    "again, and each provider's key and webhook's secret has to be set again."
+)
 _UNPREPARED = ("help", "verify", "preview", "mcp", "migrate", "makemigrations", "showmigrations")
 
 
@@ -55,6 +61,9 @@ def main() -> None:
     except OSError as error:
         print(f"Cannot keep data in {data_folder.folder()}: {error.strerror}.", file=sys.stderr)
         sys.exit(2)
+    if arguments[0] not in _UNPREPARED and data_folder.secret_is_lost():
+        print(_LOST_SECRET.format(path=data_folder.secret_file()), file=sys.stderr)
+        sys.exit(2)
 
     # What loads now lives to the end. Searching it for garbage would slow each command by half.
     gc.disable()
@@ -68,6 +77,7 @@ def main() -> None:
     except ImproperlyConfigured as error:
         print(error, file=sys.stderr)
         sys.exit(2)
+    from rings.db import disk
     from verdion_site.runtime.first_use import prepare
 
     gc.freeze()
@@ -79,5 +89,5 @@ def main() -> None:
             ["verdion", arguments[0].replace("-", "_"), *arguments[1:]]
         )
     except OperationalError as error:
-        print(f"The database cannot be used: {error}", file=sys.stderr, flush=True)
+        print(f"The database cannot be used: {disk.fault() or error}", file=sys.stderr, flush=True)
         os._exit(1)  # Python would wait for calls in flight.

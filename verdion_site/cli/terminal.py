@@ -16,6 +16,7 @@ from rings.text import storable
 from tournaments.models import Run
 
 CONSENSUS, BAD_INPUT, OTHER_RESULT, PAUSED, INTERRUPTED = 0, 2, 3, 4, 130
+ALL = "every run from the terminal that is paused, or whose command has died"
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 

@@ -7,13 +7,17 @@ import signal
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import Error, close_old_connections
 
 from judging import tasks
+from tournaments.scheduler import drivers
+from tournaments.sweep import nudge_openings
 from verdion_site.runtime.worker_process import start_worker
 
+_TURN_SECONDS = 0.05
 logger = logging.getLogger(__name__)
 
 
@@ -31,6 +35,18 @@ def serve() -> None:
 def _start(*chores: Callable[[], object]) -> None:
     start_worker(settings.CELERY_TASK_DEFAULT_QUEUE, settings.SCHEDULING_QUEUE)
     threading.Thread(target=_beat, args=chores, name="beat", daemon=True).start()
+    threading.Thread(target=_take_turns, name="turns", daemon=True).start()
+
+
+def _take_turns() -> None:
+    """Another process leaves slots free for this one's calls, and has no way to say so."""
+    while True:
+        shared = False
+        with suppress(Error):  # The sweep tells of it.
+            if shared := bool(drivers.others_awake()):
+                nudge_openings()
+        close_old_connections()
+        time.sleep(_TURN_SECONDS if shared else settings.SWEEP_SECONDS)
 
 
 def _beat(*chores: Callable[[], object]) -> None:

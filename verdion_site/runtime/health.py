@@ -10,6 +10,7 @@ from django.db import Error
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.cache import never_cache
 
+from rings.db import disk
 from rings.models import Team
 from rings.security import rates
 from tournaments.scheduler import backlog
@@ -39,6 +40,8 @@ def readyz(request: HttpRequest) -> HttpResponse:
         }
     except Error:
         faults = ["The database cannot be reached."]
+    if full := disk.fault():
+        faults.append(full)
     if not rates.storage.check():
         faults.append("Redis cannot be reached.")
     return JsonResponse(

@@ -24,6 +24,7 @@ from tournaments.scheduler import queue
 from tournaments.sweep import hand_back
 from verdion_site.celery import app
 
+_OPEN_FILES = 10_000
 logger = logging.getLogger(__name__)
 
 
@@ -35,6 +36,7 @@ def settle_in() -> None:
 
 def start_worker(*queues: str, threads: int | None = None) -> tuple[Any, threading.Thread]:
     os.environ["CELERY_SKIP_CHECKS"] = "1"
+    _allow_open_files()
     app.conf.worker_concurrency = threads or app.conf.worker_concurrency
     worker = app.WorkController(
         pool="threads",
@@ -47,6 +49,17 @@ def start_worker(*queues: str, threads: int | None = None) -> tuple[Any, threadi
     thread = threading.Thread(target=worker.start, name="worker", daemon=True)
     thread.start()
     return worker, thread
+
+
+def _allow_open_files() -> None:
+    """Each call in flight keeps several, and some systems start a process with room for 256."""
+    if sys.platform != "win32":
+        import resource
+
+        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= now < _OPEN_FILES:
+            wanted = _OPEN_FILES if most == resource.RLIM_INFINITY else min(_OPEN_FILES, most)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
 def add_alive(parser: CommandParser) -> None:

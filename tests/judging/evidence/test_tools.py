@@ -1,7 +1,8 @@
 import pytest
 
 from judging.contract import Citation, Draft, Finding, ToolCall
-from judging.evidence import citations, index
+from judging.evidence import citations
+from judging.evidence.index_cache import index_of
 from judging.evidence.tools import use
 from rings.models import Team
 from tournaments.files.attachments import manifest, store
@@ -57,7 +58,7 @@ def test_sql_reads_this_tasks_files_and_can_do_nothing_else(files, tmp_path, mon
     assert output(files, "sql", query="SELECT COUNT(*) n FROM lines") == "n\n40003"
     assert "not valid" in output(files, "sql", query="SELECT 'a' REGEXP '('")
     assert "no such column" in output(files, "sql", query='SELECT 1 FROM lines WHERE "txt" = 1')
-    monkeypatch.setattr(index.index_of(files), "_seconds", 0.1)
+    monkeypatch.setattr(index_of(files), "_seconds", 0.1)
     for endless in (
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT COUNT(*) FROM n",
         "SELECT printf('%.60c', 'a') || '!' REGEXP '^(a|aa)+$'",
@@ -99,3 +100,9 @@ def test_the_citation_check(files):
         assert check(query="SELECT * FROM lines WHERE line < 0", result=nothing) == "true"
         assert check(query="unheard-of", result=nothing) == "true"
     assert check(query="399990", result="39999 Größe 50% failed 399990") == "true"
+
+
+def test_twelve_investigations_at_once_each_keep_their_index(db):
+    team = Team.default()
+    tasks = [manifest([store(team, None, "a.log", b"%d\n" % n)]) for n in range(12)]
+    assert [index_of(files) for files in tasks] == [index_of(files) for files in tasks]

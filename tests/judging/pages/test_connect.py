@@ -66,3 +66,9 @@ def test_a_model_that_does_not_answer_is_not_seated(connect, server):
 def test_a_wrong_form_names_the_cause_and_calls_nobody(connect, server, given, message):
     assert message in connect("create", **{"models": ["one"]} | given).text
     assert not server.requests
+
+
+def test_connecting_a_seated_model_again_replaces_its_key(connect):
+    connect("create", models=["one"], key="dead")
+    connect("create", models=["one"], ring=Ring.objects.get().pk)
+    assert [seat.neuron.provider.key() for seat in Ring.objects.get().seating()] == [KEY] * 4

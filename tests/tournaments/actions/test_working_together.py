@@ -155,7 +155,8 @@ def test_runs_around_a_deleted_one_still_open(ring, panel, client):
     second = drain(settlements.rerun(first, None, "Again"))
     third = follow_up(client, second)
     client.post(f"/runs/{second}/delete/")
-    assert "carried this on in a deleted run" in markdown(first)
+    assert "the next run was deleted" in client.get(f"/runs/{first}/").text
+    assert drain(settlements.rerun(Run.objects.get(pk=first.pk), None, "Once more")).ended
     assert all(client.get(f"/runs/{run}/").status_code == 200 for run in (first, third))
 
 

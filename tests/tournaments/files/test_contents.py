@@ -184,3 +184,10 @@ def test_small_files_go_whole_and_all_together_are_limited(db, monkeypatch):
 def test_awkward_tables_lose_and_change_nothing(name, content, rows):
     (table,) = read(name, content).tables
     assert [json.loads(row) for row in unpack(table.pieces[0].data)] == rows
+
+
+@pytest.mark.parametrize(("columns", "cut"), [(500, False), (501, True)])
+def test_a_table_is_said_to_be_cut_only_if_it_is(db, columns, cut):
+    rows = (",".join(f"{start}{n}" for n in range(columns)) for start in ("c", "1", "2"))
+    stored = attachments.store(Team.default(), None, "wide.csv", "\n".join(rows).encode())
+    assert ("only the first 500 columns" in str(stored.about)) == cut

@@ -8,7 +8,7 @@ from judging.worker.attempts import attempt
 from rings.errors import BadInput
 from rings.models import Team
 from tests.judging.evidence.investigators import finding
-from tests.support.driving import drain, play, start
+from tests.support.driving import drain, make_ring, play, start
 from tests.support.panel import first_shown
 from tests.support.server import Reply
 from tests.support.visitors import Caller, Person, member, ring_with
@@ -19,7 +19,7 @@ from tournaments.files.attachments import store
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.models import Attachment, Memory, Piece, Run
 from tournaments.reports import records, verification
-from tournaments.reports.report import report
+from tournaments.reports.report import markdown, report
 from tournaments.scheduler import queue
 
 
@@ -271,3 +271,60 @@ def test_memory_takes_no_made_up_finding_and_a_removed_entry_is_not_handed_on(ri
     run = play(ring, use_memory=True)
     memory.remove(ring.team, entry.pk)
     assert ("memory" in run.task.context, runs.recheck(run, Plan()).task.context) == (True, {})
+
+
+def test_findings_that_five_runs_share_are_each_shown_once(ring, panel):
+    subjects = ["disk space", "network cable", "expired licence", "power supply", "clock drift"]
+
+    def draft(seat, request):
+        wording = f"x{claimed.run_id}"
+        return {"text": "One text", **claims(*(f"{each} {wording}" for each in subjects))}
+
+    def relate(seat, request):
+        alike = request["a"]["statement"][:5] == request["b"]["statement"][:5]
+        return {"relation": "same" if alike else "unrelated"}
+
+    panel.on("submit", draft)
+    panel.on("relate", relate)
+    run = start(ring, test=Plan("5"))
+    while claimed := next(filter(None, map(queue.claim, queue.openings())), None):
+        attempt(claimed)
+    reported = report(drain(run))
+    assert ([row["held_by"] for row in reported["convergent"]], reported["divergent"]) == (
+        [5] * 5,
+        [],
+    )
+
+
+def test_what_was_not_compared_is_not_called_not_found(ring, panel, owner, client):
+    numbers = count()
+    drafts = [claims(*(f"Claim {next(numbers)}" for _ in range(8))) for _ in range(2)]
+    assert "Not compared" in client.get(f"/runs/{alone(ring, panel, *drafts)}/").text
+    assert "Not compared" not in client.get(f"/runs/{alone(ring, panel, *[claims('A')] * 2)}/").text
+
+
+def test_what_every_run_rules_out_is_not_divergent(ring, panel, owner, client):
+    run = alone(ring, panel, *[claims("The disk", certainty="ruled_out")] * 2)
+    page = client.get(f"/runs/{run}/").text
+    assert "Ruled out by 2 of 2" in page and "Divergent:" not in page
+
+
+def test_a_test_shows_its_runs_objections(db, panel, owner, client):
+    panel.on("audit", {"objections": ["The lease says otherwise."]})
+    run = play(make_ring(panel.ring_file(auditor="ann")), test=Plan("2"))
+    for shown in client.get(f"/runs/{run}/").text, markdown(run):
+        assert "Run 2: The lease says otherwise." in shown
+
+
+def test_a_finding_that_failed_its_check_neither_words_nor_flags_memory(ring, panel, owner, client):
+    def made_up(statement):
+        return {"findings": [finding(statement, {"file": "a.log", "quote": "No"})]}
+
+    panel.on("relate", {"relation": "same"})
+    run = alone(ring, panel, made_up("Plans fail"), claims("Plans go wrong"))
+    assert memory.approve(run, None, 1).statement == "Plans go wrong"
+    panel.on("relate", {"relation": "contradicts"})
+    run = alone(ring, panel, *[made_up("Plans work")] * 2)
+    assert not report(run)["memory_contradicted"]
+    refused = client.post(f"/runs/{run}/approve/", {"finding": 1})
+    assert refused.url == run.get_absolute_url()

@@ -50,7 +50,10 @@ def test_a_ring_that_is_worse_than_its_best_neuron_is_told_so(ring, panel, sums,
 
 def test_a_rejection_is_no_answer_and_needs_nobody(ring, panel, sums, owner, client):
     panel.on("judge", first_shown)
-    assert report(evaluate(ring))["summary"] == "“panel” answered 0 of 8 tasks."
+    assert report(evaluate(ring))["summary"] == (
+        "Over all tasks the Ring lost to ann alone: 0 right against 8. "
+        "“panel” answered 0 of 8 tasks."
+    )
     assert len(client.get("/").context["page"]) == 1
     assert not client.get("/").context["needs"]
 

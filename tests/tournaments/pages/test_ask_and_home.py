@@ -4,11 +4,13 @@ from html import escape
 import pytest
 
 from rings.models import Seat
-from tests.support.driving import make_ring, play, start
+from tests.support.driving import drain, make_ring, play, start
 from tests.support.panel import first_shown
+from tournaments.actions import settlements
 from tournaments.actions.runs import pause_run
 from tournaments.models import Run
 from tournaments.pages.home import PAGE
+from tournaments.scheduler.stored_runs import view_of
 
 pytestmark = pytest.mark.usefixtures("owner")
 
@@ -85,3 +87,37 @@ def test_home_is_searched_and_paged(ring, client):
     assert listed(client.get("/?q=database+rollback")) == [wanted]
     assert listed(client.get("/?page=2"))[-1] == oldest
     assert "No run matches" in client.get("/?q=%25%25&page=x").text
+
+
+@pytest.mark.parametrize("typed", ["“frugal”", "frugal, please!", "Plan 2?", '"it\'s"'])
+def test_search_finds_criteria_and_a_chosen_position_whatever_the_punctuation(
+    ring, panel, client, typed
+):
+    panel.on("judge", first_shown)
+    run = play(ring, "Which?", task={"criteria": "It\u2019s frugal please"})
+    view = view_of(run)
+    label = next(each for each in view.positions if view.text_of(each).text == "Plan 2")
+    settlements.choose_position(run, None, label, "")
+    play(ring, "Other")
+    assert listed(client.get("/", {"q": typed})) == [run]
+
+
+def test_budget_and_criteria_carry_over(ring, panel, client):
+    panel.on("judge", first_shown)
+    run = play(ring, task={"criteria": "Frugal"}, budget_usd=Decimal(7), budget_calls=321)
+    told = client.post("/ask/forecast/", {"like": run.code, "ring": ring.pk}).text
+    assert "About" in told and "$7.00 or 321 calls" in told
+    again = settlements.rerun(run, None, "Again")
+    assert (again.budget_usd, again.budget_calls) == (7, 321)
+    panel.mend()
+    assert "Frugal" in client.get("/ask/", {"follows": drain(again).code}).text
+
+
+def test_comments_are_paged(ring, client, owner):
+    run = play(ring)
+    for number in range(45):
+        run.comments.create(user=owner, text=f"Remark {number}.")
+    page = client.get(f"/runs/{run}/").text
+    assert "Remark 44." in page and "Remark 24." not in page and "25 earlier comments" in page
+    pages = [client.get(f"/runs/{run}/comments/", {"page": n}).text for n in (1, 2, 3)]
+    assert [each.count("Remark ") for each in pages] == [20, 20, 5]

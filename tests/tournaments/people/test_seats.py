@@ -95,7 +95,9 @@ def test_a_short_answer_is_asked_for_and_groups(panel):
     panel.on("submit", lambda seat, _: {"text": seat, "answer": "1200"})
     run = play(ring_with(panel, {"ada": {}}), task={"answer_form": "number"})
     ada = Person(run, "ada")
-    assert "The answer alone" in ada.desk().text
+    assert "The number alone" in ada.desk().text
+    for vague in {"text": "I reckon that it is 1200 or so"}, {"answer": "about five"}:
+        assert "asks for a number" in ada.send(**vague)
     ada.send(answer="$1,200.00")
     assert report(play_out(run, ada))["basis"] == "unanimous"
 
@@ -165,3 +167,10 @@ def test_the_inbox_puts_first_what_is_waiting(ada):
     ]
     assert [person.run for person in inbox["others"]] == [ada.run]
     assert "1 other task waiting" in ada.desk().text
+
+
+def test_a_reason_for_declining_stands_beside_the_name(panel, owner, client):
+    run = play(ring_with(panel, {"ada": {}, "ben": {}}))
+    assert "would still count" not in Person(run, "ada").attend(decline="", reason="On leave")
+    roll = {each.person.seat: each.reason for each in client.get(f"/runs/{run}/").context["roll"]}
+    assert roll == {"ada": "On leave", "ben": ""}

@@ -15,6 +15,7 @@ from tournaments.actions.deletion import delete_run
 from tournaments.actions.runs import resume_run
 from tournaments.models import Run, Usage
 from tournaments.scheduler import queue
+from tournaments.scheduler.usage import this_month
 
 pytestmark = pytest.mark.usefixtures("owner")
 AT_ONCE = 4
@@ -104,3 +105,20 @@ def test_usage_is_shown_by_month_member_ring_and_model(models, client):
     assert f"${total:.2f}" in page.text and "January 2020" in page.text
     earlier = client.get(f"/teams/{models.team_id}/usage/?month=2020-01")
     assert earlier.context["total"]["usd"] == spent() - total
+
+
+def test_a_run_paused_at_a_cap_says_when_there_is_room_again(models, client):
+    Team.objects.update(cap_usd=Decimal("0.15"))
+    run = play(models)
+    page = client.get(f"/runs/{run}/").text
+    assert "$0.15" in page and "See the usage and caps" in page
+    Team.objects.update(cap_usd=50)
+    assert "which now has room" in client.get(f"/runs/{run}/").text
+
+
+def test_a_column_of_spend_has_one_number_of_decimals(owner, client):
+    team = Team.default()
+    for name, cost in ("a", "0.1"), ("b", "0.08"):
+        team.usage_set.create(month=this_month(), ring=name, model=name, calls=1, cost=cost)
+    page = client.get(f"/teams/{team.pk}/usage/").text
+    assert "$0.1000" in page and "$0.0800" in page

@@ -2,18 +2,22 @@ import json
 
 import pytest
 
+from rings.errors import BadInput
 from rings.models import Neuron
 from tests.support.driving import drain, make_ring, play, start
 from tests.support.panel import BEST, down, first_shown
 from tests.support.visitors import member, ring_with
 from tests.tournaments.track_record.teaching import begin, calibrate, mislead
+from tests.verdion_site.admin.test_admin import act
 from tournaments.actions import runs, settlements
 from tournaments.actions.deletion import delete_run
 from tournaments.actions.outcomes import mark
+from tournaments.kinds.calibration import read_pairs
 from tournaments.models import Outcome, Run, Task
 from tournaments.reports import records, verification
 from tournaments.reports.report import markdown, report
 from tournaments.scheduler.stored_runs import view_of
+from tournaments.track_record import weights
 from tournaments.track_record.weights import weighing_of
 
 EQUAL = dict.fromkeys(["ann", "bob", "cy", "dee"], 1000)
@@ -201,3 +205,31 @@ def test_a_calibration_can_go_on_with_one_judge(ring, panel):
     panel.on("judge", down, seats=["bob", "cy", "dee"])
     runs.resume_run(run := calibrate(ring, 2), without=["bob", "cy", "dee"])
     assert list(report(drain(run))["judges"]) == ["ann"]
+
+
+def test_a_finished_calibration_keeps_the_weights_that_it_found(ring, taught, owner, client):
+    before = markdown(taught), client.get(f"/runs/{taught}/").context["judges"]
+    weights.reset(ring)
+    assert weighing_of(ring).weights == EQUAL
+    assert (markdown(taught), client.get(f"/runs/{taught}/").context["judges"]) == before
+
+
+def test_a_reset_brings_back_the_configured_weight_and_keeps_the_routing(ring, taught):
+    ring.outcome_set.create(
+        source=Outcome.Source.SETTLED, topic="law", right=True, size=0, pairs={}
+    )
+    weights.fix_weight(ring, "ann", True)
+    assert weighing_of(ring).weights["ann"] == 4000
+    weights.reset(ring)
+    assert (weighing_of(ring).weights, weights.record_by_topic(ring)) == (EQUAL, {"law": (1, 1)})
+
+
+def test_a_stack_made_from_a_ring_starts_with_its_weights(ring, taught, owner, client):
+    act(client, "ring", "stack", [ring])
+    made = ring.team.called("panel proposal").rings()
+    assert [weighing_of(each).weights for each in made] == [weighing_of(ring).weights] * 3
+
+
+def test_a_pair_of_identical_texts_is_refused():
+    with pytest.raises(BadInput, match="Line 2: “a” and “b” are the same text"):
+        read_pairs(b"task,a,b,better\nWhich?,Same,Same,a\n")

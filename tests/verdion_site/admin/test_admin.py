@@ -84,7 +84,8 @@ def test_a_key_is_kept_until_it_is_replaced_or_removed(client):
 def test_an_admin_cannot_delete_their_own_account(client, owner):
     assert client.post(f"/admin/rings/user/{owner.pk}/delete/", {"post": "yes"}).status_code == 403
     given = {"action": "delete_selected", "_selected_action": [owner.pk], "post": "yes"}
-    assert client.post("/admin/rings/user/", given).status_code == 403
+    assert "Cannot delete" in client.post("/admin/rings/user/", given).text
+    owner.refresh_from_db()
 
 
 def test_a_clone_has_the_same_seats(ring, client):
@@ -114,6 +115,8 @@ def test_a_stack_and_a_cluster_made_here_are_checked_and_run(ring, client):
     assert "needs one of its" in client.post(cluster, form("many", {"topics": "law"})).text
     client.post(stack, form("two", step, step))
     client.post(cluster, form("many", {"topics": "Law, tax"}, **ends))
+    client.post(stack, form("last", {"order": "", "brief": "Added"}, step, step | {"order": 2}))
+    assert ring.team.called("last").steps.last().brief == "Added"
     assert play(ring.team.called("two")).result == "consensus"
     assert ring.team.called("many").steps.get().topic_list == ["law", "tax"]
     assert "Created the Stack “panel proposal”" in act(client, "ring", "stack", [ring])

@@ -213,3 +213,8 @@ def test_a_combined_answer_and_its_map_come_out_as_in_the_report(api, ring, pane
     reported = api.get(f"/runs/{run}").json()
     assert reported == json.loads(json.dumps(report.report(run)))
     assert reported["solution"]["combined"] and len(reported["map"]["agreed"][0]["for"]) == 4
+
+
+def test_a_wrong_method_is_refused_in_json(db):
+    refused = Caller(member("ida")).client.put("/api/v1/runs")
+    assert (refused.status_code, refused.json()["detail"][:16]) == (405, "This route takes")

@@ -103,3 +103,17 @@ def test_a_folder_of_the_first_release_opens_and_everything_in_it_works(released
     key = released.run("shell", "-v0", "-c", "print(Provider.objects.get().key())").stdout
     assert key.strip() == "a key for tests"
     assert "Traceback" not in released.log()
+
+
+def test_settlements_of_the_first_release_become_searchable_and_lead_somewhere(released):
+    with closing(sqlite3.connect(released.home / "verdion.sqlite3")) as database, database:
+        database.executemany(
+            "INSERT INTO tournaments_settlement (run_id, way, position, note, at) "
+            "VALUES (?, ?, ?, ?, '2026-01-01')",
+            [(4, "chosen", "A", ""), (1, "rerun", "", "Its next run is gone.")],
+        )
+    released.run("check")
+    assert released.query("SELECT run_id FROM tournaments_settlement") == [(4,)]
+    assert released.query("SELECT 1 FROM tournaments_event WHERE detail = 'Its next run is gone.'")
+    ((answer,),) = released.query("SELECT answer FROM tournaments_run WHERE id = 4")
+    assert answer.strip() == "Plan 2"

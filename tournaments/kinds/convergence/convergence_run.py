@@ -92,7 +92,7 @@ def _described(state: Test, expects: str, ended: bool) -> Json:
         gaps = all_gaps(state.children.heard())
         reported = {"verdict": state.verdict, **grid(state), "runs": state.runs, "gaps": gaps}
     return reported | {
-        "summary": reported["verdict"] and convergence_text.summary(reported, expects),
+        "summary": reported["verdict"] and convergence_text.summary(reported, expects, state.rules),
         "expects": expects or None,
         "surprise": convergence_text.surprises(reported["verdict"], expects),
         "memory_contradicted": [*map(int, state.contradicted)],

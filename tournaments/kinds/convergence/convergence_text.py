@@ -24,7 +24,7 @@ _VERDICTS = {
 _UNRELATED = "The judges at the gate could not say whether the conclusions agree."
 
 
-def summary(reported: Json, expects: str) -> str:
+def summary(reported: Json, expects: str, rules: int) -> str:
     sides, runs = Counter(each["side"] for each in reported["conclusions"]), len(reported["runs"])
     said = _VERDICTS[reported["verdict"]]
     if reported["verdict"] == "inconclusive" and 2 * sides.total() > runs:
@@ -32,7 +32,10 @@ def summary(reported: Json, expects: str) -> str:
     said = said.format(runs=runs, most=max(sides.values(), default=0), reached=sides.total())
     convergent, divergent = len(reported["convergent"]), len(reported["divergent"])
     said += f" Of {sentences.count(convergent + divergent, 'finding')}, {convergent} converged."
-    if divergent:
+    denied = sum(ruled_out_by(row) == runs for row in reported["divergent"]) if rules > 1 else 0
+    if denied:
+        said += f" Every run ruled out {denied}."
+    if divergent > denied:
         said += " The rest are for a person to look at."
     rows = (*reported["convergent"], *reported["divergent"])
     if flawed := sum(any(claim["flawed"] for claim in row["runs"]) for row in rows):
@@ -40,6 +43,17 @@ def summary(reported: Json, expects: str) -> str:
     if surprises(reported["verdict"], expects):
         said += f" This is a surprise: the runs were expected to {expects}."
     return said
+
+
+def ruled_out_by(row: Json) -> int:
+    """How many runs rule it out, if none holds it."""
+    denied = all(claim["certainty"] == "ruled_out" for claim in row["runs"])
+    return len({claim["run"] for claim in row["runs"]}) if denied else 0
+
+
+def objections(reported: Json) -> list[str]:
+    runs = enumerate(reported["runs"], 1)
+    return [f"Run {n}: {each}" for n, run in runs for each in run.get("objections") or []]
 
 
 def surprises(verdict: str | None, expects: str) -> bool:
@@ -82,14 +96,18 @@ def sections(reported: Json) -> Iterator[tuple[str, list[str]]]:
     if not reported["verdict"]:
         return
     concluded = {each["run"]: each["statement"] for each in reported["conclusions"]}
-    runs = list(enumerate(reported["runs"], 1))
+    runs, divergent = list(enumerate(reported["runs"], 1)), reported["divergent"]
     parts = {
         "Conclusions": [f"Run {n} ({run['run']}): {concluded.get(n, 'None.')}" for n, run in runs],
+        "The auditor objects": objections(reported),
         "Convergent findings": [
             line for row in reported["convergent"] for line in _row(row, len(runs))
         ],
         "Divergent findings": [
-            line for row in reported["divergent"] for line in _row(row, len(runs))
+            line for row in divergent if not ruled_out_by(row) for line in _row(row, len(runs))
+        ],
+        "Ruled out": [
+            line for row in divergent if ruled_out_by(row) for line in _row(row, len(runs))
         ],
         "Only in losing solutions": [
             each["statement"] for each in reported["union"] if each["lost"]
@@ -124,6 +142,8 @@ def contradiction(row: Json) -> str:
 def _row(row: Json, runs: int) -> Iterator[str]:
     firmly = ", ".join(f"run {c['run']}: {c['certainty'].replace('_', ' ')}" for c in row["runs"])
     held = f"Held by {row['held_by']} of {runs} ({firmly}). {contradiction(row)}"
+    if denied := ruled_out_by(row):
+        held = f"Ruled out by {denied} of {runs}."
     if any(claim["flawed"] for claim in row["runs"]):
         held += " Its evidence FAILED A CHECK."
     yield f"No. {row['id']}: “{row['statement']}” {held}".strip()

@@ -47,8 +47,8 @@ class Flow(Leading):
             return {"stage": flow_text.stage(state.steps)}
         said = _result_report(state)
         if not run.parent_id and any(step.state != "done" for step in state.steps):
-            alerts.escalated(run, flow_text.summary(state))
-        won = said["solution"]
+            alerts.escalated(run, flow_text.summary(state, run.rules))
+        won = said["solution"] or (state.steps[-1].solution if state.steps[-1].ruling else None)
         answer = f"{won['answer'] or ''}\n{won['text']}" if won else ""
         return {"result": state.result, "answer": answer, "reply": said if run.parent_id else None}
 
@@ -59,20 +59,25 @@ class Flow(Leading):
         # The run may have ended since its row was read, and a report must be of one moment.
         state = state if run.result else state._replace(result=None)
         codes = dict(run.children.values_list("key", "code"))
-        return _described(state, run.task, codes) | {"settlement": settlement_of(run)}
+        return _described(state, run.task, codes, run.rules) | {"settlement": settlement_of(run)}
 
     def replayed(self, state: FlowState, record: Json) -> Json:
         codes = {key: child["report"]["run"] for key, child in record["children"].items()}
-        return _described(state, task_in(record), codes)
+        return _described(state, task_in(record), codes, record["spec"].get("rules", 1))
 
     def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
         yield from tournament_text.paragraphs(reported)
         steps = flow_text.steps_of(self.state(run))
+        rulers = {each.key: each.by for each in run.rulings.select_related("user", "tiebreak")}
         for step in steps.values():
             yield f"## {markup.inline(flow_text.title(step))}"
             about = words(step.brief), words(step.why), flow_text.cuts(step)
             yield from map(markup.inline, filter(None, about))
-            lines = (line for entry in step.trail for line in flow_text.lines(entry, steps))
+            lines = (
+                line
+                for entry in step.trail
+                for line in flow_text.lines(entry, steps, rulers.get(entry.key, ""))
+            )
             yield markup.bullets(lines) or "It has not started."
             if step.solution and step.solution != reported["solution"]:
                 yield prose(step.solution["text"])
@@ -99,14 +104,14 @@ def _result_report(state: FlowState) -> Json:
     }
 
 
-def _described(state: FlowState, task: Task, codes: Mapping[str, str]) -> Json:
+def _described(state: FlowState, task: Task, codes: Mapping[str, str], rules: int) -> Json:
     """`codes`: of the children, by key."""
     reported = with_names(_result_report(state), task)
     for shown, step in zip(reported["steps"], state.steps, strict=True):
         shown["run"] = codes.get(step.attempt)
     # After a Refusal, how firm one Ring was says nothing of the whole.
     firm = firmness(reported) if state.result != "refusal" else None
-    summary = state.result and ". ".join(filter(None, [firm, flow_text.summary(state)]))
+    summary = state.result and ". ".join(filter(None, [firm, flow_text.summary(state, rules)]))
     return reported | {"summary": summary, "firmness": firm}
 
 

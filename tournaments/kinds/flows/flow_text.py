@@ -22,9 +22,9 @@ WAYS = {
     "disputed": "--pass-on, or --again --note TEXT",
 }
 _RULED = {
-    "choose": "A person chose position {position}, which is not a Consensus.",
-    "pass_on": "A person passed it on over the Refusal.",
-    "again": "A person sent it back.",
+    "choose": "{by} chose position {position}, which is not a Consensus.",
+    "pass_on": "{by} passed it on over the Refusal.",
+    "again": "{by} sent it back.",
 }
 
 
@@ -52,18 +52,22 @@ def stage(steps: Sequence[Step]) -> str:
     return f"{done} of {len(steps)} steps done" + (f", {held} stopped" if held else "")
 
 
-def summary(state: FlowState) -> str:
+def summary(state: FlowState, rules: int) -> str:
+    def name(step: Step) -> str:
+        """One Ring can have several subtasks."""
+        return title(step) if step.topic and rules > 1 else step.ring
+
     steps = {step.id: step for step in state.steps}
     said = []
     for step in state.steps:
         if step.state == "disputed":
-            refusers = "” and “".join(dict.fromkeys(steps[id_].ring for id_ in step.refusals))
+            refusers = "” and “".join(dict.fromkeys(name(steps[id_]) for id_ in step.refusals))
             returns = sentences.count(step.returns, "return")
-            said.append(f"“{refusers}” refuses the work of “{step.ring}”, after {returns}.")
+            said.append(f"“{refusers}” refuses the work of “{name(step)}”, after {returns}.")
         elif step.state == "escalated":
             assert step.said
             said.append(
-                f"“{step.ring}” reached no Consensus. {sentences.pattern(step.said['pattern'])}."
+                f"“{name(step)}” reached no Consensus. {sentences.pattern(step.said['pattern'])}."
             )
     last = state.steps[-1]
     if last.state == "done":
@@ -71,8 +75,11 @@ def summary(state: FlowState) -> str:
         said.append(chosen if last.ruling else f"“{last.ring}” gave the answer.")
         if returns_ := sum(step.returns for step in state.steps):
             said.append(f"Work went back {sentences.count(returns_, 'time')} on the way.")
-    if ruled := [step.ring for step in state.steps[:-1] if step.ruling]:
+    if ruled := [name(step) for step in state.steps[:-1] if step.ruling]:
         said.append(f"It rests on a person's ruling at {', '.join(ruled)}.")
+    steered = [name(step) for step in state.steps if step.sent_back is not None]
+    if steered and rules > 1:
+        said.append(f"A person sent the work of {', '.join(steered)} back with a note.")
     if shortened := [step.ring for step in state.steps if cuts(step)]:
         said.append(f"What {', '.join(dict.fromkeys(shortened))} was handed had to be cut.")
     return " ".join(said)
@@ -83,7 +90,7 @@ def cuts(step: Step) -> str:
     return f"What it got from {', '.join(shortened)} was cut to fit." if shortened else ""
 
 
-def lines(entry: Entry, steps: Mapping[str, Step]) -> Iterator[str]:
+def lines(entry: Entry, steps: Mapping[str, Step], by: str = "") -> Iterator[str]:
     """A headline, then whatever was said."""
     said, other = entry.said, entry.other and steps[entry.other].ring
     if said is None:
@@ -105,7 +112,9 @@ def lines(entry: Entry, steps: Mapping[str, Step]) -> Iterator[str]:
         for each in (each for each in said["reviews"] if each["reason"]):
             yield f"{each['seat']} {'accepts' if each['accept'] else 'refuses'}: {each['reason']}"
     elif entry.kind == "ruling":
-        yield from filter(None, [_RULED[said["way"]].format(**said), said["note"]])
+        yield from filter(
+            None, [_RULED[said["way"]].format(**said, by=by or "A person"), said["note"]]
+        )
     elif entry.kind == "framing":
         yield f"{'Framed' if said['framing'] else 'Offered, with no framing,'} for {other}"
         yield from filter(None, [said["framing"]])

@@ -9,6 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.db.models import Count, Sum
 
+from rings.db import disk
 from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
 from tournaments.access import Access
 from tournaments.kinds.registry import kind_of
@@ -21,7 +22,7 @@ from tournaments.pages.parts.flow_steps import flow
 from tournaments.pages.parts.visible_report import own_turns
 from tournaments.people.awaited import Roll, roll_call
 from tournaments.protocol.history import View
-from tournaments.scheduler import family
+from tournaments.scheduler import family, usage
 from tournaments.scheduler.activity import Activity, activities
 
 # The drawing is 100 wide.
@@ -51,6 +52,9 @@ def board(access: Access) -> dict[str, Any]:
         "view": view,
         "places": places,
         "troubled": [p for p in places if p.activity.state in ("failed", "retrying")],
+        "called": _called(run, places) if access.member else [],
+        "still_capped": run.pause == Run.Pause.CAP and usage.cap_reached(run.team_id),
+        "full_disk": access.member and not run.ended and disk.fault(),
         "gaps": view.gaps,
         "editing": next((p.activity.work for p in places if p.activity.work in _EDITING), None),
         "events": run.events.select_related("user") if access.reads_all else [],
@@ -84,6 +88,18 @@ def _tournament(access: Access, view: View) -> dict[str, Any]:
         and {"editor": view.combining.editor, "fate": view.combining.fate},
         "combined_final": final and slot_of(final, view, names),
     }
+
+
+def _called(run: Run, places: list[Place]) -> list[tuple[Activity, int]]:
+    """Whom the run waits for, with their timeouts. A seat behind its own run is no news."""
+    seats = [(place.activity, run.lineup[place.activity.seat]) for place in places]
+    taken = {member["lane"] for each, member in seats if each.state == "working"}
+    return [
+        (each, member["timeout_seconds"])
+        for each, member in seats
+        if each.state == "working"
+        or (each.state == "queued" and not run.pause and member["lane"] not in taken)
+    ]
 
 
 def _roll(access: Access) -> list[Roll]:

@@ -8,6 +8,7 @@ from tournaments.access import Access
 from tournaments.kinds.convergence import convergence_text
 from tournaments.kinds.convergence.convergence_run import Convergence, runs_of
 from tournaments.pages.parts.visible_report import report_for
+from tournaments.protocol.grid import uncompared
 from tournaments.protocol.history import View
 
 
@@ -31,9 +32,12 @@ def test(access: Access, view: View) -> dict[str, Any]:
     shown |= {"no_ring": True, "gates": opens and run.children.filter(kind="gate").order_by("pk")}
     if reported["verdict"]:
         kept = set(run.memories.values_list("provenance__finding", flat=True))
+        unheard, numbers = uncompared(Convergence().state(run)), range(1, len(made) + 1)
+        shown["objections"] = convergence_text.objections(reported)
         shown["grid"] = [
             row
-            | {"cells": [[c for c in row["runs"] if c["run"] == n + 1] for n in range(len(made))]}
+            | {"cells": [[c for c in row["runs"] if c["run"] == n] for n in numbers]}
+            | {"uncompared": unheard[row["id"]], "ruled_out": convergence_text.ruled_out_by(row)}
             | {"contradiction": convergence_text.contradiction(row), "kept": row["id"] in kept}
             for row in (*reported["convergent"], *reported["divergent"])
         ]

@@ -7,20 +7,19 @@ from typing import Any
 from django.db.models.functions import Left
 
 from tournaments.access import Access
+from tournaments.kinds.calibration import weighing_left_by
 from tournaments.models import Weighing
 from tournaments.pages.parts.visible_report import report_for
 from tournaments.protocol.history import View
 from tournaments.track_record import contenders
 from tournaments.track_record.odds import Share
-from tournaments.track_record.weights import weighing_of
 
 ROWS_SHOWN = 100
 
 
 def calibration(access: Access, view: View) -> dict[str, Any]:
-    run = access.run
-    weighed = run.status == "finished" and run.ring and judges_of(weighing_of(run.ring))
-    return _progress(access) | {"judges": weighed}
+    weighing = weighing_left_by(access.run)
+    return _progress(access) | {"judges": weighing and judges_of(weighing)}
 
 
 def evaluation(access: Access, view: View) -> dict[str, Any]:

@@ -1,4 +1,5 @@
 """Sockets that push a page's live regions: whole on connecting, and again after each change.
+A socket that is opened with `?edits` is sent only what has changed in them.
 
 Every push checks access afresh, so whoever loses access loses the socket.
 """
@@ -25,6 +26,7 @@ from rings.access import Revisits, Visitor, open_team
 from tournaments.access import admit
 from tournaments.live import changes
 from tournaments.pages.home import listing
+from tournaments.pages.sockets.edits import edits
 from tournaments.pages.sockets.snapshots import Moment
 from tournaments.people.awaited import next_step
 from tournaments.reports import tiebreak_requests
@@ -74,11 +76,22 @@ class LiveSocket(AsyncJsonWebsocketConsumer):
         with suppress(Exception), changes.watching(topics) as stale:
             while isinstance(drawn := await self._snapshot_or_code(), dict):
                 if drawn != sent:
-                    await self.send_json(sent := drawn)
+                    await self.send_json(self._news(drawn, sent))
+                    sent = drawn
                 await stale.wait()
                 await asyncio.sleep(self.pace)
                 stale.clear()
             await self.close(drawn)
+
+    def _news(self, drawn: dict[str, Any], sent: dict[str, Any] | None) -> dict[str, Any]:
+        if not sent or "edits" not in QueryDict(self.scope["query_string"]):
+            return drawn
+        known = sent["regions"]
+        regions = {
+            name: edits(known[name], html) if name in known else html
+            for name, html in drawn["regions"].items()
+        }
+        return drawn | {"regions": regions}
 
     async def _snapshot_or_code(self) -> dict[str, Any] | int:
         try:

@@ -1,20 +1,25 @@
-from typing import Any
+import json
+from typing import Any, NoReturn
 
 from django.core.management.base import CommandParser
 
 from rings.errors import BadInput
-from tournaments.actions.runs import resume_run
+from tournaments.actions.runs import left_lying, resume_run
 from tournaments.models import Run
 from tournaments.pages.forms import BudgetForm
+from tournaments.reports.report import report
 from verdion_site.cli import terminal
-from verdion_site.cli.run_progress import follow
+from verdion_site.cli.run_progress import busy_runs, follow, wait_for_change
+from verdion_site.runtime import embedded, worker_process
 
 
 class Command(terminal.VerdionCommand):
     help = "Carry on a paused or interrupted run. Exits as `ask` does."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("run", nargs="?", help="default: the latest that has not ended")
+        which = parser.add_mutually_exclusive_group()
+        which.add_argument("run", nargs="?", help="default: the latest that has not ended")
+        which.add_argument("--all", action="store_true", help=f"{terminal.ALL}. Prints as `batch`")
         parser.add_argument(
             "--without", action="append", default=[], metavar="NEURON", help="stop asking this one"
         )
@@ -25,11 +30,34 @@ class Command(terminal.VerdionCommand):
 
     def handle(self, *, run: str | None, team: str | None, **options: Any) -> None:
         owner = terminal.find_team(team)
+        given = {"without": options["without"], **BudgetForm(options).checked()}
+        if options["all"]:
+            _resume_all(left_lying(owner), given)
         unended = Run.objects.filter(team=owner, parent=None, ended_at=None)
         found = terminal.find_run(owner, run) if run else unended.last()
         if not found:
             raise BadInput("No run is paused or interrupted.")
         found = found.root or found
         if not found.ended:
-            resume_run(found, without=options["without"], **BudgetForm(options).checked())
+            resume_run(found, **given)
         follow(found, options["json"])
+
+
+def _resume_all(runs: list[Run], given: dict[str, Any]) -> NoReturn:
+    if not runs:
+        raise BadInput("No run from the terminal is paused or interrupted.")
+    for run in runs:
+        try:
+            resume_run(run, **given)
+        except BadInput as error:
+            terminal.say(f"Run {run}: {error}")
+    embedded.drive()
+    try:
+        for run in runs:
+            while busy_runs([run.pk]):
+                wait_for_change()
+            run.refresh_from_db()
+            terminal.output(json.dumps(report(run)))
+    except KeyboardInterrupt:
+        worker_process.leave(terminal.INTERRUPTED)
+    worker_process.leave(terminal.PAUSED if any(run.pause for run in runs) else 0)

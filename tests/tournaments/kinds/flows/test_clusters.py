@@ -122,3 +122,9 @@ def test_two_steps_of_one_ring_each_give_their_reasons(db, panel):
     play(make_flow("cluster", document))
     refusals = asked(panel, "submit", "clerks")[-1]["context"]["refusals"]
     assert [each["reason"] for each in refusals] == ["Add the", "Combine"]
+
+
+def test_a_dispute_names_the_subtasks(db, panel):
+    panel.on("review", lambda _, r: {"accept": r["handoff"]["ring"] != "lawyers", "reason": "No."})
+    run = play(make_flow("cluster", flows_file(panel, returns=0)))
+    assert "refuses the work of “Subtask 3" in report(run)["summary"]

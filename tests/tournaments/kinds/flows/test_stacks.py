@@ -263,3 +263,16 @@ def test_the_commands_and_a_crash(verdion, panel):
     assert len(asked(panel, "submit", "facts")) == 4
     run = re.search(r"verdion rule (\w+) --step 1 --pass-on", stopped)[1]
     assert verdion.report("rule", run, "--pass-on")["solution"]["text"] == "The verdict say 1"
+
+
+def test_work_that_a_person_sent_back_is_marked_as_such_from_then_on(stack, panel):
+    panel.on("review", lambda _, r: {"accept": r["handoff"]["ring"] != "facts", "reason": "Thin."})
+    ida = member("ida")
+    run = play(stack, owner=ida.user)
+    panel.on("review", {"accept": True})
+    ida.post(f"/runs/{run}/rule/", {"step": "1/3", "way": "again", "note": "Cite sources."})
+    assert "A person sent the work of facts back" in report(drain(run))["summary"]
+    told = asked(panel, "submit", "verdict")[0]["context"]["sent_back"]
+    assert told == [{"ring": "facts", "note": "Cite sources."}]
+    assert "Ida sent it back." in markdown(run)
+    assert verification.verify(exported(run)) == "consensus"

@@ -18,6 +18,7 @@ from django.db import connection
 
 from judging import tasks
 from judging.failures import Failure, Unreadable
+from judging.watchdog import CalledOff
 from judging.worker import attempts
 from rings.errors import BadInput
 from rings.models import Team
@@ -34,7 +35,7 @@ from tournaments.scheduler.assignments import busy_slots
 TOKENS, PRICE = 10, Decimal("0.001")
 FAULTS = (
     *("dropped message", "doubled message", "crash", "late reply", "repeated record"),
-    *("failed call", "garbled reply", "pause"),
+    *("failed call", "garbled reply", "pause", "hang", "cancel"),
 )
 _MOST_STEPS = 20_000
 
@@ -53,6 +54,8 @@ class Simulation:
         self.team = Team.objects.create(name=f"Seed {seed}")
         self.team.webhook_set.create(url="http://127.0.0.1/never-sent")
         self.messages, self.claimed, self.made, self.late = [], [], [], []
+        self.hung, self.hangs = [], False
+        self.cancelled = {}  # the calls that each such run had started by then
         self.ahead, self.happened = timedelta(), Counter()
         self.started, self.recorded = set(), set()  # attempts, as their workers saw them commit
 
@@ -63,7 +66,10 @@ class Simulation:
         with self._world():
             for number in range(1 if flow else self.dice.choice([1, 1, 1, 2])):
                 start(flow or ring, f"Task {number}", seed=self.dice.randrange(10**6))
-            for _ in range(_MOST_STEPS):
+            cancel_at = self.dice.randrange(200) if self.rates["cancel"] > 0.1 else None
+            for step in range(_MOST_STEPS):
+                if step == cancel_at:
+                    self._cancel()
                 if steps := self._steps():
                     self.dice.choice(steps)()
                 elif not self._all_quiet():
@@ -74,21 +80,28 @@ class Simulation:
         due = (self._claim, self.messages), (self._call, self.claimed), (self._record, self.made)
         steps = [step for step, waiting in due if waiting]
         if steps and self.dice.random() < 0.04:
-            return [self._sweep, self._answer, self._steer, self._wake_late]
+            return [self._sweep, self._answer, self._steer, self._wake_late, self._end_hangs]
         return steps
 
     def _all_quiet(self):
         """Time passes. Says whether anything is left to do."""
-        if not (self.late or self.team.run_set.filter(ended_at=None).exists()):
+        in_flight = Assignment.objects.filter(run__team=self.team, state="working")
+        if not (self.late or self.hung or in_flight or self.team.run_set.filter(ended_at=None)):
             return False
         if not any(self.rates.values()) and not self.script.person:
             raise AssertionError("With nothing lost, messages alone have to finish a run.")
-        self.ahead += timedelta(seconds=settings.LEASE_SECONDS + 1)
+        self._pass_time()
         self._resume()
         self._answer()
         self._sweep()
         self._wake_late()
+        self._end_hangs()
         return True
+
+    def _pass_time(self):
+        self.ahead += timedelta(seconds=settings.LEASE_SECONDS + 1)
+        for made in self.hung:  # Their workers are alive.
+            queue.renew(made.assignment)
 
     def _claim(self):
         lane = self._take(self.messages)
@@ -100,10 +113,22 @@ class Simulation:
                 self.claimed.append(assignment)
 
     def _call(self):
+        self.hangs = self._strikes("hang")
         with self._mortal():
             made = attempts.make(self._take(self.claimed))
             self._maybe_crash()
-            (self.late if self._strikes("late reply") else self.made).append(made)
+            waiting = self.late if self._strikes("late reply") else self.made
+            (self.hung if self.hangs else waiting).append(made)
+
+    def _end_hangs(self):
+        """A hung call is called off once it is not wanted, and otherwise times out some day."""
+        wanted = queue.still_wanted([made.assignment for made in self.hung])
+        for made in list(self.hung):
+            called_off = (made.assignment.pk, made.assignment.attempt) not in wanted
+            self.happened["call-off"] += called_off
+            if called_off or self.dice.random() < 0.3:
+                self.hung.remove(made)
+                self.made.append(replace(made, outcome=CalledOff()) if called_off else made)
 
     def _record(self):
         made = self._take(self.made)
@@ -126,7 +151,7 @@ class Simulation:
     def _sweep(self):
         # Long enough, now and then, for leases to run out under calls that are still going on.
         if self._strikes("late reply"):
-            self.ahead += timedelta(seconds=settings.LEASE_SECONDS + 1)
+            self._pass_time()
         with self._mortal():
             tasks.sweep()
 
@@ -146,6 +171,13 @@ class Simulation:
             with self._mortal(), suppress(BadInput):
                 runs.pause_run(self.dice.choice(self.team.run_set.order_by("pk")))
 
+    def _cancel(self):
+        run = self.dice.choice(self.team.run_set.filter(parent=None).order_by("pk"))
+        with suppress(BadInput):
+            runs.cancel_run(run)
+            self.cancelled[run.pk] = run.calls
+            self.happened["cancel"] += 1
+
     def _resume(self):
         for run in self.team.run_set.filter(parent=None, status=Run.Status.PAUSED).order_by("pk"):
             with self._mortal():
@@ -154,6 +186,8 @@ class Simulation:
     def _neuron(self, asking):
         request = asking.request
         asking.exchange.input_tokens, asking.cost = TOKENS, PRICE
+        if self.hangs:
+            raise Failure("It gave no reply in time.")
         if self._strikes("failed call"):
             raise Failure("It is down.", permanent=self.dice.random() < 0.1)
         reply = self.script.reply(asking.member.model, request.kind, request.model_dump())

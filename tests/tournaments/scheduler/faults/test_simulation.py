@@ -10,27 +10,40 @@ from django.db.models import Sum
 from tests.tournaments.scheduler.faults.simulation import FAULTS, PRICE, TOKENS, Simulation
 from tournaments.kinds.registry import kind_of
 from tournaments.reports import records, verification
-from tournaments.scheduler.stored_runs import dump_view
+from tournaments.scheduler.stored_runs import dump_view, stored_replies
 
 SEEDS, AT_ONCE = int(os.environ.get("FAULT_SEEDS", 200)), 50
+
+
+def check_finished(simulation, run):
+    record = json.loads(json.dumps(records.export(run)))
+    ending = verification.verify(record)
+    if run.kind == "flow":
+        # It asked for just the children that the rules ask for, and each is checked here too.
+        asked = kind_of(run).state(run).children.asked
+        assert sorted(record["children"]) == sorted(child.key for child in asked)
+    else:
+        view, replies = simulation.script.twin(run)
+        assert record["replies"] == replies
+        assert set(run.assignments.values_list("state", flat=True)) == {"done"}
+    if run.kind == "tournament":
+        assert (record["view"], ending) == (dump_view(view), view.result.kind)
+    assert run.delivery_set.filter(event="run.finished").count() == (not run.parent_id)
+
+
+def check_cancelled(simulation, run):
+    assert run.family in simulation.cancelled and not run.result
+    assert run.parent_id or run.calls == simulation.cancelled[run.pk]
+    assert set(run.assignments.values_list("state", flat=True)) <= {"done", "dropped"}
+    if run.kind != "flow":
+        _, replies = simulation.script.twin(run)
+        assert all(replies[key] == reply for key, reply in stored_replies(run).items())
 
 
 def check(simulation):
     runs = simulation.play()
     for run in runs:
-        record = json.loads(json.dumps(records.export(run)))
-        ending = verification.verify(record)
-        if run.kind == "flow":
-            # It asked for just the children that the rules ask for, and each is checked here too.
-            asked = kind_of(run).state(run).children.asked
-            assert sorted(record["children"]) == sorted(child.key for child in asked)
-        else:
-            view, replies = simulation.script.twin(run)
-            assert record["replies"] == replies
-            assert set(run.assignments.values_list("state", flat=True)) == {"done"}
-        if run.kind == "tournament":
-            assert (record["view"], ending) == (dump_view(view), view.result.kind)
-
+        (check_cancelled if run.status == "cancelled" else check_finished)(simulation, run)
         own = {each.pk for each in runs if run.pk in (each.pk, each.root_id)}
         started, recorded = (
             sum(run_id in own for run_id, *_ in attempts)
@@ -38,7 +51,6 @@ def check(simulation):
         )
         assert run.calls == started
         assert (run.input_tokens, run.cost) == (recorded * TOKENS, recorded * PRICE)
-        assert run.delivery_set.filter(event="run.finished").count() == (not run.parent_id)
     charged = simulation.team.usage_set.aggregate(calls=Sum("calls"))["calls"]
     assert charged == len(simulation.recorded)
     return Counter(run.result or run.kind for run in runs) + simulation.happened
@@ -55,5 +67,5 @@ def test_each_run_ends_as_its_twin_without_faults_does(db, first):
             raise
     assert seen.keys() >= {
         *FAULTS,
-        *("crash in a transaction", "second reply", "consensus", "rejection", "review"),
+        *("crash in a transaction", "second reply", "call-off", "consensus", "rejection", "review"),
     }
