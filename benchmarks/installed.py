@@ -1,4 +1,4 @@
-"""The production set-up for a benchmark: the tests' stack, with an owner and a Ring."""
+"""Verdion set up for a benchmark, as in production or embedded, with an owner and a Ring."""
 
 from __future__ import annotations
 
@@ -8,6 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import httpx
+
+from tests.support.installation import Installation
 from tests.support.waiting import wait_until
 from tests.verdion_site.runtime.stack import Stack
 
@@ -33,3 +36,39 @@ def faults(stack: Stack) -> list[str]:
         "UNION ALL SELECT status FROM tournaments_run WHERE status != 'finished'"
     )
     return [*logged, *(fault for (fault,) in stored)]
+
+
+_MEMBER = """
+from django.test import Client
+from rings.security.api_tokens import make_token
+user = User.objects.create_superuser("owner@example.com", None)
+(browser := Client()).force_login(user)
+print(make_token(user.membership_set.get(), "Benchmark"), browser.session.session_key)
+"""
+
+
+class Embedded:
+    """`verdion serve` on a fresh data folder, and an owner who asks it."""
+
+    def __init__(self, commands: Installation) -> None:
+        self.commands = commands
+        token, self.session = commands.run("shell", "-v0", "-c", _MEMBER).stdout.split()
+        self.url = commands.serve().url
+        bearer = {"authorization": f"Bearer {token}"}
+        self.api = httpx.Client(base_url=f"{self.url}/api/v1", headers=bearer, trust_env=False)
+
+    def ask(self, ring: str) -> str:
+        asked = self.api.post("/runs", json={"ring": ring, "task": "A task", "seed": 1}, timeout=60)
+        return str(asked.raise_for_status().json()["run"])
+
+    def seconds_of(self, run: str) -> float:
+        took = f"""SELECT 86400 * (julianday(ended_at) - julianday(started_at))
+            FROM tournaments_run WHERE code = '{run}' AND status = 'finished'"""
+        return float(wait_until(lambda: self.commands.query(took), 600, every=0.5)[0][0])
+
+
+@contextmanager
+def embedded(ring_file: dict[str, Any]) -> Iterator[Embedded]:
+    with TemporaryDirectory() as folder, closing(Installation(Path(folder))) as commands:
+        commands.apply(ring_file)
+        yield Embedded(commands)

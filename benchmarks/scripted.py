@@ -12,15 +12,13 @@ from hashlib import blake2b
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, NoReturn
 
-SOLUTION_LENGTH = 2000
 
-
-def reply_to(seat: str, request: dict[str, Any], sure: bool) -> dict[str, Any]:
+def reply_to(seat: str, request: dict[str, Any], sure: bool, length: int) -> dict[str, Any]:
     """Unless `sure`, judges see the better solution on half of their ballots, and else guess."""
     if request["kind"] == "submit":
         rings = request["context"].get("planning", {}).get("rings", [])
         plan = [{"id": r["ring"], "task": "A part", "topic": r["topics"][0]} for r in rings]
-        text = f"{seat} on {request['task']['text']}".ljust(SOLUTION_LENGTH, ".")
+        text = f"{seat} on {request['task']['text']}".ljust(length, ".")
         return {"text": text, "plan": plan}
     if request["kind"] in ("frame", "review"):
         return {"text": "A note.", "accept": True}
@@ -40,7 +38,7 @@ def reply_to(seat: str, request: dict[str, Any], sure: bool) -> dict[str, Any]:
 
 class Neurons(ThreadingHTTPServer):
     request_queue_size = 1024
-    delay, sure = 0.0, False
+    delay, sure, length = 0.0, False, 2000
     began = ended = 0.0  # the first request and the last reply
     on_first: Callable[[], None] | None = None
 
@@ -67,7 +65,7 @@ class _Handler(BaseHTTPRequestHandler):
             if server.on_first:
                 server.on_first()
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        body = json.dumps(reply_to(self.path[1:], request, server.sure)).encode()
+        body = json.dumps(reply_to(self.path[1:], request, server.sure, server.length)).encode()
         time.sleep(server.delay)
         self.send_response(200)
         self.send_header("content-length", str(len(body)))
