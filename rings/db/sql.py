@@ -24,6 +24,10 @@ DUE_BY_LANE = f"""SELECT lane, COUNT(*), MAX(slots) FROM tournaments_assignment 
     GROUP BY lane ORDER BY MIN(turn), MIN(id)"""
 DUE_AHEAD = f"""SELECT 1 FROM tournaments_assignment
     WHERE lane = %s AND {_DUE} AND (turn, id) < (%s, %s) LIMIT %s"""
+QUESTION_USES_LANE = """SELECT 1 FROM tournaments_assignment asked
+    WHERE state = 'working' AND turn = 0 AND EXISTS (
+        SELECT 1 FROM tournaments_assignment WHERE run_id = asked.run_id AND lane = %s
+    ) LIMIT 1"""
 OTHER_DRIVERS = """SELECT DISTINCT driver FROM tournaments_run
     WHERE status = 'running' AND driver != %s"""
 BUSY_BY_LANE = """SELECT lane, COUNT(*) FROM tournaments_assignment

@@ -175,6 +175,9 @@ def adopt(run: Run) -> None:
 def _has_slot(due: Assignment) -> bool:
     """Slots are left for the calls of other processes whose turn comes first."""
     free, now = due.slots - busy_slots()[due.lane], rows.stored(timezone.now())
+    # Or each of a question's steps would first wait for a row's call to end.
+    if due.turn and 0 < free <= due.slots // 2 and rows.select(sql.QUESTION_USES_LANE, due.lane):
+        return False
     for driver in drivers.others_awake() if free > 0 else ():
         free -= len(rows.select(sql.DUE_AHEAD, due.lane, now, driver, due.turn, due.pk, due.slots))
     return free > 0

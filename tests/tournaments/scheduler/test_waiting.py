@@ -120,3 +120,15 @@ def test_readiness_tells_when_hung_calls_hold_every_thread(narrow):
     Assignment.objects.filter(state="owed").update(due_at=F("due_at") - MINUTE)
     Run.objects.update(changed_at=F("changed_at") - MINUTE)
     assert "threads are waiting" in " ".join(backlog.measure().faults(30))
+
+
+def test_a_batch_leaves_half_of_the_slots_while_a_question_is_under_way(db, panel):
+    ring = make_ring(panel.ring_file(neuron={"max_concurrency": 4}))
+    question = start(ring)
+    for _ in range(4):
+        start(ring, bulk=True)
+    queue.record_reply(queue.claim(lane(question)), Draft(text="Done"), queue.Spend())
+    elsewhere = queue.claim(lane(question, "bob"))
+    assert [bool(queue.claim(lane(question))) for _ in range(3)] == [True, True, False]
+    queue.record_reply(elsewhere, Draft(text="Done"), queue.Spend())
+    assert queue.claim(lane(question))
