@@ -80,7 +80,7 @@ def schema(request: Request) -> Shape | None:
     if in_markdown(request):
         return None
     if isinstance(request, MapRequest):
-        return _map([solution.label for solution in request.solutions])
+        return _map([f"@{solution.label}" for solution in request.solutions])
     fields = _FIELDS[phase(request)]
     if phase(request) in ("submit", "revise"):
         fields = fields | {"plan": _plan(request.context["planning"]["rings"])}
@@ -99,8 +99,18 @@ def blank(field: Shape) -> object:
 
 def _map(labels: list[str]) -> Shape:
     quotes = _list(_object(label=_one_of(*labels), quote=_TEXT))
-    point = _object(**{"statement": _TEXT, "for": quotes, "against": quotes})
-    return _object(points=_list(point), unsettled=_list(_TEXT))
+    # Small models leave a list empty if they may. Made to give each draft's stance on each point,
+    # they invent disputes.
+    point = _object(**{"statement": _TEXT, "for": quotes | {"minItems": 1}, "against": quotes})
+    # The main conclusion is asked for draft by draft, or they mix the drafts up.
+    reached = _one_of("same answer", "different answer", "no answer")
+    return _object(
+        conclusions=_object(**dict.fromkeys(labels, _TEXT)),
+        main=_TEXT,
+        compared=_object(**dict.fromkeys(labels, reached)),
+        points=_list(point),
+        unsettled=_list(_TEXT),
+    )
 
 
 def _plan(rings: list[dict[str, Any]]) -> Shape:

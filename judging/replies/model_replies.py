@@ -8,6 +8,7 @@ from typing import Any
 from judging import prompts
 from judging.contract import (
     AuditRequest,
+    CombineRequest,
     JudgeRequest,
     MapRequest,
     RelateRequest,
@@ -17,6 +18,7 @@ from judging.contract import (
 )
 from judging.failures import Unreadable
 from judging.replies.drafts import read_draft
+from judging.replies.maps import read_map
 from judging.replies.validation import read_model_object, validate
 from tournaments.protocol.replies import Draft, Given, Revision
 
@@ -26,6 +28,8 @@ _LIKENESS = {
     **dict.fromkeys(("different answers", "different", "conflict"), False),
 }
 _NO_ERRORS = re.compile(r"(?:none|n/a|no (?:\w+ )?errors?(?: found)?|nothing|-)\.?", re.IGNORECASE)
+# What the editor's prompt calls them.
+_OF_DRAFTS = re.compile(r"\b(?:chosen|another|other) drafts?\b", re.IGNORECASE)
 
 
 def read_reply(request: Request, text: str) -> Given | ToolCall:
@@ -39,7 +43,7 @@ def read_reply(request: Request, text: str) -> Given | ToolCall:
         case ReviewRequest():
             given = _review(request, text)
         case MapRequest():
-            given = _object(text, *(each.text for each in request.solutions))
+            given = read_map(_object(text, *(each.text for each in request.solutions)))
         case AuditRequest():
             given = _object(text, request.solution.text)
         case RelateRequest():
@@ -76,7 +80,18 @@ def _written(request: Request, text: str) -> Given | ToolCall:
     needs_answer = request.task.answer_form != "open" and "repair" not in request.context
     if is_new and needs_answer and given.get("answer") in (None, ""):
         raise Unreadable('The reply did not end with a line that begins "SHORT ANSWER:".')
+    if isinstance(request, CombineRequest) and isinstance(reply, Draft):
+        _check_stands_alone(request, reply.text)
     return reply
+
+
+def _check_stands_alone(request: CombineRequest, text: str) -> None:
+    sources = [request.task.text, *(each.text for each in (request.solution, *request.others))]
+    if (found := _OF_DRAFTS.search(text)) and not any(map(_OF_DRAFTS.search, sources)):
+        raise Unreadable(
+            f"The answer speaks of “{found[0]}”, and its reader has seen no drafts. "
+            "State each point directly."
+        )
 
 
 def _ballot(request: JudgeRequest, text: str) -> dict[str, Any]:

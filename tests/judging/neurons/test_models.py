@@ -299,17 +299,38 @@ def test_an_editor_sees_every_draft_and_what_the_judges_said(ask, server):
 def test_a_map_quotes_drafts_by_label(ask, server):
     solutions = [{"label": "1", **PAIR["a"]}, {"label": "2", **PAIR["b"]}]
     sides = {
-        "for": [{"label": 1, "quote": "the train"}],
-        "against": [{"label": "2", "quote": "Fly"}],
+        "for": [{"label": "@1", "quote": "the train"}],
+        "against": [{"label": 2, "quote": "Fly"}],
     }
     reply = json.dumps({"points": [{"statement": "Go by rail.", **sides}], "unsettled": ["..."]})
     reading = ask(reply, "map", solutions=solutions)
     (point,) = reading.points
     assert (point.for_[0].label, point.against[0].quote, reading.unsettled) == ("1", "Fly", ())
-    assert re.search('"1".*Take the train.*"2".*Fly', last_prompt(server)[1], re.DOTALL)
+    assert re.search("@1.*Take the train.*@2.*Fly", last_prompt(server)[1], re.DOTALL)
 
 
 def test_a_model_that_leaves_out_the_short_answer_passes_its_test(db, server):
     seat_models(server)
     server.play(openai("It is 42."))
     assert "It is 42." in probe_neuron(Neuron.objects.first())
+
+
+def test_a_combined_text_may_speak_of_drafts_only_if_they_are_the_subject(ask):
+    reply = "Go by rail. Another draft adds that it is cheap."
+    with pytest.raises(Unreadable, match="speaks of “Another draft”"):
+        ask(reply, "combine", solution=PAIR["a"], others=[PAIR["b"]])
+    assert ask(reply, "combine", solution={"text": "Write another draft."}, others=[]).text == reply
+
+
+def test_a_maps_main_conclusion_is_its_first_point(ask):
+    solutions = [{"label": str(n), **PAIR["a"]} for n in (1, 2, 3)]
+    reply = {
+        "conclusions": {"@1": "the train", "@2": "Fly", "@3": "Unsure"},
+        "main": "Go by rail.",
+        "compared": {"@1": "same answer", "@2": "Different answer", "@3": "no answer"},
+        "points": [{"statement": "Book early.", "for": []}],
+    }
+    main, other = ask(json.dumps(reply), "map", solutions=solutions).points
+    assert (main.statement, other.statement) == ("Go by rail.", "Book early.")
+    sides = [[(each.label, each.quote) for each in side] for side in (main.for_, main.against)]
+    assert sides == [[("1", "the train")], [("2", "Fly")]]

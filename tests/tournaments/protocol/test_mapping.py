@@ -74,3 +74,8 @@ def test_a_consensus_that_nobody_reads_need_not_be_mapped(setting, asked_for):
 )
 def test_a_quote_is_the_drafts_own_words(text, quote, found):
     assert Quotable(text).find(quote) == found
+
+
+def test_nothing_is_left_to_settle_where_nobody_disagrees():
+    reading = Reading(points=(), unsettled=("Is it so?",))
+    assert played(map=reading)[0].result.map.unsettled == []

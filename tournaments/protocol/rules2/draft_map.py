@@ -30,6 +30,8 @@ def map_drafts(spec: Spec, view: View, ledger: Ledger, result: Result) -> Map | 
     if not asked or not isinstance(reading := asked[1], Reading):
         return None
     points = _checked(reading, labelled)
+    disputed = [point for point in points if point.against]
+    open_ = disputed or not result.winner or len(view.standing()) > 1
     return Map(
         asked[0],
         [draft.id for draft in drafts],
@@ -37,9 +39,9 @@ def map_drafts(spec: Spec, view: View, ledger: Ledger, result: Result) -> Map | 
             (point for point in points if len(point.backing) > 1 and not point.against),
             key=lambda point: -len(point.backing),
         ),
-        [point for point in points if point.against],
+        disputed,
         [point for point in points if len(point.backing) == 1 and not point.against],
-        list(reading.unsettled),
+        list(reading.unsettled) if open_ else [],
     )
 
 
