@@ -101,7 +101,8 @@ def _map(labels: list[str]) -> Shape:
     quotes = _list(_object(label=_one_of(*labels), quote=_TEXT))
     # Small models leave a list empty if they may. Made to give each draft's stance on each point,
     # they invent disputes.
-    point = _object(**{"statement": _TEXT, "for": quotes | {"minItems": 1}, "against": quotes})
+    some: Shape = quotes | {"minItems": 1}
+    point = _object(**{"statement": _TEXT, "for": some, "against": quotes})
     # The main conclusion is asked for draft by draft, or they mix the drafts up.
     reached = _one_of("same answer", "different answer", "no answer")
     return _object(

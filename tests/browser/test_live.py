@@ -117,7 +117,7 @@ def test_typed_text_outlives_a_reload_and_a_reload_shares_nothing_twice(page, ve
     page.get_by_role("button", name="Make a link").click()
     expect(page.locator("#link")).to_be_visible()
     page.reload()
-    expect(consensus(page)).to_be_visible()
+    expect(page.get_by_role("button", name="Revoke")).to_have_count(1)
     assert verdion.query("SELECT COUNT(*) FROM tournaments_share") == [(1,)]
     page.get_by_role("link", name="Ask", exact=True).click()
     expect(page.get_by_label("Task")).to_have_value("")

@@ -29,7 +29,7 @@ def test_a_team_calibrates_marks_and_evaluates_its_ring(page, panel):
     button(page, "Calibrate").click()
     expect(page.locator("#progress")).to_contain_text("0 of 40 pairs")
     judging.set()
-    heading(page, "The weights now").wait_for()
+    heading(page, "The weights after it").wait_for()
     look(page, "calibrated")
     ask(page)
     expect(page.locator("#answer")).to_contain_text(BEST)

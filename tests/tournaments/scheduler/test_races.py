@@ -24,18 +24,19 @@ from tournaments.actions.settlements import choose_position
 from tournaments.files.attachments import store
 from tournaments.models import Assignment, Run
 from tournaments.people.run_letters import write_due_letters
-from tournaments.scheduler import drivers, queue
+from tournaments.scheduler import drivers, queue, usage
 from tournaments.sweep import sweep
 
 REFUSED = (BadInput, Conflict, Run.DoesNotExist)
+WRITES = ("INSERT", "UPDATE", "DELETE")
 
 
-def on_own_connection(work, before_first_write):
+def on_own_connection(work, before_first_write, writes=WRITES):
     """Returns what the work returns or raises."""
     pending = [before_first_write]
 
     def watch(execute, sql, *rest):
-        if pending and sql.lstrip().startswith(("INSERT", "UPDATE", "DELETE")):
+        if pending and sql.lstrip().startswith(writes):
             pending.pop()()
         return execute(sql, *rest)
 
@@ -52,18 +53,22 @@ def one_waits_for_a_lock():
     return postgres.query("postgres", "SELECT 1 FROM pg_locks WHERE NOT granted")
 
 
-def race(first, second):
-    """Neither writes until the other has read all that it goes by, or is kept out by a lock."""
-    arrived = set()
+def race(first, second, writes=WRITES):
+    """Both read all that they go by, and then write in turn, unless a lock keeps one out."""
+    arrived, done = set(), set()
 
     def run(work):
         def meet():
             arrived.add(work)
             # SQLite has one writer, so there the other cannot be in its transaction at all.
-            wait_until(lambda: not postgres or len(arrived) == 2 or one_waits_for_a_lock())
+            wait_until(lambda: not postgres or may_write() or one_waits_for_a_lock())
 
-        outcome = on_own_connection(work, meet)
+        def may_write():
+            return second in arrived if work is first else first in done
+
+        outcome = on_own_connection(work, meet, writes)
         arrived.add(work)
+        done.add(work)
         return outcome
 
     with ThreadPoolExecutor(2) as pool:
@@ -112,7 +117,9 @@ def two_replies_are_billed(panel, monkeypatch):
     run = start(make_ring(panel.ring_file()))
     one, other, *_ = (attempts.make(queue.claim(lane)) for lane in list(queue.openings()))
     one.call.input_tokens, other.call.input_tokens = 10, 20
-    race(lambda: attempts.record(one), lambda: attempts.record(other))
+    # These neurons share a row of the ledger, whose lock would put them in line by chance.
+    monkeypatch.setattr(usage, "charge", lambda *_: None)
+    race(lambda: attempts.record(one), lambda: attempts.record(other), "UPDATE tournaments_run")
     run.refresh_from_db()
     return run.input_tokens == 30
 
