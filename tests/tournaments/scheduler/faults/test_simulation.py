@@ -51,7 +51,7 @@ def check(simulation):
         )
         assert run.calls == started
         assert (run.input_tokens, run.cost) == (recorded * TOKENS, recorded * PRICE)
-    charged = simulation.team.usage_set.aggregate(calls=Sum("calls"))["calls"]
+    charged = simulation.team.usage_set.aggregate(calls=Sum("calls", default=0))["calls"]
     assert charged == len(simulation.recorded)
     return Counter(run.result or run.kind for run in runs) + simulation.happened
 
