@@ -18,8 +18,9 @@ def _one_of(*names: str) -> Shape:
     return {"type": "string", "enum": list(names)}
 
 
-def _list(item: Shape) -> Shape:
-    return {"type": "array", "items": item}
+def _list(item: Shape, most: int) -> Shape:
+    """In a list with no end, a small model repeats itself until its tokens run out."""
+    return {"type": "array", "items": item, "maxItems": most}
 
 
 def _object(**fields: Shape) -> Shape:
@@ -27,7 +28,7 @@ def _object(**fields: Shape) -> Shape:
     return {"type": "object", "properties": fields, **closed}
 
 
-_SOLUTION = {"text": _TEXT, "answer": _TEXT, "key_points": _list(_TEXT)}
+_SOLUTION = {"text": _TEXT, "answer": _TEXT, "key_points": _list(_TEXT, 4)}
 _SAMENESS = ("conclusion_1", "conclusion_2", "conclusions")
 _FIELDS: dict[str, dict[str, Shape]] = {
     "look": {
@@ -54,7 +55,7 @@ _FIELDS: dict[str, dict[str, Shape]] = {
     },
     "frame": {"text": _TEXT},
     "review": {"reason": _TEXT, "decision": _one_of("accept", "refuse")},
-    "audit": {"evidence": _TEXT, "objections": _list(_TEXT)},
+    "audit": {"evidence": _TEXT, "objections": _list(_TEXT, 12)},
     "relate": {"reason": _TEXT, "relation": _one_of("unrelated", "contradicts", "same")},
 }
 
@@ -83,7 +84,7 @@ def schema(request: Request) -> Shape | None:
         return _map([f"@{solution.label}" for solution in request.solutions])
     fields = _FIELDS[phase(request)]
     if phase(request) in ("submit", "revise"):
-        fields = fields | {"plan": _plan(request.context["planning"]["rings"])}
+        fields = fields | {"plan": _plan(request.context["planning"])}
     if request.context.get("choosing"):
         fields = {name: field for name, field in fields.items() if name not in _SAMENESS}
     return _object(**fields)
@@ -98,7 +99,7 @@ def blank(field: Shape) -> object:
 
 
 def _map(labels: list[str]) -> Shape:
-    quotes = _list(_object(label=_one_of(*labels), quote=_TEXT))
+    quotes = _list(_object(label=_one_of(*labels), quote=_TEXT), len(labels))
     # Small models leave a list empty if they may. Made to give each draft's stance on each point,
     # they invent disputes.
     some: Shape = quotes | {"minItems": 1}
@@ -109,12 +110,14 @@ def _map(labels: list[str]) -> Shape:
         conclusions=_object(**dict.fromkeys(labels, _TEXT)),
         main=_TEXT,
         compared=_object(**dict.fromkeys(labels, reached)),
-        points=_list(point),
-        unsettled=_list(_TEXT),
+        points=_list(point, 9),
+        unsettled=_list(_TEXT, 3),
     )
 
 
-def _plan(rings: list[dict[str, Any]]) -> Shape:
+def _plan(planning: dict[str, Any]) -> Shape:
+    rings, most = planning["rings"], planning["most"]
     topic = _one_of(*dict.fromkeys(topic for ring in rings for topic in ring["topics"]))
     ring = _one_of(*(ring["ring"] for ring in rings))
-    return _list(_object(id=_TEXT, task=_TEXT, topic=topic, needs=_list(_TEXT), ring=ring))
+    subtask = _object(id=_TEXT, task=_TEXT, topic=topic, needs=_list(_TEXT, most), ring=ring)
+    return _list(subtask, most)

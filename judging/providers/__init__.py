@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Protocol
+from typing import Any, Protocol
 
 from judging.failures import Failure, Unreadable
 from judging.providers import anthropic, gemini, ollama, openai
@@ -40,6 +40,8 @@ _FORMATS: dict[str, _Format] = {
 def complete(endpoint: Endpoint, prompt: Prompt, exchange: Exchange) -> str:
     """Return the reply's text, and record the call in `exchange`, which should be a new one."""
     line = Line(endpoint, prompt.timeout, exchange)
+    if prompt.schema and endpoint.api != "ollama":
+        prompt = replace(prompt, schema=_unbounded(prompt.schema))
     with _format_of(line) as wire:
         try:
             text = wire.complete(line, prompt)
@@ -58,6 +60,15 @@ def list_models(endpoint: Endpoint, timeout: float = 15.0) -> list[str]:
     line = Line(endpoint, timeout, Exchange())
     with _format_of(line) as wire:
         return list(dict.fromkeys(storable(name) for name in wire.list_models(line) if name))
+
+
+def _unbounded(schema: dict[str, Any]) -> dict[str, Any]:
+    """Anthropic refuses a limit on a list's length, also when it is reached in another format."""
+    return {
+        key: _unbounded(value) if isinstance(value, dict) else value
+        for key, value in schema.items()
+        if key != "maxItems"
+    }
 
 
 @contextmanager

@@ -69,6 +69,14 @@ def test_the_whole_body_is_sent_and_recorded(server, api):
     assert json.loads(exchange.response) == GOOD[api]()
 
 
+@pytest.mark.parametrize("api", GOOD)
+def test_only_ollama_is_told_how_long_a_list_may_be(server, api):
+    points = {"type": "array", "items": {"type": "string"}, "minItems": 1, "maxItems": 9}
+    body = json.dumps(sent(server, api, schema=SCHEMA | {"properties": {"points": points}}).body)
+    assert '"minItems": 1' in body
+    assert ('"maxItems": 9' in body) == (api == "ollama")
+
+
 @pytest.mark.parametrize(
     ("api", "preset", "pasted", "path"),
     [
