@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from tests.browser.steps import ask, button, enter, heading
 from tests.browser.tour import Tour
 from tests.support.panel import SEATS
-from tests.tournaments.kinds.flows.scenes import flows_file, refuses_first_facts, ring_of
+from tests.tournaments.kinds.flows.scenes import draft, flows_file, refuses_first_facts, ring_of
 
 
 def test_a_stack_through_a_refusal_and_a_changed_answer(page, verdion, panel):
@@ -70,3 +70,19 @@ def test_a_cluster_with_a_persons_plan_parallel_subtasks_and_a_dispute(
     button(page, "Pass it on as it is").click()
     expect(page.locator("#verdict")).to_contain_text("a person's ruling at Subtask 1: clerks.")
     assert not look.faults, "\n".join(map(str, look.faults))
+
+
+def test_the_graph_of_twelve_subtasks_fits_a_phone(page, verdion, panel):
+    plan = [{"id": f"part{n}", "task": f"Read clause {n}", "topic": "law"} for n in range(12)]
+
+    def drafts(seat, request):
+        return draft(seat, request) | ({"plan": plan} if "planning" in request["context"] else {})
+
+    verdion.apply(flows_file(panel))
+    panel.on("submit", drafts)
+    panel.hold("review")
+    ask(page, ring="cluster")
+    page.set_viewport_size({"width": 360, "height": 800})
+    page.locator("#graph").scroll_into_view_if_needed()
+    for number in range(1, 13):
+        expect(page.locator(f"#node-{number}")).to_be_in_viewport(ratio=0.99)

@@ -80,6 +80,11 @@ def test_running_again_keeps_the_guests_who_did_not_decline(ring, panel):
     assert [(p.seat, p.job) for p in again.participants.all()] == [("ada", "judge")]
 
 
+def test_one_hour_is_singular(ring, client, mail):
+    seat(client, ring, deadline_hours=1)
+    assert "within 1 hour." in mail.collect()[0].text
+
+
 def test_a_standing_seat_is_mailed_sits_in_every_run_and_can_be_given_up(ring, client, mail):
     seat(client, ring, name="Dr Ada", job="judge", deadline_hours=48)
     (sent,) = mail.collect()

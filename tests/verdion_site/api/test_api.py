@@ -192,6 +192,9 @@ def test_the_description_is_open_and_lists_every_route(db):
     assert sum(map(len, described["paths"].values())) == 15
     parameters = described["paths"]["/api/v1/runs"]["post"]["parameters"]
     assert [each["name"] for each in parameters] == ["Idempotency-Key"]
+    assert {"400", "413"} <= described["paths"]["/api/v1/runs"]["post"]["responses"].keys()
+    exported = described["paths"]["/api/v1/runs/{run}/export"]["get"]["responses"]["200"]
+    assert exported["content"].keys() == {"application/json", "text/markdown"}
 
 
 def test_options_go_in_and_a_ranking_comes_out(api):
