@@ -12,7 +12,16 @@ from tournaments.kinds.registry import kind_of
 from tournaments.reports import records, verification
 from tournaments.scheduler.stored_runs import dump_view, stored_replies
 
-SEEDS, AT_ONCE = int(os.environ.get("FAULT_SEEDS", 200)), 50
+USUAL_SEEDS, AT_ONCE = 200, 50
+SEEDS = int(os.environ.get("FAULT_SEEDS", USUAL_SEEDS))
+CONSEQUENCES = (
+    "crash in a transaction",
+    "second reply",
+    "call-off",
+    "consensus",
+    "rejection",
+    "review",
+)
 
 
 def check_finished(simulation, run):
@@ -65,7 +74,6 @@ def test_each_run_ends_as_its_twin_without_faults_does(db, first):
         except Exception as error:
             error.add_note(f"The seed is {seed}.")
             raise
-    assert seen.keys() >= {
-        *FAULTS,
-        *("crash in a transaction", "second reply", "call-off", "consensus", "rejection", "review"),
-    }
+    # By chance, about one group in ten meets no pause or no call-off. The usual seeds must.
+    if first < USUAL_SEEDS:
+        assert seen.keys() >= {*FAULTS, *CONSEQUENCES}
