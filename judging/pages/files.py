@@ -16,7 +16,7 @@ from judging.evidence.index import BadQuery
 from rings.access import experts_too, open_team, visitor_of
 from rings.errors import BadInput
 from tournaments.access import open_run
-from tournaments.files import attachments, contents
+from tournaments.files import attachments, guards
 from tournaments.pages.parts.option_rows import check_length
 from tournaments.pages.run import panel
 from tournaments.protocol.spec import MAX_OPTIONS
@@ -29,7 +29,7 @@ def upload(request: HttpRequest, team_id: int) -> HttpResponse:
     """The body is the file itself: the server would parse a multipart one in memory."""
     me = open_team(visitor_of(request), team_id)
     try:
-        name, content = request.GET.get("name", ""), request.read(contents.MAX_BYTES + 1)
+        name, content = request.GET.get("name", ""), request.read(guards.MAX_BYTES + 1)
         attachment = attachments.store(me.team, me.user, name, content)
         if option := _number(request, "option", MAX_OPTIONS):
             check_length(attachment)

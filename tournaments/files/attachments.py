@@ -15,7 +15,7 @@ from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Team, User
 from rings.security import rates
-from tournaments.files import contents
+from tournaments.files import contents, guards
 from tournaments.files.chunks import PIECE, unpack
 from tournaments.files.tables import sql_name
 from tournaments.models import Attachment, Piece, Task
@@ -60,8 +60,8 @@ def manifest(attachments: Sequence[Attachment]) -> list[File]:
     """For `Task.files`."""
     if len(attachments) > MAX_FILES:
         raise BadInput(f"A task may have up to {MAX_FILES} files.")
-    if sum(each.about["size"] - 1 for each in attachments) > contents.MAX_BYTES:
-        raise BadInput(f"Unpacked, the files are over {contents.MAX_BYTES // 10**6} MB together.")
+    if sum(each.about["size"] - 1 for each in attachments) > guards.MAX_BYTES:
+        raise BadInput(f"Unpacked, the files are over {guards.MAX_BYTES // 10**6} MB together.")
     files: list[File] = []
     tables, room = ["lines"], _WHOLE
     for each in attachments:

@@ -4,30 +4,27 @@ from __future__ import annotations
 
 import gzip
 import io
-import json
 import re
 import zlib
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
 from hashlib import sha256
 from itertools import chain
 from typing import Any
 
 from rings.errors import BadInput
 from rings.text import storable
-from tournaments.files import documents, tables, workbooks
+from tournaments.files import documents, plain_text, tables, workbooks
 from tournaments.files.chunks import Packed, pack, unpack
+from tournaments.files.guards import MAX_BYTES, TOO_LARGE
 from tournaments.protocol.replies import clip
 
-MAX_BYTES = 100_000_000
 MAX_LINES = 5_000_000
 # A file of up to this many characters goes to the neuron whole.
 SMALL = 8_000
 _LONGEST_LINE = 20_000
 _OPENING = 8
-TOO_LARGE = f"Unpacked, it is over the limit of {MAX_BYTES // 10**6} MB."
 
 
 @dataclass
@@ -72,21 +69,27 @@ def _read(found: Read) -> Read:
         content, name = _gunzip(content), name.removesuffix(".gz")
     if len(content) > MAX_BYTES:
         raise BadInput(TOO_LARGE)
+    if content[257:262] == b"ustar":
+        raise BadInput("This is an archive. Attach the files that are in it.")
     stem, _, ending = name.rpartition(".")
     if content.startswith(b"%PDF-"):
         _keep(found, documents.pdf_lines(content, found.notes))
     elif not workbooks.is_one(content):
-        _keep(found, _decoded(content, found.notes))
+        _keep(found, plain_text.lines(content, found.notes))
         first = next(line for line in _lines(found) if line.strip())
         if ending in ("csv", "tsv"):
             likely = "\t" if ending == "tsv" else ","
-            found.tables = tables.of_csv(stem, lambda: _decoded(content, []), found.notes, likely)
+            found.tables = tables.of_csv(
+                stem, lambda: plain_text.lines(content, []), found.notes, likely
+            )
         elif ending in ("jsonl", "ndjson") or re.fullmatch(r'\s*\{\s*".*\}\s*', first):
-            found.tables = tables.of_json(stem or name, lambda: _decoded(content, []), found.notes)
+            found.tables = tables.of_json(
+                stem or name, lambda: plain_text.lines(content, []), found.notes
+            )
     elif documents.is_docx(content, MAX_BYTES):
         _keep(found, documents.docx_lines(content, found.notes))
     else:
-        _keep(found, _sheet_lines(found, stem or name, content))
+        _keep(found, workbooks.lines(stem or name, content, found.tables, found.notes))
     for table in found.tables if found.breaks else ():
         tables.renumber(table, lambda line: line + bisect_left(found.breaks, line))
     return found
@@ -98,43 +101,6 @@ def _gunzip(content: bytes) -> bytes:
             return unpacked.read(MAX_BYTES + 1)
     except (OSError, EOFError, zlib.error) as error:
         raise BadInput(f"This gzip file is damaged: {error}") from None
-
-
-def _decoded(content: bytes, notes: list[str]) -> Iterator[str]:
-    # By its byte-order mark alone: a guess from NULs would take a film for UTF-16.
-    encoding = json.detect_encoding(content[:3].replace(b"\0", b" "))
-    start = content[:8192].decode(encoding, "replace")
-    if content[257:262] == b"ustar":
-        raise BadInput("This is an archive. Attach the files that are in it.")
-    if 5 * len(re.findall("[\0-\x08\ufffd]", start)) > len(start):
-        raise BadInput("It has no readable text. If it is text, save it as UTF-8.")
-    damaged = 0
-    for line in io.TextIOWrapper(io.BytesIO(content), encoding, "replace"):
-        line = storable(line.removesuffix("\n"))
-        damaged += "\ufffd" in line
-        yield line
-    if damaged:
-        notes.append(f"Lines with bytes that are not UTF-8, shown as \ufffd: {damaged:,}.")
-
-
-def _sheet_lines(found: Read, stem: str, content: bytes) -> Iterator[str]:
-    """Each sheet is a table, and also lines with tabs between the cells, to be quoted from."""
-    line = size = 0
-    for title, numbered in workbooks.sheets(content, MAX_BYTES):
-        yield f"[Sheet {storable(title)}]"
-        rows = []
-        for number, cells in numbered:
-            cells = [" ".join(storable(cell).split()) for cell in cells]
-            if (size := size + len(cells) + sum(map(len, cells))) > MAX_BYTES:
-                raise BadInput(TOO_LARGE)
-            rows.append((line + 1 + number, "\t".join(cells).rstrip("\t")))
-            yield rows[-1][1]
-        line += 1 + len(rows)
-        found.tables += tables.of_cells(f"{stem} {title}", partial(_split, rows), found.notes)
-
-
-def _split(rows: list[tuple[int, str]]) -> Iterator[tuple[int, list[str]]]:
-    return ((number, row.split("\t")) for number, row in rows)
 
 
 def _keep(found: Read, lines: Iterable[str]) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 
 from rings.errors import BadInput
 from rings.text import storable
-from tournaments.files.workbooks import check_unpacked, readable
+from tournaments.files.guards import check_unpacked, readable
 
 MAX_PAGES, MAX_SECONDS = 3_000, 120
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"

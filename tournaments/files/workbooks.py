@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import io
 import re
-import warnings
-import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime, time
+from functools import partial
 from typing import Any
 
 from rings.errors import BadInput
+from rings.text import storable
+from tournaments.files import tables
+from tournaments.files.guards import MAX_BYTES, TOO_LARGE, check_unpacked, readable
 
 MAX_UNPACKED = 500_000_000
 UNCALCULATED = "a formula that was never calculated"
@@ -42,21 +43,24 @@ def sheets(content: bytes, most: int = MAX_UNPACKED) -> Iterator[tuple[str, Rows
             yield sheet.title, _rows(sheet, formulas[sheet.title])
 
 
-def check_unpacked(content: bytes, most: int) -> None:
-    with zipfile.ZipFile(io.BytesIO(content)) as packed:
-        if sum(part.file_size for part in packed.infolist()) > most:
-            raise BadInput(f"Unpacked, it is over the limit of {most // 10**6:,} MB.")
+def lines(stem: str, content: bytes, found: list[tables.Table], notes: list[str]) -> Iterator[str]:
+    """Each sheet is a table, and also lines with tabs between the cells, to be quoted from."""
+    line = size = 0
+    for title, numbered in sheets(content, MAX_BYTES):
+        yield f"[Sheet {storable(title)}]"
+        rows = []
+        for number, cells in numbered:
+            cells = [" ".join(storable(cell).split()) for cell in cells]
+            if (size := size + len(cells) + sum(map(len, cells))) > MAX_BYTES:
+                raise BadInput(TOO_LARGE)
+            rows.append((line + 1 + number, "\t".join(cells).rstrip("\t")))
+            yield rows[-1][1]
+        line += 1 + len(rows)
+        found += tables.of_cells(f"{stem} {title}", partial(_split, rows), notes)
 
 
-@contextmanager
-def readable(kind: str) -> Iterator[None]:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # of styles, which are not read
-            yield
-    except BadInput:
-        raise
-    except Exception as error:
-        raise BadInput(f"This is not a readable {kind} file: {error}") from None
+def _split(rows: list[tuple[int, str]]) -> Iterator[tuple[int, list[str]]]:
+    return ((number, row.split("\t")) for number, row in rows)
 
 
 def _rows(values: Any, formulas: Any) -> Rows:

@@ -10,7 +10,7 @@ from rings.models import Membership, Ring, Seat
 from rings.security import rates
 from tournaments.access import Access, open_run, open_runs
 from tournaments.actions import memory, rulings, runs, settlements, tiebreaks
-from tournaments.files import attachments, contents
+from tournaments.files import attachments, guards
 from tournaments.intake import idempotency
 from tournaments.protocol.convergence import Verdict
 from tournaments.reports import records, report
@@ -176,7 +176,7 @@ def upload_file(request: HttpRequest, name: str) -> Any:
     me = _me(request)
     if (request.content_type or "").startswith("multipart/"):
         raise BadInput("Send the file as the whole body, as `curl --data-binary @FILE` does.")
-    stored = attachments.store(me.team, me.user, name, request.read(contents.MAX_BYTES + 1))
+    stored = attachments.store(me.team, me.user, name, request.read(guards.MAX_BYTES + 1))
     return Answer(201, stored.about | {"id": stored.code})
 
 

@@ -12,7 +12,7 @@ from pypdf.generic import ContentStream, DictionaryObject, NameObject
 from rings.errors import BadInput
 from rings.models import Team
 from tests.tournaments.files.test_pairs_file import workbook
-from tournaments.files import attachments, contents
+from tournaments.files import attachments, contents, guards
 from tournaments.files.chunks import unpack
 
 CLEAN = """when,shop name,sum,zip
@@ -159,7 +159,7 @@ def test_small_files_go_whole_and_all_together_are_limited(db, monkeypatch):
     assert attach(8_001, *[7_000] * 4, 10) == [False, True, True, True, False, True]
     with pytest.raises(BadInput, match="Two files are called"):
         attach(1, 1, name="same.md")
-    monkeypatch.setattr(contents, "MAX_BYTES", 1_000_000)
+    monkeypatch.setattr(guards, "MAX_BYTES", 1_000_000)
     with pytest.raises(BadInput, match="over 1 MB together"):
         attach(600_000, 600_000)
 

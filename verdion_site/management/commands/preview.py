@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from judging.evidence.tools import describe
-from tournaments.files import contents
+from tournaments.files import contents, guards
 from tournaments.files.chunks import unpack
 from verdion_site.cli import terminal
 
@@ -19,7 +19,7 @@ class Command(terminal.VerdionCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *, file: Path, **_: Any) -> None:
-        found = contents.read(file.name, terminal.read_file(file, contents.MAX_BYTES))
+        found = contents.read(file.name, terminal.read_file(file, guards.MAX_BYTES))
         terminal.say(describe(about := found.about()))
         for table in found.tables:
             for row in unpack(table.pieces[0].data)[:_ROWS] if table.rows else ():

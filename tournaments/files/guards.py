@@ -1,0 +1,31 @@
+"""What every reader is held to: a limit on size, and a plain refusal of a damaged file."""
+
+from __future__ import annotations
+
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rings.errors import BadInput
+
+MAX_BYTES = 100_000_000
+TOO_LARGE = f"Unpacked, it is over the limit of {MAX_BYTES // 10**6} MB."
+
+
+def check_unpacked(content: bytes, most: int) -> None:
+    with zipfile.ZipFile(io.BytesIO(content)) as packed:
+        if sum(part.file_size for part in packed.infolist()) > most:
+            raise BadInput(f"Unpacked, it is over the limit of {most // 10**6:,} MB.")
+
+
+@contextmanager
+def readable(kind: str) -> Iterator[None]:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of styles, which are not read
+            yield
+    except BadInput:
+        raise
+    except Exception as error:
+        raise BadInput(f"This is not a readable {kind} file: {error}") from None
