@@ -36,6 +36,7 @@ def store(team: Team, user: User | None, name: str, content: bytes) -> Attachmen
         pieces.append(
             Piece(part="upload", first=n, data=zlib.compress(content[start : start + PIECE], 1))
         )
+    pieces += [Piece(part="picture", first=n, data=p.data) for n, p in enumerate(found.pictures)]
     attachment = Attachment(team=team, user=user, about=found.about())
     with writing(locks.leaf(f"files/{team.pk}")):
         attachment.save()
@@ -109,6 +110,11 @@ def lines(file: File, start: int = 1) -> Iterator[tuple[int, str]]:
 
 def original(file: File) -> bytes:
     return b"".join(map(zlib.decompress, _pieces(file, "upload").values_list("data", flat=True)))
+
+
+def picture(file: File, n: int) -> bytes:
+    """The one that `file["pictures"][n]` describes."""
+    return bytes(_pieces(file, "picture").values_list("data", flat=True).get(first=n))
 
 
 def find(files: Sequence[File], name: str) -> File | None:

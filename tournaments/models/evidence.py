@@ -29,7 +29,7 @@ class Piece(models.Model):
     attachment = models.ForeignKey(
         Attachment, models.CASCADE, related_name="pieces", db_index=False
     )
-    part = models.CharField(max_length=12)  # `upload`, `text`, or a table's number
+    part = models.CharField(max_length=12)  # `upload`, `text`, `picture`, or a table's number
     first = models.PositiveIntegerField()  # the line that it starts at
     data = models.BinaryField()
 

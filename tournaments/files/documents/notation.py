@@ -1,0 +1,92 @@
+"""How plain text shows what a page shows by position or font."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, zip_longest
+
+from rings.errors import BadInput
+
+MAX_CELLS = 2_000_000
+TICKED, UNTICKED = "☒", "☐"
+_SCRIPTS = {
+    "superscript": ("^", str.maketrans("0123456789+-−–()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾")),
+    "subscript": ("_", str.maketrans("0123456789+-−–()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₍₎")),
+}
+_LETTERS = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_LETTERS[0xAD] = ""  # a soft hyphen
+_NUMERALS = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
+_NUMERALS |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
+Styled = tuple[str, str]  # text, and `superscript`, `subscript`, `struck` or nothing
+Cell = Sequence[str]  # its lines
+
+
+def plain(text: str) -> str:
+    """Ligatures become their letters, so that a search finds the word."""
+    return text if text.isascii() else text.translate(_LETTERS)
+
+
+def joined(pieces: Iterable[Styled]) -> str:
+    """Neighbours of one style are marked together, since editors cut text at random."""
+    groups = groupby((piece for piece in pieces if piece[0]), key=lambda piece: piece[1])
+    return "".join(styled("".join(text for text, _ in group), style) for style, group in groups)
+
+
+def styled(text: str, style: str) -> str:
+    if not style or not (core := text.strip()):
+        return text
+    if style == "struck":
+        return text.replace(core, f"[struck out: {core}]")
+    sign, digits = _SCRIPTS[style]
+    if re.fullmatch(r"st|nd|rd|th|[®™©°*†‡]+", core):
+        return text
+    if re.fullmatch(r"[-−–+()0-9]+", core):
+        return text.translate(digits)
+    return text.replace(core, f"{sign}({core})")
+
+
+def symbol(font: str, character: str) -> str:
+    """In Symbol and Wingdings, a letter's code draws something else: Symbol's m is µ."""
+    from mammoth.docx.dingbats import dingbats
+
+    code = ord(character)
+    found = dingbats.get((font, code - 0xF000 if 0xF000 < code <= 0xF0FF else code))
+    return chr(found) if found else character
+
+
+def counted(number: int, style: str) -> str:
+    """A list's number, in the style of `1`, `a`, `A`, `i` or `I`."""
+    if style == "1" or not 0 < number < 4000:
+        return str(number)
+    text = ""
+    if style in "aA":
+        text = chr(ord("a") + (number - 1) % 26) * ((number + 25) // 26)
+    else:
+        for numeral, value in _NUMERALS.items():
+            times, number = divmod(number, value)
+            text += numeral * times
+    return text.upper() if style.isupper() else text
+
+
+class Grid:
+    """A table's rows as lines. A cell merged downwards stands in each row that it covers."""
+
+    def __init__(self) -> None:
+        self._cells = 0
+
+    def row(self, cells: Sequence[Cell]) -> Iterator[str]:
+        # A merged cell is repeated, so a small file could else fill the memory.
+        self._cells += len(cells) + sum(len(line) for cell in cells for line in cell) // 50
+        if self._cells > MAX_CELLS:
+            raise BadInput(f"Its tables have over {MAX_CELLS:,} cells.")
+        filled = [[" ".join(line.split()) for line in cell if line.strip()] for cell in cells]
+        if len(filled) == 1:  # A frame round text, and no table.
+            yield from filled[0]
+            return
+        # The rows of a table inside a cell stay rows.
+        parts = [c if any(" | " in line for line in c) else [" / ".join(c)] for c in filled]
+        for line in zip_longest(*parts, fillvalue=""):
+            if any(line):
+                yield " | ".join(line).strip()
