@@ -12,7 +12,7 @@ from rings.errors import BadInput
 from rings.forms import Prose, refuse_faults
 from tournaments.models import Run
 from tournaments.protocol import RULES, plans
-from tournaments.protocol.answers import normalise
+from tournaments.protocol.answers import read_answer
 from tournaments.protocol.replies import (
     MAX_NOTE,
     MAX_SOLUTION,
@@ -132,7 +132,8 @@ class DraftForm(WorkForm):
         answer = given["answer"]
         if self.run.task.answer_form == "number":
             answer = answer or (text if len(text) <= _LONGEST_BARE_NUMBER else "")
-            if not (read := normalise(answer, "number")) or isinstance(read.value, str):
+            read = read_answer(answer, "number", self.run.rules)
+            if not read or isinstance(read.value, str):
                 raise BadInput("This task asks for a number. Give it in digits, such as 5.")
         draft = Draft(text=text, answer=answer, plan=plan, findings=self._findings())
         if faults := citations.faults(draft := citations.checked(self.run.task.files, draft)):

@@ -15,7 +15,8 @@ from rings.errors import BadInput
 from rings.text import storable
 from tournaments.files import delimited, workbooks
 from tournaments.models import Task
-from tournaments.protocol.answers import normalise
+from tournaments.protocol import RULES
+from tournaments.protocol.answers import form_of
 
 MAX_BYTES = 100_000_000
 _OPTIONAL = ("ref", "criteria", "answer_form", "expected")
@@ -38,13 +39,11 @@ class TaskRow:
     better: str = ""
     options: Sequence[str] = ()
 
-    def as_task(self) -> Task:
+    def as_task(self, rules: int = RULES) -> Task:
         """An expected answer can only be compared with one that stands alone."""
-        form = self.answer_form.strip().lower()
-        if not form and (expected := normalise(self.expected, "number")):
-            form = "text" if isinstance(expected.value, str) else "number"
+        form = self.answer_form.strip().lower() or form_of(self.expected, rules)
         given = {"criteria": self.criteria, "options": list(self.options)}
-        return Task(text=self.task, answer_form=form or "open", **given)
+        return Task(text=self.task, answer_form=form, **given)
 
     def cells(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value}

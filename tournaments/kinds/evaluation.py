@@ -55,7 +55,7 @@ class Evaluation(rowwise.Rowwise):
             "alone": {seat: [n, None if usd is None else float(usd)] for seat, n, usd in drafting},
             "ring": [child.calls, None if child.unpriced_calls else float(child.cost)],
         }
-        return _score(row.cells, child.reply, stored_replies(child)) | {"spent": spent}
+        return _score(row.cells, child.reply, stored_replies(child), child.rules) | {"spent": spent}
 
     def report(self, run: Run, blind: bool) -> Json:
         scores = [] if blind or not run.ended else rowwise.scores(run)
@@ -74,8 +74,9 @@ class Evaluation(rowwise.Rowwise):
     in_words = paragraphs
 
     def replayed(self, record: Json, children: Mapping[str, Json]) -> Json:
+        rules = record["spec"].get("rules", 1)
         scores = [
-            _score(cells, said, record["children"][str(n)].get("replies", {}))
+            _score(cells, said, record["children"][str(n)].get("replies", {}), rules)
             for n, (cells, said) in enumerate(rowwise.in_order(record, children))
         ]
         reported = _tally(record["report"]["ring"], scores)
@@ -85,13 +86,13 @@ class Evaluation(rowwise.Rowwise):
         ):
             found["calls"] = claimed["calls"]
         scored = [score for score in scores if score["scored"]]
-        rules = record["spec"].get("rules", 1)
         return reported | {"summary": contenders.conclusion(reported["contenders"], scored, rules)}
 
 
-def _score(cells: Json, said: Json, replies: Json) -> Json:
+def _score(cells: Json, said: Json, replies: Json, rules: int) -> Json:
     drafts = {key.partition("/")[2]: r for key, r in replies.items() if key.startswith("submit/")}
-    return contenders.score(TaskRow(**cells), said["solution"], drafts) | {"gaps": said["gaps"]}
+    marks = contenders.score(TaskRow(**cells), said["solution"], drafts, rules)
+    return marks | {"gaps": said["gaps"]}
 
 
 def _tally(ring: str, scores: list[Json]) -> Json:

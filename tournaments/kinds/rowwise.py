@@ -55,7 +55,8 @@ class Rowwise(Kind):
         if panel.kind == "tournament":  # Its rows are scored, and nobody reads a map of each.
             panel.spec["map"] = "never"
         options = {"ref": given.ref, "subject": self.subject(row.cells)}
-        return spawn(run, str(row.number), panel, given.as_task(), run.seed + row.number, **options)
+        task = given.as_task(run.rules)
+        return spawn(run, str(row.number), panel, task, run.seed + row.number, **options)
 
     def record(self, run: Run) -> Json:
         return {"rows": list(run.rows.values_list("cells", flat=True))}
@@ -68,16 +69,15 @@ class Rowwise(Kind):
         rows = record["rows"]
         if children.keys() != {str(number) for number in range(len(rows))}:
             return {"report": {}, "ended": False}
-        asked = {
-            str(n): self._asked(cells, record["spec"]["seed"] + n) for n, cells in enumerate(rows)
-        }
+        seed, rules = record["spec"]["seed"], record["spec"].get("rules", 1)
+        asked = {str(n): self._asked(cells, seed + n, rules) for n, cells in enumerate(rows)}
         replayed = {"subject": {"rows": len(rows)}, "children": asked, "ended": True}
         return replayed | {"report": self.replayed(record, children)}
 
-    def _asked(self, cells: Json, seed: int) -> Json:
+    def _asked(self, cells: Json, seed: int, rules: int) -> Json:
         """What the record of a row's child has to hold."""
         given = TaskRow(**cells)
-        task = given.as_task().as_sent()
+        task = given.as_task(rules).as_sent()
         if given.options:
             task["options"] = list(given.options)
         asked = {"task": task, "subject": self.subject(cells), "spec": {"seed": seed}}

@@ -1,12 +1,17 @@
-"""When two one-line answers are the same answer (rule 2)."""
+"""When two one-line answers are the same answer (rule 2).
+
+The comparison in this file is that of rules 1, and can never change. Rules 2 have their own.
+"""
 
 from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
+from tournaments.protocol.rules2 import answers as rules2
 from tournaments.protocol.spec import AnswerForm
 
 _NUMBER = re.compile(r"(?P<sign>[-+]?)(?P<digits>[\d.,']*\d)(?:/(?P<under>\d+))?(?P<unit>\D*)")
@@ -19,6 +24,17 @@ _SPELLINGS = [
 # Only a matching pair is Markdown. The star of "A*" is part of the answer.
 _EMPHASIS = re.compile(r"(\*\*|`)(?P<inner>[^`]+)\1")
 _LONGEST_NUMBER = 200
+
+
+class Comparable(Protocol):
+    """An answer as some rules read it. It compares only with others read by the same rules."""
+
+    @property
+    def value(self) -> Fraction | str: ...
+
+    def equals(self, other: Any) -> bool: ...
+
+    def contradicts(self, other: Any) -> bool: ...
 
 
 class Answer(NamedTuple):
@@ -36,8 +52,33 @@ class Answer(NamedTuple):
         return self.value != other.value or len({self.currency, other.currency} - {""}) > 1
 
 
-def normalise(answer: str | None, form: AnswerForm) -> Answer | None:
+def read_answer(answer: str | None, form: AnswerForm, rules: int) -> Comparable | None:
     """None equals nothing: the answer is missing, or the task is open."""
+    if rules == 1 or answer is None or form == "open":
+        return normalise(answer, form)
+    return rules2.read(answer, form)
+
+
+def belongs(answer: Comparable, group: Sequence[Comparable], rules: int) -> bool:
+    if any(map(answer.contradicts, group)):
+        return False
+    if rules == 1:
+        return any(map(answer.equals, group))
+    # With every member, or "3" would bring "3 apples" and "3 pears" together.
+    return answer in group or (bool(group) and all(map(answer.equals, group)))
+
+
+def form_of(expected: str, rules: int) -> AnswerForm:
+    """The form in which to ask for an answer that is known."""
+    if not (read := normalise(expected, "number")):
+        return "open"
+    if not isinstance(read.value, str) or (rules > 1 and rules2.is_plain_number(expected)):
+        return "number"
+    return "text"
+
+
+def normalise(answer: str | None, form: AnswerForm) -> Answer | None:
+    """As rules 1 read it."""
     if answer is None or form == "open":
         return None
     # Not NFKC, which would make 10² equal to 102.

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import get_args
 
-from tournaments.protocol.answers import Answer, normalise
+from tournaments.protocol.answers import Comparable, read_answer
 from tournaments.protocol.handoffs import cut
 from tournaments.protocol.phrases import unphrased
 from tournaments.protocol.replies import MAX_NOTE, Certainty, Json, clip, flawed
@@ -25,10 +25,11 @@ class Claim:
     certainty: str = "medium"  # for an answer that states none
     citations: list[Json] = field(default_factory=list)
     flawed: bool = False
-    answer: Answer | None = None
+    answer: Comparable | None = None
     setting: str = ""  # for one that was made about another task
     rest: str = ""  # of a text that is too long to be a statement
     option: str = ""  # the label of the option that it chooses
+    rules: int = 1  # by which its answer was read
 
     @property
     def wording(self) -> str:
@@ -68,19 +69,20 @@ def conclusion_of(run: int, solution: Json, form: AnswerForm, rules: int = 1) ->
     text = solution["answer"] or unphrased(solution["text"])
     statement = clip(text, MAX_NOTE) if rules > 1 else cut(text, MAX_NOTE)
     rest = text[MAX_NOTE - 1 :] if rules > 1 and statement != text else ""
-    answer = normalise(solution["answer"], form)
+    answer = read_answer(solution["answer"], form, rules)
     option = solution["position"] if solution["author"] is None else ""
-    return Claim(run, statement, answer=answer, rest=rest, option=option)
+    return Claim(run, statement, answer=answer, rest=rest, option=option, rules=rules)
 
 
 def mechanical(one: Claim, two: Claim) -> str | None:
     if one.option and two.option:
         return "same" if one.option == two.option else "contradicts"
-    if one.wording == two.wording or (one.answer and two.answer and one.answer.equals(two.answer)):
+    if not (one.answer and two.answer):
+        return "same" if one.wording == two.wording else None
+    # The wording has no letter case, by which rules 2 tell "5 mW" from "5 MW".
+    if one.answer.equals(two.answer) or (one.rules == 1 and one.wording == two.wording):
         return "same"
-    return (
-        "contradicts" if one.answer and two.answer and one.answer.contradicts(two.answer) else None
-    )
+    return "contradicts" if one.answer.contradicts(two.answer) else None
 
 
 def key_of(pair: Pair) -> tuple[str, str]:

@@ -75,11 +75,17 @@ class Test:
         groups = [[claim] for claim in found]
         for one, two in (p for p in claims.across(found) if self.relation(*p) == "same"):
             first, second = (next(g for g in groups if claim in g) for claim in (one, two))
-            apart = any(self.relation(*pair) in _APART for pair in product(first, second))
+            apart = any(self._apart(*pair) for pair in product(first, second))
             if first is not second and not apart:
                 first += second
                 groups.remove(second)
         return groups
+
+    def _apart(self, one: Claim, two: Claim) -> bool:
+        """From rules 2, "3" does not join "3 apples" to "3 pears" while judges are undecided."""
+        if self.rules > 1 and one.answer and two.answer:
+            return self.relation(one, two) != "same"
+        return self.relation(one, two) in _APART
 
 
 def play_test(spec: ConvergenceSpec, subject: Json, replies: Mapping[str, Json]) -> Test:

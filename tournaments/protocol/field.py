@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from itertools import product
 from string import ascii_uppercase
 
 from tournaments.protocol import plans
-from tournaments.protocol.answers import Answer, normalise
+from tournaments.protocol.answers import Comparable, belongs, read_answer
 from tournaments.protocol.history import Corner, Position, Solution, View
 from tournaments.protocol.replies import Draft, Revision
 from tournaments.protocol.spec import Spec
@@ -16,7 +17,7 @@ class Field:
     def __init__(self, spec: Spec, view: View) -> None:
         self.spec, self.view = spec, view
         self._held: dict[str, Corner] = {}
-        self._answers: dict[str, Answer | None] = {}
+        self._answers: dict[str, Comparable | None] = {}
 
     def enter(self, author: str, draft: Draft | Revision, held: bool = True) -> None:
         """Rule 2. A newcomer joins a position without replacing the text that represents it."""
@@ -27,7 +28,7 @@ class Field:
             view.solutions[id_].plan = [subtask.model_dump(mode="json") for subtask in draft.plan]
             if self.spec.rules > 1:
                 view.solutions[id_].listing = plans.in_words(draft.plan, self.spec.rules)
-        self._answers[id_] = normalise(draft.answer, self.spec.answer_form)
+        self._answers[id_] = read_answer(draft.answer, self.spec.answer_form, self.spec.rules)
         position = self._with_text(view.solutions[id_]) or self._with_answer(self._answers[id_])
         if position:
             position.members.append(id_)
@@ -56,8 +57,12 @@ class Field:
         return Corner(position.label, position.solution)
 
     def may_merge(self, one: Corner, two: Corner) -> bool:
-        first, second = self._answers[one.solution], self._answers[two.solution]
-        return not (self.spec.options or (first and second and first.contradicts(second)))
+        if self.spec.rules == 1:
+            sides = [[one.solution], [two.solution]]
+        else:  # A position that "5" speaks for may hold "5 mW", which is not "5 MW".
+            sides = [self.view.current(corner.position).members for corner in (one, two)]
+        pairs = product(*map(self._answers_of, sides))
+        return not (self.spec.options or any(first.contradicts(second) for first, second in pairs))
 
     def merge(self, kept: str, absorbed: str) -> None:
         """Rule 7."""
@@ -80,14 +85,16 @@ class Field:
                 return position
         return None
 
-    def _with_answer(self, answer: Answer | None) -> Position | None:
+    def _with_answer(self, answer: Comparable | None) -> Position | None:
         if answer is None:
             return None
         for position in self.view.standing():
-            known = [known for id_ in position.members if (known := self._answers[id_])]
-            if any(map(answer.equals, known)) and not any(map(answer.contradicts, known)):
+            if belongs(answer, self._answers_of(position.members), self.spec.rules):
                 return position
         return None
+
+    def _answers_of(self, solutions: list[str]) -> list[Comparable]:
+        return [answer for id_ in solutions if (answer := self._answers[id_])]
 
 
 def _label(index: int) -> str:

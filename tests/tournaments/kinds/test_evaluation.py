@@ -5,10 +5,12 @@ import pytest
 from tests.support.driving import drain
 from tests.support.panel import first_shown
 from tests.tournaments.track_record.teaching import mislead, pairs_file
+from tournaments.files.task_rows import TaskRow
 from tournaments.kinds.evaluation import read_tasks, start_evaluation
 from tournaments.models import Outcome
 from tournaments.reports import records, verification
 from tournaments.reports.report import markdown, report
+from tournaments.track_record.contenders import score
 
 # Only ann knows that task n has the answer 1,000 n. bob and cy share a mistake, dee has its own.
 TASKS = "task,expected\n" + "".join(f'{n},"{1000 * n:,}"\n' for n in range(1, 9)) + "9,\n"
@@ -73,3 +75,14 @@ def test_the_commands(verdion, panel, sums):
     assert "It takes about 320 calls." in done.stderr
     assert "learned from 40 known pairs" in done.stdout
     assert "| ann   | 4 " in done.stdout
+
+
+@pytest.mark.parametrize(("rules", "right"), [(1, [False, True]), (2, [True, False])])
+def test_answers_are_scored_as_their_rules_group_them(rules, right):
+    def marks(expected, *answers):
+        drafts = {str(n): {"answer": answer} for n, answer in enumerate(answers)}
+        scored = score(TaskRow(1, "?", expected=expected), drafts["0"], drafts, rules)
+        return {scored["ring"], scored["majority"], *scored["alone"].values()}
+
+    assert marks("72", r"\boxed{72}", "72 apples", "72 apples") == {right[0]}
+    assert marks("5 MW", "5 mW") == {right[1]}

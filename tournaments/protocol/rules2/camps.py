@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import product
 
-from tournaments.protocol.answers import normalise
+from tournaments.protocol.answers import Comparable, read_answer
 from tournaments.protocol.history import Camp, Result, Stance, View
 from tournaments.protocol.rules2 import likeness
 from tournaments.protocol.spec import Spec
@@ -44,11 +44,16 @@ def _stance(spec: Spec, view: View, these: list[str], those: list[str]) -> Stanc
         for labels in (these, those)
     )
     pairs = list(product(map(view.text_of, these), map(view.text_of, those)))
-    answers = [[normalise(each.answer, spec.answer_form) for each in pair] for pair in pairs]
-    if any(one and two and one.contradicts(two) for one, two in answers):
+    answers = list(product(_answers(spec, view, first), _answers(spec, view, second)))
+    if any(one.contradicts(two) for one, two in answers):
         return "objects"
     if balance := likeness.balance(view, first, second):
         return "agrees" if balance > 0 else "objects"
     if any(likeness.same_headline(*pair) for pair in pairs):
         return "agrees"
-    return "objects" if any(one and two for one, two in answers) else "unknown"
+    return "objects" if answers else "unknown"
+
+
+def _answers(spec: Spec, view: View, solutions: list[str]) -> list[Comparable]:
+    given = (view.solutions[id_].answer for id_ in solutions)
+    return [read for each in given if (read := read_answer(each, spec.answer_form, spec.rules))]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tournaments.protocol import notes
-from tournaments.protocol.answers import normalise
+from tournaments.protocol.answers import read_answer
 from tournaments.protocol.hearing import Hearing
 from tournaments.protocol.history import (
     COMBINED,
@@ -90,7 +90,9 @@ def _filled_in(spec: Spec, editor: str, reply: Draft, draft: Solution) -> Soluti
 def _fault(spec: Spec, view: View, combined: Solution, draft: Solution) -> Fate | None:
     if combined.text == draft.text:
         return "unchanged"
-    given, won = (normalise(each.answer, spec.answer_form) for each in (combined, draft))
+    given, won = (
+        read_answer(each.answer, spec.answer_form, spec.rules) for each in (combined, draft)
+    )
     if given != won and not (given and won and given.equals(won)):
         return "answer_differs"
     if _failed_checks(combined) - _failed_checks(draft):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from tournaments.protocol.answers import normalise
+from tournaments.protocol.answers import read_answer
 from tournaments.protocol.history import Solution, View
 
 
@@ -16,8 +16,8 @@ def mostly_same(view: View) -> bool:
 
 
 def same_headline(one: Solution, two: Solution) -> bool:
-    headline = normalise(one.answer, "text")
-    return headline is not None and headline == normalise(two.answer, "text")
+    first, second = (read_answer(each.answer, "text", rules=2) for each in (one, two))
+    return bool(first and second and first.equals(second))
 
 
 def expected(view: View, one: Solution, two: Solution) -> bool:

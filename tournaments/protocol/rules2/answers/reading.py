@@ -1,0 +1,67 @@
+"""What a short answer says, and how it stands to another."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from tournaments.protocol.rules2.answers.units import NO_UNIT, POUND_WEIGHT, POUNDS, Unit
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A unit, currency or name that one answer leaves out is taken to be the other's.
+
+    So equality is not transitive: "3" equals "3 apples" and "3 pears", which differ.
+    """
+
+    value: Fraction | str
+    unit: Unit = NO_UNIT
+    currency: str = ""  # "$" is any dollar, and so the start of "$USD"
+    name: str = ""  # the x of "x = 9", or the words after an option's letter
+
+    def equals(self, other: Reading) -> bool:
+        one, two = self._beside(other), other._beside(self)
+        if one._named_apart(two) or one._in_other_money(two):
+            return False
+        if one.unit.measures == two.unit.measures:
+            return one._amount() == two._amount()
+        return one.value == two.value and (one._spells_out(two) or two._spells_out(one))
+
+    def contradicts(self, other: Reading) -> bool:
+        """Two numbers that arithmetic can tell apart, whatever a judge may say."""
+        one, two = self._beside(other), other._beside(self)
+        if isinstance(one.value, str) or isinstance(two.value, str) or one._named_apart(two):
+            return False
+        if one.unit.measures == two.unit.measures:
+            return one._amount() != two._amount() or one._in_other_money(two)
+        # A bare 14 may well mean "2 weeks", but a bare 4 does not mean "3 apples".
+        return one.value != two.value and {one.unit.kind, two.unit.kind} == {"thing", "none"}
+
+    def as_text(self) -> Reading:
+        """For the answer form `text`, in which nothing may be left out."""
+        measures = Unit(f"{self.name}={self.currency} {self.unit.measures}".strip("= "))
+        return Reading(str(self._amount()), measures if measures.measures else NO_UNIT)
+
+    def _amount(self) -> Fraction | str:
+        return self.value if isinstance(self.value, str) else self.value * self.unit.size
+
+    def _beside(self, other: Reading) -> Reading:
+        """Only the other answer can tell whether pounds are money or weight."""
+        if self.unit != POUNDS:
+            return self
+        if other.currency:
+            return replace(self, unit=NO_UNIT, currency="£")
+        return replace(self, unit=POUND_WEIGHT)
+
+    def _named_apart(self, other: Reading) -> bool:
+        return bool(self.name and other.name) and self.name != other.name
+
+    def _in_other_money(self, other: Reading) -> bool:
+        short, long = sorted((self.currency, other.currency), key=len)
+        return not long.startswith(short)
+
+    def _spells_out(self, bare: Reading) -> bool:
+        if bare.unit != NO_UNIT or (bare.currency and not self.currency):
+            return False
+        return self.unit.kind in ("measure", "thing")
