@@ -13,6 +13,7 @@ from pydantic import ValidationError
 
 from judging.contract import ToolCall
 from judging.failures import Unreadable
+from judging.replies.backslashes import doubled
 from rings.text import storable
 from tournaments.protocol.replies import REPLY_TO, Given
 
@@ -42,7 +43,7 @@ def read_model_object(text: str, untrusted: Sequence[str] = ()) -> dict[str, Any
         rest = text[tag.end() if tag else 0 :].strip()
         rest = block[1] if (block := _CODE_BLOCK.fullmatch(rest)) else rest
         with suppress(Unreadable):
-            found = read_object(rest)
+            found = read_object(doubled(rest))
             break
     else:
         return read_object(text)
