@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
-from typing import Any
 
 import nh3
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
-from markdown_it.rules_inline import StateInline
-from mdit_py_plugins.dollarmath import dollarmath_plugin
+from markdown_it.token import Token
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.token import STANDARD_TYPES
 from pygments.util import ClassNotFound
+
+from tournaments.text import formulas
 
 _LONGEST_FORMULA = 2000
 _LONGEST_HIGHLIGHT = 20_000
@@ -36,6 +37,7 @@ _CLEANER = nh3.Cleaner(
         "math": {"display"},
         "mi": {"mathvariant"},
         "mo": {"stretchy"},
+        "mtd": {"columnalign"},
         "mfrac": {"linethickness"},
         "th": {"align"},
         "td": {"align"},
@@ -62,33 +64,23 @@ def _code(code: str, language: str, _: str) -> str:
     return highlight(code, lexer, HtmlFormatter(nowrap=True, classprefix="code-"))
 
 
-def _formula(source: str, options: Mapping[str, Any]) -> str:
+def _formula(_: object, tokens: Sequence[Token], index: int, *__: object) -> str:
+    source, display = tokens[index].content, tokens[index].info
     # The converter lets tags through in \text{}, and has no one type of error.
     try:
         if len(source) <= _LONGEST_FORMULA:
             safe = source.replace("<", r"\lt ").replace(">", r"\gt ")
-            return convert(safe, display="block" if options["display_mode"] else "inline")
+            return convert(_in_known_environments(safe), display=display)
     except Exception:
         pass
     return f"<code>{escape(source)}</code>"
 
 
-def _bracketed_formula(state: StateInline, silent: bool) -> bool:
-    r"""\(…\) and \[…\], which many models write in place of dollars."""
-    closer = {"\\(": "\\)", "\\[": "\\]"}.get(state.src[state.pos : state.pos + 2])
-    limit = min(state.posMax, state.pos + _LONGEST_FORMULA)
-    if not closer or (end := state.src.find(closer, state.pos, limit)) < 0:
-        return False
-    source = state.src[state.pos + 2 : end]
-    # In plain Markdown, \[1\] is an escaped bracket.
-    if closer == "\\]" and not set(source) & set("\\=^_+"):
-        return False
-    if not silent:
-        state.push(
-            "math_inline" if closer == "\\)" else "math_inline_double", "", 0
-        ).content = source
-    state.pos = end + 2
-    return True
+def _in_known_environments(source: str) -> str:
+    """The converter would print the & of the others, and run their rows together."""
+    source = re.sub(r"\\(?:begin|end)\{equation\*?\}", "", source)
+    source = re.sub(r"\\(begin|end)\{(?:aligned|align|split)\}", r"\\\1{align*}", source)
+    return re.sub(r"\\(begin|end)\{(?:gather|gathered|multline)\*?\}", r"\\\1{matrix}", source)
 
 
 def _align_cells(state: StateCore) -> None:
@@ -102,15 +94,7 @@ _MARKDOWN = (
     MarkdownIt("commonmark", {"html": False, "breaks": True, "highlight": _code})
     .enable(["table", "strikethrough"])
     .disable("image")
-    # So that "$5 and $10" stays as it is.
-    .use(
-        dollarmath_plugin,
-        allow_space=False,
-        allow_digits=False,
-        allow_labels=False,
-        double_inline=True,
-        renderer=_formula,
-    )
+    .use(formulas.plugin)
 )
-_MARKDOWN.inline.ruler.before("escape", "bracketed_formula", _bracketed_formula)
+_MARKDOWN.add_render_rule("formula", _formula)
 _MARKDOWN.core.ruler.push("align_cells", _align_cells)

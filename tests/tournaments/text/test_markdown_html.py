@@ -1,6 +1,8 @@
 import re
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tournaments.text.markdown_html import to_html
 
@@ -40,3 +42,68 @@ def test_markdown_is_rendered(text, shown):
 def test_nothing_in_it_runs_loads_or_restyles(text):
     tags = " ".join(re.findall("<[^>]*>", to_html(text)))
     assert tags and not re.search(r"script|img|hx-| on\w+=|style=", tags)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It costs $20 a seat (in US$), or $20/US$.",
+        "Revenue ($) rose, while cost ($) fell; see ($m) and ($k).",
+        "Use $PATH:$HOME/bin, $a$b, ${A}${B}, $(pwd)$(id) or $MY_VAR in US$",
+        "Sum $A$1:$B$2, from $5-$10 or 5$ to 10$.",
+        "Pay $5 now, and read `$VAR` later.",
+        "Pay $5 each, total = 20$.",
+        "From $ 5 to $ 10, or **$5** and **$**.",
+        "价格$5，成本$。",
+        "Cheap is $, fair is $$, good is $$ and dear is $$$.",
+        "- Cafe: $$\n- Bistro: $$",
+        "Price: $$\n\nThe food here is good, a = b.\n\nPrice: $$",
+        r"Escaped: \$x\$, \[1\], \[see note_1 below\] and \(see above\).",
+        "```\n$$\nx = 1\n$$\n```\n\n    $x$",
+    ],
+)
+def test_prose_is_no_formula(text):
+    html = to_html(text)
+    assert "<math" not in html and html.count("$") == text.count("$")
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("The fee is $30 (in US$), so $n = 4$ seats fit.", 1),
+        ("$2n + 1$, $5$, $ab$, $[0, 1)$, $f(x)$, $n log n$, $x'$, $+$ and $a_i b_j$", 9),
+        (r"The $n$th H$_2$O at 5$\times$ 10$^3$, or $ x + 1 $, 设$x$为", 6),
+        (r"$\$5 + \$6$ and $5 \text{ red apples}$", 2),
+        ("| a | b |\n|-|-|\n| $5 | $x$ |", 1),
+        ("The balance is\n\\[\nb = a\n- c\n+ d\n\\]", 1),
+        ("\\[\n(a + b)^2\n=\nc\n\\]", 1),
+        ("Then: $$\ny = 3x\n+ 7\n$$ and \\[a\n- b = c\\].", 2),
+        ("\\[\n\\begin{aligned}\nx &= 1 \\\\[2pt]\n\ny &= 2\n\\end{aligned}\n\\]", 1),
+        ("\\begin{align}\nx &= 1 \\\\\n- y &= 2\n\\end{align}", 1),
+        ("\\[\nq'\n\\]\n$$\nab\n$$", 2),
+        ("> $$\n> a\n> - b\n> $$", 1),
+        ("$$\na\n> b\n$$", 1),
+    ],
+)
+def test_formulas_are_found(text, count):
+    html = to_html(text)
+    assert html.count("<math") == count
+    assert not re.search(r"<li|<h\d|<code|\\|&amp;", html)
+
+
+def test_what_stands_around_a_formula_keeps_its_shape():
+    html = to_html(
+        "Title\n=\n1. First\n   $$\n   a\n   - b\n   $$\n2. Then\n\\[\nc\n+ d\n\\]\n# End"
+    )
+    assert [html.count(tag) for tag in ("<h1", "<ol", "<li", "<math", "<br")] == [2, 1, 2, 2, 0]
+
+
+PIECES = ["$", "$$", "\\[", "\\]", "\\(", "\\)", "\\", "`", "\n", " ", "- ", "> ", "=", "x", "<b>"]
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=100)
+@given(st.lists(st.sampled_from(PIECES), max_size=20).map("".join))
+def test_no_mix_of_delimiters_loses_a_letter_or_lets_a_tag_in(text):
+    html = to_html(text)
+    assert re.sub("<[^>]*>", "", html).count("x") == text.count("x")
+    assert "<b>" not in html
