@@ -53,10 +53,13 @@ def finding(found: Json) -> Iterator[str]:
 
 def citations(found: Json) -> Iterator[str]:
     for cited in found["citations"]:
-        place = f"{cited['file']}{f':{line}' if (line := cited['line']) else ''} “{cited['quote']}”"
+        place = f"{cited['file']}{f':{line}' if (line := cited['line']) else ''}"
+        cites = [f"{place} “{cited['quote']}”" if cited["quote"] else place]
+        if cited["query"]:
+            query = f"{cited['query']} gives {' '.join(cited['output'].split())}"
+            cites = [*cites, query] if line else [query]
         check = f"FAILED ITS CHECK: {cited['fault']}" if cited["fault"] else "Checked."
-        query = f"{cited['query']} gives {' '.join(cited['output'].split())}"
-        yield f"  Cites {query if cited['query'] else place}. {check}"
+        yield f"  Cites {', and '.join(cites)}. {check}"
 
 
 def _solution(reported: Json) -> Iterator[str]:
