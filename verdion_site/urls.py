@@ -4,7 +4,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import path
 
 from judging.experts import desk, inbox
-from judging.pages import connect, files, forecast, neurons, uploads
+from judging.pages import connect, files, forecast, neurons, preview, uploads
 from rings.pages import accounts, link_landing, members, recovery
 from tournaments.pages import (
     ask,
@@ -83,6 +83,7 @@ urlpatterns = [
     path("teams/<int:team_id>/members/change/", members.change, name="change-members"),
     path("teams/<int:team_id>/usage/", usage.usage, name="usage"),
     path("teams/<int:team_id>/files/", files.upload, name="upload"),
+    path("teams/<int:team_id>/files/read/", preview.preview, name="read"),
     path("teams/<int:team_id>/memory/", memory.entries, name="memory"),
     # Track record
     path("teams/<int:team_id>/neurons/", neurons.neurons, name="neurons"),

@@ -67,6 +67,10 @@ def forecast(request: HttpRequest) -> HttpResponse:
     estimate = estimate_runs(frozen, length, looks=bool(files), known=bool(first), options=options)
     shown = outlook(request, team, frozen, estimate)
     shown["options"] = len(offered)
+    # Whether a file goes whole depends on the others, so only the whole form can tell.
+    shown["whole"] = [file["name"] for file in files if file["text"]]
+    shown["searched"] = [file["name"] for file in files if not file["text"]]
+    shown["no_steps"] = isinstance(ring, Ring) and not ring.steps
     shown["compares_memory"] = plan and team.memory_set.exists()
     shown["example"] = "" if first else ring.example
     if isinstance(ring, Ring):

@@ -64,6 +64,7 @@ on("change", "[data-upload]", async (chooser) => {
   for (const [file, note, option] of chosen) {
     try {
       note.outerHTML = await preview(chooser, file, option);
+      htmx.process(chooser.form);
     } catch (error) {
       note.className = "notice error";
       note.textContent = `${file.name} was not attached. ${error.message}`;

@@ -33,6 +33,8 @@ def test_from_an_upload_to_the_grid_to_a_cited_line_and_into_memory(page, panel)
         "401 rows: ticket, when (date), summary, team"
     )
     page.get_by_text("What was read").first.click()
+    button(page, "Later").click()
+    expect(page.locator("#attached")).to_contain_text("Page 2 of")
     page.get_by_text("Convergence test").click()
     page.get_by_label("Independent runs").select_option("2")
     page.get_by_label("Each run is one neuron alone").check()

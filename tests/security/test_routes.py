@@ -36,6 +36,7 @@ NONE = set()
 ALL = ACCOUNTS | GUESTS | {"nobody"}
 
 TABLE = {
+    "read": TEAM,
     "home": TEAM | OUTSIDERS | GUESTS,
     **dict.fromkeys(["inbox", "live-inbox"], ACCOUNTS | GUESTS),
     **dict.fromkeys(
@@ -126,6 +127,7 @@ ONLY_POST = {
     *("sign-out", "admin:logout"),
 }
 ONLY_GET = {
+    "read",
     *("admin:jsi18n", "admin:password_change_done"),
     # Records, which Admin only shows.
     *(f"admin:{row}_change" for row in ("tournaments_run", "judging_call", "tournaments_delivery")),

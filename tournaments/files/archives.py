@@ -21,8 +21,8 @@ COMPRESSIONS: dict[str, Callable[[io.BytesIO], Any]] = {
     "bzip2": bz2.open,
     "xz": lzma.open,
 }
-# What a system adds to a folder, and does not show in it.
-_UNSEEN = re.compile(r"(?:^|/)(?:__MACOSX/|\.git/|\._|\.DS_Store$|Thumbs\.db$|desktop\.ini$)")
+# Folders themselves, and what a system adds to one but does not show in it.
+_UNSEEN = re.compile(r"(?:^|/)(?:$|__MACOSX/|\.git/|\._|\.DS_Store$|Thumbs\.db$|desktop\.ini$)")
 
 
 def decompressed(format: str, content: bytes, allowance: Allowance) -> bytes:
@@ -35,7 +35,7 @@ def decompressed(format: str, content: bytes, allowance: Allowance) -> bytes:
 def zip_members(content: bytes, allowance: Allowance) -> Iterator[Member]:
     with readable("zip"):
         packed = zipfile.ZipFile(io.BytesIO(content))
-    parts = [p for p in packed.infolist() if not p.is_dir() and not _UNSEEN.search(p.filename)]
+    parts = [p for p in packed.infolist() if not _UNSEEN.search(p.filename)]
     for part in parts:
         allowance.take_member(part.file_size)
     for part in parts:

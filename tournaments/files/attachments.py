@@ -102,8 +102,8 @@ def pieces(file: File, part: str = "text", line: int = 1) -> Iterator[tuple[int,
         yield first, unpack(Piece.objects.values_list("data", flat=True).get(pk=pk))
 
 
-def lines(file: File, start: int = 1) -> Iterator[tuple[int, str]]:
-    for first, piece in pieces(file, line=start):
+def lines(file: File, start: int = 1, part: str = "text") -> Iterator[tuple[int, str]]:
+    for first, piece in pieces(file, part, start):
         skipped = max(0, start - first)
         yield from enumerate(piece[skipped:], first + skipped)
 

@@ -133,7 +133,7 @@ def _tidied(lines: Iterable[str]) -> Iterator[str]:
 
 def _members(found: Read, members: Iterable[Member], reading: Reading, depth: int) -> Iterator[str]:
     """Each file under its name. One that cannot be read is named, and the rest are still read."""
-    notes, any_read = [], False
+    notes = []
     for member in members:
         if depth >= MAX_DEPTH:
             raise OverLimit(_TOO_DEEP)
@@ -148,7 +148,6 @@ def _members(found: Read, members: Iterable[Member], reading: Reading, depth: in
         except BadInput as fault:
             notes.append(f"{name} is left out. {fault}")
             continue
-        any_read = True
         yield f"[File {name}]"
         above = found.lines - len(found.breaks)
         for note in inner.notes:
@@ -162,7 +161,7 @@ def _members(found: Read, members: Iterable[Member], reading: Reading, depth: in
             found.tables += inner.tables
         reading.pictures += [picture._replace(page=None) for picture in inner.pictures]
         yield from _lines(inner)
-    if not any_read and not found.lines:
+    if notes and not found.lines:
         raise BadInput(" ".join(["It holds no file that can be read.", *notes[:3]]))
     reading.notes += notes[:_MOST_NOTES]
     if more := notes[_MOST_NOTES:]:

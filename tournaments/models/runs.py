@@ -57,6 +57,11 @@ class Task(models.Model):
         kept = {name: getattr(self, name) for name in ("files", "options", "option_names")}
         return Task(**self.as_sent(), **kept, context=self.context | context)
 
+    @property
+    def noted_files(self) -> list[dict[str, Any]]:
+        """Those of which something was left out, or is uncertain."""
+        return [file for file in self.files if file.get("notes")]
+
     def as_sent(self) -> dict[str, Any]:
         return {"text": self.text, "criteria": self.criteria, "answer_form": self.answer_form}
 

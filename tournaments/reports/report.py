@@ -39,6 +39,7 @@ def outline(run: Run, blind: bool) -> Json:
         "gaps": [],
         "tiebreaks": [] if blind else tiebreak_requests.reports(run),
         "files": [file["name"] for file in run.task.files],
+        "file_notes": file_notes(run.task.files),
         "cautions": run.subject.get("cautions", []),
         "follows_up": run.follows_up and run.follows_up.code,
         "people": [
@@ -54,6 +55,10 @@ def outline(run: Run, blind: bool) -> Json:
     }
 
 
+def file_notes(files: list[Json]) -> list[str]:
+    return [f"{file['name']}: {note}" for file in files for note in file.get("notes", [])]
+
+
 def markdown(run: Run) -> str:
     return "\n\n".join(_paragraphs(run, report(run))) + "\n"
 
@@ -65,6 +70,7 @@ def in_words(run: Run) -> str:
         *decided(reported),
         *kind_of(run).in_words(run, reported),
         *(f"Gap: {gap}" for gap in gaps_in(reported)),
+        *reported["file_notes"],
         *reported["cautions"],
         f"{sentences.spend(run)}. In full: verdion export {run} --format markdown",
     ]
@@ -95,7 +101,7 @@ def _paragraphs(run: Run, reported: Json) -> Iterator[str]:
         )
     yield f"**Asked:** {inline(run.task.title)}"
     yield from map(inline, decided(reported))
-    yield from map(inline, reported["cautions"])
+    yield from map(inline, [*reported["file_notes"], *reported["cautions"]])
     yield from kind_of(run).paragraphs(run, reported)
     yield from ("## Task", block(run.task.text))
     if run.task.files:

@@ -17,6 +17,7 @@ from tournaments.protocol import RULES
 from tournaments.protocol.phrases import is_phrase
 from tournaments.protocol.replies import Json
 from tournaments.reports.records import FORMAT
+from tournaments.reports.report import file_notes
 from tournaments.text.phrasebook import as_coded, misworded
 
 # Keys of every report that tell of the world around the run. A kind of run can add its own.
@@ -109,6 +110,10 @@ def _outline(record: Json, ended: bool) -> Json:
         "seed": record["spec"]["seed"],
         "status": "finished" if ended else None,
         "files": [file["name"] for file in record["task"]["files"]],
+        # The first release's reports have none.
+        "file_notes": file_notes(record["task"]["files"])
+        if "file_notes" in record["report"]
+        else [],
         "cautions": record["subject"].get("cautions", []),
     }
 

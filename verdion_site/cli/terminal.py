@@ -80,3 +80,14 @@ def say(text: str) -> None:
 
 def output(text: str) -> None:
     print(plain(text), file=sys.__stdout__, flush=True)
+
+
+def page(text: str) -> None:
+    """Output that a person reads a screen at a time, and a pipe gets whole."""
+    if sys.__stdout__ and sys.__stdout__.isatty() and text.count("\n") > 40:
+        import pydoc
+
+        with redirect_stdout(sys.__stdout__):
+            pydoc.pager(plain(text))
+    elif text:
+        output(text)

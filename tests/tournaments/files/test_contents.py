@@ -1,62 +1,16 @@
 import gzip
-import io
-import tarfile
 
-import docx
 import pytest
-from pypdf import PdfWriter
-from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
 from rings.errors import BadInput
 from rings.models import Team
+from tests.tournaments.files.documents.made import pdf, read, zipped
 from tests.tournaments.files.test_pairs_file import workbook
 from tournaments.files import attachments, contents, guards
-from tournaments.files.chunks import unpack
 
 
-def read(name, content):
-    return contents.read(name, content.encode() if isinstance(content, str) else content)
-
-
-def lines(found):
-    return [line for piece in found.text for line in unpack(piece.data)]
-
-
-def pdf(*pages, password=None):
-    writer, saved = PdfWriter(), io.BytesIO()
-    font = {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Helvetica"}
-    font = DictionaryObject({NameObject(key): NameObject(name) for key, name in font.items()})
-    for text in pages:
-        page, stream = writer.add_blank_page(300, 300), ContentStream(None, None)
-        page["/Resources"][NameObject("/Font")] = DictionaryObject({NameObject("/F"): font})
-        stream.set_data(f"BT /F 12 Tf 20 200 Td ({text}) Tj ET".encode())
-        page.replace_contents(stream)
-    if password:
-        writer.encrypt(password)
-    writer.write(saved)
-    return saved.getvalue()
-
-
-def tar():
-    with tarfile.open(fileobj=(saved := io.BytesIO()), mode="w:gz") as archive:
-        archive.addfile(tarfile.TarInfo("a.log"))
-    return saved.getvalue()
-
-
-def test_documents():
-    found = read("C:\\Users\\me\\Report.PDF", pdf("Cause one", "", "Cause two"))
-    assert (found.name, lines(found)) == (
-        "Report.PDF",
-        ["[Page 1]", "Cause one", "[Page 3]", "Cause two"],
-    )
-    assert found.notes == ["Pages with no readable text: 2."]
-    document, saved = docx.Document(), io.BytesIO()
-    document.add_paragraph("Before\tall").add_run(" else")
-    for cell, text in zip(document.add_table(1, 2).rows[0].cells, "AB", strict=True):
-        cell.text = text
-    document.add_paragraph("After")
-    document.save(saved)
-    assert lines(read("notes.docx", saved.getvalue())) == ["Before\tall else", "A | B", "After"]
+def test_a_name_loses_its_folders():
+    assert contents.read("C:\\Users\\me\\Report.PDF", pdf("Cause one")).name == "Report.PDF"
 
 
 @pytest.mark.parametrize(
@@ -64,12 +18,15 @@ def test_documents():
     [
         ("empty.log", b" \n\n", "empty.log: It has no readable text"),
         ("photo.png", bytes(range(256)) * 9, "no readable text"),
-        ("scan.pdf", pdf(""), "If it is a scan"),
-        ("locked.pdf", pdf("x", password="y"), "has a password"),
+        ("blank.pdf", pdf(""), "no readable text"),
+        ("locked.pdf", pdf("x", encrypt="y"), "has a password"),
         ("broken.pdf", b"%PDF-1.7 and no more", "not a readable PDF"),
         ("blank.xlsx", workbook([]), "no readable text"),
-        ("cut.gz", gzip.compress(b"line\n" * 999)[:-9], "damaged"),
-        ("logs.tar.gz", tar(), "an archive"),
+        ("cut.gz", gzip.compress(b"line\n" * 999)[:-9], "not a readable gzip"),
+        ("old.doc", b"\xd0\xcf\x11\xe0", "Save it as DOCX"),
+        ("a.odt", zipped({"mimetype": "vnd.oasis.opendocument.text"}), "Save it as DOCX"),
+        ("a.7z", b"7z\xbc\xaf", "Pack it as a zip"),
+        ("cut.png", b"\x89PNG", "not a readable picture"),
         ("bomb.gz", gzip.compress(b"a" * 10**6) * 5000, "over the limit of 100 MB"),
     ],
     ids=lambda value: value if isinstance(value, str) and "." in value else "",

@@ -16,6 +16,9 @@ _FORMS = {
     "m_limUpp": "{e}^{lim}",
     "m_f": "({num}/{den})",
 }
+_BUILT = {
+    f"m_{name}" for name in ["d", "rad", "nary", "func", "acc", "bar", "m", "mr", "eqArr", "phant"]
+}
 # Slides store an italic x as a letter of its own.
 _LETTERS = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0x1D400, 0x1D800)}
 
@@ -32,6 +35,10 @@ def linear(element: Element | None) -> str:
         form = re.sub(r"\{(\w+)\}", lambda name: _part(element, name[1]), _FORMS[tag])
         # A space, or x^2 and a 3 after it would read as x^23.
         return form if tag == "m_f" or element.getnext() is None else f"{form} "
+    if tag == "m_oMathPara":
+        return "\n".join(map(linear, element.iterfind("m_oMath")))
+    if tag not in _BUILT:
+        return "".join(map(linear, element))
     inner = [linear(each) for each in element.iterfind("m_e")]
     match tag:
         case "m_d":
@@ -53,11 +60,8 @@ def linear(element: Element | None) -> str:
             return f"[{'; '.join(map(linear, element.iterfind('m_mr')))}]"
         case "m_mr" | "m_eqArr":
             return (", " if tag == "m_mr" else "; ").join(inner)
-        case "m_oMathPara":
-            return "\n".join(map(linear, element.iterfind("m_oMath")))
-        case "m_phant" if (show := element.find("*/m_show")) is not None and not is_on(show):
-            return ""
-    return "".join(linear(child) for child in element if child.tag != "m_e") + "".join(inner)
+    show = element.find("m_phantPr/m_show")  # A phantom can take room and show nothing.
+    return "".join(inner) if show is None or is_on(show) else ""
 
 
 def _part(element: Element, name: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -13,8 +14,8 @@ import pypdfium2.raw as pdfium
 
 from rings.errors import BadInput
 from tournaments.files.documents import layout, pdf_annotations, pdf_text, pictures, recognition
-from tournaments.files.documents.layout import Span
 from tournaments.files.documents.pdf_text import SLANTED, UNKNOWN, Box, upright
+from tournaments.files.documents.spans import Span
 from tournaments.files.guards import readable
 from tournaments.files.reading import Reading
 
@@ -48,9 +49,7 @@ def lines(content: bytes, reading: Reading) -> Iterator[str]:
             any_text = any_text or bool(found)
             yield from [f"[Page {number}]", *found] if found else []
     if not any_text and (obstacle := recognition.obstacle(reading)):
-        raise BadInput(
-            f"It has no readable text. It may be a scan. {obstacle}"
-        )
+        raise BadInput(f"It has no readable text. It may be a scan. {obstacle}")
 
 
 def _open(content: bytes) -> Any:
@@ -92,6 +91,8 @@ def _page(page: Any, number: int, known: set[bytes], reading: Reading) -> list[s
         found += (
             [span.text for span in spans[direction]] if flat else layout.lines(spans[direction])
         )
+    if re.search("[\u0590-\u06ff]", text):
+        reading.note("words that run from right to left may be out of order.", number)
     if added.unread:
         reading.note("stamps, handwriting or attached files are not read.", number)
     if any(UNKNOWN in line for line in found):

@@ -13,10 +13,11 @@ from typing import Any, NamedTuple
 import pypdfium2.raw as pdfium
 
 from tournaments.files.documents import notation
-from tournaments.files.documents.layout import GAP, Span
+from tournaments.files.documents.spans import GAP, Span
 
 SLANTED = 4  # The other directions are quarter turns.
 UNKNOWN = "\ufffd"
+_SYMBOL_FONT = re.compile(rb"(?:\w{6}\+)?(Symbol|Wingdings|Webdings)(?:MT|-Regular)?")
 Box = tuple[float, float, float, float]
 
 
@@ -63,7 +64,7 @@ def _glyphs(text: Any, visible: Box) -> Iterator[tuple[int, _Glyph]]:
     box, matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
     x, y = ctypes.c_double(), ctypes.c_double()
     west, south, east, north = visible
-    space, level, turns, baseline = "", (0.0, 0.0), 0, 0.0
+    space, level, turns, baseline, font = "", (0.0, 0.0), 0, 0.0, ""
     for n in range(pdfium.FPDFText_CountChars(text)):
         code = pdfium.FPDFText_GetUnicode(text, n)
         if code in (9, 10, 13, 32, 0xA0):
@@ -77,9 +78,9 @@ def _glyphs(text: Any, visible: Box) -> Iterator[tuple[int, _Glyph]]:
             level = bottom, top
             pdfium.FPDFText_GetMatrix(text, n, matrix)
             pdfium.FPDFText_GetCharOrigin(text, n, x, y)
-            turns = _direction(matrix.a, matrix.b)
+            turns, font = _direction(matrix.a, matrix.b), _symbol_font(text, n)
             baseline = upright((x.value, y.value, x.value, y.value), turns)[1]
-        character = chr(code) if 32 < code < 127 else _character(text, n, code)
+        character = chr(code) if 32 < code < 127 and not font else _character(text, n, code, font)
         yield turns, _Glyph(space + character, *upright(edges, turns), baseline)
         space = ""
 
@@ -92,14 +93,19 @@ def _direction(across: float, up: float) -> int:
     return SLANTED
 
 
-def _character(text: Any, n: int, code: int) -> str:
+def _symbol_font(text: Any, n: int) -> str:
+    name = ctypes.create_string_buffer(128)
+    pdfium.FPDFText_GetFontInfo(text, n, name, len(name), None)
+    found = _SYMBOL_FONT.fullmatch(name.value)
+    return found[1].decode() if found else ""
+
+
+def _character(text: Any, n: int, code: int, font: str) -> str:
     if pdfium.FPDFText_IsHyphen(text, n) == 1:
         return "-"
-    if 0xF000 < code <= 0xF0FF:
-        name = ctypes.create_string_buffer(128)
-        pdfium.FPDFText_GetFontInfo(text, n, name, len(name), None)
-        if font := re.search(rb"Symbol|Wingdings|Webdings", name.value):
-            code = ord(notation.symbol(font[0].decode(), chr(code)))
+    # Some programs name Symbol's µ as the m whose place it has.
+    if font and (0xF000 < code <= 0xF0FF or (code < 127 and chr(code).isalpha())):
+        code = ord(notation.symbol(font, chr(code)))
     unnamed = code < 32 or 0x7F <= code < 0xA0 or 0xE000 <= code <= 0xF8FF or code > 0x10FFFF
     return UNKNOWN if unnamed else chr(code)
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from PIL.Image import Image, Transpose
 
-from tournaments.files.documents.layout import Span
+from tournaments.files.documents.spans import Span
 from tournaments.files.reading import MAX_RECOGNISED, Reading
 
 CAUTION = "read by text recognition (OCR), which can mistake letters and digits"
@@ -83,4 +83,5 @@ def _engine() -> Any:
     }
     # Its own turning of single lines would hide that a whole page is upside down.
     settings = {"Global.log_level": "critical", "Global.text_score": 0.0, "Global.use_cls": False}
+    settings["Det.limit_side_len"] = 320  # Or a small picture takes as long as a page.
     return rapidocr.RapidOCR(params=models | settings)

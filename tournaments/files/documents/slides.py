@@ -28,7 +28,8 @@ def lines(content: bytes, reading: Reading) -> Iterator[str]:
 
 
 def _slide(slide: Part, reading: Reading, grid: notation.Grid) -> Iterator[str]:
-    shapes = within(slide.root.find("cSld/spTree"), "sp", "tbl", *drawings.TAGS)
+    trees = slide.root.iterfind("cSld/spTree")
+    shapes = (each for tree in trees for each in within(tree, "sp", "tbl", *drawings.TAGS))
     for shape in sorted(shapes, key=lambda each: _role(each) not in ("title", "ctrTitle")):
         if shape.tag == "sp":
             yield from _paragraphs(shape)

@@ -42,7 +42,8 @@ class OptionRow:
         lines = (line for _, line in attachments.lines({"id": self.file.code}))
         if self.name.lower().endswith(".pdf"):
             lines = ("" if _PAGE.fullmatch(line) else line for line in lines)
-        return "\n".join(lines)
+        notes = (f"[Note on reading its file] {note}" for note in self.file.about["notes"])
+        return "\n".join([*lines, *notes])
 
 
 def option_rows(team: Team, data: QueryDict) -> list[OptionRow]:

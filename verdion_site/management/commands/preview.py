@@ -1,4 +1,5 @@
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,21 +10,27 @@ from tournaments.files import contents, guards
 from tournaments.files.chunks import unpack
 from verdion_site.cli import terminal
 
-_ROWS = 20
-
 
 class Command(terminal.VerdionCommand):
-    help = "Show what neurons would get of a file: its first lines, or its tables' first rows."
+    help = "Show all that neurons would get of a file: its lines, or its tables' rows as JSON."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)
+        parser.add_argument("--lines", action="store_true", help="its lines, even if it has tables")
 
-    def handle(self, *, file: Path, **_: Any) -> None:
+    def handle(self, *, file: Path, lines: bool, **_: Any) -> None:
         found = contents.read(file.name, terminal.read_file(file, guards.MAX_BYTES))
-        terminal.say(describe(about := found.about()))
-        for table in found.tables:
-            for row in unpack(table.pieces[0].data)[:_ROWS] if table.rows else ():
-                cells = dict([*zip(table.columns, json.loads(row), strict=True)][1:])
-                terminal.output(json.dumps(cells, ensure_ascii=False))
-        if not found.tables:
-            terminal.output("\n".join(about["opening"]))
+        terminal.say(describe(found.about()))
+        if found.tables and not lines:
+            terminal.say("Neurons also get it as lines. To see those, add --lines.")
+            shown = "\n".join(_rows(found))
+        else:
+            shown = "\n".join(line for piece in found.text for line in unpack(piece.data))
+        terminal.page(shown)
+
+
+def _rows(found: contents.Read) -> Iterator[str]:
+    for table in found.tables:
+        for row in (row for piece in table.pieces for row in unpack(piece.data)):
+            cells = dict([*zip(table.columns, json.loads(row), strict=True)][1:])
+            yield json.dumps(cells, ensure_ascii=False)
