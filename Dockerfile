@@ -2,7 +2,7 @@ FROM python:3.11-slim AS build
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/verdion \
- && /opt/verdion/bin/pip install --no-cache-dir -c constraints.txt .
+ && /opt/verdion/bin/pip install --no-cache-dir -c constraints.txt '.[ocr]'
 
 FROM python:3.11-slim
 COPY --from=build /opt/verdion /opt/verdion

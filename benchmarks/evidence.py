@@ -26,10 +26,10 @@ MEASURE = """
 import json, pathlib, time
 from judging.contract import ToolCall
 from judging.evidence.tools import use
-from tournaments.files import storing
+from tournaments.files import attachments
 began = time.perf_counter()
-stored = storing.store(Team.default(), None, {name!r}, pathlib.Path({name!r}).read_bytes())
-use(files := storing.manifest([stored]), ToolCall(tool="search", query="login"))
+stored = attachments.store(Team.default(), None, {name!r}, pathlib.Path({name!r}).read_bytes())
+use(files := attachments.manifest([stored]), ToolCall(tool="search", query="login"))
 found = {{"ready": time.perf_counter() - began}}
 for name, call in {steps!r}.items():
     began = time.perf_counter()
