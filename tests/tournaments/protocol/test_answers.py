@@ -76,6 +76,7 @@ about 40 MPa | About 40MPa
 OTHER_NUMBERS = r"""
 5 mW | 5 MW | 5 mw | 5 W | 5 kg | $5 | €5 | 5% | -5 | 5 million | 5k | 5 apples | 5 pears | 5 cents
 16 Mb | 16 MB | 16 mb | 16 MiB
+5 mbar | 5 Mbar | 5 mt | 5 Mt | 5 mT | 5 mF | 5 MF | 5 mcal | 5 Mcal
 5 nm | 5 Nm | 5 mm | 5 mM | 5 ms | 5 mS | 5 Ms | 5 mSv | 5 MSv | 5 mGy | 5 MGy
 3 | 3 dozen | 3 squared | 3! | 3x | 3i | 3π | 3 pi | 3rd | 3 pm | 3 am | 3 BC | 3 thirds | 3 tens
 3 | 3 or more | 3 apples or more | 3 fewer apples | at least 3 | about 3 | ~3 | <3 | not 3 | 3+ | 3?
@@ -100,7 +101,7 @@ a million and a half | 1000000.5 | 1000000
 """
 OTHER_TEXTS = r"""
 40 mPa | 40 MPa | 40
-at 5 mW | at 5 MW
+at 5 mW | at 5 MW | at 5 mt | at 5 Mt
 mW | MW
 A | B | A and C | C and A | A or C | A* | A+ | A. Lincoln | (A) or (B) | A) no, B) yes
 A | (A) is wrong

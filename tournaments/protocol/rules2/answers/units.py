@@ -33,7 +33,7 @@ m | metre meter | nμumcdkM | m | 1
 g | gram gramme | nμumkM | g | 1
 t | tonne | | g | 1000000
 s sec secs | second | pnμumM | s | 1
-min mins | minute | | s | 60
+| minute min | | s | 60
 h hr hrs | hour | | s | 3600
 | day | | s | 86400
 | week | | s | 604800
@@ -162,7 +162,12 @@ def read(rest: str, one: bool) -> Unit:
             named = f"{' '.join(map(_singular, nouns))} per {each.measures}*{each.size}"
             return Unit(named, kind="measure" if per else "thing")
     # Short words may be symbols that the table lacks, whose case counts.
-    return Unit("?" + re.sub(r"\b(?:[A-Z][a-z]{3,}|[A-Z]{5,})\b", lambda w: w[0].lower(), words))
+    return Unit(
+        "?"
+        + re.sub(
+            r"\b(?:[A-LN-Z][a-z]{3}|[A-Z][a-z]{4,}|[A-Z]{5,})\b", lambda w: w[0].lower(), words
+        )
+    )
 
 
 def folded(text: str) -> str:
@@ -171,7 +176,7 @@ def folded(text: str) -> str:
     for found in _AFTER_A_NUMBER.finditer(text):
         symbol = found[1] or found[2]
         alike = _IN_ANY_CASE.get(symbol.casefold(), ())
-        if len(alike) > 1 or (not alike and re.fullmatch("[mM][A-Z][a-z]", symbol)):
+        if len(alike) > 1 or _has_m_prefix(symbol):
             parts += [text[start : found.start()].casefold(), symbol]
             start = found.end()
     return "".join(parts) + text[start:].casefold()
@@ -182,7 +187,15 @@ def _known(word: str) -> Unit | None:
         return unit
     # "KM" can only be kilometres, but "mw" could be either of two.
     alike = _IN_ANY_CASE.get(word.casefold(), set())
-    return next(iter(alike)) if len(alike) == 1 and len(word) > 1 else None
+    is_clear = len(alike) == 1 and len(word) > 1 and not _has_m_prefix(word)
+    return next(iter(alike)) if is_clear else None
+
+
+def _has_m_prefix(word: str) -> bool:
+    """Then its case tells milli from mega, also before a unit that the table lacks."""
+    if word[:1] not in ("m", "M") or word.lower() in _NAMES:
+        return False
+    return word[1:].casefold() in _IN_ANY_CASE or bool(re.fullmatch("[A-Z][a-z]", word[1:]))
 
 
 def _measure(words: str) -> Unit | None:
