@@ -11,10 +11,12 @@ import re
 
 _STRING = re.compile(r'"(?:[^"\\]|\\.?)*+"?', re.DOTALL)
 _ESCAPE = re.compile(r'\\(?:(?P<sound>["\\/]|u[0-9a-fA-F]{4})|(?P<word>[A-Za-z]+))?')
+_BRACKET = r"\\\\?\[(?![\d.]{1,5}[a-z]{2}\])"  # not the gap after a row, as in \\[2pt]
+# The search for each closer ends at the next opener, so the time stays linear.
 _PART = re.compile(
     r"(?P<code>```.*?(?:```|\Z))"
     r"|(?P<display>\$\$(?:(?!\$\$).)++\$\$"
-    r"|\\\\?\[(?:(?!\\\\?\]|(?<!\\)\\\[|\\\\\[(?!\d)).)++\\\\?\]"
+    rf"|{_BRACKET}(?:(?!\\\\?\]|{_BRACKET}).)++\\\\?\]"
     r"|\\\\?begin\{(?:(?!\\\\?(?:begin|end)\{).)++\\\\?end\{)"
     r"|(?P<inline>(?:(?<![\w\\$])|(?<=\\[nrt]))\$(?! )[^$`]++(?<! )\$(?![\w{(])"
     r"|\\\\?\((?:(?!\\\\?[()]).)++\\\\?\))"
