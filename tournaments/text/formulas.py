@@ -25,7 +25,12 @@ _NO_WORDS = re.compile(
 )
 _WORD_BESIDE_ANOTHER = re.compile(r"[^\W\d_]{2}[,.;:]?\s+[\w(]|[\w)][,.;:]?\s+[^\W\d_]{2}")
 _SENTENCE = re.compile(r"[^\W\d_]{3} [^\W\d_]{2,20} [^\W\d_]{3}")
-_NOT_BETWEEN_DOLLARS = re.compile(r"\A[)\],;:/]|[(/:,;]\Z|\*\*|\A\d.*(?:US|AU|CA|NZ|HK)\Z")
+_NOT_BETWEEN_DOLLARS = re.compile(
+    r"\A(?:[)\],;:/]|<<.)|[(/:,;]\Z|\*\*"
+    # A price, and then the start of the next: "$5*2=$" or "$20/US$".
+    r"|\A[\d.].*(?:(?<![\^_])[-+*=–]|US|AU|CA|NZ|HK)\Z",
+    re.DOTALL,
+)
 _CHINESE_OR_JAPANESE = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 
 
@@ -103,7 +108,7 @@ def _is_prose(source: str) -> bool:
     words = _NO_WORDS.sub("#", source)
     if re.search(r"\n[ >]*\n", source) and _SENTENCE.search(words):
         return True  # An opener that was never closed has met the next one.
-    is_price = source[:1].isdigit() and "\\" not in source
+    is_price = bool(re.match(r"\.?\d", source)) and "\\" not in source
     if re.search(r"[\\^=]", source) and not is_price:
         return False
     return bool(_WORD_BESIDE_ANOTHER.search(words))

@@ -34,7 +34,7 @@ _CLEANER = nh3.Cleaner(
     attributes={
         "a": {"href"},
         "ol": {"start"},
-        "math": {"display"},
+        "math": {"display", "tabindex"},
         "mi": {"mathvariant"},
         "mo": {"stretchy"},
         "mtd": {"columnalign"},
@@ -42,6 +42,7 @@ _CLEANER = nh3.Cleaner(
         "th": {"align"},
         "td": {"align"},
     },
+    tag_attribute_values={"mspace": {"width": {"0.167em", "0.222em", "0.278em", "1em", "2em"}}},
     allowed_classes={"span": {f"code-{name}" for name in STANDARD_TYPES.values()}},
     set_tag_attribute_values={tag: {"dir": "auto"} for tag in _BLOCKS}
     # A wide one scrolls, which a keyboard can do only to what it can reach.
@@ -70,7 +71,9 @@ def _formula(_: object, tokens: Sequence[Token], index: int, *__: object) -> str
     try:
         if len(source) <= _LONGEST_FORMULA:
             safe = source.replace("<", r"\lt ").replace(">", r"\gt ")
-            return convert(_in_known_environments(safe), display=display)
+            html = convert(_in_known_environments(safe), display=display)
+            # A displayed one may scroll, as a table does.
+            return html.replace("<math", '<math tabindex="0"', 1) if display == "block" else html
     except Exception:
         pass
     return f"<code>{escape(source)}</code>"

@@ -53,6 +53,7 @@ def test_nothing_in_it_runs_loads_or_restyles(text):
         "Sum $A$1:$B$2, from $5-$10 or 5$ to 10$.",
         "Pay $5 now, and read `$VAR` later.",
         "Pay $5 each, total = 20$.",
+        "So $5*2=$<<5*2=10>>10, and 10+1=$.50 more, or $3+$.25.",
         "From $ 5 to $ 10, or **$5** and **$**.",
         "价格$5，成本$。",
         "Cheap is $, fair is $$, good is $$ and dear is $$$.",
