@@ -11,7 +11,7 @@ from tournaments.files import attachments
 from tournaments.files.attachments import File
 
 _NEARBY = 100  # lines, which is also the most that a quote can be sure to span
-_LONGEST_NUMBER = 60
+_LONGEST_NUMBER, _CONTEXT = 60, 1_000  # characters
 # As a terminal gets them, and as JSON and syslog write them down.
 _COLOUR = re.compile(r"(?:\x1b|\\u001[bB]|\\x1[bB]|[\\#]033|␛)(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)")
 # Not NFKC, which would make 10⁶ equal to 106.
@@ -119,7 +119,12 @@ def _cuts_a_number(text: str, edge: int, csv: bool) -> bool:
 
 def _is_a_list(text: str, number: re.Match[str], csv: bool) -> bool:
     """Whether its commas separate cells, as in "A,12,500"."""
-    before, after = text[number.start() - 1 : number.start()], text[number.end() : number.end() + 2]
-    if not _WITH_COMMAS.match(number[0]) or before == "," or re.match(r",[^\s]", after):
+    start, end = number.span()
+    before = text[max(0, start - _CONTEXT) : start].rpartition("\n")[2]
+    after = text[end : end + _CONTEXT].partition("\n")[0]
+    if before.endswith(",") or re.match(r",\S|[-:/]\d\d[-:/]", after):
         return True
-    return csv and not number[0][0].strip("-0123456789") and {before, after[:1]} <= {"", "\n", ","}
+    if not _WITH_COMMAS.match(number[0]):
+        return True
+    by_commas = csv and not re.search("[;|\t]", before + after)
+    return by_commas and before.count('"') % 2 == 0

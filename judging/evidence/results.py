@@ -36,7 +36,7 @@ _REPORTING = re.compile(
     r"|totals?|overall|count(?:s|ed)?|number|values?|results?|output|query|search|rows?|lines?"
     r"|records?|entry|entries|times?|hits?|match(?:es|ed|ing)?|found|return(?:s|ed)|gives|gave"
     r"|show[sn]|occurrences?|contain(?:s|ing)?|distinct|unique|different|followed|percent|files?"
-    r"|tables?|logs?|year|fy|ms|usd|eur|gbp"
+    r"|made|sent|got|came|took|tables?|logs?|year|fy|ms|usd|eur|gbp"
 )
 _DESCRIBING = re.compile(r"[a-z]{3,}(?:s|ed|ing|ly|ous|ful|al|ive|ion|ment|able|est|ity|ue|unt)")
 
@@ -90,7 +90,7 @@ class _Output:
         # With the names reported rightly, or none to report, other words only describe.
         free = bool(names) or not self.has_names or nothing
         return self._keeps_rows(claim) and all(
-            self._is_founded(token, tokens[max(0, n - 2) : n], free)
+            self._is_founded(token, tokens[max(0, n - 3) : n], free)
             for n, token in enumerate(tokens)
             if not token["number"]
         )
@@ -124,12 +124,21 @@ class _Output:
             return bool(re.search(rf"(?<![\d.]){re.escape(word)}(?!\.?\d)", self.context))
         if _NOTHING.match(word):
             return self.is_empty
-        after_number = [bool(each["number"]) for each in before]
+        phrase = _phrase_before(token, before)
+        follows_number = any(each["number"] for each in phrase)
         if not free:
-            return any(after_number) and word.endswith("s") and token[0].islower()
-        is_name = not token[0].islower() and token.start() > 0
-        describes = word[:4] in self.stems or bool(_DESCRIBING.fullmatch(word))
-        return after_number[-1:] == [True] or (describes and not is_name)
+            return follows_number and word.endswith("s") and token[0].islower()
+        if phrase and phrase[-1]["number"]:
+            return True
+        rest = token.string[token.end() :]
+        if token.start() and not token[0].islower():  # a name
+            return False
+        if word[:4] in self.stems or (follows_number and re.match(r" [a-z]{2,}s\b", rest)):
+            return True
+        # On its own or in a list, a word is given as a result.
+        listed = (phrase and phrase[-1][0] in ("and", "or")) or re.match(" (?:and|or) ", rest)
+        in_phrase = bool(phrase or (not token.start() and re.match(" [a-z]", rest)))
+        return in_phrase and not listed and bool(_DESCRIBING.fullmatch(word))
 
     def _keeps_rows(self, claim: str) -> bool:
         """So that "ann 7, bob 9" fails where the 9 is ann's."""
@@ -163,6 +172,16 @@ class _Output:
         return 0 < len(names) == len(numbers) and all(
             rows & {y for y, _ in places} for rows, places in zip(names, numbers, strict=True)
         )
+
+
+def _phrase_before(token: re.Match[str], before: list[re.Match[str]]) -> list[re.Match[str]]:
+    """Those of the tokens before it from which no punctuation parts it."""
+    phrase: list[re.Match[str]] = []
+    for each in reversed(before):
+        if token.string[each.end() : [*phrase, token][0].start()] not in ("", " ", "-"):
+            break
+        phrase.insert(0, each)
+    return phrase
 
 
 def _words(text: str) -> list[str]:

@@ -37,6 +37,7 @@ seeded = settings(derandomize=True, deadline=None, database=None, max_examples=1
         ("\x1b[1;31mERROR\x1b[0m disk \x1b[33m97\x1b[0m%", "ERROR disk 97%"),
         ("paid 12. Then 5, or 6", "paid 12"),
         ("A,12,500,x", "A,12"),
+        ("CHG-4471,2026-03-02", "CHG-4471"),
         ("ids 1,2,3", "ids 1,2"),
         ("12:00:01,123 up", "12:00:01"),
         ("CHG-4471 on 2026-03-02", "4471 on 2026-03"),
@@ -96,6 +97,10 @@ STATE = ("SELECT state, COUNT(*) n FROM orders", "state n", ("\x1b[32mshipped\x1
         (BY_USER, "| ann | 42 |", "james 42"),
         (BY_USER, "user | n\nann | 42", "ann | 4"),
         (BY_USER, "Ann", "an"),
+        (BY_USER, "User ann made 42 login attempts", "ann 42, carl 17"),
+        (BY_USER, "[('ann', 42), ('bob', 17)]", "james and ann 42"),
+        (BY_USER, "Top user: ann with 42 failed attempts", "ann, 42, disabled"),
+        (COUNT, "4200 failed login attempts", "4200 from China"),
         (BY_USER, "bob", "user"),
         (BY_USER, "2 rows", "no rows"),
         (COUNT, "4,200 failed logins by ann with status 401", "4,200 failed logins by root"),
@@ -155,6 +160,8 @@ def test_a_search_gives_its_count_and_its_lines(db):
 
 def test_a_comma_between_two_cells_ends_a_number(db):
     assert check("a.csv", "a,b\n12,500\n", quote="12").citations[0].line == 2
+    assert not check("a.csv", "a,b\nRoom 12,500 m\n", quote="Room 12").citations[0].fault
+    assert check("a.csv", "a;b\nx;12,5\n", quote="x;12").citations[0].fault
     assert check("a.csv", 'a,b\n"12,500",7\n', quote="12").citations[0].fault
 
 
