@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
 from rings.db import disk
-from tournaments.files.contents import MAX_BYTES
+from tournaments.files.guards import MAX_BYTES
 
 Handler = Callable[[HttpRequest], HttpResponse]
 

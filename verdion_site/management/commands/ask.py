@@ -7,7 +7,7 @@ from django.core.management.base import CommandParser
 from judging.evidence.tools import describe
 from tournaments.actions.runs import start_run
 from tournaments.files import attachments
-from tournaments.files.contents import MAX_BYTES
+from tournaments.files.guards import MAX_BYTES
 from tournaments.models import Task
 from verdion_site.cli import convergence_flags, terminal
 from verdion_site.cli.run_progress import follow
