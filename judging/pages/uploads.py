@@ -26,7 +26,7 @@ from tournaments.pages.forms import BudgetForm
 class Job:
     verb: str
     noun: str
-    read: Callable[[bytes], list[TaskRow]]
+    read: Callable[[bytes, list[str]], list[TaskRow]]
     freeze: Callable[[Ring, Sequence[TaskRow]], Frozen]
     estimate: Callable[[Frozen, Sequence[TaskRow]], estimates.Estimate]
     start: Callable[..., Run]
@@ -61,7 +61,8 @@ def upload(request: HttpRequest, team_id: int, ring_id: int, job: Job) -> HttpRe
             raise BadInput("Choose a file.")
         if (file.size or 0) > task_rows.MAX_BYTES:
             raise BadInput(f"{file.name} is over the limit of {task_rows.MAX_BYTES // 10**6} MB.")
-        rows, budget = job.read(file.read()), BudgetForm(request.POST).checked()
+        notes: list[str] = []
+        rows, budget = job.read(file.read(), notes), BudgetForm(request.POST).checked()
         if "preview" not in request.GET:
             run = job.start(ring, rows, file.name, owner=me.user, **budget)
             return HttpResponseClientRedirect(run.get_absolute_url())
@@ -69,4 +70,5 @@ def upload(request: HttpRequest, team_id: int, ring_id: int, job: Job) -> HttpRe
     except BadInput as fault:
         return render(request, "ask/_forecast.html", {"fault": fault})
     shown = outlook(request, me.team, frozen, job.estimate(frozen, rows))
-    return render(request, "ask/_forecast.html", shown | {"rows": rows, "noun": job.noun})
+    read = {"rows": rows, "noun": job.noun, "row_notes": notes}
+    return render(request, "ask/_forecast.html", shown | read)

@@ -1,4 +1,4 @@
-"""The table in a CSV file, a sheet or JSON Lines. It is read twice: for types, then values."""
+"""The tables in a CSV file, a sheet or JSON Lines. Each is read twice: for types, then values."""
 
 from __future__ import annotations
 
@@ -6,20 +6,23 @@ import csv
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any
 
 from rings.text import storable
 from tournaments.files import delimited
 from tournaments.files.chunks import Packed, pack, unpack
-from tournaments.files.columns import Column
+from tournaments.files.sheets import layout
+from tournaments.files.sheets.body import Body
+from tournaments.files.sheets.cells import Row
+from tournaments.files.sheets.columns import Column, Reader, unit_of
+from tournaments.files.sheets.headers import Spans
 
-MAX_COLUMNS = 500
+MAX_COLUMNS, MAX_CELLS = 500, 100_000_000
 _SAMPLE = 50
-_TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|summe|gesamt):?", re.IGNORECASE)
+_FORCED_TEXT = re.compile(r'(?<![^,;\t|])=("[^"]*")(?![^,;\t|])')
 Lines = Callable[[], Iterable[str]]
 Rows = Callable[[], Iterator[tuple[int, list[str]]]]  # each with its line
 
@@ -52,84 +55,107 @@ def of_csv(name: str, lines: Lines, notes: list[str], likely: str) -> list[Table
     separator = max(delimited.SEPARATORS, key=steadiness)
 
     def rows(quote: str | None) -> Iterator[tuple[int, list[str]]]:
-        return delimited.rows((f"{line}\n" for line in lines()), separator, quote=quote)
+        return delimited.rows(map(_for_csv, lines()), separator, quote=quote)
 
     try:
-        return of_cells(name, partial(rows, '"'), notes, english=separator == ",")
+        return _tables(name, rows('"'), notes, separator == ",", None)
     except delimited.StrayQuote:
         notes.append("A quote is out of place, so all quotes are read as ordinary characters.")
-        return of_cells(name, partial(rows, None), notes, english=separator == ",")
+        return _tables(name, rows(None), notes, separator == ",", None)
+
+
+def _for_csv(line: str) -> str:
+    """Exports write ="0042" to keep Excel from dropping the zeros, and Excel shows 0042."""
+    return (_FORCED_TEXT.sub(r"\1", line) if '="' in line else line) + "\n"
 
 
 def of_cells(name: str, rows: Rows, notes: list[str], english: bool = True) -> list[Table]:
-    def filled() -> Iterator[tuple[int, list[str]]]:
-        tidy = ((line, list(map(str.strip, cells))) for line, cells in rows())
-        return ((line, cells) for line, cells in tidy if any(cells))
+    """`english`: "1,234" and "1.234" are read as in English, unless other cells object."""
+    return _tables(name, ((line, storable(row)) for line, row in rows()), notes, english, None)
 
-    if not (sample := list(islice(filled(), _SAMPLE))):
-        return []
-    above, header = _header(sample, notes)
 
-    def body() -> Iterator[tuple[int, list[str]]]:
-        return ((line, cells) for line, cells in filled() if line > above and cells != header)
+def of_sheet(name: str, rows: Iterable[Row], spans: Spans, notes: list[str]) -> list[Table]:
+    return _tables(name, rows, notes, True, spans)
 
+
+def _tables(
+    name: str, rows: Iterable[Row], notes: list[str], english: bool, spans: Spans | None
+) -> list[Table]:
+    """`spans`: None unless it is a sheet."""
+    stripped = ((line, list(map(str.strip, row))) for line, row in rows)
+    found, remarks = [], list[str]()
+    blocks = layout.blocks(((line, row if any(row) else []) for line, row in stripped), remarks)
+    bodies = [Body(block, spans or {}, english) for block in blocks if block.is_filled()]
+    for number, body in enumerate(bodies, 1):
+        own = list(body.notes)
+        found += _of_body(name if number == 1 else f"{name} {number}", body, own, spans is not None)
+        remarks += [f"Table {number}: {note}" for note in own] if bodies[1:] else own
+    if bodies[1:]:
+        places = ", ".join(body.place for body in bodies)
+        notes.append(f"It is read as {len(bodies)} tables, which start at {places}.")
+    notes += remarks
+    return found
+
+
+def _of_body(name: str, body: Body, notes: list[str], typed: bool) -> list[Table]:
+    titles = body.header.titles
     columns: list[Column] = []
-    ragged, widest, last = 0, len(header), (0, [""])
-    for row in body():
-        _, cells = last = row
-        if len(cells) > len(columns):
-            widest = max(widest, len(cells))
-            columns += [Column(english) for _ in cells[len(columns) : MAX_COLUMNS]]
-        if len(cells) > len(header) > 0:
-            ragged += any(cells[len(header) :])
-        for column, cell in zip(columns, cells, strict=False):
-            if column.open:
-                column.see(cell)
-    columns += [Column(english) for _ in header[len(columns) : MAX_COLUMNS]]
-    if _TOTAL.fullmatch(next(filter(None, last[1]), "")):
-        notes.append(f"Line {last[0]} looks like a total. Leave it out of sums and counts.")
+
+    def widen(width: int) -> None:
+        for n in range(len(columns), min(width, MAX_COLUMNS)):
+            title = titles[n] if n < len(titles) else ""
+            first = not any(titles[:n])
+            columns.append(Column(title, english=body.english, typed=typed, first=first))
+
+    widen(len(titles))
+    ragged, widest, count = 0, len(titles), 0
+    for batch in body.batches():
+        longest = max(len(row) for _, row in batch)
+        widen(widest := max(widest, longest))
+        if longest > len(titles) > 0:
+            ragged += sum(any(row[len(titles) :]) for _, row in batch)
+        if (count := count + len(batch)) * len(columns) > MAX_CELLS:
+            notes.append(
+                f"It is given only as lines, since its table has over {MAX_CELLS:,} cells."
+            )
+            return []
+        for column, cells in zip(columns, _down(batch), strict=False):
+            column.see(cells)
     if ragged:
         notes.append(f"Rows with more cells than the header, whose columns may be off: {ragged:,}.")
     if widest > MAX_COLUMNS:
         notes.append(f"Its table has only the first {MAX_COLUMNS} columns.")
-    types, kept = {"line": "integer"}, []
+    proven = {column.proven for column in columns}
+    types, kept = {"line": "integer"}, list[tuple[int, Reader]]()
     for n, column in enumerate(columns):
-        title = header[n] if n < len(header) else ""
-        if title or column.filled:
-            types[sql_name(title or f"column_{n + 1}", types)] = column.settle(title, notes)
-            kept.append((n, column.reader))
-    if any(column.could_hold(title) for column, title in zip(columns, header, strict=False)):
-        notes.append(f"Line {above} is taken as its header, but may be data. It is in no row.")
-    values = (
-        [line, *[read(cells[n]) if n < len(cells) and cells[n] else None for n, read in kept]]
-        for line, cells in body()
-    )
-    return [_table(name, types, values)]
+        if column.title or column.filled:
+            column.title = column.title or f"column_{n + 1}"
+            column.settle(proven, notes)
+            types[sql_name(column.title, types)] = column.type
+            kept.append((n, column.value))
+            if column.mixed:
+                types[sql_name(f"{column.title} unit", types)] = "text"
+                kept.append((n, unit_of))
+    if any(column.could_hold(title) for column, title in zip(columns, titles, strict=False)):
+        notes.append(
+            f"Line {body.header.line} is taken as its header, but may be data. It is in no row."
+        )
+    return [_table(name, types, _values(body, kept))]
 
 
-def _header(sample: list[tuple[int, list[str]]], notes: list[str]) -> tuple[int, list[str]]:
-    """Its line and its cells. A title above it is narrower than the rows below."""
+def _down(batch: list[Row]) -> Iterator[tuple[str, ...]]:
+    """Column by column."""
+    return zip_longest(*(row for _, row in batch), fillvalue="")
 
-    def width(cells: list[str]) -> int:
-        filled = [n for n, cell in enumerate(cells, 1) if cell]
-        return filled[-1] if filled[1:] else 1
 
-    widths = [width(cells) for _, cells in sample]
-    ((usual, _),) = Counter(reversed(widths)).most_common(1)
-    least = usual if usual < 4 else usual - 1
-    # The first cell of a two-column header can be empty too.
-    heads = (
-        n
-        for n, (_, row) in enumerate(sample)
-        if widths[n] >= least or (usual == 2 and any(row[1:]))
-    )
-    line, header = sample[first := next(heads)]
-    if any(n > 1 for n in widths[:first]):
-        notes.append(f"Its header is taken to be line {line}, and what is above it is left out.")
-    if re.fullmatch(r"\d[\d.,:/TZ+ -]*", header[0]):
-        notes.append("It seems to have no header, so its columns are numbered.")
-        return line - 1, []
-    return line, header
+def _values(body: Body, kept: list[tuple[int, Reader]]) -> Iterator[Sequence[object]]:
+    for batch in body.batches():
+        down = list(islice(_down(batch), MAX_COLUMNS))
+        values: list[Iterable[object]] = [[line for line, _ in batch]]
+        for n, read in kept:
+            cells = down[n] if n < len(down) else [""] * len(batch)
+            values.append(map({cell: read(cell) for cell in set(cells)}.get, cells))
+        yield from zip(*values, strict=True)
 
 
 def renumber(table: Table, place: Callable[[int], int]) -> None:
@@ -170,7 +196,7 @@ def _flat(value: object) -> object:
     return storable(json.dumps(value, ensure_ascii=False) if too_large or nested else value)
 
 
-def _table(name: str, columns: dict[str, str], values: Iterable[list[Any]]) -> Table:
+def _table(name: str, columns: dict[str, str], values: Iterable[Sequence[object]]) -> Table:
     table = Table(sql_name(name), columns, 0, [])
 
     def written() -> Iterator[str]:

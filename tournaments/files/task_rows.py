@@ -1,4 +1,4 @@
-"""Files with a task on each row: JSON Lines, CSV or xlsx."""
+"""Files with a task on each row: JSON, CSV or a workbook."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import islice
@@ -13,7 +14,8 @@ from typing import Any
 
 from rings.errors import BadInput
 from rings.text import storable
-from tournaments.files import delimited, workbooks
+from tournaments.files import delimited, plain_text, workbooks
+from tournaments.files.sheets import cells
 from tournaments.models import Task
 from tournaments.protocol import RULES
 from tournaments.protocol.answers import form_of
@@ -22,6 +24,10 @@ MAX_BYTES = 100_000_000
 _OPTIONAL = ("ref", "criteria", "answer_form", "expected")
 _OPTION = re.compile(r"options|option_?(?:\d{1,2})?|option_[a-l]")
 _LINES_ABOVE_HEADER = 50
+_UNCALCULATED = "a formula that was never calculated"
+_TOTAL = re.compile(r"(?:grand )?totals?:?", re.IGNORECASE)
+_BETWEEN_OBJECTS = re.compile(r"(?:[\s,]|//.*)*+")
+_JSON = re.compile(r"(?:\s|//.*)*+(?:\[\s*)?\{")
 
 Cells = Iterator[tuple[int, list[tuple[str, object]]]]
 
@@ -41,7 +47,9 @@ class TaskRow:
 
     def as_task(self, rules: int = RULES) -> Task:
         """An expected answer can only be compared with one that stands alone."""
-        form = self.answer_form.strip().lower() or form_of(self.expected, rules)
+        form = unicodedata.normalize("NFKC", self.answer_form).strip().lower().removesuffix(
+            "."
+        ) or form_of(self.expected, rules)
         given = {"criteria": self.criteria, "options": list(self.options)}
         return Task(text=self.task, answer_form=form, **given)
 
@@ -49,52 +57,76 @@ class TaskRow:
         return {name: value for name, value in asdict(self).items() if value}
 
 
-def read(content: bytes, needed: Sequence[str], most: int, noun: str) -> list[TaskRow]:
-    cells = _workbook(content, needed) if workbooks.is_one(content) else _text(content, needed)
-    rows = [_row(line, pairs, needed) for line, pairs in islice(cells, most + 1)]
+def read(
+    content: bytes, needed: Sequence[str], most: int, noun: str, notes: list[str] | None = None
+) -> list[TaskRow]:
+    """`notes` gets what is uncertain, to be told to whoever gave the file."""
+    notes = [] if notes is None else notes
+    source = _workbook if workbooks.is_one(content) else _text
+    found = islice(source(content, needed, notes), most + 1)
+    rows = [_row(line, pairs, needed) for line, pairs in found]
     if len(rows) > most:
         raise BadInput(f"The file may have up to {most:,} {noun}s.")
     if not rows:
         raise BadInput(f"The file has no {noun}s.")
+    if rows[1:] and _TOTAL.fullmatch(rows[-1].task.strip()):
+        raise BadInput(f"Line {rows[-1].line} is a total, and not a {noun}. Delete it.")
     return rows
 
 
-def _text(content: bytes, needed: Sequence[str]) -> Cells:
+def _text(content: bytes, needed: Sequence[str], notes: list[str]) -> Cells:
+    encoding = plain_text.encoding(content, notes)
     try:
-        text = content.decode(json.detect_encoding(content))
+        text = content.decode(encoding)
     except UnicodeDecodeError as error:
-        raise BadInput(f"Byte {error.start} is not UTF-8. Save the file as UTF-8.") from None
-    if re.match(r"\s*\[\s*\{", text):
-        raise BadInput("This is one JSON list. Put each task's object on a line of its own.")
-    lines = io.StringIO(text, newline=None)
-    return _json_lines(lines) if text.lstrip().startswith("{") else _csv(lines, needed)
+        line = content[: error.start].decode(encoding, "replace").count("\n") + 1
+        raise BadInput(
+            f"Line {line} has a damaged character. Mend it, and save the file as UTF-8."
+        ) from None
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if fence := re.match(r"\s*```\w*\n", text):  # as copied from a chat
+        text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
+    return _json(text) if _JSON.match(text) else _csv(io.StringIO(text), needed)
 
 
-def _json_lines(lines: io.StringIO) -> Cells:
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
+def _json(text: str) -> Cells:
+    """An object on each line, or one list of them."""
+    # Numbers stay as they were written, so that a `ref` of 1.10 comes back as 1.10.
+    decoder = json.JSONDecoder(parse_int=str, parse_float=str, object_pairs_hook=tuple)
+    listed = text.startswith("[", at := _skip(text, 0))
+    at, number, counted = at + listed, 1, 0
+    while (at := _skip(text, at)) < len(text):
+        number, counted = number + text.count("\n", counted, at), at
+        if listed and text[at] == "]":
+            listed, at = False, at + 1
             continue
         try:
-            # Numbers stay as they were written, so that a `ref` of 1.10 comes back as 1.10.
-            found = json.loads(line, parse_int=str, parse_float=str, object_pairs_hook=tuple)
+            found, at = decoder.raw_decode(text, at)
         except (ValueError, RecursionError) as error:
             cause = getattr(error, "msg", "nested too deeply")
             raise BadInput(f"Line {number} is not one JSON object: {cause}.") from None
         if not isinstance(found, tuple):
             raise BadInput(f"Line {number} is not a JSON object.")
         yield number, [(n, json.dumps(v) if isinstance(v, bool) else v) for n, v in found]
+    if listed:
+        raise BadInput("The JSON list has no closing ], so the file may be cut short.")
+
+
+def _skip(text: str, at: int) -> int:
+    between = _BETWEEN_OBJECTS.match(text, at)
+    return between.end() if between else at
 
 
 def _csv(lines: io.StringIO, needed: Sequence[str]) -> Cells:
     above, header, separator = _header(lines, needed)
     try:
-        for number, cells in delimited.rows(lines, separator, first=above + 1):
-            if any(cell.strip() for cell in cells[len(header) :]):
+        for number, row in delimited.rows(lines, separator, first=above + 1):
+            if any(cell.strip() for cell in row[len(header) :]):
                 raise BadInput(
                     f"Line {number} has more cells than the header. "
                     f"Put quotes around text that holds {separator!r}."
                 )
-            yield from _under(header, [(number, cells)])
+            yield from _under(header, [(number, row)])
     except delimited.StrayQuote as stray:
         raise BadInput(
             f"Line {stray.line} has a quote out of place. "
@@ -106,28 +138,54 @@ def _header(lines: io.StringIO, needed: Sequence[str]) -> tuple[int, list[str], 
     """The first line with the needed cells, which also shows the separator."""
     for number, line in enumerate(islice(lines, _LINES_ABOVE_HEADER), 1):
         for separator in delimited.SEPARATORS:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            if _heads(cells, needed):
+            row = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            if _heads(row, needed):
                 # With one column nothing is separated, and a comma is part of the task.
-                return number, cells, separator if len(cells) > 1 else "\x1f"
+                return number, row, separator if len(row) > 1 else "\x1f"
     raise BadInput(f"{_no_header(needed)} JSON Lines must start with {{.")
 
 
-def _workbook(content: bytes, needed: Sequence[str]) -> Cells:
-    found = {}
-    for name, rows in workbooks.sheets(content):
-        headers = (cells for _, cells in islice(rows, _LINES_ABOVE_HEADER) if _heads(cells, needed))
+def _workbook(content: bytes, needed: Sequence[str], notes: list[str]) -> Cells:
+    found = []
+    for sheet in workbooks.sheets(content):
+        if sheet.hidden:
+            notes.append(f"The hidden sheet “{sheet.name}” is left out.")
+            continue
+        rows = sheet.rows()
+        headers = (row for _, row in islice(rows, _LINES_ABOVE_HEADER) if _heads(row, needed))
         if header := next(headers, None):
-            found[name] = _under(header, rows)
+            found.append((sheet, header, rows))
     if len(found) > 1:
-        raise BadInput(f"Several sheets have such a table: {', '.join(found)}. Keep one of them.")
+        names = ", ".join(sheet.name for sheet, _, _ in found)
+        raise BadInput(f"Several sheets have such a table: {names}. Keep one of them.")
     if not found:
         raise BadInput(_no_header(needed))
-    return found.popitem()[1]
+    sheet, header, rows = found[0]
+    if sheet.hidden_rows:
+        notes.append("The sheet has hidden rows, which are read like the others.")
+    answers = {n for n, title in enumerate(header) if _column(title) == "expected"}
+    texts = (
+        (number, [_cell(cell, n in answers) for n, cell in enumerate(row)]) for number, row in rows
+    )
+    return _under(header, texts)
 
 
-def _heads(cells: Sequence[str], needed: Sequence[str]) -> bool:
-    return set(map(_column, cells)).issuperset(needed)
+def _cell(cell: str, answer: bool) -> str:
+    """As it is shown, but never rounded. An answer is the number alone, to be compared."""
+    found = cells.parts(cell)
+    if found.kind == cells.FORMULA:
+        return _UNCALCULATED
+    if found.kind == cells.NUMBER and found.unit == "%":
+        return f"{found.value}%"
+    if found.kind == cells.NUMBER and answer and ":" not in found.shown:
+        return found.value
+    if found.role == cells.ROUNDED:
+        return f"{found.value} {found.unit}".strip()
+    return found.shown.removesuffix(cells.MERGED) if found.role == cells.REPEAT else found.shown
+
+
+def _heads(row: Sequence[str], needed: Sequence[str]) -> bool:
+    return set(map(_column, row)).issuperset(needed)
 
 
 def _no_header(needed: Sequence[str]) -> str:
@@ -137,9 +195,9 @@ def _no_header(needed: Sequence[str]) -> str:
 
 
 def _under(header: Sequence[str], rows: Iterable[tuple[int, list[str]]]) -> Cells:
-    for number, cells in rows:
-        if any(cell.strip() for cell in cells) and cells != header:
-            pairs = zip(map(_column, header), cells, strict=False)
+    for number, row in rows:
+        if any(cell.strip() not in ("", "-") for cell in row) and row != header:
+            pairs = zip(map(_column, header), row, strict=False)
             yield number, [(n, cell if n == "task" else cell.strip()) for n, cell in pairs]
 
 
@@ -155,12 +213,17 @@ def _row(line: int, pairs: list[tuple[str, object]], needed: Sequence[str]) -> T
                 raise BadInput(f"Line {line} has “{column}” twice.")
             if not isinstance(value, str):
                 raise BadInput(f"Line {line}: “{column}” must be text.")
-            if value == workbooks.UNCALCULATED:
+            if value == _UNCALCULATED:
                 raise BadInput(f"Line {line}: “{column}” is {value}. Open the file, and save it.")
-            found[column] = storable(value)
+            # A `ref` comes back exactly as it was given.
+            found[column] = storable(value) if column == "ref" else _composed(value)
     if lacking := [name for name in needed if name not in found]:
         raise BadInput(f"Line {line} has no “{lacking[0]}”.")
     return TaskRow(line, **found, options=_options(line, pairs))
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", storable(text))
 
 
 def _options(line: int, pairs: list[tuple[str, object]]) -> list[str]:
@@ -173,11 +236,9 @@ def _options(line: int, pairs: list[tuple[str, object]]) -> list[str]:
             options += value
         elif _OPTION.fullmatch(_column(name)) and value:
             options.append(value)
-    if workbooks.UNCALCULATED in options:
-        raise BadInput(
-            f"Line {line}: an option is {workbooks.UNCALCULATED}. Open and save the file."
-        )
-    texts = [storable(option) for option in options if isinstance(option, str)]
+    if _UNCALCULATED in options:
+        raise BadInput(f"Line {line}: an option is {_UNCALCULATED}. Open and save the file.")
+    texts = [_composed(option) for option in options if isinstance(option, str)]
     if len(texts) < len(options):
         raise BadInput(f"Line {line}: each of the “options” must be text.")
     return texts

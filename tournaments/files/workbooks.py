@@ -1,88 +1,132 @@
-"""The cells of an xlsx file, as text."""
+"""A workbook (xlsx, xls or ods), as its visible sheets show it."""
 
 from __future__ import annotations
 
-import io
-import re
+from bisect import bisect
+from collections import defaultdict
 from collections.abc import Iterator
-from datetime import datetime, time
-from functools import partial
-from typing import Any
+from itertools import chain, islice, repeat
 
-from rings.errors import BadInput
-from rings.text import storable
 from tournaments.files import tables
-from tournaments.files.guards import MAX_BYTES, TOO_LARGE, check_unpacked, readable
+from tournaments.files.guards import MAX_BYTES, check_unpacked, readable
+from tournaments.files.sheets import cells
+from tournaments.files.sheets.cells import Row
+from tournaments.files.sheets.sheet import Allowance, Sheet, ranges
+from tournaments.files.sheets.spool import Spool
 
 MAX_UNPACKED = 500_000_000
-UNCALCULATED = "a formula that was never calculated"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-Rows = Iterator[tuple[int, list[str]]]
 
 
 def is_one(content: bytes) -> bool:
-    if content.startswith(_OLD_OFFICE):
-        raise BadInput(
-            "This is an old Office file, or has a password. Save it as plain xlsx or DOCX."
-        )
-    return content.startswith(b"PK\x03\x04")
+    return content.startswith((b"PK\x03\x04", _OLD_OFFICE))
 
 
-def sheets(content: bytes, most: int = MAX_UNPACKED) -> Iterator[tuple[str, Rows]]:
-    """Each visible sheet's name, and its rows with their numbers."""
-    from openpyxl import load_workbook  # Slow to load, and seldom needed.
+def sheets(content: bytes, most: int = MAX_UNPACKED) -> Iterator[Sheet]:
+    """`most`: bytes, when unpacked."""
+    from tournaments.files.sheets import ods, xls, xlsx  # Slow to load, and seldom needed.
 
-    with readable("xlsx"):
-        check_unpacked(content, most)
-        values, formulas = (
-            load_workbook(io.BytesIO(content), read_only=True, data_only=only)
-            for only in (True, False)
-        )
-    for sheet in values.worksheets:
-        if sheet.sheet_state == "visible":
-            yield sheet.title, _rows(sheet, formulas[sheet.title])
+    kind, read = "xls", xls.sheets
+    if not content.startswith(_OLD_OFFICE):
+        with readable("xlsx"):
+            check_unpacked(content, most)
+            kind, read = ("ods", ods.sheets) if ods.is_one(content) else ("xlsx", xlsx.sheets)
+    found = read(content, Allowance(characters=2 * most))
+    while True:
+        with readable(kind):
+            sheet = next(found, None)
+        if sheet is None:
+            return
+        yield sheet
 
 
 def lines(stem: str, content: bytes, found: list[tables.Table], notes: list[str]) -> Iterator[str]:
-    """Each sheet is a table, and also lines with tabs between the cells, to be quoted from."""
-    line = size = 0
-    for title, numbered in sheets(content, MAX_BYTES):
-        yield f"[Sheet {storable(title)}]"
-        rows = []
-        for number, cells in numbered:
-            cells = [" ".join(storable(cell).split()) for cell in cells]
-            if (size := size + len(cells) + sum(map(len, cells))) > MAX_BYTES:
-                raise BadInput(TOO_LARGE)
-            rows.append((line + 1 + number, "\t".join(cells).rstrip("\t")))
-            yield rows[-1][1]
-        line += 1 + len(rows)
-        found += tables.of_cells(f"{stem} {title}", partial(_split, rows), notes)
+    """Each sheet gives tables, and also lines with tabs between the cells, to be quoted from."""
+    line, hidden = 0, []
+    for sheet in sheets(content, MAX_BYTES):
+        name = _flat(sheet.name)
+        if sheet.hidden:
+            hidden.append(f"“{name}”")
+        elif not name and not sheet.width:
+            notes += _left_out(sheet)
+        else:
+            yield f"[Sheet {name}]"
+            above = line = line + 1
+            rows = Spool(_visible(sheet, above))
+            for text in _lines(sheet, rows, above):
+                line += 1
+                yield text
+            own = list(_notes(sheet))
+            found += tables.of_sheet(f"{stem} {name}", rows, _spans(sheet, above), own)
+            notes += [f"Sheet “{name}”: {note}" for note in own]
+    if hidden:
+        notes.append(f"Hidden sheets are left out: {cells.listed(hidden)}.")
 
 
-def _split(rows: list[tuple[int, str]]) -> Iterator[tuple[int, list[str]]]:
-    return ((number, row.split("\t")) for number, row in rows)
+def _visible(sheet: Sheet, above: int) -> Iterator[Row]:
+    """With an empty row or two for each gap. Hidden rows leave no gap."""
+    last = 0
+    for number, row in sheet.rows():
+        empty = (n for n in range(last + 1, number) if n not in sheet.hidden_rows)
+        yield from ((above + n, []) for n in islice(empty, 2))
+        last = number
+        if number in sheet.hidden_rows:
+            continue
+        if sheet.hidden_columns:
+            row = [cell for n, cell in enumerate(row) if n not in sheet.hidden_columns]
+        yield above + number, [cell if "\0" in cell else _flat(cell) for cell in row]
 
 
-def _rows(values: Any, formulas: Any) -> Rows:
-    # The stated size can be wrong either way.
-    values.reset_dimensions(), formulas.reset_dimensions()
-    both = enumerate(zip(values.rows, formulas.rows, strict=True), 1)
-    while True:
-        with readable("xlsx"):
-            number, (cells, written) = next(both, (0, ((), ())))
-        if not number:
-            return
-        yield number, list(map(_text, cells, written))
+def _spans(sheet: Sheet, above: int) -> dict[int, dict[int, int]]:
+    """The cells that are merged sideways, by line and by visible column."""
+    hidden = sorted(sheet.hidden_columns)
+    found: defaultdict[int, dict[int, int]] = defaultdict(dict)
+    for top, left, _, right in sheet.merges:
+        if right > left and left not in sheet.hidden_columns:
+            found[above + top][left - bisect(hidden, left)] = right - bisect(hidden, right)
+    return dict(found)
 
 
-def _text(cell: Any, written: Any) -> str:
-    value = cell.value
-    if value is None:
-        return UNCALCULATED if written.data_type == "f" and cell.data_type != "str" else ""
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, int | float):
-        return f"{value * 100:.12g}%" if "%" in cell.number_format else f"{value:.15g}"
-    if isinstance(value, datetime):
-        return str(value.date() if value.time() == time() else value)
-    return re.sub(r"(?:_x000D_|\r)\n?", "\n", str(value))
+def _lines(sheet: Sheet, rows: Spool, above: int) -> Iterator[str]:
+    """A line for each row, even an empty one. Comments stand beside their cells."""
+    comments: defaultdict[int, list[str]] = defaultdict(list)
+    for (number, column), said in sorted(sheet.comments.items()):
+        if number not in sheet.hidden_rows and column not in sheet.hidden_columns:
+            place = f"{cells.letters(column)}{number}"
+            comments[above + number].append(f"[Comment on {place}: {_flat(said)}]")
+    last = above
+    for line, row in rows:
+        yield from repeat("", line - last - 1)
+        last = line
+        shown = "\t".join(_flat(cells.shown(c)) if "\n" in c else cells.shown(c) for c in row)
+        yield "\t".join([shown.rstrip("\t"), *comments.pop(line, ())])
+    yield from chain.from_iterable(comments.values())
+    yield from (f"[Text box: {_flat(said)}]" for said in sheet.boxes)
+
+
+def _notes(sheet: Sheet) -> Iterator[str]:
+    rows = [f"{a} to {b}" if a < b else str(a) for a, b in ranges(sheet.hidden_rows & sheet.used())]
+    if rows:
+        yield f"Hidden rows are left out, though its totals may count them: {cells.listed(rows)}."
+    if columns := sorted(sheet.hidden_columns.intersection(range(sheet.width))):
+        yield f"Hidden columns are left out: {cells.listed(list(map(cells.letters, columns)))}."
+    yield from _left_out(sheet)
+    if sheet.struck:
+        yield f"Cells that are struck through are read like the rest: {cells.listed(sheet.struck)}."
+    if sheet.uncalculated:
+        yield (
+            f"Formulas that were never calculated are given as written: {sheet.uncalculated:,}. "
+            "To get their results, open the file and save it."
+        )
+    if sheet.rounded:
+        yield "Its lines show some numbers rounded, as the sheet does. Tables hold them in full."
+
+
+def _left_out(sheet: Sheet) -> Iterator[str]:
+    for what, count in sheet.unread.items():
+        if count:
+            yield f"{what.capitalize()} are left out: {count:,}."
+
+
+def _flat(text: str) -> str:
+    return " ".join(text.split())

@@ -28,8 +28,8 @@ from tournaments.track_record.weights import explanation, weighing_after
 _PAIRS_A_BUDGET = 5
 
 
-def read_pairs(content: bytes) -> list[TaskRow]:
-    rows = task_rows.read(content, ("task", "a", "b", "better"), rowwise.MAX_ROWS, "pair")
+def read_pairs(content: bytes, notes: list[str] | None = None) -> list[TaskRow]:
+    rows = task_rows.read(content, ("task", "a", "b", "better"), rowwise.MAX_ROWS, "pair", notes)
     labels: dict[str, TaskRow] = {}
     for row in map(_checked, rows):
         first = labels.setdefault(_key(row)[:-1], row)

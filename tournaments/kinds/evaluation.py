@@ -23,8 +23,8 @@ from tournaments.text import markup
 from tournaments.track_record import contenders
 
 
-def read_tasks(content: bytes) -> list[TaskRow]:
-    return task_rows.read(content, ("task",), rowwise.MAX_ROWS, "task")
+def read_tasks(content: bytes, notes: list[str] | None = None) -> list[TaskRow]:
+    return task_rows.read(content, ("task",), rowwise.MAX_ROWS, "task", notes)
 
 
 def freeze_trial(ring: Ring | Flow, rows: Sequence[TaskRow]) -> Frozen:

@@ -23,8 +23,8 @@ MOST_PAUSES = 10
 MAX_ROWS = 100_000
 
 
-def read(content: bytes) -> list[TaskRow]:
-    return task_rows.read(content, ("task",), MAX_ROWS, "task")
+def read(content: bytes, notes: list[str] | None = None) -> list[TaskRow]:
+    return task_rows.read(content, ("task",), MAX_ROWS, "task", notes)
 
 
 class Batch:

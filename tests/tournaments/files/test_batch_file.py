@@ -1,6 +1,7 @@
 import pytest
 
 from rings.errors import BadInput
+from tests.tournaments.files.sheets.making import xls, xlsx
 from verdion_site.cli import batches
 
 TASKS = [("Café, or tea?", "1.10", "open"), ('Say "two"\nlines', "007", "number")]
@@ -21,6 +22,13 @@ SAVED = {
     "json lines": LINES,
     "bom": CSV.encode("utf-8-sig"),
     "utf-16": CSV.encode("utf-16"),
+    "utf-16 with no mark": CSV.encode("utf-16-le"),
+    "windows-1252": CSV.encode("cp1252"),
+    "accents apart": CSV.replace("é", "e\u0301"),
+    "in a code fence": f"```csv\n{CSV}```\n",
+    "one JSON list": "// Week 3\n[" + LINES.replace("}\n", "},\n", 1).replace(', "', ',\n"') + "]",
+    "a row of dashes": CSV.replace("form\n", "form\n-,,-\n"),
+    "a keyword as typed": CSV.replace("number", "ｎｕｍｂｅｒ."),
     "crlf": CSV.replace("\n", "\r\n"),
     "cr": CSV.replace("\n", "\r"),
     "semicolons": CSV.replace(",", ";").replace("Café;", "Café,"),
@@ -53,8 +61,9 @@ def test_with_one_column_a_comma_is_part_of_the_task():
         ("task,ref\nTea, or coffee?,1\n", "Line 2 has more cells than the header"),
         ('task,ref\nOne,1\n"Two,2\n', "Line 3 has a quote out of place"),
         ("task,Task\nOne,Two\n", "“task” twice"),
-        (CSV.encode("cp1252"), "Save the file as UTF-8"),
-        ('[{"task": "One"}]', "one JSON list"),
+        (CSV.encode() + b"Od\xffense,3,\n", "Line 5 has a damaged character"),
+        ("task,n\nOne,1\nTotal,1\n", "Line 3 is a total"),
+        ('[{"task": "One"},', "no closing ]"),
         ('{"task": "One"}\n{"task": \n', "Line 2 is not one JSON object"),
         ('{"task": "One"}\n\n{"ref": "2"}', "Line 3 has no “task”"),
         ('{"task": ["One"]}', "“task” must be text"),
@@ -94,3 +103,29 @@ def test_options_are_a_list_a_line_each_or_a_column_each(content):
 def test_options_that_cannot_be_read_name_their_line(content, cause):
     with pytest.raises(BadInput, match=f"Line .: .*{cause}"):
         batches.read(content.encode())
+
+
+@pytest.mark.parametrize("ref", ["1E+00", "12E3", "4.10", "007", "e\u0301"])
+def test_a_ref_comes_back_as_it_was_written(ref):
+    assert read(f"ref,task\n{ref},Why?\n")[0][1] == ref
+    assert read(f'{{"ref": "{ref}", "task": "Why?"}}')[0][1] == ref
+
+
+@pytest.mark.parametrize("save", [xlsx, xls])
+def test_a_workbook_gives_what_it_shows_but_an_answer_in_full(save):
+    rows = [
+        ["ref", "task", "criteria", "expected", "option 1", "option 2"],
+        ["1E+00", "One?", "Be brief", (1200.5, '"£"#,##0'), (480, '"£"0'), (510, '0" €"')],
+        [(7, "000"), "Two?", None, (0.125, "0%")],
+    ]
+    one, two = batches.read(save(rows, merges=["C2:C3"]))
+    assert (one.ref, one.expected, one.options) == ("1E+00", "1200.5", ["£480", "510 €"])
+    assert (two.ref, two.criteria, two.expected) == ("007", "Be brief", "12.5%")
+
+
+def test_a_guessed_encoding_and_hidden_rows_are_named():
+    notes = []
+    assert batches.read("task\n東京の人口は？\n".encode("cp932"), notes)[0].task == "東京の人口は？"
+    assert len(batches.read(xlsx([["task"], ["One"], ["Two"]], hidden_rows=[2]), notes)) == 2
+    assert "read as Shift_JIS, which is a guess" in notes[0]
+    assert "hidden rows" in notes[1]

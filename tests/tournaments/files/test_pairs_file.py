@@ -67,7 +67,7 @@ def test_cells_read_as_they_are_shown():
         (workbook([HEADER], [HEADER]), "Several sheets"),
         (workbook([HEADER, ["x", "=1+1", 3, "a"]]), "never calculated"),
         (workbook([HEADER])[:900], "not a readable xlsx"),
-        (b"\xd0\xcf\x11\xe0 and so on", "old Office file"),
+        (b"\xd0\xcf\x11\xe0 and so on", "not a readable xls file"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

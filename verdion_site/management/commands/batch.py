@@ -40,7 +40,10 @@ class Command(terminal.VerdionCommand):
 
     def handle(self, *, name: str, file: Path, seed: int | None, **options: Any) -> None:
         ring = terminal.find_team(options["team"]).called(name)
-        rows = batches.read(terminal.read_file(file, task_rows.MAX_BYTES))
+        notes: list[str] = []
+        rows = batches.read(terminal.read_file(file, task_rows.MAX_BYTES), notes)
+        for note in notes:
+            terminal.say(f"{file.name}: {note}")
         if any(row.expected.strip() for row in rows):
             _evaluate(start_evaluation(ring, rows, file.name, seed=seed))
         batch, ends, status = Batch(ring, rows, seed), Counter[str](), 0

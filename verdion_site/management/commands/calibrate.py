@@ -27,7 +27,10 @@ class Command(terminal.VerdionCommand):
 
     def handle(self, *, ring: str, file: Path, team: str | None, **options: Any) -> None:
         found = terminal.find_team(team).ring_called(ring)
-        pairs = read_pairs(terminal.read_file(file, task_rows.MAX_BYTES))
+        notes: list[str] = []
+        pairs = read_pairs(terminal.read_file(file, task_rows.MAX_BYTES), notes)
+        for note in notes:
+            terminal.say(f"{file.name}: {note}")
         estimate = str(estimate_calibration(freeze_judges(found, pairs), pairs))
         if options["estimate"]:
             return terminal.output(estimate)

@@ -1,0 +1,67 @@
+"""The rows of a table that are data: no titles, headers, totals or remarks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from tournaments.files.sheets import cells, headers, spellings, totals
+from tournaments.files.sheets.cells import Row
+from tournaments.files.sheets.layout import Block
+
+_REMARK = re.compile(r"(?:sources?|notes?|quelle)\b ?:|[*#†©]\D|\(\d+ rows?\b", re.IGNORECASE)
+_MOST_REMARKS = 30
+
+
+class Body:
+    def __init__(self, block: Block, spans: headers.Spans, english: bool) -> None:
+        self.english, self.notes = english, list[str]()
+        self._rows = block.rows
+        sample = list(islice((row for row in block.rows if row[1]), headers.SAMPLE))
+        own_spans = {
+            line: {a - block.column: b - block.column for a, b in spans[line].items()}
+            for line, _ in sample
+            if line in spans
+        }
+        self.header = headers.find(sample, own_spans, self.notes)
+        self.place = f"line {sample[0][0]}"
+        if block.column:
+            self.place += f" (column {cells.letters(block.column)})"
+        self._left_out: set[int] = set()
+        if sum(map(bool, self.header.titles)) != 1:
+            self._left_out = totals.find(self.batches, english, self.notes)
+            self._leave_out_remarks([row for row in sample if row[0] > self.header.line])
+
+    def batches(self) -> Iterator[list[Row]]:
+        above, repeated, left_out = self.header.line, self.header.rows, self._left_out
+        for batch in self._rows.batches():
+            if data := [
+                (line, row)
+                for line, row in batch
+                if row and line > above and row not in repeated and line not in left_out
+            ]:
+                yield data
+
+    def _leave_out_remarks(self, opening: list[Row]) -> None:
+        """Lone cells at the end are data too, unless something sets them apart."""
+        values = headers.columns_of_values(opening)
+        if not any(sum(map(bool, row)) > 1 for _, row in opening):
+            return
+        remarks: list[Row] = []
+        lone: list[Row] = []
+        for line, row in reversed(self._rows.latest[-_MOST_REMARKS:]):
+            filled = [(n, cell) for n, cell in enumerate(row) if cell]
+            if line <= self.header.line:
+                break
+            if not row or line in self._left_out:
+                remarks, lone = remarks + lone, []
+                continue
+            if len(filled) > 1 or not spellings.is_word(filled[0][1]):
+                break
+            lone.append((line, row))
+            if filled[0][0] in values or _REMARK.match(filled[0][1]) or row[0] == "```":
+                remarks, lone = remarks + lone, []
+        self._left_out.update(line for line, _ in remarks)
+        if named := [str(line) for line, row in reversed(remarks) if row[0] != "```"]:
+            self.notes.append(f"Lines taken as remarks, and in no row: {cells.listed(named)}.")
