@@ -199,10 +199,12 @@ def _flat(value: object) -> object:
 def _table(name: str, columns: dict[str, str], values: Iterable[Sequence[object]]) -> Table:
     table = Table(sql_name(name), columns, 0, [])
 
+    encode = json.JSONEncoder(check_circular=False).encode
+
     def written() -> Iterator[str]:
         for row in values:
             table.rows += 1
-            yield json.dumps(row)
+            yield encode(row)
 
     table.pieces = pack(written())
     return table

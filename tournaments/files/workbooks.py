@@ -113,6 +113,8 @@ def _notes(sheet: Sheet) -> Iterator[str]:
     yield from _left_out(sheet)
     if sheet.struck:
         yield f"Cells that are struck through are read like the rest: {cells.listed(sheet.struck)}."
+    if sheet.stretched:
+        yield f"Numbers merged across columns are in the first: {cells.listed(sheet.stretched)}."
     if sheet.uncalculated:
         yield (
             f"Formulas that were never calculated are given as written: {sheet.uncalculated:,}. "

@@ -30,8 +30,11 @@ class Body:
             self.place += f" (column {cells.letters(block.column)})"
         self._left_out: set[int] = set()
         if sum(map(bool, self.header.titles)) != 1:
-            self._left_out = totals.find(self.batches, english, self.notes)
-            self._leave_out_remarks([row for row in sample if row[0] > self.header.line])
+            opening = [row for row in sample if row[0] > self.header.line]
+            values = headers.columns_of_values(opening)
+            self._left_out = totals.find(self.batches, values, english, self.notes)
+            if any(sum(map(bool, row)) > 1 for _, row in opening):
+                self._leave_out_remarks(values)
 
     def batches(self) -> Iterator[list[Row]]:
         above, repeated, left_out = self.header.line, self.header.rows, self._left_out
@@ -43,11 +46,8 @@ class Body:
             ]:
                 yield data
 
-    def _leave_out_remarks(self, opening: list[Row]) -> None:
+    def _leave_out_remarks(self, values: set[int]) -> None:
         """Lone cells at the end are data too, unless something sets them apart."""
-        values = headers.columns_of_values(opening)
-        if not any(sum(map(bool, row)) > 1 for _, row in opening):
-            return
         remarks: list[Row] = []
         lone: list[Row] = []
         for line, row in reversed(self._rows.latest[-_MOST_REMARKS:]):

@@ -25,6 +25,10 @@ def names_things(title: str) -> bool:
     return bool(_CODE_TITLE.fullmatch(title) or _VERSION.fullmatch(title))
 
 
+def measures_things(title: str) -> bool:
+    return bool(_MEASURE_TITLE.search(title))
+
+
 class Clues:
     """What the spelling of one column's numbers gives away."""
 
@@ -62,7 +66,7 @@ class Clues:
         return bool((self._lost or self._stored) and _CODE_TITLE.fullmatch(self.title))
 
     def doubt(self) -> str:
-        if _MEASURE_TITLE.search(self.title):
+        if measures_things(self.title):
             return ""
         if self._stored:
             return f"the sheet stores “{self._stored}” as text. CAST it if it is a number"

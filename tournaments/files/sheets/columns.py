@@ -38,7 +38,7 @@ class Column:
         self._odd = self._error = self._repeat = ""
         # A merged order number belongs to each of its rows. A merged amount was paid only once.
         self._key = codes.names_things(title) or title.lower() in ("year", "week", "month")
-        self._first = first
+        self._first = first and not codes.measures_things(title)
 
     @property
     def open(self) -> bool:

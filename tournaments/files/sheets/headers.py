@@ -15,6 +15,11 @@ SAMPLE = 50
 Spans = Mapping[int, Mapping[int, int]]  # line -> first column of a merged cell -> its last
 _UNIT = re.compile(rf"(?:in )?(?:{spellings.UNIT})|[(\[].{{1,20}}[)\]]")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_USUAL_TITLE = re.compile(
+    r"(?:\w+ )?(?:name|title|type|category|description|status|owner|role|team|department|city|country"
+    r"|region|address|e-?mail|contact|item|product|task|code|id|note|comment|remark)s?",
+    re.IGNORECASE,
+)
 # Words that stand in for a number, and so do not make a header of their row.
 _EXCUSE = re.compile(
     r"pending|unknown|missing|closed|absent|cancell?ed|broken|error|failed|free|nil|tb[acd]"
@@ -68,6 +73,11 @@ def could_be_one(row: Sequence[str]) -> bool:
     if any(map(spellings.is_value, row)):
         return has_years(row) or _has_months(row)
     return any(map(spellings.is_word, row)) and not any(map(_EXCUSE.fullmatch, row))
+
+
+def has_usual_titles(row: Sequence[str]) -> bool:
+    usual = sum(bool(_USUAL_TITLE.fullmatch(cell)) for cell in row)
+    return usual > 0 and 2 * usual >= sum(map(bool, row))
 
 
 def columns_of_values(rows: Sequence[Row]) -> set[int]:
@@ -126,7 +136,9 @@ def _is_continued(sample: list[Row], first: int, last: int, spans: Spans) -> boo
     merged = spans.get(line, {})
     if any(all(lower[a : b + 1]) and lower[a + 1 : b + 1] for a, b in merged.items()):
         return could_be_one(lower) and (
-            _tops_values(lower, sample[last + 2 :]) or _shares_a_title(upper, lower)
+            len(merged) > 1
+            or _tops_values(lower, sample[last + 2 :])
+            or _shares_a_title(upper, lower)
         )
     if not could_be_one(lower) or not _tops_values(lower, sample[last + 2 :]):
         return False

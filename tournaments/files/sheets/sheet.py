@@ -62,6 +62,7 @@ class Sheet:
     comments: dict[tuple[int, int], str] = field(default_factory=dict)  # by row and column
     boxes: list[str] = field(default_factory=list)  # the text of each
     struck: list[str] = field(default_factory=list)  # the names of cells that are struck through
+    stretched: list[str] = field(default_factory=list)  # and of numbers merged across columns
     unread: Counter[str] = field(default_factory=Counter)  # charts, pictures and the like
     rounded: bool = False
     uncalculated: int = 0
@@ -101,6 +102,8 @@ class Sheet:
                 merge = waiting.pop()
                 if merge.top == number and merge.left < len(row):
                     under_way[merge.left] = merge, _repeat(row[merge.left])
+                    if merge.right > merge.left and _is_amount(row[merge.left]):
+                        self.stretched.append(f"{cells.letters(merge.left)}{number}")
             self.allowance.spend(len(under_way))
             edge = 0
             for left, (merge, cell) in sorted(under_way.items()):
@@ -150,6 +153,11 @@ def with_formula(cell: str, formula: str, column: int) -> str:
 def ranges(numbers: Iterable[int]) -> list[tuple[int, int]]:
     runs = groupby(enumerate(sorted(numbers)), key=lambda pair: pair[1] - pair[0])
     return [(run[0][1], run[-1][1]) for run in (list(each) for _, each in runs)]
+
+
+def _is_amount(cell: str) -> bool:
+    found = cells.parts(cell)
+    return found.kind == cells.NUMBER and not re.fullmatch(r"(?:19|20)\d\d", found.shown)
 
 
 def _repeat(cell: str) -> str:

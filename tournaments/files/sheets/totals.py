@@ -1,7 +1,8 @@
 """Rows that add up other rows, and so would be counted twice.
 
-A row is left out of the table only on two signs: its label and its arithmetic, or its formula. On
-one sign it stays, and is pointed out.
+A row is left out of the table only on two signs: its label and its arithmetic, or a label where a
+number or date belongs. A formula that adds up its own column is enough. On one sign the row stays,
+and is pointed out.
 """
 
 from __future__ import annotations
@@ -17,11 +18,12 @@ from tournaments.files.sheets.cells import Row
 
 _WORDS = (
     r"(?:grand|sub)?[ -]?total[es]?|totaux|totaal|totalt|sum|summe|summa|suma|somme|soma|subtotaal"
-    r"|(?:zwischen|gesamt|end)summe|gesamt|insgesamt|razem|celkem|toplam|yhteensä|i alt|итого|всего"
+    r"|(?:zwischen|gesamt|end)summe|gesamt|insgesamt|razem|celkem|toplam|yhteensä|итого|всего"
     r"|overall|average|mean|durchschnitt|moyenne|合計|小計|総計|合计|小计|总计|總計|합계|소계"
 )
 _LABEL = re.compile(rf"(?<!\w)(?:{_WORDS})(?!\w)|^(?:all\b|計$)|[合小総总][計计]$", re.IGNORECASE)
 _BARE_LABEL = re.compile(rf"\W*(?:{_WORDS})\W*", re.IGNORECASE)
+_NO_FIGURES = str.maketrans("0123456789", " " * 10)
 _FORMULA = f"\0{cells.TOTAL}"
 _LABEL_COLUMNS, _MOST_SUSPECTS, _MOST_COLUMNS, _REACH, _SMALL = 3, 5_000, 30, 40, 5_000
 Batches = Callable[[], Iterable[list[Row]]]
@@ -45,16 +47,16 @@ class _Suspect:
     line: int
     numbers: dict[int, float]
     label: str
-    by_formula: bool
+    evident: bool
 
 
-def find(batches: Batches, english: bool, notes: list[str]) -> set[int]:
-    """The lines to leave out."""
+def find(batches: Batches, values: set[int], english: bool, notes: list[str]) -> set[int]:
+    """The lines to leave out. `values`: the columns of numbers and dates."""
     suspects: dict[int, _Suspect] = {}
     count, ends = 0, []
     for batch in batches():
         count, ends = count + len(batch), (ends or batch)[:1] + batch[-1:]
-        suspects |= {each.line: each for each in _suspects(batch, english)}
+        suspects |= {each.line: each for each in _suspects(batch, values, english)}
         if len(suspects) > _MOST_SUSPECTS:
             notes.append("Too many rows look like totals to check them. All are in the table.")
             return set()
@@ -86,10 +88,13 @@ def _lines(lines: list[int]) -> str:
     return f"line{'s' if lines[1:] else ''} {cells.listed(list(map(str, lines)))}"
 
 
-def _suspects(batch: list[Row], english: bool) -> Iterator[_Suspect]:
+def _suspects(batch: list[Row], values: set[int], english: bool) -> Iterator[_Suspect]:
     opening = {cell for _, row in batch for cell in row[:_LABEL_COLUMNS]}
-    labels = {cell for cell in opening if not cell[:1].isdigit() or " " in cell[:6]}
-    labels = {cell for cell in labels if len(cell) < 60 and _LABEL.search(cell)}
+    # A large table has few different words, and so they are searched first.
+    words = set(" ".join(opening).translate(_NO_FIGURES).split())
+    labels = set()
+    if any(map(_LABEL.search, words)):
+        labels = {cell for cell in opening if len(cell) < 60 and _LABEL.search(cell)}
     labelled = False  # the row before
     for line, row in batch:
         by_formula = "\0" in (joined := "\n".join(row)) and f"{_FORMULA}\n" in f"{joined}\n"
@@ -106,7 +111,8 @@ def _suspects(batch: list[Row], english: bool) -> Iterator[_Suspect]:
             start = row.index(label) if label else 0
             numbers = {n: x for n, x in _numbers(row, english).items() if n >= start}
             if numbers or by_formula:
-                yield _Suspect(line, numbers, label, by_formula)
+                misplaced = start in values and bool(_BARE_LABEL.fullmatch(label))
+                yield _Suspect(line, numbers, label, by_formula or misplaced)
 
 
 def _numbers(row: list[str], english: bool) -> dict[int, float]:
@@ -155,7 +161,7 @@ def _check(suspects: list[_Suspect], stretches: list[_Sums]) -> tuple[list[int],
         else:
             likely = any(_is_sum(suspect.numbers, sums) for sums in (before, stretches[n]))
             certain = likely and (len(suspect.numbers) > 1 or not after.rows)
-        if certain or suspect.by_formula:
+        if certain or suspect.evident:
             sure.append(suspect.line)
             continue
         if likely:

@@ -162,3 +162,14 @@ def test_a_doubtful_column_is_read_as_the_others_are_written():
     found = read("sum;count;from;to\n1.200,50;1.500;25/01/2026;01/02/2026\n")
     assert (found.table["count"], found.table["to"]) == ([1500], ["2026-02-01"])
     assert "“count” is read with a decimal comma, as other columns" in found.notes
+
+
+def test_a_total_among_years_is_no_year_though_it_does_not_add_up(laid_out):
+    assert laid_out("Year,Cost / 2024,3 / 2025,4 / Total,99").table["year"] == [2024, 2025]
+
+
+def test_tables_of_words_are_told_apart_by_their_titles_or_else_named(laid_out):
+    people = "Name,City / Ann,Bath / Bob,York"
+    assert len(laid_out(f"{people} / / Team,Lead / Red,Ann").tables) == 2
+    assert len(laid_out(f"{people} / / Cy,Leeds / Di,Hull").tables) == 1
+    assert "may start another table" in laid_out(f"{people} / / / Boat,Berth / Ark,Quay").notes

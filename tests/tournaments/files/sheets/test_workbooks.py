@@ -102,6 +102,22 @@ def test_a_header_of_merged_cells_names_each_column(save):
     assert found.table == {name: [cell] for name, cell in zip(names, rows[2], strict=True)}
 
 
+def test_a_merged_price_counts_once_even_in_the_first_column_or_across_two():
+    rows = [["Price", "Shop", "Q1", "Q2"], [5, "Inn", 8], [None, "Mill", 1, 2]]
+    found = read(xlsx(rows, merges=["A2:A3", "C2:D2"]))
+    assert (found.table["price"], found.table["q2"]) == ([5, None], [None, 2])
+    assert "merged across columns are in the first: C2" in found.notes
+
+
+def test_a_merged_header_is_found_over_a_table_of_words():
+    rows = [
+        ["Name", None, "Place"],
+        ["First", "Last", "City", "Land"],
+        ["Ann", "Lee", "Bath", "UK"],
+    ]
+    assert list(read(xlsx(rows, merges=["A1:B1", "C1:D1"])).table) == [c.lower() for c in rows[1]]
+
+
 @either
 def test_what_is_hidden_is_left_out_and_named(save):
     rows = [["Plan", "Margin", "Price"], ["Gold", 71, 90], ["Old", 72, 10], ["Basic", 73, 30]]
