@@ -48,6 +48,9 @@ def complete(endpoint: Endpoint, prompt: Prompt, exchange: Exchange) -> str:
         except SchemaRefused:
             if prompt.schema is None:
                 raise
+            text = ""
+        # Forced into JSON, some servers write nothing, or file the whole reply under reasoning.
+        if prompt.schema is not None and not text.strip():
             text = wire.complete(line, replace(prompt, schema=None))
     text = line.hide(text) if len(endpoint.key) >= _REAL_KEY_CHARS else storable(text)
     if not text.strip():

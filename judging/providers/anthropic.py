@@ -61,6 +61,8 @@ def _count(usage: Any, exchange: Exchange) -> None:
     read = count(usage, "cache_read_input_tokens")
     written = count(usage, "cache_creation_input_tokens")
     # Unlike the other formats, this one leaves the cache out of its input count.
-    exchange.input_tokens = total(count(usage, "input_tokens"), read, written)
-    exchange.output_tokens = count(usage, "output_tokens")
-    exchange.cache_read_tokens, exchange.cache_write_tokens = read or 0, written or 0
+    fresh = count(usage, "input_tokens")
+    exchange.input_tokens = total(exchange.input_tokens, fresh, read, written)
+    exchange.output_tokens = total(exchange.output_tokens, count(usage, "output_tokens"))
+    exchange.cache_read_tokens += read or 0
+    exchange.cache_write_tokens += written or 0

@@ -6,10 +6,10 @@ import re
 from typing import Any
 
 from judging.failures import Failure
-from judging.providers.calls import Endpoint, Exchange, Prompt
+from judging.providers.calls import Endpoint, Prompt
 from judging.providers.errors import cut_off, out_of_context, unfinished
 from judging.providers.line import Line
-from judging.providers.loose_json import count, items, parse, string
+from judging.providers.loose_json import count, items, parse, string, total
 
 _OVERFLOW = re.compile(r"exceed.{0,40}context|longer than the context", re.I)
 
@@ -29,10 +29,11 @@ def complete(line: Line, prompt: Prompt) -> str:
         body["format"] = prompt.schema
     response = line.post(f"{_base(line.endpoint)}/chat", line.endpoint.bearer(), body)
     data = parse(response.text)
+    read, written = count(data, "prompt_eval_count") or 0, count(data, "eval_count") or 0
     if string(data, "done_reason"):  # A finished reply leaves out the counts that are zero.
-        line.exchange.input_tokens = count(data, "prompt_eval_count") or 0
-        line.exchange.output_tokens = count(data, "eval_count") or 0
-        line.exchange.cache_read_tokens = count(data, "prompt_eval_cached_count") or 0
+        line.exchange.input_tokens = total(line.exchange.input_tokens, read)
+        line.exchange.output_tokens = total(line.exchange.output_tokens, written)
+        line.exchange.cache_read_tokens += count(data, "prompt_eval_cached_count") or 0
     error = string(data, "error")
     if _OVERFLOW.search(error):
         raise _no_room(prompt)
@@ -47,7 +48,7 @@ def complete(line: Line, prompt: Prompt) -> str:
     match reason := string(reply, "done_reason"):
         case "stop":
             return string(reply, "message", "content")
-        case "length" if _filled_window(line.exchange, prompt):
+        case "length" if _filled_window(read, written, prompt):
             raise _no_room(prompt)
         case "length":
             raise cut_off(prompt.max_tokens)
@@ -67,9 +68,8 @@ def _base(endpoint: Endpoint) -> str:
     return re.sub(r"(?<!/)/api$", "", endpoint.root) + "/api"
 
 
-def _filled_window(exchange: Exchange, prompt: Prompt) -> bool:
+def _filled_window(read: int, written: int, prompt: Prompt) -> bool:
     """Ollama says "length" both at the output cap and at about the end of the window."""
-    read, written = exchange.input_tokens or 0, exchange.output_tokens or 0
     return written < prompt.max_tokens and read + written >= 0.95 * prompt.context_tokens
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from judging.failures import Failure
 from judging.providers.calls import Endpoint, Exchange, Prompt
-from judging.providers.errors import SchemaRefused, cut_off, declined, out_of_context, unfinished
+from judging.providers.errors import cut_off, declined, out_of_context, unfinished
 from judging.providers.line import Line
 from judging.providers.loose_json import count, dig, items, parse, string, text_blocks, total
 
@@ -20,7 +20,6 @@ class Dialect:
     key_header: str = ""  # Empty for a Bearer token.
     path: str = "/v1"  # Added to an address that has no path.
     takes_schema: bool = True
-    schema_hides_text: bool = False
     always: dict[str, Any] = field(default_factory=dict)
     with_schema: dict[str, Any] = field(default_factory=dict)
 
@@ -31,8 +30,6 @@ _DIALECTS = {
     "azure": Dialect(cap=_NEW_CAP, key_header="api-key", path="/openai/v1"),
     "groq": Dialect(cap=_NEW_CAP, path="/openai/v1"),
     "deepseek": Dialect(takes_schema=False),
-    # With a schema, LM Studio can file a thinking model's whole reply under reasoning.
-    "lmstudio": Dialect(schema_hides_text=True),
     "openrouter": Dialect(
         cap=_NEW_CAP,
         path="/api/v1",
@@ -63,10 +60,7 @@ def complete(line: Line, prompt: Prompt) -> str:
     choice = dig(line.checked(response), "choices", 0)
     if not isinstance(choice, dict):
         raise line.strange("has no choices")
-    text = _text(choice, prompt)
-    if dialect.schema_hides_text and prompt.schema is not None and not text.strip():
-        raise SchemaRefused("The reply to a request with a schema has no text.")
-    return text
+    return _text(choice, prompt)
 
 
 def list_models(line: Line) -> list[str]:

@@ -176,12 +176,24 @@ def test_other_errors_are_not_resent(server):
     assert len(server.requests) == 1
 
 
-def test_lm_studio_is_asked_again_when_a_schema_hides_the_text(server):
-    usage = {"prompt_tokens": 5, "completion_tokens": 2}
-    server.play(openai("", usage=usage, reasoning_content="{}"), openai(usage=usage))
-    exchange = Exchange()
-    assert ask(server, "openai", exchange, preset="lmstudio", schema=SCHEMA) == "Hello"
+BILLED = {
+    "openai": {"usage": {"prompt_tokens": 5, "completion_tokens": 2}},
+    "anthropic": {"usage": {"input_tokens": 5, "output_tokens": 2}},
+    "gemini": {"usage": {"promptTokenCount": 5, "candidatesTokenCount": 2}},
+    "ollama": {"prompt_eval_count": 5, "eval_count": 2},
+}
+
+
+@pytest.mark.parametrize("api", GOOD)
+@pytest.mark.parametrize("nothing", ["", " \n", None])
+def test_a_reply_that_is_empty_in_json_mode_is_asked_for_once_without_it(server, api, nothing):
+    server.play(GOOD[api](nothing, **BILLED[api]), GOOD[api](**BILLED[api]))
+    assert ask(server, api, exchange := Exchange(), schema=SCHEMA) == "Hello"
+    assert ["properties" in str(request.body) for request in server.requests] == [True, False]
     assert (exchange.input_tokens, exchange.output_tokens) == (10, 4)
+    server.play(GOOD[api](nothing))
+    assert kind(failure_of(ask, server, api, schema=SCHEMA)) == "unreadable"
+    assert len(server.requests) == 4
 
 
 @pytest.mark.parametrize("name", [name for name in PRESETS if PRESETS[name].base_url])
