@@ -5,6 +5,8 @@ x-verdion: &verdion
   build: .
   restart: unless-stopped
   init: true
+  # Where a container finds a model server on this machine. Linux needs to be told.
+  extra_hosts: ["host.docker.internal:host-gateway"]
   env_file:
     - {path: .env, required: false}
   environment: &environment
@@ -34,7 +36,8 @@ services:
     ports: ["127.0.0.1:8000:8000"]
     healthcheck:
       <<: *often
-      test: ["CMD", "python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
+      # Past any proxy that .env names.
+      test: ["CMD", "python", "-c", "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8000/healthz')"]
 
   worker:
     <<: *verdion

@@ -48,11 +48,9 @@ if BEHIND_PROXY:
 
 MAIL_SERVER = bool(env.str("VERDION_MAIL_URL", default=""))
 if MAIL_SERVER:
-    if not env.str("VERDION_MAIL_URL").startswith(("smtp://", "smtp+tls://", "smtp+ssl://")):
-        raise ImproperlyConfigured("VERDION_MAIL_URL starts smtp://, smtp+tls:// or smtp+ssl://.")
+    vars().update(production_settings.mail(env.str("VERDION_MAIL_URL")))
     if REDIS_URL and not PUBLIC_URL:
         raise ImproperlyConfigured("VERDION_URL is not set, and the links in e-mails need it.")
-    vars().update(env.email_url("VERDION_MAIL_URL"))
 EMAIL_TIMEOUT = 30
 DEFAULT_FROM_EMAIL = env.str(
     "VERDION_MAIL_FROM", default=f"Verdion <verdion@{_public.hostname or 'localhost'}>"

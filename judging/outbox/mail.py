@@ -83,6 +83,9 @@ def send(to: str, content: dict[str, Any], path: str, lets_in: bool = False) -> 
         raise _refused(refusal.smtp_code, refusal.smtp_error) from None
     except OSError as error:
         raise Failure(f"The mail server could not be used: {error}") from None
+    except UnicodeEncodeError:  # Its message would quote a character of the password.
+        cause = "The name and password in VERDION_MAIL_URL can hold only ASCII characters."
+        raise Failure(cause, permanent=True) from None
     except ValueError as error:
         raise Failure(str(error), permanent=True) from None
 

@@ -40,11 +40,11 @@ class Mail:
 
 
 class Mailbox:
-    def __init__(self):
+    def __init__(self, **options):
         self.received, self.refusals = [], []
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
-        self._server = Controller(self, hostname="127.0.0.1", port=self.port)
+        self._server = Controller(self, hostname="127.0.0.1", port=self.port, **options)
         self._server.start()
 
     def to(self, address):

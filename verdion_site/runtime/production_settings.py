@@ -1,14 +1,20 @@
-"""The settings that DATABASE_URL and REDIS_URL bring."""
+"""The settings that DATABASE_URL, REDIS_URL and VERDION_MAIL_URL bring.
+
+Each may hold a password, so no message quotes any part of one.
+"""
 
 from __future__ import annotations
 
+import re
 from typing import Any
+from urllib.parse import parse_qs, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
 SHORTEST_SECRET = 32
 _MAKE_ONE = 'python3 -c "import secrets; print(secrets.token_urlsafe(50))"'
+_ENCODE = "Percent-encode special characters in the password."
 
 
 def secret(env: environ.Env) -> str:
@@ -25,7 +31,7 @@ def secret(env: environ.Env) -> str:
 def database(env: environ.Env) -> dict[str, Any]:
     fault = ImproperlyConfigured(
         "DATABASE_URL is an address such as postgresql://name:password@host:5432/verdion. "
-        "Percent-encode special characters in the password."
+        + _ENCODE
     )
     if not env.str("DATABASE_URL").startswith(("postgres://", "postgresql://")):
         raise fault
@@ -33,7 +39,7 @@ def database(env: environ.Env) -> dict[str, Any]:
         given: dict[str, Any] = env.db_url("DATABASE_URL")
     except ValueError:
         raise fault from None
-    if not given.get("NAME"):
+    if not given.get("NAME") or _password_spills(env.str("DATABASE_URL")):
         raise fault
     options = {
         "connect_timeout": 5,
@@ -56,8 +62,14 @@ def database(env: environ.Env) -> dict[str, Any]:
 
 
 def redis(url: str) -> dict[str, Any]:
-    if not url.startswith(("redis://", "rediss://")):
-        raise ImproperlyConfigured("REDIS_URL is an address such as redis://host:6379/0.")
+    if not (url.startswith(("redis://", "rediss://")) and _names_a_server(url, or_localhost=True)):
+        raise ImproperlyConfigured(
+            f"REDIS_URL is an address such as redis://name:password@host:6379/0. {_ENCODE}"
+        )
+    # Celery takes any other word to mean that nothing is checked.
+    if {*parse_qs(urlsplit(url).query).get("ssl_cert_reqs", [])} - {"required", "optional", "none"}:
+        raise ImproperlyConfigured("In REDIS_URL, ssl_cert_reqs is required, optional or none.")
+    checked = {"ssl_cert_reqs": "required", "ssl_check_hostname": True}
     patience = {"socket_connect_timeout": 2, "socket_timeout": 15}
     return {
         "CHANNEL_LAYERS": {
@@ -67,6 +79,8 @@ def redis(url: str) -> dict[str, Any]:
             }
         },
         "CELERY_BROKER_URL": url,
+        # Left alone, Celery trusts any certificate. Redis's other clients check by themselves.
+        "CELERY_BROKER_USE_SSL": checked if url.startswith("rediss://") else False,
         # A message is only a nudge, so it is worth neither a wait nor a second delivery.
         "CELERY_BROKER_TRANSPORT_OPTIONS": {
             **patience,
@@ -81,3 +95,30 @@ def redis(url: str) -> dict[str, Any]:
         # A busy worker leaves the messages to an idle one.
         "CELERY_WORKER_DISABLE_PREFETCH": True,
     }
+
+
+def mail(url: str) -> dict[str, Any]:
+    if not url.startswith(("smtp://", "smtp+tls://", "smtp+ssl://")):
+        raise ImproperlyConfigured("VERDION_MAIL_URL starts smtp://, smtp+tls:// or smtp+ssl://.")
+    if not _names_a_server(url):
+        raise ImproperlyConfigured(
+            f"VERDION_MAIL_URL is an address such as smtp+tls://name:password@host:587. {_ENCODE}"
+        )
+    given: dict[str, Any] = environ.Env.email_url_config(url)
+    usual = 465 if given.get("EMAIL_USE_SSL") else 587 if given.get("EMAIL_USE_TLS") else 25
+    return given | {"EMAIL_PORT": given["EMAIL_PORT"] or usual}
+
+
+def _names_a_server(url: str, or_localhost: bool = False) -> bool:
+    try:
+        address = urlsplit(url)
+        _ = address.port
+    except ValueError:  # Its message quotes what it took for a port.
+        return False
+    return bool(address.hostname or or_localhost) and not _password_spills(url)
+
+
+def _password_spills(url: str) -> bool:
+    """A bare / ? or # ends the host early, and part of the password is then taken for it."""
+    without_options = re.sub(r"[?&](?:user|password|host|ssl|options)\w*=[^&]*", "", url)
+    return bool(re.search("[/?#].*@", without_options.partition("://")[2]))
