@@ -7,15 +7,12 @@ from django.db import close_old_connections
 from judging import prompts, providers
 from judging.failures import Failure
 from judging.neurons.call_state import Answer, Asking
+from judging.providers.endpoints import endpoint_of
 from judging.providers.prices import price
 from judging.replies.model_replies import read_reply
 from rings.config.lineup import Member
 from rings.errors import BadInput
 from rings.models import Provider
-
-
-def endpoint_of(provider: Provider) -> providers.Endpoint:
-    return providers.Endpoint(provider.api, provider.base_url, provider.key(), provider.preset)
 
 
 def _endpoint(member: Member) -> providers.Endpoint:
@@ -42,6 +39,8 @@ def ask(asking: Asking) -> Answer:
         max_tokens=member.max_tokens * (2 if asking.more_room else 1),
         context_tokens=member.context_tokens,
         timeout=member.timeout_seconds,
+        effort=member.judging_effort if request.kind == "judge" else member.effort,
+        idle_seconds=member.idle_seconds,
     )
     answered = False
     try:
@@ -49,5 +48,7 @@ def ask(asking: Asking) -> Answer:
         answered = True
     finally:
         if answered or exchange.input_tokens or exchange.output_tokens:
-            asking.cost = price(endpoint, member.model, exchange, member.prices)
+            asking.cost = price(
+                endpoint, member.model, exchange, member.prices, member.cached_price
+            )
     return read_reply(request, text)

@@ -16,7 +16,7 @@ from django_htmx.http import HttpResponseClientRedirect, retarget
 
 from judging import providers
 from judging.failures import Failure
-from judging.neurons.model import endpoint_of
+from judging.providers.endpoints import endpoint_of
 from judging.worker.probe import probe_model
 from rings.access import membership_of
 from rings.config import connected_ring, seat_checks

@@ -12,13 +12,24 @@ from typing import Any, Protocol
 
 from judging.failures import Failure, Unreadable
 from judging.providers import anthropic, gemini, ollama, openai
-from judging.providers.calls import Endpoint, Exchange, Prompt
-from judging.providers.errors import SchemaRefused
+from judging.providers.calls import Endpoint, Exchange, Message, Part, Picture, PrefixEnd, Prompt
+from judging.providers.errors import PicturesRefused, SchemaRefused
 from judging.providers.line import Line
 from judging.transport import shorten
 from rings.text import storable
 
-__all__ = ["Endpoint", "Exchange", "Prompt", "complete", "list_models"]
+__all__ = [
+    "Endpoint",
+    "Exchange",
+    "Message",
+    "Part",
+    "Picture",
+    "PicturesRefused",
+    "PrefixEnd",
+    "Prompt",
+    "complete",
+    "list_models",
+]
 
 # A shorter key may be a placeholder such as "none", which an honest answer can contain.
 _REAL_KEY_CHARS = 16

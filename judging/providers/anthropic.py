@@ -15,10 +15,10 @@ def complete(line: Line, prompt: Prompt) -> str:
     body: dict[str, Any] = {
         "model": prompt.model,
         "max_tokens": prompt.max_tokens,
-        "messages": [{"role": "user", "content": prompt.user}],
+        "messages": [{"role": "user", "content": prompt.conversation[-1].text}],
     }
     if prompt.system:
-        body["system"] = prompt.system
+        body["system"] = prompt.conversation[0].text
     if prompt.schema is not None:
         body["output_config"] = {"format": {"type": "json_schema", "schema": prompt.schema}}
     response = line.post(f"{line.endpoint.root}/v1/messages", _headers(line.endpoint), body)

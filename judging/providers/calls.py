@@ -2,68 +2,77 @@
 
 from __future__ import annotations
 
-import re
+from base64 import b64encode
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal
 
-from rings.config.presets import CONTEXT_TOKENS, PRESETS
-
-_VERSION = re.compile(r"(?<!/)/v\d+(?:alpha|beta)?\d*$")
-_AZURE = re.compile(r"https://[^/]+\.(?:openai|cognitiveservices|services\.ai)\.azure\.com(?:/|$)")
+from judging.providers.endpoints import Endpoint as Endpoint
+from rings.config.presets import CONTEXT_TOKENS, IDLE_SECONDS
 
 
 @dataclass(frozen=True)
-class Endpoint:
-    api: str
-    base_url: str
-    key: str = field(default="", repr=False)
-    preset: str = ""
+class Picture:
+    media_type: str  # Every format takes image/png and image/jpeg.
+    data: bytes = field(repr=False)
 
     @property
-    def address(self) -> str:
-        """The base URL without stray spaces or slashes; the preset's own if none is given."""
-        known = PRESETS.get(self.preset)
-        return self.base_url.strip().rstrip("/") or (known.base_url if known else "")
+    def base64(self) -> str:
+        return b64encode(self.data).decode()
+
+
+@dataclass(frozen=True)
+class PrefixEnd:
+    """Later calls will repeat everything before this part, so it is worth caching."""
+
+
+Part = str | Picture | PrefixEnd
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user"]
+    parts: tuple[Part, ...]
 
     @property
-    def root(self) -> str:
-        """The address without a version path at its end."""
-        return _VERSION.sub("", self.address)
+    def text(self) -> str:
+        """Texts are joined as they are, so each must bring its own line breaks."""
+        return "".join(part for part in self.parts if isinstance(part, str))
 
     @property
-    def vendor(self) -> str:
-        """The preset, named or recognised by its address; "" for any other server."""
-        if self.preset:
-            return self.preset
-        if _AZURE.match(self.address):
-            return "azure"
-        for name, known in PRESETS.items():
-            if known.base_url and _VERSION.sub("", known.base_url) == self.root:
-                return name
-        return ""
-
-    def bearer(self) -> dict[str, str]:
-        return self.key_header("authorization", "Bearer ")
-
-    def key_header(self, name: str, prefix: str = "") -> dict[str, str]:
-        key = self.key.strip()
-        return {name: prefix + key} if key else {}
+    def pictures(self) -> list[Picture]:
+        return [part for part in self.parts if isinstance(part, Picture)]
 
 
 @dataclass(frozen=True)
 class Prompt:
+    """`system` and `user` are each a text, or the parts of a message. Pictures go in `user`."""
+
     model: str
-    system: str
-    user: str
+    system: str | Sequence[Part]
+    user: str | Sequence[Part]
     schema: dict[str, Any] | None
     max_tokens: int
     context_tokens: int = CONTEXT_TOKENS
     timeout: float = 600.0
+    effort: str = ""  # "low", "medium" or "high". Empty leaves it to the model.
+    idle_seconds: float = IDLE_SECONDS
+    # Hears the whole text so far, a few times a second. That is never yet an answer.
+    on_text: Callable[[str], None] | None = field(default=None, compare=False)
+
+    @property
+    def conversation(self) -> list[Message]:
+        system, user = Message("system", _parts(self.system)), Message("user", _parts(self.user))
+        return [system, user] if system.text else [user]
 
     def messages(self) -> list[dict[str, str]]:
-        system = [{"role": "system", "content": self.system}] if self.system else []
-        return [*system, {"role": "user", "content": self.user}]
+        """The conversation's text alone."""
+        return [{"role": each.role, "content": each.text} for each in self.conversation]
+
+
+def _parts(content: str | Sequence[Part]) -> tuple[Part, ...]:
+    return (content,) if isinstance(content, str) else tuple(part for part in content if part != "")
 
 
 @dataclass

@@ -52,6 +52,10 @@ class SchemaRefused(Failure):
     """The server does not take the schema parameter, so the call may work without it."""
 
 
+class PicturesRefused(Failure):
+    """The model does not take these pictures, so the call may work without them."""
+
+
 def error_in(response: Response, data: Any, key: str) -> Failure | None:
     """The failure that a reply reports, by its status or in its body."""
     error = _error_member(data)

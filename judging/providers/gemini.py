@@ -67,11 +67,11 @@ def _body(prompt: Prompt) -> dict[str, Any]:
     if prompt.schema is not None:
         config |= {"responseMimeType": "application/json", "responseJsonSchema": prompt.schema}
     body: dict[str, Any] = {
-        "contents": [{"role": "user", "parts": [{"text": prompt.user}]}],
+        "contents": [{"role": "user", "parts": [{"text": prompt.conversation[-1].text}]}],
         "generationConfig": config,
     }
     if prompt.system:
-        body["systemInstruction"] = {"parts": [{"text": prompt.system}]}
+        body["systemInstruction"] = {"parts": [{"text": prompt.conversation[0].text}]}
     return body
 
 

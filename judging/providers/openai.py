@@ -83,7 +83,7 @@ def _response_format(dialect: Dialect, prompt: Prompt) -> dict[str, Any]:
         schema = {"name": "reply", "strict": True, "schema": prompt.schema}
         return {"type": "json_schema", "json_schema": schema}
     # JSON mode is refused unless the prompt has the word in it.
-    return {"type": "json_object" if "json" in (prompt.system + prompt.user).lower() else "text"}
+    return {"type": "json_object" if "json" in str(prompt.messages()).lower() else "text"}
 
 
 def _count(usage: Any, exchange: Exchange) -> None:

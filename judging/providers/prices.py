@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from decimal import Decimal
 
 from judging.providers import Endpoint, Exchange
@@ -13,17 +14,41 @@ def price(
     model: str,
     exchange: Exchange,
     override: tuple[Decimal, Decimal] | None = None,
+    cached_price: Decimal | None = None,
 ) -> Decimal | None:
-    """`override` is the price of a million input tokens and of a million output tokens."""
+    """`override` is the price of a million input tokens and of a million output tokens.
+
+    `cached_price` goes with it, for a million input tokens that were read from a cache.
+    """
     if override is not None:
         counts = exchange.input_tokens, exchange.output_tokens
         billed = [(rate, tokens) for rate, tokens in zip(override, counts, strict=True) if rate]
+        if cached_price is not None:
+            cached = min(exchange.cache_read_tokens, exchange.input_tokens or 0)
+            billed.append((cached_price - override[0], cached))
         # A price of zero needs no count.
         if all(tokens is not None for _, tokens in billed):
             return sum((rate * (tokens or 0) for rate, tokens in billed), Decimal(0)) / 1_000_000
     if exchange.cost is not None:
         return exchange.cost
     return _list_price(endpoint, model, exchange)
+
+
+def saving(
+    endpoint: Endpoint,
+    model: str,
+    exchange: Exchange,
+    override: tuple[Decimal, Decimal] | None = None,
+    cached_price: Decimal | None = None,
+) -> Decimal | None:
+    """What the cache saved. It is negative where filling the cache cost extra."""
+    if not (exchange.cache_read_tokens or exchange.cache_write_tokens):
+        return Decimal(0)
+    # Both sides by the same prices, so a cost that the provider reported is left out.
+    cached = replace(exchange, cost=None)
+    fresh = replace(cached, cache_read_tokens=0, cache_write_tokens=0)
+    paid, full = (price(endpoint, model, each, override, cached_price) for each in (cached, fresh))
+    return None if paid is None or full is None else full - paid
 
 
 def _list_price(endpoint: Endpoint, model: str, exchange: Exchange) -> Decimal | None:

@@ -6,6 +6,8 @@ from decimal import Decimal
 
 from pydantic import BaseModel, ConfigDict
 
+from rings.config import sight
+from rings.config.presets import IDLE_SECONDS
 from rings.models import Neuron
 
 _DETAILS = {"python": "Python program", "http": "HTTP program", "human": "Person"}
@@ -31,12 +33,21 @@ class Member(BaseModel):
     prices: tuple[Decimal, Decimal] | None
     url: str
     program: str
+    # A lineup from the first release has none of these.
+    effort: str = ""
+    judging_effort: str = ""
+    sees_pictures: bool = False
+    idle_seconds: int = IDLE_SECONDS
+    cached_price: Decimal | None = None
 
     @classmethod
     def of(cls, neuron: Neuron) -> Member:
         provider = neuron.provider if neuron.kind == "model" else None
         lane = f"provider/{provider.pk}" if provider else f"neuron/{neuron.pk}"
         low, high = neuron.input_price, neuron.output_price
+        sees = neuron.sees_pictures
+        if sees is None:
+            sees = sight.sees_pictures(neuron.model)
         return cls(
             neuron_id=neuron.pk,
             identity=neuron.identity if neuron.pk else "",
@@ -52,6 +63,11 @@ class Member(BaseModel):
             prices=None if low is None or high is None else (low, high),
             url=neuron.url,
             program=neuron.program,
+            effort=neuron.effort,
+            judging_effort=neuron.judging_effort or neuron.effort,
+            sees_pictures=neuron.kind == "model" and sees,
+            idle_seconds=neuron.idle_seconds or IDLE_SECONDS,
+            cached_price=neuron.cached_price,
         )
 
     @property

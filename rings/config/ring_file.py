@@ -20,10 +20,11 @@ from rings.text import storable
 
 MAX_BYTES = 1_000_000
 
-_PROVIDER = ("api", "base_url", "preset", "api_key_env", "max_concurrency")
-_MODEL = ("bias", "max_tokens", "context_tokens", "input_price", "output_price")
+_PROVIDER = ("api", "base_url", "preset", "api_key_env", "max_concurrency", "stream")
+_MODEL = ("bias", "max_tokens", "context_tokens", "effort", "judging_effort", "sees_pictures")
+_PRICES = ("input_price", "output_price", "cached_price")
 _NEURON = {
-    "model": ("kind", "provider", "model", *_MODEL, "timeout_seconds"),
+    "model": ("kind", "provider", "model", *_MODEL, *_PRICES, "timeout_seconds", "idle_seconds"),
     "http": ("kind", "url", "max_concurrency", "timeout_seconds"),
     "python": ("kind", "program", "max_concurrency", "timeout_seconds"),
     "human": ("kind", "email"),

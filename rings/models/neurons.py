@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 
-from rings.config.presets import CONTEXT_TOKENS, PRESETS
+from rings.config.presets import CONTEXT_TOKENS, IDLE_SECONDS, PRESETS
 from rings.config.programs import installed_programs
 from rings.errors import BadInput
 from rings.models.invitations import Expert
@@ -41,6 +41,7 @@ def between(least: int, most: int) -> list[MinValueValidator | MaxValueValidator
 class Provider(Named):
     class Api(models.TextChoices):
         OPENAI = "openai", "OpenAI-compatible"
+        RESPONSES = "responses", "OpenAI Responses"
         ANTHROPIC = "anthropic"
         GEMINI = "gemini"
         OLLAMA = "ollama"
@@ -56,6 +57,7 @@ class Provider(Named):
         "address", max_length=500, blank=True, validators=[validate_address]
     )
     sealed_key = models.TextField(blank=True, editable=False)
+    sealed_headers = models.TextField(blank=True, editable=False)
     api_key_env = models.CharField(
         "key variable",
         max_length=100,
@@ -71,6 +73,10 @@ class Provider(Named):
     )
     max_concurrency = models.PositiveSmallIntegerField(
         "calls at once", default=4, validators=between(1, MAX_CONCURRENCY)
+    )
+
+    stream = models.BooleanField(
+        default=True, help_text="Turn this off only for a server whose streams are faulty."
     )
 
     def clean(self) -> None:
@@ -111,6 +117,11 @@ class Neuron(Named):
         PYTHON = "python", "Python program"
         HUMAN = "human", "Person"
 
+    class Effort(models.TextChoices):
+        LOW = "low"
+        MEDIUM = "medium"
+        HIGH = "high"
+
     NEEDS = {
         "model": ("provider", "model"),
         "http": ("url",),
@@ -132,6 +143,21 @@ class Neuron(Named):
         validators=between(16, 500_000),
         help_text="The cap on a reply, reasoning included. Doubled once if a reply is cut off.",
     )
+    effort = models.CharField(
+        max_length=10,
+        choices=Effort,
+        blank=True,
+        help_text="How hard a reasoning model thinks. Room for that is added to the cap.",
+    )
+    judging_effort = models.CharField(
+        max_length=10,
+        choices=Effort,
+        blank=True,
+        help_text="Its effort as a judge. Leave it empty for the same as when it writes.",
+    )
+    sees_pictures = models.BooleanField(
+        null=True, blank=True, help_text="If this is unknown, the model's name decides."
+    )
     context_tokens = models.PositiveIntegerField(
         default=CONTEXT_TOKENS,
         validators=between(512, 2_000_000),
@@ -148,6 +174,14 @@ class Neuron(Named):
     output_price = models.DecimalField(
         max_digits=10, decimal_places=4, null=True, blank=True, validators=[MinValueValidator(0)]
     )
+    cached_price = models.DecimalField(
+        max_digits=10,
+        decimal_places=4,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0)],
+        help_text="For input that is read from the provider's cache. Empty means the input price.",
+    )
     url = models.CharField("address", max_length=500, blank=True, validators=[validate_address])
     program = models.CharField(max_length=100, blank=True, help_text="An entry point's name.")
     email = models.EmailField(
@@ -160,6 +194,12 @@ class Neuron(Named):
         help_text="For a program. Models share their provider's limit.",
     )
     timeout_seconds = models.PositiveIntegerField(default=600, validators=between(1, 86_400))
+    idle_seconds = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        validators=between(1, 86_400),
+        help_text=f"How long a reply that has begun may stand still. Empty means {IDLE_SECONDS}.",
+    )
 
     def save(self, **options: Any) -> None:
         self.email = self.email.lower() if self.kind == "human" else ""
@@ -184,6 +224,8 @@ class Neuron(Named):
         if (self.input_price is None) != (self.output_price is None):
             missing = "input_price" if self.input_price is None else "output_price"
             faults[missing] = "Give both prices, or neither."
+        elif self.input_price is None and self.cached_price is not None:
+            faults["cached_price"] = "Give the input and output prices too."
         if self.provider and self.provider.team_id != self.team_id:
             faults["provider"] = "This provider belongs to another team."
         if faults:
