@@ -51,8 +51,8 @@ def pairs() -> Iterator[Pair]:
 
 def judge(endpoint: providers.Endpoint, model: str, pair: Pair) -> Judged:
     request, started = pair.request, time.monotonic()
-    system, user = prompts.system(request, ""), prompts.user(request)
-    prompt = providers.Prompt(model, system, user, prompts.schema(request), MAX_TOKENS)
+    words = prompts.wording(request, bias="", secret="the same in every measurement")
+    prompt = providers.Prompt(model, words.system, words.user, prompts.schema(request), MAX_TOKENS)
     try:
         said = providers.complete(endpoint, prompt, providers.Exchange())
         ballot = read_reply(request, said)

@@ -14,6 +14,7 @@ from rings.models import Neuron
 from tournaments.files.task_rows import TaskRow
 from tournaments.intake.options import stand_ins, with_options
 from tournaments.intake.panels import Frozen, Panel
+from tournaments.models import Run
 from tournaments.protocol import Spec, luck
 from tournaments.protocol.convergence import MAX_PAIRS, ConvergenceSpec
 from tournaments.protocol.flow import FlowSpec
@@ -47,11 +48,28 @@ class Estimate:
         else:
             self.cost += each * Decimal(times)
 
+    @property
+    def void_budget(self) -> str:
+        if not self.unpriced:
+            return ""
+        return (
+            f"No price is known for {', '.join(sorted(self.unpriced))}, so the budget in dollars "
+            "may never stop this run. Only the budget in calls is sure to. "
+            "An admin can give each neuron its price."
+        )
+
     def __str__(self) -> str:
         cost = f", and about {sentences.money(self.cost)}" if self.cost else ""
-        unpriced = ", ".join(sorted(self.unpriced))
-        unknown = f" No price is known for {unpriced}." if unpriced else ""
-        return f"It takes about {sentences.count(self.usual, 'call')}{cost}.{unknown}"
+        calls = sentences.count(self.usual, "call")
+        return f"It takes about {calls}{cost}. {self.void_budget}".strip()
+
+
+def void_budget(run: Run) -> str:
+    """The warning that a run's forecast would have given, or ""."""
+    found, seated = Estimate(), [member["neuron_id"] for member in run.lineup.values()]
+    for neuron in Neuron.objects.filter(pk__in=seated, kind="model").select_related("provider"):
+        found.bill(neuron, "submit", 0, 1)
+    return found.void_budget
 
 
 def estimate_runs(

@@ -24,6 +24,7 @@ class WorkKind:
     # Assumed tokens, read besides the task and written, with solutions of 700. None: people only.
     tokens: tuple[int, int] | None
     for_people: ForPeople | None = None
+    judges: bool = False  # It weighs what others wrote, so a model gives it its judging effort.
 
 
 WORK_KINDS = {
@@ -50,6 +51,7 @@ WORK_KINDS = {
     "judge": WorkKind(
         noun="ballot",
         doing="judging",
+        judges=True,
         tokens=(1900, 200),
         for_people=ForPeople(
             asks="to judge answers to this question",
@@ -70,6 +72,7 @@ WORK_KINDS = {
     "review": WorkKind(
         noun="review",
         doing="reviewing",
+        judges=True,
         tokens=(1800, 150),
         for_people=ForPeople(
             asks="to accept or refuse another panel's work on this question",
@@ -80,6 +83,7 @@ WORK_KINDS = {
     "relate": WorkKind(
         noun="comparison",
         doing="comparing",
+        judges=True,
         tokens=(300, 60),
         for_people=ForPeople(
             asks="to compare what independent runs found on this question",
@@ -97,8 +101,8 @@ WORK_KINDS = {
             received="Your decision is in. Thank you.",
         ),
     ),
-    "audit": WorkKind(noun="audit", doing="auditing", tokens=(1800, 200)),
+    "audit": WorkKind(noun="audit", doing="auditing", judges=True, tokens=(1800, 200)),
     "combine": WorkKind(noun="combined text", doing="combining", tokens=(3600, 900)),
-    "map": WorkKind(noun="map", doing="mapping", tokens=(3200, 700)),
+    "map": WorkKind(noun="map", doing="mapping", judges=True, tokens=(3200, 700)),
 }
 FOR_PEOPLE = {name: kind.for_people for name, kind in WORK_KINDS.items() if kind.for_people}

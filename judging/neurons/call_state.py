@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
 
@@ -13,10 +14,13 @@ Answer = Reply | ToolCall
 
 @dataclass
 class Asking:
-    """One call to one neuron. `exchange` and `cost` are filled in even if it fails."""
+    """One call to one neuron. `exchange` and what follows it are filled in even if it fails."""
 
     member: Member
     request: Request
     more_room: bool = False  # the last reply was cut off
+    on_text: Callable[[str], None] | None = None  # hears a draft as it is written
     exchange: Exchange = field(default_factory=Exchange)
     cost: Decimal | None = Decimal(0)
+    saved: Decimal = Decimal(0)  # by the provider's cache
+    shared: str = ""  # the beginning of the prompt, which the run's other calls repeat

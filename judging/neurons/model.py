@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from decimal import Decimal
+
+from django.conf import settings
 from django.db import close_old_connections
 
 from judging import prompts, providers
 from judging.failures import Failure
 from judging.neurons.call_state import Answer, Asking
 from judging.providers.endpoints import endpoint_of
-from judging.providers.prices import price
+from judging.providers.prices import price, saving
 from judging.replies.model_replies import read_reply
 from rings.config.lineup import Member
 from rings.errors import BadInput
 from rings.models import Provider
+from tournaments.work_kinds import WORK_KINDS
 
 
 def _endpoint(member: Member) -> providers.Endpoint:
@@ -29,26 +33,32 @@ def _endpoint(member: Member) -> providers.Endpoint:
 
 
 def ask(asking: Asking) -> Answer:
-    member, request, exchange = asking.member, asking.request, asking.exchange
+    member, exchange = asking.member, asking.exchange
     endpoint = _endpoint(member)
-    prompt = providers.Prompt(
+    answered = False
+    try:
+        text = providers.complete(endpoint, _prompt(asking), exchange)
+        answered = True
+    finally:
+        if answered or exchange.input_tokens or exchange.output_tokens:
+            billed = endpoint, member.model, exchange, member.prices, member.cached_price
+            asking.cost, asking.saved = price(*billed), saving(*billed) or Decimal(0)
+    return read_reply(asking.request, text)
+
+
+def _prompt(asking: Asking) -> providers.Prompt:
+    member, request = asking.member, asking.request
+    words = prompts.wording(request, member.bias, settings.SECRET_KEY)
+    asking.shared = words.shared
+    return providers.Prompt(
         model=member.model,
-        system=prompts.system(request, member.bias),
-        user=prompts.user(request),
+        system=words.system,
+        user=[words.shared, providers.PrefixEnd(), words.own] if words.shared else words.own,
         schema=prompts.schema(request),
         max_tokens=member.max_tokens * (2 if asking.more_room else 1),
         context_tokens=member.context_tokens,
         timeout=member.timeout_seconds,
-        effort=member.judging_effort if request.kind == "judge" else member.effort,
+        effort=member.judging_effort if WORK_KINDS[request.kind].judges else member.effort,
         idle_seconds=member.idle_seconds,
+        on_text=asking.on_text if prompts.in_markdown(request) else None,
     )
-    answered = False
-    try:
-        text = providers.complete(endpoint, prompt, exchange)
-        answered = True
-    finally:
-        if answered or exchange.input_tokens or exchange.output_tokens:
-            asking.cost = price(
-                endpoint, member.model, exchange, member.prices, member.cached_price
-            )
-    return read_reply(request, text)

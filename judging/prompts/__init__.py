@@ -1,13 +1,19 @@
-"""Prompts for model neurons. The words are in the files beside this one."""
+"""Prompts for model neurons. The words are in the files beside this one.
+
+A prompt has three parts: the task, the instructions (`KIND.system.txt`), and what this request
+alone is about (`KIND.user.txt`). Providers cache a prompt's beginning, so the longest constant goes
+first. A short task follows the instructions. A long one leads, the same for every kind of request,
+and its fences have a mark of their own. Authors have seen that mark, so no solution's fence has it.
+"""
 
 from __future__ import annotations
 
 import json
-from hashlib import blake2b
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.template import Context, Engine
+from django.utils.crypto import salted_hmac
 
 from judging.contract import CombineRequest, Request
 from judging.prompts.shapes import BLANK, blank, in_markdown, phase, schema
@@ -15,35 +21,62 @@ from tournaments.protocol.handoffs import cut
 
 _FOLDER = Path(__file__).parent
 _TRAIL = 20_000  # characters
+_LONG_TASK = 2_000  # characters, about as many as a ballot's instructions have
 _FEWEST_WORDS, _CHARACTERS_A_WORD = 200, 7
 _ENGINE = Engine(dirs=[str(_FOLDER)], autoescape=False)
 BIASES = {path.stem: path.read_text("utf-8").strip() for path in _FOLDER.glob("biases/*.txt")}
 
-__all__ = ["BIASES", "BLANK", "in_markdown", "phase", "schema", "system", "user"]
+__all__ = ["BIASES", "BLANK", "Wording", "in_markdown", "phase", "schema", "wording"]
 
 
-def system(request: Request, bias: str) -> str:
-    bias = BIASES.get(bias.strip().lower(), bias)
-    return _render(f"{phase(request)}.system.txt", request, bias=bias)
+class Wording(NamedTuple):
+    system: str
+    shared: str  # what a run's other requests begin with too, or "" if that is not worth caching
+    own: str
+
+    @property
+    def user(self) -> str:
+        return self.shared + self.own
 
 
-def user(request: Request) -> str:
+def wording(request: Request, bias: str, secret: str) -> Wording:
     """It ends with the reply's shape, which is all that a server that ignores schemas passes on."""
+    values = _values(request, bias)
+    task = "_bare_task.txt" if request.kind == "relate" else "_task.txt"
+    mark = _mark(request.model_dump_json(), secret)
+    instructions = _render(f"{phase(request)}.system.txt", values, mark).strip()
+    material = _render(f"{phase(request)}.user.txt", values, mark)
+    for_all = values | {"for_all": True}
+    unmarked = _render(task, for_all, "")
+    if len(unmarked) < _LONG_TASK:
+        return Wording(instructions, "", (_render(task, values, mark) + material).strip())
+    task_mark = _mark(unmarked, secret)
+    shared = _render(task, for_all, task_mark)
+    notice = _render("_untrusted.txt", values, task_mark) if shared != unmarked else ""
+    own = f"\n\n# Your instructions\n\n{instructions}\n\n{material.strip()}"
+    return Wording(notice.strip(), shared.strip(), own)
+
+
+def _mark(fenced: str, secret: str) -> str:
+    """Any change to what is fenced changes it, in a way that nobody can work out beforehand."""
+    return salted_hmac("fence", fenced, secret, algorithm="sha256").hexdigest()[:8]
+
+
+def _values(request: Request, bias: str) -> dict[str, Any]:
     fields = schema(request)
-    shape = json.dumps(blank(fields)) if fields else ""
-    return _render(f"{phase(request)}.user.txt", request, shape=shape)
-
-
-def _render(name: str, request: Request, **more: str) -> str:
-    # A hash of everything fenced, so that no solution can hold the line that closes its fence.
-    mark = blake2b(request.model_dump_json().encode(), digest_size=4).hexdigest()
-    values = {**request.context, **dict(request), "mark": mark, **more}
+    values = {**request.context, **dict(request)}
+    values["bias"] = BIASES.get(bias.strip().lower(), bias)
+    values["shape"] = json.dumps(blank(fields)) if fields else ""
     values["steps"] = _within_room(request.context.get("steps", []))
     values["files"] = [_numbered(file) for file in request.context.get("files", [])]
     if isinstance(request, CombineRequest):
         values["most_words"] = _most_words(request)
-    context = Context(values, autoescape=False, use_l10n=False)
-    return _ENGINE.get_template(name).render(context).strip()
+    return values
+
+
+def _render(name: str, values: dict[str, Any], mark: str) -> str:
+    context = Context(values | {"mark": mark}, autoescape=False, use_l10n=False)
+    return _ENGINE.get_template(name).render(context)
 
 
 def _numbered(file: dict[str, Any]) -> dict[str, Any]:

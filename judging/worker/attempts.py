@@ -23,6 +23,7 @@ from judging.worker import leases
 from rings.db import disk, locks, rows, sql
 from rings.db.transactions import DATABASE_AWAY, together, writing
 from rings.text import storable
+from tournaments.live import drafts
 from tournaments.models import Assignment, Run, TrailStep
 from tournaments.models.passages import LONG, Passages
 from tournaments.protocol.phrases import say
@@ -46,10 +47,7 @@ class Attempt:
     outcome: Reply | TrailStep | Failure
     call: Call
     passages: Passages
-
-    @property
-    def spend(self) -> Spend:
-        return Spend(self.call.input_tokens or 0, self.call.output_tokens or 0, self.call.cost)
+    spend: Spend
 
 
 def attempt(
@@ -86,11 +84,13 @@ def make(assignment: Assignment) -> Attempt:
     asking = Asking(assignment.run.member(assignment.seat), _request(assignment, []))
     asking.more_room = bool(assignment.repair.get("cut_off"))
     started = time.monotonic()
-    outcome = _outcome(assignment, asking)
+    with drafts.shown(assignment) as hear:
+        asking.on_text = hear
+        outcome = _outcome(assignment, asking)
     seconds, exchange = time.monotonic() - started, asking.exchange
     passages, sent = Passages(assignment.family), storable(exchange.request)
     if len(sent) > LONG:
-        sent = passages.out_of_request(sent, asking.request.model_dump())
+        sent = passages.out_of_request(sent, [asking.shared, asking.request.model_dump()])
     call = Call(
         assignment_id=assignment.pk,
         attempt=assignment.attempt,
@@ -102,7 +102,17 @@ def make(assignment: Assignment) -> Attempt:
         request=sent,
         response=storable(exchange.response),
     )
-    return Attempt(assignment, outcome, call, passages)
+    return Attempt(assignment, outcome, call, passages, _spend(asking))
+
+
+def _spend(asking: Asking) -> Spend:
+    return Spend(
+        input_tokens=asking.exchange.input_tokens or 0,
+        output_tokens=asking.exchange.output_tokens or 0,
+        cost=asking.cost,
+        cached_tokens=asking.exchange.cache_read_tokens,
+        saved=asking.saved,
+    )
 
 
 def record(made: Attempt) -> None:

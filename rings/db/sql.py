@@ -54,16 +54,20 @@ ADD_COST = "UPDATE tournaments_assignment SET cost = cost + %s WHERE id = %s"
 TEAM_HAS_CAP = """SELECT 1 FROM rings_team
     WHERE id = %s AND COALESCE(cap_usd, cap_unpriced_calls) >= 0"""
 ADD_USAGE = """INSERT INTO tournaments_usage AS so_far
-    (team_id, month, member, ring, model, calls, unpriced_calls, tokens, cost)
+    (team_id, month, member, ring, model, calls, unpriced_calls, tokens, cost, cached_tokens, saved)
     VALUES (%s, %s, COALESCE((SELECT email FROM rings_user WHERE id = %s), ''),
-        %s, %s, 1, %s, %s, %s)
+        %s, %s, 1, %s, %s, %s, %s, %s)
     ON CONFLICT (team_id, month, member, ring, model) DO UPDATE SET
     calls = so_far.calls + 1, unpriced_calls = so_far.unpriced_calls + excluded.unpriced_calls,
-    tokens = so_far.tokens + excluded.tokens, cost = so_far.cost + excluded.cost"""
+    tokens = so_far.tokens + excluded.tokens, cost = so_far.cost + excluded.cost,
+    cached_tokens = so_far.cached_tokens + excluded.cached_tokens,
+    saved = so_far.saved + excluded.saved"""
 
 # What each change of a run, and each push to a watcher, looks up.
 ACTIVE_WEBHOOKS = "SELECT id FROM rings_webhook WHERE team_id = %s AND active"
 RUN_CHANGED_AT = "SELECT changed_at, owner_id FROM tournaments_run WHERE code = %s"
+LIVE_DRAFT_TIMES = "SELECT family, at FROM tournaments_livedraft"
+LIVE_DRAFT_TIMES_OF = f"{LIVE_DRAFT_TIMES} WHERE family = %s ORDER BY id"
 COMMENT_IDS = "SELECT id FROM tournaments_comment WHERE run_id = %s ORDER BY id"
 # Everything that `Visitor.afresh` and `Visitor.memberships` go by.
 VISITOR_STANDING = """SELECT session_data, password, is_active, email, team_id, role

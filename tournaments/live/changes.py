@@ -1,7 +1,8 @@
 """Wake this process's open pages when something has changed. They read what from the database.
 
 A change comes by up to three ways: from this process, over the relay, and by looking at the
-database. The last is the slowest, and the only one that misses nothing.
+database. The last is the slowest, and the only one that misses nothing. Live drafts come
+only by that way.
 """
 
 from __future__ import annotations
@@ -18,6 +19,7 @@ from django.conf import settings
 from django.db import Error
 from django.utils import timezone
 
+from rings.db import rows, sql
 from tournaments.live import relay
 from tournaments.live.relay import Notice
 from tournaments.models import Run
@@ -30,6 +32,10 @@ logger = logging.getLogger(__name__)
 
 def run_topic(run_id: int) -> str:
     return f"run.{run_id}"
+
+
+def drafts_topic(family: int) -> str:
+    return f"drafts.{family}"
 
 
 def team_topic(team_id: int) -> str:
@@ -75,6 +81,7 @@ class _Watchers:
         self.count = 0
         self.by_topic = defaultdict[str, set[asyncio.Event]](set)
         self.heard: dict[int, float] = {}  # run -> the stamp of its latest change
+        self.drafts: set[tuple[int, datetime]] = set()
         self.tasks = [asyncio.create_task(self._look_out())]
         if settings.REDIS_URL:
             self.tasks.append(asyncio.create_task(relay.listen(self.hear)))
@@ -88,6 +95,11 @@ class _Watchers:
                 self._wake(run_topic(run_id))
                 self._wake(team_topic(team_id))
 
+    def _see_drafts(self, drafts: set[tuple[int, datetime]]) -> None:
+        for family in {family for family, _ in drafts - self.drafts}:
+            self._wake(drafts_topic(family))
+        self.drafts = drafts
+
     def _wake(self, topic: str) -> None:
         for stale in self.by_topic.get(topic, ()):
             stale.set()
@@ -99,6 +111,7 @@ class _Watchers:
             began = timezone.now()
             try:
                 self.hear(await _changed(since))
+                self._see_drafts(await _drafts())
             except Error as error:
                 logger.warning("Could not look for changes: %s", error)
                 continue
@@ -110,6 +123,11 @@ class _Watchers:
 def _changed(since: datetime) -> list[Notice]:
     changed = Run.objects.filter(changed_at__gte=since).values_list("team_id", "pk", "changed_at")
     return [Notice(team_id, run_id, at.timestamp()) for team_id, run_id, at in changed]
+
+
+@database_sync_to_async
+def _drafts() -> set[tuple[int, datetime]]:
+    return set(rows.select(sql.LIVE_DRAFT_TIMES))
 
 
 _watchers: dict[asyncio.AbstractEventLoop, _Watchers] = {}

@@ -1,4 +1,5 @@
 from tournaments.models.evidence import Attachment, Memory, Piece, TrailStep
+from tournaments.models.live_drafts import LiveDraft
 from tournaments.models.outside import Delivery, IdempotencyKey
 from tournaments.models.passages import Passage
 from tournaments.models.people import Comment, Event, Participant, Ruling, Settlement, Share
@@ -15,6 +16,7 @@ __all__ = [
     "Delivery",
     "Event",
     "IdempotencyKey",
+    "LiveDraft",
     "Memory",
     "Outcome",
     "Participant",

@@ -112,6 +112,8 @@ class Run(models.Model):
     cause = models.TextField(blank=True)
     without = models.JSONField(default=dict, blank=True)  # seat -> why it is no longer asked
     declined = models.JSONField(default=list, blank=True)  # the seats of people who said no
+    # Of a root: seat -> what that model has had of the task's pictures. See `scheduler/sight.py`.
+    sight = models.JSONField(default=dict, blank=True)
     driver = models.CharField(max_length=32, blank=True)
     bulk = models.BooleanField(default=False)  # one of a file's many, so other runs' calls go first
 
@@ -122,6 +124,9 @@ class Run(models.Model):
     input_tokens = models.PositiveBigIntegerField(default=0)
     output_tokens = models.PositiveBigIntegerField(default=0)
     cost = models.DecimalField(max_digits=15, decimal_places=8, default=Decimal(0))
+    # The input that providers read from their caches, and what that took off the cost.
+    cached_tokens = models.PositiveBigIntegerField(default=0)
+    saved = models.DecimalField(max_digits=15, decimal_places=8, default=Decimal(0))
 
     result = models.CharField(max_length=16, blank=True)  # or a convergence test's verdict
     outcome = models.JSONField(null=True, blank=True)  # the centre's last view, less its rounds

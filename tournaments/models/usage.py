@@ -18,6 +18,9 @@ class Usage(models.Model):
     unpriced_calls = models.PositiveIntegerField(default=0)
     tokens = models.PositiveBigIntegerField(default=0)
     cost = models.DecimalField(max_digits=15, decimal_places=8, default=Decimal(0))
+    # The input that providers read from their caches, and what that took off the cost.
+    cached_tokens = models.PositiveBigIntegerField(default=0)
+    saved = models.DecimalField(max_digits=15, decimal_places=8, default=Decimal(0))
 
     class Meta:
         constraints = [

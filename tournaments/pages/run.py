@@ -19,6 +19,7 @@ from tournaments.pages.forms import CommentForm, SettleForm
 from tournaments.pages.parts import text_diff
 from tournaments.pages.parts.board import board
 from tournaments.pages.parts.findings import option_names
+from tournaments.pages.parts.live_drafts import live_drafts
 from tournaments.pages.parts.result import result
 from tournaments.pages.parts.trust import trust_in
 from tournaments.pages.tiebreak import tie_of
@@ -49,7 +50,7 @@ def by_share(page: Page) -> Page:
 
 
 def draw_run(request: HttpRequest, access: Access, form: SettleForm | None = None) -> HttpResponse:
-    shown = board(access)
+    shown = board(access) | {"drafts": live_drafts(access)}
     if access.member:
         visitor_of(request).turn_to(access.member.team_id)
         shown["comment_form"] = CommentForm()

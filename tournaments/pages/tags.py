@@ -43,6 +43,7 @@ for words in (
     register.filter(words.__name__, words)
 
 
+register.filter("saving", sentences.saving)
 register.filter("pattern_in_words", sentences.pattern)
 
 

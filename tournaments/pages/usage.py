@@ -18,6 +18,8 @@ _SUMS = {
     "unpriced": Sum("unpriced_calls", default=0),
     "words": Sum("tokens", default=0),
     "usd": Sum("cost", default=0),
+    "cached": Sum("cached_tokens", default=0),
+    "spared": Sum("saved", default=0),
 }
 
 

@@ -88,6 +88,12 @@ def cost(run: Run) -> str:
     return f"{money(run.cost)} and {unpriced} of unknown price" if run.cost else "unknown"
 
 
+def saving(amount: Decimal) -> str:
+    if amount < 0:
+        return f"Filling the cache has cost {money(-amount)} more than it saved."
+    return f"Caching saved {money(amount)}."
+
+
 def spend(run: Run) -> str:
     return f"{count(run.calls, 'call')}, cost {cost(run)}"
 

@@ -20,7 +20,10 @@ from tournaments.protocol.replies import clip
 from tournaments.scheduler import family, journal
 from tournaments.signals import announce_change
 
-_TOTALS = ("calls", "unpriced_calls", "input_tokens", "output_tokens", "cost")
+_TOTALS = (
+    *("calls", "unpriced_calls", "cost", "saved"),
+    *("input_tokens", "output_tokens", "cached_tokens"),
+)
 logger = logging.getLogger(__name__)
 
 

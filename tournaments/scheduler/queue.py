@@ -235,7 +235,9 @@ def _billed(assignment: Assignment, spend: Spend) -> tuple[Run, dict[str, Any]]:
     return run, {
         "input_tokens": run.input_tokens + spend.input_tokens,
         "output_tokens": run.output_tokens + spend.output_tokens,
+        "cached_tokens": run.cached_tokens + spend.cached_tokens,
         "cost": run.cost + (spend.cost or 0),
+        "saved": run.saved + spend.saved,
         "unpriced_calls": run.unpriced_calls + (1 if spend.cost is None else 0),
     }
 

@@ -25,6 +25,8 @@ class Spend:
     input_tokens: int = 0
     output_tokens: int = 0
     cost: Decimal | None = Decimal(0)  # None: the price is unknown
+    cached_tokens: int = 0  # of the input tokens
+    saved: Decimal = Decimal(0)  # by the cache. Filling one can cost extra, so it may be negative.
 
 
 def this_month() -> date:
@@ -34,7 +36,8 @@ def this_month() -> date:
 def charge(run: Run, model: str, spend: Spend) -> None:
     key = run.team_id, this_month(), run.owner_id, run.ring_name, model
     tokens = spend.input_tokens + spend.output_tokens
-    rows.execute(sql.ADD_USAGE, *key, int(spend.cost is None), tokens, spend.cost or Decimal(0))
+    billed = int(spend.cost is None), tokens, spend.cost or Decimal(0)
+    rows.execute(sql.ADD_USAGE, *key, *billed, spend.cached_tokens, spend.saved)
 
 
 def cap_reached(team_id: int) -> str | None:

@@ -78,7 +78,7 @@ def test_a_follow_up_carries_the_result_and_the_dissent_to_every_neuron(ring, pa
         carried = request["context"]["earlier_result"]
         assert (carried["task"], carried["solution"]["text"]) == ("Which plan?", BEST)
         assert sorted(each["text"] for each in carried["dissent"]) == ["Plan 0", "Plan 1", "Plan 2"]
-        prompt = prompts.user(read_request(request))
+        prompt = prompts.wording(read_request(request), "", "secret").user
         assert prompt.index("Which plan?") < prompt.index("Plan 0") < prompt.index("And then?")
     assert later.code in client.get(f"/runs/{earlier}/").text
 

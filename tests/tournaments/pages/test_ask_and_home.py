@@ -3,7 +3,8 @@ from html import escape
 
 import pytest
 
-from rings.models import Seat
+from judging.estimates import void_budget
+from rings.models import Neuron, Seat
 from tests.support.driving import drain, make_ring, play, start
 from tests.support.panel import first_shown
 from tournaments.actions import settlements
@@ -68,7 +69,14 @@ def test_the_forecast_gives_calls_cost_luck_and_who_sees_the_text(db, client, se
     assert server.url.removeprefix("http://") in short.text and not server.requests
     document["neurons"]["d"] = {"provider": "local", "model": "model-d"}
     unpriced = client.post("/ask/forecast/", asking(make_ring(document)))
-    assert "No price is known for model-d" in unpriced.text
+    warning = "No price is known for model-d, so the budget in dollars may never stop this run"
+    assert warning in unpriced.text and "$5.00 of known cost or 1,000 calls" in unpriced.text
+    assert "No price" not in short.text and "Pauses at $5.00 or 1,000 calls" in short.text
+    run = start(ring)
+    again = client.post("/ask/forecast/", {"like": run.code, "ring": ring.pk})
+    assert warning in again.text and warning in void_budget(run)
+    Neuron.objects.update(input_price=None, output_price=None)
+    assert "Pauses at 1,000 calls" in client.post("/ask/forecast/", asking(ring)).text
 
 
 def test_home_puts_first_what_needs_me(ring, panel, client):

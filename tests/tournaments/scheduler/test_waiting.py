@@ -42,7 +42,7 @@ def test_a_slow_call_is_named_with_a_way_out(narrow, client):
     a_minute_passes()
     page = client.get(f"/runs/{run}/")
     assert [(call.seat, call.is_slow) for call, _ in page.context["called"]] == [("ann", True)]
-    assert "has not answered for" in page.text and "Go on without ann" in page.text
+    assert "has not finished after" in page.text and "Go on without ann" in page.text
     client.post(f"/runs/{run}/steer/", {"without": "ann"})
     assert drain(run).result == "consensus"
 

@@ -23,9 +23,10 @@ from django.http.request import split_domain_port, validate_host
 from django.template.loader import render_to_string
 
 from rings.access import Revisits, Visitor, open_team
-from tournaments.access import admit
+from tournaments.access import Access, admit
 from tournaments.live import changes
 from tournaments.pages.home import listing
+from tournaments.pages.parts import live_drafts
 from tournaments.pages.sockets.edits import edits
 from tournaments.pages.sockets.snapshots import Moment
 from tournaments.people.awaited import next_step
@@ -151,17 +152,24 @@ class HomeSocket(ListSocket):
 class RunSocket(LiveSocket):
     pace = 0.08
     comments_drawn: list[int] | None = None
+    live_drawn: tuple[object, str] = None, ""
 
     def interests(self, visitor: Visitor, **address: Any) -> list[str]:
         run = admit(visitor, Moment.of(**address).run).run
-        return [changes.run_topic(run.pk), changes.access_topic(run.team_id)]
+        return [
+            changes.run_topic(run.pk),
+            changes.drafts_topic(run.family),
+            changes.access_topic(run.team_id),
+        ]
 
     def snapshot(self, visitor: Visitor, **address: Any) -> dict[str, Any]:
         moment = Moment.of(**address)
         access, run, regions = admit(visitor, moment.run), moment.run, {}
         # A result has forms, so the page fetches it with its own cookies and token.
         if not run.ended:
-            regions["live"] = moment.live_region(access)
+            regions["live"] = self._live_region(moment, access)
+        if live_drafts.may_have_any(run):
+            regions["drafts"] = moment.drafts_region(access)
         if access.reads_all and moment.comments != self.comments_drawn:
             shown = {"access": access, "run": run}
             regions["comments"] = render_to_string("run/_comments.html", shown)
@@ -174,3 +182,10 @@ class RunSocket(LiveSocket):
                 tiebreak_requests.awaited(run).values_list("code", flat=True)
             )
         return reported
+
+    def _live_region(self, moment: Moment, access: Access) -> str:
+        """A draft that grows must not have the run played again for each person, each second."""
+        seen = moment, access, access.member and access.member.role
+        if self.live_drawn[0] != seen:
+            self.live_drawn = seen, moment.live_region(access)
+        return self.live_drawn[1]

@@ -12,12 +12,14 @@ from rings.db import rows, sql
 from tournaments.access import Access
 from tournaments.models import Run
 from tournaments.pages.parts.board import board
+from tournaments.pages.parts.live_drafts import live_drafts
 
 
 class Moment:
     def __init__(self, run: Run, changed_at: datetime) -> None:
         self.run, self.changed_at = run, changed_at
         self._drawn: dict[tuple[bool, bool], str] = {}
+        self._drafts: dict[bool, tuple[object, str]] = {}
 
     @staticmethod
     def of(code: str) -> Moment:
@@ -38,6 +40,15 @@ class Moment:
         if rights not in self._drawn:
             self._drawn[rights] = _draw(access)
         return self._drawn[rights]
+
+    def drafts_region(self, access: Access) -> str:
+        """Drafts grow while the run stands still."""
+        times = rows.select(sql.LIVE_DRAFT_TIMES_OF, self.run.family)
+        drawn_at, html = self._drafts.get(access.reads_all, (None, ""))
+        if drawn_at != times:
+            html = render_to_string("run/_drafts.html", {"drafts": live_drafts(access)})
+            self._drafts[access.reads_all] = times, html
+        return html
 
 
 # Watchers of one change come within moments of each other, so a few will do.

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from judging.estimates import void_budget
 from judging.evidence.tools import describe
 from tournaments.actions.runs import start_run
 from tournaments.files import attachments
@@ -60,4 +61,7 @@ class Command(terminal.VerdionCommand):
             files.append(attachments.store(ring.team, None, path.name, content))
             terminal.say(describe(files[-1].about))
         given = {"files": files, "test": test, "use_memory": options["memory"]}
-        follow(start_run(ring, task, seed=options["seed"], **given), options["json"])
+        run = start_run(ring, task, seed=options["seed"], **given)
+        if warning := void_budget(run):
+            terminal.say(warning)
+        follow(run, options["json"])
