@@ -6,7 +6,6 @@ import re
 from collections import defaultdict
 from decimal import Decimal
 from html import unescape
-from os.path import commonprefix
 
 import pytest
 from django.urls import reverse
@@ -60,6 +59,11 @@ def ring_file(server, **settings):
     }
 
 
+def same_start(one, other):
+    differing = (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
+
+
 def repeated_shares(server):
     """By model: how much of its prompts after the first is a prefix that it was already sent."""
     sent = defaultdict(list)
@@ -68,7 +72,7 @@ def repeated_shares(server):
     shares = {}
     for model, texts in sent.items():
         repeated = sum(
-            max(len(commonprefix([text, earlier])) for earlier in texts[:number])
+            max(same_start(text, earlier) for earlier in texts[:number])
             for number, text in enumerate(texts)
             if number
         )
