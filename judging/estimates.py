@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from judging.evidence.pictures import MAX_PICTURES
 from judging.providers import Endpoint, Exchange
 from judging.providers.prices import price
 from rings.config.lineup import Member
@@ -28,6 +29,7 @@ _TOKENS |= {name: kind.tokens for name, kind in WORK_KINDS.items() if kind.token
 # In characters: a solution with its framing and dissent, and a tool's output.
 _HANDOFF, _STEP = 6_000, 3_000
 _CHARACTERS_A_TOKEN = 4
+_TOKENS_A_PICTURE = 1_600  # about what the dearer providers count for a scanned page
 
 
 @dataclass
@@ -36,14 +38,18 @@ class Estimate:
     largest: int = 0
     cost: Decimal = Decimal(0)
     unpriced: set[str] = field(default_factory=set)
+    pictures: int = 0  # that go with each call to a model that can see
 
     def bill(self, neuron: Neuron, work: str, length: int, times: float) -> None:
         if neuron.kind != "model" or not (provider := neuron.provider):
             return
         read, written = _TOKENS[work]
+        member = Member.of(neuron)
+        if member.sees_pictures and (work not in WORK_KINDS or WORK_KINDS[work].has_files):
+            read += self.pictures * _TOKENS_A_PICTURE
         usage = Exchange(input_tokens=read + length // _CHARACTERS_A_TOKEN, output_tokens=written)
         endpoint = Endpoint(provider.api, provider.base_url, preset=provider.preset)
-        if (each := price(endpoint, neuron.model, usage, Member.of(neuron).prices)) is None:
+        if (each := price(endpoint, neuron.model, usage, member.prices)) is None:
             self.unpriced.add(neuron.model)
         else:
             self.cost += each * Decimal(times)
@@ -79,13 +85,14 @@ def estimate_runs(
     looks: bool = False,
     known: int = 0,
     options: Sequence[int] = (),
+    pictures: int = 0,
 ) -> Estimate:
     """`length` is that of a task, in characters. `looks`: it has files to step through.
 
     The first `known` runs of a convergence test have already been made. `options`: the length
-    of each.
+    of each. `pictures`: how many the files have.
     """
-    found = Estimate()
+    found = Estimate(pictures=min(pictures, MAX_PICTURES))
     _add(found, frozen, frozen.panel, length, times, looks, options, known)
     return found
 

@@ -25,6 +25,7 @@ class WorkKind:
     tokens: tuple[int, int] | None
     for_people: ForPeople | None = None
     judges: bool = False  # It weighs what others wrote, so a model gives it its judging effort.
+    has_files: bool = True  # whether a model is sent the task's files with it
 
 
 WORK_KINDS = {
@@ -83,6 +84,7 @@ WORK_KINDS = {
     "relate": WorkKind(
         noun="comparison",
         doing="comparing",
+        has_files=False,
         judges=True,
         tokens=(300, 60),
         for_people=ForPeople(

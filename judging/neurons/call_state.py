@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from judging.contract import Request, ToolCall
-from judging.providers import Exchange
+from judging.providers import Exchange, Picture
 from rings.config.lineup import Member
 from tournaments.protocol.replies import Reply
 
@@ -19,6 +19,8 @@ class Asking:
     member: Member
     request: Request
     more_room: bool = False  # the last reply was cut off
+    pictures: list[tuple[str, Picture]] = field(default_factory=list)  # each with its place
+    pictures_left_out: int = 0
     on_text: Callable[[str], None] | None = None  # hears a draft as it is written
     exchange: Exchange = field(default_factory=Exchange)
     cost: Decimal | None = Decimal(0)

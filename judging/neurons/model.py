@@ -10,6 +10,7 @@ from django.db import close_old_connections
 from judging import prompts, providers
 from judging.failures import Failure
 from judging.neurons.call_state import Answer, Asking
+from judging.providers import Part, Picture, PrefixEnd
 from judging.providers.endpoints import endpoint_of
 from judging.providers.prices import price, saving
 from judging.replies.model_replies import read_reply
@@ -48,12 +49,14 @@ def ask(asking: Asking) -> Answer:
 
 def _prompt(asking: Asking) -> providers.Prompt:
     member, request = asking.member, asking.request
-    words = prompts.wording(request, member.bias, settings.SECRET_KEY)
+    words = prompts.wording(
+        request, member.bias, settings.SECRET_KEY, len(asking.pictures), asking.pictures_left_out
+    )
     asking.shared = words.shared
     return providers.Prompt(
         model=member.model,
         system=words.system,
-        user=[words.shared, providers.PrefixEnd(), words.own] if words.shared else words.own,
+        user=_parts(words, asking.pictures),
         schema=prompts.schema(request),
         max_tokens=member.max_tokens * (2 if asking.more_room else 1),
         context_tokens=member.context_tokens,
@@ -62,3 +65,13 @@ def _prompt(asking: Asking) -> providers.Prompt:
         idle_seconds=member.idle_seconds,
         on_text=asking.on_text if prompts.in_markdown(request) else None,
     )
+
+
+def _parts(words: prompts.Wording, pictures: list[tuple[str, Picture]]) -> list[Part]:
+    if not words.shared:
+        return [words.own]
+    parts: list[Part] = [words.shared]
+    # Numbered, since some formats put all the pictures ahead of the text.
+    for number, (place, picture) in enumerate(pictures, 1):
+        parts += [f"\n\nPicture {number} is from {place}.\n", picture]
+    return [*parts, PrefixEnd(), words.own]

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from judging.estimates import Estimate, estimate_runs
 from rings.access import team_of, visitor_of
 from rings.config import seat_checks
+from rings.config.lineup import Member
 from rings.errors import BadInput
 from rings.experts import Invitee
 from rings.models import Ring, Team
@@ -30,6 +31,7 @@ from tournaments.pages.parts.option_rows import option_rows
 from tournaments.pages.parts.trust import trust_in
 from tournaments.protocol import Spec
 from tournaments.protocol.spec import MAX_OPTIONS
+from tournaments.reports.pictures import count_in
 from tournaments.scheduler import usage
 
 
@@ -64,8 +66,16 @@ def forecast(request: HttpRequest) -> HttpResponse:
     offered = [row.length for row in option_rows(team, given)][:MAX_OPTIONS]
     offered = [*map(len, first.task.options)] if first else offered
     options = offered if len(offered) > 1 else []
-    estimate = estimate_runs(frozen, length, looks=bool(files), known=bool(first), options=options)
+    estimate = estimate_runs(
+        frozen,
+        length,
+        looks=bool(files),
+        known=bool(first),
+        options=options,
+        pictures=count_in(files),
+    )
     shown = outlook(request, team, frozen, estimate)
+    shown["pictures"] = count_in(files)
     shown["options"] = len(offered)
     shown["compares_memory"] = plan and team.memory_set.exists()
     shown["example"] = "" if first else ring.example
@@ -105,7 +115,9 @@ def _going_on(request: HttpRequest, like: Run) -> HttpResponse:
         return HttpResponse(escape(fault))
     length = len(task.text + task.criteria) + sum(len(file["text"] or "") for file in task.files)
     options = [*map(len, task.options)]
-    estimate = estimate_runs(frozen, length, looks=bool(task.files), options=options)
+    estimate = estimate_runs(
+        frozen, length, looks=bool(task.files), options=options, pictures=count_in(task.files)
+    )
     shown = outlook(request, like.team, frozen, estimate)
     return render(request, "ask/_outlook.html", shown | {"like": like})
 
@@ -119,11 +131,14 @@ def outlook(request: HttpRequest, team: Team, frozen: Frozen, estimate: Estimate
     budget = BudgetForm(request.POST)
     budget.is_valid()
     neurons = [seat.neuron for seat in frozen.seats]
+    machines = {each.name: Member.of(each) for each in neurons if each.kind != "human"}
     return {
         **{name: budget.cleaned_data.get(name) or getattr(frozen, name) for name in budget.fields},
         "estimate": estimate,
         "unpriced": sorted(estimate.unpriced),
         "places": sorted({neuron.place for neuron in neurons if neuron.kind != "human"}),
+        "seeing": [name for name, member in machines.items() if member.sees_pictures],
+        "unseeing": [name for name, member in machines.items() if not member.sees_pictures],
         "people": [seat for seat in frozen.seats if seat.neuron.kind == "human"],
         "cautions": [*frozen.panel.cautions],
         "capped": (estimate.cost or estimate.unpriced) and usage.cap_reached(team.pk),

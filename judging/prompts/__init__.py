@@ -18,6 +18,7 @@ from django.utils.crypto import salted_hmac
 from judging.contract import CombineRequest, Request
 from judging.prompts.shapes import BLANK, blank, in_markdown, phase, schema
 from tournaments.protocol.handoffs import cut
+from tournaments.work_kinds import WORK_KINDS
 
 _FOLDER = Path(__file__).parent
 _TRAIL = 20_000  # characters
@@ -39,16 +40,22 @@ class Wording(NamedTuple):
         return self.shared + self.own
 
 
-def wording(request: Request, bias: str, secret: str) -> Wording:
-    """It ends with the reply's shape, which is all that a server that ignores schemas passes on."""
+def wording(
+    request: Request, bias: str, secret: str, pictures_shown: int = 0, pictures_left_out: int = 0
+) -> Wording:
+    """It ends with the reply's shape, which is all that a server that ignores schemas passes on.
+
+    The pictures that are shown belong at the end of the shared part.
+    """
     values = _values(request, bias)
-    task = "_bare_task.txt" if request.kind == "relate" else "_task.txt"
+    values |= {"pictures_shown": pictures_shown, "pictures_left_out": pictures_left_out}
+    task = "_task.txt" if WORK_KINDS[request.kind].has_files else "_bare_task.txt"
     mark = _mark(request.model_dump_json(), secret)
     instructions = _render(f"{phase(request)}.system.txt", values, mark).strip()
     material = _render(f"{phase(request)}.user.txt", values, mark)
     for_all = values | {"for_all": True}
     unmarked = _render(task, for_all, "")
-    if len(unmarked) < _LONG_TASK:
+    if len(unmarked) < _LONG_TASK and not pictures_shown:
         return Wording(instructions, "", (_render(task, values, mark) + material).strip())
     task_mark = _mark(unmarked, secret)
     shared = _render(task, for_all, task_mark)

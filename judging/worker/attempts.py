@@ -15,10 +15,11 @@ from django.db import connection
 
 from judging import neurons
 from judging.contract import Request, read_request
-from judging.evidence import trails
+from judging.evidence import pictures, trails
 from judging.failures import CutOff, Failure, NotMyJob, Unreadable
 from judging.models import Call
 from judging.neurons.call_state import Asking
+from judging.providers import PicturesRefused
 from judging.worker import leases
 from rings.db import disk, locks, rows, sql
 from rings.db.transactions import DATABASE_AWAY, together, writing
@@ -28,7 +29,8 @@ from tournaments.models import Assignment, Run, TrailStep
 from tournaments.models.passages import LONG, Passages
 from tournaments.protocol.phrases import say
 from tournaments.protocol.replies import MAX_NOTE, Gap, Reply, clip
-from tournaments.scheduler import journal, queue
+from tournaments.scheduler import journal, queue, sight
+from tournaments.scheduler.sight import Sight
 from tournaments.scheduler.usage import Spend
 from tournaments.text.phrasebook import worded
 
@@ -36,6 +38,7 @@ ATTEMPTS = 4
 ATTEMPTS_WHEN_BUSY = 8
 LONGEST_WAIT = 120
 _WAITS_FOR_DATABASE = [0.1, *[1] * 3600]
+_OTHER_SIGHT = "It was not sent the same pictures as in its other calls, so it is asked again."
 logger = logging.getLogger(__name__)
 
 
@@ -48,6 +51,7 @@ class Attempt:
     call: Call
     passages: Passages
     spend: Spend
+    sight: Sight | None  # what it was sent of the task's pictures, if there are any
 
 
 def attempt(
@@ -83,6 +87,8 @@ def attempt(
 def make(assignment: Assignment) -> Attempt:
     asking = Asking(assignment.run.member(assignment.seat), _request(assignment, []))
     asking.more_room = bool(assignment.repair.get("cut_off"))
+    shown = pictures.shown_with(assignment)
+    asking.pictures, asking.pictures_left_out = shown.pictures, shown.left_out
     started = time.monotonic()
     with drafts.shown(assignment) as hear:
         asking.on_text = hear
@@ -102,7 +108,7 @@ def make(assignment: Assignment) -> Attempt:
         request=sent,
         response=storable(exchange.response),
     )
-    return Attempt(assignment, outcome, call, passages, _spend(asking))
+    return Attempt(assignment, outcome, call, passages, _spend(asking), shown.sight)
 
 
 def _spend(asking: Asking) -> Spend:
@@ -128,12 +134,22 @@ def record(made: Attempt) -> None:
         journal.note(assignment.run, "call failed" if call.failure else "call answered", **facts)
         if isinstance(outcome, Unreadable):
             _unreadable(assignment, isinstance(outcome, CutOff), call.failure, spend)
+        elif _goes_to_text(made):
+            queue.postpone(assignment, call.failure, spend)
         elif isinstance(outcome, Failure):
             _failed(assignment, outcome, call.failure, spend)
+        elif made.sight and not sight.fix(assignment, made.sight):
+            queue.postpone(assignment, _OTHER_SIGHT, spend)
         elif isinstance(outcome, TrailStep):
             queue.record_step(assignment, outcome, spend)
         else:
             queue.record_reply(assignment, outcome, spend)
+
+
+def _goes_to_text(made: Attempt) -> bool:
+    """Not if the seat has answered with pictures before. Then a refusal is a failure."""
+    refused = isinstance(made.outcome, PicturesRefused) and made.sight and made.sight.saw
+    return bool(refused) and sight.fix(made.assignment, Sight(refused=True))
 
 
 def _record_cost(made: Attempt, error: Exception) -> None:

@@ -8,7 +8,7 @@ from tournaments.kinds.registry import kind_of
 from tournaments.models import Run
 from tournaments.protocol.history import Missing
 from tournaments.protocol.replies import Json
-from tournaments.reports import sentences, tiebreak_requests
+from tournaments.reports import pictures, sentences, tiebreak_requests
 from tournaments.reports import tiebreak_text as tie_wording
 from tournaments.reports.tournament_data import FROM_RULES_2
 from tournaments.text.markup import block, bullets, inline
@@ -39,6 +39,7 @@ def outline(run: Run, blind: bool) -> Json:
         "gaps": [],
         "tiebreaks": [] if blind else tiebreak_requests.reports(run),
         "files": [file["name"] for file in run.task.files],
+        "pictures": None if blind else pictures.report(run),
         "cautions": run.subject.get("cautions", []),
         "follows_up": run.follows_up and run.follows_up.code,
         "people": [
@@ -66,6 +67,7 @@ def in_words(run: Run) -> str:
         *kind_of(run).in_words(run, reported),
         *(f"Gap: {gap}" for gap in gaps_in(reported)),
         *reported["cautions"],
+        *pictures.lines(reported["pictures"]),
         f"{sentences.spend(run)}. In full: verdion export {run} --format markdown",
     ]
     return "\n\n".join(filter(None, parts))
@@ -100,6 +102,7 @@ def _paragraphs(run: Run, reported: Json) -> Iterator[str]:
     yield from ("## Task", block(run.task.text))
     if run.task.files:
         yield inline(f"With the files {', '.join(reported['files'])}.")
+    yield from map(inline, pictures.lines(reported["pictures"]))
     if earlier := run.task.context.get("earlier_result"):
         yield from ("It follows up on:", block(earlier["task"]))
     if run.task.criteria:

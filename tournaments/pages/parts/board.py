@@ -22,6 +22,7 @@ from tournaments.pages.parts.flow_steps import flow
 from tournaments.pages.parts.visible_report import own_turns
 from tournaments.people.awaited import Roll, roll_call
 from tournaments.protocol.history import View
+from tournaments.reports import pictures
 from tournaments.scheduler import family, usage
 from tournaments.scheduler.activity import Activity, activities
 
@@ -64,6 +65,7 @@ def board(access: Access) -> dict[str, Any]:
         },
         "turns": own_turns(access) if kind_of(run).leads else [],
         "trails": _trails(access),
+        "sight": [] if access.blind else pictures.lines(pictures.report(run)),
         "parts": f"kinds/{run.kind}",
     }
     return common | _BY_KIND[run.kind](access, view)
