@@ -15,7 +15,7 @@ from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Team, User
 from rings.security import rates
-from tournaments.files import contents
+from tournaments.files import contents, guards
 from tournaments.files.chunks import PIECE, unpack
 from tournaments.files.tables import sql_name
 from tournaments.models import Attachment, Piece, Task
@@ -36,6 +36,7 @@ def store(team: Team, user: User | None, name: str, content: bytes) -> Attachmen
         pieces.append(
             Piece(part="upload", first=n, data=zlib.compress(content[start : start + PIECE], 1))
         )
+    pieces += [Piece(part="picture", first=n, data=p.data) for n, p in enumerate(found.pictures)]
     attachment = Attachment(team=team, user=user, about=found.about())
     with writing(locks.leaf(f"files/{team.pk}")):
         attachment.save()
@@ -60,8 +61,8 @@ def manifest(attachments: Sequence[Attachment]) -> list[File]:
     """For `Task.files`."""
     if len(attachments) > MAX_FILES:
         raise BadInput(f"A task may have up to {MAX_FILES} files.")
-    if sum(each.about["size"] - 1 for each in attachments) > contents.MAX_BYTES:
-        raise BadInput(f"Unpacked, the files are over {contents.MAX_BYTES // 10**6} MB together.")
+    if sum(each.about["size"] - 1 for each in attachments) > guards.MAX_BYTES:
+        raise BadInput(f"Unpacked, the files are over {guards.MAX_BYTES // 10**6} MB together.")
     files: list[File] = []
     tables, room = ["lines"], _WHOLE
     for each in attachments:
@@ -109,6 +110,11 @@ def lines(file: File, start: int = 1) -> Iterator[tuple[int, str]]:
 
 def original(file: File) -> bytes:
     return b"".join(map(zlib.decompress, _pieces(file, "upload").values_list("data", flat=True)))
+
+
+def picture(file: File, n: int) -> bytes:
+    """The one that `file["pictures"][n]` describes."""
+    return bytes(_pieces(file, "picture").values_list("data", flat=True).get(first=n))
 
 
 def find(files: Sequence[File], name: str) -> File | None:
