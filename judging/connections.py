@@ -13,7 +13,10 @@ from weakref import WeakSet
 
 import httpx
 
-from judging.watchdog import CalledOff, watched
+from judging.watchdog import CalledOff, Watch, watched
+
+# A NAT gateway forgets a connection after a few minutes of silence, while a model still thinks.
+KEEPALIVE_SECONDS = 60
 
 
 class Connections:
@@ -26,20 +29,24 @@ class Connections:
     def trace(self, event: str, info: dict[str, Any]) -> None:
         """For the request's `trace` extension."""
         if event.endswith(("connect_tcp.complete", "start_tls.complete")):
+            opened = info["return_value"].get_extra_info("socket")
+            _keep_alive(opened)
             with self._lock:
-                self._sockets.add(info["return_value"].get_extra_info("socket"))
+                self._sockets.add(opened)
 
     @contextmanager
-    def cut_after(self, seconds: float) -> Iterator[None]:
+    def cut_after(self, seconds: float) -> Iterator[Watch]:
         with watched(seconds, self._shut_down) as watch:
             try:
-                yield
+                yield watch
             except httpx.TransportError as error:
                 if watch.called_off:
                     raise CalledOff from None
                 if not watch.late or isinstance(error, httpx.TimeoutException):
                     raise
         # Also with no error: a reply that states no length just seems to end where it was cut.
+        if watch.called_off:
+            raise CalledOff
         if watch.late:
             raise httpx.ReadTimeout("The deadline has passed.")
 
@@ -49,3 +56,11 @@ class Connections:
                 # Not the method of a TLS socket, which takes its state away from under the reader.
                 with suppress(OSError):
                     socket.socket.shutdown(each, socket.SHUT_RDWR)
+
+
+def _keep_alive(opened: socket.socket) -> None:
+    with suppress(OSError):
+        opened.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        for name in ("TCP_KEEPIDLE", "TCP_KEEPALIVE", "TCP_KEEPINTVL"):  # macOS has the second.
+            if option := getattr(socket, name, None):
+                opened.setsockopt(socket.IPPROTO_TCP, option, KEEPALIVE_SECONDS)

@@ -8,7 +8,7 @@ import re
 import ssl
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC
@@ -31,6 +31,10 @@ _BUSY = {429, 498, 503, 529}
 _HEADER_VALUE = re.compile(r"[\t -~]*")
 _thread, _building = threading.local(), threading.Lock()
 
+# Takes each chunk of a reply. It may answer with the seconds that the server has for the rest,
+# which holds until it answers again, and never goes past the deadline.
+Listener = Callable[[bytes], float | None]
+
 
 @dataclass(frozen=True)
 class Response:
@@ -46,18 +50,34 @@ def send(
     headers: Mapping[str, str] | None = None,
     body: object = None,
     timeout: float,
+    listener: Listener | None = None,
 ) -> Response:
-    """Return the reply, whatever its status. Raise `Failure` if no whole reply comes in time."""
+    """Return the reply, whatever its status. Raise `Failure` if no whole reply comes in time.
+
+    The body of a success goes to the `listener`, if there is one, and is then not kept.
+    """
     request = _request(method, url, headers or {}, body, timeout)
     host = request.url.netloc.decode()
     client, connections = _client()
     request.extensions["trace"] = connections.trace
+    deadline, patience = time.monotonic() + timeout, None
     try:
-        with connections.cut_after(timeout), closing(client.send(request, stream=True)) as reply:
-            return Response(reply.status_code, reply.headers, _read(reply, host))
+        with (
+            connections.cut_after(timeout) as watch,
+            closing(client.send(request, stream=True)) as reply,
+        ):
+            if not (listener and reply.is_success):
+                return Response(reply.status_code, reply.headers, _read(reply, host))
+            for chunk in reply.iter_bytes():
+                if seconds := listener(chunk):
+                    patience, watch.until = seconds, min(deadline, time.monotonic() + seconds)
+            return Response(reply.status_code, reply.headers, "")
     except httpx.ConnectTimeout:
         raise Failure(f"Could not connect to {host}: it does not answer.") from None
     except httpx.TimeoutException:
+        if patience and time.monotonic() < deadline:
+            message = f"The reply from {host} stalled: no more came for {patience:g} seconds."
+            raise Failure(message) from None
         raise Failure(f"{host} did not finish its reply within {timeout:g} seconds.") from None
     except httpx.ConnectError as error:
         raise Failure(shorten(f"Could not connect to {host}: {error}")) from None
@@ -105,11 +125,20 @@ def duration(text: str) -> float | None:
     return number if math.isfinite(number) and number >= 0 else None
 
 
-def scrub(text: str, secret: str) -> str:
-    """Hide a secret, also where JSON has escaped it."""
-    secret = secret.strip()
-    if not secret:
-        return text
+def check_size(size: int, sender: str) -> None:
+    if size > MAX_REPLY_BYTES:
+        message = f"The reply from {sender} is larger than {MAX_REPLY_BYTES // 10**6} MB."
+        raise Failure(message, permanent=True)
+
+
+def scrub(text: str, *secrets: str) -> str:
+    """Hide secrets, also where JSON has escaped them. The longest first: it may hold another."""
+    for secret in sorted({each.strip() for each in secrets} - {""}, key=len, reverse=True):
+        text = _scrub(text, secret)
+    return text
+
+
+def _scrub(text: str, secret: str) -> str:
     escaped = json.dumps(secret)[1:-1]
     pattern = "|".join(map(re.escape, (escaped.replace("/", "\\/"), escaped, secret)))
     if len(secret) < 8:
@@ -192,7 +221,5 @@ def _read(reply: httpx.Response, host: str) -> str:
     content = bytearray()
     for chunk in reply.iter_bytes():
         content += chunk
-        if len(content) > MAX_REPLY_BYTES:
-            message = f"The reply from {host} is larger than {MAX_REPLY_BYTES // 10**6} MB."
-            raise Failure(message, permanent=True)
+        check_size(len(content), host)
     return content.decode("utf-8-sig", "replace")

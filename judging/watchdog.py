@@ -54,7 +54,7 @@ def _look_forever() -> None:
         time.sleep(_LOOK_SECONDS)
         with _lock:
             for watch in _watches:
-                watch.late = time.monotonic() > watch.until
+                watch.late |= time.monotonic() > watch.until
                 watch.called_off = watch.unwanted is not None and watch.unwanted.is_set()
                 if watch.late or watch.called_off:
                     watch.stop()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
@@ -20,29 +21,40 @@ from judging.providers.endpoints import endpoint_of
 from judging.worker.probe import probe_model
 from rings.access import membership_of
 from rings.config import connected_ring, seat_checks
-from rings.config.presets import HOSTED, PRESETS
+from rings.config.presets import HOSTED, PRESETS, Preset
+from rings.config.sight import sees_pictures
 from rings.errors import BadInput
 from rings.forms import refuse_faults
 from rings.models import Neuron, Provider, Ring, Team
 from rings.models.neurons import validate_address
+from rings.security.headers import HeadersField
 from rings.security.keys import validate_key
+
+OTHER = "other"
+_OTHER = {OTHER: Preset("Another compatible server", "", "", False, example="http://HOST:8000/v1")}
 
 
 class ProviderForm(forms.Form):
-    preset = forms.ChoiceField(label="Provider", choices=[(n, p.label) for n, p in PRESETS.items()])
+    preset = forms.ChoiceField(label="Provider", choices=[(n, n) for n in PRESETS | _OTHER])
+    api = forms.ChoiceField(label="API format", choices=Provider.Api.choices, required=False)
     base_url = forms.CharField(label="Address", max_length=500, validators=[validate_address])
     key = forms.CharField(label="Key", required=False, validators=[validate_key])
+    headers = HeadersField(label="Extra headers", required=False)
 
     def provider(self, team: Team) -> Provider:
         refuse_faults(self)
         name, address, key = (self.cleaned_data[n] for n in ("preset", "base_url", "key"))
-        preset = PRESETS[name]
+        preset = (PRESETS | _OTHER)[name]
         if preset.needs_key and not key and address == preset.base_url:
             raise BadInput(f"{preset.label} needs a key.")
         provider = Provider(team=team, name=name, preset=name, api=preset.api, base_url=address)
+        if name == OTHER:
+            provider.name, provider.preset = provider.host[:50], ""
+            provider.api = self.cleaned_data["api"] or Provider.Api.OPENAI
         # A server of one's own takes calls in turn, and the wait would count against the deadline.
-        provider.max_concurrency = 4 if key else 1
+        provider.max_concurrency = 4 if key or preset.sign_in else 1
         provider.set_key(key)
+        provider.set_headers(self.cleaned_data["headers"])
         return provider
 
 
@@ -52,19 +64,22 @@ def connect(request: HttpRequest) -> HttpResponse:
     if not (anywhere or me.is_admin):
         raise PermissionDenied("Only an admin can connect a model.")
     if request.method != "POST":
-        shown = {"presets": PRESETS if anywhere else HOSTED, "team": team}
+        shown = {
+            "presets": PRESETS | _OTHER if anywhere else HOSTED,
+            "apis": Provider.Api.choices,
+            "team": team,
+        }
         return render(request, "connect/connect.html", shown)
     try:
         provider = ProviderForm(request.POST).provider(team)
-        hosted = HOSTED.get(provider.preset)
-        if not (anywhere or (hosted and hosted.base_url == provider.base_url)):
+        if not (anywhere or provider.is_hosted):
             raise PermissionDenied("Only a site admin can point Verdion at an address.")
         endpoint = endpoint_of(provider)
         if request.POST.get("step") != "create":
             return render(request, "connect/_models.html", _choices(team, endpoint))
         ring, models = _ring(team, request.POST), _models(request.POST)
         _try_each(endpoint, models, provider.max_concurrency)
-        connected_ring.seat_models(provider, models, ring)
+        connected_ring.seat_models(provider, models, ring, _sight(request.POST))
     except (BadInput, ValidationError) as error:
         said = " ".join(error.messages) if isinstance(error, ValidationError) else str(error)
         response = render(request, "connect/_fault.html", {"fault": said})
@@ -80,9 +95,20 @@ def _choices(team: Team, endpoint: providers.Endpoint) -> dict[str, Any]:
         "name": connected_ring.free_name("panel", {ring.name for ring in rings}),
     }
     try:
-        return shown | {"models": sorted(providers.list_models(endpoint))}
+        listed = providers.models_and_sight(endpoint)
     except Failure as failure:
         return shown | {"fault": str(failure)}
+    said = {name: sees for name, sees in listed.items() if sees is not None}
+    models = [(name, said.get(name, sees_pictures(name))) for name in sorted(listed)]
+    return shown | {"models": models, "sight": json.dumps(said)}
+
+
+def _sight(given: QueryDict) -> dict[str, bool]:
+    """What the provider's list said, which the form carries from one step to the next."""
+    said = forms.JSONField(required=False).clean(given.get("sight"))
+    if not isinstance(said, dict):
+        return {}
+    return {name: sees for name, sees in said.items() if isinstance(sees, bool)}
 
 
 def _ring(team: Team, given: QueryDict) -> Ring:

@@ -1,20 +1,22 @@
-"""Ask a model for one reply, in any of four wire formats.
+"""Ask a model for one reply, in any of five wire formats.
 
-Nothing here retries. A call returns text or raises a `Failure` that says whether a retry can help.
+Nothing here waits and retries. A call returns text, or raises a `Failure` that says whether a retry
+can help.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, Protocol
 
 from judging.failures import Failure, Unreadable
-from judging.providers import anthropic, gemini, ollama, openai
-from judging.providers.calls import Endpoint, Exchange, Message, Part, Picture, PrefixEnd, Prompt
-from judging.providers.errors import PicturesRefused, SchemaRefused
+from judging.providers import anthropic, gemini, model_lists, ollama, openai, responses
+from judging.providers.calls import Exchange, Message, Part, Picture, PrefixEnd, Prompt
+from judging.providers.endpoints import Endpoint
+from judging.providers.errors import CapReached, PicturesRefused, Rejected
 from judging.providers.line import Line
+from judging.providers.terms import Terms, first_terms, next_terms
 from judging.transport import shorten
 from rings.text import storable
 
@@ -29,41 +31,22 @@ __all__ = [
     "Prompt",
     "complete",
     "list_models",
+    "models_and_sight",
 ]
 
-# A shorter key may be a placeholder such as "none", which an honest answer can contain.
-_REAL_KEY_CHARS = 16
-
-
-class _Format(Protocol):
-    def complete(self, line: Line, prompt: Prompt) -> str: ...
-    def list_models(self, line: Line) -> list[str]: ...
-
-
-_FORMATS: dict[str, _Format] = {
-    "openai": openai,
-    "anthropic": anthropic,
-    "gemini": gemini,
-    "ollama": ollama,
+_FORMATS: dict[str, Callable[[Line, Prompt, Terms], str]] = {
+    "openai": openai.complete,
+    "responses": responses.complete,
+    "anthropic": anthropic.complete,
+    "gemini": gemini.complete,
+    "ollama": ollama.complete,
 }
 
 
 def complete(endpoint: Endpoint, prompt: Prompt, exchange: Exchange) -> str:
-    """Return the reply's text, and record the call in `exchange`, which should be a new one."""
-    line = Line(endpoint, prompt.timeout, exchange)
-    if prompt.schema and endpoint.api != "ollama":
-        prompt = replace(prompt, schema=_unbounded(prompt.schema))
-    with _format_of(line) as wire:
-        try:
-            text = wire.complete(line, prompt)
-        except SchemaRefused:
-            if prompt.schema is None:
-                raise
-            text = ""
-        # Forced into JSON, some servers write nothing, or file the whole reply under reasoning.
-        if prompt.schema is not None and not text.strip():
-            text = wire.complete(line, replace(prompt, schema=None))
-    text = line.hide(text) if len(endpoint.key) >= _REAL_KEY_CHARS else storable(text)
+    """Return the reply's text. The call is recorded in `exchange`, and added to its counts."""
+    with _line_to(endpoint, prompt.timeout, exchange) as line:
+        text = line.hide_in_answer(_reply(line, prompt))
     if not text.strip():
         raise Unreadable("The model's reply has no text, apart from any reasoning.")
     return text
@@ -71,28 +54,40 @@ def complete(endpoint: Endpoint, prompt: Prompt, exchange: Exchange) -> str:
 
 def list_models(endpoint: Endpoint, timeout: float = 15.0) -> list[str]:
     """The names of the models that can chat, in the provider's order."""
-    line = Line(endpoint, timeout, Exchange())
-    with _format_of(line) as wire:
-        return list(dict.fromkeys(storable(name) for name in wire.list_models(line) if name))
+    return list(models_and_sight(endpoint, timeout))
 
 
-def _unbounded(schema: dict[str, Any]) -> dict[str, Any]:
-    """Anthropic refuses a limit on a list's length, also when it is reached in another format."""
-    return {
-        key: _unbounded(value) if isinstance(value, dict) else value
-        for key, value in schema.items()
-        if key != "maxItems"
-    }
+def models_and_sight(endpoint: Endpoint, timeout: float = 15.0) -> dict[str, bool | None]:
+    """The same models, each with whether it can see pictures, if the provider says."""
+    with _line_to(endpoint, timeout, Exchange()) as line:
+        return {storable(name): sees for name, sees in model_lists.models(line) if name}
+
+
+def _reply(line: Line, prompt: Prompt) -> str:
+    terms = first_terms(line.endpoint, prompt)
+    while True:
+        try:
+            text = _FORMATS[terms.api](line, prompt, terms)
+        except CapReached:
+            raise terms.cut_off() from None
+        except Rejected as refusal:
+            terms = next_terms(terms, prompt, refusal)
+            continue
+        if text.strip() or terms.schema is None:
+            return text
+        # Forced into JSON, some servers write nothing, or file the whole reply under reasoning.
+        terms = replace(terms, schema=None)
 
 
 @contextmanager
-def _format_of(line: Line) -> Iterator[_Format]:
-    """Give the wire format, and make whatever failure it raises safe to store and show."""
-    api = line.endpoint.api
-    if api not in _FORMATS:
-        raise Failure(f"Unknown API {api!r}. Choose from {', '.join(_FORMATS)}.", permanent=True)
+def _line_to(endpoint: Endpoint, timeout: float, exchange: Exchange) -> Iterator[Line]:
+    """Makes whatever failure is raised on the line safe to store and show."""
+    if endpoint.api not in _FORMATS:
+        known = ", ".join(_FORMATS)
+        raise Failure(f"Unknown API {endpoint.api!r}. Choose from {known}.", permanent=True)
+    line = Line(endpoint, timeout, exchange)
     try:
-        yield _FORMATS[api]
+        yield line
     except Failure as failure:
         failure.args = (shorten(line.hide(str(failure))),)
         raise

@@ -1,34 +1,40 @@
-"""Anthropic's Messages format."""
+"""Anthropic's Messages format, which Bedrock and Vertex also serve."""
 
 from __future__ import annotations
 
+import re
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote
 
-from judging.providers.calls import Endpoint, Exchange, Prompt
-from judging.providers.errors import cut_off, declined, out_of_context, unfinished
+from judging.providers.blocks import Block, blocks_of, plain_text
+from judging.providers.calls import Exchange, Picture, Prompt
+from judging.providers.endpoints import Endpoint
+from judging.providers.errors import CapReached, declined, out_of_context, unfinished
 from judging.providers.line import Line
-from judging.providers.loose_json import count, dig, items, parse, string, text_blocks, total
+from judging.providers.loose_json import count, dig, items, string, text_blocks, total
+from judging.providers.streams import Assembly
+from judging.providers.terms import Terms
+
+_VERSION = "2026-10-21"
+# Up to 4.5, thinking has a budget in tokens. From 4.6 it has an effort, and from 5 it is always on.
+_TAKES_BUDGET = re.compile(r"claude-3|claude-[a-z]+-4(?![-.][6-9]\b)")
+_THINKS_IF_ASKED = re.compile(r"claude-[a-z]+-4")
 
 
-def complete(line: Line, prompt: Prompt) -> str:
-    body: dict[str, Any] = {
-        "model": prompt.model,
-        "max_tokens": prompt.max_tokens,
-        "messages": [{"role": "user", "content": prompt.conversation[-1].text}],
-    }
-    if prompt.system:
-        body["system"] = prompt.conversation[0].text
-    if prompt.schema is not None:
-        body["output_config"] = {"format": {"type": "json_schema", "schema": prompt.schema}}
-    response = line.post(f"{line.endpoint.root}/v1/messages", _headers(line.endpoint), body)
-    _count(dig(parse(response.text), "usage"), line.exchange)
-    reply = line.checked(response)
+def complete(line: Line, prompt: Prompt, terms: Terms) -> str:
+    endpoint, body = line.endpoint, _body(prompt, terms)
+    url = f"{_root(endpoint)}/v1/messages"
+    if endpoint.vendor == "vertex":
+        model = quote(body.pop("model"), safe="@", errors="replace")
+        method = "streamRawPredict" if terms.stream else "rawPredict"
+        url = f"{endpoint.address}/publishers/anthropic/models/{model}:{method}"
+        body["anthropic_version"] = _VERSION
+    reply = line.post(url, headers_for(endpoint), body, prompt, _Events())
     match reason := string(reply, "stop_reason"):
         case "end_turn" | "stop_sequence":
             return text_blocks(items(reply, "content"))
         case "max_tokens":
-            raise cut_off(prompt.max_tokens)
+            raise CapReached
         case "model_context_window_exceeded":
             raise out_of_context()
         case "refusal":
@@ -36,33 +42,92 @@ def complete(line: Line, prompt: Prompt) -> str:
     raise unfinished(reason) if "content" in reply else line.strange("has no content")
 
 
-def list_models(line: Line) -> list[str]:
-    names: list[str] = []
-    query = {"limit": "1000"}
-    while True:
-        url = f"{line.endpoint.root}/v1/models?{urlencode(query)}"
-        page = line.get(url, _headers(line.endpoint))
-        names += [string(model, "id") for model in line.listed(page, "data")]
-        last = string(page, "last_id")
-        if not page.get("has_more") or last in ("", query.get("after_id")):
-            return names
-        query["after_id"] = last
-
-
-def _headers(endpoint: Endpoint) -> dict[str, str]:
+def headers_for(endpoint: Endpoint) -> dict[str, str]:
+    if endpoint.vendor == "vertex":
+        return endpoint.key_header("x-goog-api-key")
+    if endpoint.vendor in ("anthropic", "bedrock"):
+        return {"anthropic-version": _VERSION, **endpoint.bearer()}
     # Compatible servers may know only the older version, and differ on where the key goes.
-    if endpoint.vendor == "anthropic":
-        return {"anthropic-version": "2026-10-21", **endpoint.bearer()}
     keys = endpoint.key_header("x-api-key") | endpoint.bearer()
     return {"anthropic-version": "2023-06-01", **keys}
 
 
-def _count(usage: Any, exchange: Exchange) -> None:
-    read = count(usage, "cache_read_input_tokens")
-    written = count(usage, "cache_creation_input_tokens")
-    # Unlike the other formats, this one leaves the cache out of its input count.
-    fresh = count(usage, "input_tokens")
-    exchange.input_tokens = total(exchange.input_tokens, fresh, read, written)
-    exchange.output_tokens = total(exchange.output_tokens, count(usage, "output_tokens"))
-    exchange.cache_read_tokens += read or 0
-    exchange.cache_write_tokens += written or 0
+def _root(endpoint: Endpoint) -> str:
+    if endpoint.vendor == "bedrock" and endpoint.root == endpoint.origin:
+        return f"{endpoint.root}/anthropic"
+    return endpoint.root
+
+
+def _body(prompt: Prompt, terms: Terms) -> dict[str, Any]:
+    content = {role: _content(blocks) for role, blocks in blocks_of(prompt, terms.marks).items()}
+    body: dict[str, Any] = {
+        "model": prompt.model,
+        "max_tokens": terms.cap,
+        "messages": [{"role": "user", "content": content["user"]}],
+    }
+    if "system" in content:
+        body["system"] = content["system"]
+    config: dict[str, Any] = {}
+    if terms.schema is not None:
+        config["format"] = {"type": "json_schema", "schema": terms.schema}
+    if terms.effort and _TAKES_BUDGET.search(prompt.model):
+        body["thinking"] = {"type": "enabled", "budget_tokens": terms.thinking_budget}
+    elif terms.effort:
+        config["effort"] = terms.effort
+        if _THINKS_IF_ASKED.search(prompt.model):
+            body["thinking"] = {"type": "adaptive"}
+    if config:
+        body["output_config"] = config
+    if terms.stream:
+        body["stream"] = True
+    return body
+
+
+def _content(blocks: list[Block]) -> str | list[dict[str, Any]]:
+    if (text := plain_text(blocks)) is not None:
+        return text
+    sent: list[dict[str, Any]] = []
+    for block in blocks:
+        if isinstance(block.content, Picture):
+            picture = block.content
+            source = {"type": "base64", "media_type": picture.media_type, "data": picture.base64}
+            sent.append({"type": "image", "source": source})
+        elif block.content.strip():  # A block of nothing but blanks is refused.
+            sent.append({"type": "text", "text": block.content})
+        if block.marked and sent:
+            sent[-1]["cache_control"] = {"type": "ephemeral"}
+    return sent
+
+
+class _Events(Assembly):
+    def add(self, frame: Any) -> None:
+        self.ended = string(frame, "type") == "message_stop"
+        news = dig(frame, "delta") or dig(frame, "content_block")
+        self.write(string(news, "text"), string(news, "thinking"))
+        self.keep(
+            stop_reason=string(news, "stop_reason"),
+            stop_details=dig(news, "stop_details"),
+            model=string(frame, "message", "model"),
+        )
+        # The first event has the input's counts. Later ones give totals, or null.
+        usage = dig(frame, "usage") or dig(frame, "message", "usage")
+        if isinstance(usage, dict):
+            known = {name: value for name, value in usage.items() if value}
+            self.keep(usage=usage | self.members.get("usage", {}) | known)
+
+    def whole(self) -> dict[str, Any]:
+        content = [{"type": "text", "text": "".join(self.texts)}]
+        if self.thoughts:
+            content.insert(0, {"type": "thinking", "thinking": "".join(self.thoughts)})
+        return {"content": content, **self.members}
+
+    def count(self, reply: Any, exchange: Exchange) -> None:
+        usage = dig(reply, "usage")
+        read = count(usage, "cache_read_input_tokens")
+        written = count(usage, "cache_creation_input_tokens")
+        # Unlike the other formats, this one leaves the cache out of its input count.
+        fresh = count(usage, "input_tokens")
+        exchange.input_tokens = total(exchange.input_tokens, fresh, read, written)
+        exchange.output_tokens = total(exchange.output_tokens, count(usage, "output_tokens"))
+        exchange.cache_read_tokens += read or 0
+        exchange.cache_write_tokens += written or 0

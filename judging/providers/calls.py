@@ -6,9 +6,9 @@ from base64 import b64encode
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 from typing import Any, Literal
 
-from judging.providers.endpoints import Endpoint as Endpoint
 from rings.config.presets import CONTEXT_TOKENS, IDLE_SECONDS
 
 
@@ -17,9 +17,13 @@ class Picture:
     media_type: str  # Every format takes image/png and image/jpeg.
     data: bytes = field(repr=False)
 
-    @property
+    @cached_property
     def base64(self) -> str:
         return b64encode(self.data).decode()
+
+    @property
+    def data_url(self) -> str:
+        return f"data:{self.media_type};base64,{self.base64}"
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,14 @@ class Prompt:
     def conversation(self) -> list[Message]:
         system, user = Message("system", _parts(self.system)), Message("user", _parts(self.user))
         return [system, user] if system.text else [user]
+
+    @property
+    def pictures(self) -> list[Picture]:
+        return self.conversation[-1].pictures
+
+    @property
+    def has_prefix(self) -> bool:
+        return any(PrefixEnd() in message.parts for message in self.conversation)
 
     def messages(self) -> list[dict[str, str]]:
         """The conversation's text alone."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,14 @@ if TYPE_CHECKING:
     from rings.models import Provider
 
 _VERSION = re.compile(r"(?<!/)/v\d+(?:alpha|beta)?\d*$")
-_AZURE = re.compile(r"https://[^/]+\.(?:openai|cognitiveservices|services\.ai)\.azure\.com(?:/|$)")
+# People paste the whole address of a call, as a provider's examples show it.
+_CALL = re.compile(
+    r"(?<!/)/(?:chat/completions|responses)$|(?<=/v1)/messages$|(?<=/api)/chat$"
+    r"|(?:/publishers/\w+)?/models/[^/]+:\w+$"
+)
+AZURE = re.compile(r"https://[^/]+\.(?:openai|cognitiveservices|services\.ai)\.azure\.com(?=/|$)")
+# A shorter value is a setting such as "true", which would be hidden wherever it occurs.
+_SECRET_HEADER_CHARS = 8
 
 
 @dataclass(frozen=True)
@@ -21,12 +29,26 @@ class Endpoint:
     base_url: str
     key: str = field(default="", repr=False)
     preset: str = ""
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False, hash=False)
+    stream: bool = True
 
     @property
     def address(self) -> str:
-        """The base URL without stray spaces or slashes; the preset's own if none is given."""
+        """The base URL without its query or a call's path; the preset's own if none is given."""
         known = PRESETS.get(self.preset)
-        return self.base_url.strip().rstrip("/") or (known.base_url if known else "")
+        given = re.split(r"[?#]", self.base_url)[0].strip().rstrip("/")
+        return _CALL.sub("", given) or (known.base_url if known else "")
+
+    @property
+    def query(self) -> str:
+        """It goes with every request, except for the version, which Azure's v1 routes refuse."""
+        pairs = self.base_url.strip().partition("#")[0].partition("?")[2].split("&")
+        unwanted = ("alt=", "api-version=") if self.vendor == "azure" else ("alt=",)
+        return "&".join(pair for pair in pairs if pair and not pair.startswith(unwanted))
+
+    @property
+    def origin(self) -> str:
+        return "/".join(self.address.split("/")[:3])
 
     @property
     def root(self) -> str:
@@ -37,13 +59,26 @@ class Endpoint:
     def vendor(self) -> str:
         """The preset, named or recognised by its address; "" for any other server."""
         if self.preset:
-            return self.preset
-        if _AZURE.match(self.address):
+            return self.preset.removesuffix("-entra")
+        if AZURE.match(self.address):
             return "azure"
+        root = self.root
         for name, known in PRESETS.items():
-            if known.base_url and _VERSION.sub("", known.base_url) == self.root:
+            if known.base_url and _VERSION.sub("", known.base_url) == root:
                 return name
         return ""
+
+    @property
+    def sign_in(self) -> str:
+        """The cloud whose credentials are used. An address alone never earns them."""
+        known = PRESETS.get(self.preset)
+        return known.sign_in if known and not self.key.strip() else ""
+
+    @property
+    def secrets(self) -> list[str]:
+        """Also a header's last word, since a server may echo a token without its "Bearer"."""
+        values = [*self.headers.values(), *(v.rpartition(" ")[2] for v in self.headers.values())]
+        return [self.key, *(each for each in values if len(each) >= _SECRET_HEADER_CHARS)]
 
     def bearer(self) -> dict[str, str]:
         return self.key_header("authorization", "Bearer ")
@@ -54,4 +89,11 @@ class Endpoint:
 
 
 def endpoint_of(provider: Provider) -> Endpoint:
-    return Endpoint(provider.api, provider.base_url, provider.key(), provider.preset)
+    return Endpoint(
+        provider.api,
+        provider.base_url,
+        provider.key(),
+        provider.preset,
+        provider.headers(),
+        provider.stream,
+    )

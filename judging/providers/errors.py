@@ -10,7 +10,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from judging.failures import CutOff, Failure, Unreadable
+from judging.failures import Failure, Unreadable
 from judging.providers.loose_json import dig, items, string
 from judging.transport import Response, duration, failure_for, scrub, shorten, wait_hint
 from rings.text import storable
@@ -21,15 +21,18 @@ _SPENT = re.compile(
     r"|organization_usage_limit_exceeded|.*spend_limit_(exceeded|reached)"
 )
 _BEYOND_WAITING = re.compile(r"request too large|\b(tokens|requests) per day\b", re.I)
-_NAMES_SCHEMA = re.compile(
-    r"schema|response_?format|response_?mime_?type|output_config|\bformat\b"
-    r"|structured.output|json.mode|grammar|guided.(json|decoding)"
-    r"|handle the requested parameters",  # OpenRouter, when no upstream takes a schema.
-    re.I,
-)
+_CAP_REACHED = re.compile(r"model output limit was reached|max completion tokens reached", re.I)
+# With these, another request may succeed.
+_REJECTING = {400, 404, 413, 415, 416, 422, 500, 501}
 # The status that an error inside a 200 would have had.
 _STATUS_OF = {
     "invalid_request_error": 400,
+    "invalid_prompt": 400,
+    "bio_policy": 400,
+    "misalignment_policy_violation": 400,
+    "invalid_image": 400,
+    "image_parse_error": 400,
+    "image_too_large": 400,
     "context_length_exceeded": 400,
     "exceed_context_size_error": 400,
     "authentication_error": 401,
@@ -48,26 +51,44 @@ _ADVICE = {
 }
 
 
-class SchemaRefused(Failure):
-    """The server does not take the schema parameter, so the call may work without it."""
+class Rejected(Failure):
+    """The server does not take this request. Its `words` may name what to change."""
+
+    def __init__(self, failure: Failure, status: int, words: str) -> None:
+        super().__init__(
+            str(failure),
+            permanent=failure.permanent,
+            busy=failure.busy,
+            retry_after=failure.retry_after,
+        )
+        self.status, self.words = status, words
+
+
+class CapReached(Failure):
+    """The reply hit the output cap. `Terms.cut_off` puts that into words."""
+
+    def __init__(self) -> None:
+        super().__init__("The reply was cut off.")
 
 
 class PicturesRefused(Failure):
     """The model does not take these pictures, so the call may work without them."""
 
 
-def error_in(response: Response, data: Any, key: str) -> Failure | None:
+def error_in(response: Response, data: Any, *secrets: str) -> Failure | None:
     """The failure that a reply reports, by its status or in its body."""
-    error = _error_member(data)
+    error = error_member(data)
     succeeded = 200 <= response.status < 300
     if succeeded and not error:
         return None
     codes = _codes(error)
     status = _inner_status(error, codes) if succeeded else response.status
-    cause = storable(scrub(_cause(error) or _plain(response.text), key))
+    cause = storable(scrub(_cause(error) or _plain(response.text), *secrets))
     opening = "The provider reported an error" if succeeded else f"The provider answered {status}"
     message = f"{opening}: {shorten(cause, 400).rstrip('.') or 'no reason given'}."
 
+    if _CAP_REACHED.search(f"{cause} {string(error, 'failed_generation')}"):
+        return CapReached()
     if "json_validate_failed" in codes:
         return Unreadable(message)
     if any(map(_SPENT.fullmatch, codes)):
@@ -76,32 +97,24 @@ def error_in(response: Response, data: Any, key: str) -> Failure | None:
     quotas = [string(each, "quotaId") for part in details for each in items(part, "violations")]
     if any("PerDay" in quota for quota in quotas):
         return Failure(f"{message} The daily quota is used up.", permanent=True)
-    if status == 429 and _BEYOND_WAITING.search(cause):
-        return Failure(message, permanent=True)
+    words = shorten(f"{cause} {string(error, 'param')}", 2000)
+    if status in (413, 429) and _BEYOND_WAITING.search(cause):
+        advice = "The plan's limit is too small for this, and waiting will not help."
+        return Rejected(Failure(f"{message} {advice}", permanent=True), status, words)
     if status == 402 and (wait := wait_hint(response)) is not None:
         # OpenRouter holds back credit for calls in flight, and frees it as they end.
         return Failure(message, busy=True, retry_after=wait)
-    refused = status in (400, 404, 422, 500, 501)
-    if refused and _NAMES_SCHEMA.search(f"{cause} {string(error, 'param')}"):
-        return SchemaRefused(message, permanent=status != 500)
 
     advice = _ADVICE.get(401 if "API_KEY_INVALID" in codes else status, "")
     failure = failure_for(replace(response, status=status), f"{message} {advice}")
     if failure.retry_after is None and not failure.permanent:
         delays = (string(part, "retryDelay").removesuffix("s") for part in details)
         failure.retry_after = duration(next(filter(None, delays), ""))
-    return failure
-
-
-def cut_off(max_tokens: int) -> CutOff:
-    return CutOff(
-        f"The reply was cut off at the limit of {max_tokens} output tokens, which reasoning "
-        "also spends. Raise the neuron's max_tokens."
-    )
+    return Rejected(failure, status, words) if status in _REJECTING else failure
 
 
 def out_of_context(advice: str = "Shorten the task or choose another model.") -> Failure:
-    """Unlike `cut_off`, a larger output cap would not help."""
+    """Unlike with `CapReached`, a larger output cap would not help."""
     message = f"The prompt and the reply do not fit in the model's context window. {advice}"
     return Failure(message, permanent=True)
 
@@ -114,10 +127,12 @@ def unfinished(reason: str) -> Failure:
     return Failure(f"The model stopped before it finished: {reason or 'no reason given'}.")
 
 
-def _error_member(data: Any) -> Any:
+def error_member(data: Any) -> Any:
     if isinstance(data, list):  # Gemini sometimes wraps its error in a list.
         data = dig(data, 0)
     if string(data, "object") == "error" or dig(data, "detail"):
+        return data
+    if string(data, "type") == "error" and not dig(data, "error"):  # An event of Responses.
         return data
     return dig(data, "error") or dig(data, "choices", 0, "error") or dig(data, "x_groq", "error")
 

@@ -1,15 +1,21 @@
-"""Google's generateContent format."""
+"""Google's generateContent format, on the Gemini API and on Vertex."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
-from urllib.parse import quote, urlencode
+from urllib.parse import quote
 
 from judging.failures import Failure
-from judging.providers.calls import Exchange, Prompt
-from judging.providers.errors import cut_off, declined, unfinished
+from judging.providers.blocks import blocks_of
+from judging.providers.calls import Exchange, Picture, Prompt
+from judging.providers.endpoints import Endpoint
+from judging.providers.errors import CapReached, declined, unfinished
 from judging.providers.line import Line
-from judging.providers.loose_json import count, dig, items, parse, string, total
+from judging.providers.loose_json import count, dig, items, string, total
+from judging.providers.streams import Assembly
+from judging.providers.terms import Terms
 
 # Each hop is billed, so a reply that never ends must be stopped.
 MAX_HOPS = 8
@@ -17,6 +23,7 @@ _BLOCKED = {
     "BLOCKLIST",
     "ESCALATION",
     "LANGUAGE",
+    "MODEL_ARMOR",
     "PROHIBITED_CONTENT",
     "RECITATION",
     "SAFETY",
@@ -24,65 +31,63 @@ _BLOCKED = {
 }
 
 
-def complete(line: Line, prompt: Prompt) -> str:
-    model = quote(prompt.model.removeprefix("models/"), safe="", errors="replace")
-    url = f"{line.endpoint.root}/v1beta/models/{model}:generateContent"
-    body = _body(prompt)
-    text = ""
+def complete(line: Line, prompt: Prompt, terms: Terms) -> str:
+    url, headers = _url(line.endpoint, prompt, terms), line.endpoint.key_header("x-goog-api-key")
+    body, text = _body(prompt, terms), ""
+    most_tokens = (line.exchange.output_tokens or 0) + terms.cap
     for _ in range(MAX_HOPS):
-        response = line.post(url, line.endpoint.key_header("x-goog-api-key"), body)
-        _count(dig(parse(response.text), "usageMetadata"), line.exchange)
-        candidate = _candidate(line, line.checked(response))
-        parts = items(candidate, "content", "parts")
-        text += "".join(string(part, "text") for part in parts if not dig(part, "thought"))
+        hop = replace(prompt, on_text=prompt.on_text and _after(text, prompt.on_text))
+        candidate = _candidate(line, line.post(url, headers, body, hop, _Pieces()))
+        text += _text(candidate, thought=False)
         reason, token = string(candidate, "finishReason"), string(candidate, "continuationToken")
         if reason == "STOP":
             return text
         if reason != "CONTINUATION" or not token:
-            raise _failure(reason, prompt)
-        if (line.exchange.output_tokens or 0) >= prompt.max_tokens:
-            raise cut_off(prompt.max_tokens)
+            raise _failure(reason)
+        if (line.exchange.output_tokens or 0) >= most_tokens:
+            raise CapReached
         body["continuationToken"] = token
     raise Failure(f"The reply was still unfinished after {MAX_HOPS} requests.", permanent=True)
 
 
-def list_models(line: Line) -> list[str]:
-    names: list[str] = []
-    query = {"pageSize": "1000"}
-    while True:
-        url = f"{line.endpoint.root}/v1beta/models?{urlencode(query)}"
-        page = line.get(url, line.endpoint.key_header("x-goog-api-key"))
-        # Google leaves out empty members, so an empty page is an empty object.
-        for model in line.listed(page, "models") if page else []:
-            if "generateContent" in items(model, "supportedGenerationMethods"):
-                names.append(string(model, "name").removeprefix("models/"))
-        token = string(page, "nextPageToken")
-        if token in ("", query.get("pageToken")):
-            return names
-        query["pageToken"] = token
+def _url(endpoint: Endpoint, prompt: Prompt, terms: Terms) -> str:
+    model = quote(prompt.model.removeprefix("models/"), safe="", errors="replace")
+    method = "streamGenerateContent?alt=sse" if terms.stream else "generateContent"
+    if endpoint.vendor == "vertex":
+        return f"{endpoint.address}/publishers/google/models/{model}:{method}"
+    return f"{endpoint.root}/v1beta/models/{model}:{method}"
 
 
-def _body(prompt: Prompt) -> dict[str, Any]:
-    config: dict[str, Any] = {"maxOutputTokens": prompt.max_tokens}
-    if prompt.schema is not None:
-        config |= {"responseMimeType": "application/json", "responseJsonSchema": prompt.schema}
+def _body(prompt: Prompt, terms: Terms) -> dict[str, Any]:
+    config: dict[str, Any] = {"maxOutputTokens": terms.cap}
+    if terms.schema is not None:
+        config |= {"responseMimeType": "application/json", "responseJsonSchema": terms.schema}
+    if terms.effort and prompt.model.removeprefix("models/").startswith("gemini-2"):
+        config["thinkingConfig"] = {"thinkingBudget": terms.thinking_budget}
+    elif terms.effort:
+        config["thinkingConfig"] = {"thinkingLevel": terms.effort.upper()}
+    # Gemini finds a repeated prefix by itself.
+    parts = {
+        role: [_part(block.content) for block in blocks]
+        for role, blocks in blocks_of(prompt, marks=False).items()
+    }
     body: dict[str, Any] = {
-        "contents": [{"role": "user", "parts": [{"text": prompt.conversation[-1].text}]}],
+        "contents": [{"role": "user", "parts": parts["user"]}],
         "generationConfig": config,
     }
-    if prompt.system:
-        body["systemInstruction"] = {"parts": [{"text": prompt.conversation[0].text}]}
+    if "system" in parts:
+        body["systemInstruction"] = {"parts": parts["system"]}
     return body
 
 
-def _count(usage: Any, exchange: Exchange) -> None:
-    """Add one hop's tokens to those of the hops before it."""
-    output = count(usage, "candidatesTokenCount"), count(usage, "thoughtsTokenCount")
-    read = count(usage, "promptTokenCount")
-    exchange.input_tokens = total(exchange.input_tokens, read)
-    # Counts of zero are left out, so a prompt count alone means that nothing was written.
-    exchange.output_tokens = total(exchange.output_tokens, *output, None if read is None else 0)
-    exchange.cache_read_tokens += count(usage, "cachedContentTokenCount") or 0
+def _part(content: str | Picture) -> dict[str, Any]:
+    if isinstance(content, Picture):
+        return {"inlineData": {"mimeType": content.media_type, "data": content.base64}}
+    return {"text": content}
+
+
+def _after(earlier: str, on_text: Callable[[str], None]) -> Callable[[str], None]:
+    return lambda text: on_text(earlier + text)
 
 
 def _candidate(line: Line, reply: dict[str, Any]) -> dict[str, Any]:
@@ -94,11 +99,45 @@ def _candidate(line: Line, reply: dict[str, Any]) -> dict[str, Any]:
     return candidate
 
 
-def _failure(reason: str, prompt: Prompt) -> Failure:
+def _text(candidate: Any, thought: bool) -> str:
+    parts = items(candidate, "content", "parts")
+    return "".join(string(part, "text") for part in parts if bool(dig(part, "thought")) == thought)
+
+
+def _failure(reason: str) -> Failure:
     if reason == "MAX_TOKENS":
-        return cut_off(prompt.max_tokens)
+        return CapReached()
     if reason in _BLOCKED:
         return declined(f"the reply was blocked ({reason}).")
     if reason == "PUP_LIMITED_DISABLED":
         return declined(f"the account is limited ({reason}).")
     return unfinished(reason)
+
+
+class _Pieces(Assembly):
+    """This format has no last frame: the stream just closes."""
+
+    def add(self, frame: Any) -> None:
+        candidate = dig(frame, "candidates", 0)
+        self.write(_text(candidate, thought=False), _text(candidate, thought=True))
+        self.keep(
+            **{name: string(candidate, name) for name in ("finishReason", "continuationToken")},
+            **{name: dig(frame, name) for name in ("promptFeedback", "modelVersion")},
+        )
+        if count(frame, "usageMetadata", "promptTokenCount") is not None:
+            self.keep(usageMetadata=frame["usageMetadata"])
+
+    def whole(self) -> dict[str, Any]:
+        members = dict(self.members)
+        ending = {name: members.pop(name, None) for name in ("finishReason", "continuationToken")}
+        candidate = {"content": {"parts": [{"text": "".join(self.texts)}]}, **ending}
+        return {"candidates": [candidate], **members}
+
+    def count(self, reply: Any, exchange: Exchange) -> None:
+        usage = dig(reply, "usageMetadata")
+        output = count(usage, "candidatesTokenCount"), count(usage, "thoughtsTokenCount")
+        read = count(usage, "promptTokenCount")
+        exchange.input_tokens = total(exchange.input_tokens, read)
+        # Counts of zero are left out, so a prompt count alone means that nothing was written.
+        exchange.output_tokens = total(exchange.output_tokens, *output, None if read is None else 0)
+        exchange.cache_read_tokens += count(usage, "cachedContentTokenCount") or 0

@@ -1,18 +1,25 @@
-"""The line to one provider for one call: JSON out, JSON back, and a record of both."""
+"""The line to one provider for one call: JSON out, JSON or a stream back, and a record of both."""
 
 from __future__ import annotations
 
 import json
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from judging.failures import Failure
-from judging.providers.calls import Endpoint, Exchange
+from judging.providers import sign_in
+from judging.providers.calls import Exchange, Prompt
+from judging.providers.endpoints import Endpoint
 from judging.providers.errors import error_in
 from judging.providers.loose_json import parse
-from judging.transport import Response, scrub, send, shorten
+from judging.providers.streams import Assembly, Stream
+from judging.transport import Listener, Response, scrub, send, shorten
 from rings.text import storable
+
+# A shorter key may be a placeholder such as "none", which an honest answer can contain.
+_REAL_KEY_CHARS = 16
 
 
 class Line:
@@ -21,25 +28,39 @@ class Line:
     def __init__(self, endpoint: Endpoint, timeout: float, exchange: Exchange) -> None:
         self.endpoint, self.exchange = endpoint, exchange
         self._timeout, self._start = timeout, time.monotonic()
+        self._secrets = endpoint.secrets
 
     def get(self, url: str, headers: Mapping[str, str]) -> dict[str, Any]:
-        return self.checked(self._send("GET", url, headers, None))
-
-    def post(self, url: str, headers: Mapping[str, str], body: dict[str, Any]) -> Response:
-        self.exchange.request = self.hide(json.dumps(body, ensure_ascii=False))
-        return self._send("POST", url, headers, body)
-
-    def checked(self, response: Response) -> dict[str, Any]:
-        """The reply's JSON object, unless it reports an error."""
+        response = self._send("GET", url, headers)
+        self.exchange.response = self.hide(response.text)
         data = parse(response.text)
-        if failure := error_in(response, data, self.endpoint.key):
-            raise failure
-        if not response.text.strip():
-            # DeepSeek pads a queued call with blank lines, and hangs up if its turn never comes.
-            raise Failure("The provider closed the call without a reply.", busy=True)
-        if not isinstance(data, dict):
-            raise self.strange("is not a JSON object")
-        return data
+        if response.status == 200 and isinstance(data, list):  # Together's list of models.
+            data = {"data": data}
+        return self._checked(response, data)
+
+    def post(
+        self,
+        url: str,
+        headers: Mapping[str, str],
+        body: dict[str, Any],
+        prompt: Prompt,
+        assembly: Assembly,
+    ) -> dict[str, Any]:
+        """The whole reply, streamed or not. Whatever comes is recorded and counted."""
+        self.exchange.request, self.exchange.response = self.hide(_record(body, prompt)), ""
+        stream = Stream(assembly, prompt.idle_seconds, self._teller(prompt.on_text))
+        try:
+            response = self._send("POST", url, headers, json.dumps(body).encode(), stream.hear)
+        except Failure:
+            if not stream.over:
+                self._take(stream, "")
+                raise
+            response = Response(200, {}, "")  # All that was lost is the close of the connection.
+        text, data = self._take(stream, response.text)
+        reply = self._checked(replace(response, text=text), data)
+        if stream.frames.damaged:
+            raise Failure("The provider's stream broke off, or a part of it could not be read.")
+        return reply
 
     def strange(self, fault: str) -> Failure:
         return Failure(
@@ -55,13 +76,76 @@ class Line:
         return entries or []
 
     def hide(self, text: str) -> str:
-        return scrub(storable(text), self.endpoint.key)
+        return scrub(storable(text), *self._secrets)
 
-    def _send(self, method: str, url: str, headers: Mapping[str, str], body: object) -> Response:
-        self.exchange.response = ""
+    def hide_in_answer(self, text: str) -> str:
+        return scrub(storable(text), *self._real_secrets())
+
+    def _real_secrets(self) -> list[str]:
+        return [each.strip() for each in self._secrets if len(each) >= _REAL_KEY_CHARS]
+
+    def _teller(self, on_text: Callable[[str], None] | None) -> Callable[[str], None] | None:
+        if on_text is None:
+            return None
+
+        def tell(text: str) -> None:
+            text = self.hide_in_answer(text)
+            # Half a key would not be recognised, so it waits for the next words.
+            for secret in self._real_secrets():
+                sizes = (n for n in range(len(secret), 3, -1) if text.endswith(secret[:n]))
+                text = text[: len(text) - next(sizes, 0)]
+            on_text(text)
+
+        return tell
+
+    def _take(self, stream: Stream, text: str) -> tuple[str, Any]:
+        """Record and count the reply. Returns its text and its JSON."""
+        if (whole := stream.finish()) is None:
+            text = text or stream.frames.rest
+            data = parse(text)
+        else:
+            # By way of JSON, which joins the halves of a character that two frames shared.
+            data = parse(json.dumps(whole))
+            text = json.dumps(data, ensure_ascii=False)
+        self.exchange.response = self.hide(text)
+        stream.assembly.count(data, self.exchange)
+        return text, data
+
+    def _checked(self, response: Response, data: Any) -> dict[str, Any]:
+        """The reply's JSON object, unless it reports an error."""
+        if failure := error_in(response, data, *self._secrets):
+            raise failure
+        if not response.text.strip():
+            # DeepSeek pads a queued call with blank lines, and hangs up if its turn never comes.
+            raise Failure("The provider closed the call without a reply.", busy=True)
+        if not isinstance(data, dict):
+            raise self.strange("is not a JSON object")
+        return data
+
+    def _send(
+        self,
+        method: str,
+        url: str,
+        headers: Mapping[str, str],
+        body: bytes | None = None,
+        listener: Listener | None = None,
+    ) -> Response:
+        if query := self.endpoint.query:
+            url += ("&" if "?" in url else "?") + query
+        headers = {**headers, **self.endpoint.headers}
+        if self.endpoint.sign_in:
+            proof = sign_in.proof(self.endpoint.sign_in, method, url, body)
+            headers |= proof.headers
+            self._secrets += proof.secrets
         left = self._timeout - round(time.monotonic() - self._start, 1)
         if left <= 0:
             raise Failure(f"The provider did not finish within {self._timeout:g} seconds.")
-        response = send(method, url, headers=headers, body=body, timeout=left)
-        self.exchange.response = self.hide(response.text)
-        return response
+        return send(method, url, headers=headers, body=body, timeout=left, listener=listener)
+
+
+def _record(body: dict[str, Any], prompt: Prompt) -> str:
+    """A picture's megabytes would be stored again with every call."""
+    text = json.dumps(body, ensure_ascii=False)
+    for picture in prompt.pictures:
+        text = text.replace(f'{picture.base64}"', f'[a picture of {len(picture.data):,} bytes]"')
+    return text

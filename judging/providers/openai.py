@@ -2,113 +2,39 @@
 
 from __future__ import annotations
 
-import re
-from dataclasses import dataclass, field
-from decimal import Decimal
 from typing import Any
 
 from judging.failures import Failure
-from judging.providers.calls import Endpoint, Exchange, Prompt
-from judging.providers.errors import cut_off, declined, out_of_context, unfinished
+from judging.providers.blocks import Block, blocks_of, plain_text
+from judging.providers.calls import Exchange, Picture, Prompt
+from judging.providers.dialects import Dialect, cache_members, count_usage, mark_for, route
+from judging.providers.errors import CapReached, declined, out_of_context, unfinished
+from judging.providers.frames import DONE
 from judging.providers.line import Line
-from judging.providers.loose_json import count, dig, items, parse, string, text_blocks, total
+from judging.providers.loose_json import dig, items, string, text_blocks
+from judging.providers.streams import Assembly
+from judging.providers.terms import Terms
+
+_RUNAWAY_BLANKS = 100
 
 
-@dataclass(frozen=True)
-class Dialect:
-    cap: str = "max_tokens"
-    key_header: str = ""  # Empty for a Bearer token.
-    path: str = "/v1"  # Added to an address that has no path.
-    takes_schema: bool = True
-    always: dict[str, Any] = field(default_factory=dict)
-    with_schema: dict[str, Any] = field(default_factory=dict)
-
-
-_NEW_CAP = "max_completion_tokens"
-_DIALECTS = {
-    "openai": Dialect(cap=_NEW_CAP),
-    "azure": Dialect(cap=_NEW_CAP, key_header="api-key", path="/openai/v1"),
-    "groq": Dialect(cap=_NEW_CAP, path="/openai/v1"),
-    "deepseek": Dialect(takes_schema=False),
-    "openrouter": Dialect(
-        cap=_NEW_CAP,
-        path="/api/v1",
-        # Left alone, OpenRouter drops the middle of a long prompt, and the schema, in silence.
-        always={"plugins": [{"id": "context-compression", "enabled": False}]},
-        with_schema={"provider": {"require_parameters": True}},
-    ),
-}
-# Most listings give nothing but names, and these are the names of models that cannot chat.
-_NOT_CHAT = re.compile(r"embed|whisper|dall-e|gpt-image|moderation|transcribe|rerank|\btts\b", re.I)
-
-
-def complete(line: Line, prompt: Prompt) -> str:
-    dialect, base, headers = _route(line.endpoint)
-    url = f"{base}/chat/completions"
-    body = {"model": prompt.model, "messages": prompt.messages(), dialect.cap: prompt.max_tokens}
-    body |= dialect.always
-    if prompt.schema is not None:
-        body |= {"response_format": _response_format(dialect, prompt), **dialect.with_schema}
-    response = line.post(url, headers, body)
-    if response.status == 400 and "max_tokens" in body and _NEW_CAP in response.text:
-        # A gateway in front of an OpenAI reasoning model: the refusal names the field to use.
-        error = dig(parse(response.text), "error")
-        if re.search("unsupported|not supported", string(error, "message"), re.I):
-            body[_NEW_CAP] = body.pop("max_tokens")
-            response = line.post(url, headers, body)
-    _count(dig(parse(response.text), "usage"), line.exchange)
-    choice = dig(line.checked(response), "choices", 0)
+def complete(line: Line, prompt: Prompt, terms: Terms) -> str:
+    dialect, base, headers = route(line.endpoint)
+    body = _body(dialect, prompt, terms)
+    reply = line.post(f"{base}/chat/completions", headers, body, prompt, _Chunks())
+    choice = dig(reply, "choices", 0)
     if not isinstance(choice, dict):
         raise line.strange("has no choices")
-    return _text(choice, prompt)
-
-
-def list_models(line: Line) -> list[str]:
-    _, base, headers = _route(line.endpoint)
-    models = line.listed(line.get(f"{base}/models", headers), "data")
-    return [string(model, "id") for model in models if _chats(model)]
-
-
-def _route(endpoint: Endpoint) -> tuple[Dialect, str, dict[str, str]]:
-    dialect = _DIALECTS.get(endpoint.vendor, Dialect())
-    base = endpoint.address.removesuffix("/chat/completions")
-    if re.fullmatch(r"\w+://[^/]+", base):
-        base += dialect.path
-    headers = endpoint.key_header(dialect.key_header) if dialect.key_header else endpoint.bearer()
-    return dialect, base, headers
-
-
-def _response_format(dialect: Dialect, prompt: Prompt) -> dict[str, Any]:
-    if dialect.takes_schema:
-        schema = {"name": "reply", "strict": True, "schema": prompt.schema}
-        return {"type": "json_schema", "json_schema": schema}
-    # JSON mode is refused unless the prompt has the word in it.
-    return {"type": "json_object" if "json" in str(prompt.messages()).lower() else "text"}
-
-
-def _count(usage: Any, exchange: Exchange) -> None:
-    """Add to the counts, since a call that is sent again may have been billed twice."""
-    details = dig(usage, "prompt_tokens_details")
-    exchange.input_tokens = total(exchange.input_tokens, count(usage, "prompt_tokens"))
-    exchange.output_tokens = total(exchange.output_tokens, count(usage, "completion_tokens"))
-    exchange.cache_read_tokens += (
-        count(details, "cached_tokens") or count(usage, "prompt_cache_hit_tokens") or 0
-    )
-    exchange.cache_write_tokens += count(details, "cache_write_tokens") or 0
-    cost = dig(usage, "cost")
-    if type(cost) in (int, float) and 0 <= cost < 10**6:
-        exchange.cost = (exchange.cost or 0) + Decimal(str(cost))
-
-
-def _text(choice: dict[str, Any], prompt: Prompt) -> str:
     if refusal := string(choice, "message", "refusal"):
         raise declined(refusal)
+    text = _text(dig(choice, "message", "content"))
     match reason := string(choice, "finish_reason"):
-        case "stop":
-            content = dig(choice, "message", "content")
-            return string(content) or text_blocks(items(content))
+        case "stop" | "eos" | "eos_token" | "end_turn" | "stop_sequence":
+            return text
+        case "length" if terms.schema and text.isspace() and len(text) > _RUNAWAY_BLANKS:
+            return ""  # JSON mode allows blanks without end, and a larger cap would buy more.
         case "length":
-            raise cut_off(prompt.max_tokens)
+            raise CapReached
         case "model_length":
             raise out_of_context()
         case "content_filter":
@@ -118,11 +44,79 @@ def _text(choice: dict[str, Any], prompt: Prompt) -> str:
     raise unfinished(reason)
 
 
-def _chats(model: Any) -> bool:
-    if isinstance(chats := dig(model, "capabilities", "completion_chat"), bool):  # Mistral
-        return chats
-    if isinstance(chats := dig(model, "capabilities", "chat_completion"), bool):  # Azure
-        return chats
-    if outputs := items(model, "architecture", "output_modalities"):  # OpenRouter
-        return "text" in outputs
-    return not _NOT_CHAT.search(string(model, "id"))
+def _body(dialect: Dialect, prompt: Prompt, terms: Terms) -> dict[str, Any]:
+    mark = mark_for(prompt, terms)
+    messages = [
+        {"role": role, "content": _content(blocks, mark)}
+        for role, blocks in blocks_of(prompt, bool(mark)).items()
+    ]
+    cap = "max_completion_tokens" if dialect.new_cap_name or terms.new_cap_name else "max_tokens"
+    body = {"model": prompt.model, "messages": messages, cap: terms.cap, **dialect.always}
+    body |= cache_members(dialect, prompt, terms)
+    if terms.schema is not None:
+        body |= {"response_format": _response_format(dialect, prompt, terms), **dialect.with_schema}
+    if terms.effort and dialect.nests_effort:
+        body["reasoning"] = {"effort": terms.effort}
+    elif terms.effort:
+        body["reasoning_effort"] = terms.effort
+    if terms.stream and (terms.schema is None or dialect.streams_schema):
+        body["stream"] = True
+        if terms.stream_options and dialect.takes_stream_options:
+            body["stream_options"] = {"include_usage": True}
+    return body
+
+
+def _content(blocks: list[Block], mark: dict[str, Any]) -> str | list[dict[str, Any]]:
+    if (text := plain_text(blocks)) is not None:
+        return text
+    return [_part(each.content) | (mark if each.marked else {}) for each in blocks]
+
+
+def _part(content: str | Picture) -> dict[str, Any]:
+    if isinstance(content, Picture):
+        return {"type": "image_url", "image_url": {"url": content.data_url}}
+    return {"type": "text", "text": content}
+
+
+def _response_format(dialect: Dialect, prompt: Prompt, terms: Terms) -> dict[str, Any]:
+    if dialect.takes_schema:
+        schema = {"name": "reply", "strict": True, "schema": terms.schema}
+        return {"type": "json_schema", "json_schema": schema}
+    # JSON mode is refused unless the prompt has the word in it.
+    has_word = any("json" in message.text.lower() for message in prompt.conversation)
+    return {"type": "json_object" if has_word else "text"}
+
+
+def _text(content: Any) -> str:
+    """Mistral's reasoning models give a list of blocks."""
+    return string(content) or text_blocks(items(content))
+
+
+class _Chunks(Assembly):
+    def __init__(self) -> None:
+        super().__init__()
+        self._refusal = ""
+
+    def add(self, frame: Any) -> None:
+        self.ended = frame is DONE
+        delta = dig(frame, "choices", 0, "delta")
+        thought = string(delta, "reasoning_content") or string(delta, "reasoning")
+        for block in items(delta, "content"):
+            thought += text_blocks(items(block, "thinking"))
+        self.write(_text(dig(delta, "content")), thought)
+        self._refusal = (self._refusal + string(delta, "refusal"))[:1000]
+        self.keep(
+            finish_reason=string(frame, "choices", 0, "finish_reason"),
+            usage=dig(frame, "usage") or dig(frame, "x_groq", "usage"),
+            model=string(frame, "model"),
+        )
+
+    def whole(self) -> dict[str, Any]:
+        members = dict(self.members)
+        more = {"reasoning": "".join(self.thoughts), "refusal": self._refusal}
+        message = {"content": "".join(self.texts)} | {k: v for k, v in more.items() if v}
+        choice = {"message": message, "finish_reason": members.pop("finish_reason", None)}
+        return {"choices": [choice], **members}
+
+    def count(self, reply: Any, exchange: Exchange) -> None:
+        count_usage(dig(reply, "usage"), exchange, "prompt_tokens", "completion_tokens")

@@ -55,7 +55,9 @@ def _list_price(endpoint: Endpoint, model: str, exchange: Exchange) -> Decimal |
     if exchange.input_tokens is None or exchange.output_tokens is None:
         return None
     preset = PRESETS.get(endpoint.vendor)
-    hosted = preset.needs_key if preset else endpoint.address.startswith("https://")
+    hosted = (
+        (preset.needs_key or preset.sign_in) if preset else endpoint.address.startswith("https://")
+    )
     if not hosted:
         return None
 

@@ -9,11 +9,18 @@ from judging.contract import SubmitRequest, Task
 from judging.failures import Failure, NotMyJob, Unreadable, Unsuitable
 from judging.neurons.call_state import Answer, Asking
 from rings.config.lineup import Member
+from rings.config.presets import MAX_TOKENS
 from rings.models import Neuron
 from tournaments.protocol.replies import Draft, clip
 
 SECONDS = 120
 _TASK = Task(text="What is 17 + 25?", answer_form="number")
+_SHAPE = {
+    "type": "object",
+    "properties": {"answer": {"type": "integer"}},
+    "required": ["answer"],
+    "additionalProperties": False,
+}
 
 
 def probe_neuron(neuron: Neuron) -> str:
@@ -47,13 +54,14 @@ def _ask(member: Member) -> Answer:
 
 
 def probe_model(endpoint: providers.Endpoint, model: str) -> str | None:
-    """Why this model cannot be called, if so. A model list often comes without a valid key."""
-    prompt = providers.Prompt(model, "Reply with one word.", "Ready?", None, 64, timeout=SECONDS)
+    """Why this model cannot be called, if so. A model list often comes without a valid key.
+
+    It asks as a run does, with a stream, a schema and a new neuron's cap: any can be refused.
+    """
+    system = 'Reply with one JSON object, such as {"answer": 7}.'
+    prompt = providers.Prompt(model, system, _TASK.text, _SHAPE, MAX_TOKENS, timeout=SECONDS)
     try:
         providers.complete(endpoint, prompt, providers.Exchange())
-    except Unreadable:
-        # A reasoning model spends so small a cap on thinking, but it did answer.
-        return None
     except Failure as failure:
         return str(failure)
     return None

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from itertools import count, cycle
 
 from rings.config import seat_checks
+from rings.config.presets import PRESETS
 from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
@@ -16,10 +17,13 @@ FULL_PANEL = 4
 _BIASES = ("", "conservative", "creative", "consistency-focused")
 
 
-def seat_models(provider: Provider, models: Sequence[str], ring: Ring) -> None:
+def seat_models(
+    provider: Provider, models: Sequence[str], ring: Ring, sight: Mapping[str, bool] | None = None
+) -> None:
     """A new Ring is filled up to a full panel, by seating models again with other biases.
 
     A model that the Ring already seats from this address keeps its seat, and gets the new key.
+    `sight` says which models can see pictures, where the provider has said so.
     """
     wanted = [(model, "") for model in models]
     if not ring.pk and len(models) < FULL_PANEL:
@@ -36,14 +40,21 @@ def seat_models(provider: Provider, models: Sequence[str], ring: Ring) -> None:
         }
         for known in seated.values():
             known.sealed_key, known.api_key_env = provider.sealed_key, ""
+            known.sealed_headers = provider.sealed_headers or known.sealed_headers
+            known.preset = provider.preset or known.preset
             known.save()
-        provider = _stored(provider)
+        provider = _stored(provider) if {*models} - {*seated} else provider
         taken = set(provider.team.neuron_set.values_list("name", flat=True))
         for model, bias in (each for each in wanted if each[0] not in seated):
             name = free_name(f"{model.rpartition('/')[2][:38]} {bias}".strip(), taken)
             taken.add(name)
             neuron = provider.team.neuron_set.create(
-                name=name, kind=Neuron.Kind.MODEL, provider=provider, model=model, bias=bias
+                name=name,
+                kind=Neuron.Kind.MODEL,
+                provider=provider,
+                model=model,
+                bias=bias,
+                sees_pictures=(sight or {}).get(model),
             )
             Seat.objects.create(ring=ring, neuron=neuron)
         if fault := seat_checks.fault(ring, ring.seating()):
@@ -60,12 +71,14 @@ def _stored(provider: Provider) -> Provider:
     known = list(provider.team.provider_set.all())
     for each in known:
         with suppress(BadInput):
-            if (each.api, each.base_url, each.key()) == (
-                provider.api,
-                provider.base_url,
-                provider.key(),
-            ):
+            if _access(each) == _access(provider):
                 return each
     provider.name = free_name(provider.name, {each.name for each in known})
     provider.save()
     return provider
+
+
+def _access(provider: Provider) -> tuple[object, ...]:
+    preset = PRESETS.get(provider.preset)
+    sign_in = preset.sign_in if preset else ""
+    return provider.api, provider.base_url, provider.key(), provider.headers(), sign_in

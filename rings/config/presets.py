@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 # Ollama's window unless a neuron sets its own. It reloads the model whenever this changes.
 CONTEXT_TOKENS = 16384
+MAX_TOKENS = 8192  # The cap on a reply, unless a neuron sets its own.
 # How long a reply that has begun may stand still, unless a neuron sets its own limit.
 IDLE_SECONDS = 120
 

@@ -16,6 +16,7 @@ from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Cluster, Flow, Neuron, Provider, Ring, Seat, Stack, Step, Team
 from rings.models.people import Named
+from rings.security.headers import checked_headers
 from rings.text import storable
 
 MAX_BYTES = 1_000_000
@@ -86,8 +87,24 @@ def _providers(team: Team, section: object) -> Iterator[str]:
                 f"{path}.api_key: A key does not belong in a file. Put it in an environment "
                 "variable, and give that variable's name as api_key_env."
             )
+        _only(given, (*_PROVIDER, "headers"), path)
+        if "headers" in given:  # Left out, they are kept, as a stored key is.
+            provider.set_headers(_headers(given.pop("headers"), f"{path}.headers"))
         _fill(provider, given, _PROVIDER, path, team)
         yield _save(provider)
+
+
+def _headers(value: object, path: str) -> dict[str, str]:
+    pairs = []
+    for name, item in _settings(value, path).items():
+        # YAML reads 0123 as the number 83, and "on" as true.
+        if not isinstance(item, str):
+            raise BadInput(f"{path}.{name}: Put this value in quotation marks.")
+        pairs.append((name, item))
+    try:
+        return checked_headers(pairs)
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
 
 
 def _neurons(team: Team, section: object) -> Iterator[str]:

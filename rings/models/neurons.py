@@ -1,6 +1,8 @@
 from __future__ import annotations
 
+import json
 import os
+from collections.abc import Mapping
 from hashlib import blake2b
 from typing import Any
 from urllib.parse import urlsplit
@@ -10,7 +12,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 
-from rings.config.presets import CONTEXT_TOKENS, IDLE_SECONDS, PRESETS
+from rings.config.presets import CONTEXT_TOKENS, HOSTED, IDLE_SECONDS, MAX_TOKENS, PRESETS
 from rings.config.programs import installed_programs
 from rings.errors import BadInput
 from rings.models.invitations import Expert
@@ -84,10 +86,14 @@ class Provider(Named):
             self.api, self.base_url = self.api or preset.api, self.base_url or preset.base_url
         elif self.api in PRESETS and not self.base_url:
             self.base_url = PRESETS[self.api].base_url
+        elif self.api == "responses" and not self.base_url:
+            self.base_url = PRESETS["openai"].base_url
         if not self.api:
             raise ValidationError({"api": f"Choose a preset or one of: {', '.join(self.Api)}."})
         if not self.base_url:
-            raise ValidationError({"base_url": "This provider has no standard address. Give one."})
+            like = f", such as {preset.example}" if preset else ""
+            fault = f"This provider has no standard address. Give one{like}."
+            raise ValidationError({"base_url": fault})
 
     @property
     def host(self) -> str:
@@ -101,13 +107,29 @@ class Provider(Named):
             if key := os.environ.get(self.api_key_env, "").strip():
                 return key
             raise BadInput(f"The environment variable {self.api_key_env} is not set.")
+        return self._unsealed(self.sealed_key, "key of “{}” was", "it")
+
+    def set_headers(self, headers: Mapping[str, str]) -> None:
+        self.sealed_headers = keys.seal(json.dumps(dict(headers))) if headers else ""
+
+    def headers(self) -> dict[str, str]:
+        text = self._unsealed(self.sealed_headers, "headers of “{}” were", "them")
+        return dict(json.loads(text or "{}"))
+
+    def _unsealed(self, sealed: str, subject: str, pronoun: str) -> str:
         try:
-            return keys.unseal(self.sealed_key) if self.sealed_key else ""
+            return keys.unseal(sealed) if sealed else ""
         except InvalidToken:
             raise BadInput(
-                f"The key of “{self}” was stored under another SECRET_KEY. Enter it again, or put "
-                "back the earlier secret.key or VERDION_SECRET_KEY."
+                f"The {subject.format(self)} stored under another SECRET_KEY. Enter {pronoun} "
+                "again, or put back the earlier secret.key or VERDION_SECRET_KEY."
             ) from None
+
+    @property
+    def is_hosted(self) -> bool:
+        """At its maker's own address with the team's own key, so a team's admin may change it."""
+        hosted = HOSTED.get(self.preset)
+        return bool(hosted and hosted.base_url == self.base_url and not self.api_key_env)
 
 
 class Neuron(Named):
@@ -139,7 +161,7 @@ class Neuron(Named):
         "It shapes both writing and judging.",
     )
     max_tokens = models.PositiveIntegerField(
-        default=8192,
+        default=MAX_TOKENS,
         validators=between(16, 500_000),
         help_text="The cap on a reply, reasoning included. Doubled once if a reply is cut off.",
     )

@@ -91,9 +91,14 @@ on("click", "[data-example]", (button) => {
 });
 
 on("change", "#preset", (select) => {
-  select.form.elements.base_url.value = select.selectedOptions[0].dataset.address;
-  // One provider's key must never go to another.
-  select.form.elements.key.value = "";
+  const { base_url: address, key, headers } = select.form.elements;
+  const chosen = select.selectedOptions[0].dataset;
+  address.value = chosen.address;
+  if (!address.readOnly) {
+    document.getElementById("address-like").textContent = chosen.like && `Such as ${chosen.like}`;
+  }
+  // One provider's secrets must never go to another.
+  key.value = headers.value = "";
   document.getElementById("models").replaceChildren();
 });
 

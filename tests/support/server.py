@@ -78,7 +78,8 @@ class _Handler(BaseHTTPRequestHandler):
         if len(sent := self.rfile.read(length)) < length:
             raise ConnectionError("The client was killed while it sent this.")
         headers = {name.lower(): value for name, value in self.headers.items()}
-        body = json.loads(sent) if sent else None
+        is_form = "urlencoded" in headers.get("content-type", "")
+        body = sent.decode() if is_form else json.loads(sent) if sent else None
         self.received = Received(self.command, self.path, headers, body, self.client_address[1])
         reply = self.server.next_reply(self.received)
         if callable(reply) and (reply := reply(self)) is None:

@@ -11,8 +11,9 @@ from judging.failures import Failure
 from judging.worker.probe import probe_neuron
 from rings.access import user_of
 from rings.config.lineup import Member
-from rings.config.presets import HOSTED
+from rings.config.presets import HOSTED, PRESETS
 from rings.models import Neuron, Provider
+from rings.security.headers import HeadersField
 from rings.security.keys import validate_key
 from verdion_site.admin.scoped import NamedAdmin
 
@@ -38,11 +39,38 @@ class ProviderForm(AddressForm):
         help_text="Stored encrypted, and never shown again. Leave it empty to keep the stored key.",
     )
     forget_key = forms.BooleanField(label="Remove the stored key", required=False)
+    headers = HeadersField(
+        required=False,
+        help_text="One “name: value” to a line. Stored encrypted, and never shown again. Leave "
+        "this empty to keep the stored headers.",
+    )
+    forget_headers = forms.BooleanField(label="Remove the stored headers", required=False)
 
     def save(self, commit: bool = True) -> Any:
-        if self.cleaned_data["key"] or self.cleaned_data["forget_key"]:
-            self.instance.set_key(self.cleaned_data["key"])
+        given = self.cleaned_data
+        if given["key"] or given.get("forget_key"):
+            self.instance.set_key(given["key"])
+        if given.get("headers") or given.get("forget_headers"):
+            self.instance.set_headers(given["headers"])
         return super().save(commit)
+
+
+def _withheld(request: HttpRequest, provider: Provider | None) -> list[str]:
+    """What a team's admin may not change of a provider that a site admin has set up."""
+    if user_of(request).is_superuser or not provider or provider.is_hosted:
+        return []
+    # A header can make a gateway send the task and the key elsewhere.
+    names = ["headers", "forget_headers"]
+    if (preset := PRESETS.get(provider.preset)) and preset.sign_in:
+        names.append("forget_key")  # Without its key, it would use the server's own identity.
+    return names
+
+
+def _without(fieldsets: Any, names: list[str]) -> Any:
+    return [
+        (title, {**part, "fields": [name for name in part["fields"] if name not in names]})
+        for title, part in fieldsets
+    ]
 
 
 @admin.register(Provider)
@@ -52,13 +80,17 @@ class ProviderAdmin(NamedAdmin):
     fieldsets = [
         (None, {"fields": ["team", "name", "preset", "api", "base_url", "max_concurrency"]}),
         ("Key", {"fields": ["key", "forget_key", "api_key_env"]}),
+        ("Requests", {"fields": ["headers", "forget_headers", "stream"]}),
     ]
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        return _without(self.fieldsets, _withheld(request, obj))
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         locked = []
         if not user_of(request).is_superuser:
             locked = [*_ADDRESS, "preset"] if obj else [*_ADDRESS]
-        return super().get_readonly_fields(request, obj) + locked
+        return super().get_readonly_fields(request, obj) + locked + _withheld(request, obj)
 
     def formfield_for_choice_field(
         self, db_field: Any, request: HttpRequest, **options: Any
@@ -71,7 +103,10 @@ class ProviderAdmin(NamedAdmin):
     def key_source(self, provider: Provider) -> str:
         if provider.api_key_env:
             return f"from {provider.api_key_env}"
-        return "stored" if provider.sealed_key else "none"
+        if provider.sealed_key:
+            return "stored"
+        preset = PRESETS.get(provider.preset)
+        return "this server’s sign-in" if preset and preset.sign_in else "none"
 
 
 @admin.register(Neuron)
@@ -83,20 +118,20 @@ class NeuronAdmin(NamedAdmin):
     actions = ["test"]
     fieldsets = [
         (None, {"fields": ["team", "name", "kind", "timeout_seconds"]}),
-        ("For a model", {"fields": ["provider", "model", "bias", "max_tokens", "context_tokens"]}),
-        ("Its price", {"fields": ["input_price", "output_price"], "classes": ["collapse"]}),
+        ("For a model", {"fields": ["provider", "model", "bias", "sees_pictures"]}),
+        ("Its thinking", {"fields": ["effort", "judging_effort"]}),
+        ("Its limits", {"fields": ["max_tokens", "context_tokens", "idle_seconds"]}),
+        (
+            "Its price",
+            {"fields": ["input_price", "output_price", "cached_price"], "classes": ["collapse"]},
+        ),
         ("For a program", {"fields": ["url", "program", "max_concurrency"]}),
         ("For a person", {"fields": ["email"]}),
     ]
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         """An address may hold a token, so a team's admin does not even read it."""
-        if user_of(request).is_superuser:
-            return self.fieldsets
-        return [
-            (title, {**part, "fields": [name for name in part["fields"] if name != "url"]})
-            for title, part in self.fieldsets
-        ]
+        return _without(self.fieldsets, [] if user_of(request).is_superuser else ["url"])
 
     def detail(self, neuron: Neuron) -> str:
         return Member.of(neuron).detail

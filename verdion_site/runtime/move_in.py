@@ -73,6 +73,7 @@ def _migrated_copy(source: Path) -> Iterator[None]:
 def _check_secret(folder: Path) -> None:
     sealed = (
         *Provider.objects.using(_OLD).exclude(sealed_key="").values_list("sealed_key", flat=True),
+        *filter(None, Provider.objects.using(_OLD).values_list("sealed_headers", flat=True)),
         *Webhook.objects.using(_OLD).values_list("sealed_secret", flat=True),
     )
     try:

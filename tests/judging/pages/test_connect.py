@@ -1,9 +1,12 @@
 """From a key and a model list to a Ring."""
 
+import re
+from html import unescape
+
 import pytest
 
 from rings.models import Neuron, Provider, Ring
-from tests.judging.providers.shapes import KEY, error, openai
+from tests.judging.providers.shapes import KEY, anthropic, error, openai
 
 pytestmark = pytest.mark.usefixtures("owner")
 
@@ -72,3 +75,33 @@ def test_connecting_a_seated_model_again_replaces_its_key(connect):
     connect("create", models=["one"], key="dead")
     connect("create", models=["one"], ring=Ring.objects.get().pk)
     assert [seat.neuron.provider.key() for seat in Ring.objects.get().seating()] == [KEY] * 4
+
+
+def test_a_model_is_tried_as_a_run_would_call_it(connect, server):
+    server.play(error(413, "Request too large on tokens per minute: Limit 200, Requested 8250"))
+    assert "limit is too small" in connect("create", models=["one"]).text
+    sent = server.requests[0].body
+    assert (sent["max_tokens"], sent["stream"]) == (Neuron().max_tokens, True)
+    assert sent["response_format"]["type"] == "json_schema"
+    server.play(openai(""))
+    assert "has no text" in connect("create", models=["one"]).text
+
+
+def test_another_server_is_connected_in_its_own_format_with_its_headers(connect, server):
+    server.play(anthropic())
+    connect("create", preset="other", api="anthropic", headers="X-Space: mine", models=["one"])
+    provider = Provider.objects.get()
+    assert (provider.api, provider.preset, provider.name) == ("anthropic", "", provider.host)
+    assert provider.headers() == {"x-space": "mine"} and server.requests[0].headers["x-space"]
+    connect("create", preset="other", api="anthropic", models=["one"], name="no headers")
+    assert Provider.objects.count() == 2
+
+
+def test_what_the_list_says_of_pictures_is_kept(connect, server):
+    server.play(
+        {"data": [{"id": "one", "capabilities": {"vision": True}}, {"id": "two"}]}, openai()
+    )
+    sight = unescape(re.search('name="sight" value="(.*?)"', connect("list").text)[1])
+    connect("create", models=["one", "two"], sight=sight)
+    stored = Neuron.objects.values_list("model", "sees_pictures")
+    assert set(stored) == {("one", True), ("two", None)}

@@ -1,5 +1,7 @@
 """Replies in each wire format, and short ways to make a call."""
 
+import copy
+
 import pytest
 
 from judging.failures import CutOff, Failure, Unreadable
@@ -31,16 +33,22 @@ def ollama(content="Hello", reason="stop", thinking="", **more):
     return {"message": message, "done": True, "done_reason": reason, **more}
 
 
+def responses(content="Hello", status="completed", **more):
+    message = {"type": "message", "content": [{"type": "output_text", "text": content}]}
+    return {"status": status, "output": [{"type": "reasoning", "summary": []}, message], **more}
+
+
 GOOD = {"openai": openai, "anthropic": anthropic, "gemini": gemini, "ollama": ollama}
+ALL = GOOD | {"responses": responses}
 
 
 def error(status, message="No", /, headers=None, **members):
     return Reply({"error": {"message": message, **members}}, status, headers or {})
 
 
-def ask(server, api, exchange=None, *, preset="", key=KEY, path="", **changes):
+def ask(server, api, exchange=None, *, preset="", key=KEY, path="", provider=None, **changes):
     prompt = {"model": "m", "system": "S", "user": "U", "schema": None, "max_tokens": 100}
-    endpoint = Endpoint(api, server.url + path, key, preset)
+    endpoint = Endpoint(api, server.url + path, key, preset, **provider or {})
     return complete(
         endpoint,
         Prompt(**prompt | {"context_tokens": 8192, "timeout": 20} | changes),
@@ -58,3 +66,14 @@ def kind(failure):
     if isinstance(failure, Unreadable):
         return "cut off" if isinstance(failure, CutOff) else "unreadable"
     return "permanent" if failure.permanent else "busy" if failure.busy else "retry"
+
+
+def damaged(data):
+    """Copies of `data`, each with one member replaced by something else."""
+    yield from (None, True, 1e300, "x", [[]], {"x": {}})
+    if isinstance(data, dict | list):
+        for key in data if isinstance(data, dict) else range(len(data)):
+            for value in damaged(data[key]):
+                changed = copy.copy(data)
+                changed[key] = value
+                yield changed

@@ -7,6 +7,7 @@ from judging.transport import MAX_MESSAGE_CHARS
 from tests.judging.providers.shapes import GOOD, KEY, ask, error, failure_of, kind, openai
 from tests.support.server import Reply
 
+REACHED = "Could not finish the message because max_tokens or model output limit was reached."
 WAIT = {"retry-after": "7"}
 SPENT = [
     "insufficient_quota",
@@ -43,6 +44,7 @@ def capped(code):
         ("openai", Reply("<html><title>Bad gateway</title>", 502), "retry", "502: Bad gateway."),
         ("openai", Reply("", 500), "retry", "no reason given"),
         ("openai", Reply("", 308, {"location": "/new"}), "permanent", "final address"),
+        ("openai", error(400, REACHED), "cut off", "100 output tokens"),
         # OpenRouter
         ("openai", error(200, "Slow", code=429), "busy", "Slow"),
         ("openai", error(200, code=403), "permanent", "No"),
@@ -143,3 +145,18 @@ def test_a_key_is_hidden_in_an_answer_but_a_placeholder_is_not(server):
 
 def test_an_endpoint_does_not_print_its_key():
     assert KEY not in repr(Endpoint("openai", "", KEY))
+
+
+def test_extra_headers_are_sent_and_hidden_like_a_key(server):
+    headers = {
+        "x-gate": "Bearer gate-0123456789abcdef",
+        "x-cache": "true",
+        "authorization": "Basic YWRh",
+    }
+    server.play(error(403, "gate-0123456789abcdef is not true"))
+    failure = failure_of(
+        ask, server, "openai", exchange := Exchange(), provider={"headers": headers}
+    )
+    assert headers.items() <= server.requests[0].headers.items()
+    assert "[hidden] is not true" in str(failure)
+    assert "gate-" not in exchange.response + repr(Endpoint("openai", "", headers=headers))

@@ -1,8 +1,11 @@
 import pytest
 
-from judging.providers import Endpoint, list_models
+from judging.providers import Endpoint, list_models, models_and_sight
 from tests.judging.providers.shapes import GOOD, KEY, error, failure_of, kind
 
+NOT_CHAT = """gpt-realtime gpt-audio-mini gpt-4o-mini-tts gpt-image-1 sora-2 davinci-002
+gpt-3.5-turbo-instruct o3-deep-research computer-use-preview grok-imagine-video
+meta-llama/llama-prompt-guard-2-86m"""
 OPENAI = [
     {"id": "a"},
     {"id": "a"},
@@ -11,11 +14,15 @@ OPENAI = [
     {"id": "ocr", "capabilities": {"completion_chat": False}},
     {"id": "base", "capabilities": {"chat_completion": False}},
     {"id": "painter", "architecture": {"output_modalities": ["image"]}},
+    {"id": "flux", "type": "image"},
+    {"id": "bge", "supports_chat": False},
+    *({"id": name} for name in NOT_CHAT.split()),
     None,
 ]
 OLLAMA = [
     {"name": "a"},
     {"name": "b", "capabilities": ["completion"]},
+    {"name": "nomic-embed-text"},
     {"name": "c", "capabilities": ["embedding"]},
 ]
 ANTHROPIC = [
@@ -30,7 +37,7 @@ def google(name, method="generateContent"):
 
 GEMINI = [
     {"models": [google("a"), google("c", "embedContent")], "nextPageToken": "t="},
-    {"models": [google("b")]},
+    {"models": [google("b"), google("gemini-2.5-flash-preview-tts")]},
 ]
 
 
@@ -42,6 +49,8 @@ def models(server, api):
     ("api", "pages", "paths"),
     [
         ("openai", [{"data": OPENAI}], ["/v1/models"]),
+        ("openai", [OPENAI], ["/v1/models"]),  # Together sends the bare list.
+        ("responses", [{"data": OPENAI}], ["/v1/models"]),
         ("ollama", [{"models": OLLAMA}], ["/api/tags"]),
         ("anthropic", ANTHROPIC, ["/v1/models?limit=1000", "/v1/models?limit=1000&after_id=a"]),
         (
@@ -79,3 +88,61 @@ def test_failures(server, api):
     assert kind(failure) == "permanent"
     assert "Bad key [hidden]" in str(failure)
     assert "not a list of models" in str(failure_of(models, server, api))
+
+
+def test_azure_lists_its_deployments_and_not_its_catalogue(server):
+    deployed = {"eyes": "gpt-5.5", "plain": "DeepSeek-V3", "index": "text-embedding-3-large"}
+    server.play({"data": [{"id": name, "model": model} for name, model in deployed.items()]})
+    pasted = f"{server.url}/openai/deployments/eyes/chat/completions?api-version=2024-10-21"
+    endpoint = Endpoint("openai", pasted, KEY, "azure")
+    assert models_and_sight(endpoint) == {"eyes": True, "plain": False}
+    assert server.requests[0].path == "/openai/deployments?api-version=2023-03-15-preview"
+    server.play(error(404, "Resource not found"))
+    assert list_models(endpoint) == ["eyes"]
+    failure = failure_of(list_models, Endpoint("openai", server.url, KEY, "azure"))
+    assert "Name them yourself" in str(failure)
+
+
+@pytest.mark.parametrize(
+    ("preset", "api", "page", "path", "name"),
+    [
+        (
+            "bedrock",
+            "anthropic",
+            {"data": [{"id": "anthropic.claude-opus-5"}, {"id": "openai.gpt-oss-120b"}]},
+            "/v1/models",
+            "anthropic.claude-opus-5",
+        ),
+        (
+            "vertex",
+            "gemini",
+            {
+                "publisherModels": [
+                    {"name": f"publishers/google/models/{n}"} for n in ("gemini-4", "veo")
+                ]
+            },
+            "/v1beta1/publishers/google/models?pageSize=100",
+            "gemini-4",
+        ),
+    ],
+)
+def test_the_clouds_lists(server, preset, api, page, path, name):
+    server.play(page)
+    assert list_models(Endpoint(api, f"{server.url}/mine", KEY, preset)) == [name]
+    assert server.requests[0].path == path
+
+
+@pytest.mark.parametrize(
+    ("api", "said", "sees"),
+    [
+        ("openai", {}, None),
+        ("openai", {"architecture": {"input_modalities": ["text", "image"]}}, True),
+        ("openai", {"architecture": {"input_modalities": ["text"]}}, False),
+        ("openai", {"capabilities": {"vision": False}}, False),
+        ("anthropic", {"capabilities": {"image_input": {"supported": True}}}, True),
+        ("ollama", {"capabilities": ["completion", "vision"]}, True),
+    ],
+)
+def test_what_a_list_says_of_pictures(server, api, said, sees):
+    server.play({"data": [{"id": "m", **said}], "models": [{"name": "m", **said}]})
+    assert models_and_sight(Endpoint(api, server.url)) == {"m": sees}

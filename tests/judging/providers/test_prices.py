@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from judging.providers import Endpoint, Exchange
-from judging.providers.prices import price
+from judging.providers.prices import price, saving
 
 USED = Exchange(input_tokens=2000, output_tokens=1000)
 OPENAI = Endpoint("openai", "https://api.openai.com/v1")
@@ -38,6 +38,12 @@ def test_an_override_needs_counts_unless_it_is_zero():
         (hosted("groq"), "llama-3.3-70b-versatile"),
         (hosted("deepseek"), "deepseek-chat"),
         (hosted("mistral"), "mistral-large-latest"),
+        (hosted("azure-entra"), "gpt-4o"),
+        (hosted("bedrock"), "anthropic.claude-opus-5"),
+        (hosted("vertex"), "gemini-2.5-flash"),
+        (hosted("together"), "zai-org/GLM-5.2"),
+        (hosted("fireworks"), "accounts/fireworks/models/qwen3-235b-a22b"),
+        (hosted("cerebras"), "gpt-oss-120b"),
         (Endpoint("openai", "https://api.x.ai/v1"), "grok-3"),
     ],
 )
@@ -67,3 +73,17 @@ def test_unknown_is_not_zero(endpoint, model, exchange):
 
 def test_a_model_listed_as_free_costs_nothing():
     assert price(hosted("openrouter"), "deepseek-chat:free", USED) == 0
+
+
+def test_cached_tokens_have_a_price_of_their_own_if_one_is_given():
+    cached, prices = replace(USED, cache_read_tokens=1500), (Decimal(10), Decimal(30))
+    assert price(LOCAL, "m", cached, prices) == Decimal("0.05")
+    assert price(LOCAL, "m", cached, prices, Decimal(1)) == Decimal("0.0365")
+    assert saving(LOCAL, "m", cached, prices, Decimal(1)) == Decimal("0.0135")
+
+
+def test_filling_a_cache_costs_extra_and_reading_it_saves():
+    claude = hosted("anthropic"), "claude-sonnet-4-5"
+    assert saving(*claude, replace(USED, cache_write_tokens=1000)) == Decimal("-0.00075")
+    assert saving(*claude, replace(USED, cache_read_tokens=1000)) == Decimal("0.0027")
+    assert saving(LOCAL, "m", replace(USED, cache_read_tokens=1000)) is None

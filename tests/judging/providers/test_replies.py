@@ -1,6 +1,5 @@
 """Replies with status 200, which is not yet success."""
 
-import copy
 from decimal import Decimal
 
 import pytest
@@ -12,17 +11,21 @@ from tests.judging.providers.shapes import (
     GOOD,
     anthropic,
     ask,
+    damaged,
     failure_of,
     gemini,
     kind,
     ollama,
     openai,
+    responses,
 )
 
 HALVES = [{"type": "text", "text": "Hel"}, {"type": "text", "text": "lo"}]
 THINKING = {"type": "thinking", "thinking": [{"type": "text", "text": "Hmm"}]}
 THOUGHT = {"text": "Hmm", "thought": True}
 BLOCKS = "SAFETY RECITATION BLOCKLIST PROHIBITED_CONTENT SPII LANGUAGE ESCALATION"
+COMMENTARY = responses("Let me see. ")["output"][1] | {"phase": "commentary"}
+REFUSAL = {"type": "message", "content": [{"type": "refusal", "refusal": "I cannot"}]}
 CATEGORY = {"category": "reasoning_extraction"}
 
 
@@ -33,6 +36,10 @@ CATEGORY = {"category": "reasoning_extraction"}
         ("openai", openai(reasoning_content="Hmm", refusal=None)),
         ("openai", openai([THINKING, *HALVES])),
         ("openai", openai() | {"error": None}),
+        ("openai", openai(finish="eos")),
+        ("openai", openai(finish="eos_token")),
+        ("responses", responses(error=None, incomplete_details=None)),
+        ("responses", responses() | {"output": [COMMENTARY, *responses()["output"]]}),
         ("openai", '\n\n{"choices":[{"message":{"content":"Hello"},"finish_reason":"stop"}]}'),
         ("anthropic", anthropic([THINKING, {"type": "redacted_thinking"}, *HALVES])),
         ("anthropic", anthropic(stop="stop_sequence")),
@@ -77,6 +84,18 @@ def test_text_is_left_alone_unless_a_database_would_refuse_it(server, api):
             ("openai", openai("Hel", reason), "retry", reason)
             for reason in ("error", "abort", "aborted", "repetition", "tool_calls", "novel")
         ],
+        ("responses", {}, "retry", "no output"),
+        ("responses", responses(""), "unreadable", "no text"),
+        ("responses", responses(output=[REFUSAL]), "permanent", "I cannot"),
+        ("responses", responses("Hel", "in_progress"), "retry", "in_progress"),
+        *[
+            ("responses", responses("H", "incomplete", incomplete_details={"reason": why}), *then)
+            for why, *then in [
+                ("max_output_tokens", "cut off", "max_tokens"),
+                ("content_filter", "permanent", "content filter"),
+                ("reasoning_deadline_exceeded", "retry", "deadline"),
+            ]
+        ],
         ("anthropic", anthropic([]), "unreadable", "no text"),
         ("anthropic", anthropic([THINKING]), "unreadable", "no text"),
         ("anthropic", anthropic([THINKING], "max_tokens"), "cut off", "max_tokens"),
@@ -119,6 +138,7 @@ def test_replies_that_are_no_answer(server, api, reply, expected, words):
 
 TOKENS = {"prompt_tokens": 30, "completion_tokens": 9}
 CACHED = {"prompt_tokens_details": {"cached_tokens": 20, "cache_write_tokens": 4}}
+REASONED = {"completion_tokens_details": {"reasoning_tokens": 5}}
 CLAUDE = {"input_tokens": 6, "output_tokens": 9, "cache_read_input_tokens": 20}
 GOOGLE = {"promptTokenCount": 30, "cachedContentTokenCount": 20, "thoughtsTokenCount": 7}
 LOCAL = {"prompt_eval_count": 30, "eval_count": 9, "prompt_eval_cached_count": 20}
@@ -135,6 +155,10 @@ def counts(exchange):
         ("openai", openai(usage=TOKENS | CACHED), (30, 9, 20, 4)),
         ("openai", openai(usage=TOKENS | {"prompt_cache_hit_tokens": 20}), (30, 9, 20, 0)),
         ("openai", openai(usage=TOKENS | {"prompt_tokens_details": None}), (30, 9, 0, 0)),
+        ("openai", openai(usage=TOKENS | {"cached_tokens": 20}), (30, 9, 20, 0)),
+        ("openai", openai(usage=TOKENS | REASONED | {"total_tokens": 39}), (30, 9, 0, 0)),
+        # xAI counts reasoning in the total alone.
+        ("openai", openai(usage=TOKENS | REASONED | {"total_tokens": 44}), (30, 14, 0, 0)),
         ("openai", openai(usage={"prompt_tokens": -1}), (None, None, 0, 0)),
         ("anthropic", anthropic(usage=CLAUDE | {"cache_creation_input_tokens": 4}), (30, 9, 20, 4)),
         ("anthropic", anthropic(usage=CLAUDE | {"cache_read_input_tokens": None}), (6, 9, 0, 0)),
@@ -178,6 +202,23 @@ def test_a_reported_cost_is_kept(server, reported, cost):
     assert exchange.cost == cost
 
 
+@pytest.mark.parametrize(
+    ("usage", "upstream", "cost"),
+    [
+        ({"cost": 0.01, "is_byok": True}, 0.2, Decimal("0.21")),
+        ({"cost": 0, "is_byok": True}, None, None),
+        ({"cost": 0.2, "is_byok": False}, 0.2, Decimal("0.2")),
+        ({"cost": 0.2}, 0.2, Decimal("0.2")),
+        ({"cost": 0.01}, 0.2, Decimal("0.21")),
+        ({"cost_in_usd_ticks": 25_000_000}, None, Decimal("0.0025")),
+    ],
+)
+def test_a_bill_that_comes_in_two_parts_or_in_ticks(server, usage, upstream, cost):
+    server.play(openai(usage=usage | {"cost_details": {"upstream_inference_cost": upstream}}))
+    ask(server, "openai", exchange := Exchange())
+    assert exchange.cost == cost
+
+
 def test_gemini_continues_and_every_hop_counts(server):
     server.play(
         gemini("Hel", "CONTINUATION", GOOGLE, continuationToken="t"), gemini("lo", usage=GOOGLE)
@@ -198,21 +239,11 @@ def test_gemini_does_not_continue_for_ever(server, usage, hops, expected):
     assert len(server.requests) == hops
 
 
-def damaged(data):
-    """Copies of `data`, each with one member replaced by something else."""
-    yield from (None, True, 1e300, "x", [[]], {"x": {}})
-    if isinstance(data, dict | list):
-        for key in data if isinstance(data, dict) else range(len(data)):
-            for value in damaged(data[key]):
-                changed = copy.copy(data)
-                changed[key] = value
-                yield changed
-
-
 @pytest.mark.parametrize(
     ("api", "reply"),
     [
         ("openai", openai(HALVES, usage=TOKENS | CACHED)),
+        ("responses", responses(usage={"input_tokens": 3})),
         ("anthropic", anthropic(usage=CLAUDE)),
         ("gemini", gemini(usage=GOOGLE)),
         ("gemini", {"error": {"code": 429, "details": [{"violations": [{"quotaId": "q"}]}]}}),

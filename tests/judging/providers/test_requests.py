@@ -20,6 +20,8 @@ BODIES = {
             "type": "json_schema",
             "json_schema": {"name": "reply", "strict": True, "schema": SCHEMA},
         },
+        "stream": True,
+        "stream_options": {"include_usage": True},
     },
     "anthropic": {
         "model": "m",
@@ -27,6 +29,7 @@ BODIES = {
         "messages": [USER],
         "max_tokens": 100,
         "output_config": {"format": {"type": "json_schema", "schema": SCHEMA}},
+        "stream": True,
     },
     "gemini": {
         "systemInstruction": {"parts": [{"text": "S"}]},
@@ -40,13 +43,17 @@ BODIES = {
     "ollama": {
         "model": "m",
         "messages": MESSAGES,
-        "stream": False,
+        "stream": True,
         "options": {"num_ctx": 8192, "num_predict": 100},
         "truncate": False,
         "shift": False,
         "format": SCHEMA,
     },
 }
+AZURE = [
+    "/openai/deployments/mine/chat/completions?api-version=2025-01-01-preview",
+    "/openai/responses?api-version=2025-04-01-preview",
+]
 BEARER = {"authorization": f"Bearer {KEY}"}
 
 
@@ -82,11 +89,19 @@ def test_only_ollama_is_told_how_long_a_list_may_be(server, api):
     [
         ("openai", "", ["", "/v1", "/v1/ ", "/v1/chat/completions"], "/v1/chat/completions"),
         ("openai", "", ["/gateway/v4"], "/gateway/v4/chat/completions"),
-        ("openai", "azure", ["/", "/openai/v1"], "/openai/v1/chat/completions"),
+        ("openai", "azure", ["/", "/openai", "/openai/v1", *AZURE], "/openai/v1/chat/completions"),
+        ("openai", "", ["/v1?a=b", "/v1/chat/completions?a=b#top"], "/v1/chat/completions?a=b"),
+        ("anthropic", "", ["/v1/messages?a=b"], "/v1/messages?a=b"),
+        ("gemini", "", ["?alt=sse&a=b"], "/v1beta/models/m:streamGenerateContent?alt=sse&a=b"),
         ("anthropic", "", ["", "/", "/v1/"], "/v1/messages"),
         ("anthropic", "", ["/anthropic"], "/anthropic/v1/messages"),
-        ("gemini", "", ["", "/v1", "/v1beta/"], "/v1beta/models/m:generateContent"),
-        ("ollama", "", ["", "/", "/api", "/v1"], "/api/chat"),
+        (
+            "gemini",
+            "",
+            ["", "/v1", "/v1beta/", "/v1beta/models/x:generateContent"],
+            "/v1beta/models/m:streamGenerateContent?alt=sse",
+        ),
+        ("ollama", "", ["", "/", "/api", "/v1", "/api/chat"], "/api/chat"),
     ],
 )
 def test_pasted_addresses(server, api, preset, pasted, path):
@@ -95,7 +110,7 @@ def test_pasted_addresses(server, api, preset, pasted, path):
 
 def test_a_gemini_model_name_stays_in_its_place_in_the_path(server):
     path = sent(server, "gemini", model="models/a/b?c").path
-    assert path == "/v1beta/models/a%2Fb%3Fc:generateContent"
+    assert path == "/v1beta/models/a%2Fb%3Fc:streamGenerateContent?alt=sse"
 
 
 @pytest.mark.parametrize(
@@ -121,7 +136,7 @@ def test_anthropic_versions(server, preset, version):
 
 @pytest.mark.parametrize("preset", [name for name in PRESETS if PRESETS[name].api == "openai"])
 def test_the_name_of_the_cap(server, preset):
-    newer = preset in ("openai", "azure", "openrouter", "groq")
+    newer = preset in ("openai", "azure", "azure-entra", "groq", "cerebras")
     caps = [name for name in sent(server, "openai", preset=preset).body if name.startswith("max")]
     assert caps == ["max_completion_tokens" if newer else "max_tokens"]
 
@@ -130,7 +145,7 @@ def test_a_gateway_that_asks_for_the_newer_cap_gets_it(server):
     message = "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."
     server.play(error(400, message), openai())
     assert ask(server, "openai") == "Hello"
-    assert set(server.requests[1].body) == {"model", "messages", "max_completion_tokens"}
+    assert [name for name in server.requests[1].body if "max" in name] == ["max_completion_tokens"]
 
 
 def test_openrouter_may_drop_nothing_in_silence(server):

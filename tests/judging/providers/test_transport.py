@@ -2,8 +2,10 @@ import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx
 import pytest
 
+from judging.connections import Connections
 from judging.transport import MAX_REPLY_BYTES, Response, failure_for, scrub, send, wait_hint
 from tests.judging.providers.shapes import KEY, failure_of, kind
 from tests.support.server import Reply
@@ -167,3 +169,14 @@ def test_a_date_is_a_wait_from_now(monkeypatch):
 )
 def test_scrub(text, secret, expected):
     assert scrub(text, secret) == expected
+
+
+def test_a_silent_connection_is_kept_alive(server):
+    connections = Connections()
+    with httpx.Client() as client:
+        server.play(Reply("", 200, {"connection": "keep-alive"}))
+        reply = client.get(server.url, extensions={"trace": connections.trace})
+        opened = reply.extensions["network_stream"].get_extra_info("socket")
+        assert opened.getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE)
+        idle = getattr(socket, "TCP_KEEPIDLE", None) or socket.TCP_KEEPALIVE
+        assert opened.getsockopt(socket.IPPROTO_TCP, idle) == 60
