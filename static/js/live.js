@@ -6,6 +6,9 @@ const LONGEST_WAIT = 5000;
 const NO_ACCESS = 4403;
 
 function morph(region, html) {
+  // A draft's box is scrolled from its end, which moves away from someone who is reading higher up.
+  const read = [...region.querySelectorAll(".so-far")].filter((box) => box.scrollTop < 0);
+  const fromTop = read.map((box) => box.scrollHeight + box.scrollTop);
   Idiomorph.morph(region, html, {
     morphStyle: "innerHTML",
     callbacks: {
@@ -14,6 +17,7 @@ function morph(region, html) {
       beforeNodeMorphed: (node) => !node.hasAttribute?.("data-keep"),
     },
   });
+  read.forEach((box, n) => (box.scrollTop = fromTop[n] - box.scrollHeight));
   showTimes();
 }
 

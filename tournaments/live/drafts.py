@@ -21,7 +21,7 @@ from rings.text import storable
 from tournaments.models import Assignment, LiveDraft
 
 SECONDS = 1
-SHOWN = 4_000  # characters
+SHOWN = 8_000  # characters
 logger = logging.getLogger(__name__)
 
 _unstored: dict[tuple[int, int], LiveDraft] = {}

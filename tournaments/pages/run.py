@@ -50,7 +50,8 @@ def by_share(page: Page) -> Page:
 
 
 def draw_run(request: HttpRequest, access: Access, form: SettleForm | None = None) -> HttpResponse:
-    shown = board(access) | {"drafts": live_drafts(access)}
+    shown = board(access)
+    shown["drafts"] = live_drafts(access)
     if access.member:
         visitor_of(request).turn_to(access.member.team_id)
         shown["comment_form"] = CommentForm()

@@ -334,3 +334,15 @@ def test_a_maps_main_conclusion_is_its_first_point(ask):
     assert (main.statement, other.statement) == ("Go by rail.", "Book early.")
     sides = [[(each.label, each.quote) for each in side] for side in (main.for_, main.against)]
     assert sides == [[("1", "the train")], [("2", "Fly")]]
+
+
+@pytest.mark.parametrize("judging", [None, "low"])
+def test_weighing_others_work_gets_the_judging_effort(db, server, judging):
+    settings = {"judging_effort": judging} if judging else {}
+    assert play(seat_models(server, effort="high", **settings)).result == "consensus"
+    efforts = {
+        (call.assignment.work, json.loads(call.request)["reasoning_effort"])
+        for call in Call.objects.all()
+    }
+    weighing = {(work, judging or "high") for work in ("judge", "map")}
+    assert efforts == {("submit", "high"), ("revise", "high"), ("combine", "high"), *weighing}

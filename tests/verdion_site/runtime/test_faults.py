@@ -22,6 +22,7 @@ from tests.support.mailbox import Mailbox
 from tests.support.panel import BEST, SEATS, Panel, higher_text
 from tests.support.server import FakeServer, Reply
 from tests.support.waiting import wait_until
+from tests.support.writers import Writers
 from tests.verdion_site.runtime.stack import OWNER, Stack
 from tournaments.reports import verification
 
@@ -326,6 +327,18 @@ def test_an_idle_socket_stays_open_and_hears_from_another_process_over_redis(sta
         with pytest.raises(ConnectionClosed, match="4403"):
             socket.recv(30)
     stack.query("UPDATE rings_user SET is_active = true")
+
+
+def test_a_workers_draft_reaches_the_web_servers_page_and_is_cleared_away(stack, server):
+    stack.commands.apply((writers := Writers(server)).ring_file())
+    run, cookie = stack.ask("writers"), {"cookie": f"verdion_session={stack.session}"}
+    address = f"ws://localhost:{stack.port}/live/runs/{run}/"
+    with connect(address, origin=stack.url, additional_headers=cookie, proxy=None) as socket:
+        for words in "Half a", " thought":
+            writers.write("ann", words)
+            wait_until(lambda words=words: words in socket.recv(30))
+    assert stack.api.post(f"/runs/{run}/cancel").is_success
+    wait_until(lambda: not stack.query("SELECT 1 FROM tournaments_livedraft"))
 
 
 def test_rates_are_counted_across_processes(stack):

@@ -46,11 +46,11 @@ def live_drafts(access: Access) -> dict[str, Any]:
 def _finished(run: Run) -> list[Card]:
     """A first draft stays in view until the last is in, and they all become positions."""
     first_drafts = run.assignments.filter(work="submit")
-    if not first_drafts.filter(reply=None).exclude(state=Assignment.State.AWAY).exists():
+    if not first_drafts.filter(reply__isnull=True).exclude(state=Assignment.State.AWAY).exists():
         return []
     done = first_drafts.filter(state=Assignment.State.DONE).values_list("pk", "seat", "reply")
     return [
         Card(pk, seat, "done", tail(reply["text"]))
         for pk, seat, reply in done
-        if run.lineup[seat]["kind"] == "model" and "text" in reply
+        if run.lineup[seat]["kind"] == "model" and reply and "text" in reply
     ]
