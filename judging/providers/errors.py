@@ -124,7 +124,9 @@ def declined(reason: str) -> Failure:
 
 
 def unfinished(reason: str) -> Failure:
-    return Failure(f"The model stopped before it finished: {reason or 'no reason given'}.")
+    if not reason:
+        return Failure("The reply broke off before its end, with no reason given.")
+    return Failure(f"The model stopped before it finished: {reason}.")
 
 
 def error_member(data: Any) -> Any:

@@ -9,7 +9,7 @@ from judging.providers.calls import Exchange, Picture, Prompt
 from judging.providers.dialects import Dialect, cache_members, count_usage, mark_for, route
 from judging.providers.errors import CapReached, declined, unfinished
 from judging.providers.line import Line
-from judging.providers.loose_json import dig, items, string
+from judging.providers.loose_json import count, dig, items, string
 from judging.providers.streams import Assembly
 from judging.providers.terms import Terms
 
@@ -30,6 +30,9 @@ def complete(line: Line, prompt: Prompt, terms: Terms) -> str:
     if refusal := "".join(string(part, "refusal") for part in parts):
         raise declined(refusal)
     match reason := string(reply, "incomplete_details", "reason") or string(reply, "status"):
+        # Ollama calls a reply completed even when it was stopped at the cap.
+        case "completed" if (count(reply, "usage", "output_tokens") or 0) == terms.cap:
+            raise CapReached
         case "completed":
             return "".join(string(part, "text") for part in parts)
         case "max_output_tokens":

@@ -87,6 +87,7 @@ def test_text_is_left_alone_unless_a_database_would_refuse_it(server, api):
         ("responses", {}, "retry", "no output"),
         ("responses", responses(""), "unreadable", "no text"),
         ("responses", responses(output=[REFUSAL]), "permanent", "I cannot"),
+        ("responses", responses("Hel", usage={"output_tokens": 100}), "cut off", "max_tokens"),
         ("responses", responses("Hel", "in_progress"), "retry", "in_progress"),
         *[
             ("responses", responses("H", "incomplete", incomplete_details={"reason": why}), *then)
