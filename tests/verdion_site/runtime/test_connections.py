@@ -65,11 +65,11 @@ READERS = {
     [
         "hush/x@host/0",
         "hush?x@host/0",
-        "hush#x@host/0",
+        "hush#/x@host/0",
         "4711/hush@host/0",
         "4711?hush@host/0",
         "4711/0?hush=x@host/0",
-        "4711#hush@host/0",
+        "4711#/hush@host/0",
         "x@hush/x@host/0",
         "[hush]/@host/0",
         "hush\u2100/@host/0",
@@ -82,9 +82,17 @@ def test_a_password_that_breaks_its_address_is_refused_and_not_quoted(scheme, re
     assert "hush" not in str(refusal.value) and "4711" not in str(refusal.value)
 
 
+def test_a_bare_hash_sign_is_refused_except_where_it_is_read_rightly():
+    assert database("postgresql://name:4711#hush@host/db")["PASSWORD"] == "4711#hush"
+    for scheme in "smtp+tls", "rediss":
+        with pytest.raises(ImproperlyConfigured, match="Percent-encode"):
+            READERS[scheme](f"{scheme}://name:4711#hush@host/0")
+
+
 def test_an_at_sign_is_at_home_in_a_name_and_in_an_option():
     assert production_settings.mail("smtp://a@b.org:x@host")["EMAIL_HOST_USER"] == "a@b.org"
     assert database("postgresql://host:5432/db?user=a@b")["OPTIONS"]["user"] == "a@b"
+    assert database("postgresql://n:x@host/db?application_name=a@b")["HOST"] == "host"
 
 
 @pytest.mark.parametrize(
