@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from judging.evidence.pictures import MAX_PICTURES
 from judging.providers import Endpoint, Exchange
 from judging.providers.prices import price
 from rings.config.lineup import Member
@@ -14,6 +15,7 @@ from rings.models import Neuron
 from tournaments.files.task_rows import TaskRow
 from tournaments.intake.options import stand_ins, with_options
 from tournaments.intake.panels import Frozen, Panel
+from tournaments.models import Run
 from tournaments.protocol import Spec, luck
 from tournaments.protocol.convergence import MAX_PAIRS, ConvergenceSpec
 from tournaments.protocol.flow import FlowSpec
@@ -27,6 +29,7 @@ _TOKENS |= {name: kind.tokens for name, kind in WORK_KINDS.items() if kind.token
 # In characters: a solution with its framing and dissent, and a tool's output.
 _HANDOFF, _STEP = 6_000, 3_000
 _CHARACTERS_A_TOKEN = 4
+_TOKENS_A_PICTURE = 1_600  # about what the dearer providers count for a scanned page
 
 
 @dataclass
@@ -35,23 +38,44 @@ class Estimate:
     largest: int = 0
     cost: Decimal = Decimal(0)
     unpriced: set[str] = field(default_factory=set)
+    pictures: int = 0  # that go with each call to a model that can see
 
     def bill(self, neuron: Neuron, work: str, length: int, times: float) -> None:
         if neuron.kind != "model" or not (provider := neuron.provider):
             return
         read, written = _TOKENS[work]
+        member = Member.of(neuron)
+        if member.sees_pictures and (work not in WORK_KINDS or WORK_KINDS[work].has_files):
+            read += self.pictures * _TOKENS_A_PICTURE
         usage = Exchange(input_tokens=read + length // _CHARACTERS_A_TOKEN, output_tokens=written)
         endpoint = Endpoint(provider.api, provider.base_url, preset=provider.preset)
-        if (each := price(endpoint, neuron.model, usage, Member.of(neuron).prices)) is None:
+        if (each := price(endpoint, neuron.model, usage, member.prices)) is None:
             self.unpriced.add(neuron.model)
         else:
             self.cost += each * Decimal(times)
 
+    @property
+    def void_budget(self) -> str:
+        if not self.unpriced:
+            return ""
+        return (
+            f"No price is known for {', '.join(sorted(self.unpriced))}, so the budget in dollars "
+            "may never stop this run. Only the budget in calls is sure to. "
+            "An admin can give each neuron its price."
+        )
+
     def __str__(self) -> str:
         cost = f", and about {sentences.money(self.cost)}" if self.cost else ""
-        unpriced = ", ".join(sorted(self.unpriced))
-        unknown = f" No price is known for {unpriced}." if unpriced else ""
-        return f"It takes about {sentences.count(self.usual, 'call')}{cost}.{unknown}"
+        calls = sentences.count(self.usual, "call")
+        return f"It takes about {calls}{cost}. {self.void_budget}".strip()
+
+
+def void_budget(run: Run) -> str:
+    """The warning that a run's forecast would have given, or ""."""
+    found, seated = Estimate(), [member["neuron_id"] for member in run.lineup.values()]
+    for neuron in Neuron.objects.filter(pk__in=seated, kind="model").select_related("provider"):
+        found.bill(neuron, "submit", 0, 1)
+    return found.void_budget
 
 
 def estimate_runs(
@@ -61,13 +85,14 @@ def estimate_runs(
     looks: bool = False,
     known: int = 0,
     options: Sequence[int] = (),
+    pictures: int = 0,
 ) -> Estimate:
     """`length` is that of a task, in characters. `looks`: it has files to step through.
 
     The first `known` runs of a convergence test have already been made. `options`: the length
-    of each.
+    of each. `pictures`: how many the files have.
     """
-    found = Estimate()
+    found = Estimate(pictures=min(pictures, MAX_PICTURES))
     _add(found, frozen, frozen.panel, length, times, looks, options, known)
     return found
 

@@ -15,19 +15,22 @@ from django.db import connection
 
 from judging import neurons
 from judging.contract import Request, read_request
-from judging.evidence import trails
+from judging.evidence import pictures, trails
 from judging.failures import CutOff, Failure, NotMyJob, Unreadable
 from judging.models import Call
 from judging.neurons.call_state import Asking
+from judging.providers import PicturesRefused
 from judging.worker import leases
 from rings.db import disk, locks, rows, sql
 from rings.db.transactions import DATABASE_AWAY, together, writing
 from rings.text import storable
+from tournaments.live import drafts
 from tournaments.models import Assignment, Run, TrailStep
 from tournaments.models.passages import LONG, Passages
 from tournaments.protocol.phrases import say
 from tournaments.protocol.replies import MAX_NOTE, Gap, Reply, clip
-from tournaments.scheduler import journal, queue
+from tournaments.scheduler import journal, queue, sight
+from tournaments.scheduler.sight import Sight
 from tournaments.scheduler.usage import Spend
 from tournaments.text.phrasebook import worded
 
@@ -35,6 +38,7 @@ ATTEMPTS = 4
 ATTEMPTS_WHEN_BUSY = 8
 LONGEST_WAIT = 120
 _WAITS_FOR_DATABASE = [0.1, *[1] * 3600]
+_OTHER_SIGHT = "It was not sent the same pictures as in its other calls, so it is asked again."
 logger = logging.getLogger(__name__)
 
 
@@ -46,10 +50,8 @@ class Attempt:
     outcome: Reply | TrailStep | Failure
     call: Call
     passages: Passages
-
-    @property
-    def spend(self) -> Spend:
-        return Spend(self.call.input_tokens or 0, self.call.output_tokens or 0, self.call.cost)
+    spend: Spend
+    sight: Sight | None  # what it was sent of the task's pictures, if there are any
 
 
 def attempt(
@@ -85,12 +87,16 @@ def attempt(
 def make(assignment: Assignment) -> Attempt:
     asking = Asking(assignment.run.member(assignment.seat), _request(assignment, []))
     asking.more_room = bool(assignment.repair.get("cut_off"))
+    shown = pictures.shown_with(assignment)
+    asking.pictures, asking.pictures_left_out = shown.pictures, shown.left_out
     started = time.monotonic()
-    outcome = _outcome(assignment, asking)
+    with drafts.shown(assignment) as hear:
+        asking.on_text = hear
+        outcome = _outcome(assignment, asking)
     seconds, exchange = time.monotonic() - started, asking.exchange
     passages, sent = Passages(assignment.family), storable(exchange.request)
     if len(sent) > LONG:
-        sent = passages.out_of_request(sent, asking.request.model_dump())
+        sent = passages.out_of_request(sent, [asking.shared, asking.request.model_dump()])
     call = Call(
         assignment_id=assignment.pk,
         attempt=assignment.attempt,
@@ -102,7 +108,17 @@ def make(assignment: Assignment) -> Attempt:
         request=sent,
         response=storable(exchange.response),
     )
-    return Attempt(assignment, outcome, call, passages)
+    return Attempt(assignment, outcome, call, passages, _spend(asking), shown.sight)
+
+
+def _spend(asking: Asking) -> Spend:
+    return Spend(
+        input_tokens=asking.exchange.input_tokens or 0,
+        output_tokens=asking.exchange.output_tokens or 0,
+        cost=asking.cost,
+        cached_tokens=asking.exchange.cache_read_tokens,
+        saved=asking.saved,
+    )
 
 
 def record(made: Attempt) -> None:
@@ -118,12 +134,22 @@ def record(made: Attempt) -> None:
         journal.note(assignment.run, "call failed" if call.failure else "call answered", **facts)
         if isinstance(outcome, Unreadable):
             _unreadable(assignment, isinstance(outcome, CutOff), call.failure, spend)
+        elif _goes_to_text(made):
+            queue.postpone(assignment, call.failure, spend)
         elif isinstance(outcome, Failure):
             _failed(assignment, outcome, call.failure, spend)
+        elif made.sight and not sight.fix(assignment, made.sight):
+            queue.postpone(assignment, _OTHER_SIGHT, spend)
         elif isinstance(outcome, TrailStep):
             queue.record_step(assignment, outcome, spend)
         else:
             queue.record_reply(assignment, outcome, spend)
+
+
+def _goes_to_text(made: Attempt) -> bool:
+    """Not if the seat has answered with pictures before. Then a refusal is a failure."""
+    refused = isinstance(made.outcome, PicturesRefused) and made.sight and made.sight.saw
+    return bool(refused) and sight.fix(made.assignment, Sight(refused=True))
 
 
 def _record_cost(made: Attempt, error: Exception) -> None:

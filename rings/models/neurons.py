@@ -1,6 +1,8 @@
 from __future__ import annotations
 
+import json
 import os
+from collections.abc import Mapping
 from hashlib import blake2b
 from typing import Any
 from urllib.parse import urlsplit
@@ -10,7 +12,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 
-from rings.config.presets import CONTEXT_TOKENS, PRESETS
+from rings.config.presets import CONTEXT_TOKENS, HOSTED, IDLE_SECONDS, MAX_TOKENS, PRESETS
 from rings.config.programs import installed_programs
 from rings.errors import BadInput
 from rings.models.invitations import Expert
@@ -41,6 +43,7 @@ def between(least: int, most: int) -> list[MinValueValidator | MaxValueValidator
 class Provider(Named):
     class Api(models.TextChoices):
         OPENAI = "openai", "OpenAI-compatible"
+        RESPONSES = "responses", "OpenAI Responses"
         ANTHROPIC = "anthropic"
         GEMINI = "gemini"
         OLLAMA = "ollama"
@@ -56,6 +59,7 @@ class Provider(Named):
         "address", max_length=500, blank=True, validators=[validate_address]
     )
     sealed_key = models.TextField(blank=True, editable=False)
+    sealed_headers = models.TextField(blank=True, editable=False)
     api_key_env = models.CharField(
         "key variable",
         max_length=100,
@@ -73,15 +77,23 @@ class Provider(Named):
         "calls at once", default=4, validators=between(1, MAX_CONCURRENCY)
     )
 
+    stream = models.BooleanField(
+        default=True, help_text="Turn this off only for a server whose streams are faulty."
+    )
+
     def clean(self) -> None:
         if preset := PRESETS.get(self.preset):
             self.api, self.base_url = self.api or preset.api, self.base_url or preset.base_url
         elif self.api in PRESETS and not self.base_url:
             self.base_url = PRESETS[self.api].base_url
+        elif self.api == "responses" and not self.base_url:
+            self.base_url = PRESETS["openai"].base_url
         if not self.api:
             raise ValidationError({"api": f"Choose a preset or one of: {', '.join(self.Api)}."})
         if not self.base_url:
-            raise ValidationError({"base_url": "This provider has no standard address. Give one."})
+            like = f", such as {preset.example}" if preset else ""
+            fault = f"This provider has no standard address. Give one{like}."
+            raise ValidationError({"base_url": fault})
 
     @property
     def host(self) -> str:
@@ -95,13 +107,29 @@ class Provider(Named):
             if key := os.environ.get(self.api_key_env, "").strip():
                 return key
             raise BadInput(f"The environment variable {self.api_key_env} is not set.")
+        return self._unsealed(self.sealed_key, "key of “{}” was", "it")
+
+    def set_headers(self, headers: Mapping[str, str]) -> None:
+        self.sealed_headers = keys.seal(json.dumps(dict(headers))) if headers else ""
+
+    def headers(self) -> dict[str, str]:
+        text = self._unsealed(self.sealed_headers, "headers of “{}” were", "them")
+        return dict(json.loads(text or "{}"))
+
+    def _unsealed(self, sealed: str, subject: str, pronoun: str) -> str:
         try:
-            return keys.unseal(self.sealed_key) if self.sealed_key else ""
+            return keys.unseal(sealed) if sealed else ""
         except InvalidToken:
             raise BadInput(
-                f"The key of “{self}” was stored under another SECRET_KEY. Enter it again, or put "
-                "back the earlier secret.key or VERDION_SECRET_KEY."
+                f"The {subject.format(self)} stored under another SECRET_KEY. Enter {pronoun} "
+                "again, or put back the earlier secret.key or VERDION_SECRET_KEY."
             ) from None
+
+    @property
+    def is_hosted(self) -> bool:
+        """At its maker's own address with the team's own key, so a team's admin may change it."""
+        hosted = HOSTED.get(self.preset)
+        return bool(hosted and hosted.base_url == self.base_url and not self.api_key_env)
 
 
 class Neuron(Named):
@@ -110,6 +138,11 @@ class Neuron(Named):
         HTTP = "http", "Program over HTTP"
         PYTHON = "python", "Python program"
         HUMAN = "human", "Person"
+
+    class Effort(models.TextChoices):
+        LOW = "low"
+        MEDIUM = "medium"
+        HIGH = "high"
 
     NEEDS = {
         "model": ("provider", "model"),
@@ -128,9 +161,24 @@ class Neuron(Named):
         "It shapes both writing and judging.",
     )
     max_tokens = models.PositiveIntegerField(
-        default=8192,
+        default=MAX_TOKENS,
         validators=between(16, 500_000),
         help_text="The cap on a reply, reasoning included. Doubled once if a reply is cut off.",
+    )
+    effort = models.CharField(
+        max_length=10,
+        choices=Effort,
+        blank=True,
+        help_text="How hard a reasoning model thinks. Room for that is added to the cap.",
+    )
+    judging_effort = models.CharField(
+        max_length=10,
+        choices=Effort,
+        blank=True,
+        help_text="Its effort as a judge. Leave it empty for the same as when it writes.",
+    )
+    sees_pictures = models.BooleanField(
+        null=True, blank=True, help_text="If this is unknown, the model's name decides."
     )
     context_tokens = models.PositiveIntegerField(
         default=CONTEXT_TOKENS,
@@ -148,6 +196,14 @@ class Neuron(Named):
     output_price = models.DecimalField(
         max_digits=10, decimal_places=4, null=True, blank=True, validators=[MinValueValidator(0)]
     )
+    cached_price = models.DecimalField(
+        max_digits=10,
+        decimal_places=4,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0)],
+        help_text="For input that is read from the provider's cache. Empty means the input price.",
+    )
     url = models.CharField("address", max_length=500, blank=True, validators=[validate_address])
     program = models.CharField(max_length=100, blank=True, help_text="An entry point's name.")
     email = models.EmailField(
@@ -160,6 +216,12 @@ class Neuron(Named):
         help_text="For a program. Models share their provider's limit.",
     )
     timeout_seconds = models.PositiveIntegerField(default=600, validators=between(1, 86_400))
+    idle_seconds = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        validators=between(1, 86_400),
+        help_text=f"How long a reply that has begun may stand still. Empty means {IDLE_SECONDS}.",
+    )
 
     def save(self, **options: Any) -> None:
         self.email = self.email.lower() if self.kind == "human" else ""
@@ -184,6 +246,8 @@ class Neuron(Named):
         if (self.input_price is None) != (self.output_price is None):
             missing = "input_price" if self.input_price is None else "output_price"
             faults[missing] = "Give both prices, or neither."
+        elif self.input_price is None and self.cached_price is not None:
+            faults["cached_price"] = "Give the input and output prices too."
         if self.provider and self.provider.team_id != self.team_id:
             faults["provider"] = "This provider belongs to another team."
         if faults:
