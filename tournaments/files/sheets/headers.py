@@ -16,8 +16,8 @@ Spans = Mapping[int, Mapping[int, int]]  # line -> first column of a merged cell
 _UNIT = re.compile(rf"(?:in )?(?:{spellings.UNIT})|[(\[].{{1,20}}[)\]]")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _USUAL_TITLE = re.compile(
-    r"(?:\w+ )?(?:name|title|type|category|description|status|owner|role|team|department|city|country"
-    r"|region|address|e-?mail|contact|item|product|task|code|id|note|comment|remark)s?",
+    r"(?:\w+ )?(?:name|title|type|category|description|status|owner|role|team|department|city"
+    r"|country|region|address|e-?mail|contact|item|product|task|code|id|note|comment|remark)s?",
     re.IGNORECASE,
 )
 # Words that stand in for a number, and so do not make a header of their row.

@@ -132,9 +132,12 @@ def _starts_a_table(above: list[Row], between: list[Row], below: list[Row]) -> b
     before, after = headers.columns_of_values(above[1:]), headers.columns_of_values(below[1:])
     if heads & (before | after) or heads - used:
         return True
-    if not before and headers.has_usual_titles(head):
-        if not any(headers.has_usual_titles(row) for _, row in above[1:] + below[1:]):
-            return True
+    if (
+        not before
+        and headers.has_usual_titles(head)
+        and not any(headers.has_usual_titles(row) for _, row in above[1:] + below[1:])
+    ):
+        return True
     if not titled and len(between) < 2:
         return False
     if before and not before & after:
