@@ -52,7 +52,7 @@ def lines(content: bytes, notes: list[str]) -> Iterator[str]:
 
 def encoding(content: bytes, notes: list[str]) -> str:
     """Python's name for it. Refuses what is not text."""
-    found = json.detect_encoding(content[:3].replace(b"\0", b" "))  # by its byte-order mark
+    found: str = json.detect_encoding(content[:3].replace(b"\0", b" "))  # by its byte-order mark
     # With no mark it must start with plain letters, since NULs alone would make UTF-16 of a film.
     if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)) or _WIDE.match(content):
         found = json.detect_encoding(content)

@@ -53,7 +53,7 @@ class _Suspect:
 def find(batches: Batches, values: set[int], english: bool, notes: list[str]) -> set[int]:
     """The lines to leave out. `values`: the columns of numbers and dates."""
     suspects: dict[int, _Suspect] = {}
-    count, ends = 0, []
+    count, ends = 0, list[Row]()
     for batch in batches():
         count, ends = count + len(batch), (ends or batch)[:1] + batch[-1:]
         suspects |= {each.line: each for each in _suspects(batch, values, english)}

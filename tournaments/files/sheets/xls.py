@@ -53,7 +53,7 @@ def _stream(content: bytes) -> bytes:
         if packed.exists("EncryptedPackage"):
             raise BadInput(sheet.PASSWORD)
         for name in filter(packed.exists, ("Workbook", "Book")):
-            if max(packed.get_size(name), packed.root.size) > len(content):
+            if max(packed.get_size(name), getattr(packed.root, "size", 0)) > len(content):
                 raise ValueError("it is cut short")
             return packed.openstream(name).read()
     raise BadInput("This old Office file is no workbook. Save it as DOCX, PPTX or PDF.")
@@ -83,8 +83,8 @@ def _fill(found: Sheet, source: xlrd.sheet.Sheet, book: xlrd.book.Book) -> None:
     for (row, column), note in source.cell_note_map.items():
         found.comments[row + 1, column] = sheet.text(note.text)
     for number in range(source.nrows):
-        row = [_cell(found, source, book, number, n) for n in range(source.row_len(number))]
-        found.put(number + 1, row)
+        columns = range(source.row_len(number))
+        found.put(number + 1, [_cell(found, source, book, number, n) for n in columns])
 
 
 def _cell(found: Sheet, source: xlrd.sheet.Sheet, book: xlrd.book.Book, row: int, n: int) -> str:
