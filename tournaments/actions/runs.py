@@ -55,6 +55,7 @@ def start_run(
     if task.options and (idle := [guest.email for guest in guests if not guest.judges]):
         raise BadInput(f"With options nobody submits, so {idle[0]} has to judge or be left out.")
     task.files = attachments.manifest(files) if files else task.files
+    attachments.check_seen(task.files, [seat.neuron for seat in frozen.seats])
     memory.brief(ring.team, task, use_memory)
     if test:
         subject: dict[str, Any] = {"memory": memory.for_gate(ring.team, task.text)}

@@ -10,13 +10,15 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from rings.config.lineup import Member
 from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
-from rings.models import Team, User
+from rings.models import Neuron, Team, User
 from rings.security import rates
 from tournaments.files import contents, guards
 from tournaments.files.chunks import PIECE, unpack
+from tournaments.files.reading import NO_RECOGNITION
 from tournaments.files.tables import sql_name
 from tournaments.models import Attachment, Piece, Task
 
@@ -77,6 +79,16 @@ def manifest(attachments: Sequence[Attachment]) -> list[File]:
         room -= len(file["text"] or "")
         files.append(file)
     return files
+
+
+def check_seen(files: Sequence[File], neurons: Sequence[Neuron]) -> None:
+    """A picture whose text was not read is of use only to a person, or a model that can see."""
+    unread = [file["name"] for file in files if file.get("needs_sight")]
+    if unread and not any(n.kind == "human" or Member.of(n).sees_pictures for n in neurons):
+        raise BadInput(
+            f"{unread[0]} is a picture or a scan, and no neuron here can see pictures. "
+            f"Seat one that can, or attach the file again once it can be read. {NO_RECOGNITION}"
+        )
 
 
 def keep_for(task: Task) -> None:

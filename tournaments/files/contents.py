@@ -19,7 +19,15 @@ from tournaments.files.chunks import Packed, pack, unpack
 from tournaments.files.documents.notation import plain
 from tournaments.files.formats import format_of
 from tournaments.files.guards import MAX_BYTES, TOO_LARGE
-from tournaments.files.reading import MAX_DEPTH, Allowance, Member, OverLimit, Picture, Reading
+from tournaments.files.reading import (
+    MAX_DEPTH,
+    NOT_READ,
+    Allowance,
+    Member,
+    OverLimit,
+    Picture,
+    Reading,
+)
 from tournaments.protocol.replies import clip
 
 MAX_LINES = 5_000_000
@@ -31,6 +39,7 @@ _OPENING = 8
 _MOST_TABLES, _MOST_NOTES = 100, 30
 _TOO_DEEP = f"It is packed more than {MAX_DEPTH} levels deep."
 _LINE = re.compile(r"\b[Ll]ines? \d")
+_NO_TEXT = re.compile(rf"\s*|\[(?:File|Page|Slide) .*\]|{re.escape(NOT_READ)}")
 
 
 @dataclass
@@ -58,6 +67,7 @@ class Read:
             "tables": [table.about() for table in self.tables],
             "notes": self.notes,
             "pictures": [{"page": each.page, "type": each.type} for each in self.pictures],
+            "needs_sight": bool(self.pictures) and all(map(_NO_TEXT.fullmatch, _lines(self))),
         }
 
 
@@ -71,7 +81,7 @@ def read(name: str, content: bytes) -> Read:
         inner, unpacked, format = _unwrapped(
             name.lower(), content, Allowance(MAX_BYTES - len(content))
         )
-        if format in ("text", "workbook"):
+        if format == "text":
             found = _read(inner, unpacked, format, Allowance())
         else:
             found = isolation.apart(_read, inner, unpacked, format, Allowance())

@@ -11,6 +11,8 @@ from tournaments.files.guards import MAX_BYTES, TOO_LARGE
 
 MAX_MEMBERS, MAX_DEPTH = 2_000, 5
 MAX_RECOGNISED, MAX_PICTURES = 40, 20
+NOT_READ = "[Picture, not read]"
+NO_RECOGNITION = "To read pictures, install text recognition (OCR): pip install 'verdion[ocr]'"
 _LISTED = 20
 
 

@@ -17,7 +17,7 @@ from tournaments.files.documents import layout, pdf_annotations, pdf_text, pictu
 from tournaments.files.documents.pdf_text import SLANTED, UNKNOWN, Box, upright
 from tournaments.files.documents.spans import Span
 from tournaments.files.guards import readable
-from tournaments.files.reading import Reading
+from tournaments.files.reading import NOT_READ, Reading
 
 MAX_PAGES = 3_000
 
@@ -49,7 +49,9 @@ def lines(content: bytes, reading: Reading) -> Iterator[str]:
             any_text = any_text or bool(found)
             yield from [f"[Page {number}]", *found] if found else []
     if not any_text and (obstacle := recognition.obstacle(reading)):
-        raise BadInput(f"It has no readable text. It may be a scan. {obstacle}")
+        if not reading.pictures:
+            raise BadInput(f"It has no readable text. It may be a scan. {obstacle}")
+        yield NOT_READ
 
 
 def _open(content: bytes) -> Any:

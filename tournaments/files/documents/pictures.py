@@ -11,7 +11,7 @@ from PIL import Image, ImageOps, ImageSequence
 from rings.errors import BadInput
 from tournaments.files.documents import layout, recognition
 from tournaments.files.guards import readable
-from tournaments.files.reading import MAX_PICTURES, Picture, Reading
+from tournaments.files.reading import MAX_PICTURES, NOT_READ, Picture, Reading
 
 MAX_PIXELS, MAX_FRAMES = 120_000_000, 3_000
 LONGEST_READ, _LONGEST_KEPT = 2_000, 1_568  # pixels
@@ -20,7 +20,7 @@ _FORMATS = ("PNG", "JPEG", "GIF", "TIFF", "WEBP", "BMP")
 
 
 def lines(content: bytes, reading: Reading) -> Iterator[str]:
-    if obstacle := recognition.obstacle(reading):
+    if (obstacle := recognition.obstacle(reading)) and reading.allowance.pictures <= 0:
         raise BadInput(f"It is a picture. {obstacle}")
     with readable("picture"):
         opened = _open(content)
@@ -43,7 +43,7 @@ def embedded(content: bytes, reading: Reading) -> list[str]:
                 reading.known[key] = ["[Small picture]"] if small else _read(opened, reading)
         except BadInput:
             reading.note("Some pictures are not read, as they are drawings, links or damaged.")
-            reading.known[key] = ["[Picture, not read]"]
+            reading.known[key] = [NOT_READ]
     return reading.known[key]
 
 
@@ -68,8 +68,8 @@ def _read(opened: Image.Image, reading: Reading, page: int | None = None) -> lis
         picture = _as_seen(opened)
         keep(picture, reading, page)
     if obstacle:
-        reading.note(f"Some pictures are not read. {obstacle}")
-        return ["[Picture, not read]"]
+        reading.note(f"The text in pictures is not read. {obstacle}")
+        return [NOT_READ]
     if not (found := layout.lines(recognition.recognise(picture, reading).spans, drawn=False)):
         reading.note("Text recognition (OCR) found no text in a picture.")
         return ["[Picture with no readable text]"]

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from PIL.Image import Image, Transpose
 
 from tournaments.files.documents.spans import Span
-from tournaments.files.reading import MAX_RECOGNISED, Reading
+from tournaments.files.reading import MAX_RECOGNISED, NO_RECOGNITION, Reading
 
 CAUTION = "read by text recognition (OCR), which can mistake letters and digits"
 _SURE, _LEGIBLE = 0.85, 0.5
@@ -27,7 +27,7 @@ class Recognised(NamedTuple):
 def obstacle(reading: Reading) -> str:
     """Why no further picture can be read, if that is so."""
     if not (find_spec("rapidocr") and find_spec("onnxruntime")):
-        return "To read pictures, install text recognition (OCR): pip install 'verdion[ocr]'"
+        return NO_RECOGNITION
     if reading.allowance.recognised <= 0:
         return f"Text recognition stops after {MAX_RECOGNISED} pictures of a file, so split it."
     return ""

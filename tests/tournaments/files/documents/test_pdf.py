@@ -155,8 +155,10 @@ def test_without_recognition_a_scan_is_named_with_what_to_install(monkeypatch):
     assert lines == ["[Page 1]", "Old price", "[Page 2]", "Page 2"]
     assert notes[0].startswith("Pages 2 to 3: a scan") and "verdion[ocr]" in notes[0]
     assert notes[1] == "Page 4: no readable text."
-    with pytest.raises(BadInput, match=r"may be a scan.*verdion\[ocr\]"):
-        read("a.pdf", pdf(scan("All of it")))
+    lines, (note,) = read("a.pdf", pdf(scan("All of it")))
+    assert lines == ["[Picture, not read]"] and "verdion[ocr]" in note
+    with pytest.raises(BadInput, match="no readable text"):
+        read("a.pdf", pdf(""))
 
 
 def test_a_figure_is_named_once_and_a_scan_that_has_text_is_not_read_again():

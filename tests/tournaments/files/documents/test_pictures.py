@@ -5,7 +5,9 @@ import pytest
 from PIL import Image
 
 from rings.errors import BadInput
-from rings.models import Team
+from rings.experts import Invitee
+from rings.models import Neuron, Team
+from tests.support.driving import make_ring, start
 from tests.tournaments.files.documents.made import picture, read, saved, zipped
 from tournaments.files import attachments
 from tournaments.files.documents import recognition
@@ -48,10 +50,37 @@ def in_word(*images):
 
 
 def test_without_recognition_the_message_says_what_to_install(no_recognition):
-    with pytest.raises(BadInput, match=r"a.png: It is a picture.*pip install 'verdion\[ocr\]'"):
-        read("a.png", saved(picture()))
+    lines, (note,) = read("a.png", saved(picture()))
+    assert lines == ["[Picture, not read]"] and "pip install 'verdion[ocr]'" in note
     lines, (note,) = read("a.docx", in_word(picture()))
     assert lines == ["See below", "[Picture, not read]"] and "verdion[ocr]" in note
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.png", saved(picture())),
+        ("a.pdf", saved(picture("Paid"), "PDF")),
+        ("a.zip", zipped({"a.png": saved(picture())})),
+    ],
+    ids=["picture", "scan", "archive"],
+)
+def test_without_recognition_a_run_needs_a_neuron_that_sees(db, no_recognition, name, content):
+    ring = make_ring(
+        {
+            "providers": {"p": {"api": "openai", "base_url": "http://localhost/unused"}},
+            "neurons": {each: {"provider": "p", "model": each} for each in "abc"},
+            "rings": {"models": {"seats": list("abc")}},
+        }
+    )
+    stored = attachments.store(ring.team, None, name, content)
+    with pytest.raises(BadInput, match=rf"{name} is a picture.*pip install 'verdion\[ocr\]'"):
+        start(ring, files=[stored])
+    assert start(ring, files=[stored], guests=[Invitee("ann@example.com")]).task.files
+    with_text = attachments.store(ring.team, None, "a.docx", in_word(picture()))
+    assert start(ring, files=[with_text]).task.files
+    Neuron.objects.filter(name="b").update(sees_pictures=True)
+    assert start(ring, files=[stored]).task.files[0]["pictures"]
 
 
 def test_copies_are_kept_for_models_that_see_within_limits(db, no_recognition):
