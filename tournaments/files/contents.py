@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from hashlib import sha256
-from itertools import chain
+from itertools import chain, islice
 from operator import add
 from typing import Any
 
@@ -130,11 +130,19 @@ def _text_tables(
 ) -> list[tables.Table]:
     lines = partial(plain_text.lines, content, [])
     first = next(line for line in _lines(found) if line.strip())
-    if ending in ("csv", "tsv"):
-        return tables.of_csv(stem, lines, notes, "\t" if ending == "tsv" else ",")
+    # Many systems export delimited text under the name of a workbook.
+    if ending in ("csv", "tsv", "xls") or (ending in ("txt", "tab") and _is_tabbed(found)):
+        return tables.of_csv(stem, lines, notes, "," if ending == "csv" else "\t")
     if ending in ("jsonl", "ndjson") or re.fullmatch(r'\s*\{\s*".*\}\s*', first):
         return tables.of_json(stem, lines, notes)
     return []
+
+
+def _is_tabbed(found: Read) -> bool:
+    """As a spreadsheet saves text: with as many tabs on each line."""
+    start = list(islice(filter(None, _lines(found)), 50))
+    tabs = {line.count("\t") for line in start}
+    return len(start) > 1 and len(tabs) == 1 and any("\t" in line.strip() for line in start)
 
 
 def _tidied(lines: Iterable[str]) -> Iterator[str]:

@@ -111,3 +111,10 @@ def test_a_table_is_said_to_be_cut_only_if_it_is(db, columns, cut):
     rows = (",".join(f"{start}{n}" for n in range(columns)) for start in ("c", "1", "2"))
     stored = attachments.store(Team.default(), None, "wide.csv", "\n".join(rows).encode())
     assert ("only the first 500 columns" in str(stored.about)) == cut
+
+
+@pytest.mark.parametrize("name", ["stock.txt", "stock.xls"])
+def test_text_saved_from_a_spreadsheet_gives_its_table(name):
+    (table,) = contents.read(name, "Item\tCount\r\nNut\t4\r\n".encode("utf-16")).tables
+    assert table.columns == {"line": "integer", "item": "text", "count": "number"}
+    assert not contents.read("make.txt", b"\tone\n\ttwo\n").tables

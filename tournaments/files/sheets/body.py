@@ -29,22 +29,41 @@ class Body:
         if block.column:
             self.place += f" (column {cells.letters(block.column)})"
         self._left_out: set[int] = set()
+        self._wide: dict[int, list[str]] = {}  # by line
         if sum(map(bool, self.header.titles)) != 1:
             opening = [row for row in sample if row[0] > self.header.line]
             values = headers.columns_of_values(opening)
             self._left_out = totals.find(self.batches, values, english, self.notes)
             if any(sum(map(bool, row)) > 1 for _, row in opening):
                 self._leave_out_remarks(values)
+        if spans:
+            self._spread_words(spans, block.column)
 
     def batches(self) -> Iterator[list[Row]]:
         above, repeated, left_out = self.header.line, self.header.rows, self._left_out
         for batch in self._rows.batches():
             if data := [
-                (line, row)
+                (line, self._wide.get(line, row))
                 for line, row in batch
                 if row and line > above and row not in repeated and line not in left_out
             ]:
                 yield data
+
+    def _spread_words(self, spans: headers.Spans, column: int) -> None:
+        """“Leave”, merged from Monday to Friday, holds for each day. A lone one is a heading."""
+        titles = self.header.titles
+        for line, row in (each for batch in self.batches() for each in batch if each[0] in spans):
+            if sum(map(bool, row)) < 2:
+                continue
+            wide = row + [""] * (len(titles) - len(row))
+            for first, last in spans[line].items():
+                start = first - column
+                if 0 < start < len(row) and spellings.is_word(row[start]):
+                    for n in range(start + 1, min(last - column + 1, len(titles))):
+                        if titles[n] not in ("", titles[start]):
+                            wide[n], self._wide[line] = row[start], wide
+        if lines := cells.listed(list(map(str, self._wide))):
+            self.notes.append(f"Lines with text merged across columns, and so in each: {lines}.")
 
     def _leave_out_remarks(self, values: set[int]) -> None:
         """Lone cells at the end are data too, unless something sets them apart."""

@@ -9,7 +9,8 @@ from tournaments.files.sheets import cells
 _VERSION = re.compile(r"(?:.*[\W_])?(?:version|release|firmware|build)", re.IGNORECASE)
 _CODE_TITLE = re.compile(
     r"(?:.*[\W_])?(?:clause|section|article|paragraph|chapter|rule|requirement|wbs|§|code|id|ref"
-    r"|reference|sku|serial|(?:item|part|order|account|invoice|step)[\W_]*(?:no|nr|number|#))\.?",
+    r"|reference|sku|serial|barcode|ean|upc|gtin|isbn|phone|icd[\W_]*\d*|no|nr|#"
+    r"|(?:item|part|order|account|invoice|step|tracking|phone|card)[\W_]*(?:no|nr|number|#))\.?",
     re.IGNORECASE,
 )
 _MEASURE_TITLE = re.compile(
@@ -32,9 +33,9 @@ def measures_things(title: str) -> bool:
 class Clues:
     """What the spelling of one column's numbers gives away."""
 
-    def __init__(self, title: str, typed: bool) -> None:
+    def __init__(self, title: str, typed: bool, first: bool) -> None:
         """`typed`: the file stores numbers as such, so a plain cell was stored as text."""
-        self.title, self.typed = title, typed
+        self.title, self.typed, self.first = title, typed, first
         self._dotted = self._one_place = self._measured = False
         self._lost = ""  # a cell that would not be spelt the same as a number
         self._stored = self._power = self._tenth = ""
@@ -71,7 +72,8 @@ class Clues:
         if self._stored:
             return f"the sheet stores “{self._stored}” as text. CAST it if it is a number"
         # A program writes all numbers to the same places, or else drops the zeros at the end.
-        suspect = self._power or (self._tenth if self._one_place else "")
+        # And the first column usually names its rows.
+        suspect = self._power or (self._tenth if self._one_place or self.first else "")
         if suspect and not self._measured:
             return f"“{suspect}” may be a code. CAST it if it is a number"
         return ""

@@ -32,7 +32,7 @@ class Column:
         self.units: dict[str, None] = {}
         self._readers = dict(_READERS)
         self._reader: Reader | None = None
-        self._clues = codes.Clues(title, typed)
+        self._clues = codes.Clues(title, typed, first)
         self._sample: list[str] = []
         self._doubt = ""  # a cell that the readers left in the running read differently
         self._odd = self._error = self._repeat = ""

@@ -12,6 +12,7 @@ ERROR = re.compile(r"#[A-Z/0]+[!?]")  # a spreadsheet's
 _SIGNS = "$€£¥₹₩₽₺₪￥"
 _MONEY = (
     rf"(?:US|CA|AU|NZ|HK|[ACR])?[{_SIGNS}]"
+    r"|\\"  # the yen sign of Shift-JIS
     "|USD|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR|SEK|NOK|DKK|PLN|CZK|BRL|MXN|kr|zł|Kč|円|元"
 )
 # After a digit, a lone letter is more often part of a code (12A), and so it needs a space.
@@ -27,9 +28,10 @@ _ENGLISH = re.compile(
     re.ASCII,
 )
 _SIGNED = re.compile(
-    rf"(?P<lead>[-+(]?)(?P<before>{_MONEY})? ?(?P<inner>[-(]?)(?P<digits>\d(?:[\d.,'’ ]*\d)?)"
+    rf"(?P<lead>[-+(]?)(?P<before>{_MONEY})? *(?P<inner>[-(]?)(?P<digits>\d(?:[\d.,'’ ]*\d)?)"
     rf"(?P<early>[-)]?)(?: ?(?P<after>{UNIT}))?(?P<late>[-)]?)"
 )
+_NO_MONEY = re.compile(rf"(?:{_MONEY}) *-|- +(?:{_MONEY})")  # an accountant's zero
 _NEGATIVE = {"": False, "+": False, "-": True, "()": True}
 _SWAPPED = str.maketrans(",.", ".,")
 _NARROWED = str.maketrans(
@@ -58,7 +60,7 @@ def number(cell: str, comma: bool = False) -> int | float | None:
     if (plain.lstrip("-")[:1] == "." or "e" in plain.lower()) and _FLOAT.fullmatch(plain):
         return float(plain) if math.isfinite(float(plain)) else None
     if not (found := _SIGNED.fullmatch(cell)):
-        return None
+        return 0 if _NO_MONEY.fullmatch(cell) else None
     digits = found["digits"].translate(_SWAPPED) if comma else found["digits"]
     sign = found["lead"] + found["inner"] + found["early"] + found["late"]
     if sign not in _NEGATIVE or not _ENGLISH.fullmatch(digits):
@@ -77,7 +79,7 @@ def unit(cell: str) -> str:
 
 
 def is_sign(unit: str) -> bool:
-    return unit in ("", "%") or unit in _SIGNS
+    return unit in _SIGNS
 
 
 def truth(cell: str) -> str | None:

@@ -18,11 +18,17 @@ from tournaments.files.sheets.cells import Row
 
 _WORDS = (
     r"(?:grand|sub)?[ -]?total[es]?|totaux|totaal|totalt|sum|summe|summa|suma|somme|soma|subtotaal"
-    r"|(?:zwischen|gesamt|end)summe|gesamt|insgesamt|razem|celkem|toplam|yhteensä|итого|всего"
+    r"|(?:zwischen|gesamt|end)summe|gesamt(?:betrag)?|insgesamt|razem|celkem|toplam|yhteensä|итого|всего"
     r"|overall|average|mean|durchschnitt|moyenne|合計|小計|総計|合计|小计|总计|總計|합계|소계"
 )
 _LABEL = re.compile(rf"(?<!\w)(?:{_WORDS})(?!\w)|^(?:all\b|計$)|[合小総总][計计]$", re.IGNORECASE)
 _BARE_LABEL = re.compile(rf"\W*(?:{_WORDS})\W*", re.IGNORECASE)
+# Below a total, these are worked out from the rows above.
+_DERIVED = re.compile(
+    r"(?:net|gross|operating)\b.*|(?:amount|balance) due|(?:sales )?tax\b.*"
+    r"|(?:vat|gst|mwst|tva)\b.*|median|min(?:imum)?|max(?:imum)?|count|sd|st(?:andar)?d?\.? ?dev.*",
+    re.IGNORECASE,
+)
 _NO_FIGURES = str.maketrans("0123456789", " " * 10)
 _FORMULA = f"\0{cells.TOTAL}"
 _LABEL_COLUMNS, _MOST_SUSPECTS, _MOST_COLUMNS, _REACH, _SMALL = 3, 5_000, 30, 40, 5_000
@@ -70,8 +76,11 @@ def find(batches: Batches, values: set[int], english: bool, notes: list[str]) ->
             else:
                 stretches[-1].add(_numbers(row, english))
     sure, unsure = _check(list(suspects.values()), stretches)
+    whole = _joined(stretches)
+    if count <= _SMALL:
+        rows = (row for batch in batches() for row in batch)
+        unsure += _unlabelled(rows, {*sure, *unsure}, english)
     if not sure:
-        whole = _joined(stretches)
         others = (row for row in ends if row[0] not in suspects)
         unsure += [line for line, row in others if _is_half(_numbers(row, english), whole)]
     if sure:
@@ -79,8 +88,11 @@ def find(batches: Batches, values: set[int], english: bool, notes: list[str]) ->
     if unsure:
         notes.append(
             f"These may be totals, but are in the table, so check before you add up: "
-            f"{_lines(sorted(unsure))}."
+            f"{_lines(sorted(set(unsure)))}."
         )
+    # A pivot table puts each group's sum above its rows, and calls it only by the group's name.
+    if doubled := [n for n in unsure if n in suspects and _is_sum(suspects[n].numbers, whole, 3)]:
+        notes.append(f"The other rows add up to twice line {doubled[0]}, so some are subtotals.")
     return set(sure)
 
 
@@ -113,6 +125,26 @@ def _suspects(batch: list[Row], values: set[int], english: bool) -> Iterator[_Su
             if numbers or by_formula:
                 misplaced = start in values and bool(_BARE_LABEL.fullmatch(label))
                 yield _Suspect(line, numbers, label, by_formula or misplaced)
+
+
+def _unlabelled(rows: Iterable[Row], known: set[int], english: bool) -> Iterator[int]:
+    """Such as “Q1” below its three months. `known`: the lines that are or may be totals."""
+    section, whole, below_total = _Sums(), _Sums(), False
+    for line, row in rows:
+        numbers = _numbers(row, english)
+        if numbers and line not in known:
+            derived = below_total and _DERIVED.fullmatch(next(filter(None, row))[:60])
+            # Few and small numbers add up by chance.
+            telling = max(map(abs, numbers.values())) >= 10
+            adding = (
+                sums.rows + len(numbers) > 3 and _is_sum(numbers, sums) for sums in (section, whole)
+            )
+            if not (derived or (telling and any(adding))):
+                section.add(numbers)
+                whole.add(numbers)
+                continue
+            yield line
+        section, below_total = _Sums(), below_total or bool(numbers)
 
 
 def _numbers(row: list[str], english: bool) -> dict[int, float]:

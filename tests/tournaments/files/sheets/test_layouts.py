@@ -59,6 +59,32 @@ def test_a_row_that_only_may_be_a_total_stays(laid_out, text, named):
     assert ("may be totals" in found.notes) == named
 
 
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("Jan,10 / Feb,20 / Mar,35 / Q1,65 / Apr,5 / May,6 / Jun,7 / Q2,18 / Year,83", "up: lines"),
+        ("Bolt,10 / Nut,25 / Pin,7 / Net,42 / VAT 20%,8 / Amount due,50", "up: lines"),
+        ("Bolt,10 / Nut,25 / Total,35 / Net profit,9", "before you add up: line "),
+        (
+            "East,30 / Ann,10 / Bob,20 / West,12 / Cy,5 / Di,7 / Grand Total,42",
+            "are subtotals",
+        ),
+    ],
+)
+def test_rows_worked_out_from_others_are_named_whatever_they_are_called(laid_out, text, note):
+    assert note in laid_out(f"Item,Sales / {text}").notes
+
+
+def test_a_first_column_of_clauses_is_not_rounded_off():
+    assert read("Python,Runs\n3.10,5\n3.11,7\n").table["python"] == ["3.10", "3.11"]
+
+
+def test_words_merged_across_columns_hold_for_each():
+    rows = [["Name", "Mon", "Tue"], ["Ann", "Leave"], ["Bob", "Early", "Late"]]
+    found = read(xlsx(rows, merges=["B2:C2"]))
+    assert found.table["tue"] == ["Leave", "Late"] and "merged across columns" in found.notes
+
+
 def test_a_total_is_found_in_a_long_table():
     rows = "".join(f"Shop {n};1.000,50\n" for n in range(6000))
     found = read(f"Shop;Betrag\n{rows}Summe;6.003.000,00\n")
@@ -133,6 +159,11 @@ def test_groups_that_are_not_in_the_names_are_in_a_note(laid_out):
         ("Clause", "4.10|4.11", None, ""),
         ("Part code", "12E3|3081", None, ""),
         ("ref", "1E+00|2E+00", None, ""),
+        ("No.", "4.10|4.11", None, ""),
+        ("Barcode", "5.01234E+12|5.01235E+12", None, ""),
+        ("x", "$1,200.50 | $-   | $   (4.00)", [1200.5, 0, -4], ""),
+        ("x", "\\1,200|\\800", [1200, 800], "is in \\"),
+        ("x", "12%|-3.5%", [12, -3.5], "is in %"),
         ("x", "4.9|4.10", None, "“4.10” may be a code"),
         ("x", "12E3|3081", None, "“12E3” may be a code"),
         ("x", "4.10|3.25", [4.1, 3.25], ""),
