@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from typing import Any, TypeVar
@@ -14,7 +15,20 @@ from rings.config import seat_checks
 from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
-from rings.models import Cluster, Flow, Neuron, Provider, Ring, Seat, Stack, Step, Team
+from rings.models import (
+    AllowedHost,
+    Cluster,
+    Flow,
+    McpServer,
+    Neuron,
+    Provider,
+    Ring,
+    SearchService,
+    Seat,
+    Stack,
+    Step,
+    Team,
+)
 from rings.models.people import Named
 from rings.security.headers import checked_headers
 from rings.text import storable
@@ -32,6 +46,9 @@ _NEURON = {
 }
 _RULES = ("wins", "rounds", "self_judging", "revision", "steps", "auditor", "on_failure")
 _RING = ("purpose", "example", *_RULES, "combine", "editor", "budget_usd", "budget_calls")
+_TOOLS = ("python", "judges_python", "fetch", "web", "mcp")
+_SEARCH_SERVICE = ("api", "base_url", "api_key_env")
+_MCP_SERVER = ("url", "command", "api_key_env", "key_name")
 _SEAT = ("neuron", "submits", "judges", "weight", "fixed", "deadline_hours", "judges_heats")
 _FLOW = ("purpose", "example", "returns", "inherits", "budget_usd", "budget_calls")
 
@@ -67,13 +84,17 @@ def read(content: bytes) -> object:
 def apply(team: Team, document: object) -> list[str]:
     """Returns a line on each thing written. A key left out goes back to its default."""
     sections = _settings(document, "")
-    _only(sections, ("providers", "neurons", "rings", "stacks", "clusters"), "")
-    if not any(sections.values()):
+    tools = ("search_services", "mcp_servers", "allowed_hosts")
+    _only(sections, ("providers", "neurons", "rings", "stacks", "clusters", *tools), "")
+    if not any(sections.values()) and "allowed_hosts" not in sections:
         raise BadInput("The file describes no providers, neurons or rings.")
     with writing(locks.team(team.pk)):
         return [
             *_providers(team, sections.get("providers")),
             *_neurons(team, sections.get("neurons")),
+            *_keyed(SearchService, _SEARCH_SERVICE, team, sections.get("search_services")),
+            *_keyed(McpServer, _MCP_SERVER, team, sections.get("mcp_servers")),
+            *_allowed_hosts(team, sections.get("allowed_hosts")),
             *_rings(team, sections.get("rings")),
             *_flows(Stack, team, sections.get("stacks")),
             *_flows(Cluster, team, sections.get("clusters")),
@@ -82,16 +103,43 @@ def apply(team: Team, document: object) -> list[str]:
 
 def _providers(team: Team, section: object) -> Iterator[str]:
     for provider, given, path in _entries(Provider, team, section):
-        if "api_key" in given:
-            raise BadInput(
-                f"{path}.api_key: A key does not belong in a file. Put it in an environment "
-                "variable, and give that variable's name as api_key_env."
-            )
+        _refuse_key(given, path)
         _only(given, (*_PROVIDER, "headers"), path)
         if "headers" in given:  # Left out, they are kept, as a stored key is.
             provider.set_headers(_headers(given.pop("headers"), f"{path}.headers"))
         _fill(provider, given, _PROVIDER, path, team)
         yield _save(provider)
+
+
+def _refuse_key(given: dict[str, object], path: str) -> None:
+    if "api_key" in given:
+        raise BadInput(
+            f"{path}.api_key: A key does not belong in a file. Put it in an environment "
+            "variable, and give that variable's name as api_key_env."
+        )
+
+
+def _keyed(kind: type[N], keys: Collection[str], team: Team, section: object) -> Iterator[str]:
+    for row, given, path in _entries(kind, team, section):
+        _refuse_key(given, path)
+        if isinstance(words := given.get("command"), list):
+            given["command"] = shlex.join(_text(word, f"{path}.command") for word in words)
+        _fill(row, given, keys, path, team)
+        yield _save(row)
+
+
+def _allowed_hosts(team: Team, listed: object) -> Iterator[str]:
+    """The list replaces the team's, so that a file can take a host away."""
+    if listed is None:
+        return
+    if not isinstance(listed, list):
+        raise BadInput("allowed_hosts: Give a list, such as “[wiki.internal]”.")
+    team.allowedhost_set.all().delete()
+    for number, host in enumerate(listed):
+        allowed = AllowedHost(team=team)
+        _fill(allowed, {"host": host}, ["host"], f"allowed_hosts[{number}]", team)
+        allowed.save()
+    yield f"Allowed hosts: {', '.join(map(str, team.allowedhost_set.all())) or 'none'}"
 
 
 def _headers(value: object, path: str) -> dict[str, str]:
@@ -119,9 +167,11 @@ def _neurons(team: Team, section: object) -> Iterator[str]:
 
 def _rings(team: Team, section: object) -> Iterator[str]:
     for ring, given, path in _entries(Ring, team, section):
-        _only(given, (*_RING, "seats"), path)
+        _only(given, (*_RING, *_TOOLS, "seats"), path)
         listed = given.pop("seats", None)
-        _fill(ring, given, _RING, path, team)
+        if isinstance(allowed := given.get("mcp"), list):
+            given["mcp"] = "\n".join(_text(tool, f"{path}.mcp") for tool in allowed)
+        _fill(ring, given, (*_RING, *_TOOLS), path, team)
         yield _save(ring)
         if not isinstance(listed, list):
             raise BadInput(f"{path}.seats: Give a list of seats, such as “- {{neuron: careful}}”.")
@@ -170,7 +220,7 @@ def _flows(kind: type[Flow], team: Team, section: object) -> Iterator[str]:
 def _entries(
     kind: type[N], team: Team, section: object
 ) -> Iterator[tuple[N, dict[str, object], str]]:
-    title = f"{kind._meta.model_name}s"
+    title = str(kind._meta.verbose_name_plural).lower().replace(" ", "_")
     if not isinstance(section, dict | None):
         raise BadInput(f"{title}: Give each one as “name: settings”.")
     for key, given in (section or {}).items():
@@ -219,7 +269,7 @@ def _fill(
         if isinstance(field, models.ForeignKey):
             other = field.related_model._default_manager.filter(team=team, name=text).first()
             if not other:
-                noun = field.related_model._meta.model_name
+                noun = str(field.related_model._meta.verbose_name).lower()
                 raise BadInput(f"{path}.{key}: There is no {noun} called “{text}”.")
             setattr(row, key, other)
         elif field.choices:

@@ -4,18 +4,22 @@ from rings.models.neurons import Neuron, Provider
 from rings.models.outside import Token, Webhook
 from rings.models.people import Membership, Team, User
 from rings.models.rings import Ring, Seat
+from rings.models.tools import AllowedHost, McpServer, SearchService
 
 __all__ = [
+    "AllowedHost",
     "Cluster",
     "Expert",
     "Flow",
     "Invitation",
     "Letter",
     "Link",
+    "McpServer",
     "Membership",
     "Neuron",
     "Provider",
     "Ring",
+    "SearchService",
     "Seat",
     "Stack",
     "Step",

@@ -40,7 +40,48 @@ def between(least: int, most: int) -> list[MinValueValidator | MaxValueValidator
     return [MinValueValidator(least), MaxValueValidator(most)]
 
 
-class Provider(Named):
+class Keyed(Named):
+    """Something outside that may want a key."""
+
+    sealed_key = models.TextField(blank=True, editable=False)
+    api_key_env = models.CharField(
+        "key variable",
+        max_length=100,
+        blank=True,
+        validators=[
+            # Messages repeat the name, so nothing that looks like a key may pass for one.
+            RegexValidator(
+                r"\A(?:[A-Z_][A-Z0-9_]*|[a-z_]+)\Z",
+                "Give the variable's name, such as OPENAI_API_KEY, and not the key itself.",
+            )
+        ],
+        help_text="An environment variable that holds the key. It overrides a stored key.",
+    )
+
+    class Meta(Named.Meta):
+        abstract = True
+
+    def set_key(self, key: str) -> None:
+        self.sealed_key = keys.seal(key) if key else ""
+
+    def key(self) -> str:
+        if self.api_key_env:
+            if key := os.environ.get(self.api_key_env, "").strip():
+                return key
+            raise BadInput(f"The environment variable {self.api_key_env} is not set.")
+        return self._unsealed(self.sealed_key, "key of “{}” was", "it")
+
+    def _unsealed(self, sealed: str, subject: str, pronoun: str) -> str:
+        try:
+            return keys.unseal(sealed) if sealed else ""
+        except InvalidToken:
+            raise BadInput(
+                f"The {subject.format(self)} stored under another SECRET_KEY. Enter {pronoun} "
+                "again, or put back the earlier secret.key or VERDION_SECRET_KEY."
+            ) from None
+
+
+class Provider(Keyed):
     class Api(models.TextChoices):
         OPENAI = "openai", "OpenAI-compatible"
         RESPONSES = "responses", "OpenAI Responses"
@@ -58,21 +99,7 @@ class Provider(Named):
     base_url = models.CharField(
         "address", max_length=500, blank=True, validators=[validate_address]
     )
-    sealed_key = models.TextField(blank=True, editable=False)
     sealed_headers = models.TextField(blank=True, editable=False)
-    api_key_env = models.CharField(
-        "key variable",
-        max_length=100,
-        blank=True,
-        validators=[
-            # Messages repeat the name, so nothing that looks like a key may pass for one.
-            RegexValidator(
-                r"\A(?:[A-Z_][A-Z0-9_]*|[a-z_]+)\Z",
-                "Give the variable's name, such as OPENAI_API_KEY, and not the key itself.",
-            )
-        ],
-        help_text="An environment variable that holds the key. It overrides a stored key.",
-    )
     max_concurrency = models.PositiveSmallIntegerField(
         "calls at once", default=4, validators=between(1, MAX_CONCURRENCY)
     )
@@ -99,31 +126,12 @@ class Provider(Named):
     def host(self) -> str:
         return urlsplit(self.base_url).netloc
 
-    def set_key(self, key: str) -> None:
-        self.sealed_key = keys.seal(key) if key else ""
-
-    def key(self) -> str:
-        if self.api_key_env:
-            if key := os.environ.get(self.api_key_env, "").strip():
-                return key
-            raise BadInput(f"The environment variable {self.api_key_env} is not set.")
-        return self._unsealed(self.sealed_key, "key of “{}” was", "it")
-
     def set_headers(self, headers: Mapping[str, str]) -> None:
         self.sealed_headers = keys.seal(json.dumps(dict(headers))) if headers else ""
 
     def headers(self) -> dict[str, str]:
         text = self._unsealed(self.sealed_headers, "headers of “{}” were", "them")
         return dict(json.loads(text or "{}"))
-
-    def _unsealed(self, sealed: str, subject: str, pronoun: str) -> str:
-        try:
-            return keys.unseal(sealed) if sealed else ""
-        except InvalidToken:
-            raise BadInput(
-                f"The {subject.format(self)} stored under another SECRET_KEY. Enter {pronoun} "
-                "again, or put back the earlier secret.key or VERDION_SECRET_KEY."
-            ) from None
 
     @property
     def is_hosted(self) -> bool:

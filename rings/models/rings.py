@@ -8,6 +8,7 @@ from django.db import models
 
 from rings.models.neurons import Neuron, between
 from rings.models.people import Named
+from rings.models.tools import SearchService, mcp_fault
 
 MAX_ROUNDS = 9
 MAX_BUDGET_CALLS = 1_000_000
@@ -76,10 +77,39 @@ class Ring(Askable):
     self_judging = models.CharField(max_length=10, choices=SelfJudging, default=SelfJudging.BLIND)
     revision = models.BooleanField(default=True, help_text="Submitters may revise between rounds.")
     steps = models.PositiveSmallIntegerField(
-        "steps through files",
+        "steps",
         default=12,
         validators=between(0, 50),
-        help_text="How many searches, reads and queries each draft may take. Each is a call.",
+        help_text="How often each draft may use a tool, or look into the files. Each is a call.",
+    )
+    python = models.BooleanField(
+        "authors may run Python",
+        default=False,
+        help_text="In a sandbox, for sums, dates and the task's tables.",
+    )
+    judges_python = models.BooleanField(
+        "judges may run Python", default=False, help_text="Up to twice for each ballot."
+    )
+    fetch = models.BooleanField(
+        "open links",
+        default=False,
+        help_text="Authors may read the web pages that the task links to, or that a search finds.",
+    )
+    web = models.ForeignKey(
+        SearchService,
+        models.RESTRICT,
+        null=True,
+        blank=True,
+        related_name="+",
+        verbose_name="search the web with",
+        help_text="Authors choose the search words, and this service sees them.",
+    )
+    mcp = models.TextField(
+        "MCP tools",
+        blank=True,
+        max_length=4000,
+        help_text="Those that authors may call, one to a line, such as crm.find_customer. "
+        "They are called without asking anyone.",
     )
     auditor = models.ForeignKey(
         Neuron,
@@ -110,6 +140,10 @@ class Ring(Askable):
         for job, neuron in ("auditor", self.auditor), ("editor", self.editor):
             if neuron and (neuron.kind == "human" or neuron.team_id != self.team_id):
                 raise ValidationError({job: f"An {job} is one of the team's models or programs."})
+        if self.web and self.web.team_id != self.team_id:
+            raise ValidationError({"web": "This search service belongs to another team."})
+        if fault := mcp_fault(self.team_id, self.mcp):
+            raise ValidationError({"mcp": fault})
         wins, rounds = self.wins, self.rounds
         if isinstance(wins, int) and isinstance(rounds, int) and not wins <= rounds < 2 * wins:
             raise ValidationError(

@@ -31,7 +31,7 @@ class AddressForm(forms.ModelForm):  # type: ignore[type-arg]
         super().add_error(field, error)
 
 
-class ProviderForm(AddressForm):
+class KeyForm(AddressForm):
     key = forms.CharField(
         required=False,
         validators=[validate_key],
@@ -39,6 +39,15 @@ class ProviderForm(AddressForm):
         help_text="Stored encrypted, and never shown again. Leave it empty to keep the stored key.",
     )
     forget_key = forms.BooleanField(label="Remove the stored key", required=False)
+
+    def clean(self) -> Any:
+        given = self.cleaned_data
+        if given.get("key") or given.get("forget_key"):
+            self.instance.set_key(given.get("key", ""))
+        return super().clean()
+
+
+class ProviderForm(KeyForm):
     headers = HeadersField(
         required=False,
         help_text="One “name: value” to a line. Stored encrypted, and never shown again. Leave "
@@ -48,8 +57,6 @@ class ProviderForm(AddressForm):
 
     def save(self, commit: bool = True) -> Any:
         given = self.cleaned_data
-        if given["key"] or given.get("forget_key"):
-            self.instance.set_key(given["key"])
         if given.get("headers") or given.get("forget_headers"):
             self.instance.set_headers(given["headers"])
         return super().save(commit)

@@ -75,6 +75,7 @@ class RingAdmin(NamedAdmin):
         ),
         ("The answer", {"fields": ["combine", "editor"]}),
         ("Investigations", {"fields": ["steps", "auditor"]}),
+        ("Tools", {"fields": ["python", "judges_python", "fetch", "web", "mcp"]}),
         ("Limits", {"fields": ["on_failure", "budget_usd", "budget_calls"]}),
         ("Example task", {"fields": ["example"], "classes": ["collapse"]}),
     ]

@@ -6,6 +6,7 @@ from django.urls import reverse
 from rings.config import ring_file
 from rings.models import Neuron, Provider, Ring, Team
 from tests.judging.providers.shapes import KEY
+from tests.judging.tools.scenes import reaching
 from tests.support.driving import play
 from tests.support.panel import down
 from tests.tournaments.kinds.flows.scenes import flows_of
@@ -42,7 +43,7 @@ def test_the_migrations_match_the_models(capsys):
 def test_every_page_opens_and_history_is_read_only(ring, client, server):
     ring.team.webhook_set.create(url=server.url)
     play(ring)
-    ring_file.apply(ring.team, flows_of("panel"))
+    ring_file.apply(ring.team, flows_of("panel") | reaching(server))
     Provider.objects.create(team=ring.team, name="p", api="openai", base_url=server.url)
     for model in admin.site._registry:
         name = f"admin:{model._meta.app_label}_{model._meta.model_name}"

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from rings.models import Neuron, Provider, Ring, Team, User
 from tests.judging.providers.shapes import KEY
+from tests.judging.tools.scenes import reaching
 from tests.support.driving import make_ring, play
 from tests.support.visitors import member
 from tests.tournaments.kinds.flows.scenes import flows_of
@@ -30,6 +31,7 @@ def admin(ring):
 def other(ring, panel, server):
     document = panel.ring_file(purpose="Secret")
     document["providers"] = {"secret": {"api": "openai", "base_url": server.url}}
+    document |= reaching(server, "secret")
     theirs = make_ring(document | flows_of("panel"), Team.objects.create(name="Secret team"))
     return play(theirs, "Secret task")
 
