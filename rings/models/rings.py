@@ -11,6 +11,7 @@ from rings.models.people import Named
 from rings.models.tools import SearchService, mcp_fault
 
 MAX_ROUNDS = 9
+MAX_DRAFT_STEPS = 50
 MAX_BUDGET_CALLS = 1_000_000
 MAX_BUDGET_USD = 100_000
 DEADLINE_HOURS = 24
@@ -79,7 +80,7 @@ class Ring(Askable):
     steps = models.PositiveSmallIntegerField(
         "steps",
         default=12,
-        validators=between(0, 50),
+        validators=between(0, MAX_DRAFT_STEPS),
         help_text="How often each draft may use a tool, or look into the files. Each is a call.",
     )
     python = models.BooleanField(

@@ -15,9 +15,10 @@ from rings.errors import BadInput
 from rings.experts import Invitee
 from rings.models import Flow, Neuron, Ring, Team, User
 from tournaments.actions import memory
+from tournaments.depths import STANDARD, Depth, depth_named
 from tournaments.files import attachments
 from tournaments.intake.new_runs import check_task, start
-from tournaments.intake.panels import freeze
+from tournaments.intake.panels import Frozen, freeze
 from tournaments.kinds.convergence.rerun_plan import Plan, freeze_test
 from tournaments.kinds.registry import kind_of
 from tournaments.models import Assignment, Attachment, Event, Run, Task
@@ -43,12 +44,13 @@ def start_run(
     use_memory: bool = False,
     test: Plan | None = None,
     first: Run | None = None,
+    depth: str = STANDARD,
     **options: Any,
 ) -> Run:
     """With a `test`, it is a convergence test. The options are those of `new_runs.start`."""
     if test is not None and not test and test.expects:
         raise BadInput("An expectation belongs to a convergence test. Say how many runs to make.")
-    frozen = freeze_test(ring, test, guests, bool(first)) if test else freeze(ring, guests)
+    frozen = freeze_asked(ring, test, guests, depth_named(depth), bool(first))
     check_task(task, frozen.seats)
     if task.options and test and test.alone:
         raise BadInput("Options are chosen by a Ring's judges, and not by single neurons.")
@@ -63,6 +65,12 @@ def start_run(
     return start(ring.team, frozen, task, **options)
 
 
+def freeze_asked(
+    ring: Ring | Flow, test: Plan | None, guests: Sequence[Invitee], depth: Depth, known: int = 0
+) -> Frozen:
+    return freeze_test(ring, test, guests, known, depth) if test else freeze(ring, guests, depth)
+
+
 def asked_in(run: Run) -> Ring | Flow:
     return run.ring or run.team.called(run.ring_name)
 
@@ -72,9 +80,8 @@ def recheck(run: Run, test: Plan, **options: Any) -> Run:
     if run.parent_id or run.result != "consensus":
         raise BadInput("Only the Consensus of a whole run can be checked.")
     test = test or replace(test, runs="adaptive")
-    return start_run(
-        asked_in(run), run.task.again(), test=test, first=run, follows_up=run, **options
-    )
+    options |= {"first": run, "follows_up": run, "depth": run.depth}
+    return start_run(asked_in(run), run.task.again(), test=test, **options)
 
 
 def pause_run(run: Run, user: User | None = None) -> None:

@@ -83,7 +83,7 @@ def _hand_on(run: Run, user: User | None, ring: Ring, way: str, note: str) -> Ru
 
     options: dict[str, Any] = {"owner": user, "follows_up": run.follows_up, "prepare": settle}
     options |= {"budget_usd": run.budget_usd, "budget_calls": run.budget_calls}
-    return start_run(ring, task, guests=guests, **options)
+    return start_run(ring, task, guests=guests, depth=run.depth, **options)
 
 
 def _guests(run: Run, ring: Ring) -> list[Invitee]:

@@ -8,12 +8,13 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from typing import Any
 
 from rings.errors import BadInput
 from rings.text import storable
+from tournaments.depths import depth_named
 from tournaments.files import delimited, plain_text, workbooks
 from tournaments.files.sheets import cells
 from tournaments.models import Task
@@ -44,6 +45,7 @@ class TaskRow:
     b: str = ""
     better: str = ""
     options: Sequence[str] = ()
+    depth: str = ""
 
     def as_task(self, rules: int = RULES) -> Task:
         """An expected answer can only be compared with one that stands alone."""
@@ -71,7 +73,22 @@ def read(
         raise BadInput(f"The file has no {noun}s.")
     if rows[1:] and _TOTAL.fullmatch(rows[-1].task.strip()):
         raise BadInput(f"Line {rows[-1].line} is a total, and not a {noun}. Delete it.")
-    return rows
+    return _with_depths(rows, notes)
+
+
+def _with_depths(rows: list[TaskRow], notes: list[str]) -> list[TaskRow]:
+    """A column of that name that holds no depth at all is the user's own, as any other is."""
+    depths, faults = {}, []
+    for row in (row for row in rows if row.depth):
+        try:
+            depths[row.depth] = depth_named(row.depth)
+        except BadInput as error:
+            faults.append(f"Line {row.line}: {error}")
+    if faults and depths:
+        raise BadInput(faults[0])
+    if faults:
+        notes.append(f"The column “depth” is left out. {faults[0]}")
+    return [replace(row, depth=depths.get(row.depth, "")) if row.depth else row for row in rows]
 
 
 def _text(content: bytes, needed: Sequence[str], notes: list[str]) -> Cells:
@@ -219,6 +236,8 @@ def _row(line: int, pairs: list[tuple[str, object]], needed: Sequence[str]) -> T
             found[column] = storable(value) if column == "ref" else _composed(value)
     if lacking := [name for name in needed if name not in found]:
         raise BadInput(f"Line {line} has no “{lacking[0]}”.")
+    depths = (str(value).strip() for name, value in pairs if _column(name) == "depth" and value)
+    found["depth"] = storable(next(depths, ""))
     return TaskRow(line, **found, options=_options(line, pairs))
 
 

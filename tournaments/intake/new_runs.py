@@ -16,6 +16,7 @@ from rings.models import Expert, Ring, Seat, Team, User
 from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
 from rings.security import rates
 from rings.text import storable
+from tournaments.depths import STANDARD
 from tournaments.files import attachments
 from tournaments.intake.options import checked_options, with_options
 from tournaments.intake.panels import Frozen, Panel
@@ -137,6 +138,8 @@ def _create(panel: Panel, task: Task, seed: int, **fields: Any) -> Run:
     task.team_id = fields["team_id"]
     task.save()
     subject = fields.pop("subject", {}) | ({"cautions": panel.cautions} if panel.cautions else {})
+    if panel.depth != STANDARD:
+        subject["depth"] = panel.depth
     # A Ring can be deleted while a run still has children to start on it.
     gone = "parent_id" in fields and not Ring.objects.filter(pk=panel.ring_id or 0).exists()
     settled = {"seed": seed, "answer_form": task.answer_form, "rules": fields["rules"]}

@@ -13,6 +13,7 @@ from rings.errors import BadInput
 from rings.experts import Invitee
 from rings.models import Flow, Ring, Seat
 from tournaments import protocol
+from tournaments.depths import STANDARD, Depth, at_depth
 from tournaments.protocol.flow import FlowSpec
 from tournaments.protocol.replies import Json
 from tournaments.track_record.weights import record_by_topic, weighing_of
@@ -28,6 +29,7 @@ class Panel(BaseModel):
     ring_id: int | None = None
     purpose: str = ""
     spec: Json
+    depth: Depth = STANDARD  # which the spec already reflects
     on_failure: str = "pause"
     cautions: list[str] = []
     guests: list[str] = []
@@ -49,19 +51,21 @@ class Frozen:
     parts: dict[str, Panel] = field(default_factory=dict)
 
 
-def freeze(asked: Ring | Flow, guests: Sequence[Invitee] = ()) -> Frozen:
-    return freeze_ring(asked, guests) if isinstance(asked, Ring) else _freeze_flow(asked, guests)
+def freeze(asked: Ring | Flow, guests: Sequence[Invitee] = (), depth: Depth = STANDARD) -> Frozen:
+    if isinstance(asked, Ring):
+        return freeze_ring(asked, guests, depth=depth)
+    return _freeze_flow(asked, guests, depth)
 
 
-def _freeze_flow(flow: Flow, guests: Sequence[Invitee]) -> Frozen:
+def _freeze_flow(flow: Flow, guests: Sequence[Invitee], depth: Depth) -> Frozen:
     """Guests sit in the Ring that gives the answer."""
     steps = list(flow.steps.select_related("ring"))
     if fault := flow.fault(steps):
         raise BadInput(f"“{flow}” cannot run. {fault}")
     *earlier, last = flow.rings()
-    rings = {ring.name: freeze_ring(ring) for ring in earlier if ring != last}
+    rings = {ring.name: freeze_ring(ring, depth=depth) for ring in earlier if ring != last}
     taken = [seat.neuron.name for each in rings.values() for seat in each.seats]
-    rings[last.name] = freeze_ring(last, guests, taken)
+    rings[last.name] = freeze_ring(last, guests, taken, depth)
     spec: Json = {"purposes": {name: each.panel.purpose for name, each in rings.items()}}
     if flow.planner and flow.synthesis:
         spec |= {"planner": flow.planner.name, "synthesis": flow.synthesis.name}
@@ -75,6 +79,7 @@ def _freeze_flow(flow: Flow, guests: Sequence[Invitee]) -> Frozen:
         kind="flow",
         name=flow.name,
         purpose=flow.purpose,
+        depth=depth,
         spec=FlowSpec(**spec, returns=flow.returns, inherits=flow.inherits).model_dump(mode="json"),
         cautions=[caution for each in rings.values() for caution in each.panel.cautions],
     )
@@ -83,18 +88,24 @@ def _freeze_flow(flow: Flow, guests: Sequence[Invitee]) -> Frozen:
     return Frozen(panel, flow.budget_usd, flow.budget_calls, [*seats.values()], parts)
 
 
-def freeze_ring(ring: Ring, guests: Sequence[Invitee] = (), taken: Sequence[str] = ()) -> Frozen:
+def freeze_ring(
+    ring: Ring, guests: Sequence[Invitee] = (), taken: Sequence[str] = (), depth: Depth = STANDARD
+) -> Frozen:
     seats = _with_guests(ring, guests, taken)
     weighing = weighing_of(ring, seats)
     seated = [seat.neuron for seat in seats if seat.pk]
     for neuron in dict.fromkeys([ring.auditor, ring.editor]):
         if neuron and neuron not in seated:
             seats.append(Seat(ring=ring, neuron=neuron, submits=False, judges=False))
+    models = {seat.neuron.name: seat.neuron.model or seat.neuron.name for seat in seats}
+    spec = at_depth(_spec(ring, seats, weighing.weights), depth, models)
+    seats = [seat for seat in seats if seat.neuron.name in {each.name for each in spec.seats}]
     panel = Panel(
         name=ring.name,
         ring_id=ring.pk,
         purpose=ring.purpose,
-        spec=_spec(ring, seats, weighing.weights).model_dump(mode="json"),
+        spec=spec.model_dump(mode="json"),
+        depth=depth,
         on_failure=ring.on_failure,
         cautions=weighing.cautions,
         guests=[seat.neuron.name for seat in seats if not seat.neuron.pk],

@@ -11,6 +11,7 @@ from typing import Any
 
 from rings.errors import BadInput
 from rings.models import Flow, Ring
+from tournaments.depths import STANDARD, depth_named
 from tournaments.files import task_rows
 from tournaments.files.task_rows import TaskRow
 from tournaments.intake.panels import Frozen, freeze
@@ -27,20 +28,26 @@ def read_tasks(content: bytes, notes: list[str] | None = None) -> list[TaskRow]:
     return task_rows.read(content, ("task",), rowwise.MAX_ROWS, "task", notes)
 
 
-def freeze_trial(ring: Ring | Flow, rows: Sequence[TaskRow]) -> Frozen:
+def freeze_trial(ring: Ring | Flow, rows: Sequence[TaskRow], depth: str = STANDARD) -> Frozen:
     """Each task gets the Ring's budget, in one purse."""
     if not any(row.expected.strip() for row in rows):
         raise BadInput("No row has anything in an “expected” column, so nothing can be scored.")
     if len(rows) > rowwise.MAX_ROWS:
         raise BadInput(f"A file with “expected” may have up to {rowwise.MAX_ROWS:,} tasks.")
-    frozen = freeze(ring)
+    depths = {row.depth or depth for row in rows}
+    if len(depths) > 1:
+        named = " and ".join(sorted(depths))
+        raise BadInput(f"An evaluation scores one depth. These tasks have {named}.")
+    frozen = freeze(ring, depth=depth_named(depths.pop()))
     rowwise.check_rows(rows, frozen)
     usd, calls = frozen.budget_usd * len(rows), frozen.budget_calls * len(rows)
     return replace(frozen, budget_usd=usd, budget_calls=calls)
 
 
-def start_evaluation(ring: Ring | Flow, rows: Sequence[TaskRow], name: str, **options: Any) -> Run:
-    frozen, title = freeze_trial(ring, rows), f"Evaluation on {name}"
+def start_evaluation(
+    ring: Ring | Flow, rows: Sequence[TaskRow], name: str, depth: str = STANDARD, **options: Any
+) -> Run:
+    frozen, title = freeze_trial(ring, rows, depth), f"Evaluation on {name}"
     return rowwise.start_rows(Evaluation.name, ring.team, frozen, rows, title, **options)
 
 

@@ -113,7 +113,7 @@ def start_rows(
         Row.objects.bulk_create(made, batch_size=100)
 
     each = frozen.panel
-    whole = Panel(kind=kind, name=each.name, ring_id=each.ring_id, spec={})
+    whole = Panel(kind=kind, name=each.name, ring_id=each.ring_id, spec={}, depth=each.depth)
     frozen = replace(frozen, panel=whole, parts=frozen.parts | {each.name: each})
     task = Task(text=storable(title))
     options |= {"subject": {"rows": len(rows)}, "bulk": True}

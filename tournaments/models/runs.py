@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from rings.config.lineup import Member
 from rings.models import Ring, Team, User
+from tournaments.depths import LESS_FIRM, STANDARD, Depth
 from tournaments.models.passages import read_whole, whole_brief
 from tournaments.protocol import RULES, Spec
 from tournaments.protocol.replies import clip
@@ -170,6 +171,16 @@ class Run(models.Model):
     @cached_property
     def people(self) -> set[str]:
         return {seat for seat, member in self.lineup.items() if member["kind"] == "human"}
+
+    @property
+    def depth(self) -> Depth:
+        depth: Depth = self.subject.get("depth", STANDARD)
+        return depth
+
+    @property
+    def depth_note(self) -> str | None:
+        """What whoever reads its result has to be told."""
+        return LESS_FIRM if self.depth == "quick" else None
 
     @property
     def family(self) -> int:

@@ -148,15 +148,20 @@ class Hearing:
         if seats[0].person:
             return self._ask_person(seats[0])
         wave = f"{self.match.id}/{seats[0].name}"
-        wants = [self._want(seat, first, wave) for seat in seats for first in _ORDERS]
+        wants = [self._want(seat, first, wave) for seat in seats for first in self._orders(seat)]
         wants = [want for want in wants if want.key not in self.hands]
         if (replies := self.ledger.wave(wants)) is None:
             return None
         given = self.hands | {want.key: reply for want, reply in zip(wants, replies, strict=True)}
         return [
-            vote(seat, [cast(first, given[self._key(seat, first)]) for first in _ORDERS])
+            vote(seat, [cast(first, given[self._key(seat, first)]) for first in self._orders(seat)])
             for seat in seats
         ]
+
+    def _orders(self, seat: Seat) -> Sequence[Side]:
+        if self.match.kind == "confirming" and self.spec.confirms_in_one_order:
+            return [_ORDERS[self.panel.index(seat) % 2]]
+        return _ORDERS
 
     def _ask_person(self, seat: Seat) -> list[Vote] | None:
         first: Side = "a" if self.spec.lot("order", self.match.id, seat.name)[0] % 2 else "b"

@@ -60,6 +60,8 @@ class Spec(BaseModel):
     editor: str = ""
     combine: bool = True
     map: Literal["always", "on_rejection", "never"] = "always"
+    # A confirming final only asks whether a position is acceptable, so a quick run saves there.
+    confirms_in_one_order: bool = False
 
     @model_validator(mode="after")
     def _has_one_winner(self) -> Spec:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from tournaments.depths import STANDARD
 from tournaments.kinds.registry import kind_of
 from tournaments.models import Run
 from tournaments.protocol.history import Missing
@@ -28,6 +29,8 @@ def outline(run: Run, blind: bool) -> Json:
         "rules": run.rules,
         "ref": run.ref or None,
         "ring": run.ring_name,
+        "depth": run.depth,
+        "depth_note": run.depth_note,
         "title": run.task.title,
         "seed": None if blind else run.seed,
         "status": run.status,
@@ -68,6 +71,7 @@ def in_words(run: Run) -> str:
     reported = report(run)
     parts = [
         f"{run.standing.capitalize()}. {reported['summary'] or ''}".strip(),
+        run.depth_note,
         *decided(reported),
         *kind_of(run).in_words(run, reported),
         *(f"Gap: {gap}" for gap in gaps_in(reported)),
@@ -101,6 +105,8 @@ def _paragraphs(run: Run, reported: Json) -> Iterator[str]:
         yield inline(
             reported["summary"] or run.cause or f"This run is {run.status}, with no result."
         )
+    if run.depth_note:
+        yield run.depth_note
     yield f"**Asked:** {inline(run.task.title)}"
     yield from map(inline, decided(reported))
     yield from map(inline, [*reported["file_notes"], *reported["cautions"]])
@@ -127,4 +133,5 @@ def _paragraphs(run: Run, reported: Json) -> Iterator[str]:
             yield "## Comments"
         yield inline(f"{comment.user or 'Someone'}, {comment.at:%Y-%m-%d %H:%M} UTC:")
         yield block(comment.text)
-    yield inline(f"Run {run} of {run.ring_name}, seed {run.seed}. {sentences.spend(run)}.")
+    depth = "" if run.depth == STANDARD else f", {run.depth}"
+    yield inline(f"Run {run} of {run.ring_name}{depth}, seed {run.seed}. {sentences.spend(run)}.")

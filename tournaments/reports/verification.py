@@ -12,6 +12,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from rings.errors import BadInput
+from tournaments.depths import STANDARD
 from tournaments.kinds.registry import KINDS
 from tournaments.protocol import RULES
 from tournaments.protocol.phrases import is_phrase
@@ -22,7 +23,7 @@ from tournaments.text.phrasebook import as_coded, misworded
 
 # Keys of every report that tell of the world around the run. A kind of run can add its own.
 _UNCHECKED = (
-    *("run", "ref", "ring", "title", "follows_up", "started_at", "ended_at"),
+    *("run", "ref", "ring", "title", "depth_note", "follows_up", "started_at", "ended_at"),
     *("calls", "input_tokens", "output_tokens", "cost_usd"),
     *("people", "pictures", "settlement", "tiebreaks"),
 )
@@ -107,6 +108,7 @@ def _outline(record: Json, ended: bool) -> Json:
     return {
         "kind": record["kind"],
         "rules": record["rules"],
+        "depth": record["subject"].get("depth", STANDARD),
         "seed": record["spec"]["seed"],
         "status": "finished" if ended else None,
         "files": [file["name"] for file in record["task"]["files"]],
@@ -136,7 +138,8 @@ def _differences(record: Json, report: Json, replayed: Json) -> Iterator[str]:
 
 def _claims(report: Json) -> Json:
     """What in a report has to follow from replies, with a code in place of Verdion's words."""
-    claims: Json = {"rules": 1} | as_coded(report)  # which the first release did not name
+    # The first release named neither of these.
+    claims: Json = {"rules": 1, "depth": STANDARD} | as_coded(report)
     for place in (*_UNCHECKED, *KINDS[report["kind"]].unchecked):
         _drop(claims, place.split("."))
     if "runs" in claims:  # A convergence test's report holds those of its runs.

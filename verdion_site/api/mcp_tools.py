@@ -14,6 +14,7 @@ from pydantic import Field, ValidationError
 
 from rings.errors import BadInput
 from rings.models.rings import DEADLINE_HOURS
+from tournaments.depths import IN_SHORT, STANDARD, Depth
 from tournaments.protocol.replies import Json
 from tournaments.protocol.spec import AnswerForm
 from verdion_site.api.mcp_backends import Reach
@@ -25,7 +26,7 @@ Use it for a decision that has to be trusted. A run makes dozens of calls that m
 takes minutes, or days if people sit in it. The panel sees nothing but the task, so put in it all \
 that matters. Only the result "consensus" is an answer. "rejection" means that the panel \
 disagreed: report the positions in `dissent`, and do not present one of them as its answer. \
-Pass on `firmness`, and what `map` lists as disputed."""
+Pass on `firmness`, any `depth_note`, and what `map` lists as disputed."""
 _POLL_SECONDS = 0.5
 Wait = Annotated[
     float, Field(ge=0, le=3600, description="How long to wait for the run to end or pause.")
@@ -66,12 +67,14 @@ def server(verdion: Reach) -> MCPServer:
             list[str] | None,
             Field(description="2 to 12 candidates, if they exist already. See `ranking`."),
         ] = None,
+        depth: Annotated[Depth, Field(description=f"{IN_SHORT.capitalize()}.")] = STANDARD,
     ) -> Json:
         """Put a task to a Ring. If the report still says "running", give its `run` to get_result.
 
         Asking again would start, and pay for, another run.
         """
         given = {"criteria": criteria, "answer_form": answer_form, "budget_usd": budget_usd}
+        given["depth"] = depth
         asked = {"ring": ring, "task": task, "runs": runs, "options": options or [], **given}
         report = await _done(lambda: verdion.start(Question.model_validate(asked)))
         try:

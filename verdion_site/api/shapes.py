@@ -11,6 +11,7 @@ from typing_extensions import TypedDict
 from rings.config import seat_checks
 from rings.models import Ring, Team
 from rings.models.rings import DEADLINE_HOURS, MAX_BUDGET_CALLS, MAX_BUDGET_USD
+from tournaments.depths import IN_SHORT, STANDARD, Depth
 from tournaments.files import attachments
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.models import Task
@@ -73,6 +74,7 @@ class Question(Check):
     seed: StrictInt | None = Field(default=None, description="Fixes the draws.")
     files: list[str] = Field(default=[], description="The ids of uploaded files.")
     use_memory: bool = False
+    depth: Depth = Field(default=STANDARD, description=f"{IN_SHORT.capitalize()}.")
     options: list[str] = Field(
         default=[], description="2 to 12 candidates to choose among and rank. Nobody then submits."
     )
@@ -83,7 +85,9 @@ class Question(Check):
 
     def settings(self, team: Team) -> dict[str, Any]:
         given = {"test": self.plan(team), "files": attachments.uploaded(team, self.files)}
-        return given | self.budget() | self.model_dump(include={"ref", "seed", "use_memory"})
+        return (
+            given | self.budget() | self.model_dump(include={"ref", "seed", "use_memory", "depth"})
+        )
 
 
 class Approval(BaseModel):
@@ -177,6 +181,8 @@ class Report(Growing):
     run: str
     ref: str | None
     ring: str
+    depth: Depth
+    depth_note: str | None = Field(description="Says that a quick run is less firm.")
     title: str
     status: Status
     stage: str | None = Field(description="Where a run that has not ended is.")

@@ -9,6 +9,7 @@ from rings.db import locks
 from rings.db.transactions import writing
 from rings.models import Flow, Ring
 from tournaments.actions import runs
+from tournaments.depths import STANDARD
 from tournaments.files import task_rows
 from tournaments.files.task_rows import TaskRow
 from tournaments.intake.panels import freeze
@@ -28,10 +29,12 @@ def read(content: bytes, notes: list[str] | None = None) -> list[TaskRow]:
 
 
 class Batch:
-    def __init__(self, ring: Ring | Flow, rows: Sequence[TaskRow], seed: int | None) -> None:
+    def __init__(
+        self, ring: Ring | Flow, rows: Sequence[TaskRow], seed: int | None, depth: str = STANDARD
+    ) -> None:
         """Checks every row, before anything is spent."""
         check_rows(rows, freeze(ring))
-        self.ring, self.seed = ring, seed
+        self.ring, self.seed, self.depth = ring, seed, depth
         self.unstarted = deque(enumerate(rows))
         self._unreported: deque[int] = deque()
 
@@ -74,5 +77,7 @@ class Batch:
 
         number, row = self.unstarted[0]
         seed = None if self.seed is None else self.seed + number
-        task = row.as_task()
-        return runs.start_run(self.ring, task, ref=row.ref, seed=seed, bulk=True, prepare=note).pk
+        task, depth = row.as_task(), row.depth or self.depth
+        return runs.start_run(
+            self.ring, task, depth=depth, ref=row.ref, seed=seed, bulk=True, prepare=note
+        ).pk

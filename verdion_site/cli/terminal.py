@@ -13,6 +13,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from rings.errors import BadInput
 from rings.models import Team
 from rings.text import storable
+from tournaments.depths import DEPTHS, IN_SHORT, STANDARD
 from tournaments.models import Run
 
 CONSENSUS, BAD_INPUT, OTHER_RESULT, PAUSED, INTERRUPTED = 0, 2, 3, 4, 130
@@ -42,6 +43,10 @@ Refused = type("Error", (CommandError,), {})
 
 def add_team(parser: CommandParser) -> None:
     parser.add_argument("--team", help="the team to act for (default: the first)")
+
+
+def add_depth(parser: CommandParser) -> None:
+    parser.add_argument("--depth", type=str.lower, choices=DEPTHS, default=STANDARD, help=IN_SHORT)
 
 
 def find_team(name: str | None) -> Team:

@@ -10,6 +10,7 @@ from itertools import cycle, islice
 from rings.errors import BadInput
 from rings.experts import Invitee
 from rings.models import Flow, Ring
+from tournaments.depths import STANDARD, Depth
 from tournaments.intake.panels import Frozen, Panel, freeze
 from tournaments.protocol.convergence import ConvergenceSpec
 
@@ -29,7 +30,11 @@ class Plan:
 
 
 def freeze_test(
-    asked: Ring | Flow, plan: Plan, guests: Sequence[Invitee] = (), known: int = 0
+    asked: Ring | Flow,
+    plan: Plan,
+    guests: Sequence[Invitee] = (),
+    known: int = 0,
+    depth: Depth = STANDARD,
 ) -> Frozen:
     """The first `known` runs have already been made."""
     runs = plan.runs or (str(1 + len(plan.others)) if plan.others else "adaptive")
@@ -42,7 +47,9 @@ def freeze_test(
         raise BadInput("The runs can be expected to agree, or to differ.")
     if plan.alone and (plan.others or not isinstance(asked, Ring)):
         raise BadInput("Single neurons come from one Ring, whose judges sit at the gate.")
-    entrants = [freeze(asked, guests), *map(freeze, plan.others)]
+    if plan.alone:  # They play no rounds, and each run should have another neuron.
+        depth = STANDARD
+    entrants = [freeze(asked, guests, depth), *(freeze(each, (), depth) for each in plan.others)]
     turns = list(islice(cycle(entrants), size))
     contestants = [{"kind": each.panel.kind, "panel": each.panel.name} for each in turns]
     if plan.alone:
@@ -62,6 +69,7 @@ def freeze_test(
             kind="convergence",
             name=asked.name,
             spec=spec.model_dump(mode="json"),
+            depth=depth,
             cautions=cautions,
         ),
         sum((each.budget_usd for each in turns[known:]), Decimal(0)),

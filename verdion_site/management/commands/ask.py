@@ -42,6 +42,7 @@ class Command(terminal.VerdionCommand):
             help="a candidate to choose among and rank; give 2 to 12, and nobody writes a draft",
         )
         parser.add_argument("--memory", action="store_true", help="give neurons the team's memory")
+        terminal.add_depth(parser)
         convergence_flags.add_options(parser)
         parser.add_argument("--seed", type=int, help="fixes the draws")
         parser.add_argument("--json", action="store_true", help="print the report as JSON")
@@ -61,7 +62,7 @@ class Command(terminal.VerdionCommand):
             files.append(attachments.store(ring.team, None, path.name, content))
             terminal.say(describe(files[-1].about))
         given = {"files": files, "test": test, "use_memory": options["memory"]}
-        run = start_run(ring, task, seed=options["seed"], **given)
+        run = start_run(ring, task, seed=options["seed"], depth=options["depth"], **given)
         if warning := void_budget(run):
             terminal.say(warning)
         follow(run, options["json"])

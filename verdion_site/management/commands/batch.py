@@ -33,9 +33,11 @@ class Command(terminal.VerdionCommand):
         parser.add_argument(
             "file",
             type=Path,
-            help="JSON Lines, CSV or xlsx: task, and ref, criteria, answer_form, options, expected",
+            help="JSON Lines, CSV or xlsx: task, and ref, criteria, answer_form, options, depth, "
+            "expected",
         )
         parser.add_argument("--seed", type=int, help="the first task's seed; each next is one more")
+        terminal.add_depth(parser)
         terminal.add_team(parser)
 
     def handle(self, *, name: str, file: Path, seed: int | None, **options: Any) -> None:
@@ -45,8 +47,8 @@ class Command(terminal.VerdionCommand):
         for note in notes:
             terminal.say(f"{file.name}: {note}")
         if any(row.expected.strip() for row in rows):
-            _evaluate(start_evaluation(ring, rows, file.name, seed=seed))
-        batch, ends, status = Batch(ring, rows, seed), Counter[str](), 0
+            _evaluate(start_evaluation(ring, rows, file.name, options["depth"], seed=seed))
+        batch, ends, status = Batch(ring, rows, seed, options["depth"]), Counter[str](), 0
         embedded.drive()
         tell_of_stall()
         # Closing the terminal interrupts a batch too, unless it runs under nohup.

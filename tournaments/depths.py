@@ -1,0 +1,100 @@
+"""Depth: how much work one task gets from a Ring. It is applied when the Ring is frozen."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, get_args
+
+from rings.errors import BadInput
+from rings.models.rings import MAX_DRAFT_STEPS, MAX_ROUNDS
+from tournaments.protocol import Seat, Spec
+
+Depth = Literal["quick", "standard", "thorough"]
+DEPTHS: tuple[Depth, ...] = get_args(Depth)
+STANDARD: Depth = "standard"
+
+ABOUT: dict[Depth, str] = {
+    "quick": "Fewer drafts and judges, and one round. Less firm.",
+    "standard": "The Ring as it is set up.",
+    "thorough": "One more round to win, with revising in between.",
+}
+IN_SHORT = "quick costs about half or less, and is less firm; thorough asks for one more win"
+LESS_FIRM = (
+    "This was a quick run, so its result is less firm than a standard one: "
+    "fewer neurons drafted and judged, and one round decided."
+)
+_QUICK_JUDGES = 3
+
+
+def depth_named(name: str) -> Depth:
+    """As people type it. Nothing at all is the standard."""
+    typed = name.strip().lower().removesuffix(".") or STANDARD
+    for depth in DEPTHS:
+        if depth == typed:
+            return depth
+    raise BadInput(f"The depth “{name[:100]}” is not one of: {', '.join(DEPTHS)}.")
+
+
+def at_depth(spec: Spec, depth: Depth, models: Mapping[str, str]) -> Spec:
+    """`models`: what each seat runs on, so that the few seats of a quick run can differ."""
+    if depth == "quick":
+        return _quick(spec, models)
+    return _thorough(spec) if depth == "thorough" else spec
+
+
+def _thorough(spec: Spec) -> Spec:
+    return spec.model_copy(
+        update={
+            "wins": min(spec.wins + 1, MAX_ROUNDS),
+            "rounds": min(spec.rounds + 2, MAX_ROUNDS),
+            "revision": True,
+            "steps": min(2 * spec.steps, MAX_DRAFT_STEPS),
+        }
+    )
+
+
+def _quick(spec: Spec, models: Mapping[str, str]) -> Spec:
+    """People cost nothing and were asked for by name, so they keep their seats."""
+    writers = [seat for seat in spec.submitters if not seat.person]
+    drafting = _pick(writers, 3 if len(writers) >= 6 else 2, models, lambda seat: (-seat.weight,))
+
+    def rank(seat: Seat) -> tuple[int, ...]:
+        wrote = seat.name in drafting
+        return (wrote, -seat.weight) if spec.self_judging == "recused" else (-seat.weight, wrote)
+
+    judging = _pick([seat for seat in spec.judges if not seat.person], _QUICK_JUDGES, models, rank)
+    seats = []
+    for seat in spec.seats:
+        jobs = {"submits": seat.name in drafting, "judges": seat.name in judging}
+        if seat.person:
+            seats.append(seat)
+        elif any(jobs.values()) or seat.name in (spec.auditor, spec.editor):
+            seats.append(seat.model_copy(update=jobs))
+    return spec.model_copy(
+        update={
+            "seats": tuple(seats),
+            "wins": 1,
+            "rounds": 1,
+            "revision": False,
+            "steps": (spec.steps + 1) // 2,
+            "combine": False,
+            "map": "on_rejection",
+            "confirms_in_one_order": True,
+        }
+    )
+
+
+def _pick(
+    seats: Sequence[Seat],
+    most: int,
+    models: Mapping[str, str],
+    rank: Callable[[Seat], tuple[int, ...]],
+) -> set[str]:
+    """By rank, then a model that has not been picked yet, then in the Ring's order."""
+    left, used = list(seats), Counter[str]()
+    for _ in range(min(most, len(seats))):
+        best = min(left, key=lambda seat: (rank(seat), used[models[seat.name]]))
+        used[models[best.name]] += 1
+        left.remove(best)
+    return {seat.name for seat in seats if seat not in left}
