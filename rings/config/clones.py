@@ -34,7 +34,7 @@ PROPOSAL = [
 def clone(ring: Ring, suffix: str = "copy", **changes: str) -> Ring:
     with writing(locks.team(ring.team_id)):
         made, seats = copy(ring), ring.seating()
-        vars(made).update(changes, id=None, name=_name(ring.team, ring.name, suffix))
+        vars(made).update(changes, id=None, ready="", name=_name(ring.team, ring.name, suffix))
         made.save()
         for seat in seats:
             seat.pk, seat.ring = None, made
@@ -51,7 +51,7 @@ def proposal_stack(ring: Ring) -> Stack:
             budget_usd=min(3 * ring.budget_usd, MAX_BUDGET_USD),
         )
         for order, (name, purpose, brief) in enumerate(PROPOSAL, 1):
-            made = clone(ring, name, purpose=purpose, example="")
+            made = clone(ring, name, purpose=purpose, example="", criteria="")
             stack.steps.create(order=order, ring=made, brief=brief)
     return stack
 

@@ -45,12 +45,13 @@ _NEURON = {
     "human": ("kind", "email"),
 }
 _RULES = ("wins", "rounds", "self_judging", "revision", "steps", "auditor", "on_failure")
-_RING = ("purpose", "example", *_RULES, "combine", "editor", "budget_usd", "budget_calls")
+_ABOUT = ("purpose", "example", "criteria")
+_RING = (*_ABOUT, *_RULES, "combine", "editor", "budget_usd", "budget_calls")
 _TOOLS = ("python", "judges_python", "fetch", "web", "mcp")
 _SEARCH_SERVICE = ("api", "base_url", "api_key_env")
 _MCP_SERVER = ("url", "command", "api_key_env", "key_name")
 _SEAT = ("neuron", "submits", "judges", "weight", "fixed", "deadline_hours", "judges_heats")
-_FLOW = ("purpose", "example", "returns", "inherits", "budget_usd", "budget_calls")
+_FLOW = (*_ABOUT, "returns", "inherits", "budget_usd", "budget_calls")
 
 N = TypeVar("N", bound=Named)
 

@@ -31,6 +31,9 @@ class Askable(Named):
     example = models.TextField(
         blank=True, max_length=10_000, help_text="A task that the Ask page offers to fill in."
     )
+    criteria = models.TextField(
+        blank=True, max_length=10_000, help_text="For any task that brings no criteria of its own."
+    )
     budget_usd = models.DecimalField(
         "budget in US dollars",
         max_digits=8,
@@ -135,6 +138,8 @@ class Ring(Askable):
         "If empty, the winning draft's author combines, and the heaviest seat maps.",
     )
     on_failure = models.CharField(max_length=10, choices=OnFailure, default=OnFailure.PAUSE)
+    # The key of the ready Ring that it was made from.
+    ready = models.CharField(max_length=20, blank=True, editable=False)
 
     def clean(self) -> None:
         super().clean()

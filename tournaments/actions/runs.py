@@ -51,6 +51,7 @@ def start_run(
     if test is not None and not test and test.expects:
         raise BadInput("An expectation belongs to a convergence test. Say how many runs to make.")
     frozen = freeze_asked(ring, test, guests, depth_named(depth), bool(first))
+    task.criteria = task.criteria if task.criteria.strip() else ring.criteria
     check_task(task, frozen.seats)
     if task.options and test and test.alone:
         raise BadInput("Options are chosen by a Ring's judges, and not by single neurons.")

@@ -48,6 +48,7 @@ def start_evaluation(
     ring: Ring | Flow, rows: Sequence[TaskRow], name: str, depth: str = STANDARD, **options: Any
 ) -> Run:
     frozen, title = freeze_trial(ring, rows, depth), f"Evaluation on {name}"
+    rows = [row if row.criteria else replace(row, criteria=ring.criteria) for row in rows]
     return rowwise.start_rows(Evaluation.name, ring.team, frozen, rows, title, **options)
 
 

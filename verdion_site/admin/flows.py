@@ -51,7 +51,7 @@ def _fieldsets(*rings: str, about: str) -> Any:
     return [
         (None, {"fields": ["team", "name", "purpose", *rings, "figures"], "description": about}),
         ("Limits", {"fields": ["returns", "inherits", "budget_usd", "budget_calls"]}),
-        ("Example task", {"fields": ["example"], "classes": ["collapse"]}),
+        ("Criteria and example task", {"fields": ["criteria", "example"], "classes": ["collapse"]}),
     ]
 
 

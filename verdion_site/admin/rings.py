@@ -77,7 +77,7 @@ class RingAdmin(NamedAdmin):
         ("Investigations", {"fields": ["steps", "auditor"]}),
         ("Tools", {"fields": ["python", "judges_python", "fetch", "web", "mcp"]}),
         ("Limits", {"fields": ["on_failure", "budget_usd", "budget_calls"]}),
-        ("Example task", {"fields": ["example"], "classes": ["collapse"]}),
+        ("Criteria and example task", {"fields": ["criteria", "example"], "classes": ["collapse"]}),
     ]
 
     @admin.display(description="As last saved")
