@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -155,6 +156,14 @@ LEASE_SECONDS = env.float("VERDION_LEASE_SECONDS", default=30.0)
 STALLED_SECONDS = env.float("VERDION_STALLED_SECONDS", default=120.0)
 # The first wait before a failed call is tried again. Each further wait doubles.
 RETRY_SECONDS = env.float("VERDION_RETRY_SECONDS", default=1.0)
+
+SANDBOX = env.str("VERDION_SANDBOX", default="") or "monty"
+if SANDBOX not in ("monty", "bubblewrap"):
+    raise ImproperlyConfigured("VERDION_SANDBOX is monty or bubblewrap.")
+# For bubblewrap. By default it is the Python beneath Verdion's own environment.
+SANDBOX_PYTHON = env.str("VERDION_SANDBOX_PYTHON", default="") or str(
+    Path(sys.base_prefix, "bin", "python{}.{}".format(*sys.version_info))
+)
 
 AUTH_USER_MODEL = "rings.User"
 AUTH_PASSWORD_VALIDATORS = [

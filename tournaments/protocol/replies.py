@@ -30,6 +30,7 @@ Work = Literal[
 Certainty = Literal["ruled_out", "low", "medium", "high", "confirmed"]
 Verdict = Literal["a", "b", "tie", "neither"]
 GapKind = Literal["absent", "declined", "spoiled"]
+CheckOutcome = Literal["passed", "failed", "not_run"]
 
 
 def clip(text: str, limit: int) -> str:
