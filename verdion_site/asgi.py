@@ -9,8 +9,9 @@ pages = get_asgi_application()
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from channels.sessions import CookieMiddleware  # noqa: E402
 
+from verdion_site.api.chat.waiting import waiting_for_rings  # noqa: E402
 from verdion_site.urls import socket_routes  # noqa: E402
 
 application = ProtocolTypeRouter(
-    {"http": pages, "websocket": CookieMiddleware(URLRouter(socket_routes))}
+    {"http": waiting_for_rings(pages), "websocket": CookieMiddleware(URLRouter(socket_routes))}
 )

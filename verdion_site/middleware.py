@@ -3,19 +3,21 @@
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from rings.db import disk
 from tournaments.files.guards import MAX_BYTES
+from verdion_site.faults import CHAT_BYTES, CHAT_PATH, fault
 
 Handler = Callable[[HttpRequest], HttpResponse]
+_WITH_FILES = {"/api/v1/files": MAX_BYTES, CHAT_PATH: CHAT_BYTES}
 
 
 def refuse_unfit(handle: Handler) -> Handler:
     def checked(request: HttpRequest) -> HttpResponse:
         most, length = settings.DATA_UPLOAD_MAX_MEMORY_SIZE, request.headers.get("Content-Length")
-        most = MAX_BYTES if request.path == "/api/v1/files" else most
+        most = _WITH_FILES.get(request.path, most)
         # PostgreSQL cannot even look for one.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return _refuse(request, 400, "The address holds a NUL character.")
@@ -44,5 +46,5 @@ def _is_api(request: HttpRequest) -> bool:
 
 def _refuse(request: HttpRequest, status: int, cause: str) -> HttpResponse:
     if _is_api(request):
-        return JsonResponse({"detail": cause}, status=status)
+        return fault(request, status, cause)
     return render(request, f"{status // 100}00.html", {"cause": cause}, status=status)

@@ -105,6 +105,8 @@ for page in "changelist", "add", "change", "delete", "history":
 # No cookie opens these. Each visitor who is in a team also has a token, which opens what it says.
 BY_TOKEN = {
     **dict.fromkeys(["list_rings", "list_runs", "start_run", "upload_file"], TEAM | OUTSIDERS),
+    **dict.fromkeys(["list_models", "complete_chat"], TEAM | OUTSIDERS),
+    "read_model": TEAM,
     "search_memory": TEAM | OUTSIDERS,
     **dict.fromkeys(["read_run", "export_run", "recheck_run"], TEAM),
     **dict.fromkeys(["approve_finding", "remove_memory"], TEAM),
@@ -113,7 +115,10 @@ BY_TOKEN = {
     **dict.fromkeys(["api-root", "no-route"], NONE),
 }
 API_METHODS = {  # The rest take a POST.
-    "get": ("list_rings", "list_runs", "search_memory", "read_run", "export_run", "api-root"),
+    "get": (
+        *("list_rings", "list_runs", "search_memory", "read_run", "export_run", "api-root"),
+        *("list_models", "read_model"),
+    ),
     "delete": ("remove_memory",),
 }
 TABLE |= {f"api:{name}": NONE for name in BY_TOKEN}
@@ -204,6 +209,7 @@ class World:
             **{"uidb64": "MQ", "app_label": "rings", "id": asker.user.pk},
             "content_type_id": 0,
             "run": run.code,
+            "model": plain.name,
         }
 
     def address(self, name, wanted, routes=None):

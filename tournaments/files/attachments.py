@@ -5,6 +5,7 @@ from __future__ import annotations
 import zlib
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
+from hashlib import sha256
 from typing import Any
 
 from django.db.models import QuerySet
@@ -46,6 +47,11 @@ def store(team: Team, user: User | None, name: str, content: bytes) -> Attachmen
             piece.attachment = attachment
         Piece.objects.bulk_create(pieces, batch_size=20)
     return attachment
+
+
+def stored_lately(team: Team, user: User, name: str, content: bytes) -> Attachment | None:
+    lately = team.attachment_set.filter(user=user, at__gt=timezone.now() - timedelta(hours=12))
+    return lately.filter(about__name=name, about__sha256=sha256(content).hexdigest()).last()
 
 
 def uploaded(team: Team, codes: Sequence[str]) -> list[Attachment]:

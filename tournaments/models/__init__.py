@@ -1,6 +1,6 @@
 from tournaments.models.evidence import Attachment, Memory, Piece, TrailStep
 from tournaments.models.live_drafts import LiveDraft
-from tournaments.models.outside import Delivery, IdempotencyKey
+from tournaments.models.outside import ChatTicket, Delivery, IdempotencyKey
 from tournaments.models.passages import Passage
 from tournaments.models.people import Comment, Event, Participant, Ruling, Settlement, Share
 from tournaments.models.runs import MAX_CRITERIA, MAX_TASK, Assignment, Round, Run, Task, title_of
@@ -12,6 +12,7 @@ __all__ = [
     "MAX_TASK",
     "Assignment",
     "Attachment",
+    "ChatTicket",
     "Comment",
     "Delivery",
     "Event",

@@ -7,7 +7,7 @@ import secrets
 from django.db import models
 from django.utils import timezone
 
-from rings.models import Team, Webhook
+from rings.models import Team, Token, Webhook
 from tournaments.models.runs import Run
 
 
@@ -25,6 +25,28 @@ class IdempotencyKey(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["team", "key"], name="one_run_a_key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class ChatTicket(models.Model):
+    """A chat request's stand-in for an idempotency key, and whether anyone still waits on it."""
+
+    token = models.ForeignKey(Token, models.CASCADE, db_index=False)
+    request = models.CharField(max_length=64)  # its hash
+    key = models.CharField(max_length=32, default=new_message_id)
+    turn = models.PositiveIntegerField(default=0)  # how many requests have held it
+    retries = models.PositiveSmallIntegerField(default=0)  # as the last of them counted
+    holder = models.CharField(max_length=32, blank=True)  # the process that waits
+    held_until = models.DateTimeField()
+    answered = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["token", "request"], name="tickets_by_request"),
+            models.Index(fields=["token", "held_until"], name="tickets_by_age"),
+        ]
 
     def __str__(self) -> str:
         return self.key

@@ -34,7 +34,8 @@ def masker(run: Run) -> Callable[[str], str]:
     if not models or run.spec.options:
         return str
     task = run.task
-    asked = "\n".join([task.text, task.criteria, *(file["text"] or "" for file in task.files)])
+    texts = (each["text"] or "" for each in [*task.files, *task.context.get("conversation", [])])
+    asked = "\n".join([task.text, task.criteria, *texts])
     return lambda text: masked(text, models, asked)
 
 

@@ -9,7 +9,7 @@ from csp.constants import SELF
 from csp.decorators import csp_update
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import re_path
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI, Swagger
@@ -23,7 +23,9 @@ from rings.models import Token
 from rings.security import rates
 from rings.security.api_tokens import use_token
 from rings.text import storable
+from verdion_site.api.chat.routes import router as chat_router
 from verdion_site.api.routes import router
+from verdion_site.faults import Refused, fault, speaks_openai
 
 _NO_TOKEN = "Send a live token as `Authorization: Bearer TOKEN`. The API page makes one."
 
@@ -55,35 +57,39 @@ api = NinjaAPI(
     docs=Swagger(settings={"validatorUrl": None, "persistAuthorization": False}),
 )
 api.add_router("", router)
-
-
-def _fault(status: int, detail: str, **headers: str) -> HttpResponse:
-    return JsonResponse({"detail": detail}, status=status, headers=headers)
+api.add_router("", chat_router)
 
 
 def _refuse(request: HttpRequest, error: Any) -> HttpResponse:
     match error:
         case AuthenticationError():
-            return _fault(401, _NO_TOKEN, **{"WWW-Authenticate": "Bearer"})
-        case PermissionDenied():
-            return _fault(403, str(error))
-        case Http404():
-            return _fault(404, "This team has no such run.")
-        case Conflict():
-            return _fault(409, str(error))
+            response = fault(request, 401, _NO_TOKEN)
+            response["WWW-Authenticate"] = "Bearer"
+            return response
         case TooMany():
-            return _fault(429, str(error), **{"Retry-After": str(error.seconds)})
+            response = fault(request, 429, str(error))
+            response["Retry-After"] = str(error.seconds)
+            return response
+        case PermissionDenied():
+            return fault(request, 403, str(error))
+        case Http404():
+            return fault(request, 404, "This team has no such run.")
+        case Conflict():
+            return fault(request, 409, str(error))
+        case Refused():
+            return fault(request, error.status, str(error), param=error.param, code=error.code)
         case HttpError():
-            return _fault(error.status_code, f"The body is not readable JSON: {error.__cause__}")
+            cause = f"The body is not readable JSON: {error.__cause__}"
+            return fault(request, error.status_code, cause)
         case ValidationError():
-            return _fault(422, " ".join(map(_in_words, error.errors[:10])))
-    return _fault(422, str(error))
+            return fault(request, 422, " ".join(map(_in_words, error.errors[:10])))
+    return fault(request, 422, str(error))
 
 
-def _in_words(fault: dict[str, Any]) -> str:
+def _in_words(error: dict[str, Any]) -> str:
     # Of a body's, the second part is the name of a parameter here.
-    where = fault["loc"][2:3] if fault["loc"][0] == "body" else fault["loc"][1:2]
-    return f"{next(iter(where), 'The body')}: {fault['msg']}."
+    where = error["loc"][2:3] if error["loc"][0] == "body" else error["loc"][1:2]
+    return f"{next(iter(where), 'The body')}: {error['msg']}."
 
 
 for kind in AuthenticationError, PermissionDenied, Http404, HttpError, ValidationError, BadInput:
@@ -92,9 +98,10 @@ for kind in AuthenticationError, PermissionDenied, Http404, HttpError, Validatio
 
 @csrf_exempt
 def _no_route(request: HttpRequest) -> HttpResponse:
-    return _fault(
-        404, "There is no such route. They are listed at /api/v1/docs, with no final slash."
-    )
+    where = "They are listed at /api/v1/docs, with no final slash."
+    if speaks_openai(request):
+        where = "Of OpenAI's, Verdion has /models and /chat/completions, with no final slash."
+    return fault(request, 404, f"There is no such route. {where}")
 
 
 def urls() -> tuple[list[Any], str, str]:
