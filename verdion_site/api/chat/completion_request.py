@@ -103,7 +103,7 @@ class CompletionRequest(BaseModel):
         extra = self.model_extra or {}
         return [name for name in extra if extra[name] is not None and name not in _CANNOT][:50]
 
-    def question(self, ring: str, text: str) -> Question:
+    def question(self, ring: str, depth: str, text: str) -> Question:
         if misplaced := sorted(_ELSEWHERE & self.verdion.keys()):
             raise Refused(
                 f"`{misplaced[0]}` cannot be set under `verdion`. POST /api/v1/runs takes it.",
@@ -112,7 +112,7 @@ class CompletionRequest(BaseModel):
             )
         seed = self.seed and self.seed % (MAX_SEED + 1)
         try:
-            return Question(ring=ring, task=text, seed=seed, **self.verdion)
+            return Question(ring=ring, task=text, seed=seed, **{"depth": depth} | self.verdion)
         except ValidationError as error:
             raise _invalid(error, "verdion") from None
 

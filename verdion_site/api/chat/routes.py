@@ -41,7 +41,9 @@ def list_models(request: HttpRequest) -> Any:
 
 @router.get("/models/{path:model}")
 def read_model(request: HttpRequest, model: str) -> Any:
-    return models.described(models.called(_token(request).membership.team, model))
+    asked, depth = models.called(_token(request).membership.team, model)
+    models.check(asked)
+    return models.described(asked, depth)
 
 
 @router.post(
@@ -56,8 +58,8 @@ def complete_chat(request: HttpRequest) -> JsonResponse:
     token, asked = _token(request), CompletionRequest.read(request.read(CHAT_BYTES))
     me, gist = token.membership, asked.gist()
     conversation = Conversation.of(asked.messages)
-    ring = models.called(me.team, asked.model)
-    question = asked.question(ring.name, conversation.text)
+    ring, depth = models.called(me.team, asked.model)
+    question = asked.question(ring.name, depth, conversation.text)
     question.files = [*question.files, *conversation.uploads]
 
     def start(prepare: idempotency.Prepare | None) -> Run:

@@ -31,13 +31,15 @@ def test_the_models_are_what_can_run_and_waits_for_nobody(ada, ring, panel, ask)
     api = Caller(ada)
     listed = [Model.model_validate(each, strict=True) for each in api.get("/models").json()["data"]]
     flows = [flow.name for flow in ring.team.flow_set.all()]
-    assert [model.id for model in listed] == sorted(["a/b c", "panel", *flows])
+    assert [m.id for m in listed if ":" not in m.id] == sorted(["a/b c", "panel", *flows])
     assert api.get("/models/a%2Fb%20c").json()["id"] == "a/b c"
     missing = api.get("/models/gpt")
     assert (missing.status_code, missing.json()["error"]["code"]) == (404, "model_not_found")
 
     ring_with(panel, {"eve": {}})
-    assert [each["id"] for each in api.get("/models").json()["data"]] == ["a/b c"]
+    assert [each["id"] for each in api.get("/models").json()["data"]] == [
+        f"a/b c{depth}" for depth in ("", ":quick", ":thorough")
+    ]
     for name in "panel", *flows:
         assert ask(model=name).json()["error"]["code"] == "model_waits_for_people"
     assert not Run.objects.exists()
@@ -78,6 +80,12 @@ def test_a_rejection_is_the_disagreement_and_is_never_cut_to_look_like_an_answer
     assert all(f"Plan {n}" in message.content for n in range(4))
     assert message.refusal.startswith("No answer") and "Plan" not in message.refusal
     assert (done.verdion["result"], done.verdion["solution"]) == ("rejection", None)
+
+
+def test_a_depth_goes_after_the_name_and_a_quick_answer_says_that_it_is_less_firm(ask):
+    done = ask(model="panel:quick").completion()
+    assert (done.model, done.verdion["depth"]) == ("panel:quick", "quick")
+    assert "less firm" in done.choices[0].message.reasoning_content
 
 
 def test_a_stack_answers_too(ask, ring):
