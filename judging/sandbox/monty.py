@@ -104,13 +104,12 @@ class _Session:
         # What the code raises is its own, though Monty may admit that it could not raise it.
         raised = places and isinstance(places[-1][1], ast.Raise) and "monty" not in said.lower()
         own = said.startswith("AssertionError") or (raised and said.startswith("NotImplemented"))
+        traceback = self.job.traceback(lines, said)
         if not own and is_gap(said, program.nodes):
-            return Outcome("not_run", error=f"{jobs.LACKS}\n{self.job.traceback(lines, said)}")
+            return Outcome("not_run", error=f"{jobs.LACKS}\n{traceback}")
         if gap := silent_gap(program.nodes) or self._swallowed_gap(session, said):
-            return Outcome(
-                "not_run", error=f"{jobs.LACKS} {gap}\n{self.job.traceback(lines, said)}"
-            )
-        return Outcome("failed", error=self.job.traceback(lines, said))
+            return Outcome("not_run", error=f"{jobs.LACKS} {gap}\n{traceback}")
+        return Outcome("failed", error=traceback)
 
     def _cap_hit(self, said: str) -> str:
         if self.length > jobs.MAX_PRINTED:

@@ -51,7 +51,9 @@ class Program:
                 tree.body[-1] = ast.copy_location(kept, last)
             text = ast.unparse(_Rewording(name).visit(tree))
             above = self.text.count("\n") + 1
-            for old, new in zip(_statements(tree), _statements(parse(text)), strict=True):
+            for old, new in zip(
+                _statements(tree), _statements(parse(text, whole=False)), strict=True
+            ):
                 for line in range(new.lineno, (new.end_lineno or 0) + 1):
                     self.places[above + line] = name, old
         except (SyntaxError, RecursionError, ValueError) as error:
@@ -60,6 +62,8 @@ class Program:
                     [(name, error.lineno or 0)], f"{type(error).__name__}: {error.msg}"
                 )
             text = f"exec({source!r})"
+            if isinstance(error, SyntaxError) and "outside" in error.msg:  # Monty would allow it.
+                text = "raise SyntaxError"
         self.text += f"\n{text}"
 
 
@@ -69,13 +73,13 @@ def _statements(tree: ast.AST) -> list[ast.stmt]:
 
 
 def _expression(source: str) -> ast.expr:
-    (statement,) = parse(source).body
+    (statement,) = parse(source, whole=False).body
     assert isinstance(statement, ast.Expr)
     return statement.value
 
 
 def _in_place_of(node: ast.stmt, source: str) -> list[ast.stmt]:
-    tree = parse(source)
+    tree = parse(source, whole=False)
     for statement in _statements(tree):
         ast.copy_location(statement, node)
     return tree.body

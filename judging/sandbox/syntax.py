@@ -12,10 +12,12 @@ _one_at_a_time = threading.Lock()
 warnings.filterwarnings("ignore", module=_NAME)
 
 
-def parse(source: str) -> ast.Module:
+def parse(source: str, whole: bool = True) -> ast.Module:
     """Raises only SyntaxError."""
     try:
         with _one_at_a_time:
+            if whole:  # The parser alone lets a `return` outside a function through.
+                compile(source, _NAME, "exec", dont_inherit=True)
             return ast.parse(source, _NAME)
     except (RecursionError, MemoryError):
         raise SyntaxError("it is nested too deeply") from None
