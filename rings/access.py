@@ -159,3 +159,8 @@ def navigation(request: HttpRequest) -> dict[str, Any]:
         return {}
     visitor = visitor_of(request)
     return {"visitor": visitor, "here": lambda: current_membership(visitor)}
+
+
+def ways_in(request: HttpRequest) -> dict[str, Any]:
+    """For every template."""
+    return {"sso_name": settings.SSO and settings.SSO.name, "passwords": settings.PASSWORDS}

@@ -6,7 +6,7 @@ from rings import teams
 from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
-from rings.models import Expert, Letter, Membership, Team, User
+from rings.models import Expert, Identity, Letter, Membership, Team, User
 from rings.signals import address_changed, announce_access
 
 
@@ -21,6 +21,8 @@ def save_account(user: User) -> None:
         owed = Letter.objects.filter(state=Letter.State.OWED, to__iexact=before.email)
         owed = owed.filter(expert=None, invitation=None)
         owed.update(to=user.email)
+        if before.email.lower() != user.email.lower():
+            Identity.objects.filter(user=user).delete()
         for membership in user.membership_set.select_related("team"):
             if before.email.lower() != user.email.lower():
                 _readdress(membership.team, before.email.lower(), user.email.lower())

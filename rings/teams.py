@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from django.conf import settings
 from django.db.models import Q, QuerySet
 
 from rings.config import seat_checks
@@ -24,6 +25,9 @@ def invite_member(by: Membership, email: str, role: str) -> Invitation:
     _check_rank(by, role)
     if by.team.members.filter(email__iexact=email).exists():
         raise BadInput(f"{email} is already in this team.")
+    if settings.SSO and not settings.PASSWORDS and not settings.SSO.allows(email):
+        domains = " or ".join(settings.SSO.domains)
+        raise BadInput(f"Only addresses at {domains} can sign in. Invite others as experts.")
     rates.INVITATIONS.spend(by.user_id)
     with writing(locks.team(by.team_id)):
         for earlier in by.team.invitation_set.filter(email=email.lower()):

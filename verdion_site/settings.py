@@ -6,7 +6,7 @@ import environ
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
-from verdion_site.runtime import data_folder, logs, production_settings
+from verdion_site.runtime import data_folder, logs, production_settings, sign_in_settings
 
 env = environ.Env()
 
@@ -99,6 +99,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "rings.access.navigation",
+                "rings.access.ways_in",
             ],
         },
     }
@@ -170,6 +171,9 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword")
 ]
+SSO = sign_in_settings.single_sign_on(env)
+_passwords = sign_in_settings.passwords(env, SSO)
+PASSWORDS, SECOND_FACTOR_REQUIRED = _passwords != "off", _passwords == "with-second-factor"
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 # Cookies ignore ports, so the usual names would clash with any other Django app on localhost.

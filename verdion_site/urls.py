@@ -5,7 +5,7 @@ from django.urls import path
 
 from judging.experts import desk, inbox
 from judging.pages import connect, files, forecast, neurons, preview, uploads
-from rings.pages import accounts, link_landing, members, recovery
+from rings.pages import accounts, link_landing, members, recovery, second_factor, sign_in
 from tournaments.pages import (
     ask,
     controls,
@@ -30,6 +30,7 @@ from tournaments.pages.sockets import consumers
 from verdion_site.api import authentication
 from verdion_site.api.page import tokens
 from verdion_site.runtime import health
+from verdion_site.single_sign_on import pages as single_sign_on
 
 _RING = "teams/<int:team_id>/rings/<int:ring_id>"
 urlpatterns = [
@@ -95,13 +96,23 @@ urlpatterns = [
     path("api/v1/", authentication.urls()),
     # Accounts
     path("setup/<token>/", accounts.setup, name="setup"),
-    path("sign-in/", accounts.sign_in, name="sign-in"),
+    path("sign-in/", sign_in.sign_in, name="sign-in"),
+    path("sign-in/code/", sign_in.second_step, name="second-step"),
+    path("sso/", single_sign_on.set_out, name="sso"),
+    path("sso/callback/", single_sign_on.come_back, name="sso-callback"),
+    path("rescue/<token>/", sign_in.rescue, name="rescue"),
     path("sign-out/", login_not_required(auth.LogoutView.as_view()), name="sign-out"),
     path("account/", accounts.account, name="account"),
+    path("account/second-factor/", second_factor.manage, name="second-factor"),
     path("recover/", recovery.recover, name="recover"),
     path("reset/<uidb64>/<token>/", recovery.ResetPassword.as_view(), name="reset"),
-    # Admin's own form would be a way round the limit on sign-ins.
-    path("admin/login/", accounts.admin_sign_in, name="admin-sign-in"),
+    path("admin/login/", accounts.instead_of_admin, {"page": "admin:index"}, name="admin-sign-in"),
+    path(
+        "admin/password_change/",
+        accounts.instead_of_admin,
+        {"page": "account"},
+        name="admin-password",
+    ),
     path("admin/", admin.site.urls),
     path("healthz", health.healthz, name="healthz"),
     path("readyz", health.readyz, name="readyz"),

@@ -1,3 +1,4 @@
+from rings.models.credentials import Identity, SecondFactor
 from rings.models.flows import Cluster, Flow, Stack, Step
 from rings.models.invitations import Expert, Invitation, Letter, Link
 from rings.models.neurons import Neuron, Provider
@@ -11,6 +12,7 @@ __all__ = [
     "Cluster",
     "Expert",
     "Flow",
+    "Identity",
     "Invitation",
     "Letter",
     "Link",
@@ -21,6 +23,7 @@ __all__ = [
     "Ring",
     "SearchService",
     "Seat",
+    "SecondFactor",
     "Stack",
     "Step",
     "Team",

@@ -1,15 +1,15 @@
-"""First start, signing in, and one's own account."""
+"""First start, and one's own account."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
+from django.contrib.auth.forms import PasswordChangeForm
 from django.contrib.auth.password_validation import validate_password
-from django.contrib.auth.views import LoginView
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -17,13 +17,15 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.views.decorators.http import require_POST
 
+from rings import identities
 from rings.access import membership_of, user_of, visitor_of
 from rings.db import locks
 from rings.db.transactions import writing
-from rings.errors import BadInput
-from rings.forms import Address
+from rings.forms import Address, faults_on
 from rings.models import Team, User
-from rings.security import rates
+from rings.pages.second_factor import keeps_password, limit_password_checks
+from rings.pages.sign_in import sign_in_as
+from rings.security import second_factor
 
 
 class NameForm(forms.Form):
@@ -51,24 +53,16 @@ class OwnerForm(AccountForm):
     )
     field_order = ["name", "email", "password", "team"]
 
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        if not settings.PASSWORDS:
+            del self.fields["password"]
+            self.fields["email"].help_text = "The address that your identity provider has for you."
 
-class SignInForm(AuthenticationForm):
-    error_messages = {"invalid_login": "That e-mail and password do not match an account."}
-
-    def clean(self) -> dict[str, Any]:
-        assert self.request
-        account = self.cleaned_data.get("username", "").lower()
-        client = rates.client_of(self.request)
-        try:
-            rates.STRANGERS.spend(client)
-            rates.SIGN_INS.spend(account, client)
-            rates.SIGN_INS_BY_ACCOUNT.spend(account)
-        except BadInput as error:
-            raise forms.ValidationError(str(error)) from None
-        cleaned = super().clean()
-        if self.get_user():
-            rates.SIGN_INS.forget(account, client)
-        return cleaned
+    def clean(self) -> None:
+        if not settings.PASSWORDS and "email" in self.cleaned_data:
+            with faults_on(self):
+                identities.check_domain(self.cleaned_data["email"])
 
 
 def setup_path() -> str:
@@ -84,37 +78,35 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     if not form.is_valid():
         return render(request, "accounts/setup.html", {"form": form})
     with writing(locks.INSTALLATION):
-        if not User.objects.exists():
-            if team := form.cleaned_data.pop("team"):
-                Team.objects.filter(pk=Team.default().pk).update(name=team)
-            auth.login(request, User.objects.create_superuser(**form.cleaned_data))
-    return redirect("home")
+        if User.objects.exists():
+            return redirect("home")
+        if team := form.cleaned_data.pop("team"):
+            Team.objects.filter(pk=Team.default().pk).update(name=team)
+        owner = User.objects.create_superuser(**form.cleaned_data)
+    if settings.PASSWORDS:
+        return sign_in_as(request, owner, reverse("home"), by_password=True)
+    messages.success(request, f"Your account is made. Now sign in as {owner.email}.")
+    return redirect("sign-in")
 
 
-@login_not_required
-def sign_in(request: HttpRequest) -> HttpResponse:
-    page = LoginView.as_view(
-        template_name="accounts/sign_in.html",
-        form_class=SignInForm,
-        redirect_authenticated_user=True,
-        extra_context={"first_start": not User.objects.exists()},
-    )
-    response = page(request)
-    assert isinstance(response, HttpResponse)
-    return response
-
-
-def admin_sign_in(request: HttpRequest) -> HttpResponse:
-    """Only those who are signed in get this far, and only those without the rank are sent here."""
+def instead_of_admin(request: HttpRequest, page: str) -> HttpResponse:
+    """Admin's own forms would be a way round the second factor, and the limits on guessing."""
     if not user_of(request).is_staff:
         raise PermissionDenied("Admin is for the admins and owners of a team.")
-    return redirect("admin:index")
+    return redirect(page)
+
+
+class NewPasswordForm(PasswordChangeForm):
+    def clean_old_password(self) -> str:
+        limit_password_checks(self.user)
+        return super().clean_old_password()
 
 
 def account(request: HttpRequest) -> HttpResponse:
     user, given = user_of(request), request.POST
     naming = NameForm(given if "name" in given else None, initial={"name": user.name})
-    changing = PasswordChangeForm(user, given if "old_password" in given else None)
+    has_password = keeps_password(user)
+    changing = NewPasswordForm(user, given if has_password and "old_password" in given else None)
     changing.fields["old_password"].widget.attrs["autofocus"] = False
     changing.fields["new_password1"].help_text = AccountForm.base_fields["password"].help_text
     if naming.is_valid():
@@ -125,7 +117,12 @@ def account(request: HttpRequest) -> HttpResponse:
         auth.update_session_auth_hash(request, changing.save())
         messages.success(request, "Your password is changed, and other browsers are signed out.")
     else:
-        return render(request, "accounts/account.html", {"naming": naming, "changing": changing})
+        shown = {
+            "naming": naming,
+            "changing": has_password and changing,
+            "factor": second_factor.factor_of(user),
+        }
+        return render(request, "accounts/account.html", shown)
     return redirect("account")
 
 

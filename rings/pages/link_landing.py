@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from django.conf import settings
-from django.contrib import auth, messages
+from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from rings import teams
@@ -18,6 +19,7 @@ from rings.experts import send_fresh_link
 from rings.forms import faults_on
 from rings.models import Link, User
 from rings.pages.accounts import AccountForm
+from rings.pages.sign_in import sign_in_as
 from rings.security import rates
 from rings.security.links import find_link, spend_link
 
@@ -49,18 +51,33 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         return _stale(request, link)
     # The inviter may have copied this link, so it never signs anyone in to an existing account.
     known = User.objects.filter(email__iexact=invitation.email).first()
-    form = AccountForm(request.POST if request.method == "POST" and not known else None)
+    by_password = not known and _may_choose_password(link, invitation.email)
+    form = AccountForm(request.POST if request.method == "POST" and by_password else None)
     if request.method == "POST" and (known == request.user if known else form.is_valid()):
         with faults_on(form), writing(locks.team(invitation.team_id)):
             user = known or User.objects.create_user(invitation.email, **form.cleaned_data)
             teams.accept_invitation(invitation, user)
+            onward: HttpResponse = redirect("home")
             if not known:
-                auth.login(request, user)
+                onward = sign_in_as(request, user, reverse("home"), by_password=True)
             request.session["team"] = invitation.team_id
             messages.success(request, f"Welcome to {invitation.team}.")
-            return redirect("home")
-    shown = {"invitation": invitation, "known": known, "form": form}
+            return onward
+    shown = {
+        "invitation": invitation,
+        "known": known,
+        "form": form,
+        "by_password": by_password,
+        "by_sso": settings.SSO and settings.SSO.allows(invitation.email),
+    }
     return render(request, "links/join.html", shown)
+
+
+def _may_choose_password(link: Link, email: str) -> bool:
+    """Whoever copied a link must not hold the password of an account that single sign-on opens."""
+    return settings.PASSWORDS and not (
+        link.copied_by_id and settings.SSO and settings.SSO.lists(email)
+    )
 
 
 def _stale(request: HttpRequest, link: Link) -> HttpResponse:

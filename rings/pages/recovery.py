@@ -9,9 +9,10 @@ from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import SetPasswordForm
 from django.contrib.auth.views import PasswordResetConfirmView
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
-from django.urls import reverse_lazy
+from django.urls import reverse, reverse_lazy
+from django.utils.decorators import method_decorator
 
 from rings.db import locks
 from rings.db.transactions import writing
@@ -20,6 +21,8 @@ from rings.forms import Address, faults_on
 from rings.letters import post
 from rings.models import Expert, User
 from rings.pages.accounts import AccountForm
+from rings.pages.second_factor import keeps_password
+from rings.pages.sign_in import need_passwords, sign_in_as
 from rings.security import rates
 
 
@@ -44,23 +47,50 @@ def recover(request: HttpRequest) -> HttpResponse:
 def _send(email: str) -> None:
     with writing(locks.leaf(f"recovery/{email}")):
         for user in User.objects.filter(email__iexact=email, is_active=True):
-            post(
-                user.email,
-                "Set a new password for Verdion",
-                "Someone asked to set a new password for your account. If it was not you, "
-                "ignore this e-mail: nothing has changed.",
-                button="Set a new password",
-                resets=user,
-            )
+            _write_to_member(user)
         for expert in Expert.objects.filter(email=email):
             if not expert.is_member():
                 send_fresh_link(expert)
 
 
+def _write_to_member(user: User) -> None:
+    """A mailbox alone must not give a password to an account that the identity provider guards."""
+    if settings.SSO and not keeps_password(user):
+        post(
+            user.email,
+            "How to sign in to Verdion",
+            f"Someone asked for a way into your account. You sign in with {settings.SSO.name}, "
+            "so there is no password to set.",
+            button="Sign in",
+            path=reverse("sign-in"),
+        )
+    else:
+        post(
+            user.email,
+            "Set a new password for Verdion",
+            "Someone asked to set a new password for your account. If it was not you, "
+            "ignore this e-mail: nothing has changed.",
+            button="Set a new password",
+            resets=user,
+        )
+
+
+@method_decorator(login_not_required, name="dispatch")
 class ResetPassword(PasswordResetConfirmView):
     template_name = "accounts/reset.html"
-    post_reset_login = True
     success_url = reverse_lazy("home")
+
+    def dispatch(self, *given: Any, **named: Any) -> HttpResponseBase:
+        need_passwords()
+        return super().dispatch(*given, **named)
+
+    def get_user(self, uidb64: str) -> User | None:
+        user = super().get_user(uidb64)
+        return user if user and user.is_active else None
+
+    def form_valid(self, form: SetPasswordForm[User]) -> HttpResponse:
+        super().form_valid(form)
+        return sign_in_as(self.request, form.user, reverse("home"), by_password=True)
 
     def get_form(self, form_class: Any = None) -> SetPasswordForm[User]:
         form: SetPasswordForm[User] = super().get_form(form_class)

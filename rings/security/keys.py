@@ -1,4 +1,4 @@
-"""Providers' keys at rest."""
+"""Keys and other secrets at rest."""
 
 from base64 import urlsafe_b64encode
 

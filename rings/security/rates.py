@@ -63,6 +63,9 @@ class Rate:
 SIGN_INS = Rate("10 per 15 minutes", "attempts to sign in")
 SIGN_INS_BY_ACCOUNT = Rate("100 per hour", "attempts on this account")
 STRANGERS = Rate("300 per 15 minutes", "attempts from your address")
+PASSWORD_CHECKS = Rate("10 per 15 minutes", "attempts at your password")
+# By account alone: only someone who has the password gets this far.
+CODES = Rate("5 per 5 minutes", "wrong codes"), Rate("30 per day", "wrong codes today")
 RECOVERIES = Rate("5 per hour", "e-mails to this address")
 INVITATIONS = Rate("100 per hour", "invitations")
 NUDGES = Rate("3 per hour", "nudges to this person")

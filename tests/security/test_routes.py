@@ -73,7 +73,10 @@ TABLE = {
         ALL,
     ),
     "setup": NONE,  # Somebody has an account.
-    "account": ACCOUNTS,
+    **dict.fromkeys(["account", "second-factor"], ACCOUNTS),
+    "rescue": ALL,
+    # Nobody is halfway in, and no identity provider is set. Their own tests go further.
+    **dict.fromkeys(["second-step", "sso", "sso-callback"], NONE),
 }
 ANY_ADMIN = ADMINS | OUTSIDERS | SITE
 ADMIN_TABLE = {
@@ -98,7 +101,7 @@ for model in (
     ADMIN_TABLE |= {f"{model}_{page}": ADMINS | SITE for page in ("change", "history")}
     ADMIN_TABLE[f"{model}_delete"] = makers - OUTSIDERS
 TABLE |= {f"admin:{name}": allowed for name, allowed in ADMIN_TABLE.items()}
-TABLE["admin-sign-in"] = ANY_ADMIN
+TABLE["admin-sign-in"] = TABLE["admin-password"] = ANY_ADMIN
 for page in "changelist", "add", "change", "delete", "history":
     TABLE[f"admin:rings_webhook_{page}"] = SITE
     TABLE[f"admin:tournaments_delivery_{page}"] = NONE if page in ("add", "delete") else SITE

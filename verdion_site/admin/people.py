@@ -2,6 +2,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from django import forms
+from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
 from django.db.models import Exists, OuterRef, QuerySet
@@ -11,9 +13,11 @@ from django.utils.html import format_html
 
 from judging.failures import Failure
 from judging.outbox import mail
-from rings import accounts, teams
+from rings import accounts, identities, teams
 from rings.access import user_of
-from rings.models import Membership, Team, User
+from rings.models import Identity, Membership, Team, User
+from rings.pages.sign_in import need_passwords
+from rings.security import second_factor
 from tournaments.models import Run
 from verdion_site.admin.refusals import Refusable
 from verdion_site.admin.scoped import Rows, Scoped
@@ -43,14 +47,59 @@ class UserAdmin(WithMemberships, DjangoUserAdmin):  # type: ignore[type-arg]
     search_fields = ["email", "name"]
     ordering = ["email"]
     filter_horizontal = []
-    fieldsets = [(None, {"fields": ["email", "name", "password", "is_active", "is_superuser"]})]
-    add_fieldsets = [(None, {"fields": ["email", "name", "password1", "password2"]})]
+    readonly_fields = ["single_sign_on", "has_second_factor"]
+    actions = ["remove_second_factor", "reset_single_sign_on"]
+
+    def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
+        password = ["password"] if obj else ["password1", "password2"]
+        if settings.SSO and not obj:
+            password.insert(0, "usable_password")
+        rest = [*self.readonly_fields, "is_active", "is_superuser"] if obj else []
+        fields = ["email", "name", *(password if settings.PASSWORDS else []), *rest]
+        return [(None, {"fields": fields})]
+
+    def get_form(self, request: HttpRequest, obj: Any = None, *more: Any, **options: Any) -> Any:
+        if not settings.PASSWORDS:
+            options["form"] = forms.ModelForm
+        return super().get_form(request, obj, *more, **options)
+
+    def user_change_password(self, request: HttpRequest, *given: Any, **named: Any) -> Any:
+        need_passwords()
+        return super().user_change_password(request, *given, **named)
+
+    @admin.display(description="Single sign-on")
+    def single_sign_on(self, user: User) -> str:
+        identity = Identity.objects.filter(user=user).first()
+        return f"Tied to an account at {identity.issuer}" if identity else "Not used yet"
+
+    @admin.display(description="Second factor")
+    def has_second_factor(self, user: User) -> str:
+        return "On" if second_factor.factor_of(user) else "Off"
+
+    @admin.action(description="Remove the second factor", permissions=["change"])
+    def remove_second_factor(self, request: HttpRequest, chosen: QuerySet[User]) -> None:
+        for user in chosen:
+            if user == request.user:
+                messages.error(request, "Your own takes a code. Turn it off in Your account.")
+            else:
+                second_factor.turn_off(user)
+                self.log_change(request, user, "Removed the second factor.")
+                messages.success(request, f"{user.email} has no second factor now.")
+
+    @admin.action(description="Reset single sign-on", permissions=["change"])
+    def reset_single_sign_on(self, request: HttpRequest, chosen: QuerySet[User]) -> None:
+        for user in chosen:
+            identities.untie(user)
+            self.log_change(request, user, "Reset single sign-on.")
+            messages.success(request, f"Whoever next signs in as {user.email} gets this account.")
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         """With nobody left, the link of the first start would work again."""
         return obj != request.user and super().has_delete_permission(request, obj)
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        if not obj.password:
+            obj.set_unusable_password()
         accounts.save_account(obj)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:

@@ -26,6 +26,7 @@ Usage: verdion COMMAND [options]
   export     Print a run's full record, or a readable report
   verify     Replay an exported record, and check its result
   token      Make a token for the API
+  rescue     Make a link that lets a locked-out site admin back in
   mcp        Let a coding agent put questions to Rings
 
 In production:
@@ -39,7 +40,8 @@ Data lives in {home} (set VERDION_HOME to change that)."""
 _LOST_SECRET = (
     "{path} is missing, and the stored keys cannot be read without it. Put it back from a backup. "
     "To go on with a new secret instead, make an empty file of that name. Everyone then signs in "
-    "again, and each provider's key and webhook's secret has to be set again."
+    "again, and each provider's key, webhook's secret, channel's address and second factor has to "
+    "be set again."
 )
 _UNPREPARED = ("help", "verify", "preview", "mcp", "migrate", "makemigrations", "showmigrations")
 
