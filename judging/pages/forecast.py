@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -16,19 +17,19 @@ from rings.config import seat_checks
 from rings.config.lineup import Member
 from rings.errors import BadInput
 from rings.experts import Invitee
-from rings.models import Ring, Team
+from rings.models import Flow, Ring, Team
 from rings.text import storable
 from tournaments.access import open_run
-from tournaments.actions.runs import asked_in
+from tournaments.actions.runs import asked_in, freeze_asked
+from tournaments.depths import DEPTHS, STANDARD, Depth, depth_named
 from tournaments.files import attachments
 from tournaments.intake.follow_ups import earlier_result
 from tournaments.intake.options import stand_ins, with_options
 from tournaments.intake.panels import Frozen, freeze
-from tournaments.kinds.convergence.rerun_plan import freeze_test
 from tournaments.models import Run
 from tournaments.pages.forms import BudgetForm, ConvergenceForm, guest_forms, guests_of
 from tournaments.pages.parts.option_rows import option_rows
-from tournaments.pages.parts.trust import trust_in
+from tournaments.pages.parts.trust import Trust, trust_in
 from tournaments.protocol import Spec
 from tournaments.protocol.spec import MAX_OPTIONS
 from tournaments.reports.pictures import count_in
@@ -50,7 +51,11 @@ def forecast(request: HttpRequest) -> HttpResponse:
         if not ring:
             return HttpResponse()
         plan = form.plan()
-        frozen = freeze_test(ring, plan, guests, bool(first)) if plan else freeze(ring, guests)
+        depth = first.depth if first else depth_named(given.get("depth", ""))
+        frozen = {
+            each: freeze_asked(ring, plan, guests, each, bool(first))
+            for each in _offered(given) or [depth]
+        }
         files = (
             first.task.files
             if first
@@ -59,22 +64,29 @@ def forecast(request: HttpRequest) -> HttpResponse:
         if code := given.get("follows"):
             length += len(str(earlier_result(open_run(visitor_of(request), code, "reads_all").run)))
     except BadInput as fault:
-        return render(request, "ask/_forecast.html", {"fault": fault})
+        return render(request, "ask/_forecast.html", {"fault": fault, "by_depth": _offered(given)})
+    criteria = "" if first or given.get("criteria", "").strip() else ring.criteria
+    length += len(criteria)
     length += sum(len(file["text"] or "") for file in files) + (
         len(first.task.text) if first else 0
     )
     offered = [row.length for row in option_rows(team, given)][:MAX_OPTIONS]
     offered = [*map(len, first.task.options)] if first else offered
     options = offered if len(offered) > 1 else []
-    estimate = estimate_runs(
-        frozen,
-        length,
-        looks=bool(files),
-        known=bool(first),
-        options=options,
-        pictures=count_in(files),
-    )
-    shown = outlook(request, team, frozen, estimate)
+    estimates = {
+        each: estimate_runs(
+            frozen[each],
+            length,
+            looks=bool(files),
+            known=bool(first),
+            options=options,
+            pictures=count_in(files),
+        )
+        for each in frozen
+    }
+    shown = outlook(request, team, frozen[depth], estimates[depth])
+    shown["by_depth"] = _offered(given) and estimates
+    shown["criteria"] = criteria
     shown["pictures"] = count_in(files)
     shown["options"] = len(offered)
     # Whether a file goes whole depends on the others, so only the whole form can tell.
@@ -84,7 +96,7 @@ def forecast(request: HttpRequest) -> HttpResponse:
     shown["compares_memory"] = plan and team.memory_set.exists()
     shown["example"] = "" if first else ring.example
     if isinstance(ring, Ring):
-        shown["cautions"] += seat_checks.cautions(ring, frozen.seats)
+        shown["cautions"] += seat_checks.cautions(ring, frozen.get(STANDARD, frozen[depth]).seats)
     else:
         shown["flow"] = ring
     return render(request, "ask/_forecast.html", shown)
@@ -92,20 +104,36 @@ def forecast(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def luck(request: HttpRequest) -> HttpResponse:
-    """Empty unless one Ring is to make one run. Faults are for the forecast to tell."""
+    """Of the Ring that gives the answer. A test has none, and faults are for the forecast.
+
+    Simulations take seconds, so the chosen depth comes first, and then asks for `?every` one.
+    """
     team, given = team_of(request), request.POST
     form = ConvergenceForm(team, given)
     form.is_valid()
-    ring = form.askables.get(given.get("ring", ""))
-    if not isinstance(ring, Ring) or form.plan():
-        return HttpResponse()
-    try:
-        panel = freeze(ring, _guests(given)).panel
-    except BadInput:
-        return HttpResponse()
-    offered = min(len(option_rows(team, given)), MAX_OPTIONS)
+    asked = form.askables.get(given.get("ring", ""))
+    shown: dict[str, Any] = {"by_depth": _offered(given)}
+    if asked and not form.plan():
+        with suppress(BadInput):
+            if "every" in request.GET:
+                shown = {"by_depth": {each: _trust(asked, given, each) for each in DEPTHS}}
+            else:
+                shown = {"trust": _trust(asked, given, depth_named(given.get("depth", "")))}
+                shown["last"] = isinstance(asked, Flow) and asked.rings()[-1]
+    return render(request, "ask/_luck.html", shown)
+
+
+def _trust(asked: Ring | Flow, given: QueryDict, depth: Depth) -> Trust:
+    frozen = freeze(asked, _guests(given), depth)
+    panel = frozen.parts[asked.rings()[-1].name] if isinstance(asked, Flow) else frozen.panel
+    offered = min(len(option_rows(asked.team, given)), MAX_OPTIONS)
     spec = Spec.model_validate(with_options(panel, stand_ins(offered if offered > 1 else 0)))
-    return render(request, "ask/_luck.html", {"trust": trust_in(spec, ring.pk)})
+    return trust_in(spec, frozen.panel.ring_id)
+
+
+def _offered(given: QueryDict) -> dict[Depth, None]:
+    """The depths that the form has places for, as yet without figures."""
+    return dict.fromkeys(DEPTHS if "depth" in given else ())
 
 
 def _going_on(request: HttpRequest, like: Run) -> HttpResponse:
@@ -114,7 +142,7 @@ def _going_on(request: HttpRequest, like: Run) -> HttpResponse:
     if not ring:
         return HttpResponse()
     try:
-        frozen = freeze(ring)
+        frozen = freeze(ring, depth=like.depth)
     except BadInput as fault:
         return HttpResponse(escape(fault))
     length = len(task.text + task.criteria) + sum(len(file["text"] or "") for file in task.files)

@@ -135,6 +135,20 @@ def test_the_api_takes_a_depth(ring):
     assert "thorough" in refused.text
 
 
+def test_ask_gives_figures_for_each_depth_and_starts_the_chosen_one(db, panel, owner, client):
+    ring = make_ring(panel.ring_file() | {"stacks": {"two": {"steps": ["panel", "panel"]}}})
+    for asked in ring, Team.default().called("two"):
+        given = {"ring": asked.key, "text": "Why?", "answer_form": "open", "depth": "quick"}
+        forecast, luck = client.post("/ask/forecast/", given), client.post("/ask/luck/", given)
+        quick, standard, thorough = (each.usual for each in forecast.context["by_depth"].values())
+        assert forecast.context["estimate"].usual == quick < standard / 2 < thorough / 2
+        every = client.post("/ask/luck/?every", given).context["by_depth"]
+        coins = [each.coin.percent for each in every.values()]
+        assert luck.context["trust"].coin.percent == coins[0] > coins[1] > coins[2]
+        assert client.get(client.post("/ask/", given).url).context["run"].depth == "quick"
+    assert "Choose a depth" in client.post("/ask/", given | {"depth": "deep"}).text
+
+
 def rows(text, notes=None):
     return task_rows.read(text.encode(), ("task",), 10, "task", notes)
 

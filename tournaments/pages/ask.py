@@ -32,6 +32,7 @@ def ask(request: HttpRequest) -> HttpResponse:
     example = chosen.example if chosen and "example" in request.GET else ""
     criteria = earlier.task.criteria if earlier else ""
     initial = {"ring": chosen and chosen.key, "text": example, "criteria": criteria}
+    initial["depth"] = request.GET.get("depth") or (earlier and earlier.depth)
     form = AskForm(team, request.POST or None, initial=initial)
     draft = f"ask/{team.pk}/{user.pk}/{code or ''}"
     guests = guest_forms(request.POST)
@@ -49,6 +50,7 @@ def ask(request: HttpRequest) -> HttpResponse:
             options |= {
                 "files": attachments.uploaded(team, codes),
                 "use_memory": given["use_memory"],
+                "depth": given["depth"],
             }
             options["test"] = form.plan()
             run = start_run(given["ring"], task, owner=user, **options)

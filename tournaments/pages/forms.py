@@ -11,6 +11,7 @@ from rings.forms import InviteeForm, Prose, refuse_faults
 from rings.models import Team
 from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
 from tournaments.actions.settlements import MAX_NOTE
+from tournaments.depths import ABOUT
 from tournaments.intake.panels import MAX_GUESTS
 from tournaments.kinds.convergence.rerun_plan import RUNS, Plan
 from tournaments.models import Task
@@ -81,6 +82,7 @@ class AskForm(ConvergenceForm):
         choices=Task.AnswerForm.choices,
         help_text="Solutions that give the same short answer or number stand together.",
     )
+    depth = forms.ChoiceField(choices=ABOUT.items(), required=False)
 
     def __init__(self, team: Team, data: Any, **options: Any) -> None:
         super().__init__(team, data, **options)

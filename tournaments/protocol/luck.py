@@ -35,20 +35,32 @@ class Estimate:
     by_seat: dict[tuple[str, Work], float]  # mean calls in a usual run
 
 
-@lru_cache(maxsize=256)
 def luck(spec: Spec) -> Luck:
     """With judges who flip a coin."""
-    return _luck(spec, _coin)
+    return _luck(_for_luck(spec), _coin)
+
+
+def luck_of_taste(spec: Spec) -> Luck:
+    """With judges who each keep to an arbitrary taste. They never flip, so they agree more."""
+    return _luck(_for_luck(spec), _taste)
+
+
+def _for_luck(spec: Spec) -> Spec:
+    """Without what cannot change who wins, given that imagined authors keep their drafts."""
+    idle = {"combine": False, "map": "never", "revision": False, "auditor": "", "editor": ""}
+    return _unnamed(spec.model_copy(update=idle))
+
+
+def _unnamed(spec: Spec) -> Spec:
+    """Simulations are slow and are kept by spec, so Rings of one shape share them."""
+    number = {seat.name: f"n{n}" for n, seat in enumerate(spec.seats)}
+    seats = tuple(seat.model_copy(update={"name": number[seat.name]}) for seat in spec.seats)
+    posts = {post: number.get(getattr(spec, post), "") for post in ("auditor", "editor")}
+    return spec.model_copy(update={"seats": seats, "steps": 0, **posts})
 
 
 @lru_cache(maxsize=256)
-def luck_of_taste(spec: Spec) -> Luck:
-    """With judges who each keep to an arbitrary taste. They never flip, so they agree more."""
-    return _luck(spec, _taste)
-
-
 def _luck(spec: Spec, judge: Judge) -> Luck:
-    spec = spec.model_copy(update={"combine": False, "map": "never"})
     trials = agreed = effort = 0
     while trials < _TRIALS.start or (effort < _EFFORT and trials + 1 < _TRIALS.stop):
         state, calls = _imagine(spec, trials, judge, revise=False)
@@ -57,8 +69,15 @@ def _luck(spec: Spec, judge: Judge) -> Luck:
     return Luck(100 * agreed / trials, trials)
 
 
-@lru_cache(maxsize=256)
 def estimate(spec: Spec) -> Estimate:
+    found = _estimate(unnamed := _unnamed(spec))
+    names = {each.name: seat.name for each, seat in zip(unnamed.seats, spec.seats, strict=True)}
+    by_seat = {(names[seat], work): mean for (seat, work), mean in found.by_seat.items()}
+    return Estimate(found.usual, found.largest, by_seat)
+
+
+@lru_cache(maxsize=256)
+def _estimate(spec: Spec) -> Estimate:
     usual = [_imagine(spec, seed, _fair, revise=False)[1] for seed in range(31)]
     long = [_imagine(spec, seed, _stubborn, revise=True)[1] for seed in range(8)]
     mean = {key: n / len(usual) for key, n in sum(usual, Calls()).items()}
