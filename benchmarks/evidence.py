@@ -25,7 +25,7 @@ STEPS = {
 MEASURE = """
 import json, pathlib, time
 from judging.contract import ToolCall
-from judging.evidence.tools import use
+from judging.evidence.file_tools import use
 from tournaments.files import attachments
 began = time.perf_counter()
 stored = attachments.store(Team.default(), None, {name!r}, pathlib.Path({name!r}).read_bytes())

@@ -91,13 +91,17 @@ class Statement(_Frozen):
 
 
 class ToolCall(_Frozen):
-    """A reply to `submit` that asks to see something of the task's files first."""
+    """A reply that asks for a step first: to `submit`, or where judges may run Python, to `judge`.
 
-    tool: Literal["list", "search", "read", "sql", "done"]
+    `tool` is `list`, `search`, `read`, `sql`, `done`, or a name from the request's `context.tools`.
+    """
+
+    tool: str = Field(min_length=1, max_length=200)
     query: str = Field(default="", max_length=10_000)
     file: str = Field(default="", max_length=1_000)
     line: int = 0
     lines: int = 0
+    arguments: dict[str, Any] | None = None  # of an MCP tool
 
 
 class _Request(_Frozen):
@@ -199,7 +203,7 @@ class Program:
     def revise(self, request: ReviseRequest) -> Revision:
         raise NotMyJob
 
-    def judge(self, request: JudgeRequest) -> Ballot:
+    def judge(self, request: JudgeRequest) -> Ballot | ToolCall:
         raise NotMyJob
 
     def frame(self, request: FrameRequest) -> Framing:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from judging.evidence.consulted import ROOM
 from judging.evidence.pictures import MAX_PICTURES
 from judging.providers import Endpoint, Exchange
 from judging.providers.prices import price
@@ -26,8 +27,8 @@ from tournaments.work_kinds import WORK_KINDS
 # Besides the kinds of work: a ballot on a pair whose length is known, and a look at the files.
 _TOKENS = {"pair": (500, 200), "look": (800, 80)}
 _TOKENS |= {name: kind.tokens for name, kind in WORK_KINDS.items() if kind.tokens}
-# In characters: a solution with its framing and dissent, and a tool's output.
-_HANDOFF, _STEP = 6_000, 3_000
+# In characters: a solution with its framing and dissent, a tool's output, and a web page.
+_HANDOFF, _STEP, _PAGE = 6_000, 3_000, 6_000
 _CHARACTERS_A_TOKEN = 4
 _TOKENS_A_PICTURE = 1_600  # about what the dearer providers count for a scanned page
 
@@ -39,6 +40,8 @@ class Estimate:
     cost: Decimal = Decimal(0)
     unpriced: set[str] = field(default_factory=set)
     pictures: int = 0  # that go with each call to a model that can see
+    links: int = 0  # in the task
+    tool_steps: int = 0  # how many of the usual calls are for steps with tools
 
     def bill(self, neuron: Neuron, work: str, length: int, times: float) -> None:
         if neuron.kind != "model" or not (provider := neuron.provider):
@@ -86,13 +89,14 @@ def estimate_runs(
     known: int = 0,
     options: Sequence[int] = (),
     pictures: int = 0,
+    links: int = 0,
 ) -> Estimate:
     """`length` is that of a task, in characters. `looks`: it has files to step through.
 
     The first `known` runs of a convergence test have already been made. `options`: the length
-    of each. `pictures`: how many the files have.
+    of each. `pictures`: how many the files have. `links`: how many the task has.
     """
-    found = Estimate(pictures=min(pictures, MAX_PICTURES))
+    found = Estimate(pictures=min(pictures, MAX_PICTURES), links=links)
     _add(found, frozen, frozen.panel, length, times, looks, options, known)
     return found
 
@@ -104,7 +108,8 @@ def estimate_evaluation(frozen: Frozen, rows: Sequence[TaskRow]) -> Estimate:
 
 def estimate_calibration(frozen: Frozen, pairs: Sequence[TaskRow]) -> Estimate:
     length = sum(len(p.task) + len(p.criteria) + len(p.a) + len(p.b) for p in pairs)
-    found = Estimate(calls := 2 * len(pairs) * len(frozen.seats), calls)
+    calls = 2 * len(pairs) * len(frozen.seats)
+    found = Estimate(calls, calls * (1 + Spec.model_validate(frozen.panel.spec).ballot_steps))
     for seat in frozen.seats:
         found.bill(seat.neuron, "pair", length // len(pairs), 2 * len(pairs))
     return found
@@ -135,20 +140,25 @@ def _add(
         return [seat.name for seat in Spec.model_validate(frozen.parts[ring].spec).judges]
 
     def investigate(spec: Spec, names: Sequence[str]) -> None:
-        if looks:
-            ask(names, "look", spec.steps / 2, spec.steps, length + spec.steps * _STEP // 4)
+        with_tools = _steps_with_tools(spec, found.links)
+        usual = min(spec.steps, with_tools + (spec.steps / 2 if looks else 0))
+        if usual:
+            ask(names, "look", usual, spec.steps, length + int(usual * _STEP / 2))
+        found.tool_steps += with_tools * times * sum(neurons[n].kind != "human" for n in names)
 
     if panel.kind == "tournament":
         ring = Spec.model_validate(with_options(panel, stand_ins(len(options))))
         calls = luck.estimate(ring)
         found.usual += calls.usual * times
-        found.largest += calls.largest * times
+        found.largest += calls.largest * (1 + ring.ballot_steps) * times
+        pages = ring.tools.fetch and (found.links or ring.tools.web) and ring.submitters
+        consulted = min(ROOM, _steps_with_tools(ring, found.links) * _PAGE) if pages else 0
         for (name, work), each in calls.by_seat.items():
             if options and work == "judge":
                 pair = 2 * sum(options) // len(options)
                 found.bill(neurons[name], "pair", length + pair, each * times)
             else:
-                found.bill(neurons[name], work, length, each * times)
+                found.bill(neurons[name], work, length + consulted, each * times)
         investigate(ring, [seat.name for seat in ring.submitters])
     elif panel.kind == "flow":
         flow, before = FlowSpec.model_validate(panel.spec), found.largest
@@ -176,6 +186,14 @@ def _add(
                 found.usual, found.cost = usual
         pairs = math.comb(2 if test.adaptive else len(test.runs), 2) * (10 if looks else 1)
         ask(judges(test.gate), "relate", 1.5 * min(pairs, MAX_PAIRS), 2 * (2 * MAX_PAIRS + 20))
+
+
+def _steps_with_tools(spec: Spec, links: int) -> int:
+    """Usually a draft reads each link, searches once, reads one result, and calls one tool."""
+    tools = spec.tools
+    searches = 1 if tools.web else 0
+    pages = links + searches if tools.fetch else 0
+    return min(spec.steps, searches + pages + (1 if tools.python or tools.mcp else 0))
 
 
 def _on_the_way(panel: Panel, plans: bool) -> Panel:

@@ -160,7 +160,7 @@ def _client() -> tuple[httpx.Client, Connections]:
 
 
 @cache
-def _certificates() -> ssl.SSLContext:
+def certificates() -> ssl.SSLContext:
     """Loading them is nearly all that a new client costs."""
     return httpx.create_ssl_context()
 
@@ -168,7 +168,7 @@ def _certificates() -> ssl.SSLContext:
 def _new_client() -> httpx.Client:
     try:
         return httpx.Client(
-            verify=_certificates(),
+            verify=certificates(),
             # A thread's client serves every team, so it must remember nothing.
             cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
         )

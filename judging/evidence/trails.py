@@ -2,56 +2,60 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from judging.contract import ToolCall
-from judging.evidence import citations, tools
+from judging.evidence import citations, consulted, file_tools, steps
+from judging.evidence.step_citations import Steps
 from judging.failures import Unreadable
-from rings.text import storable
-from tournaments.models import Assignment, Task, TrailStep
+from tournaments.files import snapshots
+from tournaments.files.attachments import File
+from tournaments.models import Assignment, Run, TrailStep
 from tournaments.protocol.replies import Draft, Reply, Revision, dump_reply
+from tournaments.work_kinds import WORK_KINDS
 
 CHECK, DONE = "check", "done"
-_SENT = ("name", "lines", "opening", "text", "tables", "notes")
+_SENT = ("name", "lines", "opening", "text", "tables", "notes", "url", "read_at")
 
 
 def trail_of(assignment: Assignment) -> list[TrailStep]:
-    may_have = assignment.work in ("submit", "revise", "combine") and assignment.attempt > 1
+    writes = assignment.work in ("submit", "revise", "combine")
+    may_have = (writes or _most_steps(assignment)) and assignment.attempt > 1
     return list(assignment.trail.all()) if may_have else []
 
 
 def context(assignment: Assignment, trail: list[TrailStep]) -> dict[str, Any]:
-    task = assignment.run.task
-    given: dict[str, Any] = {}
-    if task.files:
-        given["files"] = files_of(task)
-        if assignment.work == "submit":
-            given |= {"steps_left": _steps_left(assignment, trail)}
-            used = (step for step in trail if step.call["tool"] not in (CHECK, DONE))
-            given["steps"] = [step.call | {"output": step.output} for step in used]
+    run, taken = assignment.run, _taken(trail)
+    given: dict[str, Any] = {"files": as_sent(run.task.files)}
+    if _most_steps(assignment):
+        given["tools"] = steps.offer(assignment, trail)
+    if assignment.work == "submit":
+        given["pages"] = as_sent(_pages(run, taken))
+    elif run.spec.tools.for_authors and WORK_KINDS[assignment.work].has_files:
+        found = consulted.in_run(run)
+        given |= {"consulted": consulted.within_room(found), "pages": as_sent(_pages(run, found))}
+    given = {key: value for key, value in given.items() if value}
+    if "tools" in given or (run.task.files and assignment.work == "submit"):
+        given |= {"steps_left": _steps_left(assignment, trail), "steps": taken}
     if returned := next((step for step in trail if step.call["tool"] == CHECK), None):
         given["returned"] = {"solution": returned.call["solution"], "faults": returned.output}
     return given
 
 
-def files_of(task: Task) -> Any:
-    return [{name: file[name] for name in _SENT} for file in task.files]
+def as_sent(files: Sequence[File]) -> Any:
+    return [{name: file[name] for name in _SENT if name in file} for file in files]
 
 
 def follow_up(
     assignment: Assignment, trail: list[TrailStep], given: Reply | ToolCall
 ) -> Reply | TrailStep:
     """A step to store, or the reply as it will stand."""
-    files = assignment.run.task.files
     if isinstance(given, ToolCall):
-        if not (files and _steps_left(assignment, trail)):
-            raise Unreadable("No step through files is left. Give your solution.")
-        output = tools.use(files, given)
-        call = given.model_dump(exclude_defaults=True)
-        return TrailStep(call=call, output=storable(output.text), lines_read=output.lines_read)
+        return _step(assignment, trail, given)
     if not isinstance(given, Draft | Revision) or not given.findings:
         return given
-    checked = citations.checked(files, given)
+    checked = _with_citations_checked(assignment.run, trail, given)
     if (faults := citations.faults(checked)) and not any(s.call["tool"] == CHECK for s in trail):
         return TrailStep(
             call={"tool": CHECK, "solution": dump_reply(given)}, output="\n".join(faults)
@@ -59,6 +63,43 @@ def follow_up(
     return checked
 
 
+def _step(assignment: Assignment, trail: list[TrailStep], call: ToolCall) -> TrailStep:
+    run, has_tools = assignment.run, steps.tools_for(assignment, trail)
+    if not ((run.task.files or has_tools) and _steps_left(assignment, trail)):
+        raise Unreadable(f"No step is left. Give your {WORK_KINDS[assignment.work].noun}.")
+    if call.tool == CHECK or not (has_tools or call.tool in (*file_tools.NAMES, DONE)):
+        raise Unreadable(f"There is no tool “{call.tool}”.")
+    files = [*run.task.files, *_pages(run, _taken(trail))]
+    return steps.take(assignment, trail, files, call)
+
+
+def _with_citations_checked(
+    run: Run, trail: list[TrailStep], written: citations.Written
+) -> citations.Written:
+    if not (run.spec.tools.for_authors or run.parent_id):
+        return citations.checked(run.task.files, written)
+    files = snapshots.after(run.task.files, snapshots.shared_with(run))
+    return citations.checked(files, written, Steps(_taken(trail), consulted.citable(run)))
+
+
+def _taken(trail: list[TrailStep]) -> list[consulted.Step]:
+    used = (step for step in trail if step.call["tool"] not in (CHECK, DONE))
+    return [step.call | {"output": step.output} for step in used]
+
+
+def _pages(run: Run, taken: list[consulted.Step]) -> list[File]:
+    """The snapshots that these steps read, unless the task came with them."""
+    names = {step["file"] for step in taken if step["tool"] == "fetch" and not step.get("failed")}
+    names -= {file["name"] for file in run.task.files}
+    return [page for page in snapshots.shared_with(run) if page["name"] in names] if names else []
+
+
+def _most_steps(assignment: Assignment) -> int:
+    if assignment.work == "judge":
+        return assignment.run.spec.ballot_steps
+    return assignment.run.spec.steps if assignment.work == "submit" else 0
+
+
 def _steps_left(assignment: Assignment, trail: list[TrailStep]) -> int:
     used = [step.call["tool"] for step in trail if step.call["tool"] != CHECK]
-    return 0 if DONE in used else max(0, assignment.run.spec.steps - len(used))
+    return 0 if DONE in used else max(0, _most_steps(assignment) - len(used))

@@ -11,12 +11,13 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
-from judging.evidence import tools
+from judging.evidence import file_tools
 from judging.evidence.index import BadQuery
 from rings.access import experts_too, open_team, visitor_of
 from rings.errors import BadInput
+from rings.text import storable
 from tournaments.access import open_run
-from tournaments.files import attachments, guards
+from tournaments.files import attachments, guards, snapshots
 from tournaments.pages.parts.option_rows import check_length
 from tournaments.pages.run import panel
 from tournaments.protocol.spec import MAX_OPTIONS
@@ -43,7 +44,10 @@ def upload(request: HttpRequest, team_id: int) -> HttpResponse:
 def file(request: HttpRequest, code: str) -> Any:
     access = open_run(visitor_of(request), code)
     files, query = access.run.task.files, request.GET.get("q", "").strip()[:1000]
-    if not (found := attachments.find(files, request.GET.get("name", ""))):
+    name = storable(request.GET.get("name", ""))
+    if not attachments.find(files, name):
+        files = [each.file for each in snapshots.within(access.run).filter(file__name=name)[:1]]
+    if not (found := attachments.find(files, name)):
         raise Http404
     if "download" in request.GET:
         content, kind = BytesIO(attachments.original(found)), "application/octet-stream"
@@ -53,7 +57,7 @@ def file(request: HttpRequest, code: str) -> Any:
     shown: dict[str, Any] = {"file": found, "line": line, "query": query}
     try:
         if query:
-            shown["total"], hits = tools.matches(files, query, found["name"])
+            shown["total"], hits = file_tools.matches(files, query, found["name"])
             shown["lines"] = [(number, text) for _, number, text in hits]
         else:
             shown["lines"] = list(islice(attachments.lines(found, start), _SHOWN))

@@ -12,6 +12,7 @@ from django.utils.html import escape
 from django.views.decorators.http import require_POST
 
 from judging.estimates import Estimate, estimate_runs
+from judging.pages.tool_notes import tool_notes
 from rings.access import team_of, visitor_of
 from rings.config import seat_checks
 from rings.config.lineup import Member
@@ -26,7 +27,7 @@ from tournaments.files import attachments
 from tournaments.intake.follow_ups import earlier_result
 from tournaments.intake.options import stand_ins, with_options
 from tournaments.intake.panels import Frozen, freeze
-from tournaments.models import Run
+from tournaments.models import Run, Task
 from tournaments.pages.forms import BudgetForm, ConvergenceForm, guest_forms, guests_of
 from tournaments.pages.parts.option_rows import option_rows
 from tournaments.pages.parts.trust import Trust, trust_in
@@ -73,6 +74,8 @@ def forecast(request: HttpRequest) -> HttpResponse:
     offered = [row.length for row in option_rows(team, given)][:MAX_OPTIONS]
     offered = [*map(len, first.task.options)] if first else offered
     options = offered if len(offered) > 1 else []
+    typed = Task(text=given.get("text", ""), criteria=given.get("criteria", ""))
+    links = len((first.task if first else typed).links)
     estimates = {
         each: estimate_runs(
             frozen[each],
@@ -81,12 +84,14 @@ def forecast(request: HttpRequest) -> HttpResponse:
             known=bool(first),
             options=options,
             pictures=count_in(files),
+            links=links,
         )
         for each in frozen
     }
     shown = outlook(request, team, frozen[depth], estimates[depth])
     shown["by_depth"] = _offered(given) and estimates
     shown["criteria"] = criteria
+    shown |= tool_notes(team, frozen[depth], links, bool(files), bool(options))
     shown["pictures"] = count_in(files)
     shown["options"] = len(offered)
     # Whether a file goes whole depends on the others, so only the whole form can tell.
@@ -148,7 +153,12 @@ def _going_on(request: HttpRequest, like: Run) -> HttpResponse:
     length = len(task.text + task.criteria) + sum(len(file["text"] or "") for file in task.files)
     options = [*map(len, task.options)]
     estimate = estimate_runs(
-        frozen, length, looks=bool(task.files), options=options, pictures=count_in(task.files)
+        frozen,
+        length,
+        looks=bool(task.files),
+        options=options,
+        pictures=count_in(task.files),
+        links=len(task.links),
     )
     shown = outlook(request, like.team, frozen, estimate)
     return render(request, "ask/_outlook.html", shown | {"like": like})

@@ -16,6 +16,8 @@ from django.template import Context, Engine
 from django.utils.crypto import salted_hmac
 
 from judging.contract import CombineRequest, Request
+from judging.prompts import offers
+from judging.prompts.offers import offered
 from judging.prompts.shapes import BLANK, blank, in_markdown, phase, schema
 from tournaments.protocol.handoffs import cut
 from tournaments.work_kinds import WORK_KINDS
@@ -27,7 +29,7 @@ _FEWEST_WORDS, _CHARACTERS_A_WORD = 200, 7
 _ENGINE = Engine(dirs=[str(_FOLDER)], autoescape=False)
 BIASES = {path.stem: path.read_text("utf-8").strip() for path in _FOLDER.glob("biases/*.txt")}
 
-__all__ = ["BIASES", "BLANK", "Wording", "in_markdown", "phase", "schema", "wording"]
+__all__ = ["BIASES", "BLANK", "Wording", "in_markdown", "offered", "phase", "schema", "wording"]
 
 
 class Wording(NamedTuple):
@@ -71,7 +73,7 @@ def _mark(fenced: str, secret: str) -> str:
 
 def _values(request: Request, bias: str) -> dict[str, Any]:
     fields = schema(request)
-    values = {**request.context, **dict(request)}
+    values = {**request.context, **dict(request), **offers.values(request)}
     values["bias"] = BIASES.get(bias.strip().lower(), bias)
     values["shape"] = json.dumps(blank(fields)) if fields else ""
     values["steps"] = _within_room(request.context.get("steps", []))

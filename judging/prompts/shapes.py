@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import Any
 
 from judging.contract import MapRequest, Request
+from judging.prompts.offers import offered
 
 BLANK = "..."
 Shape = dict[str, Any]
@@ -63,7 +64,8 @@ _FIELDS: dict[str, dict[str, Shape]] = {
 def phase(request: Request) -> str:
     """A model is asked either for a step or for its solution, so that each reply has one shape."""
     context = request.context
-    unseen = any(file["text"] is None or file["tables"] for file in context.get("files", []))
+    attached = (file for file in context.get("files", []) if "url" not in file)
+    unseen = request.kind == "submit" and any(f["text"] is None or f["tables"] for f in attached)
     return (
         "look"
         if context.get("steps_left") and unseen and "returned" not in context
@@ -85,6 +87,11 @@ def schema(request: Request) -> Shape | None:
     fields = _FIELDS[phase(request)]
     if phase(request) in ("submit", "revise"):
         fields = fields | {"plan": _plan(request.context["planning"])}
+    if phase(request) == "look":
+        names = dict.fromkeys(["search", "read", "sql", *offered(request), "done"])
+        fields = fields | {"tool": _one_of(*names)}
+    if phase(request) == "judge" and offered(request):
+        fields = {"python": _TEXT} | fields
     if request.context.get("choosing"):
         fields = {name: field for name, field in fields.items() if name not in _SAMENESS}
     return _object(**fields)

@@ -53,7 +53,7 @@ class _Line(NamedTuple):
 
 def read_draft(reply: str, revising: bool = False) -> dict[str, Any]:
     """The fields that a JSON reply would have had."""
-    lines = _lines(_unwrapped(_without_thinking(reply)))
+    lines = _lines(_unwrapped(without_thinking(reply)))
     given: dict[str, Any] = {}
     if revising:
         given["action"], lines = _action(lines)
@@ -70,7 +70,7 @@ def read_draft(reply: str, revising: bool = False) -> dict[str, Any]:
     return given | {"text": text or f"{given['answer']}\n{points}".strip()}
 
 
-def _without_thinking(reply: str) -> str:
+def without_thinking(reply: str) -> str:
     rest = _THINKING.sub("", reply, count=1).strip()
     tag = _THINKING_TAG.search(rest)
     if tag and not tag.start():

@@ -17,8 +17,9 @@ from judging.contract import (
     ToolCall,
 )
 from judging.failures import Unreadable
-from judging.replies.drafts import read_draft
+from judging.replies.drafts import read_draft, without_thinking
 from judging.replies.maps import read_map
+from judging.replies.steps import read_step, without_no_tool
 from judging.replies.validation import read_model_object, validate
 from tournaments.protocol.replies import Draft, Given, Revision
 
@@ -73,6 +74,10 @@ def _written(request: Request, text: str) -> Given | ToolCall:
     try:
         given = _object(text)
     except Unreadable:
+        if request.kind == "submit" and "steps" in request.context:
+            if step := _step(request, text):
+                return validate("submit", step)
+            text = without_no_tool(text)
         given = _filled_in(read_draft(text, revising=request.kind == "revise"))
     reply = validate(request.kind, given)
     is_new = isinstance(reply, Draft) or (isinstance(reply, Revision) and reply.action == "revise")
@@ -83,6 +88,13 @@ def _written(request: Request, text: str) -> Given | ToolCall:
     if isinstance(request, CombineRequest) and isinstance(reply, Draft):
         _check_stands_alone(request, reply.text)
     return reply
+
+
+def _step(request: Request, text: str) -> dict[str, Any] | None:
+    offered, is_number = prompts.offered(request), request.task.answer_form == "number"
+    if not (offered or "tools" in request.context):
+        return None
+    return read_step(without_thinking(text), offered, request.context["steps"], is_number)
 
 
 def _check_stands_alone(request: CombineRequest, text: str) -> None:
@@ -96,6 +108,8 @@ def _check_stands_alone(request: CombineRequest, text: str) -> None:
 
 def _ballot(request: JudgeRequest, text: str) -> dict[str, Any]:
     given = _object(text, request.a.text, request.b.text)
+    if code := _new_code(request, given.get("python")):
+        return {"tool": "python", "query": code}
     if not (verdict := _VERDICTS.get(_word(given, "verdict"))):
         raise Unreadable("The reply's `verdict` must be @1, @2, tie or neither.")
     return given | {
@@ -104,6 +118,12 @@ def _ballot(request: JudgeRequest, text: str) -> dict[str, Any]:
         "errors_a": _errors(given.get("errors_1")),
         "errors_b": _errors(given.get("errors_2")),
     }
+
+
+def _new_code(request: JudgeRequest, said: object) -> str:
+    code = said.strip() if isinstance(said, str) and prompts.offered(request) else ""
+    ran = (step.get("query") for step in request.context.get("steps", []))
+    return "" if code in ran or _NO_ERRORS.fullmatch(code) else code
 
 
 def _errors(said: object) -> str:

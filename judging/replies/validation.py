@@ -20,6 +20,7 @@ from tournaments.protocol.replies import REPLY_TO, Given
 _END_OF_THINKING = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
 _CODE_BLOCK = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
 _MOST_TAGS = 50
+_INSTEAD_OF = {"submit": "text", "judge": "verdict"}  # A step lacks this key.
 
 
 def read_object(text: str) -> dict[str, Any]:
@@ -53,7 +54,8 @@ def read_model_object(text: str, untrusted: Sequence[str] = ()) -> dict[str, Any
 
 
 def validate(work: str, given: object) -> Given | ToolCall:
-    looks = work == "submit" and isinstance(given, dict) and "tool" in given and "text" not in given
+    keys = given.keys() if isinstance(given, dict) else ()
+    looks = work in _INSTEAD_OF and "tool" in keys and _INSTEAD_OF[work] not in keys
     try:
         return (ToolCall if looks else REPLY_TO[work]).model_validate(storable(given))
     except RecursionError:

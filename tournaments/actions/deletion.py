@@ -10,7 +10,7 @@ from django.utils import timezone
 from rings.errors import BadInput
 from rings.models import Letter, Team
 from tournaments.files import attachments
-from tournaments.models import Assignment, Attachment, Event, Run, Settlement, Task
+from tournaments.models import Assignment, Attachment, Event, Run, Settlement, Snapshot, Task
 from tournaments.reports import tiebreak_requests
 from tournaments.scheduler import family
 from tournaments.scheduler.advance import change
@@ -35,6 +35,7 @@ def delete_run(run: Run) -> None:
         announce_change(run.pk, run.team_id, timezone.now())
         _reopen_rejection(run)
         files = [file["id"] for file in run.task.files]
+        files += [each.file["id"] for each in Snapshot.objects.filter(run__in=family.members(run))]
         members = list(family.members(run).only("code", "task_id"))
         members += tiebreak_requests.tiebreaks_of(run)
         paths = [each.get_absolute_url() for each in members]

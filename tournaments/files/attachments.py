@@ -32,7 +32,11 @@ File = dict[str, Any]
 def store(team: Team, user: User | None, name: str, content: bytes) -> Attachment:
     if user:
         rates.UPLOADS.spend(user.pk)
-    found = contents.read(name, content)
+    return keep(team, user, contents.read(name, content))
+
+
+def keep(team: Team, user: User | None, found: contents.Read) -> Attachment:
+    content = found.upload
     parts = {"text": found.text} | {str(n): table.pieces for n, table in enumerate(found.tables)}
     pieces = [Piece(part=part, first=p.first, data=p.data) for part in parts for p in parts[part]]
     for n, start in enumerate(range(0, len(content), PIECE)):
@@ -72,14 +76,11 @@ def manifest(attachments: Sequence[Attachment]) -> list[File]:
     if sum(each.about["size"] - 1 for each in attachments) > guards.MAX_BYTES:
         raise BadInput(f"Unpacked, the files are over {guards.MAX_BYTES // 10**6} MB together.")
     files: list[File] = []
-    tables, room = ["lines"], _WHOLE
+    room = _WHOLE
     for each in attachments:
-        file = each.about | {"id": each.code, "tables": []}
+        file = beside(files, each)
         if file["name"].lower() in (other["name"].lower() for other in files):
             raise BadInput(f"Two files are called {each}. Rename one, since citations go by name.")
-        for table in each.about["tables"]:
-            tables.append(sql_name(table["name"], tables))
-            file["tables"].append(table | {"name": tables[-1]})
         if file["text"] and len(file["text"]) > room:
             file["text"] = None
         room -= len(file["text"] or "")
@@ -95,6 +96,16 @@ def check_seen(files: Sequence[File], neurons: Sequence[Neuron]) -> None:
             f"{unread[0]} is a picture or a scan, and no neuron here can see pictures. "
             f"Seat one that can, or attach the file again once it can be read. {NO_RECOGNITION}"
         )
+
+
+def beside(files: Sequence[File], attachment: Attachment) -> File:
+    """As one more of these files, with names for its tables that none of theirs has."""
+    taken = ["lines", *(table["name"] for file in files for table in file["tables"])]
+    tables = []
+    for table in attachment.about["tables"]:
+        taken.append(sql_name(table["name"], taken))
+        tables.append(table | {"name": taken[-1]})
+    return {**attachment.about, "id": attachment.code, "tables": tables}
 
 
 def keep_for(task: Task) -> None:

@@ -12,10 +12,12 @@ from rings.config import seat_checks
 from rings.errors import BadInput
 from rings.experts import Invitee
 from rings.models import Flow, Ring, Seat
+from rings.models.tools import mcp_tools_in
 from tournaments import protocol
 from tournaments.depths import STANDARD, Depth, at_depth
 from tournaments.protocol.flow import FlowSpec
 from tournaments.protocol.replies import Json
+from tournaments.protocol.spec import Tools
 from tournaments.track_record.weights import record_by_topic, weighing_of
 
 MAX_GUESTS = 6
@@ -121,6 +123,13 @@ def _spec(ring: Ring, seats: Sequence[Seat], weights: dict[str, int]) -> protoco
     rules = {name: getattr(ring, name) for name in ("wins", "rounds", "self_judging", "revision")}
     rules |= {"steps": ring.steps, "auditor": ring.auditor.name if ring.auditor else ""}
     rules |= {"combine": ring.combine, "editor": ring.editor.name if ring.editor else ""}
+    rules["tools"] = Tools(
+        python=ring.python,
+        judges_python=ring.judges_python,
+        fetch=ring.fetch,
+        web=ring.web.name if ring.web else "",
+        mcp=tuple(mcp_tools_in(ring.mcp)),
+    )
     played = [
         protocol.Seat(
             name=s.neuron.name,

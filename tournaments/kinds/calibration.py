@@ -64,6 +64,8 @@ def freeze_judges(ring: Ring, pairs: Sequence[TaskRow]) -> Frozen:
     if not seats:
         raise BadInput(f"Only people judge in “{ring}”. Their weights learn from marked runs.")
     spec = {"seats": [{"name": seat.neuron.name, "submits": False} for seat in seats]}
+    if "tools" in frozen.panel.spec:  # Judges are measured with what they have in a run.
+        spec |= {name: frozen.panel.spec[name] for name in ("tools", "steps")}
     lots = math.ceil(len(pairs) / _PAIRS_A_BUDGET)
     panel = frozen.panel.model_copy(update={"kind": Pair.name, "spec": spec, "cautions": []})
     frozen = Frozen(panel, ring.budget_usd * lots, ring.budget_calls * lots, seats)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, Protocol
 
+from tournaments.files import snapshots
 from tournaments.intake.new_runs import panel_of, spawn
 from tournaments.kinds.registry import Kind
 from tournaments.models import Run
@@ -80,6 +81,7 @@ def _start(parent: Run, child: Child) -> Run:
             s | {"submits": False} for s in spec["seats"] if s["judges"] and s["weight"]
         ]
     task = parent.task.again(**child.context)
+    task.files = snapshots.handed_on(parent, task.files)
     task.answer_form = child.answer_form
     if not child.chooses:
         task.options, task.option_names = [], []

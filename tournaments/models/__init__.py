@@ -1,4 +1,4 @@
-from tournaments.models.evidence import Attachment, Memory, Piece, TrailStep
+from tournaments.models.evidence import Attachment, Memory, Piece, Snapshot, TrailStep
 from tournaments.models.live_drafts import LiveDraft
 from tournaments.models.outside import ChatTicket, Delivery, IdempotencyKey
 from tournaments.models.passages import Passage
@@ -30,6 +30,7 @@ __all__ = [
     "Settlement",
     "Share",
     "Showing",
+    "Snapshot",
     "Task",
     "TrailStep",
     "Usage",

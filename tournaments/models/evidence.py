@@ -40,6 +40,19 @@ class Piece(models.Model):
         return f"{self.part} from {self.first}"
 
 
+class Snapshot(models.Model):
+    """A web page as it was read. `file` is as one of `Task.files`, with `url` and `read_at`."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="snapshots")
+    file = models.JSONField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return str(self.file["url"])
+
+
 class TrailStep(models.Model):
     """One use of a tool. The neuron's next request holds them all, so a crash loses none."""
 

@@ -15,6 +15,7 @@ from tournaments.depths import LESS_FIRM, STANDARD, Depth
 from tournaments.models.passages import read_whole, whole_brief
 from tournaments.protocol import RULES, Spec
 from tournaments.protocol.replies import clip
+from tournaments.text.links import links_in
 from tournaments.text.markup import plain
 
 MAX_TASK = 100_000
@@ -62,6 +63,14 @@ class Task(models.Model):
     def noted_files(self) -> list[dict[str, Any]]:
         """Those of which something was left out, or is uncertain."""
         return [file for file in self.files if file.get("notes")]
+
+    @cached_property
+    def links(self) -> list[str]:
+        """Those that a person gave. A file or a neuron could put a secret into one."""
+        earlier = self.context.get("earlier_result", {}).get("task", "")
+        given = [self.text, self.criteria, *self.context.get("clarifications", []), earlier]
+        given += [t["text"] for t in self.context.get("conversation", []) if t["role"] == "user"]
+        return links_in("\n".join(text for text in given if isinstance(text, str)))
 
     def as_sent(self) -> dict[str, Any]:
         return {"text": self.text, "criteria": self.criteria, "answer_form": self.answer_form}

@@ -14,6 +14,7 @@ from tournaments.protocol.replies import Draft
 # Exports name the rules that they were played under. A change to any result needs a new number.
 RULES = 2
 MAX_OPTIONS = 12
+BALLOT_STEPS = 2
 
 # What names no rules was made when there were only the first.
 Rules = Annotated[int, Field(ge=1, le=RULES)]
@@ -34,6 +35,22 @@ class Seat(BaseModel):
     revises: bool = False
 
 
+class Tools(BaseModel):
+    """What the edges let neurons use. The rules never read it."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    python: bool = False
+    judges_python: bool = False
+    fetch: bool = False
+    web: str = ""  # the name of a search service
+    mcp: tuple[str, ...] = ()
+
+    @property
+    def for_authors(self) -> bool:
+        return self.python or self.fetch or bool(self.web or self.mcp)
+
+
 class Incumbent(Draft):
     author: str
 
@@ -49,7 +66,8 @@ class Spec(BaseModel):
     answer_form: AnswerForm = "open"
     self_judging: Literal["blind", "recused"] = "blind"
     revision: bool = True
-    steps: int = 12  # through a task's files, for each draft
+    steps: int = 12  # for each draft
+    tools: Tools = Field(default=Tools(), exclude_if=lambda tools: tools == Tools())
     auditor: str = ""
     # After a Refusal: the earlier Consensus, which stands in the field beside the new drafts.
     incumbent: Incumbent | None = None
@@ -80,6 +98,10 @@ class Spec(BaseModel):
     @property
     def judges(self) -> Sequence[Seat]:
         return [seat for seat in self.seats if seat.judges and seat.weight]
+
+    @property
+    def ballot_steps(self) -> int:
+        return min(self.steps, BALLOT_STEPS) if self.tools.judges_python else 0
 
     def lot(self, *key: object) -> bytes:
         """A seeded sort key. `random.shuffle` may change between Python versions; a hash won't."""

@@ -9,7 +9,7 @@ from tournaments.kinds.registry import kind_of
 from tournaments.models import Run
 from tournaments.protocol.history import Missing
 from tournaments.protocol.replies import Json
-from tournaments.reports import pictures, sentences, tiebreak_requests
+from tournaments.reports import pictures, sentences, sources, tiebreak_requests
 from tournaments.reports import tiebreak_text as tie_wording
 from tournaments.reports.tournament_data import FROM_RULES_2
 from tournaments.text.markup import block, bullets, inline
@@ -44,6 +44,7 @@ def outline(run: Run, blind: bool) -> Json:
         "files": [file["name"] for file in run.task.files],
         "file_notes": file_notes(run.task.files),
         "pictures": None if blind else pictures.report(run),
+        **sources.report(run),
         "cautions": run.subject.get("cautions", []),
         "follows_up": run.follows_up and run.follows_up.code,
         "people": [
@@ -78,6 +79,7 @@ def in_words(run: Run) -> str:
         *reported["file_notes"],
         *reported["cautions"],
         *pictures.lines(reported["pictures"]),
+        *sources.lines(reported),
         f"{sentences.spend(run)}. In full: verdion export {run} --format markdown",
     ]
     return "\n\n".join(filter(None, parts))
@@ -121,6 +123,8 @@ def _paragraphs(run: Run, reported: Json) -> Iterator[str]:
         yield from ("Criteria:", block(run.task.criteria))
     for clarification in run.task.context.get("clarifications", []):
         yield from ("Clarification:", block(clarification))
+    if read := sources.lines(reported):
+        yield from ("## Sources", bullets(read))
     if reported["gaps"]:
         yield from ("## Gaps", bullets(gaps_in(reported)))
     if reported["people"]:

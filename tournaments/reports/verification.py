@@ -25,7 +25,7 @@ from tournaments.text.phrasebook import as_coded, misworded
 _UNCHECKED = (
     *("run", "ref", "ring", "title", "depth_note", "follows_up", "started_at", "ended_at"),
     *("calls", "input_tokens", "output_tokens", "cost_usd"),
-    *("people", "pictures", "settlement", "tiebreaks"),
+    *("people", "pictures", "sources", "unopened_links", "settlement", "tiebreaks"),
 )
 # The parts of a record that are played, or compared with what comes of that.
 _CHECKED_PARTS = (

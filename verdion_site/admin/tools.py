@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from judging.failures import Failure
+from judging.tools.web_search import search
 from rings.access import user_of
 from rings.models import AllowedHost, McpServer, SearchService
+from tournaments.reports.sentences import count
 from verdion_site.admin.neurons import KeyForm
 from verdion_site.admin.scoped import NamedAdmin, Scoped
 
-_KEY = ("Key", {"fields": ["key", "forget_key", "api_key_env"]})
+_KEY: Any = ("Key", {"fields": ["key", "forget_key", "api_key_env"]})
 
 
 class ForSiteAdmins:
@@ -28,6 +32,16 @@ class SearchServiceAdmin(NamedAdmin):
     form = KeyForm
     list_display = ["name", "api", "host", "team"]
     fieldsets = [(None, {"fields": ["team", "name", "api", "base_url"]}), _KEY]
+    actions = ["test"]
+
+    @admin.action(description="Test with one search")
+    def test(self, request: HttpRequest, services: QuerySet[SearchService]) -> None:
+        for service in services:
+            try:
+                found = count(len(search(service, "weather")), "result")
+                messages.success(request, f"“{service}” gave {found}.")
+            except Failure as failure:
+                messages.error(request, f"“{service}”: {failure}")
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         locked = []
@@ -45,6 +59,18 @@ class McpServerAdmin(ForSiteAdmins, NamedAdmin):
         (None, {"fields": ["team", "name", "url", "command"]}),
         ("Key", {"fields": ["key", "forget_key", "api_key_env", "key_name"]}),
     ]
+    actions = ["test"]
+
+    @admin.action(description="Connect, and list the tools")
+    def test(self, request: HttpRequest, servers: QuerySet[McpServer]) -> None:
+        from judging.tools.mcp_client import list_tools
+
+        for server in servers:
+            try:
+                names = ", ".join(f"{server}.{tool}" for tool in list_tools(server))
+                messages.success(request, f"“{server}” has the tools: {names or 'none'}")
+            except Failure as failure:
+                messages.error(request, f"{failure} The server's log may say more.")
 
 
 @admin.register(AllowedHost)

@@ -177,6 +177,11 @@ class Gap(Growing):
     count: int
 
 
+class Source(Growing):
+    url: str
+    read_at: str
+
+
 class Report(Growing):
     run: str
     ref: str | None
@@ -195,6 +200,8 @@ class Report(Growing):
     ranking: list[Place] | None = Field(description="The options, best first.")
     dissent: list[Position]
     gaps: list[Gap]
+    sources: list[Source] = Field(description="The web pages that were read.")
+    unopened_links: list[str] = Field(description="Those of the task that no neuron opened.")
     calls: int
     cost_usd: float | None = Field(description="Null if any price is unknown.")
 

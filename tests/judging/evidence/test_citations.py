@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from judging.contract import Citation, Draft, Finding
 from judging.evidence import citations
 from judging.evidence.counts import counts_in
+from judging.evidence.file_tools import table
 from judging.evidence.index import Rows
 from judging.evidence.quotes import Quote
 from judging.evidence.results import bears_out
-from judging.evidence.tools import table
 from rings.models import Team
 from tournaments.files.attachments import manifest, store
 from tournaments.reports import tournament_text

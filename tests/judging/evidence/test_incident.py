@@ -111,7 +111,7 @@ def test_steps_are_bounded_(ring, panel, small):
     panel.on("submit", {"tool": "list"}, seats=["ann"])
     run = play(ring, files=small[1])
     assert [r["context"]["steps_left"] for r in panel.asked("submit", "ann")] == [3, 2, 1, 0, 0]
-    assert "ann failed: No step through files is left" in run.cause
+    assert "ann failed: No step is left" in run.cause
 
 
 def test_the_auditors_objections_stand_on_the_result(ring, panel, small, owner, client):

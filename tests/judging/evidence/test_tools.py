@@ -2,8 +2,8 @@ import pytest
 
 from judging.contract import Citation, Draft, Finding, ToolCall
 from judging.evidence import citations
+from judging.evidence.file_tools import use
 from judging.evidence.index_cache import index_of
-from judging.evidence.tools import use
 from rings.models import Team
 from tournaments.files.attachments import manifest, store
 
@@ -106,3 +106,9 @@ def test_twelve_investigations_at_once_each_keep_their_index(db):
     team = Team.default()
     tasks = [manifest([store(team, None, "a.log", b"%d\n" % n)]) for n in range(12)]
     assert [index_of(files) for files in tasks] == [index_of(files) for files in tasks]
+
+
+def test_a_search_sees_through_ligatures_in_a_stored_file(db):
+    files = manifest([store(Team.default(), None, "a.txt", "The ﬁnal oﬀer".encode())])
+    for words in "final offer", "ﬁnal":
+        assert output(files, "search", query=words).startswith("Lines that match: 1")

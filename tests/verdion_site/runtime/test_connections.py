@@ -199,12 +199,12 @@ def test_a_misspelt_demand_for_a_certificate_is_refused():
 
 def fetch(url):
     """As a new process would, which reads its environment once."""
-    transport._certificates.cache_clear()
+    transport.certificates.cache_clear()
     try:
         with ThreadPoolExecutor(1) as fresh:
             return fresh.submit(transport.send, "GET", url, timeout=30).result().text
     finally:
-        transport._certificates.cache_clear()
+        transport.certificates.cache_clear()
 
 
 def test_a_provider_with_a_private_certificate_is_reached_once_it_is_trusted(authority, trust):

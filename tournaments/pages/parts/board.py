@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from django.conf import settings
@@ -22,7 +23,7 @@ from tournaments.pages.parts.flow_steps import flow
 from tournaments.pages.parts.visible_report import own_turns
 from tournaments.people.awaited import Roll, roll_call
 from tournaments.protocol.history import View
-from tournaments.reports import pictures
+from tournaments.reports import pictures, sources
 from tournaments.scheduler import family, usage
 from tournaments.scheduler.activity import Activity, activities
 
@@ -66,6 +67,7 @@ def board(access: Access) -> dict[str, Any]:
         "turns": own_turns(access) if kind_of(run).leads else [],
         "trails": _trails(access),
         "sight": [] if access.blind else pictures.lines(pictures.report(run)),
+        **_sources(access, view),
         "parts": f"kinds/{run.kind}",
     }
     return common | _BY_KIND[run.kind](access, view)
@@ -113,8 +115,18 @@ def _roll(access: Access) -> list[Roll]:
     return [entry for part in parts.order_by("pk")[:10] for entry in roll_call(part) if entry.owes]
 
 
+def _sources(access: Access, view: View) -> dict[str, Any]:
+    """Someone who is still to write alone does not see what the others are reading."""
+    if access.blind and not view.rounds:
+        return {}
+    found = sources.report(access.run)
+    dated = [page | {"at": datetime.fromisoformat(page["read_at"])} for page in found["sources"]]
+    return {"sources": dated, "unopened": sources.unopened(found["unopened_links"])}
+
+
 def _trails(access: Access) -> Any:
-    if access.blind or not (access.run.task.files and access.files_at):
+    may_have = access.run.task.files or "tools" in access.run.frozen_spec
+    if access.blind or not (may_have and access.files_at):
         return []
     stepped = access.run.assignments.annotate(steps=Count("trail"), read=Sum("trail__lines_read"))
     return stepped.filter(steps__gt=0).order_by("pk").values("pk", "seat", "work", "steps", "read")

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from judging.estimates import void_budget
-from judging.evidence.tools import describe
+from judging.evidence.file_tools import describe
 from tournaments.actions.runs import start_run
 from tournaments.files import attachments
 from tournaments.files.guards import MAX_BYTES

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from judging.evidence.tools import describe
+from judging.evidence.file_tools import describe
 from tournaments.files import contents, guards
 from tournaments.files.chunks import unpack
 from verdion_site.cli import terminal

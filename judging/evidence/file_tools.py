@@ -14,8 +14,10 @@ from judging.evidence.index import MAX_ROWS, BadQuery, Rows
 from judging.evidence.index_cache import index_of
 from tournaments.files import attachments
 from tournaments.files.attachments import File
+from tournaments.files.documents.notation import plain
 from tournaments.protocol.handoffs import cut
 
+NAMES = ("list", "search", "read", "sql")
 ROOM = 4_000
 _LINE, _HITS, _MOST_LINES = 500, 20, 200
 
@@ -62,7 +64,8 @@ def table(found: Rows) -> Output:
 
 def matches(files: Sequence[File], query: str, name: str = "") -> tuple[int, list[tuple[Any, ...]]]:
     """How many lines hold every word, or "quoted phrase", in any letter case; and the first few."""
-    words = [phrase or word for phrase, word in regex.findall(r'"([^"]+)"|(\S+)', query)][:20]
+    found = regex.findall(r'"([^"]+)"|(\S+)', plain(query))
+    words = [phrase or word for phrase, word in found[:20]]
     if not words:
         raise BadQuery("Give the words to search for as `query`.")
     # LIKE is the quickest, but knows the letter case of ASCII alone. GLOB settles the rest.
@@ -106,6 +109,15 @@ def _read(files: Sequence[File], call: ToolCall) -> Output:
     return Output("\n".join([*shown, last]), len(shown))
 
 
+def opening(page: File, room: int) -> Output:
+    """What `fetch` shows of a snapshot."""
+    lines = (f"{n}: {text}" for n, text in attachments.lines(page))
+    shown = list(lines) if page["text"] else _fitting(lines, ROOM, room)
+    more = [f"[Cut here, at line {len(shown)}.]"] if len(shown) < page["lines"] else []
+    heading = f"Read on {page['read_at'][:10]}, as {describe(page)}"
+    return Output("\n".join([heading, *shown, *more]), len(shown))
+
+
 def file_called(files: Sequence[File], name: str) -> File:
     if file := attachments.find(files, name) or (
         files[0] if len(files) == 1 and not name else None
@@ -116,9 +128,8 @@ def file_called(files: Sequence[File], name: str) -> File:
     )
 
 
-def _fitting(lines: Iterable[str], longest: int = _LINE) -> list[str]:
+def _fitting(lines: Iterable[str], longest: int = _LINE, room: int = ROOM) -> list[str]:
     shown: list[str] = []
-    room = ROOM
     for line in (cut(line, longest) for line in lines):
         if (room := room - len(line)) < 0 and shown:
             break

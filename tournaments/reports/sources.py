@@ -1,0 +1,37 @@
+"""Which web pages a run read, and which links of its task it did not."""
+
+from __future__ import annotations
+
+from datetime import datetime
+
+from tournaments.files import snapshots
+from tournaments.models import Run
+from tournaments.protocol.replies import Json
+
+_MOST, _LISTED = 250, 5
+
+
+def report(run: Run) -> Json:
+    pages = [each.file for each in snapshots.within(run)[:_MOST]]
+    read = {page["url"] for page in pages}
+    # Under rules 1, no link could be opened, and no report says so.
+    links = run.task.links if run.status == Run.Status.FINISHED and run.rules > 1 else []
+    return {
+        "sources": [
+            {key: page[key] for key in ("url", "read_at", "name", "sha256")} for page in pages
+        ],
+        "unopened_links": [link for link in links if link not in read],
+    }
+
+
+def lines(reported: Json) -> list[str]:
+    found = [
+        f"Read on {datetime.fromisoformat(page['read_at']):%Y-%m-%d at %H:%M} UTC: {page['url']}"
+        for page in reported["sources"]
+    ]
+    return [*found, *filter(None, [unopened(reported["unopened_links"])])]
+
+
+def unopened(links: list[str]) -> str:
+    more = f" and {left:,} more" if (left := len(links[_LISTED:])) else ""
+    return f"No model or program opened {', '.join(links[:_LISTED])}{more}" if links else ""
