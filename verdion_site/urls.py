@@ -14,6 +14,7 @@ from tournaments.pages import (
     exports,
     home,
     memory,
+    saved_tasks,
     tiebreak,
     usage,
 )
@@ -86,6 +87,10 @@ urlpatterns = [
     path("teams/<int:team_id>/files/", files.upload, name="upload"),
     path("teams/<int:team_id>/files/read/", preview.preview, name="read"),
     path("teams/<int:team_id>/memory/", memory.entries, name="memory"),
+    # Saved tasks
+    path("teams/<int:team_id>/tasks/", saved_tasks.listing, name="saved-tasks"),
+    path("teams/<int:team_id>/tasks/new/", saved_tasks.edit, name="new-saved-task"),
+    path("teams/<int:team_id>/tasks/<int:saved_id>/", saved_tasks.edit, name="saved-task"),
     # Track record
     path("teams/<int:team_id>/neurons/", neurons.neurons, name="neurons"),
     path(f"{_RING}/weights/", neurons.weigh, name="weigh"),

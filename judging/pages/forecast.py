@@ -24,12 +24,12 @@ from tournaments.access import open_run
 from tournaments.actions.runs import asked_in, freeze_asked
 from tournaments.depths import DEPTHS, STANDARD, Depth, depth_named
 from tournaments.files import attachments
-from tournaments.intake.follow_ups import earlier_result
 from tournaments.intake.options import stand_ins, with_options
 from tournaments.intake.panels import Frozen, freeze
 from tournaments.models import Run, Task
 from tournaments.pages.forms import BudgetForm, ConvergenceForm, guest_forms, guests_of
 from tournaments.pages.parts.option_rows import option_rows
+from tournaments.pages.parts.origin import origin_of
 from tournaments.pages.parts.trust import Trust, trust_in
 from tournaments.protocol import Spec
 from tournaments.protocol.spec import MAX_OPTIONS
@@ -62,8 +62,7 @@ def forecast(request: HttpRequest) -> HttpResponse:
             if first
             else attachments.manifest(attachments.uploaded(team, storable(given.getlist("file"))))
         )
-        if code := given.get("follows"):
-            length += len(str(earlier_result(open_run(visitor_of(request), code, "reads_all").run)))
+        length += origin_of(request).length(given)
     except BadInput as fault:
         return render(request, "ask/_forecast.html", {"fault": fault, "by_depth": _offered(given)})
     criteria = "" if first or given.get("criteria", "").strip() else ring.criteria

@@ -53,6 +53,8 @@ TABLE = {
     **dict.fromkeys(
         ["steer", "steer-person", "steer-awaited", "settle", "rule", "shares", "delete"], STEERERS
     ),
+    **dict.fromkeys(["saved-tasks", "new-saved-task"], TEAM),
+    "saved-task": STEERERS,  # The run's owner saved it.
     "trust": TEAM | {"guest"},
     "tiebreak": STEERERS,
     "uncomment": STEERERS,  # The comment is the run's owner's.
@@ -109,6 +111,8 @@ for page in "changelist", "add", "change", "delete", "history":
 BY_TOKEN = {
     **dict.fromkeys(["list_rings", "list_runs", "start_run", "upload_file"], TEAM | OUTSIDERS),
     **dict.fromkeys(["list_models", "complete_chat"], TEAM | OUTSIDERS),
+    # Each looks in its own team, and a name that is not there is bad input.
+    **dict.fromkeys(["list_saved_tasks", "start_saved_task"], TEAM | OUTSIDERS),
     "read_model": TEAM,
     "search_memory": TEAM | OUTSIDERS,
     **dict.fromkeys(["read_run", "export_run", "recheck_run"], TEAM),
@@ -120,7 +124,7 @@ BY_TOKEN = {
 API_METHODS = {  # The rest take a POST.
     "get": (
         *("list_rings", "list_runs", "search_memory", "read_run", "export_run", "api-root"),
-        *("list_models", "read_model"),
+        *("list_models", "read_model", "list_saved_tasks"),
     ),
     "delete": ("remove_memory",),
 }
@@ -213,6 +217,8 @@ class World:
             "content_type_id": 0,
             "run": run.code,
             "model": plain.name,
+            "name": "Weekly",
+            "saved_id": ring.team.savedtask_set.create(name="Weekly", user=asker.user).pk,
         }
 
     def address(self, name, wanted, routes=None):

@@ -1,19 +1,47 @@
-"""What a follow-up task inherits: the earlier task, its result and its dissent."""
+"""What a follow-up task inherits: the earlier task, its result and dissent, and the thread."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from rings.errors import BadInput
-from tournaments.models import Run
+from tournaments.models import Run, Task
 from tournaments.protocol.handoffs import cut, passages
+from tournaments.protocol.replies import clip
 from tournaments.reports.report import report
 
 # Every call of the follow-up carries these, so they are bounded.
 _TASK_LENGTH, _SOLUTION_LENGTH, _DISSENT_LENGTH = 4_000, 8_000, 6_000
+_OLDER_TURNS, _TURN_LENGTH = 12, 2_000
 
 
-def earlier_result(run: Run) -> dict[str, Any]:
+def inherited(run: Run) -> dict[str, Any]:
+    """The context of a follow-up. What this run followed up becomes an older turn, in short."""
+    context = thread_in(run.task)
+    turns = list(context.get("conversation", []))
+    if older := context.get("earlier_result"):
+        won = older["solution"]
+        reply = f"{older['outcome']}\n\n{won['text']}" if won else older["outcome"]
+        reply = won["text"] if won and older["result"] == "consensus" else reply
+        turns += [{"role": "user", "text": older["task"]}, {"role": "assistant", "text": reply}]
+    if turns:
+        kept = turns[-_OLDER_TURNS:]
+        context["conversation"] = [t | {"text": clip(t["text"], _TURN_LENGTH)} for t in kept]
+    return context | {"earlier_result": _earlier_result(run)}
+
+
+def thread_in(task: Task) -> dict[str, Any]:
+    names = ("instructions", "conversation", "earlier_result")
+    return {name: task.context[name] for name in names if name in task.context}
+
+
+def before(run: Run) -> Run | None:
+    """A check of a conclusion stands where the run that it checks does."""
+    checked = run.follows_up if run.subject.get("first") else run
+    return checked and checked.follows_up
+
+
+def _earlier_result(run: Run) -> dict[str, Any]:
     if not run.result or run.kind == "convergence":
         raise BadInput(
             "Only a run with a result can be followed up. Of a test, open one of its runs."

@@ -4,6 +4,7 @@ from tournaments.models.outside import ChatTicket, Delivery, IdempotencyKey
 from tournaments.models.passages import Passage
 from tournaments.models.people import Comment, Event, Participant, Ruling, Settlement, Share
 from tournaments.models.runs import MAX_CRITERIA, MAX_TASK, Assignment, Round, Run, Task, title_of
+from tournaments.models.saved_tasks import SavedTask
 from tournaments.models.track import Outcome, Row, Showing, Weighing
 from tournaments.models.usage import Usage
 
@@ -27,6 +28,7 @@ __all__ = [
     "Row",
     "Ruling",
     "Run",
+    "SavedTask",
     "Settlement",
     "Share",
     "Showing",

@@ -5,50 +5,49 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from rings.access import team_of, user_of, visitor_of
+from rings.access import user_of, visitor_of
 from rings.forms import faults_on
 from rings.models import Flow, Ring
 from rings.text import storable
 from tournaments.access import open_run
 from tournaments.actions.runs import recheck, start_run
 from tournaments.files import attachments
-from tournaments.intake.follow_ups import earlier_result
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.models import Task
 from tournaments.pages.forms import AskForm, ConvergenceForm, guest_forms, guests_of
-from tournaments.pages.parts.option_rows import option_rows, with_blanks
+from tournaments.pages.parts.option_rows import OptionRow, option_rows, with_blanks
+from tournaments.pages.parts.origin import origin_of
 
 
 def ask(request: HttpRequest) -> HttpResponse:
-    user = user_of(request)
-    code = request.POST.get("follows") or request.GET.get("follows")
-    earlier = open_run(visitor_of(request), code, "reads_all").run if code else None
-    team = earlier.team if earlier else team_of(request)
+    user, origin = user_of(request), origin_of(request)
+    team = origin.team
     rings = list(team.askables().values())
     last_used = team.run_set.filter(owner=user, parent=None).values_list("ring_name", flat=True)
-    chosen = _chosen(
-        rings, request.GET.get("ring"), earlier.ring_name if earlier else last_used.last()
-    )
+    chosen = _chosen(rings, request.GET.get("ring"), origin.ring_name or last_used.last())
     example = chosen.example if chosen and "example" in request.GET else ""
-    criteria = earlier.task.criteria if earlier else ""
-    initial = {"ring": chosen and chosen.key, "text": example, "criteria": criteria}
-    initial["depth"] = request.GET.get("depth") or (earlier and earlier.depth)
-    form = AskForm(team, request.POST or None, initial=initial)
-    draft = f"ask/{team.pk}/{user.pk}/{code or ''}"
+    initial = {"ring": chosen and chosen.key, "text": example, "depth": request.GET.get("depth")}
+    form = AskForm(team, request.POST or None, initial=initial | origin.initial)
+    draft = f"ask/{team.pk}/{user.pk}/{origin.key}"
     guests = guest_forms(request.POST)
-    offered = option_rows(team, request.POST)
-    inherited = [file["id"] for file in earlier.task.files] if earlier else []
-    codes = storable(request.POST.getlist("file")) if form.is_bound else inherited
+    offered = (
+        option_rows(team, request.POST) if form.is_bound else [*map(OptionRow, origin.options)]
+    )
+    codes = storable(request.POST.getlist("file")) if form.is_bound else origin.files
     if form.is_valid() and not any(row.errors for row in guests):
         given = form.cleaned_data
         task = Task(**{name: given[name] for name in ("text", "criteria", "answer_form")})
         with faults_on(form):
             task.options = [row.text() for row in offered]
             task.option_names = [row.name for row in offered]
-            task.context = {"earlier_result": earlier_result(earlier)} if earlier else {}
-            options = {"guests": guests_of(guests), "follows_up": earlier, **form.checked()}
+            origin.complete(task, request.POST)
+            options = {
+                "guests": guests_of(guests),
+                **form.checked(),
+            }
             options |= {
                 "files": attachments.uploaded(team, codes),
+                "follows_up": origin.follows_up,
                 "use_memory": given["use_memory"],
                 "depth": given["depth"],
             }
@@ -61,7 +60,8 @@ def ask(request: HttpRequest) -> HttpResponse:
         "form": form,
         "team": team,
         "rings": rings,
-        "earlier": earlier,
+        "chosen": chosen,
+        **origin.shown(request.POST),
         "guests": guests,
         "options": with_blanks(offered),
         "has_options": bool(offered),
@@ -69,13 +69,12 @@ def ask(request: HttpRequest) -> HttpResponse:
         "attached": team.attachment_set.filter(code__in=codes[: attachments.MAX_FILES]).order_by(
             "pk"
         ),
-        "tested": any(request.POST.get(name) for name in vars(Plan())),
+        "tested": any(form[name].value() for name in vars(Plan())),
         "remembers": team.memory_set.exists(),
         "has_guests": any(row.is_bound for row in guests),
         "draft": draft,
         "restores": not (form.is_bound or example),
-        "opened": criteria
-        or any(request.POST.get(name, "") not in ("", "open") for name in further),
+        "opened": any(form[name].value() not in (None, "", "open") for name in further),
     }
     return render(request, "ask/ask.html", shown)
 

@@ -14,9 +14,10 @@ from django.utils.cache import add_never_cache_headers
 
 from rings.access import experts_too, visitor_of
 from tournaments.access import Access, open_run, open_share
+from tournaments.intake import follow_ups
 from tournaments.kinds.flows.flow_run import Flow
 from tournaments.pages.forms import CommentForm, SettleForm
-from tournaments.pages.parts import text_diff
+from tournaments.pages.parts import text_diff, thread
 from tournaments.pages.parts.board import board
 from tournaments.pages.parts.findings import option_names
 from tournaments.pages.parts.live_drafts import live_drafts
@@ -52,7 +53,11 @@ def by_share(page: Page) -> Page:
 def draw_run(request: HttpRequest, access: Access, form: SettleForm | None = None) -> HttpResponse:
     shown = board(access)
     shown["drafts"] = live_drafts(access)
+    if access.member or access.sits:
+        last = follow_ups.before(access.run) if access.member else None
+        shown["thread"] = thread.before(access.run.task.context, last)
     if access.member:
+        shown["later_runs"] = thread.after(access.run)
         visitor_of(request).turn_to(access.member.team_id)
         shown["comment_form"] = CommentForm()
         shown["stored_draft"] = request.session.pop("stored_draft", "")

@@ -25,6 +25,7 @@ from rings.security.api_tokens import use_token
 from rings.text import storable
 from verdion_site.api.chat.routes import router as chat_router
 from verdion_site.api.routes import router
+from verdion_site.api.saved_tasks import router as saved_tasks_router
 from verdion_site.faults import Refused, fault, speaks_openai
 
 _NO_TOKEN = "Send a live token as `Authorization: Bearer TOKEN`. The API page makes one."
@@ -56,8 +57,8 @@ api = NinjaAPI(
     # Or the page would send this server's address to an outside validator.
     docs=Swagger(settings={"validatorUrl": None, "persistAuthorization": False}),
 )
-api.add_router("", router)
-api.add_router("", chat_router)
+for routes in router, saved_tasks_router, chat_router:
+    api.add_router("", routes)
 
 
 def _refuse(request: HttpRequest, error: Any) -> HttpResponse:

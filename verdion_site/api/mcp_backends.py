@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from urllib.parse import urlencode
 
 from judging import transport
 from judging.failures import Failure
@@ -10,6 +11,7 @@ from judging.providers import loose_json
 from rings.errors import BadInput
 from rings.models import Team
 from tournaments.actions import runs, tiebreaks
+from tournaments.files import attachments
 from tournaments.protocol.replies import Json
 from tournaments.reports.report import report
 from verdion_site.api.shapes import Question, Request, Rings
@@ -24,6 +26,9 @@ class Local:
 
     def rings(self) -> Json:
         return Rings.of(self.team).model_dump()
+
+    def upload(self, name: str, content: bytes) -> Json:
+        return {"id": attachments.store(self.team, None, name, content).code}
 
     def start(self, question: Question) -> Json:
         ring = self.team.called(question.ring)
@@ -55,6 +60,9 @@ class Remote:
     def rings(self) -> Json:
         return self._send("GET", "/rings")
 
+    def upload(self, name: str, content: bytes) -> Json:
+        return self._send("POST", f"/files?{urlencode({'name': name})}", content)
+
     def start(self, question: Question) -> Json:
         return self._send("POST", "/runs", question.model_dump(mode="json"))
 
@@ -70,10 +78,15 @@ class Remote:
     def ask_person(self, code: str, request: Request) -> Json:
         return self._send("POST", f"{_path(code)}/settle", request.model_dump() | {"way": "ask"})
 
-    def _send(self, method: str, path: str, body: Json | None = None) -> Json:
+    def _send(self, method: str, path: str, body: Json | bytes | None = None) -> Json:
         headers = {"authorization": f"Bearer {self.token}"}
+        seconds = 30
+        if isinstance(body, bytes):  # The server reads a file before it answers.
+            headers["content-type"], seconds = "application/octet-stream", 600
         try:
-            reply = transport.send(method, self.url + path, headers=headers, body=body, timeout=30)
+            reply = transport.send(
+                method, self.url + path, headers=headers, body=body, timeout=seconds
+            )
         except Failure as failure:
             raise BadInput(str(failure)) from None
         reported = loose_json.parse(reply.text)

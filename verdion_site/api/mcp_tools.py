@@ -18,14 +18,15 @@ from tournaments.depths import IN_SHORT, STANDARD, Depth
 from tournaments.protocol.replies import Json
 from tournaments.protocol.spec import AnswerForm
 from verdion_site.api.mcp_backends import Reach
+from verdion_site.api.mcp_files import Written, uploaded
 from verdion_site.api.shapes import Question, Request
 
 INSTRUCTIONS = """\
 A Ring is a panel of models, programs and people who answer the same task and judge each other. \
 Use it for a decision that has to be trusted. A run makes dozens of calls that may cost money, and \
-takes minutes, or days if people sit in it. The panel sees nothing but the task, so put in it all \
-that matters. Only the result "consensus" is an answer. "rejection" means that the panel \
-disagreed: report the positions in `dissent`, and do not present one of them as its answer. \
+takes minutes, or days if people sit in it. The panel sees nothing but the task and its files, so \
+give it all that matters. Only the result "consensus" is an answer. "rejection" means that the \
+panel disagreed: report the positions in `dissent`, and do not present one of them as its answer. \
 Pass on `firmness`, any `depth_note`, and what `map` lists as disputed."""
 _POLL_SECONDS = 0.5
 Wait = Annotated[
@@ -68,6 +69,10 @@ def server(verdion: Reach) -> MCPServer:
             Field(description="2 to 12 candidates, if they exist already. See `ranking`."),
         ] = None,
         depth: Annotated[Depth, Field(description=f"{IN_SHORT.capitalize()}.")] = STANDARD,
+        files: Annotated[
+            list[str | Written] | None,
+            Field(description="Evidence to search and cite: absolute paths, or {name, text}."),
+        ] = None,
     ) -> Json:
         """Put a task to a Ring. If the report still says "running", give its `run` to get_result.
 
@@ -76,7 +81,13 @@ def server(verdion: Reach) -> MCPServer:
         given = {"criteria": criteria, "answer_form": answer_form, "budget_usd": budget_usd}
         given["depth"] = depth
         asked = {"ring": ring, "task": task, "runs": runs, "options": options or [], **given}
-        report = await _done(lambda: verdion.start(Question.model_validate(asked)))
+
+        def start() -> Json:
+            question = Question.model_validate(asked)
+            question.files = uploaded(verdion, files or [])
+            return verdion.start(question)
+
+        report = await _done(start)
         try:
             return await awaited(report, wait_seconds)
         except ToolError as error:

@@ -20,6 +20,7 @@ from verdion_site.api.shapes import Fault, Report
 router = Router()
 _FAULTS = dict.fromkeys((400, 401, 403, 404, 409, 413, 422, 429), Fault)
 _REPORT = {200: Report, **_FAULTS}
+STARTED = {201: Report, **_REPORT}
 MAX_PAGE = 100
 _BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 _OR_MARKDOWN = {"responses": {200: {"content": {"text/markdown": {"schema": {"type": "string"}}}}}}
@@ -28,10 +29,10 @@ _RAW = {"requestBody": {"required": True, "content": _BYTES}}
 
 @router.get("/rings", response={200: shapes.Rings, 401: Fault}, tags=["Rings"])
 def list_rings(request: HttpRequest) -> shapes.Rings:
-    return shapes.Rings.of(_me(request).team)
+    return shapes.Rings.of(member_of(request).team)
 
 
-@router.post("/runs", response={201: Report, **_REPORT}, tags=["Runs"])
+@router.post("/runs", response=STARTED, tags=["Runs"])
 def start_run(
     request: HttpRequest,
     question: shapes.Question,
@@ -41,7 +42,7 @@ def start_run(
 
     Repeating a request with the same `Idempotency-Key` answers 200, with the run that it started.
     """
-    me = _me(request)
+    me = member_of(request)
 
     def start(prepare: idempotency.Prepare | None) -> Any:
         ring = me.team.called(question.ring)
@@ -73,7 +74,7 @@ def list_runs(
 ) -> Any:
     """The latest first."""
     wanted = {"status": status, "result": result, "ring_name": ring, "ref": ref, "pk__lt": before}
-    found = _me(request).team.run_set.filter(
+    found = member_of(request).team.run_set.filter(
         parent=None, **{name: value for name, value in wanted.items() if value is not None}
     )
     page = open_runs(visitor_of(request), found.order_by("-pk")[: limit + 1])
@@ -173,7 +174,7 @@ def export_run(
 )
 def upload_file(request: HttpRequest, name: str) -> Any:
     """The body is the file. Answers with what was read, and an `id` to start a run with."""
-    me = _me(request)
+    me = member_of(request)
     if (request.content_type or "").startswith("multipart/"):
         raise BadInput("Send the file as the whole body, as `curl --data-binary @FILE` does.")
     stored = attachments.store(me.team, me.user, name, request.read(guards.MAX_BYTES + 1))
@@ -182,7 +183,7 @@ def upload_file(request: HttpRequest, name: str) -> Any:
 
 @router.get("/memory", response={200: dict[str, Any], 401: Fault}, tags=["Memory"])
 def search_memory(request: HttpRequest, q: str = "") -> Any:
-    return {"entries": [*map(memory.as_data, memory.search(_me(request).team, q))]}
+    return {"entries": [*map(memory.as_data, memory.search(member_of(request).team, q))]}
 
 
 @router.post("/memory", response={201: dict[str, Any], **_FAULTS}, tags=["Memory"])
@@ -193,11 +194,11 @@ def approve_finding(request: HttpRequest, approval: shapes.Approval) -> Any:
 
 @router.delete("/memory/{int:entry}", response={204: None, **_FAULTS}, tags=["Memory"])
 def remove_memory(request: HttpRequest, entry: int) -> Any:
-    memory.remove(_me(request).team, entry)
+    memory.remove(member_of(request).team, entry)
     return Answer(204, None)
 
 
-def _me(request: HttpRequest) -> Membership:
+def member_of(request: HttpRequest) -> Membership:
     me = current_membership(visitor_of(request))
     assert me
     return me

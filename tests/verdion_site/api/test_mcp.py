@@ -33,13 +33,21 @@ async def agent(verdion, *arguments, **env):
         yield call
 
 
-async def goes_through_every_tool(call, panel):
+async def goes_through_every_tool(call, panel, folder):
     assert [ring["name"] for ring in (await call("list_rings"))["rings"]] == ["panel", "starter"]
     assert "There are: panel, starter" in await call("ask", ring="pannel", task="Which?")
     assert "budget_usd" in await call("ask", **TASK, budget_usd=-1)
     assert "no " in await call("get_result", run="abc")
 
-    ranked = await call("ask", **TASK, options=["Coffee", "Tea"])
+    assert "There is no file at" in await call("ask", **TASK, files=[str(folder)])
+    (path := folder / "día 1&2.log").write_text("A line", "utf-8")
+    files = [str(path), {"name": "notes.md", "text": "Tea is cheaper."}]
+    ranked = await call("ask", **TASK, options=["Coffee", "Tea"], files=files, depth="quick")
+    assert (ranked["files"], ranked["depth"]) == ([path.name, "notes.md"], "quick")
+    assert [f["text"] for f in panel.asked()[-1]["context"]["files"]] == [
+        "A line",
+        "Tea is cheaper.",
+    ]
     assert [each["text"] for each in ranked["ranking"]] == ["Tea", "Coffee"]
 
     panel.on("submit", down, seats=["dee"])
@@ -54,7 +62,7 @@ async def goes_through_every_tool(call, panel):
 def test_an_agent_asks_with_no_server_and_the_next_one_finishes_what_it_left(verdion, panel):
     async def talk():
         async with agent(verdion) as call:
-            await goes_through_every_tool(call, panel)
+            await goes_through_every_tool(call, panel, verdion.folder)
             panel.server.requests.clear()
             judging = panel.hold("judge")
             left = await call("ask", **TASK, wait_seconds=0)
@@ -76,7 +84,7 @@ def test_an_agent_asks_a_server_with_a_token(verdion, panel, tmp_path):
 
     async def talk():
         async with agent(verdion, "--url", url, **elsewhere) as call:
-            await goes_through_every_tool(call, panel)
+            await goes_through_every_tool(call, panel, verdion.folder)
             tested = await call("ask", **TASK, runs=2)
             assert (tested["verdict"], len(tested["runs"])) == ("converged", 2)
             verdion.run("shell", "-c", "Token.objects.all().delete()")

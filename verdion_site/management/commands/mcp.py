@@ -1,7 +1,6 @@
 import os
 import sys
 from contextlib import redirect_stdout, suppress
-from importlib.util import find_spec
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -25,8 +24,7 @@ class Command(terminal.VerdionCommand):
         terminal.add_team(parser)
 
     def handle(self, *, url: str | None, team: str | None, **_: Any) -> None:
-        if not find_spec("mcp"):
-            raise BadInput('This needs the extra. In the clone, run: pip install ".[mcp]"')
+        # The SDK takes a second to import, which no other command should wait for.
         from verdion_site.api.mcp_tools import server
 
         tools = server(_remote(url, team) if url else _local(team))

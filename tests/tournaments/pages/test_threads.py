@@ -1,0 +1,91 @@
+"""Asking again, and a follow-up among the runs before and after it."""
+
+import pytest
+
+from judging import prompts
+from judging.contract import read_request
+from rings.config import ring_file
+from tests.support.driving import drain, play, start
+from tests.support.panel import BEST
+from tests.support.visitors import member
+from tests.tournaments.kinds.flows.scenes import flows_of
+from tournaments.actions.deletion import delete_run
+from tournaments.actions.share_links import share_run
+from tournaments.files.attachments import store
+from tournaments.kinds.convergence.rerun_plan import Plan
+from tournaments.models import Run
+
+pytestmark = pytest.mark.usefixtures("owner")
+
+
+def sent_as_shown(client, query, **changed):
+    shown = client.get("/ask/", query).context
+    given = {"file": [each.code for each in shown["attached"]]}
+    given |= {"option": [row.typed for row in shown["options"]], "answer_form": "open"} | query
+    given |= {name: value for name, value in shown["form"].initial.items() if value}
+    assert client.post("/ask/", given | changed).status_code == 302
+    return Run.objects.filter(parent=None).last()
+
+
+def thread(client, first, *texts):
+    runs = [first]
+    for text in texts:
+        runs.append(drain(sent_as_shown(client, {"follows": runs[-1].code}, text=text)))
+    return runs
+
+
+def test_ask_again_brings_back_all_of_the_task(ring, client):
+    task = {"criteria": "Cheap", "answer_form": "text", "options": ["Tea", "Coffee"]}
+    task["option_names"] = ["tea.txt", ""]
+    files = [store(ring.team, None, "a.log", b"A line")]
+    was = start(ring, task=task, files=files, depth="thorough", test=Plan("3", expects="agree"))
+    run = sent_as_shown(client, {"again": was.code}, text="Which drink?")
+    assert {name: getattr(run.task, name) for name in task} == task
+    assert (run.task.text, run.task.files, run.depth) == (
+        "Which drink?",
+        was.task.files,
+        "thorough",
+    )
+    assert (len(run.frozen_spec["runs"]), run.frozen_spec["expects"]) == (3, "agree")
+    assert (run.follows_up, run.task.context) == (None, {})
+
+
+def test_a_step_of_a_flow_is_asked_again_as_the_whole(ring, client):
+    ring_file.apply(ring.team, flows_of("panel"))
+    was = start(ring.team.flow_set.get(shape="stack"))
+    run = sent_as_shown(client, {"again": was.children.first().code})
+    assert (run.ring_name, run.task.context) == (was.ring_name, {})
+
+
+def test_a_ring_that_is_gone_is_pointed_out(ring, client):
+    run = start(ring)
+    ring.name = "renamed"
+    ring.save()
+    assert "“panel” no longer exists" in client.get("/ask/", {"again": run.code}).text
+
+
+def test_neurons_and_readers_get_the_whole_thread(ring, panel, client):
+    first, second, third = thread(client, play(ring), "And then?", "At what cost?")
+    prompt = prompts.wording(read_request(panel.asked("submit")[-1]), "", "secret").user
+    places = [prompt.index(s) for s in ("Which plan?", BEST, "And then?", "At what cost?")]
+    assert places == sorted(places)
+
+    turns = client.get(f"/runs/{third}/").context["thread"]["turns"]
+    assert [(t.asked, t.gist, t.run) for t in turns] == [
+        ("Which plan?", BEST, first),
+        ("And then?", BEST, second),
+    ]
+    branch = sent_as_shown(client, {"again": second.code}, text="Or else?")
+    assert branch.task.context == second.task.context
+    later = client.get(f"/runs/{first}/").context["later_runs"]
+    assert [(each["run"], each["follows"]) for each in later] == [
+        (second, None),
+        (third, None),
+        (branch, first),
+    ]
+
+    shared = member("ada").get(share_run(second, second.owner)).text
+    assert "Which plan?" not in shared and "At what cost?" not in shared
+    delete_run(second)
+    turns = client.get(f"/runs/{third}/").context["thread"]["turns"]
+    assert [(t.asked, t.run) for t in turns] == [("Which plan?", None), ("And then?", None)]

@@ -1,0 +1,1 @@
+"""Tasks that a team keeps, with blanks to fill in."""
