@@ -7,6 +7,7 @@ x-verdion: &verdion
   init: true
   # Where a container finds a model server on this machine. Linux needs to be told.
   extra_hosts: ["host.docker.internal:host-gateway"]
+  # The rest of the settings, such as mail and single sign-on.
   env_file:
     - {path: .env, required: false}
   environment: &environment

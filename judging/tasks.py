@@ -11,11 +11,13 @@ from django.conf import settings
 from kombu.exceptions import OperationalError
 
 from judging.outbox.mail import letters
+from judging.outbox.notices import notices
 from judging.outbox.webhooks import deliveries
 from judging.worker import attempts
 from tournaments import sweep as sweeping
 from tournaments.actions.deletion import delete_expired
 from tournaments.models import Assignment
+from tournaments.notices import channel_news
 from tournaments.people.run_letters import write_due_letters
 from tournaments.scheduler import queue
 
@@ -53,6 +55,9 @@ def tend() -> None:
         send_letters.delay()
     if deliveries.due().exists():
         send_webhooks.delay()
+    channel_news.gather()
+    if notices.due().exists():
+        send_notices.delay()
     delete_expired()
 
 
@@ -64,6 +69,11 @@ def send_letters() -> None:
 @shared_task
 def send_webhooks() -> None:
     deliveries.deliver_due()
+
+
+@shared_task
+def send_notices() -> None:
+    notices.deliver_due()
 
 
 def nudge(lanes: Sequence[str], **_: object) -> None:

@@ -4,7 +4,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import path
 
 from judging.experts import desk, inbox
-from judging.pages import connect, files, forecast, neurons, preview, uploads
+from judging.pages import channels, connect, files, forecast, neurons, preview, uploads
 from rings.pages import accounts, link_landing, members, recovery, second_factor, sign_in
 from tournaments.pages import (
     ask,
@@ -91,6 +91,9 @@ urlpatterns = [
     path("teams/<int:team_id>/tasks/", saved_tasks.listing, name="saved-tasks"),
     path("teams/<int:team_id>/tasks/new/", saved_tasks.edit, name="new-saved-task"),
     path("teams/<int:team_id>/tasks/<int:saved_id>/", saved_tasks.edit, name="saved-task"),
+    # Notices
+    path("teams/<int:team_id>/notices/", channels.channels, name="channels"),
+    path("teams/<int:team_id>/notices/<int:channel_id>/", channels.channel, name="channel"),
     # Track record
     path("teams/<int:team_id>/neurons/", neurons.neurons, name="neurons"),
     path(f"{_RING}/weights/", neurons.weigh, name="weigh"),

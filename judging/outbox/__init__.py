@@ -1,1 +1,1 @@
-"""Sends what is owed: mail and webhooks."""
+"""Sends what is owed: mail, webhooks and notices."""

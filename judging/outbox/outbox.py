@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import threading
 from datetime import timedelta
 from typing import Any, ClassVar, Generic, TypeVar
@@ -13,13 +14,14 @@ from django.utils import timezone
 
 from judging.failures import Failure
 from rings.db import locks
-from rings.db.transactions import writing
+from rings.db.transactions import DATABASE_AWAY, writing
 from rings.models import Letter
 from rings.text import storable
-from tournaments.models import Delivery
+from tournaments.models import Delivery, Notice
 
-Message = TypeVar("Message", Letter, Delivery)
+Message = TypeVar("Message", Letter, Delivery, Notice)
 _LONGEST_ASKED_WAIT = 3600
+logger = logging.getLogger(__name__)
 
 
 class Outbox(Generic[Message]):
@@ -63,6 +65,11 @@ class Outbox(Generic[Message]):
                 self.send(message)
             except Failure as failure:
                 self._failed(message, failure)
+            except DATABASE_AWAY:
+                raise
+            except Exception:  # Or it would be tried for ever, and show no cause.
+                logger.exception("Cannot send one of the %s", self.name)
+                self._failed(message, Failure("Verdion met a fault of its own. Its log has more."))
             else:
                 self.end(message, "sent")
             finally:

@@ -69,6 +69,7 @@ CODES = Rate("5 per 5 minutes", "wrong codes"), Rate("30 per day", "wrong codes 
 RECOVERIES = Rate("5 per hour", "e-mails to this address")
 INVITATIONS = Rate("100 per hour", "invitations")
 NUDGES = Rate("3 per hour", "nudges to this person")
+TEST_NOTICES = Rate("30 per 10 minutes", "test notices")
 RUNS = Rate("60 per 10 minutes", "new runs")
 API_RUNS = Rate("1000 per hour", "new runs through the API")
 API_REQUESTS = Rate("1200 per minute", "requests with this token")

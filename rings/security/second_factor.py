@@ -83,22 +83,22 @@ def spend_code(user: User, given: str) -> int | None:
         elif len(code) > 2 * _DIGITS:
             raise BadInput("That recovery code is not right, or has been used.")
         else:
-            factor.last_step = _unused_step(factor, code)
+            key = _key_of(factor)
+            if (step := _step_of(key, code)) <= factor.last_step:
+                raise BadInput("That code has been used. Wait for your app to show the next one.")
+            # Sealed afresh, so that an old SECRET_KEY can be retired.
+            factor.last_step, factor.sealed_key = step, keys.seal(key)
         factor.save()
     _forget_attempts(user)
     return left
 
 
-def _unused_step(factor: SecondFactor, code: str) -> int:
+def _key_of(factor: SecondFactor) -> str:
     try:
-        step = _step_of(keys.unseal(factor.sealed_key), code)
+        return keys.unseal(factor.sealed_key)
     except InvalidToken:
-        raise BadInput(
-            "Your app's key was stored under another SECRET_KEY. Use a recovery code."
-        ) from None
-    if step <= factor.last_step:
-        raise BadInput("That code has been used. Wait for your app to show the next one.")
-    return step
+        cause = "Your app's key was stored under another SECRET_KEY. Use a recovery code."
+        raise BadInput(cause) from None
 
 
 def _step_of(key: str, code: str) -> int:

@@ -55,6 +55,7 @@ TABLE = {
     ),
     **dict.fromkeys(["saved-tasks", "new-saved-task"], TEAM),
     "saved-task": STEERERS,  # The run's owner saved it.
+    **dict.fromkeys(["channels", "channel"], ADMINS),
     "trust": TEAM | {"guest"},
     "tiebreak": STEERERS,
     "uncomment": STEERERS,  # The comment is the run's owner's.
@@ -97,8 +98,11 @@ for model in (
     "rings_team",
     "tournaments_run",
     "judging_call",
+    "tournaments_channel",
 ):
-    makers = {"rings_team": SITE}.get(model, ANY_ADMIN if model.startswith("rings") else set())
+    makers = {"rings_team": SITE, "tournaments_run": NONE, "judging_call": NONE}.get(
+        model, ANY_ADMIN
+    )
     ADMIN_TABLE |= {f"{model}_changelist": ANY_ADMIN, f"{model}_add": makers}
     ADMIN_TABLE |= {f"{model}_{page}": ADMINS | SITE for page in ("change", "history")}
     ADMIN_TABLE[f"{model}_delete"] = makers - OUTSIDERS
@@ -203,6 +207,7 @@ class World:
             **{"ring": ring, "neuron": ring.seats.first().neuron, "provider": provider},
             **{"team": ring.team, "run": run, "call": Call.objects.first(), "user": asker.user},
             **{"stack": Stack.objects.get(), "cluster": Cluster.objects.get()},
+            "channel": (channel := ring.team.channel_set.create(name="general")),
             **{"webhook": hook, "delivery": hook.delivery_set.first()},
         }
         self.parts = {
@@ -212,6 +217,7 @@ class World:
             "assignment_id": run.assignments.filter(seat="ada").first().pk,
             "entry": ring.team.memory_set.create(statement="Kept", provenance={"title": ""}).pk,
             "ring_id": ring.pk,
+            "channel_id": channel.pk,
             "seat_id": ring.seats.last().pk,
             **{"uidb64": "MQ", "app_label": "rings", "id": asker.user.pk},
             "content_type_id": 0,

@@ -1,5 +1,6 @@
 from tournaments.models.evidence import Attachment, Memory, Piece, Snapshot, TrailStep
 from tournaments.models.live_drafts import LiveDraft
+from tournaments.models.notices import Channel, News, Notice
 from tournaments.models.outside import ChatTicket, Delivery, IdempotencyKey
 from tournaments.models.passages import Passage
 from tournaments.models.people import Comment, Event, Participant, Ruling, Settlement, Share
@@ -13,6 +14,7 @@ __all__ = [
     "MAX_TASK",
     "Assignment",
     "Attachment",
+    "Channel",
     "ChatTicket",
     "Comment",
     "Delivery",
@@ -20,6 +22,8 @@ __all__ = [
     "IdempotencyKey",
     "LiveDraft",
     "Memory",
+    "News",
+    "Notice",
     "Outcome",
     "Participant",
     "Passage",

@@ -52,24 +52,31 @@ class ChatTicket(models.Model):
         return self.key
 
 
-class Delivery(models.Model):
-    """A message that a webhook is owed, or how it went."""
+class Outgoing(models.Model):
+    """How the outbox is getting on with a message."""
 
     class State(models.TextChoices):
         OWED = "owed", "Sending"
         SENT = "sent", "Delivered"
         FAILED = "failed", "Not delivered"
 
+    state = models.CharField(max_length=10, choices=State, default=State.OWED, db_index=True)
+    due_at = models.DateTimeField(default=timezone.now)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    cause = models.TextField(blank=True)
+
+    class Meta:
+        abstract = True
+
+
+class Delivery(Outgoing):
+    """A message that a webhook is owed, or how it went."""
+
     webhook = models.ForeignKey(Webhook, models.CASCADE)
     run = models.ForeignKey(Run, models.CASCADE)
     message_id = models.CharField(max_length=32, default=new_message_id)
     event = models.CharField(max_length=20)
     body = models.TextField()
-
-    state = models.CharField(max_length=10, choices=State, default=State.OWED, db_index=True)
-    due_at = models.DateTimeField(default=timezone.now)
-    attempts = models.PositiveSmallIntegerField(default=0)
-    cause = models.TextField(blank=True)
 
     class Meta:
         ordering = ["id"]

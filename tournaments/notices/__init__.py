@@ -1,1 +1,1 @@
-"""What is owed to owners and webhooks when a run pauses or ends."""
+"""What is owed to owners, webhooks and chat channels when a run pauses, waits or ends."""

@@ -17,7 +17,8 @@ from rings.errors import BadInput
 from rings.letters import Paragraph, post, quote
 from rings.models import Expert, Letter, User
 from rings.security import rates
-from tournaments.models import Assignment, Event, Participant, Run
+from tournaments.models import Assignment, Event, News, Participant, Run
+from tournaments.notices import channel_news
 from tournaments.people.awaited import awaited_of
 from tournaments.people.contribution import contribution
 from tournaments.protocol.replies import clip
@@ -134,6 +135,8 @@ def _ask(expert: Expert, owed: Sequence[Assignment], headline: str, told: int) -
     Assignment.objects.filter(pk__in=[each.pk for each in owed], told__lt=told).update(told=told)
     Expert.objects.filter(pk=expert.pk).update(told_at=timezone.now())
     expert.participant_set.filter(run__in=by_run).update(letter=letter)
+    for run in {each.family: each.run for each in owed}.values():
+        channel_news.owe(family.root_of(run), News.Event.WAIT)
     change(first)
 
 

@@ -14,8 +14,8 @@ from rings.errors import Conflict
 from rings.models import User
 from rings.text import storable
 from tournaments.kinds.registry import kind_of
-from tournaments.models import Event, Run
-from tournaments.notices import alerts, webhook_events
+from tournaments.models import Event, News, Run
+from tournaments.notices import alerts, channel_news, webhook_events
 from tournaments.protocol.replies import clip
 from tournaments.scheduler import family, journal
 from tournaments.signals import announce_change
@@ -46,6 +46,7 @@ def pause(run: Run, kind: str, cause: str, user: User | None = None) -> None:
         journal.note(root, "paused", pause=kind)
         alerts.paused(root, by=user)
         webhook_events.owe(root)
+        channel_news.owe(root, News.Event.PAUSE)
 
 
 def still_open(run: Run) -> None:
@@ -84,10 +85,13 @@ def step(run: Run, **fields: Any) -> None:
     kind = kind_of(run)
     fields |= kind.step(run)
     if "reply" not in fields:
-        return change(run, **fields)
+        change(run, **fields)
+        return
     cleared = dict.fromkeys(("stage", "pause", "cause"), "")
     fields |= {"status": Run.Status.FINISHED, "ended_at": timezone.now(), **cleared}
     change(run, **fields)
     journal.note(run, "finished", result=run.result, calls=run.calls)
     kind.finished(run)
-    return None if run.root_id else webhook_events.owe(run)
+    if not run.root_id:
+        webhook_events.owe(run)
+        channel_news.owe(run, News.Event.RESULT)

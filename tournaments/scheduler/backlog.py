@@ -11,11 +11,11 @@ from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from rings.models import Letter
-from tournaments.models import Assignment, Delivery, Run
+from tournaments.models import Assignment, Delivery, Notice, Run
 
 State = Assignment.State
 # These fall due by the clock alone, so only a missing beat leaves them lying.
-_TIMED = ("leases", "deadlines", "letters", "webhooks")
+_TIMED = ("leases", "deadlines", "letters", "webhooks", "notices")
 _NO_WORKER = "Is a worker running?"
 
 
@@ -61,6 +61,7 @@ def measure() -> Backlog:
         "deadlines": age(running.filter(state=State.AWAITED)),
         "letters": age(Letter.objects.filter(state=Letter.State.OWED)),
         "webhooks": age(Delivery.objects.filter(state=Delivery.State.OWED, webhook__active=True)),
+        "notices": age(Notice.objects.filter(state=Notice.State.OWED)),
     }
     unattended = age(calls, Min(Greatest("due_at", "run__changed_at")))
     if in_flight:

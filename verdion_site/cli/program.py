@@ -32,7 +32,7 @@ Usage: verdion COMMAND [options]
 In production:
 
   worker     Call neurons
-  beat       Keep time: retries, deadlines, mail and webhooks
+  beat       Keep time: retries, deadlines, mail, webhooks and notices
   move-in    Copy an embedded installation's data into PostgreSQL
 
 `verdion COMMAND --help` says more. `verdion help` lists Django's commands, which work too.

@@ -32,6 +32,8 @@ def configuration(format_: str, level: str) -> dict[str, Any]:
         "root": {"handlers": ["stderr"], "level": "WARNING"},
         "loggers": {
             "django": {"level": "ERROR", "handlers": []},
+            # Its warnings can quote part of a channel's address. The outbox logs the cause.
+            "apprise": {"propagate": False},
             # While Redis is away these print tracebacks by the second. Others say so in a line.
             **{name: {"level": "CRITICAL"} for name in ("channels_redis", "celery.beat")},
             **{name: {"level": level.upper()} for name in ours},

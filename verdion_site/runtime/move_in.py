@@ -22,7 +22,7 @@ from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Provider, SecondFactor, User, Webhook
 from rings.security import keys
-from tournaments.models import Assignment, Run
+from tournaments.models import Assignment, Channel, Run
 from tournaments.scheduler import drivers, queue
 
 _OLD = "embedded"
@@ -75,6 +75,7 @@ def _check_secret(folder: Path) -> None:
         *Provider.objects.using(_OLD).exclude(sealed_key="").values_list("sealed_key", flat=True),
         *filter(None, Provider.objects.using(_OLD).values_list("sealed_headers", flat=True)),
         *Webhook.objects.using(_OLD).values_list("sealed_secret", flat=True),
+        *Channel.objects.using(_OLD).values_list("sealed_address", flat=True),
         *SecondFactor.objects.using(_OLD).values_list("sealed_key", flat=True),
     )
     try:

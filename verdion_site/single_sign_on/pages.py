@@ -41,7 +41,6 @@ def _step(view: View) -> View:
             return HttpResponseRedirect(destination_of(request))
         shown = {"next": destination_of(request)}
         try:
-            rates.STRANGERS.spend(rates.client_of(request))
             return view(request)
         except BadInput as refusal:
             return render(request, "accounts/refused.html", shown | {"cause": refusal}, status=403)
@@ -57,6 +56,7 @@ def set_out(request: HttpRequest) -> HttpResponse:
     """A link leads here. After a form, the content security policy would stop the redirect."""
     from verdion_site.single_sign_on import client
 
+    rates.STRANGERS.spend(rates.client_of(request))
     back_to = full_address(request, reverse("sso-callback"))
     return HttpResponseRedirect(
         client.set_out(request, back_to, destination_of(request), "choose" in request.GET)
