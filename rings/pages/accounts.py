@@ -17,7 +17,7 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.views.decorators.http import require_POST
 
-from rings import identities
+from rings import identities, second_factor
 from rings.access import membership_of, user_of, visitor_of
 from rings.db import locks
 from rings.db.transactions import writing
@@ -25,7 +25,6 @@ from rings.forms import Address, faults_on
 from rings.models import Team, User
 from rings.pages.second_factor import keeps_password, limit_password_checks
 from rings.pages.sign_in import sign_in_as
-from rings.security import second_factor
 
 
 class NameForm(forms.Form):

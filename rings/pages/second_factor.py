@@ -14,11 +14,12 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
+from rings import second_factor
 from rings.access import user_of
 from rings.errors import BadInput
 from rings.forms import faults_on
 from rings.models import User
-from rings.security import keys, rates, second_factor
+from rings.security import keys, rates
 
 
 class CodeForm(forms.Form):

@@ -18,13 +18,14 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
+from rings import second_factor
 from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.forms import faults_on
 from rings.models import User
 from rings.pages.second_factor import CodeForm, enrol, show_recovery_codes
-from rings.security import rates, rescue_links, second_factor
+from rings.security import rates, rescue_links
 
 SECOND_STEP_SECONDS = 15 * 60
 _HALFWAY = "halfway in"

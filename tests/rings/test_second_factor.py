@@ -7,10 +7,9 @@ from types import SimpleNamespace
 import pytest
 from django.test import Client
 
-from rings import teams
+from rings import second_factor, teams
 from rings.models import Letter, SecondFactor, Team, User
 from rings.pages import sign_in
-from rings.security import second_factor
 from rings.security.links import make_link
 from tests.support.driving import all_stored
 from tests.support.identity_provider import app_code, key_on

@@ -13,11 +13,10 @@ from django.utils.html import format_html
 
 from judging.failures import Failure
 from judging.outbox import mail
-from rings import accounts, identities, teams
+from rings import accounts, identities, second_factor, teams
 from rings.access import user_of
 from rings.models import Identity, Membership, Team, User
 from rings.pages.sign_in import need_passwords
-from rings.security import second_factor
 from tournaments.models import Run
 from verdion_site.admin.refusals import Refusable
 from verdion_site.admin.scoped import Rows, Scoped

@@ -6,9 +6,8 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from django.test import Client
 
-from rings import teams
+from rings import second_factor, teams
 from rings.models import Expert, Identity, Invitation, Membership, Team, User
-from rings.security import second_factor
 from rings.security.links import make_link
 from tests.support.identity_provider import app_code
 from tests.support.visitors import PASSWORD, member

@@ -3,10 +3,10 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandParser
 
-from rings import identities
+from rings import identities, second_factor
 from rings.errors import BadInput
 from rings.models import User
-from rings.security import rescue_links, second_factor
+from rings.security import rescue_links
 from verdion_site.cli import terminal
 
 
