@@ -71,7 +71,7 @@ def read(
         raise BadInput(f"The file may have up to {most:,} {noun}s.")
     if not rows:
         raise BadInput(f"The file has no {noun}s.")
-    if rows[1:] and _TOTAL.fullmatch(rows[-1].task.strip()):
+    if rows[1:] and _TOTAL.fullmatch(rows[-1].task.strip() or rows[-1].ref):
         raise BadInput(f"Line {rows[-1].line} is a total, and not a {noun}. Delete it.")
     return _with_depths(rows, notes)
 

@@ -63,6 +63,7 @@ def test_with_one_column_a_comma_is_part_of_the_task():
         ("task,Task\nOne,Two\n", "“task” twice"),
         (CSV.encode() + b"Od\xffense,3,\n", "Line 5 has a damaged character"),
         ("task,n\nOne,1\nTotal,1\n", "Line 3 is a total"),
+        ("ref,task,n\na,One,1\nTotal,,1\n", "Line 3 is a total"),
         ('[{"task": "One"},', "no closing ]"),
         ('{"task": "One"}\n{"task": \n', "Line 2 is not one JSON object"),
         ('{"task": "One"}\n\n{"ref": "2"}', "Line 3 has no “task”"),

@@ -20,6 +20,7 @@ _TYPES = {"with": "number", "day": "date", "month": "date", "as": "text"}
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _DATE_TITLE = re.compile(r"(?<![a-z])(?:date|datum|day|when)(?![a-z])|_at$", re.IGNORECASE)
 _DAY_NUMBER = re.compile(r"[2-5]\d{4}(?:[.,]\d+)?")  # from 1954 to 2064
+_RECENT_DAY_NUMBER = re.compile(r"4[0-8]\d{3}(?:[.,]\d+)?")  # from 2009 to 2034
 _SAMPLE, _MOST_UNITS = 100, 50
 
 
@@ -150,7 +151,7 @@ class Column:
         if ways[1:] and self._doubt and not (kind == "number" and self.english):
             return f"“{self._doubt}” can be read {' or '.join(ways)}"
         if ways:
-            return self._clues.doubt() if kind == "number" else ""
+            return self._clues.doubt() if ways[0] == "with a decimal point" else ""
         fitting = max(sum(read(c) is not None for c in self._sample) for read in _READERS.values())
         if fitting and 2 * fitting >= len(self._sample) and not self._odd.isdigit():
             return f"“{self._odd[:40]}” is unlike its other cells"
@@ -175,7 +176,9 @@ class Column:
             yield f"{name} has merged cells. The table repeats their numbers in each row."
         elif self._repeat:
             yield f"{name} has merged cells. Their numbers count once, in the first of their rows."
-        if _DATE_TITLE.search(self.title) and all(map(_DAY_NUMBER.fullmatch, self._sample)):
+        days = _DAY_NUMBER if _DATE_TITLE.search(self.title) else _RECENT_DAY_NUMBER
+        named = codes.measures_things(self.title) or codes.names_things(self.title)
+        if all(map(days.fullmatch, self._sample)) and (days is _DAY_NUMBER or not (named or units)):
             yield f"{name} may hold dates as a spreadsheet numbers them: days since 1899-12-30."
 
 

@@ -176,6 +176,8 @@ def test_groups_that_are_not_in_the_names_are_in_a_note(laid_out):
         ("x", "12A|14B", None, ""),
         ("x", "5|#REF!", [5, None], "errors such as #REF!"),
         ("x", "TRUE|False", ["true", "false"], ""),
+        ("Shipped", "46082|46096", [46082, 46096], "days since 1899-12-30"),
+        ("Salary", "46082|46096", [46082, 46096], ""),
         ("Date", "46082|46096", [46082, 46096], "days since 1899-12-30"),
     ],
 )
@@ -193,6 +195,10 @@ def test_a_doubtful_column_is_read_as_the_others_are_written():
     found = read("sum;count;from;to\n1.200,50;1.500;25/01/2026;01/02/2026\n")
     assert (found.table["count"], found.table["to"]) == ([1500], ["2026-02-01"])
     assert "“count” is read with a decimal comma, as other columns" in found.notes
+
+
+def test_thousands_stored_as_text_follow_the_other_columns():
+    assert read(xlsx([["sum", "count"], ["1.200,50", "1.500"]])).table["count"] == [1500]
 
 
 def test_a_total_among_years_is_no_year_though_it_does_not_add_up(laid_out):
