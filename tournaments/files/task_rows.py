@@ -27,6 +27,7 @@ _OPTION = re.compile(r"options|option_?(?:\d{1,2})?|option_[a-l]")
 _LINES_ABOVE_HEADER = 50
 _UNCALCULATED = "a formula that was never calculated"
 _TOTAL = re.compile(r"(?:grand )?totals?:?", re.IGNORECASE)
+_ACCOUNTANTS = re.compile(r"\([$€£]?[\d.,]+\)|[\d.,]+-")
 _BETWEEN_OBJECTS = re.compile(r"(?:[\s,]|//.*)*+")
 _JSON = re.compile(r"(?:\s|//.*)*+(?:\[\s*)?\{")
 
@@ -73,6 +74,11 @@ def read(
         raise BadInput(f"The file has no {noun}s.")
     if rows[1:] and _TOTAL.fullmatch(rows[-1].task.strip() or rows[-1].ref):
         raise BadInput(f"Line {rows[-1].line} is a total, and not a {noun}. Delete it.")
+    if odd := [str(row.line) for row in rows if _ACCOUNTANTS.fullmatch(row.expected)]:
+        notes.append(
+            "An “expected” such as (7) or 7- is not read as a negative number. "
+            f"If it is one, write -7. Lines: {cells.listed(odd)}."
+        )
     return _with_depths(rows, notes)
 
 

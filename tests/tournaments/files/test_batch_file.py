@@ -2,6 +2,7 @@ import pytest
 
 from rings.errors import BadInput
 from tests.tournaments.files.sheets.making import xls, xlsx
+from tournaments.files import task_rows
 from verdion_site.cli import batches
 
 TASKS = [("Café, or tea?", "1.10", "open"), ('Say "two"\nlines', "007", "number")]
@@ -130,3 +131,8 @@ def test_a_guessed_encoding_and_hidden_rows_are_named():
     assert len(batches.read(xlsx([["task"], ["One"], ["Two"]], hidden_rows=[2]), notes)) == 2
     assert "read as Shift_JIS, which is a guess" in notes[0]
     assert "hidden rows" in notes[1]
+
+
+def test_an_expected_number_that_may_be_negative_is_named():
+    task_rows.read(b"task,expected\nA,(7)\nB,-7\nC,7-\n", ("task",), 9, "task", notes := [])
+    assert "write -7. Lines: 2, 4." in notes[0]
