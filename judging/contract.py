@@ -5,6 +5,7 @@ An `http` neuron receives these requests as JSON. docs/programs.md is the refere
 
 from __future__ import annotations
 
+from operator import not_
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
@@ -13,6 +14,7 @@ from judging.failures import Failure, NotMyJob, Unsuitable
 from tournaments.protocol.replies import (
     Audit,
     Ballot,
+    CheckOutcome,
     Citation,
     Draft,
     Finding,
@@ -72,6 +74,9 @@ class Task(_Frozen):
     text: str
     criteria: str = ""
     answer_form: Literal["open", "text", "number"] = "open"
+    check: str = Field(default="", exclude_if=not_)
+    check_is_hidden: bool = Field(default=False, exclude_if=not_)
+    tolerance: str = Field(default="", exclude_if=not_)
 
 
 class Solution(_Frozen):
@@ -79,7 +84,9 @@ class Solution(_Frozen):
 
     text: str
     answer: str | None = None
-    findings: list[Finding] = Field(default_factory=list, exclude_if=lambda found: not found)
+    findings: list[Finding] = Field(default_factory=list, exclude_if=not_)
+    check: CheckOutcome | None = Field(default=None, exclude_if=not_)
+    check_output: str = Field(default="", exclude_if=not_)  # only of one that failed
 
 
 class LabelledSolution(Solution):

@@ -42,6 +42,7 @@ class Estimate:
     pictures: int = 0  # that go with each call to a model that can see
     links: int = 0  # in the task
     tool_steps: int = 0  # how many of the usual calls are for steps with tools
+    checked: bool = False  # The task has a check, which may send each solution back once.
 
     def bill(self, neuron: Neuron, work: str, length: int, times: float) -> None:
         if neuron.kind != "model" or not (provider := neuron.provider):
@@ -90,20 +91,22 @@ def estimate_runs(
     options: Sequence[int] = (),
     pictures: int = 0,
     links: int = 0,
+    checked: bool = False,
 ) -> Estimate:
     """`length` is that of a task, in characters. `looks`: it has files to step through.
 
     The first `known` runs of a convergence test have already been made. `options`: the length
     of each. `pictures`: how many the files have. `links`: how many the task has.
     """
-    found = Estimate(pictures=min(pictures, MAX_PICTURES), links=links)
+    found = Estimate(pictures=min(pictures, MAX_PICTURES), links=links, checked=checked)
     _add(found, frozen, frozen.panel, length, times, looks, options, known)
     return found
 
 
 def estimate_evaluation(frozen: Frozen, rows: Sequence[TaskRow]) -> Estimate:
-    length = sum(len(row.task) + len(row.criteria) for row in rows)
-    return estimate_runs(frozen, length // len(rows), len(rows))
+    length = sum(len(row.task) + len(row.criteria) + len(row.check) for row in rows)
+    checked = any(row.check for row in rows)
+    return estimate_runs(frozen, length // len(rows), len(rows), checked=checked)
 
 
 def estimate_calibration(frozen: Frozen, pairs: Sequence[TaskRow]) -> Estimate:
@@ -159,6 +162,8 @@ def _add(
                 found.bill(neurons[name], "pair", length + pair, each * times)
             else:
                 found.bill(neurons[name], work, length + consulted, each * times)
+        if found.checked:
+            ask([seat.name for seat in ring.submitters], "submit", 0, ring.rounds)
         investigate(ring, [seat.name for seat in ring.submitters])
     elif panel.kind == "flow":
         flow, before = FlowSpec.model_validate(panel.spec), found.largest

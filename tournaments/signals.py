@@ -8,6 +8,8 @@ from django.dispatch import Signal
 
 # `task`, `members`. A receiver raises BadInput to turn the task away before a run starts.
 task_proposed = Signal()
+# `task`, which has a check. The receiver runs it, and fills in `option_checks`.
+options_offered = Signal()
 # `lanes`, one entry for each call that could start. Only a nudge: the sweep repeats it.
 work_owed = Signal()
 # `run_id`, `team_id`, `at`. Only a nudge: watchers read the database.

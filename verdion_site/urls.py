@@ -4,7 +4,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import path
 
 from judging.experts import desk, inbox
-from judging.pages import channels, connect, files, forecast, neurons, preview, uploads
+from judging.pages import channels, connect, files, forecast, neurons, preview, try_check, uploads
 from rings.pages import accounts, link_landing, members, recovery, second_factor, sign_in
 from tournaments.pages import (
     ask,
@@ -38,6 +38,7 @@ urlpatterns = [
     path("", home.home, name="home"),
     path("ask/", ask.ask, name="ask"),
     path("ask/forecast/", forecast.forecast, name="forecast"),
+    path("ask/try-check/", try_check.try_check, name="try-check"),
     path("ask/luck/", forecast.luck, name="luck"),
     path("connect/", connect.connect, name="connect"),
     # A run

@@ -38,7 +38,7 @@ def context(assignment: Assignment, trail: list[TrailStep]) -> dict[str, Any]:
     given = {key: value for key, value in given.items() if value}
     if "tools" in given or (run.task.files and assignment.work == "submit"):
         given |= {"steps_left": _steps_left(assignment, trail), "steps": taken}
-    if returned := next((step for step in trail if step.call["tool"] == CHECK), None):
+    if returned := next((step for step in trail[::-1] if step.call["tool"] == CHECK), None):
         given["returned"] = {"solution": returned.call["solution"], "faults": returned.output}
     return given
 

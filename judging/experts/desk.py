@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
+from judging.checks import drafts as checked_drafts
 from judging.experts.forms import FORMS, DeclineForm, DraftForm, WorkForm
 from rings.access import experts_too, visitor_of
 from rings.errors import BadInput
@@ -20,7 +21,7 @@ from tournaments.models import Assignment, Participant
 from tournaments.people import attendance
 from tournaments.people.awaited import awaited_of, next_step
 from tournaments.people.contribution import contribution
-from tournaments.protocol.replies import dump_reply
+from tournaments.protocol.replies import Draft, dump_reply
 from tournaments.scheduler.briefs import as_readers_see
 from tournaments.scheduler.stored_runs import view_of
 from tournaments.work_kinds import FOR_PEOPLE
@@ -43,7 +44,8 @@ def answer(request: HttpRequest, code: str, assignment_id: int) -> HttpResponse:
     assignment = get_object_or_404(person.assignments(), pk=assignment_id)
     form = FORMS[assignment.work](access.run, request.POST)
     with faults_on(form):
-        reply = form.reply()
+        if not (reply := checked_drafts.from_person(assignment, form.reply())):
+            return _draw(request, code, assignment=assignment, form=form)
         counted = attendance.answer(person, assignment, reply, form.cleaned_data.get("revises"))
         if counted or assignment.reply == dump_reply(as_readers_see(assignment, reply)):
             received = _draw(request, code, note=FOR_PEOPLE[assignment.work].received)
@@ -126,6 +128,7 @@ def _draw(
         "assignment": assignment,
         "title": assignment and _title(assignment),
         "form": form or (assignment and _blank(assignment, person)),
+        "returned": assignment and _returned(assignment),
         "decline_form": DeclineForm(),
         "owed": person.owed().count(),
         "elsewhere": elsewhere.values("run").distinct().count(),
@@ -135,6 +138,11 @@ def _draw(
     return render(request, "desk/desk.html", shown | said)
 
 
+def _returned(assignment: Assignment) -> Draft | None:
+    has_check = assignment.run.task.check_source
+    return checked_drafts.returned(list(assignment.trail.all())) if has_check else None
+
+
 def _title(assignment: Assignment) -> str:
     choosing = assignment.brief.get("context", {}).get("choosing")
     return "Which option is better?" if choosing else FOR_PEOPLE[assignment.work].title
@@ -142,6 +150,8 @@ def _title(assignment: Assignment) -> str:
 
 def _blank(assignment: Assignment, person: Participant) -> forms.Form:
     own = assignment.brief.get("own", {})
+    if returned := _returned(assignment):
+        own = returned.model_dump()
     initial = {**own, "revises": person.revises}
     for n, found in enumerate(own.get("findings", []), 1):
         cited: dict[str, Any] = next(iter(found["citations"]), {})

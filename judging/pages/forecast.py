@@ -11,6 +11,7 @@ from django.shortcuts import render
 from django.utils.html import escape
 from django.views.decorators.http import require_POST
 
+from judging.checks.sources import runnable
 from judging.estimates import Estimate, estimate_runs
 from judging.pages.tool_notes import tool_notes
 from rings.access import team_of, visitor_of
@@ -24,9 +25,11 @@ from tournaments.access import open_run
 from tournaments.actions.runs import asked_in, freeze_asked
 from tournaments.depths import DEPTHS, STANDARD, Depth, depth_named
 from tournaments.files import attachments
+from tournaments.intake.checks import checked_source
 from tournaments.intake.options import stand_ins, with_options
 from tournaments.intake.panels import Frozen, freeze
 from tournaments.models import Run, Task
+from tournaments.pages.check_form import CheckForm
 from tournaments.pages.forms import BudgetForm, ConvergenceForm, guest_forms, guests_of
 from tournaments.pages.parts.option_rows import option_rows
 from tournaments.pages.parts.origin import origin_of
@@ -62,6 +65,10 @@ def forecast(request: HttpRequest) -> HttpResponse:
             if first
             else attachments.manifest(attachments.uploaded(team, storable(given.getlist("file"))))
         )
+        checked = first.task if first else Task()
+        if not first:
+            CheckForm(given).fill_in(checked)
+        length += 0 if checked.hide_check else len(checked.check_source)
         length += origin_of(request).length(given)
     except BadInput as fault:
         return render(request, "ask/_forecast.html", {"fault": fault, "by_depth": _offered(given)})
@@ -75,6 +82,7 @@ def forecast(request: HttpRequest) -> HttpResponse:
     options = offered if len(offered) > 1 else []
     typed = Task(text=given.get("text", ""), criteria=given.get("criteria", ""))
     links = len((first.task if first else typed).links)
+    has_check = bool(checked.check_source.strip())
     estimates = {
         each: estimate_runs(
             frozen[each],
@@ -84,6 +92,7 @@ def forecast(request: HttpRequest) -> HttpResponse:
             options=options,
             pictures=count_in(files),
             links=links,
+            checked=has_check,
         )
         for each in frozen
     }
@@ -92,6 +101,8 @@ def forecast(request: HttpRequest) -> HttpResponse:
     shown["criteria"] = criteria
     shown |= tool_notes(team, frozen[depth], links, bool(files), bool(options))
     shown["pictures"] = count_in(files)
+    shown["check"] = checked if has_check else None
+    shown["check_fault"] = _fault_in(checked.check_source) if has_check else ""
     shown["options"] = len(offered)
     # Whether a file goes whole depends on the others, so only the whole form can tell.
     shown["whole"] = [file["name"] for file in files if file["text"]]
@@ -138,6 +149,14 @@ def _trust(asked: Ring | Flow, given: QueryDict, depth: Depth) -> Trust:
 def _offered(given: QueryDict) -> dict[Depth, None]:
     """The depths that the form has places for, as yet without figures."""
     return dict.fromkeys(DEPTHS if "depth" in given else ())
+
+
+def _fault_in(check: str) -> str:
+    try:
+        runnable(checked_source(check))
+    except BadInput as fault:
+        return str(fault)
+    return ""
 
 
 def _going_on(request: HttpRequest, like: Run) -> HttpResponse:

@@ -14,6 +14,7 @@ from django.conf import settings
 from django.db import connection
 
 from judging import neurons
+from judging.checks import drafts as checked_drafts
 from judging.contract import Request, read_request
 from judging.evidence import pictures, trails
 from judging.failures import CutOff, Failure, NotMyJob, Unreadable
@@ -198,7 +199,8 @@ def _outcome(assignment: Assignment, asking: Asking) -> Reply | TrailStep | Fail
     try:
         if trail := trails.trail_of(assignment):
             asking.request = _request(assignment, trail)
-        return trails.follow_up(assignment, trail, neurons.ask(asking))
+        given = trails.follow_up(assignment, trail, neurons.ask(asking))
+        return checked_drafts.follow_up(assignment, trail, given)
     except DATABASE_AWAY as error:
         connection.close()
         return Failure(f"The database could not be read: {error}", busy=True)

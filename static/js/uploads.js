@@ -84,3 +84,21 @@ on("click", "form:has(.reading) button.primary", (button, event) => {
   event.preventDefault();
   button.form.querySelector(".reading").scrollIntoView({ block: "center" });
 });
+
+// The file's text goes into a box of the form, where it can be read and changed.
+on("change", "[data-read-into]", async (chooser) => {
+  const [file] = chooser.files;
+  const fault = document.getElementById(`${chooser.id}-fault`);
+  if (!file) return;
+  const bytes = new Uint8Array(await file.slice(0, 1e6).arrayBuffer());
+  const encoding = { 255: "utf-16le", 254: "utf-16be" }[bytes[0]] ?? "utf-8";
+  const text = new TextDecoder(encoding).decode(bytes);
+  chooser.value = "";
+  if (file.size > bytes.length) fault.textContent = `${file.name} is too long for a check.`;
+  else if (/[\0\ufffd]/.test(text)) fault.textContent = `${file.name} is not text in UTF-8.`;
+  else {
+    const box = chooser.form.elements[chooser.dataset.readInto];
+    [box.value, fault.textContent] = [text, ""];
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+});

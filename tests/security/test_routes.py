@@ -37,6 +37,7 @@ ALL = ACCOUNTS | GUESTS | {"nobody"}
 
 TABLE = {
     "read": TEAM,
+    "try-check": TEAM,
     "home": TEAM | OUTSIDERS | GUESTS,
     **dict.fromkeys(["inbox", "live-inbox"], ACCOUNTS | GUESTS),
     **dict.fromkeys(
@@ -140,7 +141,7 @@ ONLY_POST = {
     *("answer", "attend", "preview", "give-up", "weigh", "upload", "forecast", "luck", "delete"),
     *("approve", "mark", "uncomment", "steer", "steer-person", "steer-awaited"),
     *("switch-team", "invite-member", "invite-expert", "change-members"),
-    *("sign-out", "admin:logout"),
+    *("sign-out", "admin:logout", "try-check"),
 }
 ONLY_GET = {
     "read",

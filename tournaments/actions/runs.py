@@ -31,6 +31,7 @@ from tournaments.scheduler.activity import SLOW
 from tournaments.scheduler.advance import advance, change, pause, still_open
 from tournaments.scheduler.family import acting_on
 from tournaments.scheduler.queue import adopt, release
+from tournaments.signals import options_offered
 
 State = Assignment.State
 
@@ -59,6 +60,8 @@ def start_run(
         raise BadInput(f"With options nobody submits, so {idle[0]} has to judge or be left out.")
     task.files = attachments.manifest(files) if files else task.files
     attachments.check_seen(task.files, [seat.neuron for seat in frozen.seats])
+    if task.options and task.check_source and not task.option_checks:
+        options_offered.send(None, task=task)
     memory.brief(ring.team, task, use_memory)
     if test:
         subject: dict[str, Any] = {"memory": memory.for_gate(ring.team, task.text)}

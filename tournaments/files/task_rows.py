@@ -22,7 +22,12 @@ from tournaments.protocol import RULES
 from tournaments.protocol.answers import form_of
 
 MAX_BYTES = 100_000_000
-_OPTIONAL = ("ref", "criteria", "answer_form", "expected")
+_OPTIONAL: tuple[str, ...] = ("ref", "criteria", "answer_form", "expected", "tolerance")
+_OPTIONAL += ("check", "hide_check", "expected_check")
+_YES, _NO = ("true", "yes", "y", "1", "x"), ("false", "no", "n", "0", "-", "")
+# A `ref` comes back as it was given, and code means what it spells.
+_EXACT = ("ref", "check", "expected_check")
+_HIDDEN = "(hidden)"
 _OPTION = re.compile(r"options|option_?(?:\d{1,2})?|option_[a-l]")
 _LINES_ABOVE_HEADER = 50
 _UNCALCULATED = "a formula that was never calculated"
@@ -47,17 +52,32 @@ class TaskRow:
     better: str = ""
     options: Sequence[str] = ()
     depth: str = ""
+    check: str = ""
+    hide_check: bool = False
+    expected_check: str = ""
+    tolerance: str = ""
+
+    @property
+    def is_scored(self) -> bool:
+        return bool(self.expected.strip() or self.expected_check)
 
     def as_task(self, rules: int = RULES) -> Task:
         """An expected answer can only be compared with one that stands alone."""
         form = unicodedata.normalize("NFKC", self.answer_form).strip().lower().removesuffix(
             "."
-        ) or form_of(self.expected, rules)
-        given = {"criteria": self.criteria, "options": list(self.options)}
-        return Task(text=self.task, answer_form=form, **given)
+        ) or ("number" if self.tolerance else form_of(self.expected, rules))
+        kept = ("criteria", "hide_check", "expected_check", "tolerance")
+        given = {name: getattr(self, name) for name in kept} | {"options": list(self.options)}
+        return Task(text=self.task, answer_form=form, check_source=self.check, **given)
 
     def cells(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value}
+
+
+def exported(cells: dict[str, Any]) -> dict[str, Any]:
+    """A row's cells, less the checks that are hidden."""
+    hidden = ("expected_check", "check") if cells.get("hide_check") else ("expected_check",)
+    return cells | {name: _HIDDEN for name in hidden if name in cells}
 
 
 def read(
@@ -238,13 +258,14 @@ def _row(line: int, pairs: list[tuple[str, object]], needed: Sequence[str]) -> T
                 raise BadInput(f"Line {line}: “{column}” must be text.")
             if value == _UNCALCULATED:
                 raise BadInput(f"Line {line}: “{column}” is {value}. Open the file, and save it.")
-            # A `ref` comes back exactly as it was given.
-            found[column] = storable(value) if column == "ref" else _composed(value)
+            found[column] = storable(value) if column in _EXACT else _composed(value)
     if lacking := [name for name in needed if name not in found]:
         raise BadInput(f"Line {line} has no “{lacking[0]}”.")
     depths = (str(value).strip() for name, value in pairs if _column(name) == "depth" and value)
     found["depth"] = storable(next(depths, ""))
-    return TaskRow(line, **found, options=_options(line, pairs))
+    if (hide := found.pop("hide_check", "").strip().lower()) not in (*_YES, *_NO):
+        raise BadInput(f"Line {line}: “hide_check” is yes or no.")
+    return TaskRow(line, **found, options=_options(line, pairs), hide_check=hide in _YES)
 
 
 def _composed(text: str) -> str:

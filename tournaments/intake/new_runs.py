@@ -18,6 +18,7 @@ from rings.security import rates
 from rings.text import storable
 from tournaments.depths import STANDARD
 from tournaments.files import attachments
+from tournaments.intake import checks
 from tournaments.intake.options import checked_options, with_options
 from tournaments.intake.panels import Frozen, Panel
 from tournaments.kinds.registry import KINDS
@@ -45,6 +46,7 @@ def check_task(task: Task, seats: Sequence[Seat]) -> None:
         forms = ", ".join(Task.AnswerForm)
         raise BadInput(f"The answer form “{task.answer_form}” is not one of: {forms}.")
     task.options = checked_options(task.options)
+    checks.tidy(task)
     task_proposed.send(None, task=task, members=[Member.of(seat.neuron) for seat in seats])
 
 
@@ -143,6 +145,10 @@ def _create(panel: Panel, task: Task, seed: int, **fields: Any) -> Run:
     # A Ring can be deleted while a run still has children to start on it.
     gone = "parent_id" in fields and not Ring.objects.filter(pk=panel.ring_id or 0).exists()
     settled = {"seed": seed, "answer_form": task.answer_form, "rules": fields["rules"]}
+    if task.tolerance:
+        settled["tolerance"] = task.tolerance
+    if task.option_checks and panel.kind == "tournament":
+        settled["option_checks"] = task.option_checks
     run = Run.objects.create(
         task=task,
         kind=panel.kind,

@@ -14,6 +14,7 @@ from rings.models import Flow, Ring
 from tournaments.depths import STANDARD, depth_named
 from tournaments.files import task_rows
 from tournaments.files.task_rows import TaskRow
+from tournaments.intake import checks
 from tournaments.intake.panels import Frozen, freeze
 from tournaments.kinds import rowwise
 from tournaments.models import Row, Run
@@ -30,8 +31,16 @@ def read_tasks(content: bytes, notes: list[str] | None = None) -> list[TaskRow]:
 
 def freeze_trial(ring: Ring | Flow, rows: Sequence[TaskRow], depth: str = STANDARD) -> Frozen:
     """Each task gets the Ring's budget, in one purse."""
-    if not any(row.expected.strip() for row in rows):
-        raise BadInput("No row has anything in an “expected” column, so nothing can be scored.")
+    if not any(row.is_scored for row in rows):
+        raise BadInput(
+            "No row has anything in an “expected” column, or in “expected_check”, "
+            "so nothing can be scored."
+        )
+    for row in rows:
+        if row.expected.strip() and row.expected_check:
+            raise BadInput(f"Line {row.line} has both “expected” and “expected_check”. Keep one.")
+        if row.options and (row.check or row.expected_check):
+            raise BadInput(f"Line {row.line}: an evaluation cannot run a check on options.")
     if len(rows) > rowwise.MAX_ROWS:
         raise BadInput(f"A file with “expected” may have up to {rowwise.MAX_ROWS:,} tasks.")
     depths = {row.depth or depth for row in rows}
@@ -49,7 +58,16 @@ def start_evaluation(
 ) -> Run:
     frozen, title = freeze_trial(ring, rows, depth), f"Evaluation on {name}"
     rows = [row if row.criteria else replace(row, criteria=ring.criteria) for row in rows]
+    rows = [*map(_tidied, rows)]
     return rowwise.start_rows(Evaluation.name, ring.team, frozen, rows, title, **options)
+
+
+def _tidied(row: TaskRow) -> TaskRow:
+    """A row's run starts from its cells as they are stored."""
+    checks.tidy(task := row.as_task())
+    form = task.answer_form if task.tolerance else row.answer_form
+    given = {"expected_check": task.expected_check, "tolerance": task.tolerance}
+    return replace(row, check=task.check_source, answer_form=form, **given)
 
 
 class Evaluation(rowwise.Rowwise):

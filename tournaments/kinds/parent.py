@@ -48,7 +48,10 @@ class Leading(Kind):
     def replay(self, record: Json, children: Mapping[str, Json]) -> Json:
         state = self.play(record, children)
         # Each child has to have been asked just what the rules ask of it.
-        task, options = record["task"], record["task"].get("options")
+        task = record["task"]
+        whole = {
+            name: task.get(name) for name in ("options", "check", "check_is_hidden", "tolerance")
+        }
         asked = {
             child.key: {
                 "task": {
@@ -56,7 +59,7 @@ class Leading(Kind):
                     "criteria": task["criteria"],
                     "context": child.context,
                 }
-                | ({"options": options} if child.chooses else {}),
+                | (whole if child.chooses else {}),
                 "subject": child.subject,
                 "spec": child.spec | {"seed": child.seed(record["spec"]["seed"])},
             }
@@ -84,6 +87,6 @@ def _start(parent: Run, child: Child) -> Run:
     task.files = snapshots.handed_on(parent, task.files)
     task.answer_form = child.answer_form
     if not child.chooses:
-        task.options, task.option_names = [], []
+        task.for_a_part()
     panel = panel.model_copy(update={"kind": child.kind, "spec": spec})
     return spawn(parent, child.key, panel, task, child.seed(parent.seed), subject=child.subject)

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from rings.errors import BadInput
 from rings.models import Team
 from rings.text import storable
-from tournaments.files.task_rows import TaskRow
+from tournaments.files.task_rows import TaskRow, exported
 from tournaments.intake.new_runs import MAX_SEED, check_task, panel_of, spawn, start
 from tournaments.intake.panels import Frozen, Panel
 from tournaments.kinds.registry import Kind
@@ -59,7 +59,7 @@ class Rowwise(Kind):
         return spawn(run, str(row.number), panel, task, run.seed + row.number, **options)
 
     def record(self, run: Run) -> Json:
-        return {"rows": list(run.rows.values_list("cells", flat=True))}
+        return {"rows": [*map(exported, run.rows.values_list("cells", flat=True))]}
 
     def replayed(self, record: Json, children: Mapping[str, Json]) -> Json:
         """The part of the report that follows from the children."""

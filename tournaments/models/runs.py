@@ -46,6 +46,11 @@ class Task(models.Model):
     files = models.JSONField(default=list, blank=True)  # each attachment's `id`, and what it is
     options = models.JSONField(default=list, blank=True)  # texts to choose among
     option_names = models.JSONField(default=list, blank=True)  # of their files. No judge sees them.
+    check_source = models.TextField(blank=True)  # Python. Django has taken the name `check`.
+    hide_check = models.BooleanField(default=False)
+    option_checks = models.JSONField(default=list, blank=True)  # how each option fared in it
+    expected_check = models.TextField(blank=True)  # An evaluation scores by it, unseen by the Ring.
+    tolerance = models.CharField(max_length=40, blank=True)
 
     def __str__(self) -> str:
         return self.title
@@ -56,8 +61,21 @@ class Task(models.Model):
 
     def again(self, **context: Any) -> Task:
         """For another run of the same task."""
-        kept = {name: getattr(self, name) for name in ("files", "options", "option_names")}
-        return Task(**self.as_sent(), **kept, context=self.context | context)
+        names = {field.name for field in self._meta.fields} - {"id", "team", "context"}
+        return Task(**{name: getattr(self, name) for name in names}, context=self.context | context)
+
+    def check_as_asked(self) -> dict[str, Any]:
+        """Under the names that Ask and the API have for them."""
+        return {
+            "check": self.check_source,
+            "hide_check": self.hide_check,
+            "tolerance": self.tolerance,
+        }
+
+    def for_a_part(self) -> None:
+        """Takes out what bears only on the answer to the whole task."""
+        self.options, self.option_names, self.option_checks = [], [], []
+        self.check_source, self.hide_check, self.expected_check, self.tolerance = "", False, "", ""
 
     @property
     def noted_files(self) -> list[dict[str, Any]]:
@@ -73,7 +91,11 @@ class Task(models.Model):
         return links_in("\n".join(text for text in given if isinstance(text, str)))
 
     def as_sent(self) -> dict[str, Any]:
-        return {"text": self.text, "criteria": self.criteria, "answer_form": self.answer_form}
+        """All that neurons and exports get of it."""
+        sent = {"text": self.text, "criteria": self.criteria, "answer_form": self.answer_form}
+        check = {"check_is_hidden": True} if self.hide_check else {"check": self.check_source}
+        further = check | {"tolerance": self.tolerance}
+        return sent | {name: value for name, value in further.items() if value}
 
 
 class Run(models.Model):

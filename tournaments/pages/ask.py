@@ -14,6 +14,7 @@ from tournaments.actions.runs import recheck, start_run
 from tournaments.files import attachments
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.models import Task
+from tournaments.pages.check_form import CheckForm
 from tournaments.pages.forms import AskForm, ConvergenceForm, guest_forms, guests_of
 from tournaments.pages.parts.option_rows import OptionRow, option_rows, with_blanks
 from tournaments.pages.parts.origin import origin_of
@@ -28,6 +29,7 @@ def ask(request: HttpRequest) -> HttpResponse:
     example = chosen.example if chosen and "example" in request.GET else ""
     initial = {"ring": chosen and chosen.key, "text": example, "depth": request.GET.get("depth")}
     form = AskForm(team, request.POST or None, initial=initial | origin.initial)
+    check_form = CheckForm(request.POST or None, initial=origin.initial)
     draft = f"ask/{team.pk}/{user.pk}/{origin.key}"
     guests = guest_forms(request.POST)
     offered = (
@@ -38,6 +40,7 @@ def ask(request: HttpRequest) -> HttpResponse:
         given = form.cleaned_data
         task = Task(**{name: given[name] for name in ("text", "criteria", "answer_form")})
         with faults_on(form):
+            check_form.fill_in(task)
             task.options = [row.text() for row in offered]
             task.option_names = [row.name for row in offered]
             origin.complete(task, request.POST)
@@ -58,6 +61,7 @@ def ask(request: HttpRequest) -> HttpResponse:
     further = ("criteria", "answer_form", "budget_usd", "budget_calls")
     shown = {
         "form": form,
+        "check_form": check_form,
         "team": team,
         "rings": rings,
         "chosen": chosen,
@@ -74,7 +78,8 @@ def ask(request: HttpRequest) -> HttpResponse:
         "has_guests": any(row.is_bound for row in guests),
         "draft": draft,
         "restores": not (form.is_bound or example),
-        "opened": any(form[name].value() not in (None, "", "open") for name in further),
+        "opened": check_form["tolerance"].value()
+        or any(form[name].value() not in (None, "", "open") for name in further),
     }
     return render(request, "ask/ask.html", shown)
 

@@ -14,7 +14,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from tournaments.models import title_of
 from tournaments.protocol.history import Missing, Round
-from tournaments.reports import sentences
+from tournaments.reports import check_text, sentences
 from tournaments.text import markup
 from tournaments.text.markdown_html import to_html
 from tournaments.text.phrasebook import worded
@@ -43,6 +43,8 @@ for words in (
     register.filter(words.__name__, words)
 
 
+register.filter("check_outcome", check_text.outcome)
+register.filter("check_title", check_text.title)
 register.filter("saving", sentences.saving)
 register.filter("pattern_in_words", sentences.pattern)
 

@@ -21,6 +21,7 @@ Rules 1 go on giving what they always gave.
 15. Combine.   An editor's text goes out if it beats the winning one.           combined_text.py
 16. Map.       What the drafts agree and differ on, with checked quotes.        draft_map.py
 17. Options.   A given field, which ends in a ranking.                          ranking.py
+18. Checks.    What failed the task's check never plays, merges or wins.        field.py
 
 Nothing here knows the time, the order in which replies came, or who is on the other side.
 """

@@ -8,10 +8,12 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple, Protocol
 
 from tournaments.protocol.rules2 import answers as rules2
+from tournaments.protocol.rules2.answers.tolerance import Tolerance
 from tournaments.protocol.spec import AnswerForm
 
 _NUMBER = re.compile(r"(?P<sign>[-+]?)(?P<digits>[\d.,']*\d)(?:/(?P<under>\d+))?(?P<unit>\D*)")
@@ -52,11 +54,14 @@ class Answer(NamedTuple):
         return self.value != other.value or len({self.currency, other.currency} - {""}) > 1
 
 
-def read_answer(answer: str | None, form: AnswerForm, rules: int) -> Comparable | None:
+def read_answer(
+    answer: str | None, form: AnswerForm, rules: int, tolerance: str = ""
+) -> Comparable | None:
     """None equals nothing: the answer is missing, or the task is open."""
     if rules == 1 or answer is None or form == "open":
         return normalise(answer, form)
-    return rules2.read(answer, form)
+    found = rules2.read(answer, form)
+    return replace(found, tolerance=Tolerance.read(tolerance)) if found and tolerance else found
 
 
 def belongs(answer: Comparable, group: Sequence[Comparable], rules: int) -> bool:

@@ -20,7 +20,7 @@ class Child:
     seat: str = ""  # if only one is to be asked
     answer_form: str = "open"
     guests: bool = True
-    chooses: bool = False  # among the task's options, if it has any
+    chooses: bool = False  # It gives the answer, so the task's options and check are for it.
 
     def seed(self, parents: int) -> int:
         mixed = blake2b(f"{parents}|{self.key}".encode(), digest_size=6).digest()

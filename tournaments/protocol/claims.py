@@ -61,7 +61,9 @@ def findings_in(run: int, solution: Json) -> list[Claim]:
     ]
 
 
-def conclusion_of(run: int, solution: Json, form: AnswerForm, rules: int = 1) -> Claim:
+def conclusion_of(
+    run: int, solution: Json, form: AnswerForm, rules: int = 1, tolerance: str = ""
+) -> Claim:
     """Its answer, or else the first finding that it asserts, or else its text."""
     asserted = [claim for claim in findings_in(run, solution) if claim.asserted]
     if not solution["answer"] and asserted:
@@ -69,7 +71,7 @@ def conclusion_of(run: int, solution: Json, form: AnswerForm, rules: int = 1) ->
     text = solution["answer"] or unphrased(solution["text"])
     statement = clip(text, MAX_NOTE) if rules > 1 else cut(text, MAX_NOTE)
     rest = text[MAX_NOTE - 1 :] if rules > 1 and statement != text else ""
-    answer = read_answer(solution["answer"], form, rules)
+    answer = read_answer(solution["answer"], form, rules, tolerance)
     option = solution["position"] if solution["author"] is None else ""
     return Claim(run, statement, answer=answer, rest=rest, option=option, rules=rules)
 

@@ -41,6 +41,7 @@ class ConvergenceSpec(BaseModel):
     expects: Literal["", "agree", "differ"] = ""
     seed: int = 0
     answer_form: AnswerForm = "open"
+    tolerance: str = ""
     rules: Rules = 1
 
 
@@ -131,7 +132,9 @@ def _other_pairs(test: Test) -> tuple[list[Pair], int]:
 def _enter(test: Test, spec: ConvergenceSpec, said: Json | None) -> None:
     test.runs.append(said)
     if said and (solution := said["solution"]):
-        conclusion = claims.conclusion_of(len(test.runs), solution, spec.answer_form, spec.rules)
+        conclusion = claims.conclusion_of(
+            len(test.runs), solution, spec.answer_form, spec.rules, spec.tolerance
+        )
         test.conclusions.append(conclusion)
         test.findings += claims.findings_in(len(test.runs), solution) or [conclusion]
 

@@ -19,7 +19,7 @@ def draw(spec: Spec, view: View, number: int) -> list[list[str]]:
     ]
     byes = Counter(slot[0] for earlier in slots for slot in earlier if len(slot) == 1)
     met = [set(slot) for slot in slots[-1] if len(slot) == 2] if slots else []
-    labels = [position.label for position in view.standing()]
+    labels = [position.label for position in view.contenders()]
 
     best: list[list[str]] = []
     fewest = len(labels)

@@ -9,7 +9,7 @@ from string import ascii_uppercase
 from tournaments.protocol import plans
 from tournaments.protocol.answers import Comparable, belongs, read_answer
 from tournaments.protocol.history import Corner, Position, Solution, View
-from tournaments.protocol.replies import Draft, Revision
+from tournaments.protocol.replies import Checked, Draft, Revision
 from tournaments.protocol.spec import Spec
 
 
@@ -28,19 +28,22 @@ class Field:
             view.solutions[id_].plan = [subtask.model_dump(mode="json") for subtask in draft.plan]
             if self.spec.rules > 1:
                 view.solutions[id_].listing = plans.in_words(draft.plan, self.spec.rules)
-        self._answers[id_] = read_answer(draft.answer, self.spec.answer_form, self.spec.rules)
-        position = self._with_text(view.solutions[id_]) or self._with_answer(self._answers[id_])
+        spec, new = self.spec, view.solutions[id_]
+        self._answers[id_] = read_answer(draft.answer, spec.answer_form, spec.rules, spec.tolerance)
+        position = self._with_text(new) or self._with_answer(new)
         if position:
             position.members.append(id_)
+            if new.outranks(view.text_of(position.label)) and not position.won:
+                position.solution = id_
         else:
             position = Position(_label(len(view.positions)), id_, [id_])
             view.positions[position.label] = position
         if held:
             self.hold(author, Corner(position.label, id_))
 
-    def offer(self, option: str) -> None:
+    def offer(self, option: str, checked: Checked) -> None:
         """An option is a position of its own, which nobody wrote or holds."""
-        self.enter("", Draft(text=option), held=False)
+        self.enter("", Draft(text=option, **checked.model_dump()), held=False)
 
     def hold(self, seat: str, corner: Corner) -> None:
         if before := self.held_by(seat):
@@ -79,16 +82,21 @@ class Field:
                 position.status = "withdrawn"
 
     def _with_text(self, new: Solution) -> Position | None:
-        for position in self.view.standing():
+        for position in self._open_to(new):
             members = (self.view.solutions[id_] for id_ in position.members)
             if any(each.text == new.text and each.listing == new.listing for each in members):
                 return position
         return None
 
-    def _with_answer(self, answer: Comparable | None) -> Position | None:
-        if answer is None:
+    def _open_to(self, new: Solution) -> list[Position]:
+        """A solution that failed the task's check never stands with one that did not."""
+        view = self.view
+        return [each for each in view.standing() if view.text_of(each.label).failed == new.failed]
+
+    def _with_answer(self, new: Solution) -> Position | None:
+        if (answer := self._answers[new.id]) is None:
             return None
-        for position in self.view.standing():
+        for position in self._open_to(new):
             if belongs(answer, self._answers_of(position.members), self.spec.rules):
                 return position
         return None

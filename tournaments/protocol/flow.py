@@ -41,6 +41,7 @@ class FlowSpec(BaseModel):
     inherits: int = 24_000  # characters, for all that one Ring is handed
     seed: int = 0
     answer_form: AnswerForm = "open"
+    tolerance: str = ""
     rules: Rules = 1
     options: tuple[str, ...] = ()  # The last step chooses among them, and the others see them.
 
@@ -200,7 +201,8 @@ class _Flow:
             rules["members"] = [member.model_dump(mode="json") for member in spec.members]
             given["planning"] = {"rings": rules["members"], "most": plans.MAX_SUBTASKS}
         if incumbent:
-            kept = ("text", "answer", "key_points", "author", "findings")
+            kept: tuple[str, ...] = ("text", "answer", "key_points", "author", "findings")
+            kept += ("check", "check_output", "expected_check")
             rules["incumbent"] = {name: incumbent[name] for name in kept if incumbent.get(name)}
         if spec.rules > 1 and not self._is_last(step):
             # The next Ring gains from a combined text. A map is for a person who has to rule.

@@ -253,7 +253,8 @@ class Hearing:
             # With no preference, a text that has already won a round is the safer one to keep.
             sides: tuple[Side, Side] = (by_lot, other(by_lot))
             proven = max(sides, key=lambda s: len(self.view.current(match.corner(s).position).won))
-            match.ending, match.winner = "merged", ahead or self._by_hands() or proven
+            match.ending = "merged"
+            match.winner = self._by_check() or ahead or self._by_hands() or proven
         elif match.kind == "likeness":
             match.ending = "undecided"
         elif match.kind == "heat":
@@ -266,6 +267,10 @@ class Hearing:
             match.ending, match.winner = "won", ahead
         else:
             match.ending = "undecided"
+
+    def _by_check(self) -> Side | None:
+        better = (s for s in _ORDERS if self.solutions[s].outranks(self.solutions[other(s)]))
+        return next(better, None)
 
     def _by_hands(self) -> Side | None:
         shown = [each for each in self.match.votes if each.choice == "once"]

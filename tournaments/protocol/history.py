@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from tournaments.protocol.phrases import Phrased, join
-from tournaments.protocol.replies import Draft, GapKind, Revision, Verdict, Work
+from tournaments.protocol.replies import CheckOutcome, Draft, GapKind, Revision, Verdict, Work
 
 Side = Literal["a", "b"]
 MatchKind = Literal["heat", "final", "confirming", "likeness", "combining"]
@@ -22,6 +22,7 @@ Pattern = Literal[
     "evenly_matched",
     "missing_ballots",
     "too_few_solutions",
+    "checks_failed",
 ]
 Fate = Literal[
     "open",
@@ -31,10 +32,14 @@ Fate = Literal[
     "unchanged",
     "answer_differs",
     "citation_failed",
+    "check_failed",
+    "check_not_run",
     "too_long",
     "failed",
 ]
-Stance = Literal["agrees", "objects", "unknown"]
+Stance = Literal["agrees", "objects", "unknown", "failed"]
+# survived: every other position failed the task's check.
+Basis = Literal["rounds", "unanimous", "merged", "survived"]
 COMBINED = "combined"  # the id of the editor's solution, and of its match
 
 # Fields that came after rules 1 are None under them, so that their records replay unchanged.
@@ -50,22 +55,42 @@ class Solution:
     plan: list[dict[str, Any]] | None = None
     findings: list[dict[str, Any]] | None = None
     listing: Phrased | None = None  # its plan, below its text. Rules 1 have it in the text.
+    check: CheckOutcome | None = None
+    check_output: str | None = None
+    expected_check: CheckOutcome | None = None
 
     @classmethod
     def of(cls, id_: str, author: str, draft: Draft | Revision) -> Solution:
         findings = [finding.model_dump(mode="json") for finding in draft.findings] or None
-        return cls(id_, author, draft.text, draft.answer, [*draft.key_points], None, findings)
+        solution = cls(id_, author, draft.text, draft.answer, [*draft.key_points], None, findings)
+        solution.check, solution.check_output = draft.check, draft.check_output or None
+        solution.expected_check = draft.expected_check
+        return solution
+
+    @property
+    def failed(self) -> bool:
+        return self.check == "failed"
+
+    def outranks(self, other: Solution) -> bool:
+        """Of two texts that say the same, the one that is known to work speaks for both."""
+        return self.check == "passed" != other.check
 
     def shown(self) -> dict[str, Any]:
         """All that another neuron may see of it."""
-        found = {"findings": self.findings} if self.findings else {}
+        found: dict[str, Any] = {"findings": self.findings} if self.findings else {}
+        if self.check:
+            found["check"] = self.check
+        if self.failed:  # For its author. No judge is shown a failed solution.
+            found["check_output"] = self.check_output or ""
         text = join(self.text, "\n\n", self.listing) if self.listing else self.text
         return {"text": text, "answer": self.answer, **found}
 
     def told(self) -> dict[str, Any]:
         plan = {"plan": self.plan} if self.plan else {}
         written = {"author": self.author or None, "key_points": self.key_points}
-        return {**self.shown(), **written, **plan}
+        checked = {name: getattr(self, name) for name in ("check_output", "expected_check")}
+        checked = {"check": self.check} | {name: said for name, said in checked.items() if said}
+        return {**self.shown(), **written, **plan, **checked}
 
 
 @dataclass(slots=True)
@@ -258,7 +283,7 @@ class Combining:
 class Result:
     kind: Literal["consensus", "rejection"]
     winner: str | None = None
-    basis: Literal["rounds", "unanimous", "merged"] | None = None
+    basis: Basis | None = None
     decided_by: str | None = None
     pattern: Pattern | None = None
     cases: list[Case] = field(default_factory=list)  # the dissent, or all sides of a Rejection
@@ -279,6 +304,10 @@ class View:
 
     def standing(self) -> list[Position]:
         return [position for position in self.positions.values() if position.status == "standing"]
+
+    def contenders(self) -> list[Position]:
+        """A position that failed the task's check still stands, for the record, but never plays."""
+        return [each for each in self.standing() if not self.solutions[each.solution].failed]
 
     def current(self, label: str) -> Position:
         """The position that goes by this label now, after any merges."""

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import Literal
 
 from tournaments.protocol import notes
-from tournaments.protocol.history import Case, Match, Pattern, Position, Result, View
+from tournaments.protocol.history import Basis, Case, Match, Pattern, Position, Result, View
 
-Basis = Literal["rounds", "unanimous", "merged"]
 _ABSTENTIONS: dict[str, Pattern] = {
     "flipped": "order_flips",
     "tie": "evenly_matched",
@@ -32,7 +30,9 @@ def rejection(view: View) -> Result:
 
 
 def _ranked(view: View) -> list[Position]:
-    return sorted(view.standing(), key=lambda p: (-len(p.won), -len(p.holders)))
+    return sorted(
+        view.standing(), key=lambda p: (view.text_of(p.label).failed, -len(p.won), -len(p.holders))
+    )
 
 
 def _case(view: View, position: Position) -> Case:
@@ -51,6 +51,8 @@ def _sole_decider(final: Match) -> str | None:
 
 
 def _pattern(view: View) -> Pattern:
+    if view.solutions and not view.contenders():
+        return "checks_failed"
     if not view.rounds:
         return "too_few_solutions"
     if sum(bool(position.won) for position in view.standing()) > 1:

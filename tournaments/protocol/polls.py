@@ -61,6 +61,8 @@ def play_solo(spec: Spec, subject: Json, replies: Mapping[str, Reply]) -> Poll:
         return Poll(ledger.wanted, None, ledger.view)
     solution = Solution.of("s1", seat, given[0]).told() if isinstance(given[0], Draft) else None
     standing = {"position": "A", "holders": [seat], "rounds_won": []}
+    if solution and solution["check"] == "failed":  # It is no conclusion.
+        return Poll([], {"solution": None, "failed": solution}, ledger.view)
     return Poll([], {"solution": solution and solution | standing}, ledger.view)
 
 

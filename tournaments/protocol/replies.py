@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import (
     AfterValidator,
@@ -90,12 +90,27 @@ class Subtask(_Reply):
     ring: Text = ""
 
 
-class _Written(_Reply):
+def _known_outcome(value: object) -> object:
+    return value if value in get_args(CheckOutcome) else None
+
+
+_Outcome = Annotated[CheckOutcome | None, BeforeValidator(_known_outcome)]
+
+
+class Checked(_Reply):
+    """How a solution fared in the task's check. The edges write it, whatever a neuron put there."""
+
+    check: _Outcome = None
+    check_output: Annotated[Note, BeforeValidator(str)] = ""
+
+
+class _Written(Checked):
     text: Text = ""
     answer: Annotated[Text | None, AfterValidator(lambda answer: answer or None)] = None
     key_points: KeyPoints = ()
     findings: tuple[Finding, ...] = Field(default=(), max_length=MAX_FINDINGS)
     plan: tuple[Subtask, ...] = ()
+    expected_check: _Outcome = None  # An evaluation scores by it. No rule reads it.
 
 
 class Draft(_Written):

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from tournaments.protocol.plans import MemberRing
-from tournaments.protocol.replies import Draft
+from tournaments.protocol.replies import Checked, Draft
 
 # Exports name the rules that they were played under. A change to any result needs a new number.
 RULES = 2
@@ -75,6 +75,8 @@ class Spec(BaseModel):
     members: tuple[MemberRing, ...] = ()
     # The rest count from rules 2 on.
     options: tuple[str, ...] = ()  # the field, where it is given and nobody submits
+    option_checks: tuple[Checked, ...] = ()  # one for each option, if the task has a check
+    tolerance: str = ""
     editor: str = ""
     combine: bool = True
     map: Literal["always", "on_rejection", "never"] = "always"

@@ -5,15 +5,26 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import NamedTuple, TypeGuard
 
 from tournaments.protocol import notes, outcome, plans
 from tournaments.protocol.draw import draw
 from tournaments.protocol.field import Field
 from tournaments.protocol.hearing import Carried, Hearing
-from tournaments.protocol.history import Corner, Match, MatchKind, Move, Result, Round, View, other
+from tournaments.protocol.history import (
+    Basis,
+    Corner,
+    Match,
+    MatchKind,
+    Move,
+    Result,
+    Round,
+    View,
+    other,
+)
 from tournaments.protocol.phrases import Phrased
-from tournaments.protocol.replies import Audit, Draft, Gap, Reply, Revision
+from tournaments.protocol.replies import Audit, Checked, Draft, Gap, Reply, Revision
 from tournaments.protocol.rules2 import camps, likeness
 from tournaments.protocol.rules2.combined_text import combine
 from tournaments.protocol.rules2.draft_map import map_drafts
@@ -56,10 +67,10 @@ class _Tournament:
     def run(self) -> Result:
         spec, view = self.spec, self.view
         self._submit()
-        if len(view.solutions) < 2:
+        if len(view.solutions) < 2 or not view.contenders():
             return outcome.rejection(view)
-        while len(view.standing()) > 1:
-            best = max(view.standing(), key=lambda position: len(position.won))
+        while len(view.contenders()) > 1:
+            best = max(view.contenders(), key=lambda position: len(position.won))
             left = spec.rounds - len(view.rounds)
             if view.rounds and view.rounds[-1].last_hearing:
                 left = 0
@@ -104,8 +115,8 @@ class _Tournament:
         for seat, reply in zip(seats, self._written(wants), strict=True):
             if isinstance(reply, Draft):
                 self.field.enter(seat.name, reply)
-        for option in self.spec.options:
-            self.field.offer(option)
+        for option, checked in zip_longest(self.spec.options, self.spec.option_checks):
+            self.field.offer(option, checked or Checked())
         if earlier := self.spec.incumbent:
             self.field.enter(earlier.author, earlier, held=False)
 
@@ -211,7 +222,7 @@ class _Tournament:
     def _hold_last_hearing(self, leader: str) -> None:
         """Drafts that the judges keep calling the same should not escalate for want of a merge."""
         view = self.view
-        others = [position.label for position in view.standing() if position.label != leader]
+        others = [position.label for position in view.contenders() if position.label != leader]
         round_ = Round(len(view.rounds) + 1, [[leader, others[0]]], last_hearing=True)
         view.rounds.append(round_)
         for label in others:
@@ -227,7 +238,7 @@ class _Tournament:
         support = {final.a.position: final.tally.a, final.b.position: final.tally.b}
         leader = field.corner(
             min(
-                view.standing(),
+                view.contenders(),
                 key=lambda p: (
                     -len(p.won),
                     -support.get(p.label, -1),
@@ -244,11 +255,14 @@ class _Tournament:
         for (seat, own), reply in zip(held.items(), self._written(wants), strict=True):
             if not isinstance(reply, Revision):
                 continue
+            # A revision that fails the check does not cost its author a solution that did not.
+            spoils = reply.check == "failed" and not view.solutions[own.solution].failed
             if reply.action == "revise":
-                field.enter(seat, reply)
+                field.enter(seat, reply, held=not spoils)
             elif reply.action == "back":
                 field.hold(seat, leader)
-            round_.moves.append(Move(seat, reply.action, own, field.held_by(seat) or own))
+            action = "keep" if spoils else reply.action
+            round_.moves.append(Move(seat, action, own, field.held_by(seat) or own))
         field.withdraw_unheld(finalists=support)
 
     def _want_revision(self, round_: Round, seat: str, own: Corner, leader: Corner) -> Want:
@@ -263,13 +277,16 @@ class _Tournament:
 
     def _confirm(self) -> Result:
         view = self.view
-        (position,) = view.standing()
-        text = view.text_of(position.label).text
+        (position,) = view.contenders()
+        leading = view.text_of(position.label)
+        others = (id_ for id_ in position.members if id_ != position.solution)
         rival = min(
-            (id_ for id_ in position.members if id_ != position.solution),
-            key=lambda id_: (view.solutions[id_].text == text, self.spec.lot("rival", id_)),
+            (id_ for id_ in others if not leading.outranks(view.solutions[id_])),
+            key=lambda id_: (view.solutions[id_].text == leading.text, self.spec.lot("rival", id_)),
+            default=position.solution,  # The judges see it twice, and accept it or not.
         )
-        basis: outcome.Basis = "merged" if view.rounds else "unanimous"
+        basis: Basis = "unanimous" if len(view.standing()) == 1 else "survived"
+        basis = "merged" if view.rounds else basis
         # People have their say in a confirming final, so nothing may stand in for it.
         if self.spec.rules > 1 and not any(seat.person for seat in self.spec.judges):
             combine(self.spec, view, self.ledger, position, may_confirm=True)

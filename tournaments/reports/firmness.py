@@ -13,21 +13,30 @@ _SHORT = 40  # An answer up to this long is said in the sentence.
 
 def firmness(reported: Json) -> str | None:
     """None before the end, and under rules 1, whose judges were not asked about conflict."""
+    if reported.get("pattern") == "checks_failed":
+        return "No answer: none passed the check"
     if reported.get("ranking"):
         return _of_options(reported)
     if not reported.get("camps"):
         return None
-    return (
-        _agreement(reported["camps"]) if reported["solution"] else _disagreement(reported["camps"])
-    )
+    if reported["solution"]:
+        return _agreement(reported["camps"])
+    camps = [camp for camp in reported["camps"] if camp["stance"] != "failed"]
+    failed = sum(len(camp["holders"]) for camp in reported["camps"] if camp not in camps)
+    if not failed:
+        return _disagreement(camps)
+    said = "No agreement: the judges did not back what was left"
+    if sum(len(camp["holders"]) for camp in camps) > 1:
+        said = _disagreement(camps)
+    return f"{said}; {_number(failed)} failed the check"
 
 
 def _agreement(camps: Sequence[Json]) -> str:
-    agree, against, unknown = (
+    agree, against, unknown, failed = (
         sum(len(camp["holders"]) for camp in camps if camp["stance"] == stance)
-        for stance in ("agrees", "objects", "unknown")
+        for stance in ("agrees", "objects", "unknown", "failed")
     )
-    total = agree + against + unknown
+    total = agree + against + unknown + failed
     if agree == total > 1:
         return "Both agree" if total == 2 else f"All {_number(total)} agree"
     if agree > 1:
@@ -38,6 +47,8 @@ def _agreement(camps: Sequence[Json]) -> str:
         parts.append(_counted(against, "objects", "object"))
     if unknown:
         parts.append(_counted(unknown, "was", "were") + " not shown to agree or object")
+    if failed:
+        parts.append(f"{_number(failed)} failed the check")
     return "; ".join(parts)
 
 

@@ -9,7 +9,7 @@ from tournaments.kinds.registry import kind_of
 from tournaments.models import Run
 from tournaments.protocol.history import Missing
 from tournaments.protocol.replies import Json
-from tournaments.reports import pictures, sentences, sources, tiebreak_requests
+from tournaments.reports import check_text, pictures, sentences, sources, tiebreak_requests
 from tournaments.reports import tiebreak_text as tie_wording
 from tournaments.reports.tournament_data import FROM_RULES_2
 from tournaments.text.markup import block, bullets, inline
@@ -18,7 +18,8 @@ from tournaments.text.phrasebook import as_coded, with_codes
 
 def report(run: Run, blind: bool = False) -> Json:
     """`blind`: for a reader who may have a seat, before the run has ended."""
-    return {**outline(run, blind), **with_codes(kind_of(run).report(run, blind))}
+    reported = {**outline(run, blind), **with_codes(kind_of(run).report(run, blind))}
+    return reported | {"caveats": check_text.caveats(run.task, reported)}
 
 
 def outline(run: Run, blind: bool) -> Json:
@@ -40,6 +41,7 @@ def outline(run: Run, blind: bool) -> Json:
         **dict.fromkeys(("objections", "firmness", *FROM_RULES_2)),
         "dissent": [],
         "gaps": [],
+        "caveats": [],
         "tiebreaks": [] if blind else tiebreak_requests.reports(run),
         "files": [file["name"] for file in run.task.files],
         "file_notes": file_notes(run.task.files),
@@ -73,6 +75,7 @@ def in_words(run: Run) -> str:
     parts = [
         f"{run.standing.capitalize()}. {reported['summary'] or ''}".strip(),
         run.depth_note,
+        *reported["caveats"],
         *decided(reported),
         *kind_of(run).in_words(run, reported),
         *(f"Gap: {gap}" for gap in gaps_in(reported)),
@@ -110,7 +113,7 @@ def _paragraphs(run: Run, reported: Json) -> Iterator[str]:
     if run.depth_note:
         yield run.depth_note
     yield f"**Asked:** {inline(run.task.title)}"
-    yield from map(inline, decided(reported))
+    yield from map(inline, [*reported["caveats"], *decided(reported)])
     yield from map(inline, [*reported["file_notes"], *reported["cautions"]])
     yield from kind_of(run).paragraphs(run, reported)
     yield from ("## Task", block(run.task.text))
@@ -121,6 +124,7 @@ def _paragraphs(run: Run, reported: Json) -> Iterator[str]:
         yield from ("It follows up on:", block(earlier["task"]))
     if run.task.criteria:
         yield from ("Criteria:", block(run.task.criteria))
+    yield from check_text.of_task(run.task)
     for clarification in run.task.context.get("clarifications", []):
         yield from ("Clarification:", block(clarification))
     if read := sources.lines(reported):

@@ -44,6 +44,10 @@ _PATTERNS = {
         "Fewer than two solutions came in",
         "There was nothing to compare.",
     ),
+    "checks_failed": (
+        "Every solution failed the check",
+        "No judge was asked. If the errors are alike, the fault may be in the check.",
+    ),
 }
 _ABSTENTIONS = {
     "tie": "called a tie",
@@ -60,6 +64,8 @@ _FATES = {
     "unchanged": "was no different",
     "answer_differs": "gave another short answer, and was turned away",
     "citation_failed": "had a citation that failed its check, and was turned away",
+    "check_failed": "failed the check, and was turned away",
+    "check_not_run": "could not be checked, and was turned away for a draft that passed",
     "too_long": "was much longer than any draft, and was turned away",
 }
 # At the edge of a word, so not those of 2**10.
@@ -106,6 +112,8 @@ def headline(view: View) -> str:
     assert view.result
     if view.result.pattern:
         return pattern(view.result.pattern)
+    if view.result.basis == "survived":
+        return "The one position left after the check"
     if view.result.basis != "rounds":
         return "Unanimous" if view.result.basis == "unanimous" else "Agreed after merging"
     assert view.result.winner
@@ -126,6 +134,8 @@ def grounds(view: View) -> str:
         agreed = "The first drafts all gave the same answer"
         if result.basis == "merged":
             agreed = "The judges found that the solutions say the same"
+        elif result.basis == "survived":
+            agreed = "Every other position failed the check"
         accepted = f"{weight(final.tally.accepts)} of {weight(final.tally.total)}"
         return f"{agreed}. In a confirming final, {accepted} votes accepted it.{_silent([final])}"
     won = view.positions[result.winner].won
@@ -215,6 +225,8 @@ def authorship(reported: Mapping[str, Any]) -> str:
 
 def dissent_title(reported: Mapping[str, Any]) -> str:
     """Under "All four agree", a position that its author has left is no dissent."""
+    if all(case.get("check") == "failed" for case in reported["dissent"]):
+        return "Failed the check"
     held = any(case["holders"] for case in reported["dissent"])
     return "Dissent" if held else "Given up on the way"
 
@@ -252,6 +264,8 @@ def quote(text: str) -> str:
 
 def record(place: Mapping[str, Any]) -> str:
     """An option's matches and votes."""
+    if not any(place["matches"].values()):
+        return "Failed the check" if place.get("check") == "failed" else "Played no match"
     matches = ", ".join(f"{how} {n}" for how, n in place["matches"].items() if n).capitalize()
     cast = {who: votes for who, votes in place["votes"].items() if any(votes.values())}
     tallies = [f"{v['for']} for, {v['against']} against" for v in cast.values()]

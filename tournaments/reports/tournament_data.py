@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import asdict
 
-from tournaments.protocol.history import Map, Mapped, Result, View
+from tournaments.protocol.history import Map, Mapped, Result, Solution, View
 from tournaments.protocol.replies import Json
 
 # What a flow takes over from the run that gave its answer. All are None under rules 1.
-FROM_RULES_2 = ("camps", "agreeing", "combining", "map", "ranking")
+FROM_RULES_2 = ("camps", "agreeing", "combining", "map", "ranking", "checks")
 
 
 def result_report(view: View) -> Json:
@@ -27,7 +27,28 @@ def result_report(view: View) -> Json:
         "combining": result and _combining(view),
         "map": result and result.map and _map(result.map),
         "ranking": result and _ranking(view, result),
+        "checks": result and checks_in(view),
     }
+
+
+def checks_in(view: View) -> list[Json] | None:
+    """Each solution's outcome in the task's check, in the order in which they were written."""
+    labels = {
+        id_: view.current(p.label).label for p in view.positions.values() for id_ in p.members
+    }
+    found: list[Json] = []
+    for solution in (each for each in _in_order(view) if each.check):
+        found.append(
+            {
+                "solution": solution.id,
+                "position": labels.get(solution.id),
+                "author": solution.author or None,
+                "revision": any(each["author"] == solution.author for each in found),
+                "check": solution.check,
+                "output": solution.check_output or "",
+            }
+        )
+    return found or None
 
 
 def _position(view: View, label: str) -> Json:
@@ -43,6 +64,7 @@ def _position(view: View, label: str) -> Json:
 def _solution(view: View, winner: str) -> Json:
     won, out = _position(view, winner), view.going_out(winner)
     if out is not view.text_of(winner):
+        won.pop("check_output", None)
         return won | out.told() | {"author": won["author"], "combined": True, "draft": won["text"]}
     under_rules_2 = view.result and (view.result.camps or view.result.ranking)
     return won | ({"combined": False, "draft": None} if under_rules_2 else {})
@@ -96,3 +118,8 @@ def _ranking(view: View, result: Result) -> list[Json] | None:
     if result.ranking is None:
         return None
     return [_position(view, place.position) | asdict(place) for place in result.ranking]
+
+
+def _in_order(view: View) -> list[Solution]:
+    """PostgreSQL gives a stored view's keys back in an order of its own."""
+    return sorted(view.solutions.values(), key=lambda each: (len(each.id), each.id))

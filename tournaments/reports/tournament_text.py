@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from tournaments.protocol.replies import Json
-from tournaments.reports import sentences
+from tournaments.reports import check_text, sentences
 from tournaments.text.markup import bullets, inline, plain
 from tournaments.text.prose import prose
 
@@ -17,6 +17,7 @@ def paragraphs(reported: Json) -> Iterator[str]:
         yield from map(inline, filter(None, [sentences.authorship(reported), _agreeing(reported)]))
     if reported["objections"]:
         yield from ("## The auditor objects", bullets(reported["objections"]))
+    yield from check_text.paragraphs(reported)
     if reported.get("map"):
         yield from _map(reported["map"])
     if reported.get("ranking"):
@@ -31,6 +32,7 @@ def in_words(reported: Json) -> Iterator[str]:
         yield "\n".join(line for found in solution.get("findings", []) for line in finding(found))
         yield sentences.authorship(reported) if reported.get("combining") else ""
     yield from (f"The auditor objects: {each}" for each in reported["objections"] or [])
+    yield check_text.in_words(reported)
     if found := reported.get("map"):
         for title, points in sentences.map_parts(found):
             yield "\n".join([f"{title}:", *(f"  {_point(point, found)}" for point in points)])
@@ -42,6 +44,8 @@ def in_words(reported: Json) -> Iterator[str]:
         noun = "Position"
         if solution:
             noun = "Dissent" if case["holders"] else "Given up: position"
+        if case.get("check") == "failed":
+            noun = "Failed the check: position"
         yield f"{noun} {case['position']} ({case['author']}): {sentences.gist(case)}"
 
 
@@ -66,6 +70,8 @@ def _solution(reported: Json) -> Iterator[str]:
     if reported["answer"]:
         yield f"**{inline(plain(reported['answer']))}**"
     yield prose(reported["text"])
+    if check := reported.get("check"):
+        yield f"{check_text.outcome(check)}."
     yield from (bullets(finding(found)) for found in reported.get("findings", []))
 
 

@@ -25,7 +25,7 @@ from tournaments.text.phrasebook import as_coded, misworded
 _UNCHECKED = (
     *("run", "ref", "ring", "title", "depth_note", "follows_up", "started_at", "ended_at"),
     *("calls", "input_tokens", "output_tokens", "cost_usd"),
-    *("people", "pictures", "sources", "unopened_links", "settlement", "tiebreaks"),
+    *("people", "pictures", "sources", "unopened_links", "settlement", "tiebreaks", "caveats"),
 )
 # The parts of a record that are played, or compared with what comes of that.
 _CHECKED_PARTS = (
@@ -129,8 +129,9 @@ def _differences(record: Json, report: Json, replayed: Json) -> Iterator[str]:
         yield from _compare(_claims(first), _claims(record["subject"]["first"]), "subject.first")
     # A spec from before rules 2 names none.
     replayed["rules"] = record["spec"].get("rules", 1)
+    replayed["task"] = {"tolerance": record["spec"].get("tolerance") or None}
     if options := record["spec"].get("options"):
-        replayed["task"] = {"options": options}
+        replayed["task"]["options"] = options
     # The rest is what was asked, where further keys are further input and no claim.
     for part, asked in replayed.items():
         yield from _compare(asked, record[part], part, whole=False)

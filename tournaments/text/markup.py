@@ -26,10 +26,10 @@ def _unmarked(found: re.Match[str]) -> str:
     return found["code"] or _EMPHASIS.sub(_unmarked, found["starred"] or found["lined"])
 
 
-def block(text: str) -> str:
+def block(text: str, language: str = "markdown") -> str:
     """Fenced, so that a solution cannot forge a heading of the report or load an image in it."""
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence}markdown\n{text}\n{fence}"
+    return f"{fence}{language}\n{text}\n{fence}"
 
 
 def inline(text: str) -> str:

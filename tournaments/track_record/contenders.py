@@ -11,14 +11,17 @@ from tournaments.reports import sentences
 from tournaments.track_record.odds import Share, mean, tail
 
 HEADER = ["", "Right when it answers", "Answers", "Right, of all", "Calls a task", "Cost a task"]
+_MARKS = {"passed": True, "failed": False}
 
 
 def score(row: TaskRow, solution: Json | None, drafts: dict[str, Json], rules: int) -> Json:
     """Each is True or False for an answer, and None for none."""
+    if row.expected_check:
+        return _by_check(solution, drafts)
     numeric = row.as_task(rules).answer_form == "number"
 
     def read(text: str | None) -> Comparable | None:
-        return read_answer(text, "number" if numeric else "text", rules)
+        return read_answer(text, "number" if numeric else "text", rules, row.tolerance)
 
     def answer_of(given: Json | None) -> Comparable | None:
         return read(given.get("answer") or given.get("text")) if given else None
@@ -34,6 +37,18 @@ def score(row: TaskRow, solution: Json | None, drafts: dict[str, Json], rules: i
         "ring": ring and ring.equals(expected),
         "majority": all(map(expected.equals, majority)) if majority else None,
         "alone": {seat: answer and answer.equals(expected) for seat, answer in answers.items()},
+    }
+
+
+def _by_check(solution: Json | None, drafts: dict[str, Json]) -> Json:
+    """There is no majority, since texts that pass alike need not be alike."""
+    ring = (solution or {}).get("expected_check", "")
+    alone = {seat: draft.get("expected_check", "") for seat, draft in sorted(drafts.items())}
+    return {
+        "scored": True,
+        "ring": _MARKS.get(ring),
+        "alone": {seat: _MARKS.get(outcome) for seat, outcome in alone.items()},
+        "not_run": [ring, *alone.values()].count("not_run"),
     }
 
 
@@ -56,7 +71,7 @@ def _majority(given: list[Comparable], rules: int) -> list[Comparable]:
 def contenders(ring: str, scores: list[Json]) -> list[Json]:
     seats = sorted({seat for each in scores for seat in each["alone"]})
     found: list[Json] = [{"kind": "ring", "name": ring}] if scores else []
-    if seats:
+    if seats and all("majority" in each for each in scores):
         found.append({"kind": "majority", "name": "Majority vote"})
     found += [{"kind": "alone", "name": seat} for seat in seats]
     for each in found:
@@ -87,7 +102,11 @@ def conclusion(found: list[Json], scores: list[Json], rules: int) -> str | None:
     if not found:
         return None
     loss = _overall_loss(found, scores) if rules > 1 else ""
-    return loss + _where_it_answered(found, scores)
+    said = loss + _where_it_answered(found, scores)
+    if not_run := sum(score.get("not_run", 0) for score in scores):
+        said += f" The sandbox could not run {sentences.count(not_run, 'solution')}, "
+        said += "and each such counts as no answer."
+    return said
 
 
 def _overall_loss(found: list[Json], scores: list[Json]) -> str:

@@ -19,7 +19,7 @@ from tournaments.protocol.replies import Json
 from tournaments.protocol.spec import AnswerForm
 from verdion_site.api.mcp_backends import Reach
 from verdion_site.api.mcp_files import Written, uploaded
-from verdion_site.api.shapes import Question, Request
+from verdion_site.api.shapes import ABOUT_CHECK, ABOUT_HIDING, ABOUT_TOLERANCE, Question, Request
 
 INSTRUCTIONS = """\
 A Ring is a panel of models, programs and people who answer the same task and judge each other. \
@@ -27,7 +27,7 @@ Use it for a decision that has to be trusted. A run makes dozens of calls that m
 takes minutes, or days if people sit in it. The panel sees nothing but the task and its files, so \
 give it all that matters. Only the result "consensus" is an answer. "rejection" means that the \
 panel disagreed: report the positions in `dissent`, and do not present one of them as its answer. \
-Pass on `firmness`, any `depth_note`, and what `map` lists as disputed."""
+Pass on `firmness`, `caveats`, any `depth_note`, and what `map` lists as disputed."""
 _POLL_SECONDS = 0.5
 Wait = Annotated[
     float, Field(ge=0, le=3600, description="How long to wait for the run to end or pause.")
@@ -73,6 +73,9 @@ def server(verdion: Reach) -> MCPServer:
             list[str | Written] | None,
             Field(description="Evidence to search and cite: absolute paths, or {name, text}."),
         ] = None,
+        check: Annotated[str, Field(description=ABOUT_CHECK)] = "",
+        hide_check: Annotated[bool, Field(description=ABOUT_HIDING)] = False,
+        tolerance: Annotated[str | float, Field(description=ABOUT_TOLERANCE)] = "",
     ) -> Json:
         """Put a task to a Ring. If the report still says "running", give its `run` to get_result.
 
@@ -81,6 +84,7 @@ def server(verdion: Reach) -> MCPServer:
         given = {"criteria": criteria, "answer_form": answer_form, "budget_usd": budget_usd}
         given["depth"] = depth
         asked = {"ring": ring, "task": task, "runs": runs, "options": options or [], **given}
+        asked |= {"check": check, "hide_check": hide_check, "tolerance": tolerance}
 
         def start() -> Json:
             question = Question.model_validate(asked)

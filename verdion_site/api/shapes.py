@@ -5,7 +5,7 @@ from __future__ import annotations
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StrictInt
+from pydantic import BaseModel, ConfigDict, Field, StrictFloat, StrictInt
 from typing_extensions import TypedDict
 
 from rings.config import seat_checks
@@ -15,10 +15,17 @@ from tournaments.depths import IN_SHORT, STANDARD, Depth
 from tournaments.files import attachments
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.models import Task
+from tournaments.protocol.replies import CheckOutcome
 from tournaments.protocol.spec import AnswerForm
 
 Status = Literal["running", "paused", "cancelled", "finished"]
 Result = Literal["consensus", "rejection", "refusal"]
+ABOUT_CHECK = (
+    "Python asserts or test_ functions, run after each solution's fenced Python. They can also "
+    "read its `text` and `answer`. A solution that fails is out."
+)
+ABOUT_HIDING = "Keeps the check and its output from neurons, guests and exports."
+ABOUT_TOLERANCE = "Numbers this close are one answer: an amount such as 0.01, or such as 0.5%."
 
 
 class Budget(BaseModel):
@@ -78,10 +85,13 @@ class Question(Check):
     options: list[str] = Field(
         default=[], description="2 to 12 candidates to choose among and rank. Nobody then submits."
     )
+    check: str = Field(default="", description=ABOUT_CHECK)
+    hide_check: bool = Field(default=False, description=ABOUT_HIDING)
+    tolerance: str | StrictInt | StrictFloat = Field(default="", description=ABOUT_TOLERANCE)
 
     def as_task(self) -> Task:
-        given = self.model_dump(include={"criteria", "answer_form", "options"})
-        return Task(text=self.task, **given)
+        given = self.model_dump(include={"criteria", "answer_form", "options", "hide_check"})
+        return Task(text=self.task, check_source=self.check, tolerance=str(self.tolerance), **given)
 
     def settings(self, team: Team) -> dict[str, Any]:
         given = {"test": self.plan(team), "files": attachments.uploaded(team, self.files)}
@@ -138,6 +148,7 @@ class Position(Growing):
     answer: str | None
     author: str | None = Field(description="Null for an option.")
     key_points: list[str]
+    check: CheckOutcome | None = Field(default=None, description="Null if the task has no check.")
     holders: list[str]
     rounds_won: list[int]
 
@@ -198,6 +209,8 @@ class Report(Growing):
     solution: Solution | None = Field(description="Null without Consensus.")
     map: Map | None = Field(description="One neuron's reading of the drafts, with checked quotes.")
     ranking: list[Place] | None = Field(description="The options, best first.")
+    checks: list[dict[str, Any]] | None = Field(description="Each solution's check, with output.")
+    caveats: list[str] = Field(description="Such as that the answer's code was not run.")
     dissent: list[Position]
     gaps: list[Gap]
     sources: list[Source] = Field(description="The web pages that were read.")

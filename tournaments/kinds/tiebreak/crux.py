@@ -35,5 +35,6 @@ def _shown(position: Json, headline: bool, mask: Callable[[str], str]) -> Json:
     return {
         "text": mask(position["text"]),
         "answer": mask(position["answer"]) if headline else None,
+        "check": position["check"],
         "findings": [each | {"statement": mask(each["statement"])} for each in findings],
     }

@@ -83,7 +83,9 @@ def _tournament(access: Access, view: View) -> dict[str, Any]:
             "name": names.get(view.text_of(position.label).text),
             "pips": [n < len(position.won) for n in range(access.run.spec.wins)],
         }
-        for position in sorted(view.standing(), key=lambda p: (-len(p.won), p.label))
+        for position in sorted(
+            view.standing(), key=lambda p: (view.text_of(p.label).failed, -len(p.won), p.label)
+        )
     ]
     return {
         "race": race,

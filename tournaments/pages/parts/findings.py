@@ -8,6 +8,7 @@ from tournaments.intake.options import with_names
 from tournaments.models import Task
 from tournaments.pages.parts import text_diff
 from tournaments.protocol.history import COMBINED, View
+from tournaments.reports.check_text import caveats
 from tournaments.reports.firmness import firmness
 from tournaments.reports.sentences import dissent_title
 from tournaments.reports.tournament_data import result_report
@@ -36,6 +37,8 @@ def findings(task: Task, view: View, chosen: str | None = None) -> dict[str, Any
         "map": reported["map"],
         "ranking": reported["ranking"],
         "combining": reported["combining"],
+        "checks": reported["checks"],
+        "caveats": caveats(task, reported),
     }
     if not label:
         return shown

@@ -108,7 +108,7 @@ def origin_of(request: HttpRequest) -> Origin:
 
 
 def _following(run: Run) -> Origin:
-    initial = {"criteria": run.task.criteria, "depth": run.depth}
+    initial = {"criteria": run.task.criteria, "depth": run.depth, **run.task.check_as_asked()}
     return Origin(run.team, {"follows": run.code}, run.ring_name, initial, _files(run), earlier=run)
 
 
@@ -118,7 +118,7 @@ def _again(opened: Run) -> Origin:
     root = family.root_of(run)
     run = run if root.kind in _OF_ROWS else root
     task = run.task
-    initial = {name: getattr(task, name) for name in library.OF_THE_TASK}
+    initial = {name: getattr(task, name) for name in library.OF_THE_TASK} | task.check_as_asked()
     initial["text"] = "\n\n".join([task.text, *task.context.get("clarifications", [])])
     initial |= {"depth": run.depth, "use_memory": "memory" in task.context}
     if run.kind == "convergence":

@@ -35,7 +35,9 @@ def evaluation(access: Access, view: View) -> dict[str, Any]:
         rows = rows.annotate(
             opening=Left("child__task__text", 400), said=Left("child__answer", 200)
         )
-        shown["missed"] = rows.values("opening", "said", "child__code", "cells")[:ROWS_SHOWN]
+        shown["missed"] = rows.values("opening", "said", "child__code", "cells", "score")[
+            :ROWS_SHOWN
+        ]
         shown["missed_count"] = rows.count()
     return shown
 

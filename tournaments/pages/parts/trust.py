@@ -24,7 +24,9 @@ def trust_in(spec: Spec, ring_id: int | None) -> Trust:
     # Simulations are slow and kept by spec, so what cannot change them is taken out of it.
     options = stand_ins(len(spec.options))
     rules = {"seed": 0, "answer_form": "open", "incumbent": None, "members": (), "map": "always"}
-    spec = spec.model_copy(update=rules | {"options": options})
+    spec = spec.model_copy(
+        update=rules | {"options": options, "option_checks": (), "tolerance": ""}
+    )
     marked = Outcome.objects.filter(ring=ring_id or 0, counts=True, right__isnull=False)
     record = marked.aggregate(held=Count("pk", filter=Q(right=True)), known=Count("pk"))
     return Trust(luck(spec), luck_of_taste(spec), record["held"], record["known"])

@@ -13,8 +13,9 @@ from tournaments.protocol.spec import Spec
 def divide(spec: Spec, view: View, result: Result) -> None:
     """Sets the result's camps, the leading one first. The winner's camp is no dissent."""
     ranked = [*filter(None, [result.winner]), *(case.position for case in result.cases)]
+    failed = [label for label in ranked if view.text_of(label).failed]
     groups: list[list[str]] = []
-    for label in ranked:
+    for label in (label for label in ranked if label not in failed):
         alike = (group for group in groups if _stance(spec, view, group, [label]) == "agrees")
         if group := next(alike, None):
             group.append(label)
@@ -28,6 +29,7 @@ def divide(spec: Spec, view: View, result: Result) -> None:
         )
         for group in groups
     ]
+    result.camps += [Camp([label], view.positions[label].holders, "failed") for label in failed]
     if result.winner:
         result.cases = [case for case in result.cases if case.position not in groups[0]]
 
@@ -56,4 +58,5 @@ def _stance(spec: Spec, view: View, these: list[str], those: list[str]) -> Stanc
 
 def _answers(spec: Spec, view: View, solutions: list[str]) -> list[Comparable]:
     given = (view.solutions[id_].answer for id_ in solutions)
-    return [read for each in given if (read := read_answer(each, spec.answer_form, spec.rules))]
+    read = (read_answer(each, spec.answer_form, spec.rules, spec.tolerance) for each in given)
+    return [each for each in read if each]

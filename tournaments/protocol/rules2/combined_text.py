@@ -56,7 +56,8 @@ def combine(
 
 def _others(view: View, winner: Position) -> list[Solution]:
     """Each other text once, those that agree first."""
-    drafts = sorted(view.drafts(), key=lambda solution: solution.id not in winner.members)
+    sound = (solution for solution in view.drafts() if not solution.failed)
+    drafts = sorted(sound, key=lambda solution: solution.id not in winner.members)
     texts = {view.text_of(winner.label).text: view.text_of(winner.label)}
     for solution in drafts:
         texts.setdefault(solution.text, solution)
@@ -90,8 +91,11 @@ def _filled_in(spec: Spec, editor: str, reply: Draft, draft: Solution) -> Soluti
 def _fault(spec: Spec, view: View, combined: Solution, draft: Solution) -> Fate | None:
     if combined.text == draft.text:
         return "unchanged"
+    if combined.failed or draft.outranks(combined):
+        return "check_failed" if combined.failed else "check_not_run"
     given, won = (
-        read_answer(each.answer, spec.answer_form, spec.rules) for each in (combined, draft)
+        read_answer(each.answer, spec.answer_form, spec.rules, spec.tolerance)
+        for each in (combined, draft)
     )
     if given != won and not (given and won and given.equals(won)):
         return "answer_differs"

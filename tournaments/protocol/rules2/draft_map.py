@@ -48,6 +48,7 @@ def map_drafts(spec: Spec, view: View, ledger: Ledger, result: Result) -> Map | 
 def _one_each(view: View, result: Result) -> list[Solution]:
     """Each author's latest text, or the one that won. Nobody counts twice by revising."""
     latest = {draft.author: draft for draft in view.drafts()}
+    latest |= {draft.author: draft for draft in view.drafts() if not draft.failed}
     if result.winner:
         won = view.text_of(result.winner)
         latest[won.author] = won

@@ -15,6 +15,8 @@ def ranking(spec: Spec, view: View, winner: str | None) -> list[Place]:
     beats = _beats(view)
 
     def ahead(one: str, two: str) -> bool:
+        if view.text_of(one).failed != view.text_of(two).failed:
+            return view.text_of(two).failed
         return one == winner or (two != winner and two in beats[one] and one not in beats[two])
 
     def strength(label: str) -> tuple[bool, int, int]:
@@ -66,4 +68,5 @@ def _place(spec: Spec, view: View, label: str, place: int, tied: bool) -> Place:
 
 def _played(view: View, label: str) -> Iterator[tuple[Match, Side]]:
     sides: tuple[Side, Side] = ("a", "b")
-    return ((m, s) for m in view.matches() for s in sides if m.corner(s).position == label)
+    contests = (match for match in view.matches() if match.kind != "confirming")
+    return ((m, s) for m in contests for s in sides if m.corner(s).position == label)

@@ -14,7 +14,8 @@ def leaders(said: Json) -> list[Json]:
     """Of a Rejection's report: up to two positions, from different camps if there are any."""
     ranked = said.get("ranking") or said["dissent"]
     by_label = {each["position"]: each for each in ranked}
-    heads = [by_label[camp["positions"][0]] for camp in said.get("camps") or []]
+    camps = (camp for camp in said.get("camps") or [] if camp["stance"] != "failed")
+    heads = [by_label[camp["positions"][0]] for camp in camps]
     two: list[Json] = heads if len(heads) > 1 and not said.get("ranking") else ranked
     return two[:2]
 

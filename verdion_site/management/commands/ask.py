@@ -6,9 +6,11 @@ from django.core.management.base import CommandParser
 
 from judging.estimates import void_budget
 from judging.evidence.file_tools import describe
+from rings.errors import BadInput
 from tournaments.actions.runs import start_run
 from tournaments.files import attachments
 from tournaments.files.guards import MAX_BYTES
+from tournaments.intake.checks import source_in
 from tournaments.models import Task
 from verdion_site.cli import convergence_flags, terminal
 from verdion_site.cli.run_progress import follow
@@ -41,6 +43,16 @@ class Command(terminal.VerdionCommand):
             metavar="TEXT",
             help="a candidate to choose among and rank; give 2 to 12, and nobody writes a draft",
         )
+        parser.add_argument(
+            "--check",
+            type=Path,
+            metavar="FILE",
+            help="Python asserts or test_ functions; a solution that fails them is out",
+        )
+        parser.add_argument("--hide-check", action="store_true", help="keep the check from neurons")
+        parser.add_argument(
+            "--tolerance", default="", help="numbers this close are one answer: 0.01, or 0.5%%"
+        )
         parser.add_argument("--memory", action="store_true", help="give neurons the team's memory")
         terminal.add_depth(parser)
         convergence_flags.add_options(parser)
@@ -55,6 +67,9 @@ class Command(terminal.VerdionCommand):
             criteria=options["criteria"],
             answer_form=options["answer_form"],
             options=options["option"],
+            check_source=_read_check(options["check"]) if options["check"] else "",
+            hide_check=options["hide_check"],
+            tolerance=options["tolerance"],
         )
         test, files = convergence_flags.plan(ring.team, options), []
         for path in options["file"]:
@@ -66,3 +81,9 @@ class Command(terminal.VerdionCommand):
         if warning := void_budget(run):
             terminal.say(warning)
         follow(run, options["json"])
+
+
+def _read_check(path: Path) -> str:
+    if not (source := source_in(terminal.read_file(path, MAX_BYTES))).strip():
+        raise BadInput(f"The check {path} is empty.")
+    return source

@@ -24,7 +24,7 @@ from verdion_site.runtime import embedded, worker_process
 class Command(terminal.VerdionCommand):
     help = (
         "Put many tasks to a Ring, side by side, and print one report a line in the file's order. "
-        "With an `expected` column, it also sets the Ring beside its neurons alone. "
+        "With `expected` or `expected_check`, it also sets the Ring beside its neurons alone. "
         "Exits 0 if every run finished, 4 if any paused."
     )
 
@@ -34,7 +34,7 @@ class Command(terminal.VerdionCommand):
             "file",
             type=Path,
             help="JSON Lines, CSV or xlsx: task, and ref, criteria, answer_form, options, depth, "
-            "expected",
+            "check, hide_check, tolerance, expected, expected_check",
         )
         parser.add_argument("--seed", type=int, help="the first task's seed; each next is one more")
         terminal.add_depth(parser)
@@ -46,7 +46,7 @@ class Command(terminal.VerdionCommand):
         rows = batches.read(terminal.read_file(file, task_rows.MAX_BYTES), notes)
         for note in notes:
             terminal.say(f"{file.name}: {note}")
-        if any(row.expected.strip() for row in rows):
+        if any(row.is_scored for row in rows):
             _evaluate(start_evaluation(ring, rows, file.name, options["depth"], seed=seed))
         batch, ends, status = Batch(ring, rows, seed, options["depth"]), Counter[str](), 0
         embedded.drive()

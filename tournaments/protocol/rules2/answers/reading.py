@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from tournaments.protocol.rules2.answers.tolerance import Tolerance
 from tournaments.protocol.rules2.answers.units import NO_UNIT, POUND_WEIGHT, POUNDS, Unit
 
 
@@ -19,14 +20,15 @@ class Reading:
     unit: Unit = NO_UNIT
     currency: str = ""  # "$" is any dollar, and so the start of "$USD"
     name: str = ""  # the x of "x = 9", or the words after an option's letter
+    tolerance: Tolerance | None = None
 
     def equals(self, other: Reading) -> bool:
         one, two = self._beside(other), other._beside(self)
         if one._named_apart(two) or one._in_other_money(two):
             return False
         if one.unit.measures == two.unit.measures:
-            return one._amount() == two._amount()
-        return one.value == two.value and (one._spells_out(two) or two._spells_out(one))
+            return one._same_amount(two)
+        return one._same_value(two) and (one._spells_out(two) or two._spells_out(one))
 
     def contradicts(self, other: Reading) -> bool:
         """Two numbers that arithmetic can tell apart, whatever a judge may say."""
@@ -34,9 +36,14 @@ class Reading:
         if isinstance(one.value, str) or isinstance(two.value, str) or one._named_apart(two):
             return False
         if one.unit.measures == two.unit.measures:
-            return one._amount() != two._amount() or one._in_other_money(two)
+            return not one._same_amount(two) or one._in_other_money(two)
         # A bare 14 may well mean "2 weeks", but a bare 4 does not mean "3 apples".
-        return one.value != two.value and {one.unit.kind, two.unit.kind} == {"thing", "none"}
+        return not one._same_value(two) and {one.unit.kind, two.unit.kind} == {"thing", "none"}
+
+    def as_close_as(self, other: Reading, tolerance: str) -> bool:
+        """In the same unit, or with one left out."""
+        comparable = self.unit.size == other.unit.size
+        return comparable and replace(self, tolerance=Tolerance.read(tolerance)).equals(other)
 
     def as_text(self) -> Reading:
         """For the answer form `text`, in which nothing may be left out."""
@@ -45,6 +52,18 @@ class Reading:
 
     def _amount(self) -> Fraction | str:
         return self.value if isinstance(self.value, str) else self.value * self.unit.size
+
+    def _same_amount(self, other: Reading) -> bool:
+        """Between units, a tolerance is in the smaller one."""
+        return self._close(self._amount(), other._amount(), min(self.unit.size, other.unit.size))
+
+    def _same_value(self, other: Reading) -> bool:
+        return self._close(self.value, other.value, Fraction(1))
+
+    def _close(self, one: Fraction | str, two: Fraction | str, unit: Fraction) -> bool:
+        if not self.tolerance or isinstance(one, str) or isinstance(two, str):
+            return one == two
+        return self.tolerance.covers(one, two, unit)
 
     def _beside(self, other: Reading) -> Reading:
         """Only the other answer can tell whether pounds are money or weight."""

@@ -1,0 +1,53 @@
+"""A new task's check and tolerance. Whether a check can run is for the edges to say."""
+
+from __future__ import annotations
+
+import re
+
+from rings.errors import BadInput
+from rings.text import storable
+from tournaments.files import plain_text
+from tournaments.models import Task
+from tournaments.protocol.rules2.answers.tolerance import Tolerance
+from tournaments.text.code_blocks import as_pasted
+
+MAX_CHECK = 100_000
+
+
+def source_in(file: bytes) -> str:
+    try:
+        return file.decode(plain_text.encoding(file, []))
+    except UnicodeDecodeError:
+        raise BadInput("The check has a damaged character. Save it as UTF-8.") from None
+
+
+def checked_source(source: str) -> str:
+    source = as_pasted(storable(source))
+    if len(source) > MAX_CHECK:
+        raise BadInput(f"A check may have up to {MAX_CHECK:,} characters, not {len(source):,}.")
+    return source
+
+
+def tidy(task: Task) -> None:
+    task.check_source = checked_source(task.check_source)
+    task.expected_check = checked_source(task.expected_check)
+    if task.hide_check and not task.check_source:
+        raise BadInput("There is no check to hide.")
+    task.tolerance = _tolerance(task.tolerance)
+    if task.tolerance and task.options:
+        raise BadInput("A tolerance is for numbers that neurons work out, and not for options.")
+    if task.tolerance and task.answer_form == "text":
+        raise BadInput("A tolerance needs the answer form “number”.")
+    if task.tolerance:
+        task.answer_form = "number"
+
+
+def _tolerance(given: str) -> str:
+    text = "".join(given.lower().split()).removeprefix("±")
+    # A comma before three digits could also part thousands, so that one is refused.
+    text = re.sub(r"^0,|,(?!\d{3}(?!\d))", lambda found: found[0].replace(",", "."), text)
+    try:
+        Tolerance.read(text)
+    except ValueError as error:
+        raise BadInput(f"“{storable(given)[:40]}” will not do: {error}.") from None
+    return text
