@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import secrets
+from collections.abc import Mapping
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
@@ -72,10 +73,15 @@ class Task(models.Model):
             "tolerance": self.tolerance,
         }
 
+    def take_check(self, asked: Mapping[str, Any]) -> None:
+        self.check_source, self.hide_check = asked.get("check", ""), asked.get("hide_check", False)
+        self.tolerance = str(asked.get("tolerance", ""))
+
     def for_a_part(self) -> None:
         """Takes out what bears only on the answer to the whole task."""
         self.options, self.option_names, self.option_checks = [], [], []
-        self.check_source, self.hide_check, self.expected_check, self.tolerance = "", False, "", ""
+        self.expected_check = ""
+        self.take_check({})
 
     @property
     def noted_files(self) -> list[dict[str, Any]]:

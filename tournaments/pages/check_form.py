@@ -41,6 +41,4 @@ class CheckForm(forms.Form):
 
     def fill_in(self, task: Task) -> None:
         refuse_faults(self)
-        given = self.cleaned_data
-        task.check_source, task.hide_check = given["check"], given["hide_check"]
-        task.tolerance = given["tolerance"]
+        task.take_check(self.cleaned_data)

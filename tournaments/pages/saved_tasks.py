@@ -15,6 +15,7 @@ from rings.access import open_team, visitor_of
 from rings.forms import Prose, faults_on
 from rings.models import Team
 from tournaments.depths import DEPTHS, STANDARD
+from tournaments.pages.check_form import CheckForm
 from tournaments.pages.forms import AskForm
 from tournaments.saved_tasks import library
 
@@ -41,6 +42,7 @@ class SavedTaskForm(forms.Form):
         )
         for name in library.OF_THE_TASK:
             self.fields[name] = deepcopy(AskForm.base_fields[name])
+        self.fields |= {name: CheckForm().fields[name] for name in library.OF_THE_CHECK}
 
 
 def listing(request: HttpRequest, team_id: int) -> HttpResponse:

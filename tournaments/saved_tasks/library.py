@@ -18,7 +18,8 @@ from tournaments.saved_tasks import blanks
 
 MAX_SAVED = 500
 OF_THE_TASK = ("criteria", "answer_form")
-SETTINGS = (*OF_THE_TASK, "depth")
+OF_THE_CHECK = ("check", "hide_check", "tolerance")
+SETTINGS = (*OF_THE_TASK, *OF_THE_CHECK, "depth")
 NOT_YOURS = "Only its author or an admin of the team can change a saved task."
 
 
@@ -29,9 +30,9 @@ def may_change(me: Membership, saved: SavedTask) -> bool:
 def save(me: Membership, given: Mapping[str, Any], saved: SavedTask | None = None) -> SavedTask:
     """`given` has the `name`, the `text`, the key of the `ring`, and any of `SETTINGS`."""
     settings = {name: given[name] for name in SETTINGS if given.get(name)}
-    check_task(
-        Task(text=given["text"], **{n: settings[n] for n in settings if n in OF_THE_TASK}), []
-    )
+    task = Task(text=given["text"], **{n: settings[n] for n in settings if n in OF_THE_TASK})
+    task.take_check(settings)
+    check_task(task, [])
     depth_named(settings.get("depth", ""))
     name, saved = " ".join(given["name"].split()), saved or SavedTask(team=me.team, user=me.user)
     _refuse_others(me, saved)

@@ -10,6 +10,8 @@ from judging import sandbox
 from judging.worker import attempts
 from rings.errors import BadInput
 from rings.models import Team
+from tests.judging.neurons.test_models import seat_models
+from tests.judging.providers.shapes import openai
 from tests.support.driving import drain, make_ring, play, start
 from tests.support.panel import SEATS
 from tests.support.visitors import Caller, Person, member, ring_with
@@ -265,3 +267,38 @@ def test_ask_keeps_a_broken_check_and_a_follow_up_offers_the_last(ring, coders, 
     client.post("/ask/", asked | {"check": f"```python\r\n{CHECK}\r\n```"})
     run = drain(Run.objects.get())
     assert f"{CHECK}</textarea>" in client.get(f"/ask/?follows={run}").text
+
+
+def test_a_model_is_shown_the_check_and_then_its_draft_with_the_error(db, server):
+    def model(handler):
+        prompt = json.dumps(handler.received.body)
+        if "You are a judge" in prompt:
+            return openai('{"verdict": "tie"}')
+        mended = "failed the check" in prompt and "assert 4321 == 8642" in prompt
+        return openai(f"{(RIGHT if mended else WRONG)['text']}\nSHORT ANSWER: Doubled.")
+
+    ring = seat_models(server)
+    server.play(model)
+    run = play(ring, task=TASK)
+    prompts = [json.dumps(request.body) for request in server.requests]
+    assert (run.result, set(outcomes(run).values())) == ("consensus", {"passed"})
+    assert all(CHECK in prompt for prompt in prompts if "Map them" not in prompt)
+    assert any("It passed the check." in p for p in prompts if "You are a judge" in p)
+
+
+def test_the_command_reads_a_check_as_windows_saves_it(verdion, coders):
+    verdion.apply(coders.ring_file())
+    (verdion.folder / "check.py").write_text(f"# Größe\r\n{CHECK}\r\n", "utf-16")
+    said = verdion.run("ask", "panel", "Double.", "--check", "check.py", "--hide-check").stdout
+    assert "Draft by ann: passed the check" in said
+    assert coders.asked()[0]["task"]["check_is_hidden"] is True
+
+
+def test_a_file_of_tasks_may_say_yes_or_no_to_hiding():
+    rows = read_tasks(b"Task,Check,Hide check\nOne,assert 1,Yes\nTwo,assert 2,\n")
+    assert [(row.check, row.hide_check) for row in rows] == [
+        ("assert 1", True),
+        ("assert 2", False),
+    ]
+    with pytest.raises(BadInput, match="Line 2: “hide_check” is yes or no"):
+        read_tasks(b"task,check,hide_check\nOne,assert 1,perhaps\n")

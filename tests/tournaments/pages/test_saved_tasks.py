@@ -106,3 +106,17 @@ def test_the_api_lists_it_and_starts_it(ada, saved, ring):
 
     ring.delete()
     assert "no Ring of its own" in api.post(path, filling).json()["detail"]
+
+
+def test_a_check_is_saved_and_used_from_ask_the_api_and_ask_again(ada, ring):
+    plain = {"text": "Add.", "criteria": "", "answer_form": "open", "ring": ring.key}
+    assert "syntax error" in save(ada, **plain, check="assert (").text
+    check = {"check": "assert answer == '{{x}}'", "hide_check": True, "tolerance": "1%"}
+    save(ada, **plain, **check)
+    saved = SavedTask.objects.get()
+    Caller(ada).post("/saved-tasks/Vetting/runs", {})
+    run = Run.objects.get()
+    assert run.task.check_as_asked() == check
+    for address in saved.get_absolute_url(), f"/ask/?again={run}":
+        form = ada.get(address).context["check_form"]
+        assert {name: form[name].value() for name in check} == check

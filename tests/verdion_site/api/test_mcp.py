@@ -50,6 +50,9 @@ async def goes_through_every_tool(call, panel, folder):
     ]
     assert [each["text"] for each in ranked["ranking"]] == ["Tea", "Coffee"]
 
+    checked = await call("ask", **TASK, check="assert text == 'Plan 0'", tolerance=0.5)
+    assert [each["check"] for each in checked["checks"]].count("failed") == 3
+
     panel.on("submit", down, seats=["dee"])
     paused, doomed = await call("ask", **TASK), await call("ask", **TASK)
     assert paused["status"] == "paused" and "The disk is full" in paused["cause"]

@@ -128,6 +128,7 @@ def _caveats(run: Run, reported: Json, url: str) -> Iterator[str]:
     """What the run's page shows around the answer. Chat clients show it as the model's thinking."""
     yield inline(f"{run.result.capitalize()}. {reported['summary'] or ''}")
     yield run.depth_note or ""
+    yield from reported["caveats"]
     lines = [f"The auditor objects: {each}" for each in reported["objections"] or []]
     if reported["solution"] and not reported["ranking"]:
         lines += [f"Another position: {sentences.gist(case)}" for case in reported["dissent"]]
