@@ -127,5 +127,8 @@ def test_an_owner_sets_up_a_second_factor_and_a_channel(page, tour):
         page.get_by_role("link", name="Change").click()
         page.get_by_text("Where do I get the address?").click()
         tour(page, "channel")
+        page.goto("/admin/tournaments/channel/1/change/")
+        tour(page, "admin-channel")
+        page.goto("/")
         ask(page)
         wait_until(lambda: [each for each in chat.requests if page.url in each.body["text"]])

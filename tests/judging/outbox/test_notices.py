@@ -11,7 +11,11 @@ from tests.support.driving import all_stored, drain, make_ring, play, start
 from tests.support.panel import BEST, SEATS, down, first_shown
 from tests.support.server import FakeServer, Reply
 from tests.support.visitors import Person, member, play_out, ring_with
+from tests.tournaments.kinds.flows.scenes import flows_file, make_flow
 from tournaments.actions import runs
+from tournaments.files.task_rows import TaskRow
+from tournaments.kinds.convergence.rerun_plan import Plan
+from tournaments.kinds.evaluation import start_evaluation
 from tournaments.models import Channel, News, Notice
 from tournaments.notices import channel_news, channels
 from tournaments.people.run_letters import write_due_letters
@@ -72,6 +76,19 @@ def test_a_waiting_ballot_names_nobody_and_shows_no_solution(chat, panel):
     assert not heard(chat, minutes_on=5)
     play_out(run, Person(run, "ada"), Person(run, "ben"))
     assert BEST in heard(chat, minutes_on=1)[0]
+
+
+def test_a_run_with_parts_is_told_of_once(chat, panel):
+    stack = make_flow("stack", flows_file(panel))
+    ring, rows = Team.default().called("facts"), [TaskRow(1, "Which plan?", expected="1")]
+    for begin, headline in [
+        (lambda: start(stack), "Consensus"),
+        (lambda: start(ring, test=Plan("2")), "Converged"),
+        (lambda: start_evaluation(ring, rows, "tasks.csv"), "Finished"),
+    ]:
+        run = drain(begin())
+        (notice,) = heard(chat, minutes_on=1)
+        assert notice.startswith(f"**{headline}**") and run.code in notice and "Outcome" in notice
 
 
 def test_a_channel_hears_only_what_it_chose_and_only_of_its_team(chat, ring, panel, client):
