@@ -20,8 +20,6 @@ from rings.security import keys
 from tournaments.models import Channel
 from tournaments.notices.channels import delete_channel, save_channel
 
-_SHOWN = 5
-
 
 class ChannelForm(forms.ModelForm):  # type: ignore[type-arg]
     address = forms.CharField(
@@ -60,11 +58,8 @@ def channels(request: HttpRequest, team_id: int) -> HttpResponse:
             save_channel(form.instance)
             messages.success(request, f"“{form.instance}” is added. Send it a test to be sure.")
             return redirect("channels", team_id)
-    listed = [
-        (each, each.notice_set.order_by("-pk")[:_SHOWN], each.news_set.filter(notice=None).exists())
-        for each in team.channel_set.all()
-    ]
-    return render(request, "notices/channels.html", {"channels": listed, "form": form})
+    shown = {"channels": team.channel_set.all(), "form": form}
+    return render(request, "notices/channels.html", shown)
 
 
 @sensitive_post_parameters("address")

@@ -9,6 +9,8 @@ from rings.models.people import Named
 from tournaments.models.outside import Outgoing
 from tournaments.models.runs import Run
 
+NOTICES_KEPT = 8
+
 
 class Channel(Named):
     service = models.CharField(max_length=40, editable=False)
@@ -25,6 +27,12 @@ class Channel(Named):
     class Meta(Named.Meta):
         verbose_name = "channel for notices"
         verbose_name_plural = "channels for notices"
+
+    def latest_notices(self) -> models.QuerySet[Notice]:
+        return self.notice_set.order_by("-pk")[:NOTICES_KEPT]
+
+    def is_gathering(self) -> bool:
+        return self.news_set.filter(notice=None).exists()
 
 
 class Notice(Outgoing):

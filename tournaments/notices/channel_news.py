@@ -10,12 +10,12 @@ from django.utils import timezone
 from rings.db import locks
 from rings.db.transactions import writing
 from tournaments.models import Channel, News, Notice, Run
+from tournaments.models.notices import NOTICES_KEPT
 
 # A channel gets one notice in this time. What happens meanwhile goes into the next.
 QUIET = timedelta(minutes=1)
 # The rows of a batch that goes on and on are counted up this often.
 LONG_BATCH = timedelta(minutes=30)
-NOTICES_KEPT = 20
 
 
 def owe(root: Run, event: str) -> None:

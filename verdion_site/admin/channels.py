@@ -5,34 +5,25 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.template.loader import render_to_string
 
 from judging.pages.channels import ChannelForm, send_tests
 from rings.access import user_of
-from tournaments.models import Channel, Notice
+from tournaments.models import Channel
 from tournaments.notices.channels import delete_channel, save_channel
-from verdion_site.admin.scoped import NamedAdmin, Scoped
-
-
-class NoticeInline(Scoped, admin.TabularInline):  # type: ignore[type-arg]
-    model, team_path = Notice, "channel__team"
-    fields = ["subject", "state", "attempts", "due_at", "cause"]
-    ordering = ["-id"]
-
-    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    has_change_permission = has_delete_permission = has_add_permission
+from verdion_site.admin.scoped import NamedAdmin
 
 
 @admin.register(Channel)
 class ChannelAdmin(NamedAdmin):
     form = ChannelForm
-    fields = ["team", *ChannelForm.Meta.fields]
+    fields = ["team", *ChannelForm.Meta.fields, "latest_notices"]
+    readonly_fields = ["latest_notices"]
     list_display = ["name", "team", "service", "results", "pauses", "waits"]
     actions = ["test"]
 
-    def get_inlines(self, request: HttpRequest, obj: Any) -> Any:
-        return [NoticeInline] if obj else []
+    def latest_notices(self, channel: Channel) -> str:
+        return render_to_string("notices/_latest.html", {"channel": channel}) if channel.pk else "-"
 
     def get_form(self, request: HttpRequest, *given: Any, **named: Any) -> Any:
         form = super().get_form(request, *given, **named)
