@@ -43,6 +43,7 @@ on("input", "[data-draft]", (form) => {
   kept.push(...chosen(form).map((list) => [list.name, list.value]));
   localStorage.setItem(PREFIX + form.dataset.draft, JSON.stringify(Object.fromEntries(kept)));
 });
+on("click", "[data-cancel]", (link) => forget(link.closest("form").dataset.draft));
 on("stored", "[data-draft]", (form) => forget(form.dataset.draft));
 for (const { dataset } of document.querySelectorAll("[data-stored]")) forget(dataset.stored);
 on("submit", "[data-sign-out]", () => draftsUnder("").forEach(([key]) => forget(key)));

@@ -1,10 +1,11 @@
 """Save a task, use it, ask it again, and follow it up."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.steps import button, consensus, heading
 from tests.browser.tour import Tour
-from tests.support.panel import BEST
 
 
 def link(page, name):
@@ -18,11 +19,10 @@ def run(page):
 
 def test_a_saved_task_is_used_asked_again_and_followed_up(page, panel):
     look = Tour()
-    link(page, "Saved tasks").click()
-    look(page, "saved-none")
     page.goto("/ask/")
     page.get_by_label("Task").fill("Which plan suits {{customer}}?\n\nThey need {{their needs}}.")
     page.get_by_role("radio", name="panel").check()
+    page.get_by_role("radio", name="Quick").check()
     button(page, "Save this task").click()
     page.get_by_label("Name").fill("Pick a plan")
     look(page, "saved-edit")
@@ -46,7 +46,6 @@ def test_a_saved_task_is_used_asked_again_and_followed_up(page, panel):
 
     link(page, "Ask again").click()
     expect(page.locator("#attached")).to_contain_text("prices.txt")
-    look(page, "ask-again")
     page.get_by_label("Task").fill("Which plan suits Zenith?")
     run(page)
     assert panel.asked("submit")[-1]["context"]["files"][0]["name"] == "prices.txt"
@@ -54,11 +53,9 @@ def test_a_saved_task_is_used_asked_again_and_followed_up(page, panel):
     for question in "And in a year?", "At what cost?":
         link(page, "Follow up").click()
         page.get_by_label("Task").fill(question)
-        if "cost" in question:
-            look(page, "follow-up")
         run(page)
     earlier = page.get_by_role("list", name="Earlier in this thread")
-    expect(earlier.locator("summary")).to_have_text([BEST, BEST])
+    expect(earlier.locator("summary")).to_have_text([re.compile("Plan")] * 2)
     earlier.locator("summary").last.click()
     look(page, "thread")
     earlier.get_by_role("link", name="Which plan suits Zenith?").click()

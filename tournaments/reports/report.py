@@ -120,6 +120,10 @@ def _paragraphs(run: Run, reported: Json) -> Iterator[str]:
     if run.task.files:
         yield inline(f"With the files {', '.join(reported['files'])}.")
     yield from map(inline, pictures.lines(reported["pictures"]))
+    if instructions := run.task.context.get("instructions"):
+        yield from ("Standing instructions:", block(instructions))
+    for turn in run.task.context.get("conversation", []):
+        yield from ("Asked earlier:" if turn["role"] == "user" else "Reply:", block(turn["text"]))
     if earlier := run.task.context.get("earlier_result"):
         yield from ("It follows up on:", block(earlier["task"]))
     if run.task.criteria:

@@ -89,3 +89,11 @@ def test_neurons_and_readers_get_the_whole_thread(ring, panel, client):
     delete_run(second)
     turns = client.get(f"/runs/{third}/").context["thread"]["turns"]
     assert [(t.asked, t.run) for t in turns] == [("Which plan?", None), ("And then?", None)]
+
+
+def test_a_long_chat_shows_each_of_its_last_turns_once(ring, client):
+    roles = ["user", "assistant"] * 25
+    turns = [{"role": role, "text": f"Said {n} <b>."} for n, role in enumerate(roles)]
+    page = client.get(f"/runs/{start(ring, task={'context': {'conversation': turns}})}/").text
+    assert [page.count(f"Said {n} &lt;b&gt;.") for n in (8, 10, 44, 46, 48)] == [0, 1, 1, 1, 1]
+    assert "18 earlier turns" in page and "5 turns before these" in page

@@ -12,6 +12,7 @@ from django.http import Http404, HttpRequest, QueryDict
 from rings.access import team_of, visitor_of
 from rings.errors import BadInput
 from rings.models import Team
+from rings.security.tokens import digest
 from rings.text import id_in, storable
 from tournaments.access import open_run
 from tournaments.intake import follow_ups
@@ -38,7 +39,9 @@ class Origin:
 
     @property
     def key(self) -> str:
-        return "".join(f"{name}/{value}" for name, value in self.carried.items())
+        """For the browser's draft, which must not bring back a saved task's old wording."""
+        version = digest(str(self.initial))[:8] if self.saved else ""
+        return "".join(f"{name}/{value}/" for name, value in self.carried.items()) + version
 
     @property
     def follows_up(self) -> Run | None:
