@@ -5,6 +5,7 @@ from django.urls import path
 
 from judging.experts import desk, inbox
 from judging.pages import channels, connect, files, forecast, neurons, preview, try_check, uploads
+from judging.pages.rings import editor, overview, ready
 from rings.pages import accounts, link_landing, members, recovery, second_factor, sign_in
 from tournaments.pages import (
     ask,
@@ -95,6 +96,14 @@ urlpatterns = [
     # Notices
     path("teams/<int:team_id>/notices/", channels.channels, name="channels"),
     path("teams/<int:team_id>/notices/<int:channel_id>/", channels.channel, name="channel"),
+    # Rings
+    path("teams/<int:team_id>/rings/", overview.rings, name="rings"),
+    path("teams/<int:team_id>/rings/new/", editor.edit, name="new-ring"),
+    path("teams/<int:team_id>/rings/figures/", editor.figures, name="ring-figures"),
+    path("teams/<int:team_id>/rings/ready/add/", ready.add, name="add-ready-ring"),
+    path("teams/<int:team_id>/rings/ready/try/", ready.try_example, name="try-ready-ring"),
+    path(f"{_RING}/", editor.edit, name="ring"),
+    path(f"{_RING}/change/", editor.change, name="change-ring"),
     # Track record
     path("teams/<int:team_id>/neurons/", neurons.neurons, name="neurons"),
     path(f"{_RING}/weights/", neurons.weigh, name="weigh"),

@@ -14,7 +14,7 @@ from rings.errors import BadInput
 from rings.models import Neuron, Provider, Ring, Seat
 
 FULL_PANEL = 4
-_BIASES = ("", "conservative", "creative", "consistency-focused")
+BIASES = ("", "conservative", "creative", "consistency-focused")
 
 
 def seat_models(
@@ -27,7 +27,7 @@ def seat_models(
     """
     wanted = [(model, "") for model in models]
     if not ring.pk and len(models) < FULL_PANEL:
-        wanted = list(zip(cycle(models), _BIASES))
+        wanted = list(zip(cycle(models), BIASES))
     with writing(locks.team(provider.team_id)):
         ring.save()
         address = provider.api, provider.base_url

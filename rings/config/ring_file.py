@@ -12,6 +12,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from rings.config import seat_checks
+from rings.config.ring_changes import save_ring
 from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
@@ -186,10 +187,10 @@ def _rings(team: Team, section: object) -> Iterator[str]:
                 at,
                 team,
             )
-        if fault := seat_checks.fault(ring, seats):
-            raise BadInput(f"{path}.seats: {fault}")
-        ring.seats.all().delete()
-        Seat.objects.bulk_create(seats)
+        try:
+            save_ring(ring, seats)
+        except BadInput as error:
+            raise BadInput(f"{path}.seats: {error}") from None
         yield from (f"  Note: {caution}" for caution in seat_checks.cautions(ring, seats))
 
 

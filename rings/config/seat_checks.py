@@ -58,5 +58,23 @@ def cautions(ring: Ring, seats: Sequence[Seat]) -> list[str]:
     return found
 
 
+def advice(ring: Ring, seats: Sequence[Seat]) -> list[str]:
+    """For whoever builds it: the cautions, and what is unwise unless they mean it."""
+    judges, found = _judges(seats), cautions(ring, seats)
+    models = [seat.neuron for seat in seats if seat.neuron.kind == "model"]
+    twins = Counter((neuron.model, neuron.bias.strip()) for neuron in models)
+    for model in dict.fromkeys(model for (model, _), times in twins.items() if times > 1):
+        found.append(f"{model} has the same bias in several seats, so they add little.")
+    drafting = {s.neuron.model or s.neuron.name for s in seats if s.submits}
+    if len(drafting) == 1 < len({seat.neuron.model or seat.neuron.name for seat in judges}):
+        found.append("One model writes every draft, so the judges may never see another view.")
+    heaviest = max(judges, key=lambda seat: seat.weight)
+    if 3 * heaviest.weight > 2 * sum(seat.weight for seat in judges):
+        found.append(f"“{heaviest}” weighs so much that it wins any final against all the others.")
+    if ring.wins == 1:
+        found.append("With one round, a single lucky final is a Consensus.")
+    return found
+
+
 def _judges(seats: Sequence[Seat]) -> list[Seat]:
     return [seat for seat in seats if seat.judges and seat.weight]

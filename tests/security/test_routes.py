@@ -57,6 +57,8 @@ TABLE = {
     **dict.fromkeys(["saved-tasks", "new-saved-task"], TEAM),
     "saved-task": STEERERS,  # The run's owner saved it.
     **dict.fromkeys(["channels", "channel"], ADMINS),
+    **dict.fromkeys(["rings", "try-ready-ring"], TEAM),
+    **dict.fromkeys(["ring", "new-ring", "change-ring", "ring-figures", "add-ready-ring"], ADMINS),
     "trust": TEAM | {"guest"},
     "tiebreak": STEERERS,
     "uncomment": STEERERS,  # The comment is the run's owner's.
@@ -142,6 +144,7 @@ ONLY_POST = {
     *("approve", "mark", "uncomment", "steer", "steer-person", "steer-awaited"),
     *("switch-team", "invite-member", "invite-expert", "change-members"),
     *("sign-out", "admin:logout", "try-check"),
+    *("change-ring", "ring-figures", "add-ready-ring", "try-ready-ring"),
 }
 ONLY_GET = {
     "read",

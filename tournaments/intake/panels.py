@@ -94,13 +94,29 @@ def freeze_ring(
     ring: Ring, guests: Sequence[Invitee] = (), taken: Sequence[str] = (), depth: Depth = STANDARD
 ) -> Frozen:
     seats = _with_guests(ring, guests, taken)
+    # Guests, whose seats are not stored, come on top of a Ring that can run without them.
+    if fault := seat_checks.fault(ring, [seat for seat in seats if seat.pk]):
+        raise BadInput(f"The Ring “{ring}” cannot run. {fault}")
     weighing = weighing_of(ring, seats)
-    seated = [seat.neuron for seat in seats if seat.pk]
+    frozen = _freeze_seats(ring, seats, weighing.weights, depth)
+    frozen.panel.cautions = weighing.cautions
+    return frozen
+
+
+def freeze_draft(ring: Ring, seats: Sequence[Seat]) -> Frozen:
+    """For the figures of a Ring that is not stored like this. Its weights are as configured."""
+    if fault := seat_checks.fault(ring, seats):
+        raise BadInput(fault)
+    return _freeze_seats(ring, [*seats], {}, STANDARD)
+
+
+def _freeze_seats(ring: Ring, seats: list[Seat], weights: dict[str, int], depth: Depth) -> Frozen:
+    seated = [seat.neuron for seat in seats]
     for neuron in dict.fromkeys([ring.auditor, ring.editor]):
         if neuron and neuron not in seated:
             seats.append(Seat(ring=ring, neuron=neuron, submits=False, judges=False))
     models = {seat.neuron.name: seat.neuron.model or seat.neuron.name for seat in seats}
-    spec = at_depth(_spec(ring, seats, weighing.weights), depth, models)
+    spec = at_depth(_spec(ring, seats, weights), depth, models)
     seats = [seat for seat in seats if seat.neuron.name in {each.name for each in spec.seats}]
     panel = Panel(
         name=ring.name,
@@ -109,7 +125,6 @@ def freeze_ring(
         spec=spec.model_dump(mode="json"),
         depth=depth,
         on_failure=ring.on_failure,
-        cautions=weighing.cautions,
         guests=[seat.neuron.name for seat in seats if not seat.neuron.pk],
         deadlines={seat.neuron.name: seat.deadline_hours for seat in seats},
     )
@@ -117,9 +132,6 @@ def freeze_ring(
 
 
 def _spec(ring: Ring, seats: Sequence[Seat], weights: dict[str, int]) -> protocol.Spec:
-    """Guests, whose seats are not stored, come on top of a Ring that can run without them."""
-    if fault := seat_checks.fault(ring, [seat for seat in seats if seat.pk]):
-        raise BadInput(f"The Ring “{ring}” cannot run. {fault}")
     rules = {name: getattr(ring, name) for name in ("wins", "rounds", "self_judging", "revision")}
     rules |= {"steps": ring.steps, "auditor": ring.auditor.name if ring.auditor else ""}
     rules |= {"combine": ring.combine, "editor": ring.editor.name if ring.editor else ""}

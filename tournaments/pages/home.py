@@ -32,9 +32,10 @@ def home(request: HttpRequest) -> HttpResponse:
         return redirect("inbox")
     me = membership_of(request)
     team = me.team
+    keyless = team.ring_set.exclude(seats__neuron__kind="model")
     welcome = {
         "me": me,
-        "starter": team.ring_set.exclude(example="").order_by("pk").first(),
+        "starter": keyless.exclude(example="").order_by("pk").first(),
         "has_model": team.neuron_set.filter(kind="model").exists(),
         "has_runs": team.run_set.exists(),
     }

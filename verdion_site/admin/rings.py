@@ -8,13 +8,15 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html_join
 
-from rings.config import clones, seat_checks
+from rings.config import seat_checks
+from rings.config.ring_changes import remove_ring, save_ring
 from rings.models import Ring, Seat
+from tournaments.actions.ring_copies import clone_ring, stack_from
 from tournaments.intake.panels import freeze_ring
 from tournaments.pages.parts.trust import trust_in
 from tournaments.protocol import Spec
 from tournaments.protocol.luck import estimate
-from tournaments.track_record.weights import explanation, hand_down, weighing_of
+from tournaments.track_record.weights import explanation, weighing_of
 from verdion_site.admin.scoped import NamedAdmin, Rows, Scoped
 
 PRESETS = {
@@ -29,9 +31,9 @@ class RingForm(forms.ModelForm):  # type: ignore[type-arg]
         required=False,
         choices=[
             ("", "As set below"),
-            ("quick", "Quick: 2 of 2, no revision"),
-            ("standard", "Standard: 2 of 3"),
-            ("rigorous", "Rigorous: 3 of 5"),
+            ("quick", "2 of 2, with no revision"),
+            ("standard", "2 of 3"),
+            ("rigorous", "3 of 5"),
         ],
         help_text="Sets wins, rounds and revision when you save.",
     )
@@ -44,11 +46,6 @@ class RingForm(forms.ModelForm):  # type: ignore[type-arg]
 class Seats(Rows):
     def fault(self, kept: list[Any]) -> str | None:
         return seat_checks.fault(self.instance, kept)
-
-    def save_existing(self, form: Any, obj: Any, commit: bool = True) -> Any:
-        if {"weight", "fixed"} & {*form.changed_data}:
-            obj.fixed_at = None
-        return super().save_existing(form, obj, commit)
 
 
 class SeatInline(Scoped, admin.TabularInline):  # type: ignore[type-arg]
@@ -80,6 +77,20 @@ class RingAdmin(NamedAdmin):
         ("Criteria and example task", {"fields": ["criteria", "example"], "classes": ["collapse"]}),
     ]
 
+    def save_model(self, request: HttpRequest, obj: Ring, form: Any, change: bool) -> None:
+        """A Ring is saved with its seats, below."""
+
+    def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
+        formset.save(commit=False)  # which notes what has changed, for the history
+        save_ring(form.instance, formset.kept())
+
+    def delete_model(self, request: HttpRequest, obj: Ring) -> None:
+        remove_ring(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Ring]) -> None:
+        for ring in queryset:
+            remove_ring(ring)
+
     @admin.display(description="As last saved")
     def figures(self, edited: Ring) -> str:
         ring = Ring.objects.filter(pk=edited.pk).first()
@@ -104,22 +115,19 @@ class RingAdmin(NamedAdmin):
                 for judge in weighing.judges
                 if judge["weight"] != judge["configured"]
             ),
-            *seat_checks.cautions(ring, seats),
+            *seat_checks.advice(ring, seats),
         ]
         return format_html_join("", "<div>{}</div>", ((line,) for line in lines))
 
     @admin.action(description="Clone, with the same seats", permissions=["add"])
     def clone(self, request: HttpRequest, rings: QuerySet[Ring]) -> None:
         for ring in rings:
-            hand_down(ring, made := clones.clone(ring))
-            messages.success(request, f"Created “{made}”.")
+            messages.success(request, f"Created “{clone_ring(ring)}”.")
 
     @admin.action(description="Make a Stack: analysis, synthesis, evaluation", permissions=["add"])
     def stack(self, request: HttpRequest, rings: QuerySet[Ring]) -> None:
         for ring in rings:
-            made = clones.proposal_stack(ring)
-            for each in made.rings():
-                hand_down(ring, each)
+            made = stack_from(ring)
             messages.success(
                 request, f"Created the Stack “{made}”, of three Rings with these seats."
             )

@@ -50,12 +50,14 @@ class Rows(forms.BaseInlineFormSet):  # type: ignore[type-arg]
         """Of the rows together."""
         return None
 
+    def kept(self) -> list[Any]:
+        return [f.instance for f in self.forms if f.cleaned_data and not f.cleaned_data["DELETE"]]
+
     def clean(self) -> None:
         super().clean()
         if any(self.errors) or not getattr(self.instance, "team_id", None):
             return
-        kept = [f.instance for f in self.forms if f.cleaned_data and not f.cleaned_data["DELETE"]]
-        if fault := self.fault(kept):
+        if fault := self.fault(self.kept()):
             raise forms.ValidationError(fault)
 
     def add_fields(self, form: Any, index: int | None) -> None:

@@ -27,6 +27,11 @@ def trust_in(spec: Spec, ring_id: int | None) -> Trust:
     spec = spec.model_copy(
         update=rules | {"options": options, "option_checks": (), "tolerance": ""}
     )
+    return Trust(luck(spec), luck_of_taste(spec), *times_right(ring_id))
+
+
+def times_right(ring_id: int | None) -> tuple[int, int]:
+    """How often its Consensus was marked right, and how often it was marked at all."""
     marked = Outcome.objects.filter(ring=ring_id or 0, counts=True, right__isnull=False)
     record = marked.aggregate(held=Count("pk", filter=Q(right=True)), known=Count("pk"))
-    return Trust(luck(spec), luck_of_taste(spec), record["held"], record["known"])
+    return record["held"], record["known"]

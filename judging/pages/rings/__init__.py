@@ -1,0 +1,1 @@
+"""The Rings page: what a team can ask, the ready Rings, and the editor."""

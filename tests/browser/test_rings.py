@@ -1,0 +1,65 @@
+"""Build a Ring, and ask it at a depth."""
+
+from playwright.sync_api import expect
+
+from tests.browser.steps import button, consensus
+from tests.browser.tour import Tour
+from tests.judging.providers.shapes import openai
+from tests.support.server import FakeServer
+
+
+def test_a_ring_is_built_and_asked_quickly(page, verdion):
+    look, figures = Tour(), page.locator("#figures")
+    with FakeServer() as provider:
+        provider.play(openai('{"text": "Lima", "verdict": "tie"}'))
+        priced = {"provider": "p", "input_price": 3, "output_price": 15}
+        verdion.apply(
+            {
+                "providers": {"p": {"api": "openai", "base_url": provider.url}},
+                "neurons": {name: {"model": name, **priced} for name in ("wise-2", "swift-mini")},
+                "stacks": {"twice": {"steps": ["panel", "panel"]}},
+            }
+        )
+        page.get_by_role("link", name="Rings", exact=True).click()
+        page.get_by_role("link", name="Build a Ring").click()
+        page.get_by_label("Name").fill("capitals")
+        seats = [page.get_by_role("group", name=f"Seat {n}", exact=True) for n in range(1, 6)]
+        for seat in seats[1], seats[3]:
+            seat.get_by_label("Who").select_option(label="wise-2")
+        expect(figures).to_contain_text("All judges are one model")
+        cost = figures.locator("dd").last.inner_text()
+        button(page, "Add a seat").click()
+        expect(seats[4].locator("option:checked").first).to_have_text("swift-mini")
+        expect(figures).not_to_contain_text("All judges are one model")
+        assert figures.locator("dd").last.inner_text() != cost
+        button(seats[1], "Remove this seat").click()
+        seats[4].get_by_label("Bias").fill("Geographer: Check each place on a map.")
+        expect(page.locator("#ring-luck")).to_contain_text("% by arbitrary tastes")
+        page.get_by_text("Tools", exact=True).click()
+        page.get_by_text("More rules").click()
+        look(page, "ring-editor")
+        button(page, "Save the Ring").click()
+
+        card = page.get_by_role("article", name="capitals")
+        expect(card).to_contain_text("swift-mini")
+        page.get_by_text("The example", exact=True).nth(1).click()
+        look(page, "rings")
+        card.get_by_role("link", name="Ask it").click()
+        page.get_by_label("Task").fill("What is the capital of Peru?")
+        page.get_by_role("radio", name="Quick").check()
+        expect(page.locator("#work-thorough")).to_contain_text("calls, $")
+        expect(page.locator("#luck-quick")).to_contain_text("% tastes")
+        look(page, "ask-depth")
+        button(page, "Start the run").click()
+        expect(consensus(page)).to_contain_text("Both agree")
+        expect(page.locator("#depth-note")).to_contain_text("less firm")
+        assert len(provider.requests) == 4
+    look(page, "result-quick")
+    page.set_viewport_size({"width": 375, "height": 700})
+    expect(page.get_by_role("link", name="Usage", exact=True)).to_be_hidden()
+    button(page, "More").click()
+    look(page, "menu")
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.get_by_role("navigation").get_by_role("link", name="Usage").click()
+    page.wait_for_url("**/usage/")
+    assert not look.faults, "\n".join(map(str, look.faults))
