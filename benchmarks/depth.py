@@ -25,8 +25,8 @@ PRESETS = {"2 of 2": (2, 2, False), "2 of 3": (2, 3, True), "3 of 5": (3, 5, Tru
 Conclusion = Callable[[int], str]
 # The answer form, and the conclusion of each seat's draft.
 DRAFTS: dict[str, tuple[str, Conclusion]] = {
-    "One number": ("number", lambda seat: "72"),
-    "Agreeing": ("open", lambda seat: "No"),
+    "Drafts give one number": ("number", lambda seat: "72"),
+    "Drafts agree in words": ("open", lambda seat: "No"),
     "Two camps": ("open", lambda seat: ("No", "Yes")[seat % 2]),
     "All different": ("open", lambda seat: f"Plan {seat}"),
 }

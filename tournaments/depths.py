@@ -15,14 +15,14 @@ DEPTHS: tuple[Depth, ...] = get_args(Depth)
 STANDARD: Depth = "standard"
 
 ABOUT: dict[Depth, str] = {
-    "quick": "Fewer drafts and judges, and one round. Less firm.",
-    "standard": "The Ring as it is set up.",
+    "quick": "A few of its seats, and a single round. Less firm.",
+    "standard": "The Ring as it is set up, with all of its seats.",
     "thorough": "One more round to win, with revising in between.",
 }
 IN_SHORT = "quick costs about half or less, and is less firm; thorough asks for one more win"
 LESS_FIRM = (
     "This was a quick run, so its result is less firm than a standard one: "
-    "fewer neurons drafted and judged, and one round decided."
+    "only a few neurons took part, and one round was enough to win."
 )
 _QUICK_JUDGES = 3
 

@@ -27,16 +27,11 @@ document-review:
 
     > **Proposal: move customer support to a chat assistant**
     >
-    > Support costs us $480,000 a year, for eight agents. In a two-week pilot in August, the
-    > assistant closed 70% of the password and delivery questions that were sent to it. We
-    > therefore expect it to close 70% of all tickets, and propose to keep three agents.
+    > Support costs us $480,000 a year, for eight agents. In a two-week pilot in August, the assistant closed 70% of the password and delivery questions that were sent to it. We therefore expect it to close 70% of all tickets, and propose to keep three agents.
     >
-    > The licence is $9,000 a month, on a three-year contract that cannot be ended early. We will
-    > save $300,000 a year, and the one-off setup cost of $120,000 is paid back within five months.
+    > The licence is $9,000 a month, on a three-year contract that cannot be ended early. We will save $300,000 a year, and the one-off setup cost of $120,000 is paid back within five months.
     >
-    > Customers like it: 91% of those who finished a chat and filled in the survey were satisfied.
-    > We plan to switch on 20 November, ahead of the holiday peak, when tickets triple. The five
-    > agents will leave on 31 October. The assistant needs read access to all customer records.
+    > Customers like it: 91% of those who finished a chat and filled in the survey were satisfied. We plan to switch on 20 November, ahead of the holiday peak, when tickets triple. The five agents will leave on 31 October. The assistant needs read access to all customer records.
 
 code-review:
   title: Review code
@@ -60,8 +55,9 @@ code-review:
     - "Operator: First picture this in production: its cost at a thousand times the data, and
       whether anyone would notice that it had gone wrong."
   task: |
-    Is this endpoint fit to merge? Signed-in customers call it to get a refund for one of their
-    orders. Several workers serve it at once.
+    Is this endpoint fit to merge?
+
+    Signed-in customers call it to get a refund for one of their orders. Several workers serve it at once.
 
     ```python
     @app.post("/refunds")
@@ -108,9 +104,7 @@ choosing:
   task: |
     How should we back up our clinic's patient database?
 
-    It holds 200 GB. We may lose at most one hour of data, and must be running again within four
-    hours, even if the building burns down. The data must stay in the EU. We have one part-time
-    administrator, and up to €6,000 for the next three years.
+    It holds 200 GB. We may lose at most one hour of data, and must be running again within four hours, even if the building burns down. The data must stay in the EU. We have one part-time administrator, and up to €6,000 for the next three years.
   options:
     - A storage box in the server room, with a snapshot every 15 minutes. It costs €1,900 once, and
       a restore takes 20 minutes.
@@ -143,8 +137,9 @@ incident:
     - "Prevention: First ask why the safeguards did not catch this, and what would stop the whole
       kind of failure from coming back."
   task: |
-    Checkout failed for about twenty minutes on 12 March. The team blames that morning's release.
-    What caused it, and what should we do?
+    Why did checkout fail on 12 March, and what should we do?
+
+    It was down for about twenty minutes. The team blames that morning's release.
   files:
     checkout.log: |
       2025-03-12T08:55:00Z db       INFO  connections=31/100 slowest_query=0.2s

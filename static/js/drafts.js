@@ -23,6 +23,8 @@ function restore(root) {
     for (const [key, value] of Object.entries(kept)) {
       const box = form.elements[key];
       if (!(box instanceof Element)) continue;
+      // A link that names a Ring or a depth counts for more than an old draft's choice.
+      if (box.type === "radio" && new URLSearchParams(location.search).has(box.name)) continue;
       if (value === true) box.checked = true;
       else if (box.value !== value) {
         box.value = value;

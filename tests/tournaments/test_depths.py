@@ -81,6 +81,8 @@ def test_a_quick_result_says_everywhere_that_it_is_less_firm_and_verifies(ring, 
     for tell in in_words, markdown, lambda each: client.get(each.get_absolute_url()).text:
         assert LESS_FIRM in tell(run)
         assert "less firm" not in tell(standard)
+    again = client.get("/ask/", {"again": run.code, "depth": "standard"}).context["form"]
+    assert (again["text"].value(), again["depth"].value()) == (run.task.text, "standard")
     record = record_of(run)
     assert verify(record) == "consensus"
     record["report"]["depth"] = "standard"

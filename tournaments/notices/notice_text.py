@@ -81,7 +81,7 @@ def _outcome(run: Run) -> list[str]:
     lines = [f"Outcome: {clip(reported['summary'], _SUMMARY)}"] if reported["summary"] else []
     if won := reported["solution"]:
         lines.insert(0, f"Answer: {clip(won['answer'] or title_of(won['text']), _ANSWER)}")
-    return lines
+    return [*lines, *filter(None, [run.depth_note])]
 
 
 def _counted(

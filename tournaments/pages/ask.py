@@ -27,8 +27,9 @@ def ask(request: HttpRequest) -> HttpResponse:
     last_used = team.run_set.filter(owner=user, parent=None).values_list("ring_name", flat=True)
     chosen = _chosen(rings, request.GET.get("ring"), origin.ring_name or last_used.last())
     example = chosen.example if chosen and "example" in request.GET else ""
-    initial = {"ring": chosen and chosen.key, "text": example, "depth": request.GET.get("depth")}
-    form = AskForm(team, request.POST or None, initial=initial | origin.initial)
+    initial = {"ring": chosen and chosen.key, "text": example} | origin.initial
+    initial["depth"] = request.GET.get("depth") or initial.get("depth")
+    form = AskForm(team, request.POST or None, initial=initial)
     check_form = CheckForm(request.POST or None, initial=origin.initial)
     draft = f"ask/{team.pk}/{user.pk}/{origin.key}"
     guests = guest_forms(request.POST)

@@ -180,6 +180,7 @@ def _close(person: Participant) -> None:
         f"{_asker(run)} had asked you about this question:",
         quote(run.task.title),
         *outcome,
+        run.depth_note if finished else None,
         " ".join([*theirs, "Thank you."]) if theirs else None,
         button="See how it went",
         expert=person.expert,
