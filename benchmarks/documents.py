@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, timedelta
-from os import environ
+from os import environ, times
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -54,7 +54,7 @@ def measure(name: str, make: Callable[[Path], None]) -> bool:
     with TemporaryDirectory() as folder:
         make(path := Path(folder, name))
         command = [Path(sys.executable).with_name("verdion"), "preview", path]
-        began, memory = time.perf_counter(), 0.0
+        began, before, memory = time.perf_counter(), sum(times()[2:4]), 0.0
         process = psutil.Popen(
             command, cwd=folder, env=environ | {"VERDION_HOME": folder}, stdout=subprocess.DEVNULL
         )
@@ -64,7 +64,8 @@ def measure(name: str, make: Callable[[Path], None]) -> bool:
                 memory = max(memory, sum(each.memory_info().rss for each in family) / 1e6)
             time.sleep(0.05)
         seconds = time.perf_counter() - began
-    print(f"{name}: {seconds:.1f} s and {memory:.0f} MB")
+    worked = sum(times()[2:4]) - before
+    print(f"{name}: {seconds:.1f} s ({worked:.1f} s of CPU) and {memory:.0f} MB")
     return process.returncode == 0 and seconds <= 30 and memory <= 500
 
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from rings.errors import BadInput
 from rings.text import storable
-from tournaments.files import archives, documents, isolation, plain_text, tables, workbooks
+from tournaments.files import archives, documents, isolation, plain_text, tables
 from tournaments.files.chunks import Packed, pack, unpack
 from tournaments.files.documents.notation import plain
 from tournaments.files.formats import format_of
@@ -112,6 +112,8 @@ def _read(name: str, content: bytes, format: str, allowance: Allowance, depth: i
         _keep(found, plain_text.lines(content, reading.notes))
         found.tables = _text_tables(stem or ending, ending, content, found, reading.notes)
     elif format == "workbook":
+        from tournaments.files import workbooks  # Slow to load, and seldom needed.
+
         _keep(found, workbooks.lines(stem or ending, content, found.tables, reading.notes))
     elif format in ("zip", "tar"):
         members = archives.zip_members if format == "zip" else archives.tar_members

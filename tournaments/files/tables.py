@@ -9,16 +9,17 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rings.text import storable
 from tournaments.files import delimited
 from tournaments.files.chunks import Packed, pack, unpack
-from tournaments.files.sheets import layout
-from tournaments.files.sheets.body import Body
 from tournaments.files.sheets.cells import Row
-from tournaments.files.sheets.columns import Column, Reader, unit_of
-from tournaments.files.sheets.headers import Spans
+
+if TYPE_CHECKING:  # They are slow to load, and every command imports this file.
+    from tournaments.files.sheets.body import Body
+    from tournaments.files.sheets.columns import Reader
+    from tournaments.files.sheets.headers import Spans
 
 MAX_COLUMNS, MAX_CELLS = 500, 100_000_000
 _SAMPLE = 50
@@ -82,6 +83,9 @@ def _tables(
     name: str, rows: Iterable[Row], notes: list[str], english: bool, spans: Spans | None
 ) -> list[Table]:
     """`spans`: None unless it is a sheet."""
+    from tournaments.files.sheets import layout
+    from tournaments.files.sheets.body import Body
+
     stripped = ((line, list(map(str.strip, row))) for line, row in rows)
     found, remarks = [], list[str]()
     blocks = layout.blocks(((line, row if any(row) else []) for line, row in stripped), remarks)
@@ -98,6 +102,8 @@ def _tables(
 
 
 def _of_body(name: str, body: Body, notes: list[str], typed: bool) -> list[Table]:
+    from tournaments.files.sheets.columns import Column, unit_of
+
     titles = body.header.titles
     columns: list[Column] = []
 
@@ -126,7 +132,8 @@ def _of_body(name: str, body: Body, notes: list[str], typed: bool) -> list[Table
     if widest > MAX_COLUMNS:
         notes.append(f"Its table has only the first {MAX_COLUMNS} columns.")
     proven = {column.proven for column in columns}
-    types, kept = {"line": "integer"}, list[tuple[int, Reader]]()
+    types = {"line": "integer"}
+    kept: list[tuple[int, Reader]] = []
     for n, column in enumerate(columns):
         if column.title or column.filled:
             column.title = column.title or f"column_{n + 1}"

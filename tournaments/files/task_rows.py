@@ -15,7 +15,7 @@ from typing import Any
 from rings.errors import BadInput
 from rings.text import storable
 from tournaments.depths import depth_named
-from tournaments.files import delimited, plain_text, workbooks
+from tournaments.files import delimited, plain_text
 from tournaments.files.sheets import cells
 from tournaments.models import Task
 from tournaments.protocol import RULES
@@ -84,6 +84,8 @@ def read(
     content: bytes, needed: Sequence[str], most: int, noun: str, notes: list[str] | None = None
 ) -> list[TaskRow]:
     """`notes` gets what is uncertain, to be told to whoever gave the file."""
+    from tournaments.files import workbooks  # Slow to load, and seldom needed.
+
     notes = [] if notes is None else notes
     source = _workbook if workbooks.is_one(content) else _text
     found = islice(source(content, needed, notes), most + 1)
@@ -189,6 +191,8 @@ def _header(lines: io.StringIO, needed: Sequence[str]) -> tuple[int, list[str], 
 
 
 def _workbook(content: bytes, needed: Sequence[str], notes: list[str]) -> Cells:
+    from tournaments.files import workbooks
+
     found = []
     for sheet in workbooks.sheets(content):
         if sheet.hidden:
