@@ -66,4 +66,5 @@ def start_saved_task(
     if not (ring := filling.ring or (saved.asked and saved.asked.name)):
         raise BadInput(f"“{saved}” has no Ring of its own. Name one in `ring`.")
     given = settings | filling.model_dump(exclude={"blanks"}, exclude_none=True)
-    return start_run(request, shapes.Question(**given | {"ring": ring, "task": text}), key)
+    question = shapes.Question.model_validate(given | {"ring": ring, "task": text})
+    return start_run(request, question, key)

@@ -111,8 +111,9 @@ class CompletionRequest(BaseModel):
                 "unsupported_parameter",
             )
         seed = self.seed and self.seed % (MAX_SEED + 1)
+        given = {"ring": ring, "task": text, "seed": seed, "depth": depth}
         try:
-            return Question(ring=ring, task=text, seed=seed, **{"depth": depth} | self.verdion)
+            return Question.model_validate(given | self.verdion)
         except ValidationError as error:
             raise _invalid(error, "verdion") from None
 
