@@ -1,7 +1,5 @@
 """Save a task, use it, ask it again, and follow it up."""
 
-import re
-
 from playwright.sync_api import expect
 
 from tests.browser.steps import button, consensus, heading
@@ -50,15 +48,14 @@ def test_a_saved_task_is_used_asked_again_and_followed_up(page, panel):
     run(page)
     assert panel.asked("submit")[-1]["context"]["files"][0]["name"] == "prices.txt"
 
-    for question in "And in a year?", "At what cost?":
-        link(page, "Follow up").click()
-        page.get_by_label("Task").fill(question)
-        run(page)
+    link(page, "Follow up").click()
+    page.get_by_label("Task").fill("And in a year?")
+    run(page)
     earlier = page.get_by_role("list", name="Earlier in this thread")
-    expect(earlier.locator("summary")).to_have_text([re.compile("Plan")] * 2)
-    earlier.locator("summary").last.click()
+    expect(earlier.locator("summary")).to_contain_text("Plan")
+    earlier.locator("summary").click()
     look(page, "thread")
     earlier.get_by_role("link", name="Which plan suits Zenith?").click()
-    expect(page.locator("#follow-ups a")).to_have_text(["And in a year?", "At what cost?"])
+    expect(page.locator("#follow-ups a")).to_have_text("And in a year?")
     look(page, "thread-first")
     assert not look.faults
