@@ -5,10 +5,11 @@ An `http` neuron receives these requests as JSON. docs/programs.md is the refere
 
 from __future__ import annotations
 
+import json
 from operator import not_
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, model_validator
 
 from judging.failures import Failure, NotMyJob, Unsuitable
 from tournaments.protocol.replies import (
@@ -108,7 +109,14 @@ class ToolCall(_Frozen):
     file: str = Field(default="", max_length=1_000)
     line: int = 0
     lines: int = 0
-    arguments: dict[str, Any] | None = None  # of an MCP tool
+
+    @model_validator(mode="before")
+    @classmethod
+    def _arguments_are_the_query(cls, data: Any) -> Any:
+        """Those of an MCP tool may be given as an object."""
+        if isinstance(data, dict) and isinstance(data.get("arguments"), dict):
+            return {"query": json.dumps(data["arguments"], ensure_ascii=False)} | data
+        return data
 
 
 class _Request(_Frozen):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import logging
 from collections.abc import Sequence
 from typing import Any
@@ -51,9 +50,6 @@ def take(
     assignment: Assignment, trail: Sequence[TrailStep], files: Sequence[File], call: ToolCall
 ) -> TrailStep:
     """Whatever goes wrong with the tool is its output."""
-    if call.arguments is not None:
-        query = json.dumps(call.arguments, ensure_ascii=False)
-        call = call.model_copy(update={"query": query, "arguments": None})
     step = TrailStep(call=call.model_dump(exclude_defaults=True))
     known = tools_for(assignment, trail)
     if assignment.work == "submit":

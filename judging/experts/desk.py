@@ -12,12 +12,13 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
 from judging.checks import drafts as checked_drafts
+from judging.evidence import consulted
 from judging.experts.forms import FORMS, DeclineForm, DraftForm, WorkForm
 from rings.access import experts_too, visitor_of
 from rings.errors import BadInput
 from rings.forms import faults_on, refuse_faults
 from tournaments.access import Access, open_run, seats_of
-from tournaments.models import Assignment, Participant
+from tournaments.models import Assignment, Participant, Run
 from tournaments.people import attendance
 from tournaments.people.awaited import awaited_of, next_step
 from tournaments.people.contribution import contribution
@@ -129,6 +130,7 @@ def _draw(
         "title": assignment and _title(assignment),
         "form": form or (assignment and _blank(assignment, person)),
         "returned": assignment and _returned(assignment),
+        "consulted": _consulted(run, assignment),
         "decline_form": DeclineForm(),
         "owed": person.owed().count(),
         "elsewhere": elsewhere.values("run").distinct().count(),
@@ -141,6 +143,12 @@ def _draw(
 def _returned(assignment: Assignment) -> Draft | None:
     has_check = assignment.run.task.check_source
     return checked_drafts.returned(list(assignment.trail.all())) if has_check else None
+
+
+def _consulted(run: Run, assignment: Assignment | None) -> list[consulted.Step]:
+    if assignment and assignment.work in ("judge", "revise") and run.spec.tools.for_authors:
+        return consulted.within_room(consulted.in_run(run))
+    return []
 
 
 def _title(assignment: Assignment) -> str:

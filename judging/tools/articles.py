@@ -3,24 +3,36 @@
 from __future__ import annotations
 
 import textwrap
+import warnings
 from contextlib import suppress
 
+from tournaments.files.documents.notation import styled
+from tournaments.files.documents.web_pages import LOOKS
+
 _WIDTH = 480  # The tools cut a line that is much longer.
+# Below this, trafilatura gives up on the page's structure, and a table becomes a cell to a line.
+_SHORTEST = 250
 
 
 def main_text(content: bytes, charset: str | None) -> str:
-    import trafilatura
+    """Empty if the page has none to speak of."""
+    with warnings.catch_warnings(action="ignore"):
+        import trafilatura
 
     page: bytes | str = content
     with suppress(LookupError, UnicodeError):
         page = content.decode(charset) if charset else content
-    found = trafilatura.bare_extraction(page, favor_recall=True, with_metadata=True)
-    document = found if isinstance(found, dict) else found.as_dict() if found else {}
-    if not (text := document.get("text")):
+    if (tree := trafilatura.load_html(page)) is None:
         return ""
-    title = document["title"] or ""
+    # Or 10⁶ would read as 106, and an old price as the price.
+    for element in reversed(list(tree.iter(*LOOKS))):
+        element.text, element[:] = styled(element.text_content(), LOOKS[element.tag]), []
+        element.drop_tag()
+    title = " ".join((tree.findtext(".//title") or "").split())
+    text = trafilatura.extract(tree, favor_recall=True) or ""
+    if len(text) < _SHORTEST:
+        return ""
     lines = [*([] if text.startswith(title) else [title]), *text.splitlines()]
-    lines += (document["comments"] or "").splitlines()
     return "\n".join(part for line in lines for part in _wrapped(line))
 
 

@@ -33,10 +33,10 @@ def shared_with(run: Run) -> list[File]:
 
 def within(run: Run) -> QuerySet[Snapshot]:
     """Those that its page may cite: its own, its flow's, and those of the runs that it leads."""
-    theirs = Q(run=sharer_of(run)) | Q(run__root=run.pk)
+    theirs = Q(pk=sharer_of(run.breaks or run)) | Q(root=run.pk)
     if first := run.subject.get("first"):
-        theirs |= Q(run__code=first["run"])
-    return Snapshot.objects.filter(theirs)
+        theirs |= Q(code=first["run"])
+    return Snapshot.objects.filter(run__in=Run.objects.filter(theirs))
 
 
 def find(run: Run, link: str) -> File | None:

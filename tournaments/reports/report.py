@@ -46,7 +46,7 @@ def outline(run: Run, blind: bool) -> Json:
         "files": [file["name"] for file in run.task.files],
         "file_notes": file_notes(run.task.files),
         "pictures": None if blind else pictures.report(run),
-        **sources.report(run),
+        **sources.report(run, blind),
         "cautions": run.subject.get("cautions", []),
         "follows_up": run.follows_up and run.follows_up.code,
         "people": [

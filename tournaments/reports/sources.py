@@ -9,13 +9,15 @@ from tournaments.models import Run
 from tournaments.protocol.replies import Json
 
 _MOST, _LISTED = 250, 5
+_ANSWERING = ("tournament", "solo", "flow", "convergence")
 
 
-def report(run: Run) -> Json:
-    pages = [each.file for each in snapshots.within(run)[:_MOST]]
+def report(run: Run, blind: bool = False) -> Json:
+    pages = [] if blind else [each.file for each in snapshots.within(run)[:_MOST]]
     read = {page["url"] for page in pages}
     # Under rules 1, no link could be opened, and no report says so.
-    links = run.task.links if run.status == Run.Status.FINISHED and run.rules > 1 else []
+    answered = run.status == Run.Status.FINISHED and run.kind in _ANSWERING
+    links = run.task.links if answered and run.rules > 1 and not blind else []
     return {
         "sources": [
             {key: page[key] for key in ("url", "read_at", "name", "sha256")} for page in pages
@@ -34,4 +36,6 @@ def lines(reported: Json) -> list[str]:
 
 def unopened(links: list[str]) -> str:
     more = f" and {left:,} more" if (left := len(links[_LISTED:])) else ""
-    return f"No model or program opened {', '.join(links[:_LISTED])}{more}" if links else ""
+    return (
+        f"Linked in the task, but not opened: {', '.join(links[:_LISTED])}{more}" if links else ""
+    )

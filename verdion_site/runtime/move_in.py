@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from cryptography.fernet import InvalidToken
 from django.apps import apps
@@ -20,13 +21,14 @@ from django.db.models import Model
 from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
-from rings.models import Provider, SecondFactor, User, Webhook
+from rings.models import McpServer, Provider, SearchService, SecondFactor, User, Webhook
 from rings.security import keys
 from tournaments.models import Assignment, Channel, Run
 from tournaments.scheduler import drivers, queue
 
 _OLD = "embedded"
 _AT_ONCE = 200
+_KEYED: tuple[Any, ...] = (Provider, SearchService, McpServer)
 
 
 def move_in(folder: Path) -> dict[type[Model], int]:
@@ -72,7 +74,12 @@ def _migrated_copy(source: Path) -> Iterator[None]:
 
 def _check_secret(folder: Path) -> None:
     sealed = (
-        *Provider.objects.using(_OLD).exclude(sealed_key="").values_list("sealed_key", flat=True),
+        *(
+            each.sealed_key
+            for kind in _KEYED
+            for each in kind.objects.using(_OLD)
+            if each.sealed_key
+        ),
         *filter(None, Provider.objects.using(_OLD).values_list("sealed_headers", flat=True)),
         *Webhook.objects.using(_OLD).values_list("sealed_secret", flat=True),
         *Channel.objects.using(_OLD).values_list("sealed_address", flat=True),

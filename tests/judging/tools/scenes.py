@@ -21,7 +21,7 @@ PRICES = """<html><head><title>Prices</title></head><body>
 <p>Every plan can be cancelled at the end of any month, and none has a fee for setting it up.
 Customers who pay for a whole year in advance get two of its months for nothing.</p>
 <p>The team plan costs 42 euros a month for each seat, which includes support by e-mail.</p>
-<p>Schools and charities should write to us, since they pay less than others for the same.</p>
+<p>Schools and charities pay <del>30</del> 20 for 10<sup>6</sup> calls.</p>
 </article></body></html>"""
 COST = "costs 42 euros a month"
 

@@ -3,6 +3,7 @@
 from tests.judging.tools.scenes import author, cited, outputs, ring_for, step
 from tests.support.driving import drain, play, start
 from tests.support.panel import higher_text
+from tests.support.visitors import Person, ring_with
 from tournaments.files.attachments import store
 from tournaments.reports.records import export
 from tournaments.reports.verification import verify
@@ -87,3 +88,9 @@ def test_judges_run_python_only_if_the_ring_says_so_and_alike_in_both_orders(db,
     first = [r["context"] for r in panel.asked("judge") if not r["context"]["steps"]]
     assert all((c["tools"], c["steps_left"]) == ([{"name": "python"}], 2) for c in first)
     assert verify(export(run)) == "consensus"
+
+
+def test_a_person_who_judges_is_shown_the_steps(panel, owner):
+    panel.on("submit", author(SUM))
+    run = play(ring_with(panel, {"ada": {"submits": False}}, python=True))
+    assert "3712.35" in Person(run, "ada").desk().text

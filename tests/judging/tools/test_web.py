@@ -1,13 +1,17 @@
 """`fetch` and `web`, on sites and services that the tests serve."""
 
+import ssl
 from itertools import count
 
 import pytest
+import trustme
 
-from judging.tools import downloads
+from judging import transport
+from judging.failures import Failure
+from judging.tools import addresses, downloads
 from tests.judging.tools.scenes import COST, author, cited, html, outputs, ring_for, step, text
 from tests.support.driving import all_stored, play
-from tests.support.server import Reply
+from tests.support.server import FakeServer, Reply
 from tests.tournaments.kinds.flows.scenes import make_flow
 from tournaments.actions.deletion import delete_run
 from tournaments.files.attachments import store
@@ -43,6 +47,7 @@ def test_a_page_is_read_once_cited_shown_to_judges_reported_and_deleted(db, pane
     run = play(ring_for(panel, site, fetch=True), f"What does {link} ask, and {site.url}/more?")
     read, searched = outputs(run)
     assert COST in read and "hiring" not in read and "Lines that match: 1" in searched
+    assert "[struck out: 30] 20 for 10⁶ calls" in read
     assert [request.path for request in site.requests] == ["/prices", "/new/prices"]
     assert [each["fault"] for each in cited(run)] == ["", ""]
     assert all(r["context"]["consulted"][0]["output"] == read for r in panel.asked("judge"))
@@ -165,3 +170,21 @@ def test_ask_tells_of_closed_links_of_steps_and_of_files_that_meet_the_web(panel
     searching = ring_for(panel, more={"search_services": {"s": {"api": "brave"}}}, web="s")
     shown = forecast(searching, file=file).text
     assert "contents into a search" in shown and "api.search.brave.com" in shown
+
+
+def test_a_certificate_is_checked_against_the_links_name(monkeypatch):
+    authority, site = trustme.CA(), FakeServer()
+    serving, trusting = (
+        ssl.SSLContext(p) for p in (ssl.PROTOCOL_TLS_SERVER, ssl.PROTOCOL_TLS_CLIENT)
+    )
+    authority.issue_cert("wiki.example").configure_cert(serving)
+    authority.configure_trust(trusting)
+    site.socket = serving.wrap_socket(site.socket, server_side=True)
+    monkeypatch.setattr(transport, "certificates", lambda: trusting)
+    monkeypatch.setattr(addresses, "resolve", lambda host: ["127.0.0.1"])
+    site.play("Hello")
+    with site:
+        good, bad = (f"{name}.example:{site.server_port}" for name in ("wiki", "other"))
+        assert downloads.download(f"https://{good}/", [good]).content == b"Hello"
+        with pytest.raises(Failure, match="mismatch"):
+            downloads.download(f"https://{bad}/", [bad])

@@ -19,9 +19,7 @@ _BLOCKS = re.compile(
     r"p|div|h[1-6]|[oud]l|li|d[td]|br|hr|title|section|article|aside|header|footer|main|nav|form|"
     r"address|blockquote|figure|figcaption|caption|details|summary|fieldset|legend|center|text"
 )
-_LOOKS = {"sup": "superscript", "sub": "subscript"} | dict.fromkeys(
-    ("s", "del", "strike"), "struck"
-)
+LOOKS = {"sup": "superscript", "sub": "subscript"} | dict.fromkeys(("s", "del", "strike"), "struck")
 _MATHS = {"msup": "^", "msub": "_", "mfrac": "/"}
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _BREAK: Styled = "\n", ""
@@ -67,7 +65,7 @@ class _Page:
             if label and not self._is_hidden(child):
                 yield "\n" + label + "\n".join(self.lines(child)) + "\n", look
             elif not self._is_hidden(child):
-                yield from self._shown(child, _LOOKS.get(child.tag, look))
+                yield from self._shown(child, LOOKS.get(child.tag, look))
             yield _flowing(child.tail), look
 
     def _is_hidden(self, element: Element) -> bool:

@@ -123,7 +123,11 @@ def _sources(access: Access, view: View) -> dict[str, Any]:
         return {}
     found = sources.report(access.run)
     dated = [page | {"at": datetime.fromisoformat(page["read_at"])} for page in found["sources"]]
-    return {"sources": dated, "unopened": sources.unopened(found["unopened_links"])}
+    return {
+        "sources": dated,
+        "sources_in_result": access.run.result == "consensus" and not access.blind,
+        "unopened": sources.unopened(found["unopened_links"]),
+    }
 
 
 def _trails(access: Access) -> Any:
