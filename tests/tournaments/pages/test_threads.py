@@ -97,3 +97,10 @@ def test_a_long_chat_shows_each_of_its_last_turns_once(ring, client):
     page = client.get(f"/runs/{start(ring, task={'context': {'conversation': turns}})}/").text
     assert [page.count(f"Said {n} &lt;b&gt;.") for n in (8, 10, 44, 46, 48)] == [0, 1, 1, 1, 1]
     assert "18 earlier turns" in page and "5 turns before these" in page
+
+
+def test_ask_again_keeps_a_hidden_check_hidden(ring, client):
+    task = {"check_source": "assert answer", "hide_check": True}
+    was = start(ring, task=task | {"answer_form": "number", "tolerance": "0.5%"})
+    run = sent_as_shown(client, {"again": was.code})
+    assert run.task.check_as_asked() == was.task.check_as_asked()
