@@ -5,6 +5,8 @@ RUN python -m venv /opt/verdion \
  && /opt/verdion/bin/pip install --no-cache-dir -c constraints.txt '.[ocr]'
 
 FROM python:3.11-slim
+RUN apt-get update && apt-get install -y --no-install-recommends bubblewrap \
+ && rm -rf /var/lib/apt/lists/*
 COPY --from=build /opt/verdion /opt/verdion
 ENV PATH=/opt/verdion/bin:$PATH PYTHONUNBUFFERED=1
 RUN useradd --create-home --uid 10001 verdion

@@ -9,7 +9,7 @@ from typing import Any
 
 from judging import sandbox
 from judging.checks.sources import inputs_read, python_in, runnable
-from judging.sandbox.jobs import ends_of
+from judging.sandbox.jobs import MAIN, ends_of
 from tournaments.files import attachments
 from tournaments.files.attachments import File
 from tournaments.models import Task
@@ -61,5 +61,6 @@ def _named(files: Sequence[File], source: str) -> dict[str, bytes]:
 
 
 def _said(ran: sandbox.Outcome, hint: str = "") -> str:
-    parts = ends_of(ran.output, _PRINTED).rstrip(), ends_of(ran.error, _ERROR), hint
+    error = re.sub(rf"(?m)^{MAIN}, line", "check.py, line", ran.error)
+    parts = ends_of(ran.output, _PRINTED).rstrip(), ends_of(error, _ERROR), hint
     return "\n".join(filter(None, parts))

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ast
+import os
+import signal
 import string
 import sys
 from contextlib import suppress
@@ -24,6 +26,9 @@ def run(job: Job) -> Outcome:
     for _ in range(2):
         session = _Session(job, program)
         outcome = session.outcome()
+        if session.length > jobs.MAX_PRINTED:
+            outcome = Outcome("failed", error=jobs.too_wordy())
+            break
         if not session.crashed:
             break
     return replace(outcome, output="".join(session.printed), in_solution=not session.begun)
@@ -35,6 +40,7 @@ class _Session:
     program: Program
     printed: list[str] = field(default_factory=list)
     length: int = 0
+    process: int | None = None
     begun: bool = False
     crashed: bool = False
 
@@ -60,13 +66,15 @@ class _Session:
                     host_path=self.job.folder, virtual_path="/work", write_bytes_limit=jobs.SCRATCH
                 ) as folder,
             ):
-                return self._fed(session, folder)
+                self.process = session.worker_pid
+                outcome = self._fed(session, folder)
         except monty.MontyCrashedError as error:
             self.crashed = not error.timed_out
             crash = "It crashed the sandbox's interpreter."
             return Outcome("failed", error=crash if self.crashed else jobs.too_slow())
         except (monty.MontyError, RuntimeError) as error:
             return Outcome("not_run", error=f"The sandbox could not run it: {error}")
+        return outcome
 
     def _fed(self, session: monty.MontySession, folder: monty.MountDir) -> Outcome:
         try:
@@ -85,10 +93,12 @@ class _Session:
         self.begun = True
 
     def _print(self, stream: str, text: str) -> None:
-        self.printed.append(text[: jobs.MAX_PRINTED])
-        self.length += len(text)
-        if self.length > jobs.MAX_PRINTED:
-            raise OverflowError  # It ends the feed, and the code cannot catch it.
+        if self.length <= jobs.MAX_PRINTED:
+            self.printed.append(text[: jobs.MAX_PRINTED])
+            self.length += len(text)
+            # An error raised here would leave the code running until its cap on time.
+            if self.length > jobs.MAX_PRINTED and self.process:
+                os.kill(self.process, signal.SIGTERM)
 
     def _explained(
         self, error: monty.MontySyntaxError | monty.MontyRuntimeError, session: monty.MontySession
@@ -112,8 +122,6 @@ class _Session:
         return Outcome("failed", error=traceback)
 
     def _cap_hit(self, said: str) -> str:
-        if self.length > jobs.MAX_PRINTED:
-            return jobs.too_wordy()
         if said.startswith("TimeoutError") and "limit" in said:
             return jobs.too_slow()
         return jobs.too_large() if said.startswith("MemoryError") else ""

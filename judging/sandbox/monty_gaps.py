@@ -13,7 +13,7 @@ from collections.abc import Iterable, Sequence
 _MODULES = {
     *("asyncio", "base64", "bisect", "collections", "copy", "csv", "dataclasses", "datetime"),
     *("decimal", "functools", "hashlib", "itertools", "json", "math", "os", "pathlib", "random"),
-    *("re", "statistics", "string", "time", "unicodedata"),
+    *("re", "statistics", "string", "time", "typing", "unicodedata"),
 }
 _TYPES = {"NoneType": types.NoneType, "function": types.FunctionType}
 _SPECIAL_METHODS = re.compile(
@@ -46,7 +46,9 @@ def is_gap(error: str, nodes: Sequence[ast.AST]) -> bool:
     """Of an error that Monty raised, as `Type: message`."""
     defined = {n.name for n in nodes if isinstance(n, ast.ClassDef | ast.FunctionDef)}
     if found := _NO_NAME.match(error):
-        return hasattr(builtins, found[1])
+        starred = (n for n in nodes if isinstance(n, ast.ImportFrom) and n.names[0].name == "*")
+        homes = [builtins, *(_module(n.module or "") for n in starred if n.module != "solution")]
+        return any(_may_have(home, found[1]) for home in homes)
     if found := _NO_IMPORT.match(error):
         return _may_have(_module(found["of"]), found["name"])
     if found := _NO_ATTRIBUTE.match(error):

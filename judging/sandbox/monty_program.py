@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ast
+import builtins
+import sys
 from dataclasses import dataclass, field
 
 from judging.sandbox.jobs import MAIN, SOLUTION, Job
@@ -88,6 +90,20 @@ def _in_place_of(node: ast.stmt, source: str) -> list[ast.stmt]:
 class _Rewording(ast.NodeTransformer):
     def __init__(self, name: str) -> None:
         self.name = name
+        self.reads_annotations = sys.version_info < (3, 14)
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.stmt | list[ast.stmt]:
+        """Monty skips annotations, so it would pass code that forgot to import `List`."""
+        hints = [
+            node.returns,
+            *(a.annotation for a in ast.walk(node.args) if isinstance(a, ast.arg)),
+        ]
+        parts = (part for hint in hints if hint for part in ast.walk(hint))
+        names = sorted({part.id for part in parts if isinstance(part, ast.Name)} - {*dir(builtins)})
+        self.generic_visit(node)
+        if not (names and self.reads_annotations) or getattr(node, "type_params", None):
+            return node
+        return [*_in_place_of(node, f"_verdion_hints = {', '.join(names)}"), node]
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
         is_own = node.id == "__name__" and self.name == SOLUTION and isinstance(node.ctx, ast.Load)
@@ -95,6 +111,7 @@ class _Rewording(ast.NodeTransformer):
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.stmt | list[ast.stmt]:
         if node.module == "__future__":
+            self.reads_annotations &= "annotations" not in (alias.name for alias in node.names)
             return _in_place_of(node, "pass")
         if node.module == "solution":
             names = (f"{a.asname} = {a.name}" for a in node.names if a.asname)

@@ -66,7 +66,7 @@ def _tidied(row: TaskRow) -> TaskRow:
     """A row's run starts from its cells as they are stored."""
     checks.tidy(task := row.as_task())
     form = task.answer_form if task.tolerance else row.answer_form
-    given = {"expected_check": task.expected_check, "tolerance": task.tolerance}
+    given: Json = {"expected_check": task.expected_check, "tolerance": task.tolerance}
     return replace(row, check=task.check_source, answer_form=form, **given)
 
 

@@ -1,5 +1,7 @@
 """Ordinary code, with CPython as the reference."""
 
+import sys
+
 import pytest
 
 from judging import sandbox
@@ -13,6 +15,8 @@ REWORDED = [
     "counts = {'a': 1, 'b': 2}\nassert max(counts, key=counts.get) == 'b'",
     "assert sorted('Ba', key=str.lower) == list(map(str.strip, ['a ', 'B']))",
     "d, s = {1: 2}, [1, 2, 3]\ndel d[1], s[0], s[1:]\nassert (d, s) == ({}, [2])",
+    "from __future__ import annotations\ndef f(xs: List[int]): pass",
+    "from typing import List\nclass A:\n  def f(self, xs: List[int]) -> 'A': pass",
     "import string\nassert string.digits[1] == '1'",
     "try:\n  int('a')\nexcept ValueError as error:\n  assert 'invalid' in str(error)",
 ]
@@ -23,6 +27,7 @@ LACKING = [
     "def f():\n  yield 1",
     "class Oops(Exception): pass",
     "class A:\n  @property\n  def x(self): return 1",
+    "from collections import *\nOrderedDict()",
     "assert callable(len)",
     "'a'.translate({})",
     "push = [].append",
@@ -73,3 +78,8 @@ def test_what_fails_in_cpython_fails(source):
     with pytest.raises(Exception):  # noqa: B017
         exec(source, {})
     assert sandbox.run(source).status == "failed"
+
+
+def test_an_annotation_that_lacks_its_import_fails_where_python_reads_annotations():
+    expected = "failed" if sys.version_info < (3, 14) else "passed"
+    assert sandbox.run("def f(xs: List[int]): pass").status == expected

@@ -5,7 +5,12 @@ import pytest
 
 from judging import sandbox
 from judging.sandbox import jobs
+from judging.worker import attempts
 from tests.support import machine
+from tests.support.driving import play, start
+from tests.support.waiting import wait_until
+from tournaments.actions.runs import pause_run
+from tournaments.scheduler import queue
 
 
 @pytest.fixture(params=["monty", "bubblewrap"])
@@ -60,18 +65,23 @@ class TestEitherSandbox:
         assert cause in outcome.error
         assert max(len(outcome.output), len(outcome.error)) <= jobs.KEPT
 
-    def test_an_endless_loop_fails_and_other_code_runs_meanwhile(self, either, monkeypatch):
-        monkeypatch.setattr(jobs, "CPU_SECONDS", 1)
-        ended = []
-        looping = threading.Thread(target=lambda: ended.append(sandbox.run("while True: pass")))
+    def test_an_endless_loop_fails_and_other_runs_go_on(self, either, ring, panel, monkeypatch):
+        monkeypatch.setattr(jobs, "CPU_SECONDS", 2)
+        stuck = start(ring, task={"check_source": "while True: assert True"})
+        made, assignment = [], queue.claim(next(iter(queue.openings())))
+        looping = threading.Thread(target=lambda: made.append(attempts.make(assignment)))
         looping.start()
-        ended.append(sandbox.run("1 + 1"))
+        wait_until(panel.asked)
+        pause_run(stuck)
+        other = play(ring, depth="quick")
+        assert (other.result, looping.is_alive()) == ("consensus", True)
         looping.join()
-        assert [outcome.status for outcome in ended] == ["passed", "failed"]
-        assert "TimeoutError" in ended[1].error
+        assert made[0].outcome.call["solution"]["check"] == "failed"
+        assert "TimeoutError" in made[0].outcome.output
 
     def test_an_endless_sleep_fails(self, either, monkeypatch):
         monkeypatch.setattr(jobs, "WALL_SECONDS", 2)
+        monkeypatch.setattr(jobs, "CPU_SECONDS", 2)
         outcome = sandbox.run("import time\ntime.sleep(1000)")
         assert (outcome.status, "TimeoutError" in outcome.error) == ("failed", True)
 

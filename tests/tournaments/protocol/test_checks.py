@@ -1,8 +1,8 @@
 """What the rules make of a check's outcomes, and of a tolerance."""
 
+import random
+
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from tests.tournaments.protocol.scripted import by_text, ring, step_through
 from tournaments.protocol.answers import read_answer
@@ -114,9 +114,11 @@ def test_an_option_that_fails_is_ranked_last():
     assert [place["text"] for place in report["ranking"]] == ["b", "a", "z"]
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
-@given(st.lists(st.sampled_from([PASS, FAIL, NOT_RUN]), min_size=3, max_size=6), st.randoms())
-def test_whatever_neurons_say_a_failed_solution_is_never_judged_or_given_out(outcomes, chance):
+@pytest.mark.parametrize("seed", range(40))
+def test_whatever_neurons_say_a_failed_solution_is_never_judged_or_given_out(seed):
+    chance = random.Random(seed)
+    outcomes = chance.choices([PASS, FAIL, FAIL, NOT_RUN], k=chance.randint(3, 6))
+
     def judge(want):
         return Ballot(verdict=chance.choice(["a", "b", "tie"]), same=chance.random() < 0.5)
 
