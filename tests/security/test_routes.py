@@ -98,6 +98,7 @@ for model in (
     "rings_cluster",
     "rings_neuron",
     "rings_provider",
+    "rings_searchservice",
     "rings_team",
     "tournaments_run",
     "judging_call",
@@ -112,7 +113,8 @@ for model in (
 TABLE |= {f"admin:{name}": allowed for name, allowed in ADMIN_TABLE.items()}
 TABLE["admin-sign-in"] = TABLE["admin-password"] = ANY_ADMIN
 for page in "changelist", "add", "change", "delete", "history":
-    TABLE[f"admin:rings_webhook_{page}"] = SITE
+    for model in "webhook", "mcpserver", "allowedhost":
+        TABLE[f"admin:rings_{model}_{page}"] = SITE
     TABLE[f"admin:tournaments_delivery_{page}"] = NONE if page in ("add", "delete") else SITE
 # No cookie opens these. Each visitor who is in a team also has a token, which opens what it says.
 BY_TOKEN = {
@@ -212,6 +214,9 @@ class World:
             **{"team": ring.team, "run": run, "call": Call.objects.first(), "user": asker.user},
             **{"stack": Stack.objects.get(), "cluster": Cluster.objects.get()},
             "channel": (channel := ring.team.channel_set.create(name="general")),
+            "searchservice": ring.team.searchservice_set.create(name="s", api="brave"),
+            "mcpserver": ring.team.mcpserver_set.create(name="m", url="http://127.0.0.1/never"),
+            "allowedhost": ring.team.allowedhost_set.create(host="wiki.example.com"),
             **{"webhook": hook, "delivery": hook.delivery_set.first()},
         }
         self.parts = {
@@ -268,7 +273,8 @@ def test_every_route_and_socket_is_in_the_table():
     assert sorted(ROUTES | SOCKETS) == sorted(TABLE)
 
 
-def test_each_visitor_gets_past_exactly_the_gates_in_the_table(db, panel):
+def test_each_visitor_gets_past_exactly_the_gates_in_the_table(db, panel, settings):
+    settings.STALLED_SECONDS = 3600  # Or a slow machine would find /readyz closed half way.
     world, found = World(panel), {}
     assert world.clients.keys() == ALL
     for name in ROUTES:
