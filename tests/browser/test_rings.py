@@ -26,11 +26,11 @@ def test_a_ring_is_built_and_asked_quickly(page, verdion):
         seats = [page.get_by_role("group", name=f"Seat {n}", exact=True) for n in range(1, 6)]
         for seat in seats[1], seats[3]:
             seat.get_by_label("Who").select_option(label="wise-2")
-        expect(figures).to_contain_text("All judges are one model")
+        expect(page.locator("#advice")).to_contain_text("All judges are one model")
         cost = figures.locator("dd").last.inner_text()
         button(page, "Add a seat").click()
         expect(seats[4].locator("option:checked").first).to_have_text("swift-mini")
-        expect(figures).not_to_contain_text("All judges are one model")
+        expect(page.locator("#advice")).not_to_contain_text("All judges are one model")
         assert figures.locator("dd").last.inner_text() != cost
         button(seats[1], "Remove this seat").click()
         seats[4].get_by_label("Bias").fill("Geographer: Check each place on a map.")

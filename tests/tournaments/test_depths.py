@@ -5,10 +5,11 @@ import pytest
 from benchmarks.depth import DRAFTS, mean_work, ring_of
 from rings.errors import BadInput
 from rings.experts import Invitee
-from rings.models import Team
+from rings.models import Ring, Team
 from tests.support.driving import drain, make_ring, play, start
 from tests.support.panel import first_shown
 from tests.support.visitors import Caller, member
+from tests.tournaments.kinds.flows.scenes import flows_file, make_flow
 from tournaments.actions import runs, settlements
 from tournaments.depths import LESS_FIRM, at_depth
 from tournaments.files import task_rows
@@ -126,6 +127,20 @@ def test_every_ring_of_a_stack_and_of_a_test_is_quick(db, panel):
         assert {child.spec.rounds for child in run.children.all()} == {1}
         assert LESS_FIRM in in_words(run)
         assert verify(record_of(run)) == run.result
+
+
+def test_a_cluster_plays_quickly_at_under_half_the_calls(db, panel):
+    cluster = make_flow("cluster", flows_file(panel))
+    Ring.objects.update(wins=2, rounds=3)
+    quick, standard = play(cluster, depth="quick"), play(cluster)
+    assert verify(record_of(quick)) == standard.result == "consensus"
+    assert quick.calls <= standard.calls / 2
+
+
+def test_a_quick_run_holds_its_drafts_to_the_check(ring):
+    run = play(ring, depth="quick", task={"check_source": "assert text == 'Plan 0'"})
+    assert report(run)["solution"]["text"] == "Plan 0"
+    assert verify(record_of(run)) == "consensus"
 
 
 def test_the_api_takes_a_depth(ring):
