@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from judging.checks import outcomes
+from judging.checks.sources import with_fence
 from judging.evidence.trails import CHECK
 from rings.db import locks
 from rings.db.transactions import writing
@@ -46,6 +47,8 @@ def from_person(assignment: Assignment, given: Reply) -> Reply | None:
     """None if it goes back to them."""
     if not (assignment.run.task.check_source or assignment.run.task.expected_check):
         return given
+    if isinstance(given, Draft | Revision):
+        given = given.model_copy(update={"text": with_fence(given.text)})
     trail = list(assignment.trail.all())
     if not isinstance(step := follow_up(assignment, trail, given), TrailStep):
         return step

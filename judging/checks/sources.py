@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from judging.sandbox.syntax import parse
 from rings.errors import BadInput
 from tournaments.text.code_blocks import PYTHON, as_pasted, fenced
+from tournaments.text.markup import block
 
 _DEFINES = re.compile(
     r"^(?:(?:async )?def \w+\(|class \w+[(:]|import \w|from [\w.]+ import )", re.MULTILINE
@@ -19,14 +20,19 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 def python_in(text: str) -> str:
     """Its blocks of Python. Failing those, unlabelled code that is plainly Python."""
     blocks = fenced(text)
-    found = [as_pasted(block.code) for block in blocks if block.language in PYTHON]
+    found = [as_pasted(each.code) for each in blocks if each.language in PYTHON]
     if not found:
-        bare = [block.code for block in blocks if not block.language] if blocks else [text]
+        bare = [each.code for each in blocks if not each.language] if blocks else [text]
         found = [code for code in map(as_pasted, bare) if _DEFINES.search(code)]
         found = found if blocks else list(filter(_parses, found))
     if len(found) > 1:  # An explanation may quote a fragment, or show a session at the prompt.
         found = [code for code in found if _parses(code) or _DEFINES.search(code)] or found
     return "\n\n".join(found)
+
+
+def with_fence(text: str) -> str:
+    """Bare code would lose its indents on a page, and tell judges that a person wrote it."""
+    return block(code, "python") if not fenced(text) and (code := python_in(text)) else text
 
 
 def runnable(check: str) -> str:

@@ -199,8 +199,9 @@ def test_a_person_gets_one_more_try_which_a_reload_does_not_renew(db, coders):
     for page in pat.send(**WRONG), unescape(pat.desk().text):
         assert "Your solution failed the check" in page and WRONG["text"] in page
         assert "given 4321" not in page
-    pat.send(**code("return 3"))
-    assert run.assignments.get(key="submit/pat").reply["check"] == "failed"
+    pat.send(text="def double(n):\n    return 3")
+    reply = run.assignments.get(key="submit/pat").reply
+    assert (reply["check"], reply["text"]) == ("failed", code("return 3")["text"])
 
 
 def test_an_evaluation_scores_by_a_check_that_the_ring_never_sees(ring, coders, owner, client):
