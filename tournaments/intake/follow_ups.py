@@ -27,7 +27,7 @@ def inherited(run: Run) -> dict[str, Any]:
     if turns:
         kept = turns[-_OLDER_TURNS:]
         context["conversation"] = [t | {"text": clip(t["text"], _TURN_LENGTH)} for t in kept]
-    return context | {"earlier_result": _earlier_result(run)}
+    return context | {"earlier_result": earlier_result(run)}
 
 
 def thread_in(task: Task) -> dict[str, Any]:
@@ -41,7 +41,7 @@ def before(run: Run) -> Run | None:
     return checked and checked.follows_up
 
 
-def _earlier_result(run: Run) -> dict[str, Any]:
+def earlier_result(run: Run) -> dict[str, Any]:
     if not run.result or run.kind == "convergence":
         raise BadInput(
             "Only a run with a result can be followed up. Of a test, open one of its runs."
