@@ -2,6 +2,7 @@ import gc
 from contextlib import closing
 
 import pytest
+from django.conf import settings
 from django.db.models.signals import post_migrate
 
 from rings.models import User
@@ -71,9 +72,21 @@ def owner(db, client):
     return user
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _cache(tmp_path_factory, worker_id):
+    """One for all processes of this test run, since a luck figure takes seconds to work out."""
+    own = tmp_path_factory.getbasetemp()
+    shared = (own if worker_id == "master" else own.parent) / "cache"
+    shared.mkdir(exist_ok=True)
+    (settings.HOME / "cache").symlink_to(shared)
+    return shared
+
+
 @pytest.fixture(scope="session")
-def _first_use(tmp_path_factory):
+def _first_use(tmp_path_factory, _cache):
     with closing(Installation(tmp_path_factory.mktemp("first-use"), postgres=postgres)) as first:
+        first.home.mkdir()
+        (first.home / "cache").symlink_to(_cache)
         first.run("check")
     return first
 

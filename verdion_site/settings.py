@@ -126,6 +126,13 @@ DATABASES = {
 if POSTGRES:
     DATABASES["default"] = production_settings.database(env)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+if not REDIS_URL:  # Processes in production have no folder, and so cache in memory.
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+            "LOCATION": HOME / "cache",
+        }
+    }
 
 CELERY_BROKER_URL = "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.01}

@@ -35,7 +35,7 @@ class Installation:
         self.env.pop("VERDION_SECRET_KEY", None)
         self.postgres, self._started = postgres, []
         if like:
-            shutil.copytree(like.home, self.home)
+            shutil.copytree(like.home, self.home, symlinks=True)
         if postgres:
             self.database = postgres.create(like.database) if like else postgres.create()
             self.env |= {"DATABASE_URL": postgres.url(self.database), "VERDION_SECRET_KEY": SECRET}

@@ -37,15 +37,15 @@ class Estimate:
 
 def luck(spec: Spec) -> Luck:
     """With judges who flip a coin."""
-    return _luck(_for_luck(spec), _coin)
+    return _luck(for_luck(spec), _coin)
 
 
 def luck_of_taste(spec: Spec) -> Luck:
     """With judges who each keep to an arbitrary taste. They never flip, so they agree more."""
-    return _luck(_for_luck(spec), _taste)
+    return _luck(for_luck(spec), _taste)
 
 
-def _for_luck(spec: Spec) -> Spec:
+def for_luck(spec: Spec) -> Spec:
     """Without what cannot change who wins, given that imagined authors keep their drafts."""
     idle = {"combine": False, "map": "never", "revision": False, "auditor": "", "editor": ""}
     return _unnamed(spec.model_copy(update=idle))

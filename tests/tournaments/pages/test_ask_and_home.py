@@ -79,6 +79,12 @@ def test_the_forecast_gives_calls_cost_luck_and_who_sees_the_text(db, client, se
     assert "Pauses at 1,000 calls" in client.post("/ask/forecast/", asking(ring)).text
 
 
+def test_a_luck_figure_is_not_worked_out_again_after_a_restart(ring, client, monkeypatch):
+    first = client.post("/ask/luck/", asking(ring)).context["trust"]
+    monkeypatch.delattr("tournaments.protocol.luck._luck")
+    assert client.post("/ask/luck/", asking(ring)).context["trust"] == first
+
+
 def test_home_puts_first_what_needs_me(ring, panel, client):
     agreed = play(ring)
     panel.on("judge", first_shown)
