@@ -15,7 +15,7 @@ from tournaments.protocol.wants import Want
 
 _FIRST, _SECOND, _TIE = Ballot(verdict="a"), Ballot(verdict="b"), Ballot(verdict="tie")
 # Enough calls for about a second's work. Larger Rings get fewer trials, and say so.
-_EFFORT = 40_000
+_EFFORT = 16_000
 _TRIALS = range(100, 1001)
 
 Calls = Counter[tuple[str, Work]]

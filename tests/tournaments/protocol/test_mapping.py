@@ -38,6 +38,15 @@ def test_a_consensus_and_a_rejection_are_mapped_from_checked_quotes(judge):
     assert "author" not in str(of(asked, "map")[0].brief())
 
 
+def test_a_draft_that_says_the_very_statement_is_not_against_it():
+    def quoted(quote):
+        return [{"label": label, "quote": quote} for label in "1234"]
+
+    point = {"statement": "shared", "for": quoted("Shared.")[:1], "against": quoted("Shared.")}
+    found = result_report(played(map=Reading(points=[point]))[0])["map"]
+    assert (len(found["agreed"][0]["for"]), found["disputed"]) == (4, [])
+
+
 def test_an_author_who_revised_counts_once():
     view, asked = played(
         judge=Ballot(verdict="tie"),

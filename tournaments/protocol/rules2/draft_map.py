@@ -8,7 +8,7 @@ from dataclasses import replace
 from tournaments.protocol.history import Map, Mapped, Quoted, Result, Solution, View
 from tournaments.protocol.replies import Quote, Reading
 from tournaments.protocol.rules2 import editors
-from tournaments.protocol.rules2.quotes import Quotable
+from tournaments.protocol.rules2.quotes import Quotable, same_words
 from tournaments.protocol.spec import Spec
 from tournaments.protocol.wants import Ledger, Want
 
@@ -68,6 +68,9 @@ def _checked(reading: Reading, drafts: Mapping[str, Solution]) -> list[Mapped]:
     points: dict[str, Mapped] = {}
     for point in reading.points:
         backing, against = found(point.for_), found(point.against)
+        # Small models file even the statement's own words under "against".
+        for label in [k for k, each in against.items() if same_words(each.quote, point.statement)]:
+            backing.setdefault(label, against.pop(label))
         # A draft that is put on both sides shows nothing.
         both = backing.keys() & against.keys()
         sides = (

@@ -33,6 +33,10 @@ class Quotable:
         return len(pair) == 2 and all(s.isdigit() or s.lower() != s.upper() for s in pair)
 
 
+def same_words(one: str, other: str) -> bool:
+    return _squeezed(one).rstrip(".") == _squeezed(other).rstrip(".")
+
+
 def _squeezed(text: str) -> str:
     """One sign for each sign that is kept, so that places carry over."""
     return "".join(sign.lower()[0] for sign in "".join(_WORD.findall(text)).translate(_PLAIN))
