@@ -134,7 +134,7 @@ def test_a_model_that_names_itself_is_masked(ring, panel, asker):
 
 def test_the_leading_two_come_from_different_camps():
     a, b, c = dissent = [{"position": label} for label in "ABC"]
-    camps = [{"positions": ["A", "B"]}, {"positions": ["C"]}]
+    camps = [{"positions": [*labels], "stance": "objects"} for labels in ("AB", "C")]
     assert leaders({"dissent": dissent, "camps": camps}) == [a, c]
     assert leaders({"dissent": dissent, "camps": camps[:1]}) == [a, b]
     assert leaders({"dissent": dissent, "camps": None}) == [a, b]

@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from django.db import connection
@@ -116,7 +117,10 @@ def two_processes_want_the_last_slot(panel, monkeypatch):
 def two_replies_are_billed(panel, monkeypatch):
     run = start(make_ring(panel.ring_file()))
     one, other, *_ = (attempts.make(queue.claim(lane)) for lane in list(queue.openings()))
-    one.call.input_tokens, other.call.input_tokens = 10, 20
+    one, other = (
+        replace(made, spend=usage.Spend(input_tokens=tokens))
+        for made, tokens in ((one, 10), (other, 20))
+    )
     # These neurons share a row of the ledger, whose lock would put them in line by chance.
     monkeypatch.setattr(usage, "charge", lambda *_: None)
     race(lambda: attempts.record(one), lambda: attempts.record(other), "UPDATE tournaments_run")

@@ -45,10 +45,11 @@ def test_every_page_opens_and_history_is_read_only(ring, client, server):
     play(ring)
     ring_file.apply(ring.team, flows_of("panel") | reaching(server))
     Provider.objects.create(team=ring.team, name="p", api="openai", base_url=server.url)
+    channel = ring.team.channel_set.create(name="general")
     for model in admin.site._registry:
         name = f"admin:{model._meta.app_label}_{model._meta.model_name}"
         change = reverse(f"{name}_change", args=[model.objects.first().pk])
-        editable = 200 if model._meta.app_label == "rings" else 403
+        editable = 200 if model._meta.app_label == "rings" or model is type(channel) else 403
         assert client.get(reverse(f"{name}_changelist"), {"q": "a"}).status_code == 200
         assert client.get(change).status_code == 200
         assert client.post(change).status_code == editable

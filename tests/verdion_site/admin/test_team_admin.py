@@ -43,6 +43,7 @@ def add(client, model, /, **given):
 def test_nothing_of_another_team_is_listed_offered_or_opened(admin, other):
     hook = other.team.webhook_set.create(url="http://secret.example.com")
     other.delivery_set.create(webhook=hook)
+    other.team.channel_set.create(name="secret")
     for model in (model for model in django_admin.site._registry if model is not User):
         name = f"admin:{model._meta.app_label}_{model._meta.model_name}"
         theirs = model.objects.order_by("pk").last().pk
