@@ -61,6 +61,15 @@ def plain(text: str) -> str:
 
 
 @register.filter
+def not_lines_of(points: list[str] | None, text: str) -> list[str]:
+    """A short draft's key points are often its whole text, which is then not shown twice."""
+    if not points:
+        return []
+    lines = set(map(markup.plain, text.splitlines()))
+    return [point for point in points if markup.plain(point) not in lines]
+
+
+@register.filter
 def money_like(amount: Decimal, rows: list[dict[str, Any]]) -> str:
     """With as many decimals as any row of its column needs."""
     fine = any(0 < row["usd"] < Decimal("0.1") for row in rows)

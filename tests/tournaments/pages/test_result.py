@@ -38,6 +38,13 @@ def in_order(shown, *parts):
     return sorted(parts, key=shown.index) == list(parts)
 
 
+def test_key_points_that_are_lines_of_the_text_are_shown_once(ring, panel, client):
+    draft = {"text": "No.\n\n- It **burns** too.", "key_points": ["It burns too.", "Go off site."]}
+    panel.on("submit", draft)
+    shown = page(client, play(ring), "solutions/s1/")
+    assert shown.count("It burns too.") == 1 and "Key points Go off site." in shown
+
+
 def test_it_reads_firmness_answer_map_drafts_and_then_brackets(ring, client):
     shown = page(client, play(ring))
     assert in_order(
