@@ -82,7 +82,7 @@ def forecast(request: HttpRequest) -> HttpResponse:
     options = offered if len(offered) > 1 else []
     typed = Task(text=given.get("text", ""), criteria=given.get("criteria", ""))
     links = len((first.task if first else typed).links)
-    has_check = bool(checked.check_source.strip())
+    has_check, pictures = bool(checked.check_source.strip()), count_in(files)
     estimates = {
         each: estimate_runs(
             frozen[each],
@@ -90,7 +90,7 @@ def forecast(request: HttpRequest) -> HttpResponse:
             looks=bool(files),
             known=bool(first),
             options=options,
-            pictures=count_in(files),
+            pictures=pictures,
             links=links,
             checked=has_check,
         )
@@ -100,7 +100,7 @@ def forecast(request: HttpRequest) -> HttpResponse:
     shown["by_depth"] = _offered(given) and estimates
     shown["criteria"] = criteria
     shown |= tool_notes(team, frozen[depth], links, bool(files), bool(options))
-    shown["pictures"] = count_in(files)
+    shown["pictures"] = pictures
     shown["check"] = checked if has_check else None
     shown["check_fault"] = _fault_in(checked.check_source) if has_check else ""
     shown["options"] = len(offered)

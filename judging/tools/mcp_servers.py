@@ -31,16 +31,16 @@ def describe(team_id: int, tool: str) -> dict[str, Any]:
     """One that its server does not list is offered by name, so that using it shows the cause."""
     name, _, own = tool.partition(".")
     server = McpServer.objects.filter(team=team_id, name=name).first()
-    about: dict[str, Any] = storable(_listed(server).get(own, {})) if server else {}
-    return {"name": tool, **about}
+    return _about(server, own) if server else {}
 
 
 def call(team_id: int, tool: str, given: str) -> str:
     from judging.tools import mcp_client
 
-    arguments = _arguments(given, describe(team_id, tool).get("arguments", {}))
     name, _, own = tool.partition(".")
-    if not (server := McpServer.objects.filter(team=team_id, name=name).first()):
+    server = McpServer.objects.filter(team=team_id, name=name).first()
+    arguments = _arguments(given, _about(server, own).get("arguments", {}) if server else {})
+    if not server:
         raise Failure(f"The MCP server “{name}” has been deleted.")
     close_old_connections()  # A call holds no connection of the pool.
     return mcp_client.call_tool(server, own, arguments)
@@ -58,6 +58,11 @@ def _arguments(given: str, schema: dict[str, Any]) -> dict[str, Any]:
     if not isinstance(found, dict):
         raise Failure("Give the tool's arguments as one JSON object.")
     return found
+
+
+def _about(server: McpServer, tool: str) -> dict[str, Any]:
+    about: dict[str, Any] = storable(_listed(server).get(tool, {}))
+    return about
 
 
 def _listed(server: McpServer) -> dict[str, dict[str, Any]]:
