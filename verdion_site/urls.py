@@ -8,17 +8,16 @@ from judging.pages import channels, connect, files, forecast, neurons, preview, 
 from judging.pages.rings import editor, overview, ready
 from rings.pages import accounts, link_landing, members, recovery, second_factor, sign_in
 from tournaments.pages import (
-    ask,
     controls,
     discussion,
     escalation,
     exports,
     home,
     memory,
-    saved_tasks,
     tiebreak,
     usage,
 )
+from tournaments.pages.asking import ask, saved_tasks
 from tournaments.pages.run import (
     by_code,
     by_share,

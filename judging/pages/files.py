@@ -18,7 +18,7 @@ from rings.errors import BadInput
 from rings.text import storable
 from tournaments.access import open_run
 from tournaments.files import attachments, guards, snapshots
-from tournaments.pages.parts.option_rows import check_length
+from tournaments.pages.asking.option_rows import check_length
 from tournaments.pages.run import panel
 from tournaments.protocol.spec import MAX_OPTIONS
 

@@ -29,10 +29,10 @@ from tournaments.intake.checks import checked_source
 from tournaments.intake.options import stand_ins, with_options
 from tournaments.intake.panels import Frozen, freeze
 from tournaments.models import Run, Task
-from tournaments.pages.check_form import CheckForm
+from tournaments.pages.asking.check_form import CheckForm
+from tournaments.pages.asking.option_rows import option_rows
+from tournaments.pages.asking.origin import origin_of
 from tournaments.pages.forms import BudgetForm, ConvergenceForm, guest_forms, guests_of
-from tournaments.pages.parts.option_rows import option_rows
-from tournaments.pages.parts.origin import origin_of
 from tournaments.pages.parts.trust import Trust, trust_in
 from tournaments.protocol import Spec
 from tournaments.protocol.spec import MAX_OPTIONS

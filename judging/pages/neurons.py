@@ -18,7 +18,7 @@ from rings.models import Ring
 from rings.text import id_in, storable
 from tournaments.models import Participant
 from tournaments.pages.controls import faults_shown
-from tournaments.pages.parts.row_scores import judges_of
+from tournaments.pages.parts.kinds.row_scores import judges_of
 from tournaments.track_record import weights
 
 _LISTED = 10

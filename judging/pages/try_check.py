@@ -15,7 +15,7 @@ from rings.text import storable
 from tournaments.access import open_run
 from tournaments.files import attachments
 from tournaments.intake.checks import checked_source
-from tournaments.pages.check_form import CheckForm
+from tournaments.pages.asking.check_form import CheckForm
 from tournaments.protocol.replies import MAX_SOLUTION, Checked
 
 

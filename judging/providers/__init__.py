@@ -11,10 +11,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from judging.failures import Failure, Unreadable
-from judging.providers import anthropic, gemini, model_lists, ollama, openai, responses
+from judging.providers import model_lists
 from judging.providers.calls import Exchange, Message, Part, Picture, PrefixEnd, Prompt
 from judging.providers.endpoints import Endpoint
 from judging.providers.errors import CapReached, PicturesRefused, Rejected
+from judging.providers.formats import anthropic, gemini, ollama, openai, responses
 from judging.providers.line import Line
 from judging.providers.terms import Terms, first_terms, next_terms
 from judging.transport import shorten

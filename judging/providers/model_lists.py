@@ -8,9 +8,9 @@ from typing import Any
 from urllib.parse import unquote, urlencode
 
 from judging.failures import Failure
-from judging.providers import anthropic, ollama
-from judging.providers.dialects import route
 from judging.providers.errors import Rejected
+from judging.providers.formats import anthropic, ollama
+from judging.providers.formats.dialects import route
 from judging.providers.line import Line
 from judging.providers.loose_json import dig, items, string
 from rings.config.sight import sees_pictures

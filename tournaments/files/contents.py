@@ -112,9 +112,9 @@ def _read(name: str, content: bytes, format: str, allowance: Allowance, depth: i
         _keep(found, plain_text.lines(content, reading.notes))
         found.tables = _text_tables(stem or ending, ending, content, found, reading.notes)
     elif format == "workbook":
-        from tournaments.files import workbooks  # Slow to load, and seldom needed.
+        from tournaments.files.workbooks import book  # Slow to load, and seldom needed.
 
-        _keep(found, workbooks.lines(stem or ending, content, found.tables, reading.notes))
+        _keep(found, book.lines(stem or ending, content, found.tables, reading.notes))
     elif format in ("zip", "tar"):
         members = archives.zip_members if format == "zip" else archives.tar_members
         _keep(found, _members(found, members(content, allowance), reading, depth))

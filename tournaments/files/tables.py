@@ -12,8 +12,8 @@ from itertools import islice, zip_longest
 from typing import TYPE_CHECKING, Any
 
 from rings.text import storable
-from tournaments.files import delimited
 from tournaments.files.chunks import Packed, pack, unpack
+from tournaments.files.sheets import delimited
 from tournaments.files.sheets.cells import Row
 
 if TYPE_CHECKING:  # They are slow to load, and every command imports this file.

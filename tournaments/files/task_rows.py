@@ -15,8 +15,8 @@ from typing import Any
 from rings.errors import BadInput
 from rings.text import storable
 from tournaments.depths import depth_named
-from tournaments.files import delimited, plain_text
-from tournaments.files.sheets import cells
+from tournaments.files import plain_text
+from tournaments.files.sheets import cells, delimited
 from tournaments.models import Task
 from tournaments.protocol import RULES
 from tournaments.protocol.answers import form_of
@@ -84,10 +84,10 @@ def read(
     content: bytes, needed: Sequence[str], most: int, noun: str, notes: list[str] | None = None
 ) -> list[TaskRow]:
     """`notes` gets what is uncertain, to be told to whoever gave the file."""
-    from tournaments.files import workbooks  # Slow to load, and seldom needed.
+    from tournaments.files.workbooks import book  # Slow to load, and seldom needed.
 
     notes = [] if notes is None else notes
-    source = _workbook if workbooks.is_one(content) else _text
+    source = _workbook if book.is_one(content) else _text
     found = islice(source(content, needed, notes), most + 1)
     rows = [_row(line, pairs, needed) for line, pairs in found]
     if len(rows) > most:
@@ -191,10 +191,10 @@ def _header(lines: io.StringIO, needed: Sequence[str]) -> tuple[int, list[str], 
 
 
 def _workbook(content: bytes, needed: Sequence[str], notes: list[str]) -> Cells:
-    from tournaments.files import workbooks
+    from tournaments.files.workbooks import book
 
     found = []
-    for sheet in workbooks.sheets(content):
+    for sheet in book.sheets(content):
         if sheet.hidden:
             notes.append(f"The hidden sheet “{sheet.name}” is left out.")
             continue

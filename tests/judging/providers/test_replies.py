@@ -6,7 +6,7 @@ import pytest
 
 from judging.failures import Failure
 from judging.providers import Exchange
-from judging.providers.gemini import MAX_HOPS
+from judging.providers.formats.gemini import MAX_HOPS
 from tests.judging.providers.shapes import (
     GOOD,
     anthropic,

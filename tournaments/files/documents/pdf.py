@@ -13,9 +13,10 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from rings.errors import BadInput
-from tournaments.files.documents import layout, pdf_annotations, pdf_text, pictures, recognition
-from tournaments.files.documents.pdf_text import SLANTED, UNKNOWN, Box, upright
-from tournaments.files.documents.spans import Span
+from tournaments.files.documents import pictures, recognition
+from tournaments.files.documents.printed import layout, pdf_annotations, pdf_text
+from tournaments.files.documents.printed.pdf_text import SLANTED, UNKNOWN, Box, upright
+from tournaments.files.documents.printed.spans import Span
 from tournaments.files.guards import readable
 from tournaments.files.reading import NOT_READ, Reading
 

@@ -9,7 +9,8 @@ from hashlib import sha256
 from PIL import Image, ImageOps, ImageSequence
 
 from rings.errors import BadInput
-from tournaments.files.documents import layout, recognition
+from tournaments.files.documents import recognition
+from tournaments.files.documents.printed import layout
 from tournaments.files.guards import readable
 from tournaments.files.reading import MAX_PICTURES, NOT_READ, Picture, Reading
 

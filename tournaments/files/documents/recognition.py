@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from PIL.Image import Image, Transpose
 
-from tournaments.files.documents.spans import Span
+from tournaments.files.documents.printed.spans import Span
 from tournaments.files.reading import MAX_RECOGNISED, NO_RECOGNITION, Reading
 
 CAUTION = "read by text recognition (OCR), which can mistake letters and digits"

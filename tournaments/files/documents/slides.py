@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from tournaments.files.documents import drawings, equations, notation
+from tournaments.files.documents import notation
 from tournaments.files.documents.notation import Styled
-from tournaments.files.documents.office import Element, Part, number, within
+from tournaments.files.documents.office import drawings, equations
+from tournaments.files.documents.office.package import Element, Part, number, within
 from tournaments.files.guards import readable
 from tournaments.files.reading import Reading
 

@@ -11,7 +11,7 @@ from rings.errors import BadInput
 from tournaments.files import plain_text
 from tournaments.files.documents import notation
 from tournaments.files.documents.notation import Styled
-from tournaments.files.documents.office import Element, number, within
+from tournaments.files.documents.office.package import Element, number, within
 from tournaments.files.reading import Reading
 
 _UNSEEN = ("script", "style", "template", "datalist", "annotation")

@@ -8,9 +8,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from tournaments.files.documents import drawings, equations, notation
+from tournaments.files.documents import notation
 from tournaments.files.documents.notation import Styled
-from tournaments.files.documents.office import (
+from tournaments.files.documents.office import drawings, equations
+from tournaments.files.documents.office.package import (
     Element,
     Part,
     attribute,
@@ -19,7 +20,7 @@ from tournaments.files.documents.office import (
     value,
     within,
 )
-from tournaments.files.documents.word_styles import Numbering, Styles
+from tournaments.files.documents.office.word_styles import Numbering, Styles
 from tournaments.files.guards import readable
 from tournaments.files.reading import Reading
 from tournaments.protocol.replies import clip

@@ -1,1 +1,1 @@
-"""Spreadsheets and CSV: their cells as they are shown, and the tables that the cells form."""
+"""The tables that the cells of a sheet or a CSV file form."""

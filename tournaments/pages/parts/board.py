@@ -16,10 +16,10 @@ from tournaments.access import Access
 from tournaments.kinds.registry import kind_of
 from tournaments.models import Run
 from tournaments.pages import tiebreak
-from tournaments.pages.parts import convergence_grid, row_scores
 from tournaments.pages.parts.bracket import bracket, slot_of
 from tournaments.pages.parts.findings import option_names
-from tournaments.pages.parts.flow_steps import flow
+from tournaments.pages.parts.kinds import convergence_grid, row_scores
+from tournaments.pages.parts.kinds.flow_steps import flow
 from tournaments.pages.parts.visible_report import own_turns
 from tournaments.people.awaited import Roll, roll_call
 from tournaments.protocol.history import View

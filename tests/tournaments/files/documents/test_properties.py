@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.tournaments.files.documents.made import read, word
-from tournaments.files.documents import layout
-from tournaments.files.documents.spans import Span
+from tournaments.files.documents.printed import layout
+from tournaments.files.documents.printed.spans import Span
 
 QUICK = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 PLACES = st.tuples(st.integers(0, 4), st.integers(0, 8), st.integers(0, 150), st.integers(0, 14))

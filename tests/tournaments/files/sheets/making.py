@@ -13,8 +13,9 @@ import openpyxl
 import xlwt
 from openpyxl.utils import range_boundaries
 
-from tournaments.files import plain_text, tables, workbooks
+from tournaments.files import plain_text, tables
 from tournaments.files.chunks import unpack
+from tournaments.files.workbooks import book
 
 
 @dataclass
@@ -34,8 +35,8 @@ def read(content):
     notes, found = [], []
     if isinstance(content, str):
         content = content.encode()
-    if workbooks.is_one(content):
-        lines = list(workbooks.lines("book", content, found, notes))
+    if book.is_one(content):
+        lines = list(book.lines("book", content, found, notes))
     else:
         lines = list(plain_text.lines(content, notes))
         found = tables.of_csv("book", lambda: plain_text.lines(content, []), notes, ",")

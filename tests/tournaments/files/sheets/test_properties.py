@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from rings.errors import BadInput
 from tests.tournaments.files.sheets.making import csv, read, unzipped, xls, xlsx, zipped
-from tournaments.files.sheets import cells, formats
+from tournaments.files.sheets import cells
+from tournaments.files.workbooks import formats
 
 quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 WORDS = ["", "", "", "Total", "a", "Cost", "kg", "-", "1", "2", "3", "4.10", "2025", "2026", "£5"]

@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from rings.errors import BadInput
-from tournaments.files.sheets import cells, dates, sheet, xlsx_parts
-from tournaments.files.sheets.sheet import Allowance, Merge, Sheet
+from tournaments.files.sheets import cells
+from tournaments.files.workbooks import dates, sheet, xlsx_parts
+from tournaments.files.workbooks.sheet import Allowance, Merge, Sheet
 
 _OFFICE, _TABLE, _STYLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"

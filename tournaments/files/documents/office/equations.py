@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from tournaments.files.documents.office import Element, attribute, is_on, value
+from tournaments.files.documents.office.package import Element, attribute, is_on, value
 
 _FORMS = {
     "m_sSup": "{e}^{sup}",

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from judging.providers.blocks import blocks_of
 from judging.providers.calls import Exchange, Picture, Prompt
-from judging.providers.dialects import Dialect, cache_members, count_usage, mark_for, route
 from judging.providers.errors import CapReached, declined, unfinished
+from judging.providers.formats.blocks import blocks_of
+from judging.providers.formats.dialects import Dialect, cache_members, count_usage, mark_for, route
 from judging.providers.line import Line
 from judging.providers.loose_json import count, dig, items, string
 from judging.providers.streams import Assembly

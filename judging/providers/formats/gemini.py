@@ -8,10 +8,10 @@ from typing import Any
 from urllib.parse import quote
 
 from judging.failures import Failure
-from judging.providers.blocks import blocks_of
 from judging.providers.calls import Exchange, Picture, Prompt
 from judging.providers.endpoints import Endpoint
 from judging.providers.errors import CapReached, declined, unfinished
+from judging.providers.formats.blocks import blocks_of
 from judging.providers.line import Line
 from judging.providers.loose_json import count, dig, items, string, total
 from judging.providers.streams import Assembly

@@ -12,9 +12,10 @@ from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from rings.errors import BadInput
-from tournaments.files.sheets import cells, sheet, xlsx_parts
-from tournaments.files.sheets.sheet import Allowance, Merge, Sheet
-from tournaments.files.sheets.xlsx_parts import Package, Style, is_on, place
+from tournaments.files.sheets import cells
+from tournaments.files.workbooks import sheet, xlsx_parts
+from tournaments.files.workbooks.sheet import Allowance, Merge, Sheet
+from tournaments.files.workbooks.xlsx_parts import Package, Style, is_on, place
 
 
 def sheets(content: bytes, allowance: Allowance) -> Iterator[Sheet]:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import pypdfium2.raw as pdfium
 
 from tournaments.files.documents import notation
-from tournaments.files.documents.spans import GAP, Span
+from tournaments.files.documents.printed.spans import GAP, Span
 
 SLANTED = 4  # The other directions are quarter turns.
 UNKNOWN = "\ufffd"

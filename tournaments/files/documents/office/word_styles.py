@@ -6,7 +6,14 @@ import re
 from functools import cache
 
 from tournaments.files.documents.notation import counted
-from tournaments.files.documents.office import Element, Part, attribute, is_on, number, value
+from tournaments.files.documents.office.package import (
+    Element,
+    Part,
+    attribute,
+    is_on,
+    number,
+    value,
+)
 from tournaments.files.reading import Reading
 
 _LEVELS = 9

@@ -11,8 +11,8 @@ from tournaments.files import tables
 from tournaments.files.guards import MAX_BYTES, check_unpacked, readable
 from tournaments.files.sheets import cells
 from tournaments.files.sheets.cells import Row
-from tournaments.files.sheets.sheet import Allowance, Sheet, ranges
 from tournaments.files.sheets.spool import Spool
+from tournaments.files.workbooks.sheet import Allowance, Sheet, ranges
 
 MAX_UNPACKED = 500_000_000
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -24,7 +24,11 @@ def is_one(content: bytes) -> bool:
 
 def sheets(content: bytes, most: int = MAX_UNPACKED) -> Iterator[Sheet]:
     """`most`: bytes, when unpacked."""
-    from tournaments.files.sheets import ods, xls, xlsx  # Slow to load, and seldom needed.
+    from tournaments.files.workbooks import (
+        ods,  # Slow to load, and seldom needed.
+        xls,  # Slow to load, and seldom needed.
+        xlsx,  # Slow to load, and seldom needed.
+    )
 
     kind, read = "xls", xls.sheets
     if not content.startswith(_OLD_OFFICE):

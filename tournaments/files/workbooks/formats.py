@@ -11,7 +11,8 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from tournaments.files.sheets import cells, dates
+from tournaments.files.sheets import cells
+from tournaments.files.workbooks import dates
 
 _TOKEN = re.compile(r'"[^"]*"?|[\\_*].|\[[^\]]*\]|general|e[-+]|am/pm|a/p|.', re.I | re.S)
 _CONDITION = re.compile(r"\[(<>|[<>]=?|=) *(-?\d+(?:\.\d+)?)\]")

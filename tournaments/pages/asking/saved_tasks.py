@@ -15,7 +15,7 @@ from rings.access import open_team, visitor_of
 from rings.forms import Prose, faults_on
 from rings.models import Team
 from tournaments.depths import DEPTHS, STANDARD
-from tournaments.pages.check_form import CheckForm
+from tournaments.pages.asking.check_form import CheckForm
 from tournaments.pages.forms import AskForm
 from tournaments.saved_tasks import library
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tournaments.files.documents import pictures
 from tournaments.files.documents.notation import Grid
-from tournaments.files.documents.office import Element, Part, attribute, number
+from tournaments.files.documents.office.package import Element, Part, attribute, number
 from tournaments.files.reading import Reading
 
 TAGS = ("blip", "imagedata", "chart", "relIds", "OLEObject", "oleObj", "altChunk")

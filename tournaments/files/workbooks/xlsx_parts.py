@@ -12,8 +12,8 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from tournaments.files.sheets import sheet
-from tournaments.files.sheets.sheet import Sheet
+from tournaments.files.workbooks import sheet
+from tournaments.files.workbooks.sheet import Sheet
 
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _PLACE = re.compile(r"\$?([A-Za-z]{1,3})\$?(\d{1,7})")

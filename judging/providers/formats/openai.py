@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from judging.failures import Failure
-from judging.providers.blocks import Block, blocks_of, plain_text
 from judging.providers.calls import Exchange, Picture, Prompt
-from judging.providers.dialects import Dialect, cache_members, count_usage, mark_for, route
 from judging.providers.errors import CapReached, declined, out_of_context, unfinished
+from judging.providers.formats.blocks import Block, blocks_of, plain_text
+from judging.providers.formats.dialects import Dialect, cache_members, count_usage, mark_for, route
 from judging.providers.frames import DONE
 from judging.providers.line import Line
 from judging.providers.loose_json import dig, items, string, text_blocks

@@ -11,7 +11,7 @@ from tournaments.kinds.flows import flow_text
 from tournaments.kinds.flows.flow_run import Flow
 from tournaments.models import Run
 from tournaments.pages.parts.findings import findings
-from tournaments.pages.parts.graph import layers
+from tournaments.pages.parts.kinds.graph import layers
 from tournaments.pages.parts.visible_report import report_for
 from tournaments.pages.tiebreak import tie_of
 from tournaments.protocol.flow import Entry, Step

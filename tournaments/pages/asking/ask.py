@@ -14,10 +14,10 @@ from tournaments.actions.runs import recheck, start_run
 from tournaments.files import attachments
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.models import Task
-from tournaments.pages.check_form import CheckForm
+from tournaments.pages.asking.check_form import CheckForm
+from tournaments.pages.asking.option_rows import OptionRow, option_rows, with_blanks
+from tournaments.pages.asking.origin import origin_of
 from tournaments.pages.forms import AskForm, ConvergenceForm, guest_forms, guests_of
-from tournaments.pages.parts.option_rows import OptionRow, option_rows, with_blanks
-from tournaments.pages.parts.origin import origin_of
 
 
 def ask(request: HttpRequest) -> HttpResponse:

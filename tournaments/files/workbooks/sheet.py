@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 from rings.errors import BadInput
 from rings.text import storable
-from tournaments.files.sheets import cells, formats, spellings
+from tournaments.files.sheets import cells, spellings
 from tournaments.files.sheets.cells import Row
+from tournaments.files.workbooks import formats
 
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384  # Excel's own
 MAX_CELLS = 20_000_000

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
-from judging.providers.blocks import cache_key
 from judging.providers.calls import Exchange, Prompt
 from judging.providers.endpoints import AZURE, Endpoint
+from judging.providers.formats.blocks import cache_key
 from judging.providers.loose_json import count, dig, total
 from judging.providers.terms import Terms
 

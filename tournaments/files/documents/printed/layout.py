@@ -12,8 +12,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from statistics import median
 
-from tournaments.files.documents.page_tables import written
-from tournaments.files.documents.spans import Row, Span, apart, rows_of, runs_on
+from tournaments.files.documents.printed.page_tables import written
+from tournaments.files.documents.printed.spans import Row, Span, apart, rows_of, runs_on
 
 _MOST_COLUMNS = 8
 _LEADER = re.compile(r"(?: ?\.){5,} ?")  # the dots in a list of contents

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from tournaments.files.documents.spans import GAP, Row, Span, apart, rows_of, runs_on
+from tournaments.files.documents.printed.spans import GAP, Row, Span, apart, rows_of, runs_on
 
 _TALLEST_CELL, _WIDEST = 30, 60
 _MARKER = re.compile(r"\W|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,5})[.)]")

@@ -6,10 +6,10 @@ import re
 from typing import Any
 from urllib.parse import quote
 
-from judging.providers.blocks import Block, blocks_of, plain_text
 from judging.providers.calls import Exchange, Picture, Prompt
 from judging.providers.endpoints import Endpoint
 from judging.providers.errors import CapReached, declined, out_of_context, unfinished
+from judging.providers.formats.blocks import Block, blocks_of, plain_text
 from judging.providers.line import Line
 from judging.providers.loose_json import count, dig, items, string, text_blocks, total
 from judging.providers.streams import Assembly

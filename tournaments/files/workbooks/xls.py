@@ -12,8 +12,9 @@ import olefile
 import xlrd
 
 from rings.errors import BadInput
-from tournaments.files.sheets import cells, sheet, xlsx_parts
-from tournaments.files.sheets.sheet import Allowance, Merge, Sheet
+from tournaments.files.sheets import cells
+from tournaments.files.workbooks import sheet, xlsx_parts
+from tournaments.files.workbooks.sheet import Allowance, Merge, Sheet
 
 _BEGIN, _FILE_PASSWORD, _OBJECT, _FORMULA = 0x809, 0x2F, 0x5D, 0x06
 _OBJECTS = {6: "text boxes", 8: "pictures"}

@@ -1,0 +1,1 @@
+"""Each wire format that models are asked in, and what the formats share."""

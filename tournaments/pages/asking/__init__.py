@@ -1,0 +1,1 @@
+"""The Ask page, and the saved tasks that fill it in."""

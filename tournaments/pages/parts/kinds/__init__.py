@@ -1,0 +1,1 @@
+"""What each kind of run adds to its page. The templates are in `templates/kinds/`."""
