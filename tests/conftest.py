@@ -5,6 +5,7 @@ import pytest
 from django.conf import settings
 from django.db.models.signals import post_migrate
 
+from judging import tasks
 from rings.models import User
 from rings.security import rates
 from tests.settings import postgres
@@ -13,9 +14,12 @@ from tests.support.installation import Installation
 from tests.support.mailbox import Mailbox
 from tests.support.panel import Panel
 from tests.support.server import FakeServer
+from tournaments import signals
 
 # They would be made afresh after every test, and rights here come from roles.
 post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+# This process has no worker to read a nudge. `drain` does the work.
+signals.work_owed.disconnect(tasks.nudge)
 
 
 def pytest_collection_modifyitems(items):
@@ -84,7 +88,8 @@ def _cache(tmp_path_factory, worker_id):
 
 @pytest.fixture(scope="session")
 def _first_use(tmp_path_factory, _cache):
-    with closing(Installation(tmp_path_factory.mktemp("first-use"), postgres=postgres)) as first:
+    first = Installation(tmp_path_factory.mktemp("first-use"), postgres=postgres, warm=True)
+    with closing(first):
         first.home.mkdir()
         (first.home / "cache").symlink_to(_cache)
         first.run("check")
@@ -93,7 +98,8 @@ def _first_use(tmp_path_factory, _cache):
 
 @pytest.fixture
 def verdion(_first_use, tmp_path):
-    with closing(Installation(tmp_path, postgres=postgres, like=_first_use)) as installation:
+    installation = Installation(tmp_path, postgres=postgres, like=_first_use, warm=True)
+    with closing(installation):
         yield installation
 
 

@@ -21,12 +21,11 @@ _NUDGES = 8
 
 
 def sweep(nudge: bool = True) -> None:
-    overdue = Assignment.objects.filter(state=Assignment.State.WORKING, due_at__lt=timezone.now())
-    if overdue.exists():
-        queue.release(overdue)
     drivers.stay_awake()
-    _free_slots()
-    pass_deadlines()
+    if queue.has_any(Assignment.State.WORKING):
+        _free_slots()
+    if queue.has_any(Assignment.State.AWAITED):
+        pass_deadlines()
     if nudge:
         nudge_openings()
 
@@ -38,8 +37,9 @@ def nudge_openings() -> None:
 
 
 def _free_slots() -> None:
-    """Those of a process that has died, and those that a paused run keeps from other runs."""
+    """Those whose lease has run out or whose process has died, and those of a paused run."""
     working = Assignment.objects.filter(state=Assignment.State.WORKING)
+    queue.release(working.filter(due_at__lt=timezone.now()))
     holders = set(working.values_list("run__driver", "run__pause"))
     for driver in {driver for driver, _ in holders if not drivers.is_alive(driver)}:
         queue.release(working.filter(run__driver=driver))

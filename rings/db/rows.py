@@ -43,9 +43,9 @@ def moment(stored: datetime) -> datetime:
     return stored if stored.tzinfo else stored.replace(tzinfo=UTC)
 
 
-def first(model: type[M], where: str, *values: Any) -> M | None:
+def first(model: type[M], where: str, *values: Any, only: tuple[str, ...] = ()) -> M | None:
     """Times are left to load on demand: parsing them is slow, and this path only writes them."""
-    sql, names, readers = _reading(model)
+    sql, names, readers = _reading(model, only)
     for row in select(f"{sql} WHERE {where}", *values):
         read = [v if v is None or not how else how(v) for how, v in zip(readers, row, strict=True)]
         return model.from_db(DEFAULT_DB_ALIAS, names, read)
@@ -89,9 +89,13 @@ def _fields(model: type[models.Model]) -> dict[str, models.Field[Any, Any]]:
 
 
 @cache
-def _reading(model: type[models.Model]) -> tuple[str, list[str], Sequence[Any]]:
+def _reading(
+    model: type[models.Model], only: tuple[str, ...]
+) -> tuple[str, list[str], Sequence[Any]]:
     kinds = {name: field.get_internal_type() for name, field in _fields(model).items()}
     names = [name for name, kind in kinds.items() if kind != "DateTimeField"]
+    if only:
+        names = [name for name in names if name in only]
     columns = ", ".join(f'"{name}"' for name in names)
     readers = [_READERS.get(kinds[name]) for name in names]
     return f"SELECT {columns} FROM {model._meta.db_table}", names, readers

@@ -30,6 +30,7 @@ QUESTION_USES_LANE = """SELECT 1 FROM tournaments_assignment asked
     ) LIMIT 1"""
 OTHER_DRIVERS = """SELECT DISTINCT driver FROM tournaments_run
     WHERE status = 'running' AND driver != %s"""
+ANY_IN_STATE = "SELECT 1 FROM tournaments_assignment WHERE state = %s LIMIT 1"
 BUSY_BY_LANE = """SELECT lane, COUNT(*) FROM tournaments_assignment
     WHERE state = 'working' GROUP BY lane"""
 WAVE_IS_OPEN = """SELECT 1 FROM tournaments_assignment

@@ -73,7 +73,7 @@ def test_production_settings_pass_the_deployment_check_and_serve_behind_a_proxy(
     verdion.run("check", "--deploy", "--fail-level", "WARNING", expect=1)
     local = verdion.serve()
     local.process.kill()
-    local.process.wait()
+    local.process.join()
     verdion.env["VERDION_URL"] = PRODUCTION
     assert "no issues" in verdion.run("check", "--deploy", "--fail-level", "WARNING").stdout
     assert verdion.serve(local.url.rpartition(":")[2]).url == PRODUCTION

@@ -10,10 +10,13 @@ import subprocess
 import sys
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from multiprocessing.process import BaseProcess
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import psycopg
 
+from tests.support import warm_start
 from tests.support.waiting import wait_until
 
 SECRET = "a secret for tests, and for nothing else: 0123456789"
@@ -21,19 +24,20 @@ SECRET = "a secret for tests, and for nothing else: 0123456789"
 
 @dataclass
 class Serving:
-    process: subprocess.Popen
+    process: subprocess.Popen | BaseProcess
     url: str
     setup_link: str | None
 
 
 class Installation:
-    def __init__(self, folder, program=None, postgres=None, like=None):
-        self.folder, self.home = folder, folder / "home"
+    def __init__(self, folder, program=None, postgres=None, like=None, warm=False):
+        """`warm` makes `run` and `serve` start sooner. A test of the start itself turns it off."""
+        self.folder, self.home, self.warm = folder, folder / "home", warm
         self.program = program or Path(sys.executable).with_name("verdion")
         self.env = os.environ | {"VERDION_HOME": str(self.home)}
         self.env.pop("DATABASE_URL", None)
         self.env.pop("VERDION_SECRET_KEY", None)
-        self.postgres, self._started = postgres, []
+        self.postgres, self._started, self._forked = postgres, [], []
         if like:
             shutil.copytree(like.home, self.home, symlinks=True)
         if postgres:
@@ -63,9 +67,8 @@ class Installation:
         return self._spawn(arguments, **pipes)
 
     def run(self, *arguments, expect=0, stdin=None):
-        process = self.start(*arguments)
-        out, err = process.communicate(stdin, timeout=120)
-        assert process.returncode == expect, err
+        status, out, err = (self._run_warm if self.warm else self._run_cold)(arguments, stdin)
+        assert status == expect, err
         assert "Traceback" not in err, err
         return subprocess.CompletedProcess(arguments, expect, out, err)
 
@@ -81,8 +84,12 @@ class Installation:
         self.run("apply", self.write("ring.yaml", document))
 
     def serve(self, port=0):
+        arguments = ["serve", "--port", port]
         with (self.folder / "serve.log").open("w") as log:
-            process = self._spawn(["serve", "--port", port], stdout=log, stderr=log)
+            if self.warm:
+                process = self._fork(arguments, [os.devnull, log.name, log.name])
+            else:
+                process = self._spawn(arguments, stdout=log, stderr=log)
         url = wait_until(lambda: re.search(r"is at (\S+)/ .*\n", self.log()))[1]
         link = re.search(r"http\S+/setup/\S+", self.log())
         return Serving(process, url, link and link[0])
@@ -94,6 +101,26 @@ class Installation:
         for process in self._started:
             with process:
                 process.kill()
+        for process in self._forked:
+            process.kill()
+            process.join()
+
+    def _run_cold(self, arguments, stdin):
+        process = self.start(*arguments)
+        out, err = process.communicate(stdin, timeout=120)
+        return process.returncode, out, err
+
+    def _run_warm(self, arguments, stdin):
+        with TemporaryDirectory() as folder:
+            given, out, err = (Path(folder, name) for name in ("in", "out", "err"))
+            given.write_text(stdin or "", "utf-8")
+            process = self._fork(arguments, [given, out, err])
+            process.join(120)
+            return process.exitcode, out.read_text("utf-8"), err.read_text("utf-8")
+
+    def _fork(self, arguments, streams):
+        self._forked.append(warm_start.start(arguments, self.folder, self.env, streams))
+        return self._forked[-1]
 
     def _spawn(self, arguments, **pipes):
         command = [self.program, *map(str, arguments)]

@@ -37,6 +37,7 @@ class Panel:
         self._holds = defaultdict(list)
         self.mend()
         server.play(self.answer)
+        server.keeps_connections = True
 
     def mend(self):
         for kind, script in ("submit", draft), ("judge", higher_text), ("revise", keep):

@@ -6,6 +6,7 @@ import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from weakref import WeakSet
 
 
 @dataclass
@@ -34,6 +35,7 @@ class FakeServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests = []
         self.closing = threading.Event()
+        self.keeps_connections, self._connections = False, WeakSet()
         self._script = [Reply()]
         self._lock = threading.Lock()
 
@@ -50,6 +52,10 @@ class FakeServer(ThreadingHTTPServer):
             self.requests.append(request)
             return self._script.pop(0) if len(self._script) > 1 else self._script[0]
 
+    def process_request(self, request, address):
+        self._connections.add(request)
+        super().process_request(request, address)
+
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(60,), daemon=True).start()
         return self
@@ -62,6 +68,10 @@ class FakeServer(ThreadingHTTPServer):
             with suppress(OSError):
                 socket.create_connection(self.server_address, 1).close()
             stopping.join(0.002)
+        # A kept connection could outlive this server, and meet the next one on the same port.
+        for connection in list(self._connections):
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
         self.server_close()
 
 
@@ -92,9 +102,9 @@ class _Handler(BaseHTTPRequestHandler):
     def _write(self, reply):
         body = reply.body if isinstance(reply.body, str | bytes) else json.dumps(reply.body)
         content = body.encode() if isinstance(body, str) else body
-        self.send_response(reply.status)
-        # A kept connection could outlive this server, and meet the next one on the same port.
-        headers = {"content-length": len(content), "connection": "close", **reply.headers}
+        self.send_response_only(reply.status)
+        connection = "keep-alive" if self.server.keeps_connections else "close"
+        headers = {"content-length": len(content), "connection": connection, **reply.headers}
         for name, value in headers.items():
             self.send_header(name, str(value))
         self.end_headers()

@@ -23,7 +23,7 @@ from tournaments.people.awaited import awaited_of
 from tournaments.people.contribution import contribution
 from tournaments.protocol.replies import clip
 from tournaments.reports.report import report
-from tournaments.scheduler import family
+from tournaments.scheduler import family, queue
 from tournaments.scheduler.advance import change
 from tournaments.scheduler.family import acting_on
 from tournaments.scheduler.stored_runs import view_of
@@ -44,6 +44,12 @@ class _Asked(NamedTuple):
 
 
 def write_due_letters() -> None:
+    if queue.has_any(Assignment.State.AWAITED):
+        _ask_the_awaited()
+    _close_the_ended()
+
+
+def _ask_the_awaited() -> None:
     now = timezone.now()
     awaited = Assignment.objects.filter(state=Assignment.State.AWAITED)
     news = Q(told=Told.NOT_YET)
@@ -53,6 +59,9 @@ def write_due_letters() -> None:
         for expert in Expert.objects.filter(pk__in=waiting.values("run__participants__expert")):
             if to_tell(expert):  # Work can gather for minutes, with no lock on each tick.
                 _write(expert, to_tell)
+
+
+def _close_the_ended() -> None:
     unclosed = Participant.objects.filter(closed=False, run__ended_at__isnull=False)
     for person in unclosed.select_related("run"):
         with acting_on(person.run):

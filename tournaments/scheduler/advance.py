@@ -20,20 +20,16 @@ from tournaments.protocol.replies import clip
 from tournaments.scheduler import family, journal
 from tournaments.signals import announce_change
 
-_TOTALS = (
-    *("calls", "unpriced_calls", "cost", "saved"),
-    *("input_tokens", "output_tokens", "cached_tokens"),
-)
 logger = logging.getLogger(__name__)
 
 
 def change(run: Run, **fields: Any) -> None:
     """Every write to a run goes through here, so that none goes unannounced, or unbilled above."""
-    spent = {name: fields[name] - getattr(run, name) for name in _TOTALS if name in fields}
+    spent = {name: fields[name] - getattr(run, name) for name in family.TOTALS if name in fields}
     rows.update(run, changed_at=timezone.now(), **fields)
     announce_change(run.pk, run.team_id, run.changed_at)
     if run.parent_id:
-        parent = family.row(run.parent_id)
+        parent = family.spend_row(run.parent_id)
         change(parent, **{name: getattr(parent, name) + more for name, more in spent.items()})
 
 

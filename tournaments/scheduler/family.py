@@ -10,6 +10,12 @@ from rings.db import locks, rows, sql
 from rings.db.transactions import writing
 from tournaments.models import Run
 
+TOTALS = (
+    *("calls", "unpriced_calls", "cost", "saved"),
+    *("input_tokens", "output_tokens", "cached_tokens"),
+)
+_OF_SPEND = ("id", "team_id", "parent_id", "budget_usd", "budget_calls", *TOTALS)
+
 
 def acting_on(run: Run) -> AbstractContextManager[None]:
     """The transaction of what a person does. It may reach the team's people and its other runs."""
@@ -18,6 +24,13 @@ def acting_on(run: Run) -> AbstractContextManager[None]:
 
 def row(pk: int) -> Run:
     found = rows.first(Run, sql.BY_ID, pk)
+    assert found
+    return found
+
+
+def spend_row(pk: int) -> Run:
+    """Only its totals and budget. Each call of a child needs them, and a root's row is large."""
+    found = rows.first(Run, sql.BY_ID, pk, only=_OF_SPEND)
     assert found
     return found
 

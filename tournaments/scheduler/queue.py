@@ -57,6 +57,11 @@ def openings() -> dict[str, int]:
     return {lane: min(owed, slots - busy[lane]) for lane, owed, slots in due if slots > busy[lane]}
 
 
+def has_any(state: str) -> bool:
+    """Lets an idle server pass over a chore, without building the chore's queries."""
+    return bool(rows.select(sql.ANY_IN_STATE, state))
+
+
 def renew(assignment: Assignment) -> None:
     with writing(locks.family(assignment.family)):
         rows.update(assignment, _held(assignment), due_at=_lease_end())
@@ -208,7 +213,7 @@ def _lease_end() -> datetime:
 
 
 def _limit_reached(run: Run, assignment: Assignment) -> tuple[str, str] | None:
-    root = family.root_of(run)
+    root = family.spend_row(run.root_id) if run.root_id else run
     if root.cost >= root.budget_usd:
         return Run.Pause.BUDGET, f"The budget of ${root.budget_usd} is spent."
     if root.calls >= root.budget_calls:

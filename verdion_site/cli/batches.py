@@ -22,6 +22,8 @@ WINDOW = 100
 # So many pauses in a row mean a broken neuron, and more rows would only pay for the others.
 MOST_PAUSES = 10
 MAX_ROWS = 100_000
+# Looking at a whole window costs as much as a call does.
+_LOOK_SECONDS = 0.2
 
 
 def read(content: bytes, notes: list[str] | None = None) -> list[TaskRow]:
@@ -45,7 +47,7 @@ class Batch:
         while self._unreported or (starting and self.unstarted):
             while starting and self.unstarted and len(busy) < WINDOW:
                 busy.add(self._start_next())
-            wait_for_change()
+            wait_for_change(_LOOK_SECONDS)
             busy = busy_runs(busy)
             while self._unreported and self._unreported[0] not in busy:
                 run = Run.objects.get(pk=self._unreported[0])

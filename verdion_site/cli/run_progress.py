@@ -30,9 +30,9 @@ _changed = threading.Event()
 run_changed.connect(lambda **_: _changed.set(), weak=False)
 
 
-def wait_for_change() -> None:
+def wait_for_change(at_least: float = POLL_SECONDS) -> None:
     """Looking all the time would take a tenth of a core from a model on the same machine."""
-    time.sleep(POLL_SECONDS)
+    time.sleep(at_least)
     _changed.wait(settings.SWEEP_SECONDS)  # Another process's changes are only found by looking.
     _changed.clear()
 

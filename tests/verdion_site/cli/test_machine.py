@@ -14,6 +14,7 @@ from tests.support.waiting import wait_until
 
 
 def test_no_file_in_the_working_folder_is_run(verdion, panel):
+    verdion.warm = False
     for name in "limits", "regex", "rich", "httpx", "yaml", "kombu", "celeryconfig":
         verdion.write(f"{name}.py", "open('ran', 'w')\n")
     verdion.apply(panel.ring_file())

@@ -39,7 +39,7 @@ def test_a_program_of_ones_own_is_found_and_may_print(verdion, panel):
         "        print('Thinking')\n"
         "        return Draft(text='Plan 9')\n",
     )
-    verdion.env["PYTHONPATH"] = str(verdion.folder)
+    verdion.env["PYTHONPATH"], verdion.warm = str(verdion.folder), False
     document = panel.ring_file()
     document["neurons"]["ann"] = {"kind": "python", "program": "loud"}
     verdion.apply(document)
@@ -47,11 +47,12 @@ def test_a_program_of_ones_own_is_found_and_may_print(verdion, panel):
 
 
 def test_output_is_utf_8_in_any_locale(verdion):
-    verdion.env["PYTHONIOENCODING"] = "ascii"
+    verdion.env["PYTHONIOENCODING"], verdion.warm = "ascii", False
     assert "→" in verdion.run("ask", "starter", EXAMPLE, "--seed", 1).stdout
 
 
 def test_serve_is_healthy_refuses_a_taken_port_and_stops_cleanly(verdion):
+    verdion.warm = False
     serving = verdion.serve()
     assert httpx.get(f"{serving.url}/healthz", trust_env=False).status_code == 200
     port = serving.url.rpartition(":")[2]

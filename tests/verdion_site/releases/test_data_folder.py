@@ -28,7 +28,7 @@ def released(tmp_path, panel):
         handler.received.path = handler.received.path.removeprefix(NEURONS)
         return panel.answer(handler)
 
-    with closing(Installation(tmp_path)) as verdion:
+    with closing(Installation(tmp_path, warm=True)) as verdion:
         verdion.home.mkdir()
         (verdion.home / "secret.key").write_text("for tests only")
         with closing(sqlite3.connect(verdion.home / "verdion.sqlite3")) as database:

@@ -37,7 +37,7 @@ def provider():
 def embedded(tmp_path, panel, provider):
     """With an account, a token, a stored key and a finished run."""
     (folder := tmp_path / "embedded").mkdir()
-    with closing(Installation(folder)) as verdion:
+    with closing(Installation(folder, warm=True)) as verdion:
         document = panel.ring_file()
         document["providers"] = {"p": {"api": "openai", "base_url": provider.url}}
         document["neurons"] |= {name: {"provider": "p", "model": "m"} for name in "abc"}

@@ -242,9 +242,7 @@ class Simulation:
             stack.enter_context(patch("judging.neurons.ask", self._neuron))
             stack.enter_context(patch("judging.worker.attempts.random", self.dice))
             stack.enter_context(patch.object(settings, "RETRY_SECONDS", 1))
-            signals.work_owed.disconnect(tasks.nudge)
             signals.work_owed.connect(self._post)
-            stack.callback(signals.work_owed.connect, tasks.nudge)
             stack.callback(signals.work_owed.disconnect, self._post)
             yield
 
