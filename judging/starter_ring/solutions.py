@@ -11,6 +11,7 @@ from judging.contract import Draft
 from judging.starter_ring.measures import CROSSINGS, TURNING, figure
 from judging.starter_ring.tours import Grid, Tour, canonical, legs, name_key
 from tournaments.protocol.replies import clip
+from tournaments.text.lists import listed
 
 # The last three would otherwise turn a name like www.example.org into a link.
 _MARKUP = re.compile(r"[\\`*_<>|~&$\[\]→]|[.:@](?=\S)")
@@ -95,8 +96,7 @@ def _tour(grid: Grid, order: list[int]) -> Tour:
         order = order[:-1]
     visits = Counter(order)
     if missing := [name for stop, name in enumerate(grid.names) if stop not in visits]:
-        more = f" and {len(missing) - 3} more" if len(missing) > 3 else ""
-        raise NoTour(f"leaves out {', '.join(missing[:3])}{more}")
+        raise NoTour(f"leaves out {listed(missing, 3)}")
     stop, count = visits.most_common(1)[0]
     if count > 1:
         raise NoTour(f"calls at {grid.names[stop]} more than once")

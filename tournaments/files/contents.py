@@ -18,7 +18,7 @@ from tournaments.files import archives, documents, isolation, plain_text, tables
 from tournaments.files.chunks import Packed, pack, unpack
 from tournaments.files.documents.notation import plain
 from tournaments.files.formats import format_of
-from tournaments.files.guards import MAX_BYTES, TOO_LARGE
+from tournaments.files.guards import MAX_BYTES, too_large
 from tournaments.files.reading import (
     MAX_DEPTH,
     NOT_READ,
@@ -77,7 +77,7 @@ def read(name: str, content: bytes) -> Read:
         raise BadInput("A file's name has 1 to 200 characters.")
     try:
         if len(content) > MAX_BYTES:
-            raise BadInput(TOO_LARGE)
+            raise BadInput(too_large())
         inner, unpacked, format = _unwrapped(
             name.lower(), content, Allowance(MAX_BYTES - len(content))
         )
@@ -122,8 +122,9 @@ def _read(name: str, content: bytes, format: str, allowance: Allowance, depth: i
         own = _tidied(documents.lines(format, content, reading))
         _keep(found, chain(own, _members(found, reading.attached, reading, depth)))
     found.notes, found.pictures = reading.all_notes() + found.notes, reading.pictures
-    for table in found.tables if found.breaks else ():
-        tables.renumber(table, lambda line: line + bisect_left(found.breaks, line))
+    if found.breaks:
+        for table in found.tables:
+            tables.renumber(table, lambda line: line + bisect_left(found.breaks, line))
     return found
 
 
@@ -197,7 +198,7 @@ def _keep(found: Read, lines: Iterable[str]) -> None:
         for number, line in enumerate(lines, 1):
             found.size += len(line) + 1
             if found.size > MAX_BYTES + 1:
-                raise OverLimit(TOO_LARGE)
+                raise OverLimit(too_large())
             readable = readable or not re.fullmatch(r"\s*|\[(?:Sheet|Slide) .*\]", line)
             if number > MAX_LINES:
                 raise OverLimit(f"It has over {MAX_LINES:,} lines.")

@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-import io
 import warnings
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rings.errors import BadInput
 
 MAX_BYTES = 100_000_000
-TOO_LARGE = f"Unpacked, it is over the limit of {MAX_BYTES // 10**6} MB."
+HAS_PASSWORD = "It has a password. Save a copy without one."
 
 
-def check_unpacked(content: bytes, most: int) -> None:
-    with zipfile.ZipFile(io.BytesIO(content)) as packed:
-        if sum(part.file_size for part in packed.infolist()) > most:
-            raise BadInput(f"Unpacked, it is over the limit of {most // 10**6:,} MB.")
+def too_large(most: int = MAX_BYTES) -> str:
+    return f"Unpacked, it is over the limit of {most // 10**6:,} MB."
 
 
 @contextmanager

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from itertools import groupby
 from typing import NamedTuple
 
 from rings.errors import BadInput
-from tournaments.files.guards import MAX_BYTES, TOO_LARGE
+from tournaments.files.guards import MAX_BYTES, too_large
+from tournaments.text.lists import from_to, stretches
 
 MAX_MEMBERS, MAX_DEPTH = 2_000, 5
 MAX_RECOGNISED, MAX_PICTURES = 40, 20
@@ -52,7 +52,7 @@ class Allowance:
     def take(self, size: int) -> None:
         self.size -= size
         if self.size < 0:
-            raise OverLimit(TOO_LARGE)
+            raise OverLimit(too_large())
 
 
 @dataclass
@@ -76,7 +76,7 @@ class Reading:
 
 
 def _listed(pages: list[int]) -> str:
-    runs = [[*run] for _, run in groupby(enumerate(pages), lambda each: each[1] - each[0])]
-    named = [f"{run[0][1]} to {run[-1][1]}" if run[1:] else str(run[0][1]) for run in runs]
+    runs = stretches(pages)
+    named = ", ".join(map(from_to, runs[:_LISTED]))
     more = f" and {left:,} more" if (left := sum(map(len, runs[_LISTED:]))) else ""
-    return f"{'Pages' if pages[1:] else 'Page'} {', '.join(named[:_LISTED])}{more}"
+    return f"{'Pages' if len(pages) > 1 else 'Page'} {named}{more}"

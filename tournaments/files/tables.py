@@ -25,7 +25,6 @@ MAX_COLUMNS, MAX_CELLS = 500, 100_000_000
 _SAMPLE = 50
 _FORCED_TEXT = re.compile(r'(?<![^,;\t|])=("[^"]*")(?![^,;\t|])')
 Lines = Callable[[], Iterable[str]]
-Rows = Callable[[], Iterator[tuple[int, list[str]]]]  # each with its line
 
 
 @dataclass
@@ -55,7 +54,7 @@ def of_csv(name: str, lines: Lines, notes: list[str], likely: str) -> list[Table
 
     separator = max(delimited.SEPARATORS, key=steadiness)
 
-    def rows(quote: str | None) -> Iterator[tuple[int, list[str]]]:
+    def rows(quote: str | None) -> Iterator[Row]:
         return delimited.rows(map(_for_csv, lines()), separator, quote=quote)
 
     try:
@@ -68,11 +67,6 @@ def of_csv(name: str, lines: Lines, notes: list[str], likely: str) -> list[Table
 def _for_csv(line: str) -> str:
     """Exports write ="0042" to keep Excel from dropping the zeros, and Excel shows 0042."""
     return (_FORCED_TEXT.sub(r"\1", line) if '="' in line else line) + "\n"
-
-
-def of_cells(name: str, rows: Rows, notes: list[str], english: bool = True) -> list[Table]:
-    """`english`: "1,234" and "1.234" are read as in English, unless other cells object."""
-    return _tables(name, ((line, storable(row)) for line, row in rows()), notes, english, None)
 
 
 def of_sheet(name: str, rows: Iterable[Row], spans: Spans, notes: list[str]) -> list[Table]:
@@ -93,8 +87,8 @@ def _tables(
     for number, body in enumerate(bodies, 1):
         own = list(body.notes)
         found += _of_body(name if number == 1 else f"{name} {number}", body, own, spans is not None)
-        remarks += [f"Table {number}: {note}" for note in own] if bodies[1:] else own
-    if bodies[1:]:
+        remarks += [f"Table {number}: {note}" for note in own] if len(bodies) > 1 else own
+    if len(bodies) > 1:
         places = ", ".join(body.place for body in bodies)
         notes.append(f"It is read as {len(bodies)} tables, which start at {places}.")
     notes += remarks

@@ -20,6 +20,7 @@ from tournaments.files.sheets import cells, delimited
 from tournaments.models import Task
 from tournaments.protocol import RULES
 from tournaments.protocol.answers import form_of
+from tournaments.text.lists import listed
 
 MAX_BYTES = 100_000_000
 _OPTIONAL: tuple[str, ...] = ("ref", "criteria", "answer_form", "expected", "tolerance")
@@ -63,12 +64,19 @@ class TaskRow:
 
     def as_task(self, rules: int = RULES) -> Task:
         """An expected answer can only be compared with one that stands alone."""
-        form = unicodedata.normalize("NFKC", self.answer_form).strip().lower().removesuffix(
-            "."
-        ) or ("number" if self.tolerance else form_of(self.expected, rules))
-        kept = ("criteria", "hide_check", "expected_check", "tolerance")
-        given = {name: getattr(self, name) for name in kept} | {"options": list(self.options)}
-        return Task(text=self.task, answer_form=form, check_source=self.check, **given)
+        form = unicodedata.normalize("NFKC", self.answer_form).strip().lower().removesuffix(".")
+        if not form:
+            form = "number" if self.tolerance else form_of(self.expected, rules)
+        return Task(
+            text=self.task,
+            criteria=self.criteria,
+            answer_form=form,
+            options=list(self.options),
+            check_source=self.check,
+            hide_check=self.hide_check,
+            expected_check=self.expected_check,
+            tolerance=self.tolerance,
+        )
 
     def cells(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value}
@@ -94,12 +102,12 @@ def read(
         raise BadInput(f"The file may have up to {most:,} {noun}s.")
     if not rows:
         raise BadInput(f"The file has no {noun}s.")
-    if rows[1:] and _TOTAL.fullmatch(rows[-1].task.strip() or rows[-1].ref):
+    if len(rows) > 1 and _TOTAL.fullmatch(rows[-1].task.strip() or rows[-1].ref):
         raise BadInput(f"Line {rows[-1].line} is a total, and not a {noun}. Delete it.")
-    if odd := [str(row.line) for row in rows if _ACCOUNTANTS.fullmatch(row.expected)]:
+    if odd := [row.line for row in rows if _ACCOUNTANTS.fullmatch(row.expected)]:
         notes.append(
             "An “expected” such as (7) or 7- is not read as a negative number. "
-            f"If it is one, write -7. Lines: {cells.listed(odd)}."
+            f"If it is one, write -7. Lines: {listed(odd)}."
         )
     return _with_depths(rows, notes)
 
@@ -107,7 +115,9 @@ def read(
 def _with_depths(rows: list[TaskRow], notes: list[str]) -> list[TaskRow]:
     """A column of that name that holds no depth at all is the user's own, as any other is."""
     depths, faults = {}, []
-    for row in (row for row in rows if row.depth):
+    for row in rows:
+        if not row.depth:
+            continue
         try:
             depths[row.depth] = depth_named(row.depth)
         except BadInput as error:
@@ -138,12 +148,12 @@ def _json(text: str) -> Cells:
     """An object on each line, or one list of them."""
     # Numbers stay as they were written, so that a `ref` of 1.10 comes back as 1.10.
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, object_pairs_hook=tuple)
-    listed = text.startswith("[", at := _skip(text, 0))
-    at, number, counted = at + listed, 1, 0
+    in_list = text.startswith("[", at := _skip(text, 0))
+    at, number, counted = at + 1 if in_list else at, 1, 0
     while (at := _skip(text, at)) < len(text):
         number, counted = number + text.count("\n", counted, at), at
-        if listed and text[at] == "]":
-            listed, at = False, at + 1
+        if in_list and text[at] == "]":
+            in_list, at = False, at + 1
             continue
         try:
             found, at = decoder.raw_decode(text, at)
@@ -153,7 +163,7 @@ def _json(text: str) -> Cells:
         if not isinstance(found, tuple):
             raise BadInput(f"Line {number} is not a JSON object.")
         yield number, [(n, json.dumps(v) if isinstance(v, bool) else v) for n, v in found]
-    if listed:
+    if in_list:
         raise BadInput("The JSON list has no closing ], so the file may be cut short.")
 
 
@@ -237,7 +247,7 @@ def _heads(row: Sequence[str], needed: Sequence[str]) -> bool:
 
 def _no_header(needed: Sequence[str]) -> str:
     names = ", ".join(f"“{name}”" for name in needed)
-    wanted = f"the columns {names}" if needed[1:] else f"a {names} column"
+    wanted = f"the columns {names}" if len(needed) > 1 else f"a {names} column"
     return f"No header with {wanted} was found."
 
 
@@ -281,7 +291,7 @@ def _options(line: int, pairs: list[tuple[str, object]]) -> list[str]:
     options: list[object] = []
     for name, value in pairs:
         if _column(name) == "options" and isinstance(value, str):
-            options += _listed(line, value)
+            options += _options_in(line, value)
         elif _column(name) == "options" and isinstance(value, list):
             options += value
         elif _OPTION.fullmatch(_column(name)) and value:
@@ -294,7 +304,7 @@ def _options(line: int, pairs: list[tuple[str, object]]) -> list[str]:
     return texts
 
 
-def _listed(line: int, cell: str) -> list[object]:
+def _options_in(line: int, cell: str) -> list[object]:
     if not re.match(r'\s*\[\s*["\]]', cell):
         return [each for each in cell.splitlines() if each.strip()]
     try:

@@ -7,6 +7,7 @@ from datetime import datetime
 from tournaments.files import snapshots
 from tournaments.models import Run
 from tournaments.protocol.replies import Json
+from tournaments.text.lists import listed
 
 _MOST, _LISTED = 250, 5
 _ANSWERING = ("tournament", "solo", "flow", "convergence")
@@ -35,7 +36,4 @@ def lines(reported: Json) -> list[str]:
 
 
 def unopened(links: list[str]) -> str:
-    more = f" and {left:,} more" if (left := len(links[_LISTED:])) else ""
-    return (
-        f"Linked in the task, but not opened: {', '.join(links[:_LISTED])}{more}" if links else ""
-    )
+    return f"Linked in the task, but not opened: {listed(links, _LISTED)}" if links else ""

@@ -17,7 +17,7 @@ from tournaments.files.documents import pictures, recognition
 from tournaments.files.documents.printed import layout, pdf_annotations, pdf_text
 from tournaments.files.documents.printed.pdf_text import SLANTED, UNKNOWN, Box, upright
 from tournaments.files.documents.printed.spans import Span
-from tournaments.files.guards import readable
+from tournaments.files.guards import HAS_PASSWORD, readable
 from tournaments.files.reading import NOT_READ, Reading
 
 MAX_PAGES = 3_000
@@ -47,8 +47,9 @@ def lines(content: bytes, reading: Reading) -> Iterator[str]:
         for number in range(1, len(document) + 1):
             with closing(document[number - 1]) as page:
                 found = _page(page, number, known, reading)
-            any_text = any_text or bool(found)
-            yield from [f"[Page {number}]", *found] if found else []
+            if found:
+                any_text = True
+                yield from [f"[Page {number}]", *found]
     if not any_text and (obstacle := recognition.obstacle(reading)):
         if not reading.pictures:
             raise BadInput(f"It has no readable text. It may be a scan. {obstacle}")
@@ -60,7 +61,7 @@ def _open(content: bytes) -> Any:
         return pypdfium2.PdfDocument(content)
     except pypdfium2.PdfiumError as error:
         if error.err_code == pdfium.FPDF_ERR_PASSWORD:
-            raise BadInput("It has a password. Save a copy without one.") from None
+            raise BadInput(HAS_PASSWORD) from None
         raise
 
 
@@ -90,10 +91,10 @@ def _page(page: Any, number: int, known: set[bytes], reading: Reading) -> list[s
         if drawn.invisible_text:
             reading.note("invisible text is read too.", number)
     for direction in sorted(spans, key=lambda each: -sum(len(s.text) for s in spans[each])):
-        flat = direction == SLANTED
-        found += (
-            [span.text for span in spans[direction]] if flat else layout.lines(spans[direction])
-        )
+        if direction == SLANTED:
+            found += [span.text for span in spans[direction]]
+        else:
+            found += layout.lines(spans[direction])
     if re.search("[\u0590-\u06ff]", text):
         reading.note("words that run from right to left may be out of order.", number)
     if added.unread:
@@ -126,7 +127,8 @@ def _survey(page: Any, form: Any, placing: Any, drawn: _Drawn, known: set[bytes]
         elif each.type == pdfium.FPDF_PAGEOBJ_PATH:
             left, bottom, right, top = box = placing.on_rect(*each.get_bounds())
             drawn.paths += 1
-            drawn.rules += [box] if top - bottom < 2.5 < right - left else []
+            if top - bottom < 2.5 < right - left:
+                drawn.rules.append(box)
         elif each.type == pdfium.FPDF_PAGEOBJ_IMAGE:
             left, bottom, right, top = placing.on_rect(*each.get_bounds())
             # A logo or a background comes again on every page.

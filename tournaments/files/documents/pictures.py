@@ -30,7 +30,8 @@ def lines(content: bytes, reading: Reading) -> Iterator[str]:
         for page, frame in enumerate(ImageSequence.Iterator(opened) if pages else [opened], 1):
             if page > MAX_FRAMES:
                 raise BadInput(f"It has over {MAX_FRAMES:,} pages.")
-            yield from [f"[Page {page}]"] if pages else []
+            if pages:
+                yield f"[Page {page}]"
             yield from _read(frame, reading, page if pages else None)
 
 

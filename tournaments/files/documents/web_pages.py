@@ -37,8 +37,10 @@ def lines(content: bytes, reading: Reading) -> list[str]:
 def shown(source: str, reading: Reading) -> Iterator[str]:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
     root = etree.fromstring(source.encode(errors="replace") or b" ", parser)
+    if root is None:
+        return
     try:
-        yield from () if root is None else _Page(reading).lines(root)
+        yield from _Page(reading).lines(root)
     except RecursionError:
         raise BadInput("Its markup is nested too deeply.") from None
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from tournaments.files.sheets import cells, headers, spellings, totals
 from tournaments.files.sheets.cells import Row
 from tournaments.files.sheets.layout import Block
+from tournaments.text.lists import listed
 
 _REMARK = re.compile(r"(?:sources?|notes?|quelle)\b ?:|[*#†©]\D|\(\d+ rows?\b", re.IGNORECASE)
 _MOST_REMARKS = 30
@@ -16,7 +17,8 @@ _MOST_REMARKS = 30
 
 class Body:
     def __init__(self, block: Block, spans: headers.Spans, english: bool) -> None:
-        self.english, self.notes = english, list[str]()
+        self.english = english
+        self.notes: list[str] = []
         self._rows = block.rows
         sample = list(islice((row for row in block.rows if row[1]), headers.SAMPLE))
         own_spans = {
@@ -30,11 +32,11 @@ class Body:
             self.place += f" (column {cells.letters(block.column)})"
         self._left_out: set[int] = set()
         self._wide: dict[int, list[str]] = {}  # by line
-        if sum(map(bool, self.header.titles)) != 1:
+        if cells.count_filled(self.header.titles) != 1:
             opening = [row for row in sample if row[0] > self.header.line]
             values = headers.columns_of_values(opening)
             self._left_out = totals.find(self.batches, values, english, self.notes)
-            if any(sum(map(bool, row)) > 1 for _, row in opening):
+            if any(cells.count_filled(row) > 1 for _, row in opening):
                 self._leave_out_remarks(values)
         if spans:
             self._spread_words(spans, block.column)
@@ -52,8 +54,8 @@ class Body:
     def _spread_words(self, spans: headers.Spans, column: int) -> None:
         """“Leave”, merged from Monday to Friday, holds for each day. A lone one is a heading."""
         titles = self.header.titles
-        for line, row in (each for batch in self.batches() for each in batch if each[0] in spans):
-            if sum(map(bool, row)) < 2:
+        for line, row in chain.from_iterable(self.batches()):
+            if line not in spans or cells.count_filled(row) < 2:
                 continue
             wide = row + [""] * (len(titles) - len(row))
             for first, last in spans[line].items():
@@ -62,7 +64,7 @@ class Body:
                     for n in range(start + 1, min(last - column + 1, len(titles))):
                         if titles[n] not in ("", titles[start]):
                             wide[n], self._wide[line] = row[start], wide
-        if lines := cells.listed(list(map(str, self._wide))):
+        if lines := listed(list(self._wide)):
             self.notes.append(f"Lines with text merged across columns, and so in each: {lines}.")
 
     def _leave_out_remarks(self, values: set[int]) -> None:
@@ -82,5 +84,5 @@ class Body:
             if filled[0][0] in values or _REMARK.match(filled[0][1]) or row[0] == "```":
                 remarks, lone = remarks + lone, []
         self._left_out.update(line for line, _ in remarks)
-        if named := [str(line) for line, row in reversed(remarks) if row[0] != "```"]:
-            self.notes.append(f"Lines taken as remarks, and in no row: {cells.listed(named)}.")
+        if named := [line for line, row in reversed(remarks) if row[0] != "```"]:
+            self.notes.append(f"Lines taken as remarks, and in no row: {listed(named)}.")

@@ -6,6 +6,7 @@ be packed, compared and put in sets at the speed of plain strings.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 Row = tuple[int, list[str]]  # with its line. An empty row has no cells
@@ -45,6 +46,14 @@ def letters(column: int) -> str:
     return (letters(before - 1) if before else "") + chr(ord("A") + last)
 
 
-def listed(names: list[str], most: int = 12) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
+def name(row: int, column: int) -> str:
+    """Such as B7."""
+    return f"{letters(column)}{row}"
+
+
+def count_filled(row: Sequence[str]) -> int:
+    return len(row) - row.count("")
+
+
+def filled_columns(row: Sequence[str]) -> list[int]:
+    return [n for n, cell in enumerate(row) if cell]

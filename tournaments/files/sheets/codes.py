@@ -45,8 +45,9 @@ class Clues:
         self._dotted = self._dotted or "." in text
         if found := _DECIMAL.fullmatch(text):
             places = found[2]
+            leading_zero = len(places) > 1 and places[0] == "0"
             self._one_place = self._one_place or len(places) == 1
-            self._measured = self._measured or bool(found[1] or (places[0] == "0" and places[1:]))
+            self._measured = self._measured or bool(found[1]) or leading_zero
             if places[-1] == "0" and places != "0":
                 self._lost = self._lost or text
                 if plain and places[0] != "0" and text[0] != "0":
@@ -55,7 +56,8 @@ class Clues:
                 self._stored = self._stored or text
         elif plain and (found := _POWER.fullmatch(text)):
             self._lost = self._lost or text
-            self._stored = self._stored or (text if self.typed else "")
+            if self.typed:
+                self._stored = self._stored or text
             if found[1] or found[2]:
                 self._measured = True
             else:

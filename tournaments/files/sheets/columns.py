@@ -7,17 +7,18 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from tournaments.files.sheets import cells, codes, spellings
+from tournaments.text.lists import listed
 
 Reader = Callable[[str], object]  # None: the cell does not fit
+_POINT, _COMMA = "with a decimal point", "with a decimal comma"
 _READERS: dict[str, Reader] = {
-    "with a decimal point": spellings.number,
-    "with a decimal comma": partial(spellings.number, comma=True),
+    _POINT: spellings.number,
+    _COMMA: partial(spellings.number, comma=True),
     "day first": spellings.day_first,
     "month first": spellings.month_first,
     "as true or false": spellings.truth,
 }
-_TYPES = {"with": "number", "day": "date", "month": "date", "as": "text"}
-_YEAR = re.compile(r"(?:19|20)\d\d")
+_TYPES = {_POINT: "number", _COMMA: "number", "day first": "date", "month first": "date"}
 _DATE_TITLE = re.compile(r"(?<![a-z])(?:date|datum|day|when)(?![a-z])|_at$", re.IGNORECASE)
 _DAY_NUMBER = re.compile(r"[2-5]\d{4}(?:[.,]\d+)?")  # from 1954 to 2064
 _RECENT_DAY_NUMBER = re.compile(r"4[0-8]\d{3}(?:[.,]\d+)?")  # from 2009 to 2034
@@ -42,13 +43,13 @@ class Column:
         self._first = first and not codes.measures_things(title)
 
     @property
-    def open(self) -> bool:
-        """To being anything but text."""
+    def _undecided(self) -> bool:
+        """Whether further cells could change how it is read, or what is said of it."""
         return bool(self._readers) or len(self._sample) < _SAMPLE
 
     def see(self, column: Iterable[str]) -> None:
         for cell in dict.fromkeys(column):
-            if not self.open:
+            if not self._undecided:
                 return
             if cell:
                 self.filled = True
@@ -66,11 +67,11 @@ class Column:
         """`proven`: the ways in which the table's other columns are written."""
         usual = [way for way in self._readers if way in proven]
         if self._doubt and len(self._readers) > len(usual) == 1:
-            if not (self.english and usual[0] == "with a decimal point"):
+            if not (self.english and usual[0] == _POINT):
                 notes.append(f"“{self.title}” is read {usual[0]}, as other columns are written.")
             self._readers = {usual[0]: self._readers[usual[0]]}
         ways = list(self._readers) if self._sample else []
-        kind = _TYPES[ways[0].split()[0]] if ways else ""
+        kind = _TYPES.get(ways[0], "text") if ways else ""
         if self._clues.is_code() and kind != "date":
             return
         if why := self._obstacle(ways, kind):
@@ -100,7 +101,9 @@ class Column:
 
     def could_hold(self, title: str) -> bool:
         """Once settled. Years are the usual titles of numbers, and so do not count."""
-        return bool(self._reader and not _YEAR.fullmatch(title) and self._reader(title) is not None)
+        return bool(
+            self._reader and not spellings.YEAR.fullmatch(title) and self._reader(title) is not None
+        )
 
     def _see_figure(self, cell: str) -> None:
         found = cells.parts(cell)
@@ -112,8 +115,8 @@ class Column:
             return
         if len(self._sample) < _SAMPLE:
             self._sample.append(found.value)
-        if self._readers.keys() - ("with a decimal point", "with a decimal comma"):
-            self._readers = {n: read for n, read in self._readers.items() if "decimal" in n}
+        if self._readers.keys() - {_POINT, _COMMA}:
+            self._readers = {way: _READERS[way] for way in (_POINT, _COMMA) if way in self._readers}
             self._odd = found.shown
         if found.value != "0":
             self._see_unit(found.unit)
@@ -132,7 +135,7 @@ class Column:
             kept = zip(self._readers.items(), values, strict=True)
             self._readers = dict(reader for reader, value in kept if value is not None)
             self._odd, values = cell, [value for value in values if value is not None]
-        if values[1:] and values[0] != values[1]:
+        if len(values) > 1 and values[0] != values[1]:
             self._doubt = self._doubt or cell
         if values and not isinstance(values[0], str):
             self._see_unit(spellings.unit(cell))
@@ -148,10 +151,10 @@ class Column:
     def _obstacle(self, ways: list[str], kind: str) -> str:
         if kind == "number" and "%" in self.units and len(self.units) > 1:
             return "only some of its numbers are percentages"
-        if ways[1:] and self._doubt and not (kind == "number" and self.english):
+        if len(ways) > 1 and self._doubt and not (kind == "number" and self.english):
             return f"“{self._doubt}” can be read {' or '.join(ways)}"
         if ways:
-            return self._clues.doubt() if ways[0] == "with a decimal point" else ""
+            return self._clues.doubt() if ways[0] == _POINT else ""
         fitting = max(sum(read(c) is not None for c in self._sample) for read in _READERS.values())
         if fitting and 2 * fitting >= len(self._sample) and not self._odd.isdigit():
             return f"“{self._odd[:40]}” is unlike its other cells"
@@ -166,7 +169,7 @@ class Column:
         units = [unit for unit in self.units if unit]
         if self.mixed:
             yield (
-                f"{name} mixes {cells.listed(units)}, so do not add it up whole. "
+                f"{name} mixes {listed(units)}, so do not add it up whole. "
                 "The table has each number's unit in the next column."
             )
         elif units and not spellings.is_sign(units[0]):

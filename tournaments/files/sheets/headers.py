@@ -10,11 +10,11 @@ from itertools import groupby, pairwise
 
 from tournaments.files.sheets import cells, spellings
 from tournaments.files.sheets.cells import Row
+from tournaments.text.lists import listed
 
 SAMPLE = 50
 Spans = Mapping[int, Mapping[int, int]]  # line -> first column of a merged cell -> its last
 _UNIT = re.compile(rf"(?:in )?(?:{spellings.UNIT})|[(\[].{{1,20}}[)\]]")
-_YEAR = re.compile(r"(?:19|20)\d\d")
 _USUAL_TITLE = re.compile(
     r"(?:\w+ )?(?:name|title|type|category|description|status|owner|role|team|department|city"
     r"|country|region|address|e-?mail|contact|item|product|task|code|id|note|comment|remark)s?",
@@ -55,18 +55,17 @@ def find(sample: list[Row], spans: Spans, notes: list[str]) -> Header:
         rows += following
         pairs = zip(titles, following[0][1], strict=False)
         units = [f"“{title}” {unit}" for title, unit in pairs if unit not in spellings.EMPTY]
-        notes.append(f"Line {rows[-1][0]} gives units, and is in no row: {cells.listed(units)}.")
+        notes.append(f"Line {rows[-1][0]} gives units, and is in no row: {listed(units)}.")
     return Header(titles, rows[-1][0], [row for _, row in rows])
 
 
 def has_years(row: Sequence[str]) -> bool:
     """Its only numbers are years that follow each other."""
     values = [cells.shown(cell) for cell in row if spellings.is_value(cell)]
-    if len(values) < 2 or not all(map(_YEAR.fullmatch, values)):
+    if len(values) < 2 or not all(map(spellings.YEAR.fullmatch, values)):
         return False
-    return all(abs(int(a) - int(b)) == 1 for a, b in pairwise(dict.fromkeys(values))) and (
-        len(set(values)) > 1
-    )
+    years = [int(year) for year in dict.fromkeys(values)]
+    return len(years) > 1 and all(abs(a - b) == 1 for a, b in pairwise(years))
 
 
 def could_be_one(row: Sequence[str]) -> bool:
@@ -77,7 +76,7 @@ def could_be_one(row: Sequence[str]) -> bool:
 
 def has_usual_titles(row: Sequence[str]) -> bool:
     usual = sum(bool(_USUAL_TITLE.fullmatch(cell)) for cell in row)
-    return usual > 0 and 2 * usual >= sum(map(bool, row))
+    return usual > 0 and 2 * usual >= cells.count_filled(row)
 
 
 def columns_of_values(rows: Sequence[Row]) -> set[int]:
@@ -100,8 +99,8 @@ def _widest(sample: list[Row]) -> int:
     """A title above the header is narrower than the rows below."""
 
     def width(row: list[str]) -> int:
-        filled = [n for n, cell in enumerate(row, 1) if cell]
-        return filled[-1] if filled[1:] else 1
+        filled = cells.filled_columns(row)
+        return filled[-1] + 1 if len(filled) > 1 else 1
 
     widths = [width(row) for _, row in sample]
     # Remarks can outnumber the rows of a short table.
@@ -119,11 +118,11 @@ def _widest(sample: list[Row]) -> int:
 
 
 def _name_what_is_above(sample: list[Row], first: int, notes: list[str]) -> None:
-    if any(sum(map(bool, row)) > 1 for _, row in sample[:first]):
-        notes.append(above(sample[first][0]))
+    if any(cells.count_filled(row) > 1 for _, row in sample[:first]):
+        notes.append(note_on_start(sample[first][0]))
 
 
-def above(line: int) -> str:
+def note_on_start(line: int) -> str:
     return f"Its table is taken to start at line {line}, and what is above that is in no row."
 
 
@@ -131,7 +130,7 @@ def _is_continued(sample: list[Row], first: int, last: int, spans: Spans) -> boo
     if last + 1 >= len(sample):
         return False
     (line, upper), (next_line, lower) = sample[last], sample[last + 1]
-    if next_line != line + 1 or lower == upper or sum(map(bool, lower)) < 2:
+    if next_line != line + 1 or lower == upper or cells.count_filled(lower) < 2:
         return False
     merged = spans.get(line, {})
     if any(all(lower[a : b + 1]) and lower[a + 1 : b + 1] for a, b in merged.items()):
@@ -161,12 +160,14 @@ def _tops_values(row: list[str], below: list[Row]) -> bool:
 
 def _groups(upper: Row, lower: Row, spans: Spans) -> bool:
     """Whether the row above a header names groups of its columns, and is not a title."""
-    filled = [n for n, cell in enumerate(upper[1]) if cell]
+    filled = cells.filled_columns(upper[1])
     if upper[0] + 1 != lower[0] or not could_be_one(lower[1]):
         return False
-    if any(spellings.is_value(c) and not _YEAR.fullmatch(cells.shown(c)) for c in upper[1]):
+    if any(
+        spellings.is_value(c) and not spellings.YEAR.fullmatch(cells.shown(c)) for c in upper[1]
+    ):
         return False
-    start = next(n for n, cell in enumerate(lower[1]) if cell)
+    start = cells.filled_columns(lower[1])[0]
     if len(filled) == 1:
         return filled[0] > start and filled[0] in spans.get(upper[0], {})
     # "Source: ledger" is a detail of the export.
@@ -187,7 +188,7 @@ def _titles(rows: list[Row], spans: Spans, notes: list[str]) -> list[str]:
     levels = [_spread(row, spans.get(line), width, guess=line != rows[-1][0]) for line, row in rows]
     used = [any(n < len(row) and row[n] for _, row in rows) for n in range(width)]
     paths = [
-        list(dict.fromkeys(filter(None, column))) if used[n] or rows[1:] == [] else []
+        list(dict.fromkeys(filter(None, column))) if used[n] or len(rows) == 1 else []
         for n, column in enumerate(zip(*levels, strict=True))
     ]
     short = [path[-1] if path else "" for path in paths]
@@ -199,7 +200,7 @@ def _titles(rows: list[Row], spans: Spans, notes: list[str]) -> list[str]:
         notes.append(f"{lines}, and each column is named after all that stands over it.")
         return [" ".join(path) for path in paths]
     groups = [
-        f"“{' '.join(group)}” is over {cells.listed([path[-1] for path in members])}"
+        f"“{' '.join(group)}” is over {listed([path[-1] for path in members])}"
         for group, members in groupby(paths, key=lambda path: path[:-1])
         if group
     ]
@@ -213,8 +214,9 @@ def _spread(row: list[str], merged: Mapping[int, int] | None, width: int, guess:
     titles += [""] * (width - len(row))
     start = 0
     for n in range(1, width):
+        reaches = n <= merged.get(start, start) if merged else guess
         if titles[n]:
             start = n
-        elif n <= merged.get(start, start) if merged else guess:
+        elif reaches:
             titles[n] = titles[start]
     return titles

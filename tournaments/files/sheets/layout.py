@@ -9,6 +9,7 @@ from itertools import chain, groupby, islice
 from tournaments.files.sheets import cells, headers, spellings
 from tournaments.files.sheets.cells import Row
 from tournaments.files.sheets.spool import Spool
+from tournaments.text.lists import listed, stretches
 
 MAX_STACKED, MAX_SIDE_BY_SIDE = 50, 10
 _HEAD, _OPENING, _DEPTH = 200, 8, 3
@@ -28,7 +29,7 @@ def blocks(rows: Iterable[Row], notes: list[str], column: int = 0, depth: int = 
     head = list(islice(rows, _HEAD))
     rows = chain(head, rows)
     starts = _band_starts([row for row in head if row[1]]) if depth < _DEPTH else [0]
-    if starts[1:]:
+    if len(starts) > 1:
         whole = Spool(rows)
         return [
             block
@@ -47,8 +48,7 @@ def _band(rows: Spool, start: int, end: int | None) -> Iterator[Row]:
 
 
 def _band_starts(head: list[Row]) -> list[int]:
-    used = sorted({n for _, row in head for n, cell in enumerate(row) if cell})
-    runs = [[n for _, n in run] for _, run in groupby(enumerate(used), lambda p: p[1] - p[0])]
+    runs = stretches(sorted(_used_columns(head)))
     starts, left = [0], runs[0] if runs else []
     for run in runs[1 : 4 * MAX_SIDE_BY_SIDE]:
         if len(starts) < MAX_SIDE_BY_SIDE and _are_apart(_part(head, left), _part(head, run)):
@@ -56,6 +56,10 @@ def _band_starts(head: list[Row]) -> list[int]:
         else:
             left = left + run
     return starts
+
+
+def _used_columns(rows: list[Row]) -> set[int]:
+    return {n for _, row in rows for n in cells.filled_columns(row)}
 
 
 def _part(head: list[Row], columns: list[int]) -> list[Row]:
@@ -83,14 +87,14 @@ def _is_solid(rows: list[Row]) -> bool:
 
 
 def _is_wide(row: list[str]) -> bool:
-    return len(row) - row.count("") > 1
+    return cells.count_filled(row) > 1
 
 
 def _stacked(rows: Iterator[Row], notes: list[str]) -> list[Spool]:
     spools = [Spool()]
     start: list[Row] = []  # the first wide rows of the table under way
     held: list[Row] = []  # empty rows and titles, which go with what follows them
-    unsure: list[str] = []
+    unsure: list[int] = []
     for filled, run in groupby(rows, key=lambda row: bool(row[1])):
         if not filled:
             held += islice(run, 2)
@@ -100,22 +104,22 @@ def _stacked(rows: Iterator[Row], notes: list[str]) -> list[Spool]:
         if not wide and len(opening) + len(held) < _OPENING:
             held += opening
             continue
-        if start and wide[1:]:
+        if start and len(wide) > 1:
             between = held + opening[: opening.index(wide[0])]
             apart = _starts_a_table(start, between, wide)
             if apart and len(spools) == 1 and _is_preamble(start, wide):
-                notes.append(headers.above(wide[0][0]))
+                notes.append(headers.note_on_start(wide[0][0]))
                 spools, start = [Spool()], []
             elif apart and len(spools) < MAX_STACKED:
                 spools, start = [*spools, Spool()], []
             elif apart is not False:
-                unsure.append(str(wide[0][0]))
+                unsure.append(wide[0][0])
         start += wide[: _OPENING - len(start)]
         spools[-1].extend(chain(held, opening, run))  # noqa: B031 (the rest of the run)
         held = []
     spools[-1].extend(held)
     if unsure:
-        notes.append(f"Lines that may start another table, but are in one: {cells.listed(unsure)}.")
+        notes.append(f"Lines that may start another table, but are in one: {listed(unsure)}.")
     return spools
 
 
@@ -127,10 +131,9 @@ def _starts_a_table(above: list[Row], between: list[Row], below: list[Row]) -> b
     titled = any(row for _, row in between)
     if any(head == row for _, row in above[:2]):
         return titled
-    used = {n for _, row in above for n, cell in enumerate(row) if cell}
     heads = {n for n, cell in enumerate(head) if cell.lower() not in spellings.EMPTY}
     before, after = headers.columns_of_values(above[1:]), headers.columns_of_values(below[1:])
-    if heads & (before | after) or heads - used:
+    if heads & (before | after) or heads - _used_columns(above):
         return True
     if (
         not before
@@ -140,17 +143,15 @@ def _starts_a_table(above: list[Row], between: list[Row], below: list[Row]) -> b
         return True
     if not titled and len(between) < 2:
         return False
-    if before and not before & after:
-        return True
-    return None if not before else False
+    return before.isdisjoint(after) if before else None
 
 
 def _is_preamble(above: list[Row], below: list[Row]) -> bool:
     """Details of an export, such as its date and its source."""
     pairs = [[cell for cell in row if cell] for _, row in above]
-    if any(pair[2:] for pair in pairs) or len(above) == _OPENING:
+    if any(len(pair) > 2 for pair in pairs) or len(above) == _OPENING:
         return False
     if all(pair[0].endswith(":") for pair in pairs):
         return True
     tabular = headers.could_be_one(pairs[0]) and all(spellings.is_value(p[1]) for p in pairs[1:])
-    return not tabular and len(above) < 4 and sum(map(bool, below[0][1])) > 2
+    return not tabular and len(above) < 4 and cells.count_filled(below[0][1]) > 2

@@ -9,6 +9,7 @@ from functools import lru_cache
 
 EMPTY = frozenset(("", "-", "–", "—", "na", "n/a", "#n/a", "null", "none", "nan", "?"))
 ERROR = re.compile(r"#[A-Z/0]+[!?]")  # a spreadsheet's
+YEAR = re.compile(r"(?:19|20)\d\d")
 _SIGNS = "$€£¥₹₩₽₺₪￥"
 _MONEY = (
     rf"(?:US|CA|AU|NZ|HK|[ACR])?[{_SIGNS}]"
@@ -116,7 +117,9 @@ def is_word(cell: str) -> bool:
 @lru_cache(maxsize=4096)
 def _day(text: str, formats: tuple[str, ...]) -> str | None:
     words = re.findall(r"[^\W_]+", text)
-    for each in formats if len(words) == 3 else ():
+    if len(words) != 3:
+        return None
+    for each in formats:
         try:
             return datetime.strptime(" ".join(words), each).date().isoformat()
         except ValueError:

@@ -12,14 +12,17 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from tournaments.files.sheets import cells, spellings
 from tournaments.files.sheets.cells import Row
+from tournaments.text.lists import listed
 
+_MEAN = "average|mean|durchschnitt|moyenne"
 _WORDS = (
     r"(?:grand|sub)?[ -]?total[es]?|totaux|totaal|totalt|sum|summe|summa|suma|somme|soma|subtotaal"
     r"|(?:zwischen|gesamt|end)summe|gesamt(?:betrag)?|insgesamt|razem|celkem|toplam|yhteensä|итого|всего"
-    r"|overall|average|mean|durchschnitt|moyenne|合計|小計|総計|合计|小计|总计|總計|합계|소계"
+    rf"|overall|{_MEAN}|合計|小計|総計|合计|小计|总计|總計|합계|소계"
 )
 _LABEL = re.compile(rf"(?<!\w)(?:{_WORDS})(?!\w)|^(?:all\b|計$)|[合小総总][計计]$", re.IGNORECASE)
 _BARE_LABEL = re.compile(rf"\W*(?:{_WORDS})\W*", re.IGNORECASE)
@@ -59,9 +62,11 @@ class _Suspect:
 def find(batches: Batches, values: set[int], english: bool, notes: list[str]) -> set[int]:
     """The lines to leave out. `values`: the columns of numbers and dates."""
     suspects: dict[int, _Suspect] = {}
-    count, ends = 0, list[Row]()
+    count = 0
+    ends: list[Row] = []  # the first row and the last
     for batch in batches():
-        count, ends = count + len(batch), (ends or batch)[:1] + batch[-1:]
+        count += len(batch)
+        ends = [(ends or batch)[0], batch[-1]]
         suspects |= {each.line: each for each in _suspects(batch, values, english)}
         if len(suspects) > _MOST_SUSPECTS:
             notes.append("Too many rows look like totals to check them. All are in the table.")
@@ -69,17 +74,15 @@ def find(batches: Batches, values: set[int], english: bool, notes: list[str]) ->
     if not suspects and count > _SMALL:
         return set()
     stretches = [_Sums()]
-    for batch in batches():
-        for line, row in batch:
-            if line in suspects:
-                stretches.append(_Sums())
-            else:
-                stretches[-1].add(_numbers(row, english))
+    for line, row in chain.from_iterable(batches()):
+        if line in suspects:
+            stretches.append(_Sums())
+        else:
+            stretches[-1].add(_numbers(row, english))
     sure, unsure = _check(list(suspects.values()), stretches)
     whole = _joined(stretches)
     if count <= _SMALL:
-        rows = (row for batch in batches() for row in batch)
-        unsure += _unlabelled(rows, {*sure, *unsure}, english)
+        unsure += _unlabelled(chain.from_iterable(batches()), {*sure, *unsure}, english)
     if not sure:
         others = (row for row in ends if row[0] not in suspects)
         unsure += [line for line, row in others if _is_half(_numbers(row, english), whole)]
@@ -97,7 +100,7 @@ def find(batches: Batches, values: set[int], english: bool, notes: list[str]) ->
 
 
 def _lines(lines: list[int]) -> str:
-    return f"line{'s' if lines[1:] else ''} {cells.listed(list(map(str, lines)))}"
+    return f"{'lines' if len(lines) > 1 else 'line'} {listed(lines)}"
 
 
 def _suspects(batch: list[Row], values: set[int], english: bool) -> Iterator[_Suspect]:
@@ -106,7 +109,7 @@ def _suspects(batch: list[Row], values: set[int], english: bool) -> Iterator[_Su
     words = set(" ".join(opening).translate(_NO_FIGURES).split())
     labels = set()
     if any(map(_LABEL.search, words)):
-        labels = {cell for cell in opening if len(cell) < 60 and _LABEL.search(cell)}
+        labels = set(filter(_is_label, opening))
     labelled = False  # the row before
     for line, row in batch:
         by_formula = "\0" in (joined := "\n".join(row)) and f"{_FORMULA}\n" in f"{joined}\n"
@@ -115,7 +118,7 @@ def _suspects(batch: list[Row], values: set[int], english: bool) -> Iterator[_Su
             label = next(cell for cell in row if cell in labels)
         elif not row[0]:
             first = next(filter(None, row))
-            label = first if len(first) < 60 and _LABEL.search(first) else ""
+            label = first if _is_label(first) else ""
         bare = labelled and not row[0] and not any(map(spellings.is_word, row))
         labelled = bool(row[0])
         if label or by_formula or bare:
@@ -125,6 +128,10 @@ def _suspects(batch: list[Row], values: set[int], english: bool) -> Iterator[_Su
             if numbers or by_formula:
                 misplaced = start in values and bool(_BARE_LABEL.fullmatch(label))
                 yield _Suspect(line, numbers, label, by_formula or misplaced)
+
+
+def _is_label(cell: str) -> bool:
+    return len(cell) < 60 and bool(_LABEL.search(cell))
 
 
 def _unlabelled(rows: Iterable[Row], known: set[int], english: bool) -> Iterator[int]:
@@ -183,7 +190,7 @@ def _check(suspects: list[_Suspect], stretches: list[_Sums]) -> tuple[list[int],
             above = _growing(reversed(stretches[max(0, n - _REACH) : n + 1]))
             below = _growing(stretches[n + 1 : n + 1 + _REACH])
             # One row that equals another proves little, unless it is plainly called a total.
-            least = 1 if sure or suspects[1:] or _BARE_LABEL.fullmatch(suspect.label) else 2
+            least = 1 if sure or len(suspects) > 1 or _BARE_LABEL.fullmatch(suspect.label) else 2
             fits = any(
                 sums.rows >= least and _adds_up(suspect, sums)
                 for group in ((before, after), above, below)
@@ -219,7 +226,7 @@ def _growing(stretches: Iterable[_Sums]) -> Iterator[_Sums]:
 
 def _adds_up(suspect: _Suspect, sums: _Sums) -> bool:
     """Shares and prices are not added up, so not every column need fit. The rows may be rounded."""
-    mean = re.search("average|mean|durchschnitt|moyenne", suspect.label, re.IGNORECASE)
+    mean = re.search(_MEAN, suspect.label, re.IGNORECASE)
     numbers = {n: x for n, x in suspect.numbers.items() if x}
     fitting = sum(
         math.isclose(x, sums.columns.get(n, 0) / (sums.rows if mean else 1), rel_tol=0.002)

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import io
+import zipfile
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, islice, repeat
 
+from rings.errors import BadInput
 from tournaments.files import tables
-from tournaments.files.guards import MAX_BYTES, check_unpacked, readable
+from tournaments.files.guards import MAX_BYTES, readable, too_large
 from tournaments.files.sheets import cells
 from tournaments.files.sheets.cells import Row
 from tournaments.files.sheets.spool import Spool
-from tournaments.files.workbooks.sheet import Allowance, Sheet, ranges
+from tournaments.files.workbooks.sheet import CellAllowance, Sheet
+from tournaments.text.lists import from_to, listed, stretches
 
 MAX_UNPACKED = 500_000_000
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -24,18 +28,14 @@ def is_one(content: bytes) -> bool:
 
 def sheets(content: bytes, most: int = MAX_UNPACKED) -> Iterator[Sheet]:
     """`most`: bytes, when unpacked."""
-    from tournaments.files.workbooks import (
-        ods,  # Slow to load, and seldom needed.
-        xls,  # Slow to load, and seldom needed.
-        xlsx,  # Slow to load, and seldom needed.
-    )
+    from tournaments.files.workbooks import ods, xls, xlsx  # Slow to load, and seldom needed.
 
     kind, read = "xls", xls.sheets
     if not content.startswith(_OLD_OFFICE):
         with readable("xlsx"):
-            check_unpacked(content, most)
+            _check_unpacked(content, most)
             kind, read = ("ods", ods.sheets) if ods.is_one(content) else ("xlsx", xlsx.sheets)
-    found = read(content, Allowance(characters=2 * most))
+    found = read(content, CellAllowance(characters=2 * most))
     while True:
         with readable(kind):
             sheet = next(found, None)
@@ -64,7 +64,13 @@ def lines(stem: str, content: bytes, found: list[tables.Table], notes: list[str]
             found += tables.of_sheet(f"{stem} {name}", rows, _spans(sheet, above), own)
             notes += [f"Sheet “{name}”: {note}" for note in own]
     if hidden:
-        notes.append(f"Hidden sheets are left out: {cells.listed(hidden)}.")
+        notes.append(f"Hidden sheets are left out: {listed(hidden)}.")
+
+
+def _check_unpacked(content: bytes, most: int) -> None:
+    with zipfile.ZipFile(io.BytesIO(content)) as packed:
+        if sum(part.file_size for part in packed.infolist()) > most:
+            raise BadInput(too_large(most))
 
 
 def _visible(sheet: Sheet, above: int) -> Iterator[Row]:
@@ -96,7 +102,7 @@ def _lines(sheet: Sheet, rows: Spool, above: int) -> Iterator[str]:
     comments: defaultdict[int, list[str]] = defaultdict(list)
     for (number, column), said in sorted(sheet.comments.items()):
         if number not in sheet.hidden_rows and column not in sheet.hidden_columns:
-            place = f"{cells.letters(column)}{number}"
+            place = cells.name(number, column)
             comments[above + number].append(f"[Comment on {place}: {_flat(said)}]")
     last = above
     for line, row in rows:
@@ -109,16 +115,15 @@ def _lines(sheet: Sheet, rows: Spool, above: int) -> Iterator[str]:
 
 
 def _notes(sheet: Sheet) -> Iterator[str]:
-    rows = [f"{a} to {b}" if a < b else str(a) for a, b in ranges(sheet.hidden_rows & sheet.used())]
-    if rows:
-        yield f"Hidden rows are left out, though its totals may count them: {cells.listed(rows)}."
+    if rows := [from_to(each) for each in stretches(sorted(sheet.hidden_rows & sheet.used()))]:
+        yield f"Hidden rows are left out, though its totals may count them: {listed(rows)}."
     if columns := sorted(sheet.hidden_columns.intersection(range(sheet.width))):
-        yield f"Hidden columns are left out: {cells.listed(list(map(cells.letters, columns)))}."
+        yield f"Hidden columns are left out: {listed([cells.letters(n) for n in columns])}."
     yield from _left_out(sheet)
     if sheet.struck:
-        yield f"Cells that are struck through are read like the rest: {cells.listed(sheet.struck)}."
+        yield f"Cells that are struck through are read like the rest: {listed(sheet.struck)}."
     if sheet.stretched:
-        yield f"Numbers merged across columns are in the first: {cells.listed(sheet.stretched)}."
+        yield f"Numbers merged across columns are in the first: {listed(sheet.stretched)}."
     if sheet.uncalculated:
         yield (
             f"Formulas that were never calculated are given as written: {sheet.uncalculated:,}. "

@@ -25,13 +25,13 @@ def cell(days: float, codes: str, from_1904: bool) -> str:
     moment = round(days * _DAY / step) * step
     has_date = bool(re.search("[yd]|mmm", codes)) or not re.search(r"[hs\[]", codes)
     if "[" in codes or (not has_date and "h" not in codes and days < 366):
-        return duration(days, moment, codes)
+        return _duration(days, moment, codes)
     if days < 0:
         return ""
     if days < 1 and not (from_1904 and has_date):
         return _clock(moment).zfill(8) if moment or not has_date else ""
     if not has_date and days < 366:  # A sum of hours, of which the sheet shows only the last day's.
-        return duration(days, moment, codes)
+        return _duration(days, moment, codes)
     # Excel takes 1900 for a leap year.
     start = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30 if days >= 61 else 31)
     when = start + timedelta(milliseconds=moment)
@@ -45,7 +45,7 @@ def cell(days: float, codes: str, from_1904: bool) -> str:
     return text
 
 
-def duration(days: float, moment: int, codes: str) -> str:
+def _duration(days: float, moment: int, codes: str) -> str:
     """In the table it is a number of hours, minutes or seconds, so that it can be added up."""
     sign, moment = "-" if moment < 0 else "", abs(moment)
     if "h" in codes:

@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from rings.errors import BadInput
+from tournaments.files.guards import HAS_PASSWORD
 from tournaments.files.sheets import cells
-from tournaments.files.workbooks import dates, sheet, xlsx_parts
-from tournaments.files.workbooks.sheet import Allowance, Merge, Sheet
+from tournaments.files.workbooks import dates, sheet, xml_stream
+from tournaments.files.workbooks.sheet import CellAllowance, Merge, Sheet
 
 _OFFICE, _TABLE, _STYLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
@@ -27,14 +28,14 @@ def is_one(content: bytes) -> bool:
     return "mimetype" in names and "[Content_Types].xml" not in names
 
 
-def sheets(content: bytes, allowance: Allowance) -> Iterator[Sheet]:
+def sheets(content: bytes, allowance: CellAllowance) -> Iterator[Sheet]:
     archive = zipfile.ZipFile(io.BytesIO(content))
     manifest = "META-INF/manifest.xml"
     if manifest in archive.namelist() and b"encryption-data" in archive.read(manifest):
-        raise BadInput(sheet.PASSWORD)
+        raise BadInput(HAS_PASSWORD)
     hidden_styles, raised_styles = set(), set()
     found, row, column = Sheet("", allowance), 1, 0
-    for name, element in xlsx_parts.elements(archive, "content.xml"):
+    for name, element in xml_stream.elements(archive, "content.xml"):
         if name == "style":
             if any(each.get(f"{_TABLE}display") == "false" for each in element):
                 hidden_styles.add(element.get(f"{_STYLE}name", ""))
@@ -93,7 +94,9 @@ def _add_rows(found: Sheet, element: Element, number: int) -> int:
             found.merges.append(Merge(number, column, number + height - 1, column + width - 1))
         column += times
     end = number + _count(element, "rows")
-    for each in range(number, end) if row else ():
+    if not row:  # Empty rows are repeated by the million.
+        return end
+    for each in range(number, end):
         found.put(each, row)
         if _is_hidden(element):
             found.hidden_rows.add(each)

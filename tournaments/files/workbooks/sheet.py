@@ -5,20 +5,18 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
 from typing import NamedTuple
 
 from rings.errors import BadInput
 from rings.text import storable
 from tournaments.files.sheets import cells, spellings
 from tournaments.files.sheets.cells import Row
-from tournaments.files.workbooks import formats
+from tournaments.files.workbooks import number_formats
 
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384  # Excel's own
 MAX_CELLS = 20_000_000
-PASSWORD = "It has a password. Save a copy without one."
 _BETWEEN = "\x1f"
 _SUM = re.compile(
     r"(?:SUM\(|AVERAGE\(|SUBTOTAL\(\d+,)(?:\$?([A-Z]+)\$?\d+[:,]\$?([A-Z]+)\$?\d+\)|\w*\[[^@\[#]+\]\))"
@@ -35,7 +33,7 @@ class Merge(NamedTuple):
 
 
 @dataclass
-class Allowance:
+class CellAllowance:
     """What a workbook may still take. A few bytes can claim millions of cells."""
 
     characters: int
@@ -55,7 +53,7 @@ class Allowance:
 @dataclass
 class Sheet:
     name: str
-    allowance: Allowance
+    allowance: CellAllowance
     hidden: bool = False
     merges: list[Merge] = field(default_factory=list)
     hidden_rows: set[int] = field(default_factory=set)
@@ -71,7 +69,7 @@ class Sheet:
     _rows: dict[int, str] = field(default_factory=dict)
 
     def number(self, value: float, code: str, from_1904: bool) -> str:
-        cell = formats.cell(value, code, from_1904)
+        cell = number_formats.cell(value, code, from_1904)
         if not cell and value:
             self.unread["numbers that their format hides"] += 1
         self.rounded = self.rounded or cell.endswith(f"\0{cells.ROUNDED}")
@@ -80,7 +78,8 @@ class Sheet:
     def formula(self, written: str) -> str:
         """One with no saved result."""
         self.uncalculated += 1
-        return cells.figure(f"={text(written)}", cells.FORMULA, f"={text(written)}")
+        shown = f"={text(written)}"
+        return cells.figure(shown, cells.FORMULA, shown)
 
     def put(self, number: int, row: list[str]) -> None:
         while row and not row[-1]:
@@ -104,7 +103,7 @@ class Sheet:
                 if merge.top == number and merge.left < len(row):
                     under_way[merge.left] = merge, _repeat(row[merge.left])
                     if merge.right > merge.left and _is_amount(row[merge.left]):
-                        self.stretched.append(f"{cells.letters(merge.left)}{number}")
+                        self.stretched.append(cells.name(number, merge.left))
             self.allowance.spend(len(under_way))
             edge = 0
             for left, (merge, cell) in sorted(under_way.items()):
@@ -140,25 +139,15 @@ def raised(written: str) -> str:
 
 def with_formula(cell: str, formula: str, column: int) -> str:
     """Marks a cell that adds up its own column."""
-    found = _SUM.fullmatch(formula)
-    if (
-        found
-        and "\0" in cell
-        and found[1] == found[2]
-        and found[1] in (None, cells.letters(column))
-    ):
-        return cells.with_role(cell, cells.TOTAL)
-    return cell
-
-
-def ranges(numbers: Iterable[int]) -> list[tuple[int, int]]:
-    runs = groupby(enumerate(sorted(numbers)), key=lambda pair: pair[1] - pair[0])
-    return [(run[0][1], run[-1][1]) for run in (list(each) for _, each in runs)]
+    if "\0" not in cell or not (found := _SUM.fullmatch(formula)):
+        return cell
+    own_column = found[1] == found[2] and found[1] in (None, cells.letters(column))
+    return cells.with_role(cell, cells.TOTAL) if own_column else cell
 
 
 def _is_amount(cell: str) -> bool:
     found = cells.parts(cell)
-    return found.kind == cells.NUMBER and not re.fullmatch(r"(?:19|20)\d\d", found.shown)
+    return found.kind == cells.NUMBER and not spellings.YEAR.fullmatch(found.shown)
 
 
 def _repeat(cell: str) -> str:

@@ -12,9 +12,10 @@ import olefile
 import xlrd
 
 from rings.errors import BadInput
+from tournaments.files.guards import HAS_PASSWORD
 from tournaments.files.sheets import cells
-from tournaments.files.workbooks import sheet, xlsx_parts
-from tournaments.files.workbooks.sheet import Allowance, Merge, Sheet
+from tournaments.files.workbooks import number_formats, sheet
+from tournaments.files.workbooks.sheet import CellAllowance, Merge, Sheet
 
 _BEGIN, _FILE_PASSWORD, _OBJECT, _FORMULA = 0x809, 0x2F, 0x5D, 0x06
 _OBJECTS = {6: "text boxes", 8: "pictures"}
@@ -22,7 +23,7 @@ _EMPTY_RESULT = re.compile(rb"\x03.{5}\xff\xff", re.DOTALL)
 _CHART = b"\x20\0"
 
 
-def sheets(content: bytes, allowance: Allowance) -> Iterator[Sheet]:
+def sheets(content: bytes, allowance: CellAllowance) -> Iterator[Sheet]:
     stream = _stream(content)
     unread = _survey(stream)
     book = xlrd.open_workbook(
@@ -52,7 +53,7 @@ def _stream(content: bytes) -> bytes:
         raise ValueError("its header is damaged")
     with olefile.OleFileIO(io.BytesIO(content)) as packed:
         if packed.exists("EncryptedPackage"):
-            raise BadInput(sheet.PASSWORD)
+            raise BadInput(HAS_PASSWORD)
         for name in filter(packed.exists, ("Workbook", "Book")):
             if max(packed.get_size(name), getattr(packed.root, "size", 0)) > len(content):
                 raise ValueError("it is cut short")
@@ -67,7 +68,7 @@ def _survey(stream: bytes) -> Counter[str]:
         kind, size = struct.unpack_from("<HH", stream, at)
         start, at = at + 4, at + 4 + size
         if kind == _FILE_PASSWORD:
-            raise BadInput(sheet.PASSWORD)
+            raise BadInput(HAS_PASSWORD)
         if kind == _BEGIN and stream[start + 2 : start + 4] == _CHART:
             found["charts"] += 1
         elif kind == _OBJECT and size > 5 and stream[start + 4] in _OBJECTS:
@@ -94,7 +95,7 @@ def _cell(found: Sheet, source: xlrd.sheet.Sheet, book: xlrd.book.Book, row: int
         return ""
     value, style = source.cell_value(row, n), book.xf_list[source.cell_xf_index(row, n)]
     if style.font_index < len(book.font_list) and book.font_list[style.font_index].struck_out:
-        found.struck.append(f"{cells.letters(n)}{row + 1}")
+        found.struck.append(cells.name(row + 1, n))
     if kind == xlrd.XL_CELL_TEXT:
         return _string(str(value), source.rich_text_runlist_map.get((row, n), []), book)
     if kind == xlrd.XL_CELL_BOOLEAN:
@@ -103,7 +104,7 @@ def _cell(found: Sheet, source: xlrd.sheet.Sheet, book: xlrd.book.Book, row: int
         return xlrd.error_text_from_code.get(int(value), "#VALUE!")
     key = style.format_key
     code = book.format_map[key].format_str if key in book.format_map else ""
-    code = sheet.text(code or xlsx_parts.BUILT_IN.get(key, "General"))
+    code = sheet.text(code or number_formats.BUILT_IN.get(key, "General"))
     return found.number(float(value), code, bool(book.datemode))
 
 

@@ -14,11 +14,14 @@ from xml.etree.ElementTree import Element
 from rings.errors import BadInput
 from tournaments.files.sheets import cells
 from tournaments.files.workbooks import sheet, xlsx_parts
-from tournaments.files.workbooks.sheet import Allowance, Merge, Sheet
+from tournaments.files.workbooks.sheet import CellAllowance, Merge, Sheet
 from tournaments.files.workbooks.xlsx_parts import Package, Style, is_on, place
 
+_PLAIN = Style()
+_COPIED = " (copied from "
 
-def sheets(content: bytes, allowance: Allowance) -> Iterator[Sheet]:
+
+def sheets(content: bytes, allowance: CellAllowance) -> Iterator[Sheet]:
     package = Package(content)
     if "xl/workbook.bin" in package:
         raise BadInput("This is a binary workbook (xlsb). Save it as xlsx.")
@@ -110,7 +113,7 @@ class _Cells:
             self.sheet.unread["pictures"] += 1
             return ""
         if style.struck and cell:
-            self.sheet.struck.append(f"{cells.letters(column)}{self._number}")
+            self.sheet.struck.append(cells.name(self._number, column))
         return cell
 
     def _value(self, value: str, kind: str, style: Style) -> str:
@@ -132,14 +135,10 @@ class _Cells:
             return element.text or "", column
         key = element.get("si", "")
         if element.text:
-            self._shared[key] = element.text, f"{cells.letters(column)}{self._number}", column
+            self._shared[key] = element.text, cells.name(self._number, column), column
             return element.text, column
         written, origin, own_column = self._shared.get(key, ("?", "?", column))
         return f"{written[:200]}{_COPIED}{origin})", own_column
-
-
-_PLAIN = Style()
-_COPIED = " (copied from "
 
 
 @lru_cache(maxsize=1024)

@@ -3,30 +3,18 @@
 from __future__ import annotations
 
 import io
-import posixpath
 import re
 import zipfile
 from collections.abc import Iterator
 from typing import NamedTuple
-from urllib.parse import unquote
-from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from tournaments.files.workbooks import sheet
+from tournaments.files.documents.office import relationships
+from tournaments.files.workbooks import number_formats, sheet, xml_stream
 from tournaments.files.workbooks.sheet import Sheet
 
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _PLACE = re.compile(r"\$?([A-Za-z]{1,3})\$?(\d{1,7})")
-# The formats that a file names by their number alone. Only the kind of a date's format matters.
-BUILT_IN = {
-    **{1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 9: "0%", 10: "0.00%", 11: "0.00E+00"},
-    **{12: "# ?/?", 13: "# ??/??", 17: "mmm-yy", 45: "mm:ss", 46: "[h]:mm:ss", 47: "mm:ss.0"},
-    **dict.fromkeys((5, 6, 37, 38, 41, 42), "#,##0;(#,##0)"),
-    **dict.fromkeys((7, 8, 39, 40, 43, 44), "#,##0.00;(#,##0.00)"),
-    **dict.fromkeys((14, 15, 16, 22, *range(27, 32), 34, 35, 36, *range(50, 59)), "yyyy-mm-dd"),
-    **dict.fromkeys((18, 19, 20, 21, 32, 33), "h:mm:ss"),
-    48: "0.0E+00",
-}
 
 
 class Style(NamedTuple):
@@ -51,7 +39,7 @@ class Package:
         self._opened.add(path.lower())
         if path not in self:
             raise ValueError(f"{path} is missing")
-        yield from elements(self._zip, self._names[path.lower()])
+        yield from xml_stream.elements(self._zip, self._names[path.lower()])
 
     def root(self, path: str) -> Element:
         *_, (_, root) = self.elements(path)
@@ -59,23 +47,8 @@ class Package:
 
     def links(self, path: str) -> dict[str, tuple[str, str]]:
         """The kind and the path of each part that this one refers to."""
-        folder, name = posixpath.split(path)
-        listing = posixpath.join(folder, "_rels", f"{name}.rels")
-        found = {}
-        for link in self.root(listing) if listing in self else ():
-            target = posixpath.join(folder, unquote(link.get("Target", "")).replace("\\", "/"))
-            kind = link.get("Type", "").rpartition("/")[2]
-            found[link.get("Id", "")] = kind, posixpath.normpath(target).lstrip("/")
-        return found
-
-
-def elements(archive: zipfile.ZipFile, name: str) -> Iterator[tuple[str, Element]]:
-    with archive.open(name) as part:
-        if b"<!DOCTYPE" in part.read(4096).replace(b"\0", b""):
-            raise ValueError(f"{name} declares a document type")
-        part.seek(0)
-        for _, element in ElementTree.iterparse(part):
-            yield element.tag.rpartition("}")[2], element
+        listing = relationships.listing_of(path)
+        return relationships.read(path, self.root(listing)) if listing in self else {}
 
 
 def place(name: str) -> tuple[int, int]:
@@ -125,7 +98,7 @@ def strings(package: Package, path: str) -> list[str]:
 
 def styles(package: Package, path: str) -> list[Style]:
     root = package.root(path)
-    codes = BUILT_IN | {
+    codes = number_formats.BUILT_IN | {
         int(each.get("numFmtId", 0)): sheet.text(each.get("formatCode", ""))
         for each in root.iterfind("{*}numFmts/{*}numFmt")
     }
@@ -139,7 +112,7 @@ def styles(package: Package, path: str) -> list[Style]:
 def add_surroundings(package: Package, path: str, found: Sheet) -> None:
     threads: dict[tuple[int, int], list[str]] = {}
     for kind, target in package.links(path).values():
-        if kind == "oleObject" or kind == "package":
+        if kind in ("oleObject", "package"):
             found.unread["embedded files"] += 1
         elif target not in package:
             continue

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from rings.errors import BadInput
 from tests.tournaments.files.sheets.making import csv, read, unzipped, xls, xlsx, zipped
 from tournaments.files.sheets import cells
-from tournaments.files.workbooks import formats
+from tournaments.files.workbooks import number_formats
 
 quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 WORDS = ["", "", "", "Total", "a", "Cost", "kg", "-", "1", "2", "3", "4.10", "2025", "2026", "£5"]
@@ -50,14 +50,14 @@ def test_subtotals_never_change_a_sum(groups):
 @quick
 @given(st.floats(), st.text('0#?.,%/E+-;"\\_*[]<=$hmsdy@ 1', max_size=14))
 def test_any_format_shows_any_number(value, code):
-    found = cells.parts(formats.cell(value, code))
+    found = cells.parts(number_formats.cell(value, code))
     assert found.kind != cells.NUMBER or float(found.value) * value >= 0
 
 
 @quick
 @given(st.integers(-(10**12), 10**12))
 def test_money_is_shown_to_the_penny(pence):
-    found = cells.parts(formats.cell(pence / 100, '"£"#,##0.00'))
+    found = cells.parts(number_formats.cell(pence / 100, '"£"#,##0.00'))
     assert int(found.shown.translate(dict.fromkeys(map(ord, "£,.")))) == pence
     assert float(found.value) == pence / 100
 

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import io
-import posixpath
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
-from urllib.parse import unquote
 
 from lxml import etree
 
 from rings.errors import BadInput
+from tournaments.files.documents.office import relationships
 from tournaments.files.reading import Reading
 
 Element = Any
@@ -60,22 +59,21 @@ class Part:
 
     @cached_property
     def _links(self) -> dict[str, tuple[str, Part]]:
-        folder, name = posixpath.split(self.path)
-        listing = Part(self.package, posixpath.join(folder, "_rels", f"{name}.rels"))
-        if listing.path not in self.package.NameToInfo:
+        names, listing = self.package.NameToInfo, relationships.listing_of(self.path)
+        if listing not in names:
             return {}
-        links = {}
-        for link in listing.root:
-            target = posixpath.join("/", folder, unquote(link.get("Target", "")))
-            path = posixpath.normpath(target).lstrip("/")
-            if path in self.package.NameToInfo:
-                kind = link.get("Type", "").rpartition("/")[2]
-                links[link.get("Id")] = kind, Part(self.package, path)
-        return links
+        found = relationships.read(self.path, Part(self.package, listing).root)
+        return {
+            id_: (kind, Part(self.package, path))
+            for id_, (kind, path) in found.items()
+            if path in names
+        }
 
 
 def attribute(element: Element | None, name: str = "val") -> str:
-    for key, found in () if element is None else element.items():
+    if element is None:
+        return ""
+    for key, found in element.items():
         if key.rpartition("}")[2] == name:
             return str(found)
     return ""

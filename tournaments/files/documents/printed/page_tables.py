@@ -20,7 +20,8 @@ def written(rows: list[Row]) -> Iterator[str]:
             yield from _aligned(table)
             table = []
         table.append(row)
-    yield from _aligned(table) if table else ()
+    if table:
+        yield from _aligned(table)
 
 
 def _continues(table: list[Row], row: Row) -> bool:

@@ -39,15 +39,14 @@ def _add(found: Annotations, annotation: Any, form: Any) -> None:
     kind, rect = pdfium.FPDFAnnot_GetSubtype(annotation), pdfium.FS_RECTF()
     pdfium.FPDFAnnot_GetRect(annotation, rect)
     (left, right), (bottom, top) = sorted((rect.left, rect.right)), sorted((rect.bottom, rect.top))
-    said = _string(pdfium.FPDFAnnot_GetStringValue, annotation, b"Contents")
+    said = _entry(annotation, b"Contents")
     if kind == pdfium.FPDF_ANNOT_WIDGET:
-        said = _value(form, annotation) if form else ""
-        said = said or ("" if form else _string(pdfium.FPDFAnnot_GetStringValue, annotation, b"V"))
+        said = _value(form, annotation) if form else _entry(annotation, b"V")
     if kind in (pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT):
-        # A tall box is read at its first line, beside its label.
-        found.placed += [(said, (left, max(bottom, top - 24), right, top))] if said else []
+        if said:  # A tall box is read at its first line, beside its label.
+            found.placed.append((said, (left, max(bottom, top - 24), right, top)))
     elif said and kind not in (pdfium.FPDF_ANNOT_LINK, pdfium.FPDF_ANNOT_POPUP):
-        by = _string(pdfium.FPDFAnnot_GetStringValue, annotation, b"T")
+        by = _entry(annotation, b"T")
         found.comments.append(f"[Comment by {by}] {said}" if by else f"[Comment] {said}")
     found.unread = found.unread or kind in _DRAWN
     if kind == pdfium.FPDF_ANNOT_STRIKEOUT:
@@ -70,6 +69,10 @@ def _value(form: Any, widget: Any) -> str:
         if pdfium.FPDFAnnot_IsOptionSelected(form, widget, n)
     ]
     return ", ".join(chosen) or _string(pdfium.FPDFAnnot_GetFormFieldValue, form, widget)
+
+
+def _entry(annotation: Any, key: bytes) -> str:
+    return _string(pdfium.FPDFAnnot_GetStringValue, annotation, key)
 
 
 def _string(get: Callable[..., int], *arguments: Any) -> str:

@@ -27,6 +27,16 @@ _COMPARISONS: dict[str, Callable[[float, float], bool]] = {
 _DIGITS = ("0", "#", "?")
 _EXACT = Context(prec=1000, rounding=ROUND_HALF_UP)
 _LONGEST = 255
+# The formats that a file names by their number alone. Only the kind of a date's format matters.
+BUILT_IN = {
+    **{1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 9: "0%", 10: "0.00%", 11: "0.00E+00"},
+    **{12: "# ?/?", 13: "# ??/??", 17: "mmm-yy", 45: "mm:ss", 46: "[h]:mm:ss", 47: "mm:ss.0"},
+    **dict.fromkeys((5, 6, 37, 38, 41, 42), "#,##0;(#,##0)"),
+    **dict.fromkeys((7, 8, 39, 40, 43, 44), "#,##0.00;(#,##0.00)"),
+    **dict.fromkeys((14, 15, 16, 22, *range(27, 32), 34, 35, 36, *range(50, 59)), "yyyy-mm-dd"),
+    **dict.fromkeys((18, 19, 20, 21, 32, 33), "h:mm:ss"),
+    48: "0.0E+00",
+}
 
 
 class _Token(NamedTuple):
@@ -58,14 +68,14 @@ def cell(value: float, code: str, from_1904: bool = False) -> str:
 
 def _choose(sections: tuple[_Section, ...], value: float) -> tuple[_Section, bool]:
     """And whether the section leaves the minus sign to us."""
-    if sections[0].condition or (sections[1:] and sections[1].condition):
+    if sections[0].condition or (len(sections) > 1 and sections[1].condition):
         for section in sections:
             if not section.condition or section.condition[0](value, section.condition[1]):
                 return section, not section.has_sign
         return _sections("General")[0], True
-    if value < 0 and sections[1:]:
+    if value < 0 and len(sections) > 1:
         return sections[1], sections[1].percent != sections[0].percent and not sections[1].has_sign
-    if value == 0 and sections[2:]:
+    if value == 0 and len(sections) > 2:
         return sections[2], False
     return sections[0], True
 
@@ -85,7 +95,7 @@ def _sections(code: str) -> tuple[_Section, ...]:
 def _token(text: str) -> _Token:
     if text[0] == '"':
         return _Token(text.strip('"'), True)
-    if text[0] in "\\_*" and text[1:]:
+    if text[0] in "\\_*" and len(text) > 1:
         return _Token({"\\": text[1], "_": " ", "*": ""}[text[0]], True)
     if text.startswith("[$"):  # A currency, or a language, or both.
         return _Token(text[2:-1].partition("-")[0], True)
@@ -115,7 +125,7 @@ class _Section:
             start -= 1
         self._thousands = 0
         while places and end < len(tokens) and not tokens[end].literal:
-            if tokens[end].text not in ",./123456789" and tokens[end].text != "0":
+            if tokens[end].text not in ",./0123456789":
                 break
             self._thousands += tokens[end].text == ","
             end += 1
@@ -136,8 +146,8 @@ class _Section:
         # Spaces in threes are thousands, as in much of Europe.
         in_threes = set(spaced) <= {" ", "\xa0", "'"} and "0" not in self.pattern[:-1]
         self._laid_out = plain and bool(spaced)
-        self.is_code = plain and not self._grouped and not self.percent
-        self.is_code &= (self._laid_out and not in_threes) or self._width > 1
+        patterned = (self._laid_out and not in_threes) or self._width > 1
+        self.is_code = plain and patterned and not self._grouped and not self.percent
 
     def show(self, exact: str) -> tuple[str, bool]:
         """A number without its sign, and whether any of it is lost."""
