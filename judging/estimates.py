@@ -14,12 +14,13 @@ from judging.providers.prices import price
 from rings.config.lineup import Member
 from rings.models import Neuron
 from tournaments.files.task_rows import TaskRow
-from tournaments.intake.options import stand_ins, with_options
+from tournaments.intake.options import with_options
 from tournaments.intake.panels import Frozen, Panel
 from tournaments.models import Run
 from tournaments.protocol import Spec, luck
 from tournaments.protocol.convergence import MAX_PAIRS, ConvergenceSpec
 from tournaments.protocol.flow import FlowSpec
+from tournaments.protocol.luck import stand_ins
 from tournaments.protocol.plans import MAX_SUBTASKS, topics_of
 from tournaments.reports import sentences
 from tournaments.work_kinds import WORK_KINDS

@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rings.errors import BadInput
+
 
 class Failure(Exception):
     """The call failed. The message is the real cause, in words that the run's owner can act on.
@@ -39,3 +44,12 @@ class Unsuitable(Failure):
 
 class NotMyJob(Exception):
     """The neuron does not do this kind of work (HTTP 501). This is no failure."""
+
+
+@contextmanager
+def bad_input_fails(permanent: bool = False) -> Iterator[None]:
+    """For what refuses in the middle of a call, such as a key that cannot be read."""
+    try:
+        yield
+    except BadInput as error:
+        raise Failure(str(error), permanent=permanent) from None

@@ -42,6 +42,10 @@ class Response:
     headers: Mapping[str, str]  # Names are in lower case.
     text: str
 
+    @property
+    def succeeded(self) -> bool:
+        return 200 <= self.status < 300
+
 
 def send(
     method: str,
@@ -151,6 +155,11 @@ def shorten(message: str, limit: int = MAX_MESSAGE_CHARS) -> str:
     return clip(" ".join(message.split()), limit)
 
 
+def time_limits(seconds: float) -> dict[str, float | None]:
+    """For a request's `timeout` extension."""
+    return httpx.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS)).as_dict()
+
+
 def _client() -> tuple[httpx.Client, Connections]:
     """One for each thread: a shared pool polls all its idle connections on every request."""
     if not hasattr(_thread, "client"):
@@ -207,13 +216,12 @@ def _request(
                 permanent=True,
             )
         sent[name.lower()] = value.strip()
-    limits = httpx.Timeout(timeout, connect=min(timeout, CONNECT_SECONDS))
     return httpx.Request(
         method,
         address,
         headers=sent,
         content=body if isinstance(body, bytes | None) else json.dumps(body).encode(),
-        extensions={"timeout": limits.as_dict()},
+        extensions={"timeout": time_limits(timeout)},
     )
 
 

@@ -10,3 +10,8 @@ class TooMany(BadInput):
 
 class Conflict(BadInput):
     """The request is sound, but does not fit how things stand."""
+
+
+def check_length(what: str, text: str, most: int) -> None:
+    if len(text) > most:
+        raise BadInput(f"{what} may have up to {most:,} characters, not {len(text):,}.")

@@ -10,7 +10,6 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from rings.config import seat_checks
-from rings.config.connected_ring import free_name
 from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
@@ -20,6 +19,7 @@ from rings.models.rings import DEADLINE_HOURS
 from rings.security import rates
 from rings.signals import announce_access
 from rings.teams import owners_of, whole_team_goes
+from rings.text import free_name
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Invitee:
 
 def refuse_inactive(team: Team, email: str) -> None:
     """An expert needs no account, so a seat would let them back in."""
-    if team.members.filter(email__iexact=email, is_active=False).exists():
+    if (member := team.member_with(email)) and not member.is_active:
         raise BadInput(f"The account of {email} is deactivated, so they can have no seat.")
 
 

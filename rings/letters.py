@@ -4,9 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
+from django.conf import settings
+
 from rings.models import Letter
 
 Paragraph = str | dict[str, str]
+
+
+def site_address() -> str:
+    """For a link that is made with no request at hand."""
+    return str(settings.PUBLIC_URL or settings.LOCAL_URL)
 
 
 def quote(text: str) -> Paragraph:

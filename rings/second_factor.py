@@ -7,7 +7,6 @@ import time
 import unicodedata
 from base64 import b32decode, b32encode
 
-from cryptography.fernet import InvalidToken
 from cryptography.hazmat.primitives.hashes import SHA1
 from cryptography.hazmat.primitives.twofactor.totp import TOTP
 from django.urls import reverse
@@ -25,6 +24,7 @@ RECOVERY_CODES = 10
 _DIGITS, _STEP_SECONDS = 6, 30
 _UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
 _WRONG = "That code is not right. If it is the one that your app shows, check your phone's clock."
+_LOST = "Your app's key was stored under another SECRET_KEY. Use a recovery code."
 
 
 def new_key() -> str:
@@ -83,7 +83,7 @@ def spend_code(user: User, given: str) -> int | None:
         elif len(code) > 2 * _DIGITS:
             raise BadInput("That recovery code is not right, or has been used.")
         else:
-            key = _key_of(factor)
+            key = keys.unseal(factor.sealed_key, _LOST)
             if (step := _step_of(key, code)) <= factor.last_step:
                 raise BadInput("That code has been used. Wait for your app to show the next one.")
             # Sealed afresh, so that an old SECRET_KEY can be retired.
@@ -91,14 +91,6 @@ def spend_code(user: User, given: str) -> int | None:
         factor.save()
     _forget_attempts(user)
     return left
-
-
-def _key_of(factor: SecondFactor) -> str:
-    try:
-        return keys.unseal(factor.sealed_key)
-    except InvalidToken:
-        cause = "Your app's key was stored under another SECRET_KEY. Use a recovery code."
-        raise BadInput(cause) from None
 
 
 def _step_of(key: str, code: str) -> int:

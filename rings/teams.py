@@ -23,7 +23,7 @@ Role = Membership.Role
 def invite_member(by: Membership, email: str, role: str) -> Invitation:
     """Inviting an address again revokes its earlier links."""
     _check_rank(by, role)
-    if by.team.members.filter(email__iexact=email).exists():
+    if by.team.member_with(email):
         raise BadInput(f"{email} is already in this team.")
     if settings.SSO and not settings.PASSWORDS and not settings.SSO.allows(email):
         domains = " or ".join(settings.SSO.domains)

@@ -1,6 +1,8 @@
-"""Text from outside, made fit to store."""
+"""Text from outside, made fit to store, and a name for what needs one of its own."""
 
 import re
+from collections.abc import Collection, Iterator
+from itertools import count
 from typing import Any, TypeVar
 
 Json = TypeVar("Json")
@@ -28,3 +30,14 @@ def _clean(value: Any) -> Any:
 def id_in(text: str) -> int:
     """Or 0, which no row has."""
     return int(text) if text.isdecimal() and len(text) < 18 else 0
+
+
+def numbered(name: str, mark: str = " ", ending: str = "") -> Iterator[str]:
+    """Names to try in turn: “notes.txt”, “notes-2.txt”, “notes-3.txt”."""
+    yield name + ending
+    for number in count(2):
+        yield f"{name}{mark}{number}{ending}"
+
+
+def free_name(wanted: str, taken: Collection[str], mark: str = " ") -> str:
+    return next(name for name in numbered(wanted, mark) if name not in taken)

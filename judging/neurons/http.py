@@ -16,7 +16,7 @@ def ask(asking: Asking) -> Answer:
     asking.exchange.response = response.text
     if response.status == 501:
         raise NotMyJob
-    if not 200 <= response.status < 300:
+    if not response.succeeded:
         said = f"The program answered with status {response.status}. {response.text}"
         raise transport.failure_for(response, said.strip())
     return validate(request.kind, read_object(response.text))

@@ -8,14 +8,13 @@ from django.conf import settings
 from django.db import close_old_connections
 
 from judging import prompts, providers
-from judging.failures import Failure
+from judging.failures import Failure, bad_input_fails
 from judging.neurons.call_state import Answer, Asking
 from judging.providers import Part, Picture, PrefixEnd
 from judging.providers.endpoints import endpoint_of
 from judging.providers.prices import price, saving
 from judging.replies.model_replies import read_reply
 from rings.config.lineup import Member
-from rings.errors import BadInput
 from rings.models import Provider
 from tournaments.work_kinds import WORK_KINDS
 
@@ -27,10 +26,8 @@ def _endpoint(member: Member) -> providers.Endpoint:
         close_old_connections()  # A call holds no connection of the pool.
     if not provider:
         raise Failure("Its provider has been deleted.", permanent=True)
-    try:
+    with bad_input_fails(permanent=True):
         return endpoint_of(provider)
-    except BadInput as error:
-        raise Failure(str(error), permanent=True) from None
 
 
 def ask(asking: Asking) -> Answer:

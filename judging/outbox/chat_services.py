@@ -13,10 +13,9 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from django.conf import settings
-
-from judging.failures import Failure
+from judging.failures import Failure, bad_input_fails
 from rings.errors import BadInput
+from rings.letters import site_address
 from tournaments.notices.notice_text import Item
 from tournaments.text.chat_text import inert
 
@@ -82,10 +81,8 @@ def send(address: str, items: Sequence[Item]) -> None:
     """Raises `Failure`."""
     from apprise import Apprise
 
-    try:
+    with bad_input_fails(permanent=True):
         service, plugin = _opened(address)
-    except BadInput as error:
-        raise Failure(str(error), permanent=True) from None
     # A workflow in Slack shows its text as it comes.
     markdown = service.markdown and getattr(plugin, "mode", "") not in ("workflow", "trigger")
     with Apprise(plugin, asset=plugin.asset).notify(
@@ -101,7 +98,7 @@ def send(address: str, items: Sequence[Item]) -> None:
 
 
 def _written(item: Item, markdown: bool) -> str:
-    address, lines = (settings.PUBLIC_URL or settings.LOCAL_URL) + item.path, map(inert, item.lines)
+    address, lines = site_address() + item.path, map(inert, item.lines)
     if markdown:
         return "\n\n".join([f"**{item.headline}** · [{item.link}]({address})", *lines])
     return "\n".join([item.headline, *lines, address])

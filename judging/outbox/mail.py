@@ -21,6 +21,7 @@ from judging.failures import Failure
 from judging.outbox.outbox import Outbox
 from rings.db import locks
 from rings.db.transactions import writing
+from rings.letters import site_address
 from rings.models import Letter
 from rings.security import links
 from tournaments.models import Run
@@ -69,7 +70,7 @@ def send(to: str, content: dict[str, Any], path: str, lets_in: bool = False) -> 
         raise Failure(
             "No mail server is set. A site admin can set VERDION_MAIL_URL.", permanent=True
         )
-    address = (settings.PUBLIC_URL or settings.LOCAL_URL) + path
+    address = site_address() + path
     shown = content | {"address": address, "days": lets_in and links.LIFE.days}
     text, html = (render_to_string(f"mail/letter.{kind}", shown) for kind in ("txt", "html"))
     try:

@@ -5,11 +5,10 @@ from __future__ import annotations
 import logging
 from datetime import timedelta
 
-from cryptography.fernet import InvalidToken
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from judging.failures import Failure
+from judging.failures import Failure, bad_input_fails
 from judging.outbox import chat_services
 from judging.outbox.outbox import Outbox
 from rings.db.transactions import writing
@@ -35,11 +34,9 @@ class Notices(Outbox[Notice]):
                 Notice.objects.filter(pk=message.pk).delete()
             return
         self.note(message, subject=items[0].headline if len(items) == 1 else "Several runs")
-        try:
-            address = keys.unseal(message.channel.sealed_address)
-        except InvalidToken:
-            cause = "Its address was stored under another SECRET_KEY. Enter it again."
-            raise Failure(cause, permanent=True) from None
+        lost = "Its address was stored under another SECRET_KEY. Enter it again."
+        with bad_input_fails(permanent=True):
+            address = keys.unseal(message.channel.sealed_address, lost)
         chat_services.send(address, items)
 
     def end(self, message: Notice, state: str, cause: str = "") -> None:

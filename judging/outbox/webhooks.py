@@ -9,12 +9,11 @@ import time
 from base64 import b64decode, b64encode
 from datetime import timedelta
 
-from cryptography.fernet import InvalidToken
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from judging import transport
-from judging.failures import Failure
+from judging.failures import Failure, bad_input_fails
 from judging.outbox.outbox import Outbox
 from rings.db.transactions import writing
 from rings.models import Webhook
@@ -58,10 +57,9 @@ def send_test(webhook: Webhook) -> None:
 
 
 def send(webhook: Webhook, message_id: str, body: str) -> None:
-    try:
-        secret = b64decode(keys.unseal(webhook.sealed_secret).removeprefix("whsec_"))
-    except InvalidToken:
-        raise Failure("Its secret was stored under another SECRET_KEY. Make a new one.") from None
+    lost = "Its secret was stored under another SECRET_KEY. Make a new one."
+    with bad_input_fails():
+        secret = b64decode(keys.unseal(webhook.sealed_secret, lost).removeprefix("whsec_"))
     now = int(time.time())
     signature = hmac.digest(secret, f"{message_id}.{now}.{body}".encode(), "sha256")
     headers = {
@@ -72,7 +70,7 @@ def send(webhook: Webhook, message_id: str, body: str) -> None:
     reply = transport.send(
         "POST", webhook.url, headers=headers, body=body.encode(), timeout=TIMEOUT
     )
-    if not 200 <= reply.status < 300:
+    if not reply.succeeded:
         said = transport.shorten(f"It answered with status {reply.status}. {reply.text}", 300)
         # A receiver in the middle of a release can answer anything, so only Gone is final.
         raise Failure(said, permanent=reply.status == 410, retry_after=transport.wait_hint(reply))

@@ -92,7 +92,7 @@ def _choices(team: Team, endpoint: providers.Endpoint) -> dict[str, Any]:
     rings = team.ring_set.all()
     shown = {
         "rings": rings.filter(seats__neuron__kind="model").distinct(),
-        "name": connected_ring.free_name("panel", {ring.name for ring in rings}),
+        "name": team.free_name("panel"),
     }
     try:
         listed = providers.models_and_sight(endpoint)

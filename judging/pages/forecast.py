@@ -26,7 +26,7 @@ from tournaments.actions.runs import asked_in, freeze_asked
 from tournaments.depths import DEPTHS, STANDARD, Depth, depth_named
 from tournaments.files import attachments
 from tournaments.intake.checks import checked_source
-from tournaments.intake.options import stand_ins, with_options
+from tournaments.intake.options import with_options
 from tournaments.intake.panels import Frozen, freeze
 from tournaments.models import Run, Task
 from tournaments.pages.asking.check_form import CheckForm
@@ -35,6 +35,7 @@ from tournaments.pages.asking.origin import origin_of
 from tournaments.pages.forms import BudgetForm, ConvergenceForm, guest_forms, guests_of
 from tournaments.pages.parts.trust import Trust, trust_in
 from tournaments.protocol import Spec
+from tournaments.protocol.luck import stand_ins
 from tournaments.protocol.spec import MAX_OPTIONS
 from tournaments.reports.pictures import count_in
 from tournaments.scheduler import usage

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from judging.checks import outcomes
 from rings.access import team_of, user_of, visitor_of
-from rings.errors import BadInput
+from rings.errors import BadInput, check_length
 from rings.forms import refuse_faults
 from rings.security import rates
 from rings.text import storable
@@ -35,8 +35,7 @@ def _on_sample(request: HttpRequest) -> Checked:
     sample, answer = form.cleaned_data["sample"].strip(), form.cleaned_data["sample_answer"]
     if not (check := checked_source(form.cleaned_data["check"])):
         raise BadInput("Write the check first.")
-    if len(sample) > MAX_SOLUTION:
-        raise BadInput(f"A sample may have up to {MAX_SOLUTION:,} characters.")
+    check_length("A sample", sample, MAX_SOLUTION)
     files = attachments.uploaded(team, storable(request.POST.getlist("file")))
     return outcomes.outcome(check, sample, answer or None, attachments.manifest(files))
 

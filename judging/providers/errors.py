@@ -78,7 +78,7 @@ class PicturesRefused(Failure):
 def error_in(response: Response, data: Any, *secrets: str) -> Failure | None:
     """The failure that a reply reports, by its status or in its body."""
     error = error_member(data)
-    succeeded = 200 <= response.status < 300
+    succeeded = response.succeeded
     if succeeded and not error:
         return None
     codes = _codes(error)

@@ -67,14 +67,13 @@ def _get(url: httpx.URL, checked: list[str], deadline: float) -> tuple[httpx.Res
 
 def _get_from(address: str, url: httpx.URL, deadline: float) -> tuple[httpx.Response, bytes]:
     left, connections = max(0.001, deadline - time.monotonic()), Connections()
-    limits = httpx.Timeout(left, connect=min(left, transport.CONNECT_SECONDS))
     request = httpx.Request(
         "GET",
         url.copy_with(host=address),
         headers=_HEADERS | {"host": url.netloc.decode()},
         extensions={
             "sni_hostname": url.raw_host.decode(),
-            "timeout": limits.as_dict(),
+            "timeout": transport.time_limits(left),
             "trace": connections.trace,
         },
     )

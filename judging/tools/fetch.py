@@ -12,10 +12,9 @@ from weakref import WeakValueDictionary
 
 from django.db import close_old_connections
 
-from judging.failures import Failure
+from judging.failures import Failure, bad_input_fails
 from judging.tools import articles
 from judging.tools.downloads import Download, download
-from rings.errors import BadInput
 from rings.models import AllowedHost
 from tournaments.files import contents, isolation, snapshots
 from tournaments.files.attachments import File
@@ -36,11 +35,8 @@ def fetch(run: Run, asked: str, links: Sequence[str]) -> File:
         raise Failure(f"Only a link in the task, or one that a search found, can be read.{known}")
     with _lock:
         turn = _turns.setdefault((snapshots.sharer_of(run), link), threading.Semaphore())
-    try:
-        with turn:
-            return snapshots.find(run, link) or _take(run, link)
-    except BadInput as fault:
-        raise Failure(str(fault)) from None
+    with turn, bad_input_fails():
+        return snapshots.find(run, link) or _take(run, link)
 
 
 def _take(run: Run, link: str) -> File:

@@ -17,9 +17,8 @@ from mcp import Client, StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
 from judging import transport
-from judging.failures import Failure
+from judging.failures import Failure, bad_input_fails
 from judging.watchdog import CalledOff, unwanted
-from rings.errors import BadInput
 from rings.models import McpServer
 
 SECONDS = 60.0
@@ -60,10 +59,8 @@ def call_tool(server: McpServer, name: str, arguments: dict[str, Any]) -> str:
 
 
 def _exchange(server: McpServer, ask: Callable[[Client], Awaitable[Result]]) -> Result:
-    try:
+    with bad_input_fails():
         key = server.key()
-    except BadInput as fault:
-        raise Failure(str(fault)) from None
     with tempfile.TemporaryFile("w+", errors="replace") as complaints:
         try:
             return anyio.run(_in_time, server, key, cast(TextIO, complaints), ask)

@@ -38,10 +38,9 @@ def call(team_id: int, tool: str, given: str) -> str:
     from judging.tools import mcp_client
 
     name, _, own = tool.partition(".")
-    server = McpServer.objects.filter(team=team_id, name=name).first()
-    arguments = _arguments(given, _about(server, own).get("arguments", {}) if server else {})
-    if not server:
+    if not (server := McpServer.objects.filter(team=team_id, name=name).first()):
         raise Failure(f"The MCP server “{name}” has been deleted.")
+    arguments = _arguments(given, _about(server, own).get("arguments", {}))
     close_old_connections()  # A call holds no connection of the pool.
     return mcp_client.call_tool(server, own, arguments)
 

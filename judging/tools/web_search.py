@@ -13,8 +13,7 @@ from urllib.parse import urlencode
 from django.conf import settings
 
 from judging import transport
-from judging.failures import Failure
-from rings.errors import BadInput
+from judging.failures import Failure, bad_input_fails
 from rings.models import SearchService
 
 SECONDS, RESULTS, MAX_QUERY, MAX_LINK = 30, 8, 400, 2_000
@@ -31,10 +30,8 @@ class Result:
 def search(service: SearchService, query: str) -> list[Result]:
     if not 0 < len(query := " ".join(query.split())) <= MAX_QUERY:
         raise Failure(f"Give the words to search for, in up to {MAX_QUERY} characters.")
-    try:
+    with bad_input_fails():
         key = service.key()
-    except BadInput as fault:
-        raise Failure(str(fault)) from None
     # A Ring's authors search at one moment, and a cheap plan allows one search a second.
     for tried in range(1, _TRIES + 1):
         reply = _send(service, key, query)

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from copy import copy
 
-from rings.config.connected_ring import free_name
 from rings.db import locks
 from rings.db.transactions import writing
-from rings.models import Ring, Seat, Stack, Team
+from rings.models import Ring, Seat, Stack
 from rings.models.rings import MAX_BUDGET_USD
 
 # Each step's name, its Ring's purpose, and its brief.
@@ -34,7 +33,7 @@ PROPOSAL = [
 def clone(ring: Ring, suffix: str = "copy", **changes: str) -> Ring:
     with writing(locks.team(ring.team_id)):
         made, seats = copy(ring), ring.seating()
-        vars(made).update(changes, id=None, ready="", name=_name(ring.team, ring.name, suffix))
+        vars(made).update(changes, id=None, ready="", name=_name(ring, suffix))
         made.save()
         for seat in seats:
             seat.pk, seat.ring = None, made
@@ -46,7 +45,7 @@ def proposal_stack(ring: Ring) -> Stack:
     with writing(locks.team(ring.team_id)):
         stack: Stack = Stack.objects.create(
             team=ring.team,
-            name=_name(ring.team, ring.name, "proposal"),
+            name=_name(ring, "proposal"),
             purpose="Analysis, then creative synthesis, then strategic evaluation.",
             budget_usd=min(3 * ring.budget_usd, MAX_BUDGET_USD),
         )
@@ -56,5 +55,5 @@ def proposal_stack(ring: Ring) -> Stack:
     return stack
 
 
-def _name(team: Team, name: str, suffix: str) -> str:
-    return free_name(f"{name[:48]} {suffix}", {each.name for each in team.askables().values()})
+def _name(ring: Ring, suffix: str) -> str:
+    return ring.team.free_name(f"{ring.name[:48]} {suffix}")

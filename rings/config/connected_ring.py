@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from itertools import count, cycle
+from itertools import cycle
 
 from rings.config import seat_checks
 from rings.config.presets import PRESETS
@@ -12,6 +12,7 @@ from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Neuron, Provider, Ring, Seat
+from rings.text import free_name
 
 FULL_PANEL = 4
 BIASES = ("", "conservative", "creative", "consistency-focused")
@@ -45,7 +46,9 @@ def seat_models(
             known.save()
         provider = _stored(provider) if {*models} - {*seated} else provider
         taken = set(provider.team.neuron_set.values_list("name", flat=True))
-        for model, bias in (each for each in wanted if each[0] not in seated):
+        for model, bias in wanted:
+            if model in seated:
+                continue
             name = free_name(f"{model.rpartition('/')[2][:38]} {bias}".strip(), taken)
             taken.add(name)
             neuron = provider.team.neuron_set.create(
@@ -59,11 +62,6 @@ def seat_models(
             Seat.objects.create(ring=ring, neuron=neuron)
         if fault := seat_checks.fault(ring, ring.seating()):
             raise BadInput(fault)
-
-
-def free_name(wanted: str, taken: Collection[str]) -> str:
-    names = (wanted if n == 1 else f"{wanted} {n}" for n in count(1))
-    return next(name for name in names if name not in taken)
 
 
 def _stored(provider: Provider) -> Provider:

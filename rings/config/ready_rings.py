@@ -8,7 +8,6 @@ from importlib.resources import files
 
 import yaml
 
-from rings.config.connected_ring import free_name
 from rings.config.ring_changes import save_ring
 from rings.config.roster import Roster
 from rings.db import locks
@@ -56,6 +55,6 @@ def add_ready_ring(team: Team, ready: ReadyRing) -> Ring:
         if not (seats := Roster(team).seats_for(ready.biases)):
             raise BadInput("A ready Ring needs a model to seat. Connect one first.")
         ring = ready.ring_for(team)
-        ring.name = free_name(ring.name, {each.name for each in team.askables().values()})
+        ring.name = team.free_name(ring.name)
         save_ring(ring, seats)
     return ring

@@ -8,11 +8,11 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q
 
 from rings.config import seat_checks
-from rings.config.connected_ring import free_name
 from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Ring, Seat
+from rings.text import free_name
 
 
 def save_ring(ring: Ring, seats: Sequence[Seat]) -> None:

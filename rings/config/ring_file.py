@@ -174,19 +174,13 @@ def _rings(team: Team, section: object) -> Iterator[str]:
         if isinstance(allowed := given.get("mcp"), list):
             given["mcp"] = "\n".join(_text(tool, f"{path}.mcp") for tool in allowed)
         _fill(ring, given, (*_RING, *_TOOLS), path, team)
-        yield _save(ring)
         if not isinstance(listed, list):
             raise BadInput(f"{path}.seats: Give a list of seats, such as “- {{neuron: careful}}”.")
-        seats = [Seat(ring=ring) for _ in listed]
-        for number, (seat, entry) in enumerate(zip(seats, listed, strict=True)):
-            at = f"{path}.seats[{number}]"
-            _fill(
-                seat,
-                _settings({"neuron": entry} if isinstance(entry, str) else entry, at),
-                _SEAT,
-                at,
-                team,
-            )
+        seats = []
+        for said, at in _items(listed, "neuron", f"{path}.seats"):
+            seats.append(seat := Seat())
+            _fill(seat, said, _SEAT, at, team, unset=["ring"])
+        yield _line(ring)
         try:
             save_ring(ring, seats)
         except BadInput as error:
@@ -206,10 +200,9 @@ def _flows(kind: type[Flow], team: Team, section: object) -> Iterator[str]:
             raise BadInput(
                 f"{path}.{part}: Give a list, such as “- {{ring: analysis, {about}: …}}”."
             )
-        steps = [Step(flow=flow, order=min(n + 1, 1000)) for n in range(len(listed))]
-        for number, (step, entry) in enumerate(zip(steps, listed, strict=True)):
-            at = f"{path}.{part}[{number}]"
-            said = _settings({"ring": entry} if isinstance(entry, str) else entry, at)
+        steps: list[Step] = []
+        for said, at in _items(listed, "ring", f"{path}.{part}"):
+            steps.append(step := Step(flow=flow, order=min(len(steps) + 1, 1000)))
             if isinstance(topics := said.get("topics"), list):
                 said["topics"] = ", ".join(_text(topic, f"{at}.topics") for topic in topics)
             _fill(step, said, ("ring", about), at, team)
@@ -230,6 +223,13 @@ def _entries(
         known = kind._default_manager.filter(team=team, name=name).first()
         path = f"{title}.{name}"
         yield known or kind(team=team, name=name), _settings(given, path), path
+
+
+def _items(listed: list[object], key: str, path: str) -> Iterator[tuple[dict[str, object], str]]:
+    """The settings and the place of each. A name alone is the value of `key`."""
+    for number, item in enumerate(listed):
+        at = f"{path}[{number}]"
+        yield _settings({key: item} if isinstance(item, str) else item, at), at
 
 
 def _settings(value: object, path: str) -> dict[str, object]:
@@ -257,9 +257,17 @@ def _text(value: object, path: str) -> str:
 
 
 def _fill(
-    row: models.Model, given: dict[str, object], keys: Collection[str], path: str, team: Team
+    row: models.Model,
+    given: dict[str, object],
+    keys: Collection[str],
+    path: str,
+    team: Team,
+    unset: Collection[str] = (),
 ) -> None:
-    """Values go in as text, so that the fields' own checks refuse 2.5 wins and do not round it."""
+    """Values go in as text, so that the fields' own checks refuse 2.5 wins and do not round it.
+
+    `unset`: the fields that the row gets only when it is stored.
+    """
     _only(given, keys, path)
     for key in keys:
         field = row._meta.get_field(key)
@@ -285,13 +293,18 @@ def _fill(
         else:
             setattr(row, key, text or field.get_default())
     try:
-        row.full_clean()
+        row.full_clean(exclude=unset)
     except ValidationError as error:
         faults = (f"{path}.{key}: {' '.join(said)}" for key, said in error.message_dict.items())
         raise BadInput("\n".join(faults)) from None
 
 
 def _save(row: Named) -> str:
-    verb = "Updated" if row.pk else "Created"
+    line = _line(row)
     row.save()
-    return f"{verb} {row._meta.verbose_name} {row}"
+    return line
+
+
+def _line(row: Named) -> str:
+    """Before it is saved."""
+    return f"{'Updated' if row.pk else 'Created'} {row._meta.verbose_name} {row}"

@@ -8,8 +8,8 @@ from collections.abc import Collection, Sequence
 from copy import copy
 from itertools import cycle
 
-from rings.config.connected_ring import free_name
 from rings.models import Neuron, Seat, Team
+from rings.text import free_name
 
 _SETTINGS = [f.attname for f in Neuron._meta.fields if f.name not in ("id", "name", "bias")]
 

@@ -31,7 +31,7 @@ class Expert(models.Model):
         return cls.objects.get_or_create(team_id=team_id, email=email.lower())[0]
 
     def is_member(self) -> bool:
-        return self.team.members.filter(email__iexact=self.email).exists()
+        return self.team.member_with(self.email) is not None
 
 
 class Invitation(models.Model):

@@ -7,7 +7,6 @@ from hashlib import blake2b
 from typing import Any
 from urllib.parse import urlsplit
 
-from cryptography.fernet import InvalidToken
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
@@ -21,6 +20,7 @@ from rings.security import keys
 from rings.signals import address_changed
 
 MAX_CONCURRENCY = 1000
+_OR_PUT_BACK = ", or put back the earlier secret.key or VERDION_SECRET_KEY."
 
 
 def validate_address(address: str) -> None:
@@ -69,16 +69,8 @@ class Keyed(Named):
             if key := os.environ.get(self.api_key_env, "").strip():
                 return key
             raise BadInput(f"The environment variable {self.api_key_env} is not set.")
-        return self._unsealed(self.sealed_key, "key of “{}” was", "it")
-
-    def _unsealed(self, sealed: str, subject: str, pronoun: str) -> str:
-        try:
-            return keys.unseal(sealed) if sealed else ""
-        except InvalidToken:
-            raise BadInput(
-                f"The {subject.format(self)} stored under another SECRET_KEY. Enter {pronoun} "
-                "again, or put back the earlier secret.key or VERDION_SECRET_KEY."
-            ) from None
+        lost = f"The key of “{self}” was stored under another SECRET_KEY. Enter it again"
+        return keys.unseal(self.sealed_key, lost + _OR_PUT_BACK) if self.sealed_key else ""
 
 
 class Provider(Keyed):
@@ -130,8 +122,10 @@ class Provider(Keyed):
         self.sealed_headers = keys.seal(json.dumps(dict(headers))) if headers else ""
 
     def headers(self) -> dict[str, str]:
-        text = self._unsealed(self.sealed_headers, "headers of “{}” were", "them")
-        return dict(json.loads(text or "{}"))
+        if not self.sealed_headers:
+            return {}
+        lost = f"The headers of “{self}” were stored under another SECRET_KEY. Enter them again"
+        return dict(json.loads(keys.unseal(self.sealed_headers, lost + _OR_PUT_BACK)))
 
     @property
     def is_hosted(self) -> bool:

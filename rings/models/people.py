@@ -9,6 +9,7 @@ from django.db import models
 from django.db.models.functions import Lower
 
 from rings.errors import BadInput
+from rings.text import free_name
 
 # A `Ring` or a `Flow`. They are built on this module, which therefore cannot name them.
 RingOrFlow = Any
@@ -111,10 +112,17 @@ class Team(models.Model):
         """The oldest team, whatever it is called by now."""
         return cls.objects.first() or cls.objects.create(name="default")
 
+    def member_with(self, email: str) -> User | None:
+        return self.members.filter(email__iexact=email).first()
+
     def askables(self) -> dict[str, RingOrFlow]:
         """By key, in the order of their names."""
         found: list[RingOrFlow] = [*self.ring_set.all(), *self.flow_set.all()]
         return {each.key: each for each in sorted(found, key=lambda each: each.name)}
+
+    def free_name(self, wanted: str) -> str:
+        """For a new Ring, Stack or Cluster."""
+        return free_name(wanted, {each.name for each in self.askables().values()})
 
     def called(self, name: str) -> RingOrFlow:
         named = {each.name: each for each in self.askables().values()}

@@ -197,6 +197,11 @@ class Seat(models.Model):
         return job_of(self.submits, self.judges)
 
     @property
+    def thousandths(self) -> int:
+        """Its configured weight, as the rules count it."""
+        return int(self.weight * 1000)
+
+    @property
     def given_weight(self) -> int:
         """In thousandths, before any learning."""
-        return (self.fixed and self.fixed_at) or int(self.weight * 1000)
+        return (self.fixed and self.fixed_at) or self.thousandths

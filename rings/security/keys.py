@@ -2,10 +2,12 @@
 
 from base64 import urlsafe_b64encode
 
-from cryptography.fernet import Fernet, MultiFernet
+from cryptography.fernet import Fernet, InvalidToken, MultiFernet
 from django.conf import settings
 from django.core.validators import RegexValidator
 from django.utils.crypto import salted_hmac
+
+from rings.errors import BadInput
 
 validate_key = RegexValidator(
     r"\A[!-~]*\Z", "A key has no spaces or special characters. Copy it again, with nothing else."
@@ -16,8 +18,11 @@ def seal(key: str) -> str:
     return _cipher().encrypt(key.encode()).decode()
 
 
-def unseal(sealed: str) -> str:
-    return _cipher().decrypt(sealed).decode()
+def unseal(sealed: str, if_lost: str = "A secret was stored under another SECRET_KEY.") -> str:
+    try:
+        return _cipher().decrypt(sealed).decode()
+    except InvalidToken:
+        raise BadInput(if_lost) from None
 
 
 def _cipher() -> MultiFernet:

@@ -1,6 +1,6 @@
 """What a team says about a run. No neuron or guest reads it."""
 
-from rings.errors import BadInput
+from rings.errors import BadInput, check_length
 from rings.models import User
 from rings.security import rates
 from tournaments.models import Comment, Run
@@ -14,8 +14,7 @@ MAX_COMMENTS = 500
 def add_comment(run: Run, user: User, text: str) -> None:
     if not text.strip():
         raise BadInput("The comment is empty.")
-    if len(text) > MAX_LENGTH:
-        raise BadInput(f"A comment may have up to {MAX_LENGTH:,} characters, not {len(text):,}.")
+    check_length("A comment", text, MAX_LENGTH)
     with acting_on(run):
         latest = run.comments.last()
         if latest and (latest.user_id, latest.text) == (user.pk, text):

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
-from rings.errors import BadInput, Conflict
+from rings.errors import BadInput, Conflict, check_length
 from rings.experts import Invitee
 from rings.models import Ring, User
 from rings.text import storable
 from tournaments.actions.outcomes import learn
 from tournaments.actions.runs import start_run
 from tournaments.models import Outcome, Run, Settlement
+from tournaments.models.runs import searchable
 from tournaments.protocol.handoffs import passages
 from tournaments.reports.report import report
 from tournaments.reports.tiebreak_requests import refuse_while_awaited
@@ -34,7 +35,8 @@ def choose_position(
     with acting_on(run):
         _check_open(run)
         _settle(run, user, way=Settlement.Way.CHOSEN, **chosen)
-        change(run, answer=f"{view.text_of(label).answer or ''}\n{view.text_of(label).text}")
+        solution = view.text_of(label)
+        change(run, answer=searchable(solution.answer, solution.text))
         learn(run, user, Outcome.Source.SETTLED, label)
 
 
@@ -51,8 +53,8 @@ def rerun(run: Run, user: User | None, clarification: str) -> Run:
 
 
 def checked_note(note: str) -> str:
-    if len(note := storable(note).strip()) > MAX_NOTE:
-        raise BadInput(f"A note may have up to {MAX_NOTE:,} characters.")
+    note = storable(note).strip()
+    check_length("A note", note, MAX_NOTE)
     return note
 
 

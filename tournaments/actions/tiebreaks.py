@@ -42,11 +42,8 @@ def ask_person(
     with acting_on(run):
         run.refresh_from_db()
         tied = _tied(run, step)
-        if (
-            again := tiebreak_requests.awaited(tied)
-            .filter(participants__expert__email=email)
-            .first()
-        ):
+        awaited = tiebreak_requests.awaited(tied)
+        if again := awaited.filter(participants__expert__email=email).first():
             return again
         tiebreak_requests.refuse_while_awaited(tied)
         known = _known_as(run.team, email)
@@ -91,7 +88,7 @@ def withdraw(run: Run, user: User | None, step: str = "") -> None:
 def could_see(tied: Run, email: str) -> bool:
     """A run that has ended shows its authors to the team, and to all who had a seat in it."""
     seated = Participant.objects.filter(run=tied.family, expert__email=email)
-    return tied.team.members.filter(email__iexact=email).exists() or seated.exists()
+    return tied.team.member_with(email) is not None or seated.exists()
 
 
 def _checked(email: str, deadline_hours: int) -> str:
@@ -122,8 +119,7 @@ def _tied(run: Run, step: str) -> Run:
 
 def _known_as(team: Team, email: str) -> str | None:
     """The name of a member or a standing expert, which whoever asks cannot change."""
-    member = team.members.filter(email__iexact=email).first()
-    known = member or team.neuron_set.filter(kind="human", email=email).first()
+    known = team.member_with(email) or team.neuron_set.filter(kind="human", email=email).first()
     return known.name if known else None
 
 

@@ -6,7 +6,6 @@ The Rings of a flow share theirs. The runs of a convergence test, or of a file's
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import count
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -14,6 +13,7 @@ from django.utils import timezone
 from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
+from rings.text import numbered
 from tournaments.files import attachments, contents, guards
 from tournaments.files.attachments import File
 from tournaments.models import Run, Snapshot
@@ -87,5 +87,5 @@ def keep(run: Run, link: str, read: contents.Read) -> File:
 
 def _free_name(name: str, others: Sequence[File]) -> str:
     stem, _, ending = name.rpartition(".")
-    names = (name if number == 1 else f"{stem}-{number}.{ending}" for number in count(1))
+    names = numbered(stem, "-", f".{ending}")
     return next(each for each in names if not attachments.find(others, each))

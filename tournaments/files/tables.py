@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import islice, zip_longest
 from typing import TYPE_CHECKING, Any
 
-from rings.text import storable
+from rings.text import free_name, storable
 from tournaments.files.chunks import Packed, pack, unpack
 from tournaments.files.sheets import delimited
 from tournaments.files.sheets.cells import Row
@@ -40,9 +40,7 @@ class Table:
 
 def sql_name(text: str, taken: Iterable[str] = ()) -> str:
     name = re.sub(r"\W+", "_", text.lower())[:60].strip("_") or "column"
-    name, used = f"_{name}" if re.match(r"\d|sqlite_", name) else name, set(taken)
-    names = (name if number == 1 else f"{name}_{number}" for number in range(1, len(used) + 2))
-    return next(each for each in names if each not in used)
+    return free_name(f"_{name}" if re.match(r"\d|sqlite_", name) else name, set(taken), "_")
 
 
 def of_csv(name: str, lines: Lines, notes: list[str], likely: str) -> list[Table]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from rings.errors import BadInput
+from rings.errors import BadInput, check_length
 from rings.text import storable
 from tournaments.files import plain_text
 from tournaments.models import Task
@@ -23,8 +23,7 @@ def source_in(file: bytes) -> str:
 
 def checked_source(source: str) -> str:
     source = as_pasted(storable(source))
-    if len(source) > MAX_CHECK:
-        raise BadInput(f"A check may have up to {MAX_CHECK:,} characters, not {len(source):,}.")
+    check_length("A check", source, MAX_CHECK)
     return source
 
 

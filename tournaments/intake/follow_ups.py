@@ -20,10 +20,8 @@ def inherited(run: Run) -> dict[str, Any]:
     context = thread_in(run.task)
     turns = list(context.get("conversation", []))
     if older := context.get("earlier_result"):
-        won = older["solution"]
-        reply = f"{older['outcome']}\n\n{won['text']}" if won else older["outcome"]
-        reply = won["text"] if won and older["result"] == "consensus" else reply
-        turns += [{"role": "user", "text": older["task"]}, {"role": "assistant", "text": reply}]
+        turns.append({"role": "user", "text": older["task"]})
+        turns.append({"role": "assistant", "text": _as_reply(older)})
     if turns:
         kept = turns[-_OLDER_TURNS:]
         context["conversation"] = [t | {"text": clip(t["text"], _TURN_LENGTH)} for t in kept]
@@ -49,17 +47,25 @@ def earlier_result(run: Run) -> dict[str, Any]:
     reported = report(run)
     chosen = (reported["settlement"] or {}).get("position")
     others = [case for case in reported["dissent"] if case["position"] != chosen]
-    won = reported["solution"] or next(
-        (c for c in reported["dissent"] if c["position"] == chosen), None
-    )
-    outcome = "The panel reached no Consensus."
-    if won:
-        outcome += " A person chose this position:"
+    if won := reported["solution"]:
+        outcome = "The panel reached this Consensus:"
+    elif won := next((case for case in reported["dissent"] if case["position"] == chosen), None):
+        outcome = "The panel reached no Consensus. A person chose this position:"
+    else:
+        outcome = "The panel reached no Consensus."
     room = _DISSENT_LENGTH if won else _DISSENT_LENGTH + _SOLUTION_LENGTH
     return {
         "task": cut(run.task.text, _TASK_LENGTH),
         "result": run.result,
-        "outcome": "The panel reached this Consensus:" if reported["solution"] else outcome,
+        "outcome": outcome,
         "solution": won and passages([won], _SOLUTION_LENGTH)[0],
         "dissent": passages(others, room),
     }
+
+
+def _as_reply(earlier: dict[str, Any]) -> str:
+    if not (won := earlier["solution"]):
+        return str(earlier["outcome"])
+    if earlier["result"] == "consensus":
+        return str(won["text"])
+    return f"{earlier['outcome']}\n\n{won['text']}"

@@ -10,7 +10,7 @@ from typing import Any
 from rings.config.lineup import Member
 from rings.db import locks
 from rings.db.transactions import writing
-from rings.errors import BadInput
+from rings.errors import BadInput, check_length
 from rings.experts import refuse_inactive
 from rings.models import Expert, Ring, Seat, Team, User
 from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
@@ -36,12 +36,8 @@ def check_task(task: Task, seats: Sequence[Seat]) -> None:
     task.text, task.criteria = storable(task.text), storable(task.criteria)
     if not task.text.strip():
         raise BadInput("The task is empty.")
-    for name, text, limit in (
-        ("task", task.text, MAX_TASK),
-        ("criteria", task.criteria, MAX_CRITERIA),
-    ):
-        if len(text) > limit:
-            raise BadInput(f"The {name} may have up to {limit:,} characters, not {len(text):,}.")
+    check_length("The task", task.text, MAX_TASK)
+    check_length("The criteria", task.criteria, MAX_CRITERIA)
     if task.answer_form not in Task.AnswerForm:
         forms = ", ".join(Task.AnswerForm)
         raise BadInput(f"The answer form “{task.answer_form}” is not one of: {forms}.")
@@ -91,14 +87,9 @@ def start(
             **fields,
         )
         attachments.keep_for(task)
-        for seat in (seat for seat in seats.values() if seat.neuron.kind == "human"):
-            refuse_inactive(team, seat.neuron.email)
-            run.participants.create(
-                seat=seat.neuron.name,
-                expert=Expert.of(team.pk, seat.neuron.email),
-                guest=not seat.pk,
-                deadline_hours=seat.deadline_hours,
-            )
+        for seat in seats.values():
+            if seat.neuron.kind == "human":
+                _seat_person(team, run, seat)
         if prepare:
             prepare(run)
         advance(run)
@@ -127,7 +118,7 @@ def spawn(parent: Run, key: str, panel: Panel, task: Task, seed: int, **fields: 
         **{name: getattr(root, name) for name in (*shared, "status", "rules", "bulk")},
         **fields,
     )
-    for person in root.participants.filter(seat__in=child.people) if child.people else ():
+    for person in root.participants.filter(seat__in=child.people):
         # Closed, since it is the root's end that they are told of.
         person.pk, person.run, person.closed, person.letter = None, child, True, None
         person.deadline_hours = panel.deadlines.get(person.seat, person.deadline_hours)
@@ -136,10 +127,22 @@ def spawn(parent: Run, key: str, panel: Panel, task: Task, seed: int, **fields: 
     return child
 
 
+def _seat_person(team: Team, run: Run, seat: Seat) -> None:
+    refuse_inactive(team, seat.neuron.email)
+    run.participants.create(
+        seat=seat.neuron.name,
+        expert=Expert.of(team.pk, seat.neuron.email),
+        guest=not seat.pk,
+        deadline_hours=seat.deadline_hours,
+    )
+
+
 def _create(panel: Panel, task: Task, seed: int, **fields: Any) -> Run:
     task.team_id = fields["team_id"]
     task.save()
-    subject = fields.pop("subject", {}) | ({"cautions": panel.cautions} if panel.cautions else {})
+    subject = dict(fields.pop("subject", {}))
+    if panel.cautions:
+        subject["cautions"] = panel.cautions
     if panel.depth != STANDARD:
         subject["depth"] = panel.depth
     # A Ring can be deleted while a run still has children to start on it.

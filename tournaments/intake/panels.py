@@ -132,10 +132,7 @@ def _freeze_seats(ring: Ring, seats: list[Seat], weights: dict[str, int], depth:
 
 
 def _spec(ring: Ring, seats: Sequence[Seat], weights: dict[str, int]) -> protocol.Spec:
-    rules = {name: getattr(ring, name) for name in ("wins", "rounds", "self_judging", "revision")}
-    rules |= {"steps": ring.steps, "auditor": ring.auditor.name if ring.auditor else ""}
-    rules |= {"combine": ring.combine, "editor": ring.editor.name if ring.editor else ""}
-    rules["tools"] = Tools(
+    tools = Tools(
         python=ring.python,
         judges_python=ring.judges_python,
         fetch=ring.fetch,
@@ -147,14 +144,26 @@ def _spec(ring: Ring, seats: Sequence[Seat], weights: dict[str, int]) -> protoco
             name=s.neuron.name,
             submits=s.submits,
             judges=s.judges,
-            weight=weights.get(s.neuron.name, int(s.weight * 1000)),
+            weight=weights.get(s.neuron.name, s.thousandths),
             person=s.neuron.kind == "human",
             judges_heats=s.neuron.kind == "human" and s.judges_heats,
             revises=s.neuron.kind == "human",
         )
         for s in seats
     ]
-    return protocol.Spec(seats=tuple(played), rules=protocol.RULES, **rules)
+    return protocol.Spec(
+        seats=tuple(played),
+        rules=protocol.RULES,
+        wins=ring.wins,
+        rounds=ring.rounds,
+        self_judging="recused" if ring.self_judging == "recused" else "blind",
+        revision=ring.revision,
+        steps=ring.steps,
+        auditor=ring.auditor.name if ring.auditor else "",
+        combine=ring.combine,
+        editor=ring.editor.name if ring.editor else "",
+        tools=tools,
+    )
 
 
 def _with_guests(ring: Ring, guests: Sequence[Invitee], taken: Sequence[str]) -> list[Seat]:

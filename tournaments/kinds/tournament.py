@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from tournaments.blindness import blindfold
-from tournaments.intake.options import task_in, with_names
 from tournaments.models import Run, Settlement, Task
+from tournaments.models.runs import searchable
 from tournaments.notices import alerts
 from tournaments.protocol import Spec, State, play
 from tournaments.protocol.history import Match, View
 from tournaments.protocol.replies import Json, Reply
 from tournaments.reports import sentences, tiebreak_requests, tournament_text
 from tournaments.reports.firmness import firmness
-from tournaments.reports.tournament_data import result_report
+from tournaments.reports.tournament_data import result_report, task_in, with_names
 from tournaments.scheduler.assignments import Seated
 from tournaments.scheduler.stored_runs import dump_view, store_rounds, stored_view
 from tournaments.text.markup import bullets
@@ -37,7 +37,7 @@ class Tournament(Seated):
         if not (won or run.parent_id):
             alerts.escalated(run, _summary(view, result_report(view)))
         return {
-            "answer": f"{won.answer or ''}\n{won.text}" if won else "",
+            "answer": searchable(won.answer, won.text) if won else "",
             "result": state.result.kind,
             "outcome": store_rounds(run, view),
             "reply": result_report(view) if run.parent_id else None,

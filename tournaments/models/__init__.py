@@ -4,8 +4,9 @@ from tournaments.models.notices import Channel, News, Notice
 from tournaments.models.outside import ChatTicket, Delivery, IdempotencyKey
 from tournaments.models.passages import Passage
 from tournaments.models.people import Comment, Event, Participant, Ruling, Settlement, Share
-from tournaments.models.runs import MAX_CRITERIA, MAX_TASK, Assignment, Round, Run, Task, title_of
+from tournaments.models.runs import Assignment, Round, Run
 from tournaments.models.saved_tasks import SavedTask
+from tournaments.models.tasks import MAX_CRITERIA, MAX_TASK, Task, title_of
 from tournaments.models.track import Outcome, Row, Showing, Weighing
 from tournaments.models.usage import Usage
 

@@ -6,7 +6,8 @@ from django.db import models
 from django.utils import timezone
 
 from rings.models import Team, User
-from tournaments.models.runs import Assignment, Run, Task, new_code
+from tournaments.models.runs import Assignment, Run, new_code
+from tournaments.models.tasks import Task
 
 
 class Attachment(models.Model):

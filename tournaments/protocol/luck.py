@@ -14,8 +14,8 @@ from tournaments.protocol.tournament import State, play_from
 from tournaments.protocol.wants import Want
 
 _FIRST, _SECOND, _TIE = Ballot(verdict="a"), Ballot(verdict="b"), Ballot(verdict="tie")
-# Enough calls for about a second's work. Larger Rings get fewer trials, and say so.
-_EFFORT = 16_000
+# Trials stop once they have imagined so many calls. Larger Rings get fewer, and say so.
+_MOST_CALLS = 16_000
 _TRIALS = range(100, 1001)
 
 Calls = Counter[tuple[str, Work]]
@@ -48,7 +48,21 @@ def luck_of_taste(spec: Spec) -> Luck:
 def for_luck(spec: Spec) -> Spec:
     """Without what cannot change who wins, given that imagined authors keep their drafts."""
     idle = {"combine": False, "map": "never", "revision": False, "auditor": "", "editor": ""}
-    return _unnamed(spec.model_copy(update=idle))
+    of_one_run = {
+        "seed": 0,
+        "answer_form": "open",
+        "tolerance": "",
+        "incumbent": None,
+        "members": (),
+        "options": stand_ins(len(spec.options)),
+        "option_checks": (),
+    }
+    return _unnamed(spec.model_copy(update=idle | of_one_run))
+
+
+def stand_ins(number: int) -> tuple[str, ...]:
+    """Options for imagined judges, who read nothing."""
+    return tuple(f"Option {n}" for n in range(number))
 
 
 def _unnamed(spec: Spec) -> Spec:
@@ -61,11 +75,11 @@ def _unnamed(spec: Spec) -> Spec:
 
 @lru_cache(maxsize=256)
 def _luck(spec: Spec, judge: Judge) -> Luck:
-    trials = agreed = effort = 0
-    while trials < _TRIALS.start or (effort < _EFFORT and trials + 1 < _TRIALS.stop):
+    trials = agreed = imagined = 0
+    while trials < _TRIALS.start or (imagined < _MOST_CALLS and trials + 1 < _TRIALS.stop):
         state, calls = _imagine(spec, trials, judge, revise=False)
         agreed += bool(state.result and state.result.kind == "consensus")
-        trials, effort = trials + 1, effort + calls.total()
+        trials, imagined = trials + 1, imagined + calls.total()
     return Luck(100 * agreed / trials, trials)
 
 

@@ -1,9 +1,10 @@
-"""The part of a tournament's report that follows from the replies alone."""
+"""A tournament's report as data: what follows from the replies, and its options' names."""
 
 from __future__ import annotations
 
 from dataclasses import asdict
 
+from tournaments.models import Task
 from tournaments.protocol.history import Map, Mapped, Result, Solution, View
 from tournaments.protocol.replies import Json
 
@@ -37,7 +38,9 @@ def checks_in(view: View) -> list[Json] | None:
         id_: view.current(p.label).label for p in view.positions.values() for id_ in p.members
     }
     found: list[Json] = []
-    for solution in (each for each in _in_order(view) if each.check):
+    for solution in _in_order(view):
+        if not solution.check:
+            continue
         found.append(
             {
                 "solution": solution.id,
@@ -49,6 +52,21 @@ def checks_in(view: View) -> list[Json] | None:
             }
         )
     return found or None
+
+
+def task_in(record: Json) -> Task:
+    """As much of an export's task as `with_names` reads."""
+    given = record["task"]
+    return Task(options=given.get("options", []), option_names=given.get("option_names", []))
+
+
+def with_names(reported: Json, task: Task) -> Json:
+    """A report in whose ranking each option has the `name` of its file, if it came from one."""
+    if not reported.get("ranking"):
+        return reported
+    names = dict(zip(task.options, task.option_names, strict=False))
+    ranking = [each | {"name": names.get(each["text"]) or None} for each in reported["ranking"]]
+    return reported | {"ranking": ranking}
 
 
 def _position(view: View, label: str) -> Json:

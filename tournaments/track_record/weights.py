@@ -108,7 +108,8 @@ def _counting(ring: Ring) -> QuerySet[Outcome]:
 
 def _weigh(ring: Ring, seats: Sequence[Seat], basis: Json, last: Weighing | None) -> Weighing:
     known: dict[str, dict[str, int]] = {}
-    for each in _counting(ring).values_list("pairs", flat=True) if basis["outcomes"] else ():
+    outcomes = _counting(ring) if basis["outcomes"] else Outcome.objects.none()
+    for each in outcomes.values_list("pairs", flat=True):
         # A pair that comes again counts once, with its latest label and each judge's latest vote.
         for key, votes in each.items():
             known.pop(key[:-1] + ("b" if key[-1] == "a" else "a"), None)
@@ -135,12 +136,14 @@ def _weigh(ring: Ring, seats: Sequence[Seat], basis: Json, last: Weighing | None
         shown.append(
             {
                 "name": name,
-                "configured": int(seat.weight * 1000),
+                "configured": seat.thousandths,
                 "fixed": seat.fixed,
                 "weight": weight,
+                "before": last.weights.get(name, given) if last else given,
+                "right": cast[1],
+                "wrong": cast[-1],
+                "abstained": cast[0],
             }
-            | {"before": last.weights.get(name, given) if last else given}
-            | {"right": cast[1], "wrong": cast[-1], "abstained": cast[0]}
         )
     reasons = list(_changes(last.basis if last else basis | {"outcomes": {}}, basis))
     return Weighing(

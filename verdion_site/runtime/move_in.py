@@ -10,7 +10,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from cryptography.fernet import InvalidToken
 from django.apps import apps
 from django.core.management import call_command
 from django.core.management.color import no_style
@@ -85,14 +84,12 @@ def _check_secret(folder: Path) -> None:
         *Channel.objects.using(_OLD).values_list("sealed_address", flat=True),
         *SecondFactor.objects.using(_OLD).values_list("sealed_key", flat=True),
     )
-    try:
-        for each in sealed:
-            keys.unseal(each)
-    except InvalidToken:
-        raise BadInput(
-            "Its stored keys were sealed with another secret. Set VERDION_SECRET_KEY, or "
-            f"VERDION_OLD_SECRET_KEYS, to the one that it ran with: see {folder / 'secret.key'}."
-        ) from None
+    lost = (
+        "Its stored keys were sealed with another secret. Set VERDION_SECRET_KEY, or "
+        f"VERDION_OLD_SECRET_KEYS, to the one that it ran with: see {folder / 'secret.key'}."
+    )
+    for each in sealed:
+        keys.unseal(each, lost)
 
 
 def _copy(kind: type[Model]) -> int:

@@ -5,7 +5,7 @@ from html import unescape
 
 import pytest
 
-from rings.models import Neuron, Provider, Ring
+from rings.models import Neuron, Provider, Ring, Stack, Team
 from tests.judging.providers.shapes import KEY, anthropic, error, openai
 
 pytestmark = pytest.mark.usefixtures("owner")
@@ -105,3 +105,8 @@ def test_what_the_list_says_of_pictures_is_kept(connect, server):
     connect("create", models=["one", "two"], sight=sight)
     stored = Neuron.objects.values_list("model", "sees_pictures")
     assert set(stored) == {("one", True), ("two", None)}
+
+
+def test_the_name_that_is_offered_is_not_a_stacks(connect):
+    Stack.objects.create(team=Team.default(), name="panel")
+    assert 'value="panel 2"' in connect("list").text

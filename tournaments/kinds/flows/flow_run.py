@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from tournaments.intake.options import task_in, with_names
 from tournaments.kinds.flows import flow_text
 from tournaments.kinds.parent import Leading
 from tournaments.kinds.polled import Polled
 from tournaments.kinds.tournament import settlement_of
 from tournaments.models import Run, Task
+from tournaments.models.runs import searchable
 from tournaments.notices import alerts
 from tournaments.protocol.flow import FlowSpec, FlowState, Ruling, Step, play_flow
 from tournaments.protocol.polls import all_gaps, play_framing, play_review
 from tournaments.protocol.replies import Json
 from tournaments.reports import tournament_text
 from tournaments.reports.firmness import firmness
-from tournaments.reports.tournament_data import FROM_RULES_2
+from tournaments.reports.tournament_data import FROM_RULES_2, task_in, with_names
 from tournaments.text import markup
 from tournaments.text.phrasebook import words
 from tournaments.text.prose import prose
@@ -49,7 +49,7 @@ class Flow(Leading):
         if not run.parent_id and any(step.state != "done" for step in state.steps):
             alerts.escalated(run, flow_text.summary(state, run.rules))
         won = said["solution"] or (state.steps[-1].solution if state.steps[-1].ruling else None)
-        answer = f"{won['answer'] or ''}\n{won['text']}" if won else ""
+        answer = searchable(won["answer"], won["text"]) if won else ""
         return {"result": state.result, "answer": answer, "reply": said if run.parent_id else None}
 
     def report(self, run: Run, blind: bool) -> Json:

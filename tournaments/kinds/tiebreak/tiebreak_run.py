@@ -46,7 +46,7 @@ class Tiebreak(Polled):
         whole = family.root_of(tied)
         if request["position"]:
             expert = run.participants.get().expert
-            user = run.team.members.filter(email__iexact=str(expert)).first()
+            user = run.team.member_with(expert.email) if expert else None
             position, reason = request["position"], request["reason"]
             if tied.parent_id:
                 rulings.rule(whole, user, "choose", tied.key, position, reason, tiebreak=run)

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from tournaments.intake.options import with_names
 from tournaments.models import Task
 from tournaments.pages.parts import text_diff
 from tournaments.protocol.history import COMBINED, View
 from tournaments.reports.check_text import caveats
 from tournaments.reports.firmness import firmness
 from tournaments.reports.sentences import dissent_title
-from tournaments.reports.tournament_data import result_report
+from tournaments.reports.tournament_data import result_report, with_names
 
 
 def findings(task: Task, view: View, chosen: str | None = None) -> dict[str, Any]:

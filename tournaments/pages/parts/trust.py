@@ -8,7 +8,6 @@ from hashlib import sha256
 from django.core.cache import cache
 from django.db.models import Count, Q
 
-from tournaments.intake.options import stand_ins
 from tournaments.models import Outcome
 from tournaments.protocol import Spec
 from tournaments.protocol.luck import Luck, for_luck, luck, luck_of_taste
@@ -25,12 +24,6 @@ class Trust:
 
 
 def trust_in(spec: Spec, ring_id: int | None) -> Trust:
-    # Simulations are slow and kept by spec, so what cannot change them is taken out of it.
-    options = stand_ins(len(spec.options))
-    rules = {"seed": 0, "answer_form": "open", "incumbent": None, "members": (), "map": "always"}
-    spec = spec.model_copy(
-        update=rules | {"options": options, "option_checks": (), "tolerance": ""}
-    )
     return Trust(*_both_lucks(spec), *times_right(ring_id))
 
 

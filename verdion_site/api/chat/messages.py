@@ -13,6 +13,7 @@ from typing import Any
 from urllib.parse import unquote_to_bytes
 
 from rings.models import Membership
+from rings.text import numbered
 from tournaments.files import attachments
 from tournaments.models import MAX_TASK, Attachment
 from verdion_site.api.chat.completion_request import Message, Part
@@ -86,12 +87,10 @@ class Conversation:
         media_type, content = _decoded(data, where)
         path = PurePosixPath(name.replace("\\", "/"))
         ending = path.suffix or mimetypes.guess_extension(media_type) or ""
-        name, copy = path.stem + ending, 1
         # Citations go by name, in any case.
         taken = {each.lower(): kept for each, kept in self.contents.items()}
-        while taken.get(name.lower(), content) != content:
-            copy += 1
-            name = f"{path.stem}-{copy}{ending}"
+        names = numbered(path.stem, "-", ending)
+        name = next(each for each in names if taken.get(each.lower(), content) == content)
         if name.lower() not in taken:
             self.contents[name] = content
         if len(self.contents) > attachments.MAX_FILES:

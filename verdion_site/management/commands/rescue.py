@@ -1,10 +1,10 @@
 from typing import Any
 
-from django.conf import settings
 from django.core.management.base import CommandParser
 
 from rings import identities, second_factor
 from rings.errors import BadInput
+from rings.letters import site_address
 from rings.models import User
 from rings.security import rescue_links
 from verdion_site.cli import terminal
@@ -32,5 +32,5 @@ class Command(terminal.VerdionCommand):
         if reset:
             second_factor.turn_off(admin)
             identities.untie(admin)
-        address = settings.PUBLIC_URL or settings.LOCAL_URL
+        address = site_address()
         self.stdout.write(address + rescue_links.make_rescue_link(admin))

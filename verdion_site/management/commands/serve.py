@@ -8,6 +8,7 @@ from django.core.management.base import CommandParser
 from django.db import close_old_connections
 
 from rings.errors import BadInput
+from rings.letters import site_address
 from rings.models import User
 from rings.pages.accounts import setup_path
 from verdion_site.cli import terminal
@@ -37,7 +38,7 @@ class Command(terminal.VerdionCommand):
         shown = "127.0.0.1" if host == "0.0.0.0" else host
         settings.ALLOWED_HOSTS.append(shown)
         settings.LOCAL_URL = f"http://{shown}:{listener.getsockname()[1]}"
-        address = settings.PUBLIC_URL or settings.LOCAL_URL
+        address = site_address()
         data = "PostgreSQL" if settings.POSTGRES else settings.HOME
         lines = [f"Verdion is at {address}/ (Ctrl-C stops it). Data: {data}"]
         if not User.objects.exists():

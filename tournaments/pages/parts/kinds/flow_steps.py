@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from tournaments.access import Access
-from tournaments.intake.options import with_names
 from tournaments.kinds.flows import flow_text
 from tournaments.kinds.flows.flow_run import Flow
 from tournaments.models import Run
@@ -17,6 +16,7 @@ from tournaments.pages.tiebreak import tie_of
 from tournaments.protocol.flow import Entry, Step
 from tournaments.protocol.history import View
 from tournaments.reports.tiebreak_text import blindness
+from tournaments.reports.tournament_data import with_names
 from tournaments.scheduler.stored_runs import view_of
 
 _TONES = {
