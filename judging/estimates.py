@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 
 from judging.evidence.consulted import ROOM
 from judging.evidence.pictures import MAX_PICTURES
@@ -20,7 +21,6 @@ from tournaments.models import Run
 from tournaments.protocol import Spec, luck
 from tournaments.protocol.convergence import MAX_PAIRS, ConvergenceSpec
 from tournaments.protocol.flow import FlowSpec
-from tournaments.protocol.luck import stand_ins
 from tournaments.protocol.plans import MAX_SUBTASKS, topics_of
 from tournaments.reports import sentences
 from tournaments.work_kinds import WORK_KINDS
@@ -100,7 +100,7 @@ def estimate_runs(
     of each. `pictures`: how many the files have. `links`: how many the task has.
     """
     found = Estimate(pictures=min(pictures, MAX_PICTURES), links=links, checked=checked)
-    _add(found, frozen, frozen.panel, length, times, looks, options, known)
+    _Counting(found, frozen, times, looks).add(frozen.panel, length, options, known)
     return found
 
 
@@ -119,39 +119,30 @@ def estimate_calibration(frozen: Frozen, pairs: Sequence[TaskRow]) -> Estimate:
     return found
 
 
-def _add(
-    found: Estimate,
-    frozen: Frozen,
-    panel: Panel,
-    length: int,
-    times: int,
-    looks: bool,
-    options: Sequence[int],
-    known: int = 0,
-) -> None:
-    """Usually nothing is refused, a plan has one subtask for each topic, and half the steps do."""
-    neurons = {seat.neuron.name: seat.neuron for seat in frozen.seats}
+@dataclass
+class _Counting:
+    """Adds to `found` what it takes to run a panel so many `times`."""
 
-    def ask(
-        names: Sequence[str], work: str, usual: float, largest: int, read: int = length
-    ) -> None:
-        for name in (name for name in names if neurons[name].kind != "human"):
-            found.bill(neurons[name], work, read, usual * times)
-            found.usual += round(usual * times)
-            found.largest += largest * times
+    found: Estimate
+    frozen: Frozen
+    times: int
+    looks: bool
 
-    def judges(ring: str) -> list[str]:
-        return [seat.name for seat in Spec.model_validate(frozen.parts[ring].spec).judges]
+    @cached_property
+    def neurons(self) -> dict[str, Neuron]:
+        return {seat.neuron.name: seat.neuron for seat in self.frozen.seats}
 
-    def investigate(spec: Spec, names: Sequence[str]) -> None:
-        with_tools = _steps_with_tools(spec, found.links)
-        usual = min(spec.steps, with_tools + (spec.steps / 2 if looks else 0))
-        if usual:
-            ask(names, "look", usual, spec.steps, length + int(usual * _STEP / 2))
-        found.tool_steps += with_tools * times * sum(neurons[n].kind != "human" for n in names)
+    def add(self, panel: Panel, length: int, options: Sequence[int], known: int = 0) -> None:
+        if panel.kind == "tournament":
+            self._tournament(panel, length, options)
+        elif panel.kind == "flow":
+            self._flow(FlowSpec.model_validate(panel.spec), length, options)
+        else:
+            self._test(ConvergenceSpec.model_validate(panel.spec), length, options, known)
 
-    if panel.kind == "tournament":
-        ring = Spec.model_validate(with_options(panel, stand_ins(len(options))))
+    def _tournament(self, panel: Panel, length: int, options: Sequence[int]) -> None:
+        found, times = self.found, self.times
+        ring = Spec.model_validate(with_options(panel, luck.stand_ins(len(options))))
         calls = luck.estimate(ring)
         found.usual += calls.usual * times
         found.largest += calls.largest * (1 + ring.ballot_steps) * times
@@ -160,38 +151,62 @@ def _add(
         for (name, work), each in calls.by_seat.items():
             if options and work == "judge":
                 pair = 2 * sum(options) // len(options)
-                found.bill(neurons[name], "pair", length + pair, each * times)
+                found.bill(self.neurons[name], "pair", length + pair, each * times)
             else:
-                found.bill(neurons[name], work, length + consulted, each * times)
+                found.bill(self.neurons[name], work, length + consulted, each * times)
+        authors = [seat.name for seat in ring.submitters]
         if found.checked:
-            ask([seat.name for seat in ring.submitters], "submit", 0, ring.rounds)
-        investigate(ring, [seat.name for seat in ring.submitters])
-    elif panel.kind == "flow":
-        flow, before = FlowSpec.model_validate(panel.spec), found.largest
-        for number, (name, handed) in enumerate(steps := _steps(flow), 1):
-            inherited = length + min(handed * _HANDOFF, flow.inherits)
+            self._ask(authors, "submit", 0, ring.rounds, length)
+        self._investigate(ring, authors, length)
+
+    def _flow(self, flow: FlowSpec, length: int, options: Sequence[int]) -> None:
+        """Usually nothing is refused, and a plan has one subtask for each topic."""
+        before, steps = self.found.largest, _steps(flow)
+        for number, (name, handed) in enumerate(steps, 1):
+            panel, inherited = self.frozen.parts[name], min(handed * _HANDOFF, flow.inherits)
             if number == len(steps):
-                _add(found, frozen, frozen.parts[name], inherited, times, looks, options)
+                self.add(panel, length + inherited, options)
             else:
-                part = _on_the_way(frozen.parts[name], plans=bool(flow.planner) and number == 1)
-                inherited += min(sum(options), flow.inherits)
-                _add(found, frozen, part, inherited, times, looks, ())
-            ask(judges(name), "review", handed, handed)
-            ask(judges(name)[:1], "frame", handed, handed)
-        found.largest += (found.largest - before) * (flow.returns + 1)
-    else:
-        test = ConvergenceSpec.model_validate(panel.spec)
+                part = _on_the_way(panel, plans=bool(flow.planner) and number == 1)
+                self.add(part, length + inherited + min(sum(options), flow.inherits), ())
+            self._ask(self._judges(name), "review", handed, handed, length)
+            self._ask(self._judges(name)[:1], "frame", handed, handed, length)
+        self.found.largest += (self.found.largest - before) * (flow.returns + 1)
+
+    def _test(self, test: ConvergenceSpec, length: int, options: Sequence[int], known: int) -> None:
+        found = self.found
         for number, run in enumerate(test.runs[known:], known):
-            usual = found.usual, found.cost
+            usual, panel = (found.usual, found.cost), self.frozen.parts[run.panel]
             if run.seat:
-                ask([run.seat], "submit", 1, 2)
-                investigate(Spec.model_validate(frozen.parts[run.panel].spec), [run.seat])
+                self._ask([run.seat], "submit", 1, 2, length)
+                self._investigate(Spec.model_validate(panel.spec), [run.seat], length)
             else:
-                _add(found, frozen, frozen.parts[run.panel], length, times, looks, options)
-            if test.adaptive and number == 2:
+                self.add(panel, length, options)
+            if test.adaptive and number == 2:  # Usually the first two agree.
                 found.usual, found.cost = usual
-        pairs = math.comb(2 if test.adaptive else len(test.runs), 2) * (10 if looks else 1)
-        ask(judges(test.gate), "relate", 1.5 * min(pairs, MAX_PAIRS), 2 * (2 * MAX_PAIRS + 20))
+        pairs = math.comb(2 if test.adaptive else len(test.runs), 2) * (10 if self.looks else 1)
+        related = 1.5 * min(pairs, MAX_PAIRS)
+        self._ask(self._judges(test.gate), "relate", related, 2 * (2 * MAX_PAIRS + 20), length)
+
+    def _investigate(self, spec: Spec, names: Sequence[str], length: int) -> None:
+        """With files to look into, a draft usually takes half of its steps."""
+        with_tools = _steps_with_tools(spec, self.found.links)
+        usual = min(spec.steps, with_tools + (spec.steps / 2 if self.looks else 0))
+        if usual:
+            self._ask(names, "look", usual, spec.steps, length + int(usual * _STEP / 2))
+        self.found.tool_steps += with_tools * self.times * len(self._called(names))
+
+    def _ask(self, names: Sequence[str], work: str, usual: float, largest: int, read: int) -> None:
+        for neuron in self._called(names):
+            self.found.bill(neuron, work, read, usual * self.times)
+            self.found.usual += round(usual * self.times)
+            self.found.largest += largest * self.times
+
+    def _called(self, names: Sequence[str]) -> list[Neuron]:
+        return [self.neurons[name] for name in names if self.neurons[name].kind != "human"]
+
+    def _judges(self, ring: str) -> list[str]:
+        return [seat.name for seat in Spec.model_validate(self.frozen.parts[ring].spec).judges]
 
 
 def _steps_with_tools(spec: Spec, links: int) -> int:

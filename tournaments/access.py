@@ -151,9 +151,10 @@ def open_share(token: str) -> Access:
 
 def seats_of(visitor: Visitor) -> QuerySet[Participant]:
     theirs = Q(expert__in=visitor.experts)
-    for link in (link for link in visitor.links if link.only_run):
-        within = Q(run__code=link.only_run) | Q(run__root__code=link.only_run)
-        theirs |= Q(expert=link.expert_id) & within
+    for link in visitor.links:
+        if link.only_run:
+            within = Q(run__code=link.only_run) | Q(run__root__code=link.only_run)
+            theirs |= Q(expert=link.expert_id) & within
     return Participant.objects.filter(theirs)
 
 

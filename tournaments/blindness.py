@@ -30,5 +30,6 @@ def strip_causes(view: View) -> None:
     for gap in view.gaps:
         gap.cause = ""
     for match in view.all_matches():
-        for ballot in (ballot for vote in match.votes for ballot in vote.ballots):
-            ballot.cause = ""
+        for vote in match.votes:
+            for ballot in vote.ballots:
+                ballot.cause = ""

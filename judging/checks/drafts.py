@@ -10,19 +10,19 @@ from judging.evidence.trails import CHECK
 from rings.db import locks
 from rings.db.transactions import writing
 from tournaments.models import Assignment, TrailStep
-from tournaments.protocol.replies import Checked, Draft, Reply, Revision, dump_reply
+from tournaments.protocol.replies import Checked, Draft, Reply, Revision, dump_reply, has_new_text
 
 _UNCHECKED = Checked().model_dump() | {"expected_check": None}
 
 
-def follow_up(
+def step_or_reply(
     assignment: Assignment, trail: Sequence[TrailStep], given: Reply | TrailStep
 ) -> Reply | TrailStep:
     """A step to store, or the reply as it will stand. A neuron's own word on its check is wiped."""
     if not isinstance(given, Draft | Revision):
         return given
     task, given = assignment.run.task, given.model_copy(update=_UNCHECKED)
-    if isinstance(given, Revision) and given.action != "revise":
+    if not has_new_text(given):
         return given
     answer = given.answer
     if assignment.work == "combine":  # The rules carry the draft's answer over.
@@ -50,7 +50,7 @@ def from_person(assignment: Assignment, given: Reply) -> Reply | None:
     if isinstance(given, Draft | Revision):
         given = given.model_copy(update={"text": with_fence(given.text)})
     trail = list(assignment.trail.all())
-    if not isinstance(step := follow_up(assignment, trail, given), TrailStep):
+    if not isinstance(step := step_or_reply(assignment, trail, given), TrailStep):
         return step
     with writing(locks.family(assignment.family)):
         waits = Assignment.objects.filter(

@@ -78,15 +78,22 @@ def _calls(tree: ast.Module) -> Iterator[str]:
             elif node.name.startswith("test_") and not _is_used(node.name, tree):
                 raise BadInput(f"The check's {node.name} takes arguments, which nothing gives it.")
         elif isinstance(node, ast.ClassDef):
-            unit = any(ast.unparse(base).endswith("TestCase") for base in node.bases)
-            for test in node.body if unit or node.name.startswith("Test") else ():
-                if isinstance(test, Function) and test.name.startswith("test"):
-                    if unit:
-                        yield f"{node.name}.setUpClass(); {node.name}({test.name!r}).debug()"
-                    elif _arguments(test) > 1:
-                        raise BadInput(f"The check's {test.name} takes arguments besides self.")
-                    else:
-                        yield _call(test, f"{node.name}().{test.name}")
+            yield from _method_calls(node)
+
+
+def _method_calls(node: ast.ClassDef) -> Iterator[str]:
+    unit = any(ast.unparse(base).endswith("TestCase") for base in node.bases)
+    if not (unit or node.name.startswith("Test")):
+        return
+    for test in node.body:
+        if not (isinstance(test, Function) and test.name.startswith("test")):
+            continue
+        if unit:
+            yield f"{node.name}.setUpClass(); {node.name}({test.name!r}).debug()"
+        elif _arguments(test) > 1:
+            raise BadInput(f"The check's {test.name} takes arguments besides self.")
+        else:
+            yield _call(test, f"{node.name}().{test.name}")
 
 
 def _call(test: Function, name: str) -> str:

@@ -15,7 +15,7 @@ from judging.evidence import file_tools
 from judging.evidence.counts import counts_in, numbers_in
 from judging.evidence.index import BadQuery
 from judging.evidence.index_cache import index_of
-from judging.evidence.quotes import Quote, plain, without_colour
+from judging.evidence.quotes import Quote, plain
 from judging.evidence.results import bears_out
 from judging.evidence.step_citations import Steps
 from rings.text import storable
@@ -23,6 +23,7 @@ from tournaments.files import attachments
 from tournaments.files.attachments import File
 from tournaments.protocol.handoffs import cut
 from tournaments.protocol.replies import Citation, Draft, Finding, Revision
+from tournaments.text.colour_codes import WITHOUT_ESCAPE, without_colour
 from tournaments.text.links import same_link
 
 Written = TypeVar("Written", bound=Draft | Revision)
@@ -30,7 +31,6 @@ _OUTPUT_KEPT = 1_000
 _NO_STEPS = Steps()
 _SQL = re.compile(r"(?:\s|--[^\n]*\n|/\*.*?\*/|\()*+(?:select|with)\b", re.IGNORECASE | re.DOTALL)
 _AFTER_LINK = re.compile(r"(https?://\S+?)(?::\d+)?:\s+")
-_COLOUR_WITHOUT_ESCAPE = re.compile(r"\[[\d;]{1,12}m(?!\])")
 
 
 def checked(files: Sequence[File], written: Written, steps: Steps = _NO_STEPS) -> Written:
@@ -89,7 +89,9 @@ def _on_a_page(files: Sequence[File], cited: Citation) -> dict[str, Any] | None:
     pages = [] if attachments.find(files, cited.file) else [f for f in files if "url" in f]
     linked = _AFTER_LINK.match(cited.quote)
     link, quote = (linked[1], cited.quote[linked.end() :]) if linked else (cited.file, cited.quote)
-    for page in (page for page in pages if not link or same_link(link, [page["url"]])):
+    for page in pages:
+        if link and not same_link(link, [page["url"]]):
+            continue
         with suppress(BadQuery):
             return _quote([page], cited.model_copy(update={"file": "", "quote": quote}))
     return None
@@ -136,8 +138,7 @@ def _quote(files: Sequence[File], cited: Citation) -> dict[str, Any]:
     # As the tools show them, lines begin with their place.
     bare = re.sub(rf"(?m)^(?:{re.escape(file['name'])}:)?\d+: ", "", cited.quote)
     bare = without_colour(bare).removesuffix("…").removesuffix("...")
-    # A model cannot see the escape character, and may copy the rest of a colour code.
-    tried = (without_colour(cited.quote), bare, _COLOUR_WITHOUT_ESCAPE.sub("", bare))
+    tried = (without_colour(cited.quote), bare, WITHOUT_ESCAPE.sub("", bare))
     for quote in dict.fromkeys(tried):
         if quote.strip() and (line := Quote(quote).line_in(file, cited.line)):
             return {"file": file["name"], "line": line, "quote": quote}

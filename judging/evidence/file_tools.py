@@ -14,7 +14,7 @@ from judging.evidence.index import MAX_ROWS, BadQuery, Rows
 from judging.evidence.index_cache import index_of
 from tournaments.files import attachments
 from tournaments.files.attachments import File
-from tournaments.files.documents.notation import plain
+from tournaments.files.documents.notation import without_ligatures
 from tournaments.protocol.handoffs import cut
 
 NAMES = ("list", "search", "read", "sql")
@@ -64,7 +64,7 @@ def table(found: Rows) -> Output:
 
 def matches(files: Sequence[File], query: str, name: str = "") -> tuple[int, list[tuple[Any, ...]]]:
     """How many lines hold every word, or "quoted phrase", in any letter case; and the first few."""
-    found = regex.findall(r'"([^"]+)"|(\S+)', plain(query))
+    found = regex.findall(r'"([^"]+)"|(\S+)', without_ligatures(query))
     words = [phrase or word for phrase, word in found[:20]]
     if not words:
         raise BadQuery("Give the words to search for as `query`.")

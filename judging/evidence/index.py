@@ -20,7 +20,7 @@ import regex
 
 from tournaments.files import attachments
 from tournaments.files.attachments import File
-from tournaments.files.documents.notation import plain
+from tournaments.files.documents.notation import without_ligatures
 
 SECONDS, MAX_ROWS = 5, 50
 _SIZE_FOR_SECONDS = 35_000_000
@@ -81,7 +81,7 @@ class Index:
     def _load(self, file: File) -> None:
         for first, lines in attachments.pieces(file):
             # A file may be stored with its ligatures, which a search has to see through.
-            numbered = zip(repeat(file["name"]), count(first), map(plain, lines))
+            numbered = zip(repeat(file["name"]), count(first), map(without_ligatures, lines))
             self._database.executemany("INSERT INTO lines VALUES (?, ?, ?)", numbered)
         for number, table in enumerate(file["tables"]):
             name, columns = table["name"], [f'"{column}"' for column, _ in table["columns"]]

@@ -9,11 +9,10 @@ from itertools import islice
 
 from tournaments.files import attachments
 from tournaments.files.attachments import File
+from tournaments.text.colour_codes import without_colour
 
 _NEARBY = 100  # lines, which is also the most that a quote can be sure to span
 _LONGEST_NUMBER, _CONTEXT = 60, 1_000  # characters
-# As a terminal gets them, and as JSON and syslog write them down.
-_COLOUR = re.compile(r"(?:\x1b|\\u001[bB]|\\x1[bB]|[\\#]033|␛)(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)")
 # Not NFKC, which would make 10⁶ equal to 106.
 _PLAIN = {
     **{"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"},
@@ -36,10 +35,6 @@ _NUMBER = re.compile(
     r"(?:\s(?:thousand|[mb]illion|trillion)\b|(?:k|bn)\b)?"
 )
 _WITH_COMMAS = re.compile(r"\D*(?:\d{1,3}(?:,\d\d)*(?:,\d{3})+(?:\.\d+)?|[\d.]+,\d+)(?![\d,.])")
-
-
-def without_colour(text: str) -> str:
-    return _COLOUR.sub("", text)
 
 
 def plain(text: str) -> str:
@@ -91,7 +86,8 @@ def _pattern(quote: str) -> str:
         words = last.isalpha() and token.isalpha() and not re.search(f"[{_UNSPACED}]", last + token)
         in_number = token[-1].isdigit() and (last[-1:].isdigit() or last in (".", ",", "-"))
         if words or in_number:
-            pattern += r"\s+" if gap else ""
+            if gap:
+                pattern += r"\s+"
         elif last:
             pattern += r"\s*"
         pattern, last = pattern + re.escape(token), token

@@ -52,8 +52,8 @@ def take(
     """Whatever goes wrong with the tool is its output."""
     step = TrailStep(call=call.model_dump(exclude_defaults=True))
     known = tools_for(assignment, trail)
-    if assignment.work == "submit":
-        known += [*file_tools.NAMES] if files else []
+    if assignment.work == "submit" and files:
+        known += file_tools.NAMES
     try:
         if call.tool not in (*known, "done"):
             raise Failure(f"You have no tool “{call.tool}”. You have: {', '.join(known)}.")
@@ -63,7 +63,7 @@ def take(
     except Exception as error:
         if not isinstance(error, Failure):
             logger.exception("The tool %s broke", call.tool, extra={"run": assignment.run.code})
-        output = file_tools.Output(f"Error: {error or type(error).__name__}")
+        output = file_tools.Output(f"Error: {str(error) or type(error).__name__}")
         step.call["failed"] = True
     step.call, step.output = storable(step.call), storable(output.text)
     step.lines_read = output.lines_read

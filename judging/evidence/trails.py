@@ -47,7 +47,7 @@ def as_sent(files: Sequence[File]) -> Any:
     return [{name: file[name] for name in _SENT if name in file} for file in files]
 
 
-def follow_up(
+def step_or_reply(
     assignment: Assignment, trail: list[TrailStep], given: Reply | ToolCall
 ) -> Reply | TrailStep:
     """A step to store, or the reply as it will stand."""

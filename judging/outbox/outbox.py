@@ -93,7 +93,8 @@ class Outbox(Generic[Message]):
     def _failed(self, message: Message, failure: Failure) -> None:
         cause = storable(str(failure))
         if failure.permanent or message.attempts >= self.attempts:
-            return self.end(message, "failed", cause)
+            self.end(message, "failed", cause)
+            return
         backoff = settings.RETRY_SECONDS * self.first_wait * 2 ** (message.attempts - 1)
         wait = max(backoff, min(failure.retry_after or 0, _LONGEST_ASKED_WAIT))
-        return self.note(message, cause=cause, due_at=timezone.now() + timedelta(seconds=wait))
+        self.note(message, cause=cause, due_at=timezone.now() + timedelta(seconds=wait))

@@ -113,8 +113,8 @@ def _google_pages(line: Line, url: str, member: str, size: int) -> Iterator[Any]
     query = {"pageSize": str(size)}
     while True:
         page = line.get(f"{url}?{urlencode(query)}", line.endpoint.key_header("x-goog-api-key"))
-        # Google leaves out empty members, so an empty page is an empty object.
-        yield from line.listed(page, member) if page else []
+        if page:  # Google leaves out empty members, so an empty page is an empty object.
+            yield from line.listed(page, member)
         token = string(page, "nextPageToken")
         if token in ("", query.get("pageToken")):
             return
@@ -135,9 +135,8 @@ def _ollama(line: Line) -> Models:
 def _chats(model: Any) -> bool:
     if _flag(model, _CHAT_FLAGS) is False or string(model, "type") in _OTHER_TYPES:  # Together
         return False
-    if outputs := items(model, "architecture", "output_modalities"):  # OpenRouter
-        return "text" in outputs and not _NOT_CHAT.search(string(model, "id"))
-    return not _NOT_CHAT.search(string(model, "id"))
+    outputs = items(model, "architecture", "output_modalities")  # OpenRouter
+    return (not outputs or "text" in outputs) and not _NOT_CHAT.search(string(model, "id"))
 
 
 def _sees(model: Any) -> bool | None:

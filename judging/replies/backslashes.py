@@ -36,6 +36,7 @@ _COMMANDS = re.compile(
 )
 # These may also be a line that begins "u", "e" or "eg", or a cell that begins "an" or "op".
 _MAYBE_COMMANDS = re.compile(r"t(?:o|op|an|au|t|ag|ext)|n(?:u|e|i|eq|eg|ot|mid|sim|less|atural)")
+_BEFORE_A_COMMAND = (*" {(^_=+-&", r"\n")
 
 
 def doubled(json_text: str) -> str:
@@ -88,9 +89,7 @@ def _part(text: str, kind: str) -> str:
         elif word[0] == "t":
             kept = not (careful and text.endswith((r"\n", r"\t"), 0, at))
         else:
-            awaited = text.endswith((*" {(^_=+-&", r"\n"), 0, at) and not text.endswith(
-                "\\ ", 0, at
-            )
+            awaited = text.endswith(_BEFORE_A_COMMAND, 0, at) and not text.endswith("\\ ", 0, at)
             alone = not (broken or careful) or (kind != "display" and at < 2)
             kept = alone or (awaited and not (careful and kind == "display"))
         return f"\\{escape[0]}" if kept else escape[0]

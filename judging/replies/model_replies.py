@@ -21,7 +21,7 @@ from judging.replies.drafts import read_draft, without_thinking
 from judging.replies.maps import read_map
 from judging.replies.steps import read_step, without_no_tool
 from judging.replies.validation import read_model_object, validate
-from tournaments.protocol.replies import Draft, Given, Revision
+from tournaments.protocol.replies import Draft, Given, has_new_text
 
 _VERDICTS = {"@1": "a", "@2": "b", "first": "a", "second": "b", "tie": "tie", "neither": "neither"}
 _LIKENESS = {
@@ -80,10 +80,9 @@ def _written(request: Request, text: str) -> Given | ToolCall:
             text = without_no_tool(text)
         given = _filled_in(read_draft(text, revising=request.kind == "revise"))
     reply = validate(request.kind, given)
-    is_new = isinstance(reply, Draft) or (isinstance(reply, Revision) and reply.action == "revise")
     # Asked once only: a draft with no short answer is better than a paused run.
     needs_answer = request.task.answer_form != "open" and "repair" not in request.context
-    if is_new and needs_answer and given.get("answer") in (None, ""):
+    if has_new_text(reply) and needs_answer and given.get("answer") in (None, ""):
         raise Unreadable('The reply did not end with a line that begins "SHORT ANSWER:".')
     if isinstance(request, CombineRequest) and isinstance(reply, Draft):
         _check_stands_alone(request, reply.text)

@@ -199,8 +199,8 @@ def _outcome(assignment: Assignment, asking: Asking) -> Reply | TrailStep | Fail
     try:
         if trail := trails.trail_of(assignment):
             asking.request = _request(assignment, trail)
-        given = trails.follow_up(assignment, trail, neurons.ask(asking))
-        return checked_drafts.follow_up(assignment, trail, given)
+        given = trails.step_or_reply(assignment, trail, neurons.ask(asking))
+        return checked_drafts.step_or_reply(assignment, trail, given)
     except DATABASE_AWAY as error:
         connection.close()
         return Failure(f"The database could not be read: {error}", busy=True)

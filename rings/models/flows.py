@@ -53,7 +53,9 @@ class Flow(Askable):
 
     def clean(self) -> None:
         super().clean()
-        for name in ("planner", "synthesis") if self.shape == self.Shape.CLUSTER else ():
+        if self.shape != self.Shape.CLUSTER:
+            return
+        for name in ("planner", "synthesis"):
             if not (ring := getattr(self, name)) or ring.team_id != self.team_id:
                 raise ValidationError({name: "A Cluster needs one of its team's Rings here."})
 

@@ -9,7 +9,7 @@ from rings.errors import BadInput
 from rings.models import User
 from rings.security.tokens import digest
 from tournaments.models import Event, Outcome, Ruling, Run, Settlement
-from tournaments.protocol.history import Side, View, other
+from tournaments.protocol.history import SIDES, View, other
 from tournaments.scheduler.advance import change
 from tournaments.scheduler.family import acting_on
 from tournaments.scheduler.stored_runs import view_of
@@ -51,14 +51,13 @@ def learn(run: Run, user: User | None, source: str, label: str) -> None:
     view = view_of(run)
     assert view.result
     pairs = _votes(run, view, label)
-    agreed = view.result.camps[0].positions if view.result.camps else [view.result.winner]
     Outcome.objects.create(
         ring_id=run.ring_id,
         run=run,
         source=source,
         user=user,
         position="" if label == NONE_RIGHT else label,
-        right=label in agreed if view.result.winner else None,
+        right=label in view.result.agreeing() if view.result.winner else None,
         topic=run.subject.get("topic", ""),
         size=len(pairs),
         pairs=pairs,
@@ -68,9 +67,8 @@ def learn(run: Run, user: User | None, source: str, label: str) -> None:
 def _votes(run: Run, view: View, label: str) -> dict[str, dict[str, int]]:
     """Each pair of the right position and another. One that met again counts once, on balance."""
     balance = defaultdict[str, Counter[str]](Counter)
-    sides: tuple[Side, Side] = ("a", "b")
     for match in view.matches():
-        right = [s for s in sides if view.current(match.corner(s).position).label == label]
+        right = [s for s in SIDES if view.current(match.corner(s).position).label == label]
         if len(right) != 1:
             continue
         texts = (view.solutions[match.corner(s).solution].text for s in (right[0], other(right[0])))

@@ -60,7 +60,8 @@ def rule(
             Settlement.objects.create(
                 run=run, way="chosen", position=position, note=ruling.note, **theirs
             )
-            return change(run)
+            change(run)
+            return
         if run.ended:
             # The cap is no reason to turn a tie-breaker away. The flow pauses at its next call.
             if not tiebreak and any(member["kind"] == "model" for member in run.lineup.values()):
@@ -75,7 +76,7 @@ def rule(
                 driver=drivers.current(),
                 without=run.without | dict.fromkeys(gone, say(run.rules, "removed")),
             )
-        return advance(run)
+        advance(run)
 
 
 def _checked(step: Step, way: str, position: str, note: str) -> Ruling:

@@ -148,7 +148,9 @@ def resume_run(
         # A leading run steps when a child ends, unless it was its own step that broke.
         broke = root.pause == Run.Pause.FAULT
         unpause(members, user)
-        for each in (each for each in members if broke or not kind_of(each).leads):
+        for each in members:
+            if kind_of(each).leads and not broke:
+                continue
             each.refresh_from_db()
             if not each.ended:
                 advance(each)
@@ -197,7 +199,9 @@ def _try_again(
 ) -> None:
     now = timezone.now()
     removed = set(run.participants.filter(expert=None).values_list("seat", flat=True))
-    for seat in (seat for seat in seats if seat in run.lineup and seat not in removed):
+    for seat in seats:
+        if seat not in run.lineup or seat in removed:
+            continue
         run.without.pop(seat, None)
         member = run.lineup[seat] = fresh.get(seat, run.lineup[seat])
         if seat in run.people:

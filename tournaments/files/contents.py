@@ -16,7 +16,7 @@ from rings.errors import BadInput
 from rings.text import storable
 from tournaments.files import archives, documents, isolation, plain_text, tables
 from tournaments.files.chunks import Packed, pack, unpack
-from tournaments.files.documents.notation import plain
+from tournaments.files.documents.notation import without_ligatures
 from tournaments.files.formats import format_of
 from tournaments.files.guards import MAX_BYTES, too_large
 from tournaments.files.reading import (
@@ -149,7 +149,8 @@ def _is_tabbed(found: Read) -> bool:
 
 
 def _tidied(lines: Iterable[str]) -> Iterator[str]:
-    return (part for line in lines for part in plain(storable(line)).splitlines() or [""])
+    for line in lines:
+        yield from without_ligatures(storable(line)).splitlines() or [""]
 
 
 def _members(found: Read, members: Iterable[Member], reading: Reading, depth: int) -> Iterator[str]:

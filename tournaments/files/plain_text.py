@@ -11,10 +11,10 @@ from collections.abc import Iterator
 
 from rings.errors import BadInput
 from rings.text import storable
+from tournaments.text import colour_codes
 
 _BLOCK, _START, _SAMPLE = 65_536, 8192, 300_000
 _BINARY = "It has no readable text. If it is text, save it as UTF-8."
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19\x1c]")
 _WIDE = re.compile(rb"(?:[\t\n\r -~]\0){4}|(?:\0[\t\n\r -~]){4}|(?:[ -~]\0\0\0){4}")
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
@@ -38,7 +38,7 @@ def lines(content: bytes, notes: list[str]) -> Iterator[str]:
             unbreaking += block.count("\xa0")
             block = unicodedata.normalize("NFC", block.replace("\xa0", " "))
         if "\x1b" in block:
-            block, count = _COLOUR.subn("", block)
+            block, count = colour_codes.CERTAIN.subn("", block)
             coloured += count
         yield from (block.removesuffix("\n") if following else block.rstrip("\n")).split("\n")
         block = following

@@ -1,1 +1,1 @@
-"""Notices of change, within a process and between processes."""
+"""Word of changes, within a process and between processes."""

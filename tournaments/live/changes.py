@@ -21,7 +21,7 @@ from django.utils import timezone
 
 from rings.db import rows, sql
 from tournaments.live import relay
-from tournaments.live.relay import Notice
+from tournaments.live.relay import Change
 from tournaments.models import Run
 
 LOOK_SECONDS = 0.5
@@ -47,12 +47,12 @@ def access_topic(team_id: int) -> str:
 
 
 def announce(team_id: int, run_id: int = 0, at: datetime | None = None, **_: object) -> None:
-    notice = Notice(team_id, run_id, at.timestamp() if at else 0)
+    change = Change(team_id, run_id, at.timestamp() if at else 0)
     if settings.REDIS_URL:
-        relay.send(notice)
+        relay.send(change)
     for loop, watchers in _watchers.copy().items():
         with suppress(RuntimeError):  # The loop has just closed.
-            loop.call_soon_threadsafe(watchers.hear, [notice])
+            loop.call_soon_threadsafe(watchers.hear, [change])
 
 
 @contextmanager
@@ -86,8 +86,8 @@ class _Watchers:
         if settings.REDIS_URL:
             self.tasks.append(asyncio.create_task(relay.listen(self.hear)))
 
-    def hear(self, notices: Iterable[Notice]) -> None:
-        for team_id, run_id, stamp in notices:
+    def hear(self, changes: Iterable[Change]) -> None:
+        for team_id, run_id, stamp in changes:
             if not run_id:
                 self._wake(access_topic(team_id))
             elif self.heard.get(run_id) != stamp:
@@ -120,9 +120,9 @@ class _Watchers:
 
 
 @database_sync_to_async
-def _changed(since: datetime) -> list[Notice]:
+def _changed(since: datetime) -> list[Change]:
     changed = Run.objects.filter(changed_at__gte=since).values_list("team_id", "pk", "changed_at")
-    return [Notice(team_id, run_id, at.timestamp()) for team_id, run_id, at in changed]
+    return [Change(team_id, run_id, at.timestamp()) for team_id, run_id, at in changed]
 
 
 @database_sync_to_async

@@ -1,4 +1,4 @@
-"""Carry notices of change between processes, over the channel layer. Any of them may be lost."""
+"""Carry word of changes between processes, over the channel layer. Any of them may be lost."""
 
 from __future__ import annotations
 
@@ -13,35 +13,36 @@ from typing import NamedTuple
 from channels.layers import get_channel_layer
 
 _GROUP = "changes"
+_KEY = "notices"  # of the changes in a message, as the first release calls them
 _GATHER_SECONDS = 0.02
 logger = logging.getLogger(__name__)
 
 
-class Notice(NamedTuple):
+class Change(NamedTuple):
     team_id: int
     run_id: int  # 0: it is someone's access to the team that has changed
     stamp: float
 
 
-_outbox = SimpleQueue[Notice]()
+_outbox = SimpleQueue[Change]()
 _started = threading.Lock()
 
 
-def send(notice: Notice) -> None:
+def send(change: Change) -> None:
     """From a thread of its own, so that no write waits for Redis, or opens a connection to it."""
     if _started.acquire(blocking=False):
         threading.Thread(target=_forward, name="relay", daemon=True).start()
-    _outbox.put(notice)
+    _outbox.put(change)
 
 
-async def listen(hear: Callable[[Iterable[Notice]], None]) -> None:
+async def listen(hear: Callable[[Iterable[Change]], None]) -> None:
     layer = get_channel_layer()
     while True:
         try:
             channel = await layer.new_channel()
             await layer.group_add(_GROUP, channel)
             while True:
-                hear(Notice(*each) for each in (await layer.receive(channel))["notices"])
+                hear(Change(*each) for each in (await layer.receive(channel))[_KEY])
         except Exception as error:
             logger.warning("Cannot listen to Redis, so live pages lag a little: %s", error)
         finally:
@@ -55,8 +56,8 @@ def _forward() -> None:
         first = _outbox.get()
         time.sleep(_GATHER_SECONDS)
         waiting = [first, *(_outbox.get() for _ in range(_outbox.qsize()))]
-        latest = {(notice.team_id, notice.run_id): notice for notice in waiting}
-        message = {"type": "changed", "notices": [list(notice) for notice in latest.values()]}
+        latest = {(change.team_id, change.run_id): change for change in waiting}
+        message = {"type": "changed", _KEY: [list(change) for change in latest.values()]}
         for _attempt in range(2):  # After a restart, the first only finds the connection dead.
             try:
                 loop.run_until_complete(get_channel_layer().group_send(_GROUP, message))

@@ -13,6 +13,7 @@ from django.urls import reverse
 
 from tournaments.models import Assignment, Channel, News, Notice, Run, title_of
 from tournaments.protocol.replies import clip
+from tournaments.reports import sentences
 from tournaments.reports.report import report
 
 # With these, the longest notice fits Discord's 2,000 characters.
@@ -68,7 +69,7 @@ def _item(run: Run, channel: Channel, in_full: bool) -> Item:
         is_ballot = awaited.filter(work="judge").exists()
         headline = "A ballot waits" if is_ballot else "A run waits for a person"
         if due := awaited.aggregate(at=Min("due_at"))["at"]:
-            lines.append(f"It is due by {due:%A} {due.day} {due:%B, %H:%M} UTC.")
+            lines.append(f"It is due by {sentences.deadline(due)}.")
     else:
         headline = _result(run.result)
         if channel.with_text and in_full:

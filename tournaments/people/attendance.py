@@ -176,11 +176,13 @@ def _note(run: Run, seats: Sequence[str], absent: Phrased = "", declined: bool =
         if absent:
             without |= dict.fromkeys(theirs, absent)
         change(each, without=without, declined=others + theirs if declined else others)
-        for seat in () if absent or declined else theirs:
-            await_again(each, seat)
-    for each in (each for each in members if not kind_of(each).leads):
-        each.refresh_from_db()
-        advance(each)
+        if not (absent or declined):
+            for seat in theirs:
+                await_again(each, seat)
+    for each in members:
+        if not kind_of(each).leads:
+            each.refresh_from_db()
+            advance(each)
 
 
 def _go_on(run: Run) -> None:

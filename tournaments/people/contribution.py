@@ -17,13 +17,12 @@ def _solution(view: View, seat: str) -> Iterator[str]:
     own = [each.id for each in view.drafts() if each.author == seat]
     if not own:
         return
-    winner = view.result.winner
-    agreed = view.result.camps[0].positions if view.result.camps else [winner or ""]
+    winner, agreed = view.result.winner, view.result.agreeing()
     if winner and view.going_out(winner).id in own:
         yield "Your solution is the Consensus, word for word."
     elif winner and view.positions[winner].solution in own:
         yield "Your solution won. The Consensus adds to it what the other drafts saw."
-    elif winner and any(set(own) & set(view.positions[label].members) for label in agreed):
+    elif any(set(own) & set(view.positions[label].members) for label in agreed):
         yield "Your solution says the same as the Consensus, and stood with it."
     elif standing := next((p for p in view.standing() if own[-1] in p.members), None):
         place = "is kept in the dissent" if winner else "is laid before the team"

@@ -22,6 +22,7 @@ from tournaments.notices import channel_news
 from tournaments.people.awaited import awaited_of
 from tournaments.people.contribution import contribution
 from tournaments.protocol.replies import clip
+from tournaments.reports import sentences
 from tournaments.reports.report import report
 from tournaments.scheduler import family, queue
 from tournaments.scheduler.advance import change
@@ -158,7 +159,7 @@ def _request(work: Sequence[Assignment], briefly: bool) -> Iterator[Paragraph]:
         yield from ("They add:", quote(clip(run.subject["note"], 600)))
     # Rounded up to the minute, or a fresh 24 hours would read as 23.
     left = timeuntil(due_at + timedelta(minutes=1), depth=1).replace("\xa0", " ")
-    yield f"Please reply by {due_at:%A} {due_at.day} {due_at:%B, %H:%M} UTC, in about {left}."
+    yield f"Please reply by {sentences.deadline(due_at)}, in about {left}."
 
 
 def _asker(run: Run) -> str:

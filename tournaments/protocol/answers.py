@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, Protocol
 
 from tournaments.protocol.rules2 import answers as rules2
 from tournaments.protocol.rules2.answers.tolerance import Tolerance
-from tournaments.protocol.spec import AnswerForm
+from tournaments.protocol.spec import AnswerForm, Spec
 
 _NUMBER = re.compile(r"(?P<sign>[-+]?)(?P<digits>[\d.,']*\d)(?:/(?P<under>\d+))?(?P<unit>\D*)")
 # Tried in order, so "1,200" is twelve hundred and "1.200" is one point two, as in English.
@@ -62,6 +62,10 @@ def read_answer(
         return normalise(answer, form)
     found = rules2.read(answer, form)
     return replace(found, tolerance=Tolerance.read(tolerance)) if found and tolerance else found
+
+
+def read_under(spec: Spec, answer: str | None) -> Comparable | None:
+    return read_answer(answer, spec.answer_form, spec.rules, spec.tolerance)
 
 
 def belongs(answer: Comparable, group: Sequence[Comparable], rules: int) -> bool:

@@ -122,8 +122,9 @@ def links_first(claims: Sequence[Claim]) -> tuple[list[Pair], list[Pair]]:
         both = groups[one] | groups[two]
         groups.update(dict.fromkeys(both, both))
 
-    for pair in (pair for pair in across(claims) if mechanical(*pair) == "same"):
-        join(*pair)
+    for pair in across(claims):
+        if mechanical(*pair) == "same":
+            join(*pair)
     links, apart, implied = [], [], []
     for one, two in likeliest(across(claims)):
         if two in groups[one]:

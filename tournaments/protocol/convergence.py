@@ -169,6 +169,7 @@ def _check_memory(test: Test, spec: ConvergenceSpec, memory: Sequence[Json]) -> 
     pairs = list(product(entries, (c for c in sound if c.held or not c.asserted)))
     if not _hear(test, spec, "gate/memory", claims.likeliest(pairs)[:MAX_MEMORY_PAIRS]):
         return False
-    for entry, claim in (pair for pair in pairs if test.clash(*pair)):
-        test.contradicted[entries[entry]] = claim
+    for entry, claim in pairs:
+        if test.clash(entry, claim):
+            test.contradicted[entries[entry]] = claim
     return True

@@ -7,7 +7,7 @@ from itertools import product
 from string import ascii_uppercase
 
 from tournaments.protocol import plans
-from tournaments.protocol.answers import Comparable, belongs, read_answer
+from tournaments.protocol.answers import Comparable, belongs, read_under
 from tournaments.protocol.history import Corner, Position, Solution, View
 from tournaments.protocol.replies import Checked, Draft, Revision
 from tournaments.protocol.spec import Spec
@@ -28,8 +28,8 @@ class Field:
             view.solutions[id_].plan = [subtask.model_dump(mode="json") for subtask in draft.plan]
             if self.spec.rules > 1:
                 view.solutions[id_].listing = plans.in_words(draft.plan, self.spec.rules)
-        spec, new = self.spec, view.solutions[id_]
-        self._answers[id_] = read_answer(draft.answer, spec.answer_form, spec.rules, spec.tolerance)
+        new = view.solutions[id_]
+        self._answers[id_] = read_under(self.spec, draft.answer)
         position = self._with_text(new) or self._with_answer(new)
         if position:
             position.members.append(id_)

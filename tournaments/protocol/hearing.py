@@ -6,7 +6,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, product
 
-from tournaments.protocol.history import Corner, Match, MatchKind, Side, Tally, View, Vote, other
+from tournaments.protocol.history import (
+    SIDES,
+    Corner,
+    Match,
+    MatchKind,
+    Side,
+    Tally,
+    View,
+    Vote,
+    other,
+)
 from tournaments.protocol.replies import Ballot, Reply
 from tournaments.protocol.spec import Seat, Spec
 from tournaments.protocol.votes import cast, count, vote
@@ -14,7 +24,6 @@ from tournaments.protocol.wants import Ledger, Want
 
 # (person, text shown first, text shown second) -> their ballot
 Carried = dict[tuple[str, str, str], Reply]
-_ORDERS: tuple[Side, Side] = ("a", "b")
 _FEWEST_HANDS = 4  # ballots. Fewer would all say "same" by chance too often.
 
 
@@ -88,7 +97,7 @@ class Hearing:
         if not self._hands_would_save(rest):
             return True
         wave = f"{self.match.id}/hands"
-        wants = [self._want(seat, _ORDERS[n % 2], wave) for n, seat in enumerate(rest)]
+        wants = [self._want(seat, SIDES[n % 2], wave) for n, seat in enumerate(rest)]
         if (replies := self.ledger.wave(wants)) is None:
             return False
         self.hands = {want.key: reply for want, reply in zip(wants, replies, strict=True)}
@@ -117,7 +126,7 @@ class Hearing:
         self.match.votes += [
             Vote(seat.name, seat.weight, "once", same, [cast(first, reply)])
             for seat in self.panel
-            for first in _ORDERS
+            for first in SIDES
             if seat.name not in heard and (reply := self.hands.get(self._key(seat, first)))
         ]
 
@@ -160,8 +169,8 @@ class Hearing:
 
     def _orders(self, seat: Seat) -> Sequence[Side]:
         if self.match.kind == "confirming" and self.spec.confirms_in_one_order:
-            return [_ORDERS[self.panel.index(seat) % 2]]
-        return _ORDERS
+            return [SIDES[self.panel.index(seat) % 2]]
+        return SIDES
 
     def _ask_person(self, seat: Seat) -> list[Vote] | None:
         first: Side = "a" if self.spec.lot("order", self.match.id, seat.name)[0] % 2 else "b"
@@ -269,10 +278,10 @@ class Hearing:
             match.ending = "undecided"
 
     def _by_check(self) -> Side | None:
-        better = (s for s in _ORDERS if self.solutions[s].outranks(self.solutions[other(s)]))
+        better = (s for s in SIDES if self.solutions[s].outranks(self.solutions[other(s)]))
         return next(better, None)
 
     def _by_hands(self) -> Side | None:
         shown = [each for each in self.match.votes if each.choice == "once"]
-        a, b = (sum(v.weight for v in shown if v.ballots[0].verdict == side) for side in _ORDERS)
+        a, b = (sum(v.weight for v in shown if v.ballots[0].verdict == side) for side in SIDES)
         return None if a == b else "a" if a > b else "b"

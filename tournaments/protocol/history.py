@@ -10,6 +10,7 @@ from tournaments.protocol.phrases import Phrased, join
 from tournaments.protocol.replies import CheckOutcome, Draft, GapKind, Revision, Verdict, Work
 
 Side = Literal["a", "b"]
+SIDES: tuple[Side, Side] = ("a", "b")
 MatchKind = Literal["heat", "final", "confirming", "likeness", "combining"]
 # once: heard in one order, in a show of hands.
 Choice = Literal["a", "b", "tie", "neither", "flipped", "once", "absent", "declined", "spoiled"]
@@ -291,6 +292,12 @@ class Result:
     camps: list[Camp] | None = None
     map: Map | None = None
     ranking: list[Place] | None = None
+
+    def agreeing(self) -> list[str]:
+        """The positions on the winner's side. Under rules 1, that is the winner alone."""
+        if not self.winner:
+            return []
+        return self.camps[0].positions if self.camps else [self.winner]
 
 
 @dataclass(slots=True)

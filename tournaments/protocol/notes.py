@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from itertools import product
 
-from tournaments.protocol.history import Cast, Match, Side, other
+from tournaments.protocol.history import SIDES, Cast, Match, Side, other
 from tournaments.protocol.replies import clip
 
 MAX_NOTES = 6
@@ -79,5 +79,4 @@ def _preferring(match: Match) -> Iterator[tuple[Cast, Side]]:
 
 
 def _sides(match: Match, solutions: Collection[str]) -> list[Side]:
-    sides: tuple[Side, Side] = ("a", "b")
-    return [side for side in sides if match.corner(side).solution in solutions]
+    return [side for side in SIDES if match.corner(side).solution in solutions]

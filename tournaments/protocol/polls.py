@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from tournaments.protocol.history import Side, Solution, View, other
+from tournaments.protocol.history import SIDES, Solution, View, other
 from tournaments.protocol.replies import Draft, Framing, Gap, Json, Reply, Review
 from tournaments.protocol.spec import Spec
 from tournaments.protocol.votes import cast, vote
@@ -26,8 +26,7 @@ def ledger_for(replies: Mapping[str, Reply]) -> Ledger:
 def play_pair(spec: Spec, subject: Json, replies: Mapping[str, Reply]) -> Poll:
     """Every judge votes on two texts, in both orders. The centre is not told which is better."""
     ledger, panel = ledger_for(replies), [seat.name for seat in spec.judges]
-    texts = {side: Solution(side, "", subject[side], None, []) for side in "ab"}
-    orders: tuple[Side, Side] = ("a", "b")
+    texts = {side: Solution(side, "", subject[side], None, []) for side in SIDES}
     ballots = ledger.wave(
         [
             Want(
@@ -41,7 +40,7 @@ def play_pair(spec: Spec, subject: Json, replies: Mapping[str, Reply]) -> Poll:
                 panel,
             )
             for seat in panel
-            for first in orders
+            for first in SIDES
         ]
     )
     if ballots is None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, TypeGuard, get_args
 
 from pydantic import (
     AfterValidator,
@@ -41,12 +41,14 @@ def _lower(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def _first_filled(most: int) -> AfterValidator:
+    return AfterValidator(lambda notes: tuple(filter(None, notes))[:most])
+
+
 # A note that runs long is cut, visibly: it is no reason to throw away a ballot or a solution.
 Note = Annotated[str, AfterValidator(lambda text: clip(text.strip(), MAX_NOTE))]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_SOLUTION)]
-KeyPoints = Annotated[
-    tuple[Note, ...], AfterValidator(lambda points: tuple(filter(None, points))[:MAX_KEY_POINTS])
-]
+KeyPoints = Annotated[tuple[Note, ...], _first_filled(MAX_KEY_POINTS)]
 
 
 class _Reply(BaseModel):
@@ -165,9 +167,7 @@ class Review(_Reply):
 class Audit(_Reply):
     """The reply to `audit`: where a conclusion does not follow from its own evidence."""
 
-    objections: Annotated[
-        tuple[Note, ...], AfterValidator(lambda all_: tuple(filter(None, all_))[:20])
-    ]
+    objections: Annotated[tuple[Note, ...], _first_filled(20)]
 
 
 class Relation(_Reply):
@@ -198,9 +198,7 @@ class Reading(_Reply):
     """The reply to `map`: what one neuron sees in the drafts, before code has checked it."""
 
     points: Annotated[tuple[Point, ...], AfterValidator(lambda points: points[:MAX_POINTS])]
-    unsettled: Annotated[
-        tuple[Note, ...], AfterValidator(lambda all_: tuple(filter(None, all_))[:MAX_UNSETTLED])
-    ] = ()
+    unsettled: Annotated[tuple[Note, ...], _first_filled(MAX_UNSETTLED)] = ()
 
 
 class Gap(_Reply):
@@ -224,6 +222,10 @@ REPLY_TO: dict[str, type[Given]] = {
     "map": Reading,
     "decide": Decision,
 }
+
+
+def has_new_text(reply: object) -> TypeGuard[Draft | Revision]:
+    return isinstance(reply, Draft) or (isinstance(reply, Revision) and reply.action == "revise")
 
 
 def dump_reply(reply: Reply) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import zip_longest
-from typing import NamedTuple, TypeGuard
+from typing import NamedTuple
 
 from tournaments.protocol import notes, outcome, plans
 from tournaments.protocol.draw import draw
@@ -24,7 +24,7 @@ from tournaments.protocol.history import (
     other,
 )
 from tournaments.protocol.phrases import Phrased
-from tournaments.protocol.replies import Audit, Checked, Draft, Gap, Reply, Revision
+from tournaments.protocol.replies import Audit, Checked, Draft, Gap, Reply, Revision, has_new_text
 from tournaments.protocol.rules2 import camps, likeness
 from tournaments.protocol.rules2.combined_text import combine
 from tournaments.protocol.rules2.draft_map import map_drafts
@@ -144,7 +144,7 @@ class _Tournament:
         return [_with_plan_in_words(reply, self.spec.rules) for reply in replies]
 
     def _plan_fault(self, reply: Reply) -> Phrased | None:
-        if _writes(reply):
+        if has_new_text(reply):
             return plans.fault(reply.plan, self.spec.members, self.spec.rules)
         return None
 
@@ -306,12 +306,8 @@ class _Tournament:
         return outcome.consensus(view, position, basis)
 
 
-def _writes(reply: Reply) -> TypeGuard[Draft | Revision]:
-    return isinstance(reply, Draft) or (isinstance(reply, Revision) and reply.action == "revise")
-
-
 def _with_plan_in_words(reply: Reply, rules: int) -> Reply:
-    if _writes(reply):
+    if has_new_text(reply):
         plan = plans.numbered(reply.plan)
         text = reply.text if rules > 1 else f"{reply.text}\n\n{plans.in_words(plan)}"
         return reply.model_copy(update={"text": text, "plan": tuple(plan)})

@@ -9,8 +9,14 @@ from tournaments.kinds.registry import kind_of
 from tournaments.models import Run
 from tournaments.protocol.history import Missing
 from tournaments.protocol.replies import Json
-from tournaments.reports import check_text, pictures, sentences, sources, tiebreak_requests
-from tournaments.reports import tiebreak_text as tie_wording
+from tournaments.reports import (
+    check_text,
+    pictures,
+    sentences,
+    sources,
+    tiebreak_requests,
+    tiebreak_text,
+)
 from tournaments.reports.tournament_data import FROM_RULES_2
 from tournaments.text.markup import block, bullets, inline
 from tournaments.text.phrasebook import as_coded, with_codes
@@ -94,7 +100,7 @@ def gaps_in(reported: Json) -> list[str]:
 
 def decided(reported: Json) -> Iterator[str]:
     """What people did about a Rejection, in the order in which they did it."""
-    yield from tie_wording.lines(reported)
+    yield from tiebreak_text.lines(reported)
     if (settled := reported["settlement"]) and not settled["tiebreak"]:
         did = f"chose position {settled['position']}, which is not a Consensus"
         did = did if settled["position"] else f"carried this on in run {settled['next_run']}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
@@ -85,6 +86,10 @@ def money(amount: Decimal) -> str:
     if 0 < amount < Decimal("0.0001"):
         return "under $0.0001"
     return f"${amount:.4f}" if 0 < amount < Decimal("0.1") else f"${amount:,.2f}"
+
+
+def deadline(at: datetime) -> str:
+    return f"{at:%A} {at.day} {at:%B, %H:%M} UTC"
 
 
 def cost(run: Run) -> str:

@@ -19,6 +19,7 @@ from judging.providers.terms import Terms
 
 # Each hop is billed, so a reply that never ends must be stopped.
 MAX_HOPS = 8
+_ENDING = ("finishReason", "continuationToken")
 _BLOCKED = {
     "BLOCKLIST",
     "ESCALATION",
@@ -121,7 +122,7 @@ class _Pieces(Assembly):
         candidate = dig(frame, "candidates", 0)
         self.write(_text(candidate, thought=False), _text(candidate, thought=True))
         self.keep(
-            **{name: string(candidate, name) for name in ("finishReason", "continuationToken")},
+            **{name: string(candidate, name) for name in _ENDING},
             **{name: dig(frame, name) for name in ("promptFeedback", "modelVersion")},
         )
         if count(frame, "usageMetadata", "promptTokenCount") is not None:
@@ -129,7 +130,7 @@ class _Pieces(Assembly):
 
     def whole(self) -> dict[str, Any]:
         members = dict(self.members)
-        ending = {name: members.pop(name, None) for name in ("finishReason", "continuationToken")}
+        ending = {name: members.pop(name, None) for name in _ENDING}
         candidate = {"content": {"parts": [{"text": "".join(self.texts)}]}, **ending}
         return {"candidates": [candidate], **members}
 

@@ -1,5 +1,8 @@
 """The `python` tool, and the loop of steps that all tools share."""
 
+from unittest.mock import Mock
+
+from judging import sandbox
 from tests.judging.tools.scenes import author, cited, outputs, ring_for, step
 from tests.support.driving import drain, play, start
 from tests.support.panel import higher_text
@@ -52,6 +55,12 @@ def test_a_failed_or_unknown_tool_is_an_error_for_the_neuron_and_the_run_goes_on
     assert run.result == "consensus" and "ZeroDivisionError" in broken
     assert unknown == "Error: You have no tool “web”. You have: python."
     assert "consulted" not in panel.asked("judge")[0]["context"]
+
+
+def test_a_tool_that_breaks_without_a_word_is_named_by_its_error(db, panel, monkeypatch):
+    monkeypatch.setattr(sandbox, "run", Mock(side_effect=MemoryError))
+    panel.on("submit", author(SUM), seats=["ann"])
+    assert outputs(play(ring_for(panel, python=True))) == ["Error: MemoryError"]
 
 
 def test_python_reads_the_tasks_tables(db, panel):

@@ -23,8 +23,8 @@ Styled = tuple[str, str]  # text, and `superscript`, `subscript`, `struck` or no
 Cell = Sequence[str]  # its lines
 
 
-def plain(text: str) -> str:
-    """Ligatures become their letters, so that a search finds the word."""
+def without_ligatures(text: str) -> str:
+    """And without soft hyphens, so that a search finds the word."""
     return text if text.isascii() else text.translate(_LETTERS)
 
 

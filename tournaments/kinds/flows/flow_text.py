@@ -98,10 +98,10 @@ def lines(entry: Entry, steps: Mapping[str, Step], by: str = "") -> Iterator[str
         doing |= {"tournament": "The Ring is at work", "reframing": f"{other} may reframe"}
         yield doing[entry.kind]
     elif entry.kind == "tournament":
-        yield (
-            "Consensus" if said["solution"] else f"Rejection. {sentences.pattern(said['pattern'])}"
-        )
-        yield from [sentences.gist(said["solution"])] if said["solution"] else []
+        if said["solution"]:
+            yield from ("Consensus", sentences.gist(said["solution"]))
+        else:
+            yield f"Rejection. {sentences.pattern(said['pattern'])}"
         yield from (f"The auditor objects: {each}" for each in said["objections"] or [])
     elif entry.kind == "review":
         weights = (
@@ -109,8 +109,10 @@ def lines(entry: Entry, steps: Mapping[str, Step], by: str = "") -> Iterator[str
         )
         verdict = f"{'refused' if said['refused'] else 'accepted'} it, with {weights}"
         yield f"{other} {verdict if said['total'] else 'does no reviewing, so it stands'}"
-        for each in (each for each in said["reviews"] if each["reason"]):
-            yield f"{each['seat']} {'accepts' if each['accept'] else 'refuses'}: {each['reason']}"
+        for each in said["reviews"]:
+            if each["reason"]:
+                does = "accepts" if each["accept"] else "refuses"
+                yield f"{each['seat']} {does}: {each['reason']}"
     elif entry.kind == "ruling":
         yield from filter(
             None, [_RULED[said["way"]].format(**said, by=by or "A person"), said["note"]]

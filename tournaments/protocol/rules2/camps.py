@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import product
 
-from tournaments.protocol.answers import Comparable, read_answer
+from tournaments.protocol.answers import Comparable, read_under
 from tournaments.protocol.history import Camp, Result, Stance, View
 from tournaments.protocol.rules2 import likeness
 from tournaments.protocol.spec import Spec
@@ -15,7 +15,9 @@ def divide(spec: Spec, view: View, result: Result) -> None:
     ranked = [*filter(None, [result.winner]), *(case.position for case in result.cases)]
     failed = [label for label in ranked if view.text_of(label).failed]
     groups: list[list[str]] = []
-    for label in (label for label in ranked if label not in failed):
+    for label in ranked:
+        if label in failed:
+            continue
         alike = (group for group in groups if _stance(spec, view, group, [label]) == "agrees")
         if group := next(alike, None):
             group.append(label)
@@ -57,6 +59,5 @@ def _stance(spec: Spec, view: View, these: list[str], those: list[str]) -> Stanc
 
 
 def _answers(spec: Spec, view: View, solutions: list[str]) -> list[Comparable]:
-    given = (view.solutions[id_].answer for id_ in solutions)
-    read = (read_answer(each, spec.answer_form, spec.rules, spec.tolerance) for each in given)
+    read = (read_under(spec, view.solutions[id_].answer) for id_ in solutions)
     return [each for each in read if each]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tournaments.protocol import notes
-from tournaments.protocol.answers import read_answer
+from tournaments.protocol.answers import read_under
 from tournaments.protocol.hearing import Hearing
 from tournaments.protocol.history import (
     COMBINED,
@@ -93,10 +93,7 @@ def _fault(spec: Spec, view: View, combined: Solution, draft: Solution) -> Fate 
         return "unchanged"
     if combined.failed or draft.outranks(combined):
         return "check_failed" if combined.failed else "check_not_run"
-    given, won = (
-        read_answer(each.answer, spec.answer_form, spec.rules, spec.tolerance)
-        for each in (combined, draft)
-    )
+    given, won = read_under(spec, combined.answer), read_under(spec, draft.answer)
     if given != won and not (given and won and given.equals(won)):
         return "answer_differs"
     if _failed_checks(combined) - _failed_checks(draft):

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from tournaments.protocol import notes
-from tournaments.protocol.history import Match, Place, Side, View, other
+from tournaments.protocol.history import SIDES, Match, Place, Side, View, other
 from tournaments.protocol.spec import Spec
 
 
@@ -67,6 +67,5 @@ def _place(spec: Spec, view: View, label: str, place: int, tied: bool) -> Place:
 
 
 def _played(view: View, label: str) -> Iterator[tuple[Match, Side]]:
-    sides: tuple[Side, Side] = ("a", "b")
     contests = (match for match in view.matches() if match.kind != "confirming")
-    return ((m, s) for m in contests for s in sides if m.corner(s).position == label)
+    return ((m, s) for m in contests for s in SIDES if m.corner(s).position == label)

@@ -7,19 +7,25 @@ import unicodedata
 
 _MOST_LAYERS = 12
 _ZEROS = "٠۰०০๐"  # Arabic, Persian, Devanagari, Bengali and Thai
-_FRACTIONS = "½1/2 ⅓1/3 ⅔2/3 ¼1/4 ¾3/4 ⅕1/5 ⅖2/5 ⅗3/5 ⅘4/5 ⅙1/6 ⅚5/6 ⅛1/8 ⅜3/8 ⅝5/8 ⅞7/8"
+_FRACTIONS = {
+    **{"½": "1/2", "⅓": "1/3", "⅔": "2/3", "¼": "1/4", "¾": "3/4"},
+    **{"⅕": "1/5", "⅖": "2/5", "⅗": "3/5", "⅘": "4/5", "⅙": "1/6"},
+    **{"⅚": "5/6", "⅛": "1/8", "⅜": "3/8", "⅝": "5/8", "⅞": "7/8"},
+}
 # Not NFKC, which would make 10² equal to 102.
 _PLAIN = str.maketrans(
     {chr(ord(zero) + n): str(n) for zero in _ZEROS for n in range(10)}
     | {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}  # full width
-    | {each[0]: f" {each[1:]}" for each in _FRACTIONS.split()}
+    | {sign: f" {spelt}" for sign, spelt in _FRACTIONS.items()}
     | dict.fromkeys("‘’‚ʼ", "'")
     | dict.fromkeys("“”„«»「」", '"')
     | dict.fromkeys("‐‑‒–—−", "-")
     | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", "")
     | {"⁄": "/", "µ": "μ", "⋅": "·", "℃": "°C", "℉": "°F", "。": ".", "٫": ".", "٬": ","}
 )
-_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
+_NEGATIVE_FRACTION = re.compile(f"(?<=[-−])(?=[{''.join(_FRACTIONS)}])")
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
+_RAISED = str.maketrans(_SUPERSCRIPTS, "0123456789-+")
 _LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 
 _BRACE = re.compile(
@@ -72,8 +78,8 @@ _LEAD_IN = re.compile(
 
 def bare(answer: str) -> str:
     text = unicodedata.normalize("NFC", answer)
-    text = re.sub(r"(?<=[-−])(?=[½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞])", "0", text).translate(_PLAIN)
-    text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]+", lambda found: f"^{{{found[0].translate(_RAISED)}}}", text)
+    text = _NEGATIVE_FRACTION.sub("0", text).translate(_PLAIN)
+    text = re.sub(f"[{_SUPERSCRIPTS}]+", lambda found: f"^{{{found[0].translate(_RAISED)}}}", text)
     text = re.sub("(?<=[A-Za-z])[₀-₉]+", lambda found: found[0].translate(_LOWERED), text)
     text = _spaced(text)
     for _ in range(_MOST_LAYERS):

@@ -5,22 +5,13 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 
-_SMALL = {
-    word: n
-    for n, word in enumerate(
-        re.findall(
-            r"\w+",
-            "zero one two three four five six seven eight nine ten eleven twelve thirteen "
-            "fourteen fifteen sixteen seventeen eighteen nineteen",
-        )
-    )
-}
-_TENS = {
-    word: 10 * n
-    for n, word in enumerate(
-        ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"), 2
-    )
-}
+_UP_TO_19 = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen "
+    "fourteen fifteen sixteen seventeen eighteen nineteen"
+)
+_FROM_20 = "twenty thirty forty fifty sixty seventy eighty ninety"
+_SMALL = {word: n for n, word in enumerate(_UP_TO_19.split())}
+_TENS = {word: 10 * n for n, word in enumerate(_FROM_20.split(), 2)}
 _PARTS = {
     **{"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6},
     **{"seventh": 7, "eighth": 8, "ninth": 9, "tenth": 10},
@@ -51,17 +42,15 @@ def leading(text: str) -> tuple[Fraction, str] | None:
     if not (found := _WHOLE.match(words)) or (whole := _whole(found[0])) is None:
         return None
     value, end = Fraction(whole), found.end()
-    # "A million and a half" is not 1,000,000.5.
-    if found[0].rpartition(" ")[2] not in SCALES:
-        if decimals := _DECIMALS.match(words, end):
-            digits = "".join(str(_SMALL[word]) for word in decimals[1].split())
-            if whole >= 1000:  # The scale that may follow would be that of the last group alone.
-                return None
-            value, end = value + Fraction(f"0.{digits}"), decimals.end()
-        elif (
-            whole < 1000 and words.startswith(" and ", end) and (part := _fraction(words, end + 5))
-        ):
-            value, end = value + part[0], part[1]
+    if found[0].rpartition(" ")[2] in SCALES:  # "A million and a half" is not 1,000,000.5.
+        return value, text[end:]
+    if decimals := _DECIMALS.match(words, end):
+        if whole >= 1000:  # The scale that may follow would be that of the last group alone.
+            return None
+        digits = "".join(str(_SMALL[word]) for word in decimals[1].split())
+        return value + Fraction(f"0.{digits}"), text[decimals.end() :]
+    if whole < 1000 and words.startswith(" and ", end) and (part := _fraction(words, end + 5)):
+        return value + part[0], text[part[1] :]
     return value, text[end:]
 
 

@@ -6,7 +6,7 @@ import re
 from fractions import Fraction
 
 from tournaments.protocol.rules2.answers import number_words, units
-from tournaments.protocol.rules2.answers.reading import Reading
+from tournaments.protocol.rules2.answers.reading import Reading, common_currency
 
 _CURRENCIES = {
     **{sign: sign for sign in "$€£¥₹₩₽₺₪₫₦₱฿₴₿"},
@@ -64,9 +64,9 @@ def read(text: str) -> Reading | None:
         return None
     value, rest = _scaled(*found, money=bool(before))
     after, rest = _currency(rest)
-    short, currency = sorted((before, after), key=len)
+    currency = common_currency(before, after)
     # A further digit belongs to a range, a sum, a date or a list.
-    if not currency.startswith(short) or re.search(r"\d", re.sub(r"\^\{-?\d\}", "", rest)):
+    if currency is None or re.search(r"\d", re.sub(r"\^\{-?\d\}", "", rest)):
         return None
     name = (named and named["symbol"]) or ""
     return Reading(value * (sign or 1), units.read(rest, value == 1), currency, name)

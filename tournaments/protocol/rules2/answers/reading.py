@@ -77,10 +77,15 @@ class Reading:
         return bool(self.name and other.name) and self.name != other.name
 
     def _in_other_money(self, other: Reading) -> bool:
-        short, long = sorted((self.currency, other.currency), key=len)
-        return not long.startswith(short)
+        return common_currency(self.currency, other.currency) is None
 
     def _spells_out(self, bare: Reading) -> bool:
         if bare.unit != NO_UNIT or (bare.currency and not self.currency):
             return False
         return self.unit.kind in ("measure", "thing")
+
+
+def common_currency(one: str, two: str) -> str | None:
+    """The more exact of the two, or None if they cannot be the same."""
+    short, long = sorted((one, two), key=len)
+    return long if long.startswith(short) else None

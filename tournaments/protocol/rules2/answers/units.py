@@ -103,6 +103,8 @@ _SPELT_OUT = [
         (r"(?i)(?:^| )(?:in total|total|altogether|old)$", ""),
     )
 ]
+# Shorter words may be symbols that the table lacks, whose case counts.
+_NO_SYMBOL = re.compile(r"\b(?:[A-LN-Z][a-z]{3}|[A-Z][a-z]{4,}|[A-Z]{5,})\b")
 _FACTOR = re.compile(r"([^^]+)(?:\^\{(-?[1-9])\})?")
 _MOST_FACTORS = 4
 # These may as well be thousands, millions, billions or trillions, a decade or "twenty-second".
@@ -161,13 +163,7 @@ def read(rest: str, one: bool) -> Unit:
         if per not in number_words.WORDS and not _CHANGES_A_NUMBER.fullmatch(per):
             named = f"{' '.join(map(_singular, nouns))} per {each.measures}*{each.size}"
             return Unit(named, kind="measure" if per else "thing")
-    # Short words may be symbols that the table lacks, whose case counts.
-    return Unit(
-        "?"
-        + re.sub(
-            r"\b(?:[A-LN-Z][a-z]{3}|[A-Z][a-z]{4,}|[A-Z]{5,})\b", lambda w: w[0].lower(), words
-        )
-    )
+    return Unit("?" + _NO_SYMBOL.sub(lambda word: word[0].lower(), words))
 
 
 def folded(text: str) -> str:
@@ -202,7 +198,8 @@ def _measure(words: str) -> Unit | None:
     """A product of known units, perhaps over another."""
     above, slash, below = words.partition("/")
     factors = [(1, word) for word in re.split("[ ·-](?![0-9])", above) if word]
-    factors += [(-1, below)] if slash else []
+    if slash:
+        factors.append((-1, below))
     sides: dict[bool, list[str]] = {True: [], False: []}
     size = Fraction(1)
     for side, word in factors:
