@@ -16,6 +16,7 @@ from tournaments.files import attachments
 from tournaments.files.attachments import File
 from tournaments.files.documents.notation import without_ligatures
 from tournaments.protocol.handoffs import cut
+from tournaments.reports.sentences import count
 
 NAMES = ("list", "search", "read", "sql")
 ROOM = 4_000
@@ -43,12 +44,13 @@ def use(files: Sequence[File], call: ToolCall) -> Output:
 
 def describe(file: File) -> str:
     tables = (
-        f" Its table {t['name']} has {t['rows']:,} rows: "
+        f" Its table {t['name']} has {count(t['rows'], 'row')}: "
         + ", ".join(f"{name} ({kind})" for name, kind in t["columns"])
         + "."
         for t in file["tables"]
     )
-    return " ".join([f"{file['name']}: {file['lines']:,} lines.{''.join(tables)}", *file["notes"]])
+    size = f"{file['name']}: {count(file['lines'], 'line')}."
+    return " ".join([size + "".join(tables), *file["notes"]])
 
 
 def table(found: Rows) -> Output:

@@ -110,7 +110,7 @@ def _show_progress(run: Run) -> None:
 
 
 def _awaited(seat: str) -> str:
-    return f"Waiting for {seat}. People are mailed, and answer, only while `verdion serve` runs."
+    return f"Waiting for {seat}. {terminal.NEEDS_SERVER}"
 
 
 def _way_on(run: Run) -> str:

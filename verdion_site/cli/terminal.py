@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
+from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
@@ -14,10 +15,13 @@ from rings.errors import BadInput
 from rings.models import Team
 from rings.text import storable
 from tournaments.depths import DEPTHS, IN_SHORT, STANDARD
+from tournaments.files import task_rows
+from tournaments.files.task_rows import TaskRow
 from tournaments.models import Run
 
 CONSENSUS, BAD_INPUT, OTHER_RESULT, PAUSED, INTERRUPTED = 0, 2, 3, 4, 130
 ALL = "every run from the terminal that is paused, or whose command has died"
+NEEDS_SERVER = "People are mailed, and answer, only while `verdion serve` runs."
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -43,6 +47,14 @@ Refused = type("Error", (CommandError,), {})
 
 def add_team(parser: CommandParser) -> None:
     parser.add_argument("--team", help="the team to act for (default: the first)")
+
+
+def add_run(parser: CommandParser) -> None:
+    parser.add_argument("run", help="the run's id")
+
+
+def add_json(parser: CommandParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
 
 
 def add_depth(parser: CommandParser) -> None:
@@ -71,6 +83,15 @@ def read_file(path: Path, limit: int) -> bytes:
     if len(content) > limit:
         raise BadInput(f"{path} is over the limit of {limit // 10**6:,} MB.")
     return content
+
+
+def read_rows(path: Path, read: Callable[[bytes, list[str]], list[TaskRow]]) -> list[TaskRow]:
+    """Says what is uncertain about them, before anything is spent."""
+    notes: list[str] = []
+    rows = read(read_file(path, task_rows.MAX_BYTES), notes)
+    for note in notes:
+        say(f"{path.name}: {note}")
+    return rows
 
 
 def plain(text: str) -> str:

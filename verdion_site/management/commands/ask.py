@@ -57,7 +57,7 @@ class Command(terminal.VerdionCommand):
         terminal.add_depth(parser)
         convergence_flags.add_options(parser)
         parser.add_argument("--seed", type=int, help="fixes the draws")
-        parser.add_argument("--json", action="store_true", help="print the report as JSON")
+        terminal.add_json(parser)
         terminal.add_team(parser)
 
     def handle(self, *, name: str, text: str, team: str | None, **options: Any) -> None:

@@ -11,10 +11,10 @@ from typing import Any, NoReturn
 from django.core.management.base import CommandParser
 
 from rings.errors import BadInput
-from tournaments.files import task_rows
 from tournaments.kinds.evaluation import start_evaluation
 from tournaments.models import Run
 from tournaments.reports.report import in_words, report
+from tournaments.reports.sentences import count
 from verdion_site.cli import batches, terminal
 from verdion_site.cli.batches import Batch
 from verdion_site.cli.run_progress import leave, tell_of_stall, watch
@@ -42,10 +42,7 @@ class Command(terminal.VerdionCommand):
 
     def handle(self, *, name: str, file: Path, seed: int | None, **options: Any) -> None:
         ring = terminal.find_team(options["team"]).called(name)
-        notes: list[str] = []
-        rows = batches.read(terminal.read_file(file, task_rows.MAX_BYTES), notes)
-        for note in notes:
-            terminal.say(f"{file.name}: {note}")
+        rows = terminal.read_rows(file, batches.read)
         if any(row.is_scored for row in rows):
             _evaluate(start_evaluation(ring, rows, file.name, options["depth"], seed=seed))
         batch, ends, status = Batch(ring, rows, seed, options["depth"]), Counter[str](), 0
@@ -64,8 +61,8 @@ class Command(terminal.VerdionCommand):
         if status:
             with suppress(OSError):
                 _tell(batch.halt(), ends)
-        tally = "".join(f", {number} {end}" for end, number in ends.most_common())
-        terminal.say(f"{ends.total()} of {len(rows)} tasks{tally}")
+        tally = "".join(f", {number:,} {end}" for end, number in ends.most_common())
+        terminal.say(f"{ends.total():,} of {count(len(rows), 'task')}{tally}")
         if batch.unstarted:
             terminal.say(f"The rows from line {batch.unstarted[0][1].line} on were not started.")
         if not status and ends["paused"]:

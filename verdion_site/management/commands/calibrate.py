@@ -4,7 +4,6 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from judging.estimates import estimate_calibration
-from tournaments.files import task_rows
 from tournaments.kinds.calibration import freeze_judges, read_pairs, start_calibration
 from verdion_site.cli import terminal
 from verdion_site.cli.run_progress import follow
@@ -22,15 +21,12 @@ class Command(terminal.VerdionCommand):
             "file", type=Path, help="JSON Lines, CSV or xlsx: task, a, b, and better (a or b)"
         )
         parser.add_argument("--estimate", action="store_true", help="only say what it would take")
-        parser.add_argument("--json", action="store_true", help="print the report as JSON")
+        terminal.add_json(parser)
         terminal.add_team(parser)
 
     def handle(self, *, ring: str, file: Path, team: str | None, **options: Any) -> None:
         found = terminal.find_team(team).ring_called(ring)
-        notes: list[str] = []
-        pairs = read_pairs(terminal.read_file(file, task_rows.MAX_BYTES), notes)
-        for note in notes:
-            terminal.say(f"{file.name}: {note}")
+        pairs = terminal.read_rows(file, read_pairs)
         estimate = str(estimate_calibration(freeze_judges(found, pairs), pairs))
         if options["estimate"]:
             return terminal.output(estimate)

@@ -11,7 +11,7 @@ class Command(terminal.VerdionCommand):
     help = "Print a run's full record as JSON, or a readable report as Markdown."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("run")
+        terminal.add_run(parser)
         parser.add_argument("--format", choices=["json", "markdown"], default="json")
         terminal.add_team(parser)
 

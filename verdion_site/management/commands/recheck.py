@@ -13,10 +13,10 @@ class Command(terminal.VerdionCommand):
     )
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("run")
+        terminal.add_run(parser)
         convergence_flags.add_options(parser)
         parser.add_argument("--seed", type=int, help="fixes the draws")
-        parser.add_argument("--json", action="store_true", help="print the report as JSON")
+        terminal.add_json(parser)
         terminal.add_team(parser)
 
     def handle(self, *, run: str, team: str | None, **options: Any) -> None:

@@ -25,7 +25,7 @@ class Command(terminal.VerdionCommand):
         )
         parser.add_argument("--budget-usd", metavar="N", help="a new budget in US dollars")
         parser.add_argument("--budget-calls", metavar="N", help="a new budget in calls")
-        parser.add_argument("--json", action="store_true", help="print the report as JSON")
+        terminal.add_json(parser)
         terminal.add_team(parser)
 
     def handle(self, *, run: str | None, team: str | None, **options: Any) -> None:

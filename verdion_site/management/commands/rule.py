@@ -11,14 +11,14 @@ class Command(terminal.VerdionCommand):
     help = "Rule on a step of a Stack or Cluster that has stopped, and go on. Exits as `ask` does."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("run")
+        terminal.add_run(parser)
         parser.add_argument("--step", default="", help="needed if more than one has stopped")
         ways = parser.add_mutually_exclusive_group(required=True)
         ways.add_argument("--choose", metavar="POSITION", help="after a Rejection")
         ways.add_argument("--pass-on", action="store_true", help="over a Refusal")
         ways.add_argument("--again", action="store_true", help="send it back, with a note")
         parser.add_argument("--note", default="", help="the Rings that follow read it")
-        parser.add_argument("--json", action="store_true", help="print the report as JSON")
+        terminal.add_json(parser)
         terminal.add_team(parser)
 
     def handle(self, *, run: str, team: str | None, choose: str | None, **options: Any) -> None:

@@ -14,7 +14,7 @@ class Command(terminal.VerdionCommand):
     help = "Take a way forward from a Rejection. One that starts a run exits as `ask` does."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("run")
+        terminal.add_run(parser)
         ways = parser.add_mutually_exclusive_group(required=True)
         ways.add_argument("--choose", metavar="POSITION", help="recorded as a person's decision")
         ways.add_argument("--pass-to", metavar="RING", help="put it to another Ring")
@@ -29,7 +29,7 @@ class Command(terminal.VerdionCommand):
             "--hours", type=int, default=DEADLINE_HOURS, help="to reply (default: %(default)s)"
         )
         parser.add_argument("--step", default="", help="of a flow, if more than one has stopped")
-        parser.add_argument("--json", action="store_true", help="print the report as JSON")
+        terminal.add_json(parser)
         terminal.add_team(parser)
 
     def handle(self, *, run: str, team: str | None, note: str, step: str, **options: Any) -> None:
@@ -44,7 +44,7 @@ class Command(terminal.VerdionCommand):
         elif options["ask"] is not None:
             given = {"name": options["name"], "deadline_hours": options["hours"]}
             tiebreaks.ask_person(found, None, options["ask"], note=note, step=step, **given)
-            terminal.say("People are mailed, and answer, only while `verdion serve` runs.")
+            terminal.say(terminal.NEEDS_SERVER)
         else:
             settlements.choose_position(found, None, options["choose"].upper(), note)
         reported = report.report(found)
