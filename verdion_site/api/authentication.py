@@ -29,6 +29,7 @@ from verdion_site.api.saved_tasks import router as saved_tasks_router
 from verdion_site.faults import Refused, fault, speaks_openai
 
 _NO_TOKEN = "Send a live token as `Authorization: Bearer TOKEN`. The API page makes one."
+_DEAD_TOKEN = "This token is unknown or was revoked. Send a live token. The API page makes one."
 
 
 class TeamToken(HttpBearer):
@@ -64,7 +65,9 @@ for routes in router, saved_tasks_router, chat_router:
 def _refuse(request: HttpRequest, error: Any) -> HttpResponse:
     match error:
         case AuthenticationError():
-            response = fault(request, 401, _NO_TOKEN)
+            sent = request.headers.get("Authorization", "").lower().split()
+            cause = _DEAD_TOKEN if sent[:1] == ["bearer"] and sent[1:] else _NO_TOKEN
+            response = fault(request, 401, cause)
             response["WWW-Authenticate"] = "Bearer"
             return response
         case TooMany():

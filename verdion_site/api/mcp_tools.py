@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
+from difflib import get_close_matches
 from importlib.metadata import version
 from typing import Annotated, Any
 
@@ -34,8 +35,19 @@ Wait = Annotated[
 ]
 
 
+class _Server(MCPServer):
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        """The SDK drops unknown arguments, so a misspelt budget would start a run without one."""
+        tools = {tool.name: tool.input_schema["properties"] for tool in await self.list_tools()}
+        known = tools.get(name, {})
+        for given in arguments.keys() - known.keys():
+            if close := get_close_matches(given, known, n=1):
+                raise ToolError(f"{name} has no argument “{given}”. Did you mean “{close[0]}”?")
+        return await super().call_tool(name, arguments, context)
+
+
 def server(verdion: Reach) -> MCPServer:
-    tools = MCPServer(
+    tools = _Server(
         "verdion", instructions=INSTRUCTIONS, version=version("verdion"), log_level=None
     )
     reads = ToolAnnotations(read_only_hint=True)
@@ -81,9 +93,9 @@ def server(verdion: Reach) -> MCPServer:
 
         Asking again would start, and pay for, another run.
         """
-        given = {"criteria": criteria, "answer_form": answer_form, "budget_usd": budget_usd}
-        given["depth"] = depth
-        asked = {"ring": ring, "task": task, "runs": runs, "options": options or [], **given}
+        asked: Json = {"ring": ring, "task": task, "runs": runs, "options": options or []}
+        asked |= {"criteria": criteria, "answer_form": answer_form}
+        asked |= {"budget_usd": budget_usd, "depth": depth}
         asked |= {"check": check, "hide_check": hide_check, "tolerance": tolerance}
 
         def start() -> Json:
@@ -134,6 +146,9 @@ def server(verdion: Reach) -> MCPServer:
 async def _done(do: Callable[[], Any]) -> Json:
     try:
         found: Json = await database_sync_to_async(do, thread_sensitive=False)()
-    except (BadInput, ValidationError) as error:
+    except BadInput as error:
         raise ToolError(str(error)) from None
+    except ValidationError as error:
+        faults = (f"{each['loc'][0]}: {each['msg']}." for each in error.errors())
+        raise ToolError(" ".join(faults)) from None
     return found

@@ -2,10 +2,14 @@
 
 import gc
 import os
+import re
 import sys
+from difflib import get_close_matches
 from importlib.metadata import version
 from io import TextIOWrapper
+from typing import NoReturn
 
+from verdion_site.cli.exit_status import BAD_INPUT, INTERRUPTED
 from verdion_site.runtime import data_folder
 
 USAGE = """\
@@ -47,6 +51,13 @@ _UNPREPARED = ("help", "verify", "preview", "mcp", "migrate", "makemigrations", 
 
 
 def main() -> None:
+    try:
+        _run()
+    except KeyboardInterrupt:
+        os._exit(INTERRUPTED)  # Python would print a traceback, and wait for calls in flight.
+
+
+def _run() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         # Solutions come in any script, whatever the locale.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
@@ -61,24 +72,24 @@ def main() -> None:
         if not os.environ.get("REDIS_URL"):
             data_folder.create()
     except OSError as error:
-        print(f"Cannot keep data in {data_folder.folder()}: {error.strerror}.", file=sys.stderr)
-        sys.exit(2)
+        _refuse(f"Cannot keep data in {data_folder.folder()}: {error.strerror}.")
     if arguments[0] not in _UNPREPARED and data_folder.secret_is_lost():
-        print(_LOST_SECRET.format(path=data_folder.secret_file()), file=sys.stderr)
-        sys.exit(2)
+        _refuse(_LOST_SECRET.format(path=data_folder.secret_file()))
 
     # What loads now lives to the end. Searching it for garbage would slow each command by half.
     gc.disable()
     import django
     from django.core.exceptions import ImproperlyConfigured
-    from django.core.management import execute_from_command_line
+    from django.core.management import execute_from_command_line, get_commands
     from django.db import OperationalError
 
     try:
         django.setup()
     except ImproperlyConfigured as error:
-        print(error, file=sys.stderr)
-        sys.exit(2)
+        _refuse(str(error))
+    command = arguments[0].replace("-", "_")
+    if command not in (*get_commands(), "help", "version"):
+        _refuse(no_command(arguments[0]))
     from rings.db import disk
     from verdion_site.runtime.first_use import prepare
 
@@ -87,9 +98,21 @@ def main() -> None:
     try:
         if arguments[0] not in _UNPREPARED and not {"-h", "--help"} & {*arguments}:
             prepare()
-        return execute_from_command_line(
-            ["verdion", arguments[0].replace("-", "_"), *arguments[1:]]
-        )
+        return execute_from_command_line(["verdion", command, *arguments[1:]])
     except OperationalError as error:
         print(f"The database cannot be used: {disk.fault() or error}", file=sys.stderr, flush=True)
         os._exit(1)  # Python would wait for calls in flight.
+
+
+def no_command(typed: str) -> str:
+    """Django would suggest its own commands, such as `runserver`, which calls no neuron."""
+    if typed.startswith("-"):
+        return f"Name the command first, and put {typed} after it. `verdion --help` lists them."
+    close = get_close_matches(typed.lower(), re.findall(r"(?m)^  (\S+)", USAGE), n=1)
+    hint = f"Did you mean “{close[0]}”? " if close else ""
+    return f"There is no command “{typed}”. {hint}`verdion --help` lists them."
+
+
+def _refuse(cause: str) -> NoReturn:
+    print(cause, file=sys.stderr)
+    sys.exit(BAD_INPUT)

@@ -6,6 +6,7 @@ import json
 import threading
 import time
 from collections.abc import Collection
+from contextlib import suppress
 from typing import NoReturn
 
 from django.conf import settings
@@ -14,18 +15,21 @@ from django.db.models import Exists, OuterRef, Q
 from rich.console import Console
 from rich.text import Text
 
+from rings.errors import BadInput
 from tournaments.actions.runs import carry_on
+from tournaments.actions.settlements import check_unsettled
 from tournaments.models import Assignment, Run
 from tournaments.reports import report, sentences
 from tournaments.scheduler import backlog
 from tournaments.scheduler.activity import activities
 from tournaments.signals import run_changed
-from verdion_site.cli import terminal
+from verdion_site.cli import exit_status, terminal
 from verdion_site.cli.terminal import output, plain, say
 from verdion_site.runtime import embedded, worker_process
 
 POLL_SECONDS = 0.05
 _PATIENCE = 10
+_WAYS_FORWARD = "--choose POSITION, --pass-to RING, --again --note TEXT, or --ask EMAIL"
 _changed = threading.Event()
 run_changed.connect(lambda **_: _changed.set(), weak=False)
 
@@ -63,6 +67,9 @@ def follow(run: Run, as_json: bool) -> NoReturn:
         output(json.dumps(report.report(run)))
     elif run.ended:
         output(report.in_words(run))
+        with suppress(BadInput):
+            check_unsettled(run)
+            say(f"To go on: verdion settle {run} {_WAYS_FORWARD}")
     leave(run)
 
 
@@ -73,17 +80,21 @@ def watch(run: Run) -> None:
     try:
         _show_progress(run)
     except KeyboardInterrupt:
-        say(f"Interrupted. A running server carries on with it, and so does: verdion resume {run}")
-        worker_process.leave(terminal.INTERRUPTED)
+        say(interrupted(run.code))
+        worker_process.leave(exit_status.INTERRUPTED)
+
+
+def interrupted(which: str) -> str:
+    return f"Interrupted. A running server carries on with it, and so does: verdion resume {which}"
 
 
 def leave(run: Run) -> NoReturn:
     if run.status == Run.Status.PAUSED:
         say(f"Paused. {run.cause}\n{_way_on(run)}")
-        worker_process.leave(terminal.PAUSED)
+        worker_process.leave(exit_status.PAUSED)
     # A calibration or an evaluation has no result but to finish.
     well = run.standing in ("consensus", "converged", "finished")
-    worker_process.leave(terminal.CONSENSUS if well else terminal.OTHER_RESULT)
+    worker_process.leave(exit_status.CONSENSUS if well else exit_status.OTHER_RESULT)
 
 
 def _show_progress(run: Run) -> None:

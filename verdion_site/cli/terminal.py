@@ -1,7 +1,8 @@
-"""What Verdion's commands share: finding things by name, and ending with the right status."""
+"""What Verdion's commands share: their flags, finding things by name, and printing."""
 
 from __future__ import annotations
 
+import os
 import re
 import sys
 from collections.abc import Callable
@@ -18,11 +19,15 @@ from tournaments.depths import DEPTHS, IN_SHORT, STANDARD
 from tournaments.files import task_rows
 from tournaments.files.task_rows import TaskRow
 from tournaments.models import Run
+from verdion_site.cli import exit_status
 
-CONSENSUS, BAD_INPUT, OTHER_RESULT, PAUSED, INTERRUPTED = 0, 2, 3, 4, 130
 ALL = "every run from the terminal that is paused, or whose command has died"
 NEEDS_SERVER = "People are mailed, and answer, only while `verdion serve` runs."
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class OutputClosed(BrokenPipeError):
+    """The reader has had enough, as in `verdion export RUN | head`."""
 
 
 class VerdionCommand(BaseCommand):
@@ -38,7 +43,9 @@ class VerdionCommand(BaseCommand):
             with redirect_stdout(sys.stderr):
                 return super().execute(*args, **options)
         except BadInput as error:
-            raise Refused(plain(str(error)), returncode=BAD_INPUT) from None
+            raise Refused(plain(str(error)), returncode=exit_status.BAD_INPUT) from None
+        except OutputClosed:
+            os._exit(exit_status.INTERRUPTED)  # Or Python would try to flush it once more.
 
 
 # Django prints the class's name before the message.
@@ -61,10 +68,16 @@ def add_depth(parser: CommandParser) -> None:
     parser.add_argument("--depth", type=str.lower, choices=DEPTHS, default=STANDARD, help=IN_SHORT)
 
 
+def needs_note(note: str, again: bool) -> None:
+    if again and not note.strip():
+        raise BadInput("--again needs a --note that says what the Ring should do differently.")
+
+
 def find_team(name: str | None) -> Team:
     team = Team.objects.filter(name=storable(name)).first() if name else Team.default()
     if not team:
-        raise BadInput(f"There is no team called “{name}”.")
+        known = ", ".join(Team.objects.values_list("name", flat=True))
+        raise BadInput(f"There is no team called “{name}”. There are: {known}.")
     return team
 
 
@@ -105,7 +118,10 @@ def say(text: str) -> None:
 
 
 def output(text: str) -> None:
-    print(plain(text), file=sys.__stdout__, flush=True)
+    try:
+        print(plain(text), file=sys.__stdout__, flush=True)
+    except BrokenPipeError:
+        raise OutputClosed from None
 
 
 def page(text: str) -> None:

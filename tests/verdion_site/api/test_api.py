@@ -167,6 +167,8 @@ def test_a_token_is_shown_once_stored_as_a_hash_and_revoked_from_the_page(ada):
     member("boss", "admin").post(page, {"revoke": token.pk})
     refused = api.get("/rings")
     assert (refused.status_code, refused["WWW-Authenticate"]) == (401, "Bearer")
+    assert "was revoked" in refused.json()["detail"]
+    assert "Authorization: Bearer" in ben.get("/api/v1/rings").json()["detail"]
 
 
 def test_a_token_ends_with_its_members_account_or_membership(api, ada):

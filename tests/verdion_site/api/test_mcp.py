@@ -36,7 +36,9 @@ async def agent(verdion, *arguments, **env):
 async def goes_through_every_tool(call, panel, folder):
     assert [ring["name"] for ring in (await call("list_rings"))["rings"]] == ["panel", "starter"]
     assert "There are: panel, starter" in await call("ask", ring="pannel", task="Which?")
-    assert "budget_usd" in await call("ask", **TASK, budget_usd=-1)
+    too_low = await call("ask", **TASK, budget_usd=-1)
+    assert too_low.endswith("budget_usd: Input should be greater than or equal to 0.01.")
+    assert "Did you mean “budget_usd”?" in await call("ask", **TASK, budget=1)
     assert "no " in await call("get_result", run="abc")
 
     assert "There is no file at" in await call("ask", **TASK, files=[str(folder)])

@@ -35,7 +35,9 @@ def test_consensus_exits_0_with_the_report_alone_on_stdout(verdion, panel):
 def test_a_rejection_exits_3_and_a_neuron_cannot_rewrite_the_screen(verdion, panel):
     panel.on("submit", {"text": "\x1b[2JPlan X"}, seats=["ann"])
     panel.on("judge", first_shown)
-    printed = verdion.run("ask", "panel", "Which?", expect=3).stdout
+    done = verdion.run("ask", "panel", "Which?", expect=3)
+    assert "To go on: verdion settle" in done.stderr
+    printed = done.stdout
     assert printed.startswith("Rejection.") and "Plan X" in printed and "\x1b" not in printed
 
 
@@ -45,6 +47,7 @@ def test_a_rejection_exits_3_and_a_neuron_cannot_rewrite_the_screen(verdion, pan
         (["ask", "pannel", "Which?"], "There are: panel, starter"),
         (["ask", "panel", "Which?", "--team", "x"], "no team called “x”"),
         (["ask", "starter", "Why is the sky blue?"], "stops"),
+        (["aks", "panel", "Which?"], "Did you mean “ask”?"),
         (["resume"], "No run is paused or interrupted"),
         (["resume", "abc"], "has no run abc"),
     ],

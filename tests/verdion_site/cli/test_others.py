@@ -1,6 +1,7 @@
 """`apply`, `export`, `verify`, `serve` and the first use of a data folder."""
 
 import json
+import os
 import signal
 from contextlib import closing
 
@@ -25,6 +26,17 @@ def test_an_export_verifies_until_it_is_changed(verdion):
     changed = verdion.run("verify", verdion.write("run.json", record), expect=1)
     assert "report.solution.text" in changed.stderr
     assert "not JSON" in verdion.run("verify", verdion.write("run.json", "{"), expect=1).stderr
+
+
+def test_ctrl_c_and_a_closed_pipe_end_a_command_with_no_traceback(verdion):
+    os.mkfifo(verdion.folder / "slow.log")
+    waiting = verdion.start("preview", "slow.log")
+    with (verdion.folder / "slow.log").open("w"):  # It opens once the command is reading.
+        waiting.send_signal(signal.SIGINT)
+        assert (waiting.stderr.read(), waiting.wait()) == ("", 130)
+    piped = verdion.start("preview", verdion.write("one.log", "A line"))
+    piped.stdout.close()
+    assert (piped.stderr.read(), piped.wait()) == ("one.log: 1 line.\n", 130)
 
 
 def test_a_program_of_ones_own_is_found_and_may_print(verdion, panel):
@@ -56,7 +68,7 @@ def test_serve_is_healthy_refuses_a_taken_port_and_stops_cleanly(verdion):
     serving = verdion.serve()
     assert httpx.get(f"{serving.url}/healthz", trust_env=False).status_code == 200
     port = serving.url.rpartition(":")[2]
-    assert "Cannot listen" in verdion.run("serve", "--port", port, expect=2).stderr
+    assert "The port is in use" in verdion.run("serve", "--port", port, expect=2).stderr
     serving.process.send_signal(signal.SIGINT)
     assert serving.process.wait(30) == 0
     assert "Traceback" not in verdion.log()

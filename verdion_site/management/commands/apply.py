@@ -16,4 +16,4 @@ class Command(terminal.VerdionCommand):
 
     def handle(self, *, file: Path, team: str | None, **_: Any) -> None:
         document = ring_file.read(terminal.read_file(file, ring_file.MAX_BYTES))
-        self.stdout.write("\n".join(ring_file.apply(terminal.find_team(team), document)))
+        terminal.output("\n".join(ring_file.apply(terminal.find_team(team), document)))

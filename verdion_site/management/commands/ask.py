@@ -24,7 +24,9 @@ class Command(terminal.VerdionCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", help="the Ring, Stack or Cluster")
-        parser.add_argument("text", help="the task, or - to read it from standard input")
+        parser.add_argument(
+            "text", help="the task in quotation marks, or - to read it from standard input"
+        )
         parser.add_argument(
             "--answer-form",
             type=str.lower,
@@ -62,6 +64,8 @@ class Command(terminal.VerdionCommand):
 
     def handle(self, *, name: str, text: str, team: str | None, **options: Any) -> None:
         ring = terminal.find_team(team).called(name)
+        if text == "-" and sys.stdin.isatty():
+            terminal.say("Type the task, and then Ctrl-D on a line of its own.")
         task = Task(
             text=sys.stdin.read() if text == "-" else text,
             criteria=options["criteria"],

@@ -15,7 +15,7 @@ from tournaments.kinds.evaluation import start_evaluation
 from tournaments.models import Run
 from tournaments.reports.report import in_words, report
 from tournaments.reports.sentences import count
-from verdion_site.cli import batches, terminal
+from verdion_site.cli import batches, exit_status, terminal
 from verdion_site.cli.batches import Batch
 from verdion_site.cli.run_progress import leave, tell_of_stall, watch
 from verdion_site.runtime import embedded, worker_process
@@ -53,11 +53,11 @@ class Command(terminal.VerdionCommand):
             signal.signal(signal.SIGHUP, signal.default_int_handler)
         try:
             _tell(batch.play(), ends)
-        except (KeyboardInterrupt, BrokenPipeError):
-            status = terminal.INTERRUPTED
+        except (KeyboardInterrupt, terminal.OutputClosed):
+            status = exit_status.INTERRUPTED
         except BadInput as error:
             terminal.say(str(error))
-            status = terminal.BAD_INPUT
+            status = exit_status.BAD_INPUT
         if status:
             with suppress(OSError):
                 _tell(batch.halt(), ends)
@@ -66,9 +66,9 @@ class Command(terminal.VerdionCommand):
         if batch.unstarted:
             terminal.say(f"The rows from line {batch.unstarted[0][1].line} on were not started.")
         if not status and ends["paused"]:
-            status = terminal.PAUSED
+            status = exit_status.PAUSED
         elif not status and ends["cancelled"]:
-            status = terminal.OTHER_RESULT
+            status = exit_status.OTHER_RESULT
         worker_process.leave(status)
 
 

@@ -18,6 +18,6 @@ class Command(terminal.VerdionCommand):
     def handle(self, *, run: str, team: str | None, **options: Any) -> None:
         found = terminal.find_run(terminal.find_team(team), run)
         if options["format"] == "json":
-            self.stdout.write(json.dumps(records.export(found), indent=2))
+            terminal.output(json.dumps(records.export(found), indent=2))
         else:
-            self.stdout.write(terminal.plain(report.markdown(found)))
+            terminal.output(report.markdown(found).removesuffix("\n"))

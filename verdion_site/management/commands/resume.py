@@ -8,8 +8,8 @@ from tournaments.actions.runs import left_lying, resume_run
 from tournaments.models import Run
 from tournaments.pages.forms import BudgetForm
 from tournaments.reports.report import report
-from verdion_site.cli import terminal
-from verdion_site.cli.run_progress import busy_runs, follow, wait_for_change
+from verdion_site.cli import exit_status, terminal
+from verdion_site.cli.run_progress import busy_runs, follow, interrupted, wait_for_change
 from verdion_site.runtime import embedded, worker_process
 
 
@@ -58,6 +58,7 @@ def _resume_all(runs: list[Run], given: dict[str, Any]) -> NoReturn:
                 wait_for_change()
             run.refresh_from_db()
             terminal.output(json.dumps(report(run)))
-    except KeyboardInterrupt:
-        worker_process.leave(terminal.INTERRUPTED)
-    worker_process.leave(terminal.PAUSED if any(run.pause for run in runs) else 0)
+    except (KeyboardInterrupt, terminal.OutputClosed):
+        terminal.say(interrupted("--all"))
+        worker_process.leave(exit_status.INTERRUPTED)
+    worker_process.leave(exit_status.PAUSED if any(run.pause for run in runs) else 0)

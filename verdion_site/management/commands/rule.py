@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from rings.errors import BadInput
 from tournaments.actions.rulings import rule
 from verdion_site.cli import terminal
 from verdion_site.cli.run_progress import follow
@@ -23,6 +24,9 @@ class Command(terminal.VerdionCommand):
 
     def handle(self, *, run: str, team: str | None, choose: str | None, **options: Any) -> None:
         found = terminal.find_run(terminal.find_team(team), run)
+        if found.kind == "tournament" and not found.parent_id:
+            raise BadInput("This is the run of one Ring. For its Rejection, use `verdion settle`.")
+        terminal.needs_note(options["note"], options["again"])
         way = next((way for way in ("pass_on", "again") if options[way]), "choose")
         rule(found, None, way, options["step"], (choose or "").upper(), options["note"])
         follow(found, options["json"])

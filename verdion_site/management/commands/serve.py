@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import errno
 import socket
 from typing import Any
 
@@ -60,4 +61,6 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), backlog=512)
     except (OSError, OverflowError) as error:
-        raise BadInput(f"Cannot listen on {host}:{port}. {error}") from None
+        taken = isinstance(error, OSError) and error.errno == errno.EADDRINUSE
+        cause = "The port is in use, perhaps by Verdion. --port names another." if taken else error
+        raise BadInput(f"Cannot listen on {host}:{port}. {cause}") from None

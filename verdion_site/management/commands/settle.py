@@ -34,6 +34,7 @@ class Command(terminal.VerdionCommand):
 
     def handle(self, *, run: str, team: str | None, note: str, step: str, **options: Any) -> None:
         found = terminal.find_run(terminal.find_team(team), run)
+        terminal.needs_note(note, options["again"])
         if options["again"]:
             follow(settlements.rerun(found, None, note), options["json"])
         if options["pass_to"] is not None:

@@ -14,7 +14,7 @@ MAX_BYTES = 500_000_000
 
 class Command(terminal.VerdionCommand):
     help = (
-        "Replay an exported record through the centre, calling nobody. "
+        "Apply the rules again to an exported record's replies, calling nobody. "
         "Exits 1 unless it yields the recorded result."
     )
 
@@ -30,6 +30,6 @@ class Command(terminal.VerdionCommand):
         except (BadInput, verification.Mismatch) as error:
             raise terminal.Refused(terminal.plain(str(error))) from None
         named = f"verdict, {result}" if result in get_args(Verdict) else result.capitalize()
-        self.stdout.write(f"Verified: the recorded replies lead to this {named}.")
-        places = terminal.plain(", ".join(verification.unchecked(record)))
-        self.stdout.write(f"Not checked, since replies cannot show them: {places}.")
+        terminal.output(f"Verified: the recorded replies lead to this {named}.")
+        places = ", ".join(verification.unchecked(record))
+        terminal.output(f"Not checked, since replies cannot show them: {places}.")

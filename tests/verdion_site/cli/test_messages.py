@@ -1,0 +1,43 @@
+"""What a command says when it is used wrongly."""
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from judging.evidence.file_tools import describe
+from tests.support.driving import start
+from tests.support.visitors import member
+from tournaments.files import contents
+from verdion_site.cli.program import no_command
+
+
+def refusal(*arguments):
+    with pytest.raises(CommandError) as raised:
+        call_command(*arguments)
+    assert raised.value.returncode == 2
+    return str(raised.value)
+
+
+def test_an_unknown_command_leads_to_verdions_own():
+    assert "Did you mean “move-in”?" in no_command("movein")
+    assert "runserver" not in no_command("runs")
+    assert "Name the command first" in no_command("--team")
+
+
+def test_a_wrong_team_or_member_is_answered_with_the_right_ones(ring):
+    assert "There are: default." in refusal("token", "ada@example.com", "--team", "x")
+    assert "link for the first account" in refusal("token", "ada@example.com")
+    member("ben")
+    assert "It has: ben@example.com." in refusal("token", "ada@example.com")
+
+
+def test_a_way_forward_names_the_flag_or_the_command_that_it_needs(ring):
+    run = start(ring).code
+    assert "needs a --note" in refusal("settle", run, "--again")
+    assert "use `verdion settle`" in refusal("rule", run, "--choose", "A")
+
+
+def test_one_line_or_row_is_counted_as_one():
+    assert describe(contents.read("a.log", b"Up\n").about()) == "a.log: 1 line."
+    assert "2 lines. Its table a has 1 row:" in describe(
+        contents.read("a.csv", b"n,m\n1,2\n").about()
+    )
