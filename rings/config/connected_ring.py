@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from itertools import cycle
 
@@ -14,8 +15,11 @@ from rings.errors import BadInput
 from rings.models import Neuron, Provider, Ring, Seat
 from rings.text import free_name
 
-FULL_PANEL = 4
-BIASES = ("", "conservative", "creative", "consistency-focused")
+# One for each seat of a new Ring. Four judges agree by mere taste twice as often as five.
+BIASES = (
+    *("", "conservative", "creative", "consistency-focused"),
+    "Practical: Ask whether the reader could act on it, and what would go wrong if they did.",
+)
 
 
 def seat_models(
@@ -27,7 +31,7 @@ def seat_models(
     `sight` says which models can see pictures, where the provider has said so.
     """
     wanted = [(model, "") for model in models]
-    if not ring.pk and len(models) < FULL_PANEL:
+    if not ring.pk and len(models) < len(BIASES):
         wanted = list(zip(cycle(models), BIASES))
     with writing(locks.team(provider.team_id)):
         ring.save()
@@ -49,7 +53,7 @@ def seat_models(
         for model, bias in wanted:
             if model in seated:
                 continue
-            name = free_name(f"{model.rpartition('/')[2][:38]} {bias}".strip(), taken)
+            name = neuron_name(model, bias, taken)
             taken.add(name)
             neuron = provider.team.neuron_set.create(
                 name=name,
@@ -62,6 +66,13 @@ def seat_models(
             Seat.objects.create(ring=ring, neuron=neuron)
         if fault := seat_checks.fault(ring, ring.seating()):
             raise BadInput(fault)
+
+
+def neuron_name(model: str, bias: str, taken: Collection[str]) -> str:
+    """With a preset's name, or the word in front of a colon, as in "Sceptic: Doubt each claim"."""
+    named = re.match(r"\s*([\w -]{1,20}?)\s*(?::|\Z)", bias)
+    name = f"{model.rpartition('/')[2][:36]} {named[1].lower() if named else ''}"
+    return free_name(name.strip(), taken)
 
 
 def _stored(provider: Provider) -> Provider:

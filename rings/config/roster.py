@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from copy import copy
 from itertools import cycle
 
+from rings.config.connected_ring import neuron_name
 from rings.models import Neuron, Seat, Team
-from rings.text import free_name
 
 _SETTINGS = [f.attname for f in Neuron._meta.fields if f.name not in ("id", "name", "bias")]
 
@@ -76,17 +75,10 @@ class Roster:
         return found
 
 
-def _in_short(bias: str) -> str:
-    """A preset's name, or the word in front of a colon, as in "Sceptic: Doubt each claim"."""
-    named = re.match(r"\s*([\w -]{1,20}?)\s*(?::|\Z)", bias)
-    return named[1].lower() if named else ""
-
-
 def _with_bias(choice: Neuron, bias: str, taken: Collection[str]) -> Neuron:
     made = copy(choice)
     made.pk, made.bias, made._state.adding = None, bias.strip(), True
-    name = f"{choice.model.rpartition('/')[2][:36]} {_in_short(bias)}"
-    made.name = free_name(name.strip(), taken)
+    made.name = neuron_name(choice.model, bias, taken)
     return made
 
 

@@ -52,7 +52,7 @@ def cautions(ring: Ring, seats: Sequence[Seat]) -> list[str]:
     if 2 * sum(seat.neuron.kind == "human" for seat in judges) > len(judges):
         found.append("People judge each pair once, so with mostly people, luck decides more often.")
     elif len(judges) == 3:
-        found.append("Three judges is the minimum. Four are better at outvoting one mistake.")
+        found.append("Three judges is the minimum. Five can outvote one mistake.")
     if ring.self_judging == "recused" and len(judges) - min(2, sum(s.submits for s in judges)) < 3:
         found.append("With authors stepping aside, fewer than three judges hear some finals.")
     return found

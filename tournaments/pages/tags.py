@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from datetime import datetime
 from decimal import Decimal
 from typing import Any
@@ -18,6 +19,9 @@ from tournaments.reports import check_text, sentences
 from tournaments.text import markup
 from tournaments.text.markdown_html import to_html
 from tournaments.text.phrasebook import worded
+
+_SENTENCE_END = re.compile(r"[.!?][*_]*(?= )|$(?!\n[-=]+$)", re.MULTILINE)
+_MORE_THAN_WORDS = re.compile(r"[`\\[]|\$.*\$|^\d+\.$")
 
 register = template.Library()
 register.filter("worded", worded)
@@ -58,6 +62,24 @@ def markdown(text: str) -> SafeString:
 def plain(text: str) -> str:
     """For short fields, in which models write Markdown though nobody asked them to."""
     return "\n".join(map(markup.plain, text.splitlines())).strip() or text
+
+
+@register.filter
+def below_headline(text: str, headline: str | None) -> str:
+    """Less an opening that says only what the headline above it has just said."""
+    said, text = _bare(headline or ""), text.lstrip("\n")
+    end = _SENTENCE_END.search(text, len(said))
+    if not (said and end):
+        return text
+    opening, rest = text[: end.end()], text[end.end() :]
+    # A headline sets no formula, code or link, and "1." may open a list.
+    if _MORE_THAN_WORDS.search(opening) or _bare(opening) != said:
+        return text
+    return rest.lstrip(" ")
+
+
+def _bare(line: str) -> str:
+    return markup.plain(line).rstrip(".").lower()
 
 
 @register.filter

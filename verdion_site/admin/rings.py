@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from django.utils.html import format_html_join
 
 from rings.config import seat_checks
+from rings.config.connected_ring import BIASES
 from rings.config.ring_changes import remove_ring, save_ring
 from rings.models import Ring, Seat
 from tournaments.actions.ring_copies import clone_ring, stack_from
@@ -54,7 +55,7 @@ class SeatInline(Scoped, admin.TabularInline):  # type: ignore[type-arg]
     formset = Seats
 
     def get_extra(self, request: HttpRequest, obj: Ring | None = None, **_: object) -> int:
-        return 0 if obj else 4
+        return 0 if obj else len(BIASES)
 
 
 @admin.register(Ring)

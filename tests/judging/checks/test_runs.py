@@ -259,7 +259,7 @@ def test_the_api_takes_a_check(ring, coders):
     assert caller.get(f"/runs/{run}").json()["solution"]["check"] == "passed"
 
 
-def test_ask_keeps_a_broken_check_and_a_follow_up_offers_the_last(ring, coders, owner, client):
+def test_ask_keeps_a_broken_check_and_only_ask_again_offers_it(ring, coders, owner, client):
     asked = {"ring": ring.key, "text": "Double.", "answer_form": "open", "team": ring.team_id}
     for path in "/ask/forecast/", "/ask/try-check/", "/ask/":
         page = client.post(path, asked | {"check": "assert double("}).text
@@ -267,7 +267,8 @@ def test_ask_keeps_a_broken_check_and_a_follow_up_offers_the_last(ring, coders, 
     assert "assert double(</textarea>" in page
     client.post("/ask/", asked | {"check": f"```python\r\n{CHECK}\r\n```"})
     run = drain(Run.objects.get())
-    assert f"{CHECK}</textarea>" in client.get(f"/ask/?follows={run}").text
+    assert f"{CHECK}</textarea>" in client.get(f"/ask/?again={run}").text
+    assert f"{CHECK}</textarea>" not in client.get(f"/ask/?follows={run}").text
 
 
 def test_a_model_is_shown_the_check_and_then_its_draft_with_the_error(db, server):

@@ -40,7 +40,8 @@ def test_two_models_become_a_full_panel_with_different_biases(connect, server):
     ring = Ring.objects.get()
     assert response["HX-Redirect"] == f"/ask/?ring={ring.pk}"
     seated = [(seat.neuron.model, seat.neuron.bias) for seat in ring.seating()]
-    assert [model for model, _ in seated] == ["one", "org/two"] * 2 and len(set(seated)) == 4
+    assert [model for model, _ in seated] == [*["one", "org/two"] * 2, "one"]
+    assert len(set(seated)) == 5 and str(ring.seating()[-1]) == "one practical"
     assert Provider.objects.get().key() == KEY
     assert sorted(request.body["model"] for request in server.requests) == ["one", "org/two"]
 
@@ -48,7 +49,7 @@ def test_two_models_become_a_full_panel_with_different_biases(connect, server):
 def test_connecting_again_adds_seats_and_shares_the_provider(connect):
     connect("create", models=["one"])
     connect("create", models=["two"], ring=Ring.objects.get().pk)
-    assert (Ring.objects.get().seats.count(), Provider.objects.count()) == (5, 1)
+    assert (Ring.objects.get().seats.count(), Provider.objects.count()) == (6, 1)
 
 
 def test_a_model_that_does_not_answer_is_not_seated(connect, server):
@@ -74,7 +75,7 @@ def test_a_wrong_form_names_the_cause_and_calls_nobody(connect, server, given, m
 def test_connecting_a_seated_model_again_replaces_its_key(connect):
     connect("create", models=["one"], key="dead")
     connect("create", models=["one"], ring=Ring.objects.get().pk)
-    assert [seat.neuron.provider.key() for seat in Ring.objects.get().seating()] == [KEY] * 4
+    assert [seat.neuron.provider.key() for seat in Ring.objects.get().seating()] == [KEY] * 5
 
 
 def test_a_model_is_tried_as_a_run_would_call_it(connect, server):

@@ -7,6 +7,7 @@ from unittest.mock import patch
 
 import pytest
 from django.db import connection
+from django.template.loader import render_to_string
 
 from tests.support import backups
 from tests.support.driving import play, start
@@ -14,6 +15,7 @@ from tests.support.panel import down
 from tests.support.visitors import Person, copied_link, ring_with
 from tests.tournaments.kinds.flows.scenes import flows_of, make_flow
 from tournaments.pages.parts import text_diff
+from tournaments.pages.tags import markdown
 from tournaments.reports import sentences
 from tournaments.scheduler.stored_runs import view_of
 
@@ -43,6 +45,24 @@ def test_key_points_that_are_lines_of_the_text_are_shown_once(ring, panel, clien
     panel.on("submit", draft)
     shown = page(client, play(ring), "solutions/s1/")
     assert shown.count("It burns too.") == 1 and "Key points Go off site." in shown
+
+
+@pytest.mark.parametrize(
+    ("headline", "text", "shown"),
+    [
+        ("Go off site", "## Go off site\nIt burns.", "It burns."),
+        ("No. Go off site.", "**No. Go off site.** It burns.", "It burns."),
+        ("No", "No.", ""),
+        ("No", "No, since it burns.", "No, since it burns."),
+        ("1", "1. Count them.", "1. Count them."),
+        ("$x^2$", "$x^2$\n\nSquare it.", "$x^2$\n\nSquare it."),
+        ("Read it", "[Read it](https://example.com)", "[Read it](https://example.com)"),
+        (None, "No.", "No."),
+    ],
+)
+def test_a_text_does_not_open_with_its_headline_again(headline, text, shown):
+    drawn = render_to_string("run/_solution.html", {"solution": {"answer": headline, "text": text}})
+    assert (markdown(shown) in drawn) if shown else ("prose" not in drawn)
 
 
 def test_it_reads_firmness_answer_map_drafts_and_then_brackets(ring, client):

@@ -111,7 +111,8 @@ def origin_of(request: HttpRequest) -> Origin:
 
 
 def _following(run: Run) -> Origin:
-    initial = {"criteria": run.task.criteria, "depth": run.depth, **run.task.check_as_asked()}
+    """Without its check, which a right answer to another question would fail."""
+    initial = {"criteria": run.task.criteria, "depth": run.depth}
     return Origin(run.team, {"follows": run.code}, run.ring_name, initial, _files(run), earlier=run)
 
 
