@@ -119,6 +119,7 @@ def _draw(
     access, person = _seated(request, code)
     run = access.run
     assignment = assignment or person.owed().first()
+    returned = _returned(assignment) if assignment else None
     elsewhere = awaited_of(seats_of(visitor_of(request))).exclude(run=run)
     shown = {
         "run": run,
@@ -128,8 +129,8 @@ def _draw(
         "step": next_step(person),
         "assignment": assignment,
         "title": assignment and _title(assignment),
-        "form": form or (assignment and _blank(assignment, person)),
-        "returned": assignment and _returned(assignment),
+        "form": form or (assignment and _blank(assignment, person, returned)),
+        "returned": returned,
         "consulted": _consulted(run, assignment),
         "decline_form": DeclineForm(),
         "owed": person.owed().count(),
@@ -156,10 +157,8 @@ def _title(assignment: Assignment) -> str:
     return "Which option is better?" if choosing else FOR_PEOPLE[assignment.work].title
 
 
-def _blank(assignment: Assignment, person: Participant) -> forms.Form:
-    own = assignment.brief.get("own", {})
-    if returned := _returned(assignment):
-        own = returned.model_dump()
+def _blank(assignment: Assignment, person: Participant, returned: Draft | None) -> forms.Form:
+    own = returned.model_dump() if returned else assignment.brief.get("own", {})
     initial = {**own, "revises": person.revises}
     for n, found in enumerate(own.get("findings", []), 1):
         cited: dict[str, Any] = next(iter(found["citations"]), {})

@@ -35,6 +35,10 @@ _FINDINGS, _LONGEST_BARE_NUMBER = 6, 20
 _SAME: dict[object, bool] = {True: True, "yes": True, "no": False}
 
 
+def _one_of(*names: str) -> forms.ChoiceField:
+    return forms.ChoiceField(choices=[(name, name) for name in names])
+
+
 class WorkForm(forms.Form):
     use_required_attribute = False
 
@@ -85,7 +89,8 @@ class DraftForm(WorkForm):
             self.fields["answer"].help_text = "In digits, such as 5 or 1,200.50."
         topics = [(topic, topic) for topic in plans.topics_of(self.members)]
         rings = [("", "Any"), *((member.ring, member.ring) for member in self.members)]
-        for n in range(1, plans.MAX_SUBTASKS + 1) if self.members else ():
+        self.subtask_numbers = range(1, plans.MAX_SUBTASKS + 1) if self.members else range(0)
+        for n in self.subtask_numbers:
             self.fields |= {
                 f"task{n}": Prose(2, label="What to do", required=False),
                 f"topic{n}": forms.ChoiceField(label="Topic", choices=topics, required=False),
@@ -115,14 +120,16 @@ class DraftForm(WorkForm):
             }
 
     def findings(self) -> list[list[forms.BoundField]]:
-        names = ("statement", "certainty", "file", "quote")
-        return [[self[f"{name}{n}"] for name in names] for n in self.finding_numbers]
+        return self._rows(self.finding_numbers, "statement", "certainty", "file", "quote")
 
     def subtasks(self) -> list[list[forms.BoundField]]:
-        numbers = range(1, plans.MAX_SUBTASKS + 1) if self.members else ()
-        return [
-            [self[f"{name}{n}"] for name in ("task", "topic", "ring", "needs")] for n in numbers
-        ]
+        return self._rows(self.subtask_numbers, "task", "topic", "ring", "needs")
+
+    def _rows(self, numbers: range, *names: str) -> list[list[forms.BoundField]]:
+        return [[self[f"{name}{n}"] for name in names] for n in numbers]
+
+    def _typed_in(self, rows: list[list[forms.BoundField]]) -> list[list[Any]]:
+        return [[self.cleaned_data[field.name] for field in row] for row in rows]
 
     def reply(self) -> Reply:
         given, plan = self.checked(), self._plan()
@@ -141,7 +148,7 @@ class DraftForm(WorkForm):
         return draft
 
     def _findings(self) -> tuple[Finding, ...]:
-        rows = ([self.cleaned_data[field.name] for field in row] for row in self.findings())
+        rows = self._typed_in(self.findings())
         return tuple(
             Finding(
                 statement=statement,
@@ -153,7 +160,7 @@ class DraftForm(WorkForm):
         )
 
     def _plan(self) -> tuple[Subtask, ...]:
-        rows = ([self.cleaned_data[field.name] for field in row] for row in self.subtasks())
+        rows = self._typed_in(self.subtasks())
         plan = tuple(
             Subtask(
                 id=str(n), task=task, topic=topic, ring=ring, needs=tuple(re.findall(r"\d+", needs))
@@ -167,7 +174,7 @@ class DraftForm(WorkForm):
 
 
 class RevisionForm(DraftForm):
-    action = forms.ChoiceField(choices=[(name, name) for name in ("keep", "back", "revise")])
+    action = _one_of("keep", "back", "revise")
 
     def reply(self) -> Reply:
         if (action := self.checked()["action"]) != "revise":
@@ -176,7 +183,7 @@ class RevisionForm(DraftForm):
 
 
 class BallotForm(WorkForm):
-    verdict = forms.ChoiceField(choices=[(name, name) for name in ("a", "b", "tie", "neither")])
+    verdict = _one_of("a", "b", "tie", "neither")
     same = forms.BooleanField(label="These say the same", required=False)
     explanation = Prose(2, label="Why", required=False, max_length=MAX_NOTE)
     insight = Prose(2, label="Worth keeping from the other", required=False, max_length=MAX_NOTE)
@@ -210,7 +217,7 @@ class FramingForm(WorkForm):
 
 
 class ReviewForm(WorkForm):
-    decision = forms.ChoiceField(choices=[(name, name) for name in ("accept", "refuse")])
+    decision = _one_of("accept", "refuse")
     reason = Prose(3, label="Why", required=False, max_length=MAX_NOTE)
 
     def reply(self) -> Reply:
@@ -221,14 +228,14 @@ class ReviewForm(WorkForm):
 
 
 class RelationForm(WorkForm):
-    relation = forms.ChoiceField(choices=[(n, n) for n in ("same", "contradicts", "unrelated")])
+    relation = _one_of("same", "contradicts", "unrelated")
 
     def reply(self) -> Reply:
         return Relation.model_validate(self.checked())
 
 
 class DecisionForm(WorkForm):
-    verdict = forms.ChoiceField(choices=[(name, name) for name in ("a", "b", "neither")])
+    verdict = _one_of("a", "b", "neither")
     explanation = Prose(3, label="Your reason", required=False, max_length=MAX_NOTE)
     knew = forms.BooleanField(
         label="I have already seen who wrote these, or how the panel voted", required=False

@@ -82,7 +82,7 @@ def connect(request: HttpRequest) -> HttpResponse:
         connected_ring.seat_models(provider, models, ring, _sight(request.POST))
     except (BadInput, ValidationError) as error:
         said = " ".join(error.messages) if isinstance(error, ValidationError) else str(error)
-        response = render(request, "connect/_fault.html", {"fault": said})
+        response = render(request, "_fault.html", {"fault": said})
         return retarget(response, "#fault") if request.POST.get("step") == "create" else response
     messages.success(request, f"The Ring “{ring}” is ready, with {ring.seats.count()} seats.")
     return HttpResponseClientRedirect(f"{reverse('ask')}?ring={ring.pk}")

@@ -5,3 +5,6 @@ export function on(type, selector, act) {
     if (target) act(target, event);
   });
 }
+
+// For a change that a script made, which fires no event of its own.
+export const changed = (form) => form.dispatchEvent(new Event("input", { bubbles: true }));

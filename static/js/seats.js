@@ -1,9 +1,8 @@
 // The Ring editor's seats. Every row is in the page, and one that seats nobody is hidden.
 
-import { on } from "./on.js";
+import { changed, on } from "./on.js";
 
 const rows = () => [...document.querySelectorAll(".seat-row")];
-const changed = (form) => form.dispatchEvent(new Event("input", { bubbles: true }));
 
 on("click", "[data-add-seat]", (button) => {
   const seated = rows().filter((row) => !row.hidden);

@@ -1,8 +1,6 @@
 // Each chosen file is sent at once, so that the Ask page can show what was read of it.
 
-import { on } from "./on.js";
-
-const changed = (form) => form.dispatchEvent(new Event("input", { bubbles: true }));
+import { changed, on } from "./on.js";
 
 async function preview(chooser, file, option) {
   const most = Number(chooser.dataset.most);
@@ -99,6 +97,6 @@ on("change", "[data-read-into]", async (chooser) => {
   else {
     const box = chooser.form.elements[chooser.dataset.readInto];
     [box.value, fault.textContent] = [text, ""];
-    box.dispatchEvent(new Event("input", { bubbles: true }));
+    changed(chooser.form);
   }
 });

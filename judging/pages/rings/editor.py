@@ -15,9 +15,7 @@ from judging.estimates import Estimate, estimate_runs
 from judging.pages.rings.forms import RingForm
 from rings.access import open_team, visitor_of
 from rings.config import seat_checks
-from rings.config.connected_ring import BIASES
 from rings.config.ring_changes import remove_ring, save_ring
-from rings.config.roster import Roster
 from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
@@ -36,7 +34,7 @@ def edit(request: HttpRequest, team_id: int, ring_id: int | None = None) -> Http
     team = open_team(visitor_of(request), team_id, as_admin=True).team
     if request.method != "POST":
         ring = get_object_or_404(team.ring_set, pk=ring_id) if ring_id else Ring(team=team)
-        form = RingForm(ring, None, Roster(team).seats_for(BIASES))
+        form = RingForm(ring, None)
         return render(request, "rings/editor.html", {"form": form, "ring": ring})
     with writing(locks.team(team_id)):
         ring = team.ring_set.filter(pk=ring_id or 0).first() or Ring(team=team)

@@ -12,6 +12,7 @@ from django.forms.models import model_to_dict
 from django.http import QueryDict
 
 from rings.config import seat_checks
+from rings.config.connected_ring import BIASES
 from rings.config.roster import Roster
 from rings.errors import BadInput
 from rings.forms import Prose
@@ -87,8 +88,7 @@ class RingForm(forms.ModelForm):  # type: ignore[type-arg]
         help_texts = {"purpose": "What it is for. Its neurons are told this too."}
         widgets = {"mcp": forms.Textarea({"rows": 2})}
 
-    def __init__(self, ring: Ring, data: QueryDict | None, first: Sequence[Seat] = ()) -> None:
-        """`first`: the seats that a new Ring is offered with."""
+    def __init__(self, ring: Ring, data: QueryDict | None) -> None:
         self.roster, self.seated = Roster(ring.team), ring.seating() if ring.pk else []
         self.stored_version = _version(ring, self.seated)
         initial = {"race": f"{ring.wins} of {ring.rounds}", "version": self.stored_version}
@@ -105,7 +105,7 @@ class RingForm(forms.ModelForm):  # type: ignore[type-arg]
             del fields["web"]
         if not (ring.mcp or ring.team.mcpserver_set.exists()):
             del fields["mcp"]
-        shown = [self._row_of(seat) for seat in self.seated or first]
+        shown = [self._row_of(seat) for seat in self.seated or self.roster.seats_for(BIASES)]
         self.rows = [self._row(n, data, shown) for n in range(seat_checks.SIZES[-1])]
 
     @property
