@@ -8,11 +8,12 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
-from django.utils.html import escape
+from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from judging.checks.sources import runnable
 from judging.estimates import Estimate, estimate_runs
+from judging.neurons.python import check_task
 from judging.pages.tool_notes import tool_notes
 from rings.access import team_of, visitor_of
 from rings.config import seat_checks
@@ -167,8 +168,9 @@ def _going_on(request: HttpRequest, like: Run) -> HttpResponse:
         return HttpResponse()
     try:
         frozen = freeze(ring, depth=like.depth)
+        check_task(task, [Member.of(seat.neuron) for seat in frozen.seats])
     except BadInput as fault:
-        return HttpResponse(escape(fault))
+        return HttpResponse(format_html('<span class="fault">{}</span>', fault))
     length = len(task.text + task.criteria) + sum(len(file["text"] or "") for file in task.files)
     options = [*map(len, task.options)]
     estimate = estimate_runs(

@@ -267,5 +267,6 @@ class Neuron(Named):
     def place(self) -> str:
         """Where a task's text goes when this neuron is asked."""
         if self.kind == "model" and self.provider:
-            return f"{self.provider} ({self.provider.host})"
+            name, host = self.provider.name, self.provider.host
+            return host if name == host else f"{name} ({host})"
         return urlsplit(self.url).netloc if self.kind == "http" else "programs on this server"

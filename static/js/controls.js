@@ -102,6 +102,8 @@ on("change", "#preset", (select) => {
   document.getElementById("models").replaceChildren();
 });
 
+on("input", "#models", (models) => models.querySelector("#fault").replaceChildren());
+
 on("input", "[data-filter]", (box) => {
   for (const choice of document.querySelector(box.dataset.filter).children) {
     choice.hidden = !choice.textContent.toLowerCase().includes(box.value.toLowerCase());

@@ -2,6 +2,15 @@
 
 import { changed, on } from "./on.js";
 
+// A reload keeps what was typed, so it must not drop the files in silence.
+function filesChanged(form) {
+  const address = new URL(location);
+  address.searchParams.set("file", "");
+  for (const { value } of form.querySelectorAll("#attached [name=file]")) address.searchParams.append("file", value);
+  history.replaceState(null, "", address);
+  changed(form);
+}
+
 async function preview(chooser, file, option) {
   const most = Number(chooser.dataset.most);
   if (file.size > most) throw new Error(`It is over the limit of ${most / 1e6} MB.`);
@@ -67,14 +76,14 @@ on("change", "[data-upload]", async (chooser) => {
       note.className = "notice error";
       note.textContent = `${file.name} was not attached. ${error.message}`;
     }
-    changed(chooser.form);
+    filesChanged(chooser.form);
   }
 });
 
 on("click", "[data-detach]", (button) => {
   const { form } = button;
   button.closest(".attached").remove();
-  changed(form);
+  filesChanged(form);
 });
 
 // A run must not start without a file that is still on its way.

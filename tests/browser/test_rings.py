@@ -23,17 +23,17 @@ def test_a_ring_is_built_and_asked_quickly(page, verdion):
         page.get_by_role("link", name="Rings", exact=True).click()
         page.get_by_role("link", name="Build a Ring").click()
         page.get_by_label("Name").fill("capitals")
-        seats = [page.get_by_role("group", name=f"Seat {n}", exact=True) for n in range(1, 6)]
+        seats = [page.get_by_role("group", name=f"Seat {n}", exact=True) for n in range(1, 7)]
         for seat in seats[1], seats[3]:
             seat.get_by_label("Who").select_option(label="wise-2")
         expect(page.locator("#advice")).to_contain_text("All judges are one model")
         cost = figures.locator("dd").last.inner_text()
         button(page, "Add a seat").click()
-        expect(seats[4].locator("option:checked").first).to_have_text("swift-mini")
+        expect(seats[5].locator("option:checked").first).to_have_text("swift-mini")
         expect(page.locator("#advice")).not_to_contain_text("All judges are one model")
         assert figures.locator("dd").last.inner_text() != cost
         button(seats[1], "Remove this seat").click()
-        seats[4].get_by_label("Bias").fill("Geographer: Check each place on a map.")
+        seats[5].get_by_label("Bias").fill("Geographer: Check each place on a map.")
         expect(page.locator("#ring-luck")).to_contain_text("% by arbitrary tastes")
         page.get_by_text("Tools", exact=True).click()
         page.get_by_text("More rules").click()

@@ -64,6 +64,8 @@ def rule(request: HttpRequest, code: str) -> HttpResponse:
             fault = str(error)
     # Access afresh: another ruling may have reopened the flow, and blindness with it.
     shown = board(open_run(visitor_of(request), code))
-    still = [stop["step"].attempt for stop in shown.get("stops", [])]
-    shown |= {"typed": typed, "fault": fault, "lost": typed["note"] and typed["step"] not in still}
+    meant = [stop for stop in shown.get("stops", []) if stop["step"].attempt == typed["step"]]
+    for stop in meant:
+        stop["typed"] = typed
+    shown |= {"fault": fault, "lost": "" if meant else typed["note"]}
     return render(request, "kinds/flow/ruling.html", shown)

@@ -48,9 +48,10 @@ class MemberInline(StepInline):
 
 
 def _fieldsets(*rings: str, about: str) -> Any:
+    limits = ["returns", "inherits", "budget_usd", "budget_calls"]
     return [
         (None, {"fields": ["team", "name", "purpose", *rings, "figures"], "description": about}),
-        ("Limits", {"fields": ["returns", "inherits", "budget_usd", "budget_calls"]}),
+        ("Limits", {"fields": limits, "classes": ["collapse"]}),
         ("Criteria and example task", {"fields": ["criteria", "example"], "classes": ["collapse"]}),
     ]
 
@@ -73,8 +74,8 @@ class FlowAdmin(NamedAdmin):
 class StackAdmin(FlowAdmin):
     inlines = [StepInline]
     fieldsets = _fieldsets(
-        about="Each Ring hands its Consensus to the next, which may refuse it. For a ready one, "
-        "tick a Ring in the list of Rings, and choose the action “Make a Stack”."
+        about="Each Ring hands its Consensus to the next, which may refuse it. Give two or "
+        "more steps below, each with a Ring and a brief that says what its part is."
     )
 
 
@@ -85,5 +86,6 @@ class ClusterAdmin(FlowAdmin):
         "planner",
         "synthesis",
         about="One Ring divides the task, members take the subtasks by topic, and one Ring "
-        "combines their results.",
+        "combines their results. One Ring may do both. Give each member its topics, with commas "
+        "between them.",
     )

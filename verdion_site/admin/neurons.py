@@ -15,10 +15,12 @@ from rings.config.presets import HOSTED, PRESETS
 from rings.models import Neuron, Provider
 from rings.security.headers import HeadersField
 from rings.security.keys import validate_key
+from tournaments.reports import sentences
 from verdion_site.admin.scoped import NamedAdmin
 
 # What could send a task or a key elsewhere, or read the server's environment.
 _ADDRESS = ["api", "base_url", "api_key_env"]
+_PRICES = ["input_price", "output_price", "cached_price"]
 
 
 class AddressForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -126,12 +128,9 @@ class NeuronAdmin(NamedAdmin):
     fieldsets = [
         (None, {"fields": ["team", "name", "kind", "timeout_seconds"]}),
         ("For a model", {"fields": ["provider", "model", "bias", "sees_pictures"]}),
+        ("Its price", {"fields": _PRICES}),
         ("Its thinking", {"fields": ["effort", "judging_effort"]}),
         ("Its limits", {"fields": ["max_tokens", "context_tokens", "idle_seconds"]}),
-        (
-            "Its price",
-            {"fields": ["input_price", "output_price", "cached_price"], "classes": ["collapse"]},
-        ),
         ("For a program", {"fields": ["url", "program", "max_concurrency"]}),
         ("For a person", {"fields": ["email"]}),
     ]
@@ -139,6 +138,17 @@ class NeuronAdmin(NamedAdmin):
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         """An address may hold a token, so a team's admin does not even read it."""
         return _without(self.fieldsets, [] if user_of(request).is_superuser else ["url"])
+
+    def save_model(self, request: HttpRequest, obj: Neuron, form: Any, change: bool) -> None:
+        """One model often has a neuron for each bias, and nobody should have to price them all."""
+        super().save_model(request, obj, form, change)
+        if not (obj.provider and {*_PRICES} & {*form.changed_data}):
+            return
+        before = {name: form.initial.get(name) for name in _PRICES}
+        alike = Neuron.objects.filter(provider=obj.provider, model=obj.model, **before)
+        if others := alike.update(**{name: getattr(obj, name) for name in _PRICES}):
+            said = f"{sentences.count(others, 'other neuron')} of {obj.model} got this price too."
+            messages.success(request, said)
 
     def detail(self, neuron: Neuron) -> str:
         return Member.of(neuron).detail

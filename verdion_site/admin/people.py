@@ -19,7 +19,7 @@ from rings.models import Identity, Membership, Team, User
 from rings.pages.sign_in import need_passwords
 from tournaments.models import Run
 from verdion_site.admin.refusals import Refusable
-from verdion_site.admin.scoped import Rows, Scoped
+from verdion_site.admin.scoped import Returning, Rows, Scoped
 
 
 class MembershipInline(admin.TabularInline):  # type: ignore[type-arg]
@@ -113,7 +113,7 @@ class UserAdmin(WithMemberships, DjangoUserAdmin):  # type: ignore[type-arg]
 
 
 @admin.register(Team)
-class TeamAdmin(WithMemberships, Scoped, admin.ModelAdmin):  # type: ignore[type-arg]
+class TeamAdmin(Returning, WithMemberships, Scoped, admin.ModelAdmin):  # type: ignore[type-arg]
     team_path = "pk"
     list_display = ["name", "cap_usd", "allow_guests", "allow_shares", "keep_days"]
     readonly_fields = ["pages"]

@@ -7,9 +7,10 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponseRedirect
 
 from rings.access import current_membership, user_of, visitor_of
+from rings.pages.sign_in import destination_of
 from verdion_site.admin.refusals import Refusable
 
 
@@ -68,7 +69,21 @@ class Rows(forms.BaseInlineFormSet):  # type: ignore[type-arg]
             widget.attrs["aria-label"] = field.label or name
 
 
-class NamedAdmin(Refusable, Scoped, admin.ModelAdmin):  # type: ignore[type-arg]
+class Returning:
+    """Someone whom a page sent here, with `?next=`, goes back to it on saving."""
+
+    def response_post_save_add(self, request: HttpRequest, obj: Any) -> Any:
+        return _back(request) or super().response_post_save_add(request, obj)  # type: ignore[misc]
+
+    def response_post_save_change(self, request: HttpRequest, obj: Any) -> Any:
+        return _back(request) or super().response_post_save_change(request, obj)  # type: ignore[misc]
+
+
+def _back(request: HttpRequest) -> HttpResponseRedirect | None:
+    return HttpResponseRedirect(destination_of(request)) if "next" in request.GET else None
+
+
+class NamedAdmin(Returning, Refusable, Scoped, admin.ModelAdmin):  # type: ignore[type-arg]
     search_fields = ["name"]
     list_filter = [("team", admin.RelatedOnlyFieldListFilter)]
 

@@ -94,8 +94,13 @@ def figures(request: HttpRequest, team_id: int) -> HttpResponse:
         seats = form.seats()
         drafts = {"now": freeze_draft(ring, seats)}
     except BadInput as fault:
-        return (
-            HttpResponse() if for_luck else render(request, "rings/_figures.html", {"fault": fault})
+        if for_luck:
+            return HttpResponse()
+        # Too few seats are no mistake in a Ring that is still being built.
+        fewest = seat_checks.SIZES[0]
+        begun = not stored and sum(row.is_taken for row in form.rows) < fewest
+        return render(
+            request, "rings/_figures.html", {"fewest": fewest} if begun else {"fault": fault}
         )
     if stored and not seat_checks.fault(stored, form.seated):
         drafts["was"] = freeze_draft(stored, form.seated)

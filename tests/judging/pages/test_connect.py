@@ -7,6 +7,7 @@ import pytest
 
 from rings.models import Neuron, Provider, Ring, Stack, Team
 from tests.judging.providers.shapes import KEY, anthropic, error, openai
+from tests.support.driving import play
 
 pytestmark = pytest.mark.usefixtures("owner")
 
@@ -111,3 +112,30 @@ def test_what_the_list_says_of_pictures_is_kept(connect, server):
 def test_the_name_that_is_offered_is_not_a_stacks(connect):
     Stack.objects.create(team=Team.default(), name="panel")
     assert 'value="panel 2"' in connect("list").text
+
+
+def test_a_run_that_a_dead_key_has_paused_leads_to_the_key_and_back(connect, client, server):
+    connect("create", models=["one"], key="dead")
+    server.play(error(401, "Bad key"))
+    run = play(Ring.objects.get(), depth="quick")
+    shown = client.get(run.get_absolute_url()).text
+    address = re.search(r'href="([^"]*)">Its provider', shown)[1]
+    given = {"name": "p", "api": "openai", "base_url": server.url, "max_concurrency": 4, "key": KEY}
+    assert client.post(address, given).url == run.get_absolute_url()
+    assert Provider.objects.get().key() == KEY
+
+
+def test_one_price_serves_every_seat_of_a_model(connect, client):
+    connect("create", preset="other", models=["one", "two"])
+    asked = client.post("/ask/forecast/", {"ring": Ring.objects.get().pk}).text
+    assert "Set prices in Admin" in asked and asked.count(Provider.objects.get().host) == 1
+    Neuron.objects.filter(name="one creative").update(input_price=7, output_price=7)
+    address = f"/admin/rings/neuron/{Neuron.objects.get(name='one').pk}/change/"
+    form = client.get(address).context["adminform"].form
+    given = {field.name: field.value() for field in form if field.value() is not None}
+    client.post(address, given | {"input_price": 1, "output_price": 2})
+    assert dict(Neuron.objects.exclude(input_price=None).values_list("name", "input_price")) == {
+        "one": 1,
+        "one practical": 1,
+        "one creative": 7,
+    }

@@ -1,5 +1,6 @@
 """The Rings page, its editor, and the ready Rings."""
 
+import re
 from datetime import timedelta
 from decimal import Decimal
 from html import unescape
@@ -9,6 +10,7 @@ from django.db.models import F
 
 from judging.pages.rings.forms import RingForm
 from rings.config import ring_file
+from rings.config.connected_ring import BIASES
 from rings.config.ready_rings import ready_rings
 from rings.models import Neuron, Provider, Ring, Seat, Team
 from tests.judging.providers.shapes import openai
@@ -66,11 +68,31 @@ def test_a_name_is_all_that_a_new_ring_needs(admin, home, server):
     admin.post(f"{home}new/", as_served(admin, f"{home}new/") | {"name": "mine"})
     assert seated(Ring.objects.get(name="mine")) == [
         *(("wise", ""), ("swift", "conservative")),
-        *(("wise", "creative"), ("swift", "consistency-focused")),
+        *(("wise", "creative"), ("swift", "consistency-focused"), ("wise", BIASES[-1])),
     ]
     assert Neuron.objects.get(name="swift conservative").input_price == 2
     listed = words(admin.get(home))
     assert "<bdi>wise</bdi>" in listed and "×2" in listed and "Likely cost" in listed
+
+
+def test_a_ring_that_is_only_begun_is_not_called_faulty(admin, home):
+    given = as_served(admin, f"{home}new/")
+    shown = admin.post(f"{home}figures/", given).text
+    assert "Fill at least 3 seats" in shown and "error" not in shown
+    assert "This one has 0" in admin.post(f"{home}new/", given | {"name": "mine"}).text
+
+
+def test_the_page_leads_to_admin_for_a_stack_and_back(admin, home, ring):
+    assert "Stacks and Clusters" not in member("ann").get(home).text
+    links = dict(re.findall(r'href="/admin/rings/(\w+)/add/(.*?)"', admin.get(home).text))
+    assert [*links] == ["stack", "cluster"]
+    given = {"team": ring.team_id, "name": "twice", "returns": 2, "inherits": 24_000}
+    given |= {"budget_usd": 5, "budget_calls": 500, "steps-0-ring": ring.pk}
+    given |= {"steps-1-ring": ring.pk, "steps-TOTAL_FORMS": 2, "steps-INITIAL_FORMS": 0}
+    assert admin.post(f"/admin/rings/stack/add/{links['stack']}", given).url == f"{home}#flows"
+    assert "Stack: panel → panel" in admin.get(home).text
+    elsewhere = "/admin/rings/stack/add/?next=https://example.com/"
+    assert admin.post(elsewhere, given | {"name": "again"}).url == "/"
 
 
 def test_a_new_bias_changes_no_other_ring(admin, home, server):
@@ -100,7 +122,7 @@ def test_saving_untouched_keeps_all_that_the_editor_does_not_show(admin, home, p
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"seat1-who": "", "seat2-who": ""}, "This one has 2"),
+        ({"seat1-who": "", "seat2-who": "", "seat4-who": ""}, "This one has 2"),
         ({"seat2-weight": "lots"}, "Seat 2. Weight: Enter a number."),
         ({"seat2-who": "model-999"}, "no longer there"),
         ({"seat1-bias": "x" * 4001}, "at most 4000 characters"),

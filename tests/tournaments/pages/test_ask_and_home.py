@@ -4,11 +4,15 @@ from html import escape
 import pytest
 
 from judging.estimates import void_budget
+from rings.config.programs import installed_programs
 from rings.models import Neuron, Seat
 from tests.support.driving import drain, make_ring, play, start
 from tests.support.panel import first_shown
+from tests.support.visitors import member
 from tournaments.actions import settlements
+from tournaments.actions.ring_copies import stack_from
 from tournaments.actions.runs import pause_run
+from tournaments.files.attachments import store
 from tournaments.models import Run
 from tournaments.pages.home import PAGE
 from tournaments.scheduler.stored_runs import view_of
@@ -46,6 +50,32 @@ def test_a_refused_task_comes_back_whole(ring, client, changes, message):
     page = client.post("/ask/", given).text
     assert message in page and escape(given["text"]) in page and "My criteria" in page
     assert not Run.objects.exists()
+
+
+def test_files_outlive_a_reload_and_those_removed_stay_away(ring, client):
+    old, new = (store(ring.team, None, name, b"A line") for name in ("a.log", "b.log"))
+    again = f"/ask/?again={start(ring, files=[old])}"
+    for query, files in ("", [old]), ("&file=", []), (f"&file=&file={new.code}", [new]):
+        assert listed(client.get(again + query), "attached") == files
+
+
+def test_a_newcomer_is_not_offered_a_stacks_step_first(ring, client):
+    stack_from(ring)
+    assert client.get("/ask/").context["chosen"] == ring
+
+
+def test_a_ring_that_would_turn_a_task_away_says_so_before_it_is_passed_on(ring, client):
+    planners = {name: {"kind": "python", "program": name} for name in [*installed_programs()][:3]}
+    make_ring({"neurons": planners, "rings": {"routes": {"seats": [*planners]}}})
+    given = {"like": start(ring).code, "ring": ring.team.ring_set.get(name="routes").pk}
+    assert "no list of stops" in client.post("/ask/forecast/", given).text
+
+
+def test_someone_in_no_team_is_not_sent_in_a_circle(db):
+    ann = member("ann")
+    ann.membership.delete()
+    assert "Go to the start" in ann.get("/ask/").text
+    assert "Go to the start" not in (shown := ann.get("/").text) and "not in a team" in shown
 
 
 def test_a_ring_that_cannot_run_says_why(ring, client):

@@ -33,6 +33,11 @@ def rejected(ring, panel):
     return play(ring)
 
 
+def test_a_position_is_chosen_by_its_answer_and_not_its_letter_alone(rejected, client):
+    choices = re.findall(r'name="position".*?>(Plan \d)</span></label>', page(client, rejected))
+    assert sorted(choices) == [f"Plan {n}" for n in range(4)]
+
+
 def test_a_result_leads_with_the_answer_and_how_firmly_it_won(ring, client):
     shown = page(client, play(ring))
     order = ["Consensus: won 2 of 2 rounds", BEST, "Dissent", "Round 1", "Round 2"]

@@ -36,7 +36,9 @@ def ask(request: HttpRequest) -> HttpResponse:
     offered = (
         option_rows(team, request.POST) if form.is_bound else [*map(OptionRow, origin.options)]
     )
-    codes = storable(request.POST.getlist("file")) if form.is_bound else origin.files
+    # The page keeps its files in its address, so that they outlive a reload as typed text does.
+    sent = request.POST if form.is_bound else request.GET
+    codes = storable(sent.getlist("file", [] if form.is_bound else origin.files))
     if form.is_valid() and not any(row.errors for row in guests):
         given = form.cleaned_data
         task = Task(**{name: given[name] for name in ("text", "criteria", "answer_form")})
@@ -98,5 +100,8 @@ def check(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def _chosen(rings: list[Ring | Flow], key: str | None, name: str | None) -> Ring | Flow | None:
-    newest = max((r for r in rings if isinstance(r, Ring)), key=lambda r: r.pk, default=None)
+    """Failing both, the newest Ring, unless that is only a part of a Stack or Cluster."""
+    parts = {part for flow in rings if isinstance(flow, Flow) for part in flow.rings()}
+    plain = (each for each in rings if isinstance(each, Ring))
+    newest = max(plain, key=lambda ring: (ring not in parts, ring.pk), default=None)
     return next((r for r in rings if (r.key == key if key else r.name == name)), newest)

@@ -39,6 +39,7 @@ class Place:
     y: float
     holds: str | None
     neuron_id: int | None
+    provider_id: int | None
     weight: int | None  # None where all judges weigh the same
 
 
@@ -159,6 +160,7 @@ def _places(access: Access, view: View) -> list[Place]:
             round(50 - _RADIUS * math.cos(angle), 1),
             held.get(each.seat),
             run.lineup[each.seat]["neuron_id"],
+            run.lineup[each.seat]["provider_id"],
             weights.get(each.seat) if len(set(weights.values())) > 1 else None,
         )
         for each, angle in zip(seats, angles, strict=True)
