@@ -128,7 +128,7 @@ class NeuronAdmin(NamedAdmin):
     fieldsets = [
         (None, {"fields": ["team", "name", "kind", "timeout_seconds"]}),
         ("For a model", {"fields": ["provider", "model", "bias", "sees_pictures"]}),
-        ("Its price", {"fields": _PRICES}),
+        ("Its price", {"fields": [*_PRICES]}),
         ("Its thinking", {"fields": ["effort", "judging_effort"]}),
         ("Its limits", {"fields": ["max_tokens", "context_tokens", "idle_seconds"]}),
         ("For a program", {"fields": ["url", "program", "max_concurrency"]}),
