@@ -24,7 +24,8 @@ signals.work_owed.disconnect(tasks.nudge)
 
 def pytest_collection_modifyitems(items):
     """The slow files first, so that no process is left alone with one at the end."""
-    items.sort(key=lambda item: item.path.parent.name not in ("runtime", "browser", "faults"))
+    slow = "runtime", "browser", "faults", "security", "cli"
+    items.sort(key=lambda item: item.path.parent.name not in slow)
     gc.freeze()  # Or the collector would walk through every module, again and again.
     gc.set_threshold(20_000)
 

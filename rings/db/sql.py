@@ -24,12 +24,15 @@ DUE_BY_LANE = f"""SELECT lane, COUNT(*), MAX(slots) FROM tournaments_assignment 
     GROUP BY lane ORDER BY MIN(turn), MIN(id)"""
 DUE_AHEAD = f"""SELECT 1 FROM tournaments_assignment
     WHERE lane = %s AND {_DUE} AND (turn, id) < (%s, %s) LIMIT %s"""
-QUESTION_USES_LANE = """SELECT 1 FROM tournaments_assignment asked
-    WHERE state = 'working' AND turn = 0 AND EXISTS (
-        SELECT 1 FROM tournaments_assignment WHERE run_id = asked.run_id AND lane = %s
-    ) LIMIT 1"""
-OTHER_DRIVERS = """SELECT DISTINCT driver FROM tournaments_run
-    WHERE status = 'running' AND driver != %s"""
+_DRIVEN_BY_OTHERS = "tournaments_run WHERE status = 'running' AND driver != %s"
+OTHER_DRIVERS = f"SELECT DISTINCT driver FROM {_DRIVEN_BY_OTHERS}"
+# A lane's calls in flight, whether a question uses it, and whether another process has runs.
+LANE_LOAD = f"""SELECT
+    (SELECT COUNT(*) FROM tournaments_assignment WHERE state = 'working' AND lane = %s),
+    EXISTS (SELECT 1 FROM tournaments_assignment asked WHERE state = 'working' AND turn = 0
+        AND EXISTS (SELECT 1 FROM tournaments_assignment WHERE run_id = asked.run_id AND lane = %s)
+    ),
+    EXISTS (SELECT 1 FROM {_DRIVEN_BY_OTHERS})"""
 ANY_IN_STATE = "SELECT 1 FROM tournaments_assignment WHERE state = %s LIMIT 1"
 BUSY_BY_LANE = """SELECT lane, COUNT(*) FROM tournaments_assignment
     WHERE state = 'working' GROUP BY lane"""

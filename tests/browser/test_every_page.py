@@ -20,7 +20,7 @@ from tests.browser.steps import (
 from tests.browser.tour import Tour
 from tests.judging.providers.shapes import openai
 from tests.support.panel import down, first_shown
-from tests.support.server import FakeServer
+from tests.support.server import FakeServer, Reply
 from tests.support.visitors import PASSWORD
 
 HOSTILE = '"><img src=x onerror=alert(1)><b hx-post="/sign-out/" hx-trigger="load">'
@@ -49,6 +49,7 @@ def seat_twelve(verdion, panel):
     panel.on("submit", lambda seat, _: {"text": f"Plan of {seat}\n\n{LONG}"}, seats=names)
     panel.on("revise", {"action": "keep"}, seats=names)
     panel.on("judge", first_shown, seats=names)
+    panel.on("map", Reply("", 501), seats=names)
     neurons = {name: {"kind": "http", "url": f"{panel.server.url}/{name}"} for name in names}
     neurons["Ada"] = {"kind": "human", "email": "ada@example.com"}
     seats = [{"neuron": name, "judges": number > 7} for number, name in enumerate(neurons)]

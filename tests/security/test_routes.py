@@ -3,7 +3,6 @@
 from copy import deepcopy
 from itertools import product
 
-import pytest
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, reverse
@@ -328,14 +327,12 @@ def test_no_route_takes_a_post_without_its_csrf_token(db, panel):
             assert "This form has expired" in answer.text, name
 
 
-@pytest.mark.parametrize(
-    "origin", ["https://example.com", "http://localhost:9000", "https://localhost:8000", "null", ""]
-)
-def test_no_socket_opens_from_another_origin(db, panel, origin):
+def test_no_socket_opens_from_another_origin(db, panel):
     world = World(panel)
-    for name, wanted in SOCKETS.items():
+    origins = "https://example.com", "http://localhost:9000", "https://localhost:8000", "null", ""
+    for (name, wanted), origin in product(SOCKETS.items(), origins):
         path = world.address(name, wanted, tuple(socket_routes))
-        assert first_message(path, world.clients["team owner"], origin) is None
+        assert first_message(path, world.clients["team owner"], origin) is None, (name, origin)
 
 
 def test_another_teams_ring_can_be_neither_asked_nor_priced(ring):

@@ -179,12 +179,18 @@ def adopt(run: Run) -> None:
 
 def _has_slot(due: Assignment) -> bool:
     """Slots are left for the calls of other processes whose turn comes first."""
-    free, now = due.slots - busy_slots()[due.lane], rows.stored(timezone.now())
+    [(busy, has_question, shared)] = rows.select(
+        sql.LANE_LOAD, due.lane, due.lane, drivers.current()
+    )
+    free: int = due.slots - busy
     # Or each of a question's steps would first wait for a row's call to end.
-    if due.turn and 0 < free <= due.slots // 2 and rows.select(sql.QUESTION_USES_LANE, due.lane):
+    if due.turn and has_question and free <= due.slots // 2:
         return False
-    for driver in drivers.others_awake() if free > 0 else ():
-        free -= len(rows.select(sql.DUE_AHEAD, due.lane, now, driver, due.turn, due.pk, due.slots))
+    if shared and free > 0:
+        now = rows.stored(timezone.now())
+        for driver in drivers.others_awake():
+            ahead = rows.select(sql.DUE_AHEAD, due.lane, now, driver, due.turn, due.pk, due.slots)
+            free -= len(ahead)
     return free > 0
 
 

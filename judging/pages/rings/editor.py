@@ -25,9 +25,9 @@ from tournaments.actions.ring_copies import clone_ring, stack_from
 from tournaments.intake.panels import Frozen, freeze_draft
 from tournaments.models import Weighing
 from tournaments.pages.controls import faults_shown
-from tournaments.pages.parts.trust import trust_in
 from tournaments.protocol import Spec
 from tournaments.reports import sentences
+from tournaments.simulations import luck_of_coins, luck_of_taste
 
 
 def edit(request: HttpRequest, team_id: int, ring_id: int | None = None) -> HttpResponse:
@@ -116,8 +116,8 @@ def figures(request: HttpRequest, team_id: int) -> HttpResponse:
 
 
 def _luck(frozen: Frozen) -> dict[str, int]:
-    trust = trust_in(Spec.model_validate(frozen.panel.spec), None)
-    return {"coin": round(trust.coin.percent), "taste": round(trust.taste.percent)}
+    spec = Spec.model_validate(frozen.panel.spec)
+    return {"coin": round(luck_of_coins(spec).percent), "taste": round(luck_of_taste(spec).percent)}
 
 
 def _advice(ring: Ring, seats: Sequence[Seat], estimate: Estimate) -> list[str]:

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from hashlib import sha256
 
-from django.core.cache import cache
 from django.db.models import Count, Q
 
 from tournaments.models import Outcome
 from tournaments.protocol import Spec
-from tournaments.protocol.luck import Luck, for_luck, luck, luck_of_taste
-
-_KEPT_SECONDS = 30 * 24 * 3600
+from tournaments.protocol.luck import Luck
+from tournaments.simulations import luck_of_coins, luck_of_taste
 
 
 @dataclass(frozen=True)
@@ -24,16 +21,7 @@ class Trust:
 
 
 def trust_in(spec: Spec, ring_id: int | None) -> Trust:
-    return Trust(*_both_lucks(spec), *times_right(ring_id))
-
-
-def _both_lucks(spec: Spec) -> tuple[Luck, Luck]:
-    """Kept across restarts, since working them out slows every run in this process."""
-    key = f"luck-{sha256(for_luck(spec).model_dump_json().encode()).hexdigest()}"
-    found: tuple[Luck, Luck] | None = cache.get(key)
-    if not found:
-        cache.set(key, found := (luck(spec), luck_of_taste(spec)), _KEPT_SECONDS)
-    return found
+    return Trust(luck_of_coins(spec), luck_of_taste(spec), *times_right(ring_id))
 
 
 def times_right(ring_id: int | None) -> tuple[int, int]:

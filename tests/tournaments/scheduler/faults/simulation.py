@@ -156,6 +156,8 @@ class Simulation:
             tasks.sweep()
 
     def _answer(self):
+        if not self.script.person:
+            return
         for owed in Assignment.objects.filter(run__team=self.team, state="awaited").order_by("pk"):
             brief = owed.brief | {"context": owed.run.task.context | owed.brief["context"]}
             reply = self.script.reply(owed.seat, owed.work, brief)
