@@ -22,7 +22,10 @@ from tournaments.models import Run
 from verdion_site.cli import exit_status
 
 ALL = "every run from the terminal that is paused, or whose command has died"
-NEEDS_SERVER = "People are mailed, and answer, only while `verdion serve` runs."
+NEEDS_SERVER = (
+    "People are mailed, and answer, only while `verdion serve` runs. "
+    "Without a mail server, get their link from the run's page."
+)
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
