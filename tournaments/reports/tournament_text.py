@@ -58,7 +58,7 @@ def finding(found: Json) -> Iterator[str]:
 def citations(found: Json) -> Iterator[str]:
     for cited in found["citations"]:
         place = f"{cited['file']}{f':{line}' if (line := cited['line']) else ''}"
-        cites = [f"{place} “{cited['quote']}”" if cited["quote"] else place]
+        cites = [f"{place} “{cited['quote']}”".lstrip() if cited["quote"] else place]
         if cited["query"]:
             query = f"{cited['query']} gives {' '.join(cited['output'].split())}"
             cites = [*cites, query] if line else [query]

@@ -78,9 +78,11 @@ def record_reply(assignment: Assignment, reply: Reply, spend: Spend) -> None:
     if not isinstance(reply, REPLY_TO[assignment.work] | Gap):
         raise TypeError(f"{type(reply).__name__} is no reply to {assignment.work}")
     with writing(locks.family(assignment.family)):
-        run, totals = _billed(assignment, spend)
+        # The totals go with the run's other changes, which spares each reply a write.
+        run, totals = _with_spend(assignment, spend)
         if run.ended:
-            return _drop(run, assignment, totals)
+            _move(assignment, State.DROPPED)
+            return change(run, **totals)
         if isinstance(reply, Gap) and (reason := _decides(run, assignment, reply)):
             change(run, **totals)
             cause = words(reply.cause)
@@ -104,9 +106,8 @@ def postpone(
 ) -> None:
     """Try again later. A repair request is not counted among the failures."""
     with writing(locks.family(assignment.family)):
-        run, totals = _billed(assignment, spend)
-        if run.ended:
-            return _drop(run, assignment, totals)
+        if _bill(assignment, spend).ended:
+            return
         _move(
             assignment,
             State.OWED,
@@ -115,28 +116,22 @@ def postpone(
             failures=assignment.failures + 1 if repair is None else assignment.failures,
             repair=repair or assignment.repair,
         )
-        return change(run, **totals)
 
 
 def record_step(assignment: Assignment, step: TrailStep, spend: Spend) -> None:
     """The assignment is owed again, with this step behind it. A late one would fork the trail."""
     with writing(locks.family(assignment.family)):
-        run, totals = _billed(assignment, spend)
-        if run.ended:
-            return _drop(run, assignment, totals)
+        if _bill(assignment, spend).ended:
+            return
         if _move(assignment, State.OWED, due_at=timezone.now(), cause="", failures=0, repair={}):
             step.assignment_id = assignment.pk
             rows.insert(TrailStep, [step])
-        return change(run, **totals)
 
 
 def give_up(assignment: Assignment, cause: str, spend: Spend) -> None:
     with writing(locks.family(assignment.family)):
-        run, totals = _billed(assignment, spend)
-        if run.ended:
-            return _drop(run, assignment, totals)
-        change(run, **totals)
-        if not _move(assignment, State.FAILED, cause=cause):
+        run = _bill(assignment, spend)
+        if run.ended or not _move(assignment, State.FAILED, cause=cause):
             return None
         if optional(assignment.key):
             return _go_without(run, assignment, cause)
@@ -150,12 +145,10 @@ def give_up(assignment: Assignment, cause: str, spend: Spend) -> None:
 def halt(assignment: Assignment, error: Exception, spend: Spend) -> None:
     """Verdion could not make or read this call. It is made again once someone resumes the run."""
     with writing(locks.family(assignment.family)):
-        run, totals = _billed(assignment, spend)
-        if run.ended:
-            return _drop(run, assignment, totals)
-        change(run, **totals)
-        _move(assignment, State.OWED, due_at=timezone.now())
-        return pause_for_fault(run, error)
+        run = _bill(assignment, spend)
+        if not run.ended:
+            _move(assignment, State.OWED, due_at=timezone.now())
+            pause_for_fault(run, error)
 
 
 def release(leases: QuerySet[Assignment]) -> None:
@@ -235,7 +228,16 @@ def _go_without(run: Run, assignment: Assignment, cause: str) -> None:
     advance(run)
 
 
-def _billed(assignment: Assignment, spend: Spend) -> tuple[Run, dict[str, Any]]:
+def _bill(assignment: Assignment, spend: Spend) -> Run:
+    """Adds a call to its run's totals. A run that has ended wants nothing more of it."""
+    run, totals = _with_spend(assignment, spend)
+    change(run, **totals)
+    if run.ended:
+        _move(assignment, State.DROPPED)
+    return run
+
+
+def _with_spend(assignment: Assignment, spend: Spend) -> tuple[Run, dict[str, Any]]:
     """The run as it is now, and its totals with this call added."""
     run = family.row(assignment.run_id)
     if model := _model(run, assignment):
@@ -283,8 +285,3 @@ def _held(assignment: Assignment) -> str:
 
 def _move(assignment: Assignment, state: str, **fields: Any) -> bool:
     return rows.update(assignment, _held(assignment), state=state, since=timezone.now(), **fields)
-
-
-def _drop(run: Run, assignment: Assignment, totals: dict[str, Any]) -> None:
-    _move(assignment, State.DROPPED)
-    change(run, **totals)

@@ -148,7 +148,7 @@ def test_a_test_over_a_ring_a_stack_and_a_cluster(db, panel, owner, client):
     reported = report(run := play(stack, test=Plan(others=others)))
     assert [each["ring"] for each in reported["runs"]] == ["stack", "cluster", "facts"]
     assert (reported["verdict"], verified(run)) == ("majority", "majority")
-    assert reported["limits"] == ["Every run has the same program in it: ann, bob, cy, dee."]
+    assert reported["limits"] == ["Every run has the same programs in it: ann, bob, cy, dee."]
     for each in Run.objects.all():
         assert client.get(f"/runs/{each}/").status_code == 200
 

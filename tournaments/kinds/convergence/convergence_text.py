@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from django.template.defaultfilters import pluralize
+
 from tournaments.models import Run
 from tournaments.protocol.claims import Claim
 from tournaments.protocol.replies import Json
@@ -73,10 +75,12 @@ def limits(runs: Sequence[Run], test: Run) -> list[str]:
 
     found = []
     if models := [model for model, n in shared("model", "model").items() if n == len(runs) > 1]:
-        found.append(f"Every run has the same model behind it: {', '.join(models)}.")
+        found.append(
+            f"Every run has the same model{pluralize(models)} behind it: {', '.join(models)}."
+        )
     programs = shared("http", "") + shared("python", "")
     if same := [seat for seat, n in programs.items() if n == len(runs) > 1]:
-        found.append(f"Every run has the same program in it: {', '.join(same)}.")
+        found.append(f"Every run has the same program{pluralize(same)} in it: {', '.join(same)}.")
     people = shared("human", "").items()
     found += [
         f"{seat} sat in {n} runs, and knew in each of the others." for seat, n in people if n > 1
