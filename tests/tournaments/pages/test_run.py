@@ -124,6 +124,14 @@ def test_passing_it_to_another_ring(rejected, client):
     assert Run.objects.last().ring == other
 
 
+def test_no_ring_is_chosen_for_a_rejection_until_someone_chooses(rejected, client):
+    make_ring({"rings": {"other": {"seats": SEATS}}})
+    offered = re.search('id="other-ring".*?</select>', page(client, rejected))[0]
+    assert re.search('<option value="(.*?)"', offered)[1] == "" and "selected" not in offered
+    assert client.post("/ask/forecast/", {"like": rejected.code, "ring": ""}).text == ""
+    assert "Pick the Ring" in settle(client, rejected, way="pass", ring="")
+
+
 def test_running_again(rejected, client):
     assert "Say what" in settle(client, rejected, way="rerun", clarification=" ")
     shown = settle(client, rejected, way="rerun", clarification="Combine A and B")
