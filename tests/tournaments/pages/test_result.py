@@ -102,6 +102,12 @@ def test_a_combined_text_that_does_not_go_out_leaves_a_reason(ring, panel, clien
     assert "What changed from" not in shown and "A missing ballot" not in shown
 
 
+def test_a_combined_text_that_changed_nothing_offers_no_changes(ring, panel, client):
+    panel.on("combine", lambda _, request: request["solution"])
+    shown = page(client, play(ring))
+    assert "was no different" in shown and "See what it changed" not in shown
+
+
 def test_what_changed_leaves_out_long_stretches_that_did_not():
     same = " ".join(f"w{n}" for n in range(100))
     (start, *_), change, (end, *_) = text_diff.between(f"{same} old {same}", f"{same} new {same}")
