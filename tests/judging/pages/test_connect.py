@@ -125,6 +125,11 @@ def test_a_run_that_a_dead_key_has_paused_leads_to_the_key_and_back(connect, cli
     assert Provider.objects.get().key() == KEY
 
 
+def test_the_forecast_spells_a_provider_as_it_is_named(connect, client):
+    connect("create", models=["one"])
+    assert "and vllm (" in client.post("/ask/forecast/", {"ring": Ring.objects.get().pk}).text
+
+
 def test_one_price_serves_every_seat_of_a_model(connect, client):
     connect("create", preset="other", models=["one", "two"])
     asked = client.post("/ask/forecast/", {"ring": Ring.objects.get().pk}).text
