@@ -121,7 +121,7 @@ class ProviderAdmin(NamedAdmin):
 @admin.register(Neuron)
 class NeuronAdmin(NamedAdmin):
     form = AddressForm
-    list_display = ["name", "kind", "detail", "provider", "team"]
+    list_display = ["name", "kind", "detail", "price", "provider", "team"]
     list_filter = ["kind", *NamedAdmin.list_filter]
     list_select_related = ["provider", "team"]
     actions = ["test"]
@@ -152,6 +152,14 @@ class NeuronAdmin(NamedAdmin):
 
     def detail(self, neuron: Neuron) -> str:
         return Member.of(neuron).detail
+
+    @admin.display(description="price per million tokens")
+    def price(self, neuron: Neuron) -> str | None:
+        if neuron.kind != "model":
+            return None
+        if prices := Member.of(neuron).prices:
+            return "${:f} in, ${:f} out".format(*(price.normalize() for price in prices))
+        return "Not set"
 
     @admin.action(description="Test with one small request")
     def test(self, request: HttpRequest, neurons: QuerySet[Neuron]) -> None:

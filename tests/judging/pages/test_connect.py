@@ -130,6 +130,14 @@ def test_the_forecast_spells_a_provider_as_it_is_named(connect, client):
     assert "and vllm (" in client.post("/ask/forecast/", {"ring": Ring.objects.get().pk}).text
 
 
+def test_the_list_that_set_prices_leads_to_shows_which_are_set(connect, client):
+    connect("create", models=["one", "two"])
+    Neuron.objects.filter(model="one").update(input_price="0.25", output_price=10)
+    asked = client.post("/ask/forecast/", {"ring": Ring.objects.get().pk}).text
+    listed = client.get(re.search(r'href="([^"]*)">Set prices', asked)[1]).text
+    assert (listed.count("$0.25 in, $10 out"), listed.count("Not set")) == (3, 2)
+
+
 def test_one_price_serves_every_seat_of_a_model(connect, client):
     connect("create", preset="other", models=["one", "two"])
     asked = client.post("/ask/forecast/", {"ring": Ring.objects.get().pk}).text
