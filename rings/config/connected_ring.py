@@ -62,6 +62,7 @@ def seat_models(
                 model=model,
                 bias=bias,
                 sees_pictures=(sight or {}).get(model),
+                **_prices(provider, model),
             )
             Seat.objects.create(ring=ring, neuron=neuron)
         if fault := seat_checks.fault(ring, ring.seating()):
@@ -73,6 +74,12 @@ def neuron_name(model: str, bias: str, taken: Collection[str]) -> str:
     named = re.match(r"\s*([\w -]{1,20}?)\s*(?::|\Z)", bias)
     name = f"{model.rpartition('/')[2][:36]} {named[1].lower() if named else ''}"
     return free_name(name.strip(), taken)
+
+
+def _prices(provider: Provider, model: str) -> Mapping[str, object]:
+    """A model keeps its price in a new seat, or budgets would miss its calls."""
+    priced = Neuron.objects.filter(provider=provider, model=model).exclude(input_price=None)
+    return priced.order_by("pk").values("input_price", "output_price", "cached_price").last() or {}
 
 
 def _stored(provider: Provider) -> Provider:

@@ -53,6 +53,14 @@ def test_connecting_again_adds_seats_and_shares_the_provider(connect):
     assert (Ring.objects.get().seats.count(), Provider.objects.count()) == (6, 1)
 
 
+def test_a_model_that_is_connected_again_keeps_its_price(connect):
+    connect("create", models=["one"])
+    Neuron.objects.update(input_price=1, output_price=2)
+    connect("create", models=["one", "two"], name="second")
+    stored = Neuron.objects.values_list("model", "input_price", "output_price")
+    assert set(stored) == {("one", 1, 2), ("two", None, None)}
+
+
 def test_a_model_that_does_not_answer_is_not_seated(connect, server):
     server.play(error(404, "No such model"))
     assert "one: The provider answered 404: No such model" in connect("create", models=["one"]).text
