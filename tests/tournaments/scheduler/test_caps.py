@@ -122,3 +122,9 @@ def test_a_column_of_spend_has_one_number_of_decimals(owner, client):
         team.usage_set.create(month=this_month(), ring=name, model=name, calls=1, cost=cost)
     page = client.get(f"/teams/{team.pk}/usage/").text
     assert "$0.1000" in page and "$0.0800" in page
+
+
+def test_a_failed_call_does_not_make_a_model_of_unknown_price_look_free(owner, client):
+    team = Team.default()
+    team.usage_set.create(month=this_month(), ring="a", model="a", calls=9, unpriced_calls=8)
+    assert "<td>Unknown</td>" in client.get(f"/teams/{team.pk}/usage/").text
