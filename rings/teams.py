@@ -43,7 +43,7 @@ def send_invitation(invitation: Invitation) -> None:
     inviter, team = invitation.invited_by, invitation.team
     post(
         invitation.email,
-        f"{inviter} invites you to {team} on Verdion",
+        f"{inviter} invites you to the team “{team}” on Verdion",
         f"{inviter.signature} invites you to join the team “{team}” as "
         f"{'a' if invitation.role == Role.MEMBER else 'an'} {invitation.role}.",
         "In Verdion, models, programs and people answer the same question and judge each other. "

@@ -35,6 +35,7 @@ def roles():
 def test_an_invited_person_makes_an_account_and_joins(client, mail):
     assert "Sending" in invite(client, "Ada@Example.com", "admin").text
     (sent,) = mail.collect("ada@example.com")
+    assert "invites you to the team “default”" in sent.subject
     assert "E-mailed" in change(client).text
     ada = Client()
     assert ada.get(sent.path).status_code == 200 and "Ada" not in roles()
