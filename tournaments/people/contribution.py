@@ -27,6 +27,8 @@ def _solution(view: View, seat: str) -> Iterator[str]:
     elif standing := next((p for p in view.standing() if own[-1] in p.members), None):
         place = "is kept in the dissent" if winner else "is laid before the team"
         won = count(len(standing.won), "round")
+        if standing.solution not in own:  # That position shows someone else's words.
+            place = f"was found to say the same as another, which {place}"
         yield f"Your solution {place} as position {standing.label}. It won {won}."
     else:
         yield "Your solution left the field when you backed the leader."

@@ -6,7 +6,7 @@ from django.test import Client
 from rings.experts import Invitee
 from rings.models import Letter
 from tests.support.driving import drain, play, start
-from tests.support.panel import down, first_shown
+from tests.support.panel import down, first_shown, higher_text
 from tests.support.visitors import Person, member, pass_hours, play_out, ring_with
 from tournaments.actions.runs import cancel_run, pause_run
 
@@ -84,6 +84,19 @@ def test_the_closing_mail_tells_what_became_of_their_part(ring, mail, text, fate
     assert f"> {max(text, 'Plan 3')}" in sent.text and f"Your solution {fate}" in sent.text
     assert "Your vote counted in 2 matches, and was for the winner in 2" in sent.text
     assert mail.collect() == []
+
+
+def test_someone_whose_solution_stands_under_anothers_words_is_told_so(ring, panel, mail):
+    def judge(seat, request):
+        same = {request[side]["text"] for side in "ab"} == {"Plan 2", "Plan 1b"}
+        return higher_text(seat, request) | {"same": same}
+
+    panel.on("submit", {"text": "Plan 3"}, seats=["ann", "bob"])
+    panel.on("judge", judge)
+    ada = Person(play(ring), "ada")
+    ada.send(text="Plan 1b")
+    play_out(ada.run, ada)
+    assert "the same as another, which is kept in the dissent" in mail.collect()[0].text
 
 
 def test_a_cancelled_run_is_told_to_those_asked_but_not_to_one_who_declined(panel, mail):
