@@ -6,6 +6,7 @@ const PREFIX = "draft:";
 const fields = (form) => [...form.querySelectorAll("textarea, input:is([type=text], [type=email], [type=number])")];
 const chosen = (form) => [...form.querySelectorAll("select")];
 const ticked = (form) => [...form.querySelectorAll(":is([type=checkbox], [type=radio]):checked:not([value=''])")];
+const attached = (form) => [...form.querySelectorAll("#attached [name=file]")].map((file) => file.value);
 
 export const isTypedIn = (root) => fields(root).some((box) => box.value !== box.defaultValue);
 export const forget = (key) => localStorage.removeItem(PREFIX + key);
@@ -16,10 +17,22 @@ export function draftsUnder(start) {
     .map((name) => [name.slice(PREFIX.length), JSON.parse(localStorage[name])]);
 }
 
+// The server draws the files that the address names. The blank says that there may be none.
+export function addressWithFiles(form, files = attached(form)) {
+  const address = new URL(location);
+  address.searchParams.set("file", "");
+  for (const code of files) address.searchParams.append("file", code);
+  return address;
+}
+
 function restore(root) {
   for (const form of [root, ...root.querySelectorAll("form")]) {
     if (!form.dataset.draft || "asServed" in form.dataset) continue;
-    const kept = JSON.parse(localStorage.getItem(PREFIX + form.dataset.draft) ?? "{}");
+    const { files, ...kept } = JSON.parse(localStorage.getItem(PREFIX + form.dataset.draft) ?? "{}");
+    // A task that came back without its files would be asked without them.
+    if (files && `${files}` !== `${attached(form)}` && !new URLSearchParams(location.search).has("file")) {
+      return location.replace(addressWithFiles(form, files));
+    }
     for (const [key, value] of Object.entries(kept)) {
       const box = form.elements[key];
       if (!(box instanceof Element)) continue;
@@ -43,6 +56,7 @@ on("input", "[data-draft]", (form) => {
   const kept = [...typed.map((box) => [key(box), box.value]), ...ticked(form).map((box) => [key(box), true])];
   if (!kept.length) return forget(form.dataset.draft);
   kept.push(...chosen(form).map((list) => [list.name, list.value]));
+  if (form.querySelector("#attached")) kept.push(["files", attached(form)]);
   localStorage.setItem(PREFIX + form.dataset.draft, JSON.stringify(Object.fromEntries(kept)));
 });
 on("click", "[data-cancel]", (link) => forget(link.closest("form").dataset.draft));

@@ -1,13 +1,11 @@
 // Each chosen file is sent at once, so that the Ask page can show what was read of it.
 
+import { addressWithFiles } from "./drafts.js";
 import { changed, on } from "./on.js";
 
 // A reload keeps what was typed, so it must not drop the files in silence.
 function filesChanged(form) {
-  const address = new URL(location);
-  address.searchParams.set("file", "");
-  for (const { value } of form.querySelectorAll("#attached [name=file]")) address.searchParams.append("file", value);
-  history.replaceState(null, "", address);
+  history.replaceState(null, "", addressWithFiles(form));
   changed(form);
 }
 
