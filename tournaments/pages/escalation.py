@@ -27,7 +27,9 @@ def settle(request: HttpRequest, code: str) -> HttpResponse:
     form = SettleForm(request.POST)
     with faults_on(form):
         refuse_faults(form)
-        return redirect(_go(request.POST.get("way"), run, access.user, form))
+        following = _go(request.POST.get("way"), run, access.user, form)
+        request.session["stored_draft"] = f"settle/{run.code}/{access.user.pk}"
+        return redirect(following)
     return draw_run(request, access, form=form)
 
 

@@ -138,6 +138,12 @@ def test_running_again(rejected, client):
     assert "Clarification:</strong> Combine A and B" in shown
 
 
+def test_a_clarification_is_a_draft_in_the_browser_until_it_is_sent(rejected, client):
+    draft = re.search('data-draft="(settle/.*?)"', page(client, rejected))[1]
+    assert "data-as-served" in settle(client, rejected, way="rerun")
+    assert f'data-stored="{draft}"' in settle(client, rejected, way="rerun", clarification="Less")
+
+
 def test_typed_text_survives_a_refused_or_late_decision(rejected, client):
     shown = settle(client, rejected, way="choose", reason="My reasons")
     assert "Pick one of the positions" in shown and "My reasons" in shown
