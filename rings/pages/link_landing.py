@@ -61,7 +61,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             if not known:
                 onward = sign_in_as(request, user, reverse("home"), by_password=True)
             request.session["team"] = invitation.team_id
-            messages.success(request, f"Welcome to {invitation.team}.")
+            messages.success(request, f"Welcome to the team “{invitation.team}”.")
             return onward
     shown = {
         "invitation": invitation,

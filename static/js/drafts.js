@@ -6,7 +6,7 @@ const PREFIX = "draft:";
 const fields = (form) => [...form.querySelectorAll("textarea, input:is([type=text], [type=email], [type=number])")];
 const chosen = (form) => [...form.querySelectorAll("select")];
 const ticked = (form) => [...form.querySelectorAll(":is([type=checkbox], [type=radio]):checked:not([value=''])")];
-const attached = (form) => [...form.querySelectorAll("#attached [name=file]")].map((file) => file.value);
+const attached = (form) => [...form.querySelectorAll(".attached [type=hidden]")].map((file) => [file.name, file.value]);
 
 export const isTypedIn = (root) => fields(root).some((box) => box.value !== box.defaultValue);
 export const forget = (key) => localStorage.removeItem(PREFIX + key);
@@ -20,8 +20,8 @@ export function draftsUnder(start) {
 // The server draws the files that the address names. The blank says that there may be none.
 export function addressWithFiles(form, files = attached(form)) {
   const address = new URL(location);
-  address.searchParams.set("file", "");
-  for (const code of files) address.searchParams.append("file", code);
+  const others = [...address.searchParams].filter(([name]) => !/^(option_)?file/.test(name));
+  address.search = new URLSearchParams([...others, ["file", ""], ...files]);
   return address;
 }
 

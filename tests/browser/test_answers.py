@@ -150,7 +150,7 @@ def test_three_options_are_ranked_with_a_person_voting(page, browse, smtp, panel
     assert not look.faults, "\n".join(map(str, look.faults))
 
 
-def test_files_that_cannot_be_options_say_why(page):
+def test_files_that_cannot_be_options_say_why_and_the_rest_outlive_the_page(page):
     chooser = open_options(page)
     chooser.set_input_files(file("photo.jpg", bytes(range(9)) * 99))
     expect(page.locator("#options")).to_contain_text("photo.jpg: It has no readable text")
@@ -162,3 +162,11 @@ def test_files_that_cannot_be_options_say_why(page):
     button(page, "Remove 3.txt").click()
     expect(option(page, 3)).to_be_visible()
     expect(page.locator("#forecast")).to_contain_text("11, to be ranked")
+    option(page, 3).fill("A typed bid")
+    page.locator("#attach").set_input_files(file("terms.txt", b"Pay in 30 days"))
+    expect(button(page, "Remove terms.txt")).to_be_visible()
+    for come_back in page.reload, page.get_by_role("link", name="Ask", exact=True).click:
+        come_back()
+        expect(button(page, "Remove terms.txt")).to_be_visible()
+        expect(option(page, 3)).to_have_value("A typed bid")
+        expect(page.locator("#forecast")).to_contain_text("12, to be ranked")

@@ -70,7 +70,7 @@ def test_only_a_verified_address_of_our_own_gets_in(page, visitor, provider, smt
     visitor.goto(mail_to(smtp, "ada").link)
     tour(visitor, "join-sso")
     at_provider(visitor, "Join with Acme ID", "ada")
-    expect(visitor.get_by_text("Welcome to default")).to_be_visible()
+    expect(visitor.get_by_text("Welcome to the team “default”")).to_be_visible()
     visitor.get_by_text("Ada Lovelace").click()
     button(visitor, "Sign out").click()
     visitor.goto("/account/")

@@ -40,7 +40,7 @@ def test_an_invited_person_makes_an_account_and_joins(client, mail):
     ada = Client()
     assert ada.get(sent.path).status_code == 200 and "Ada" not in roles()
     assert "too common" in ada.post(sent.path, ACCOUNT | {"password": "password"}).text
-    assert "Welcome to default" in ada.post(sent.path, ACCOUNT, follow=True).text
+    assert "Welcome to the team “default”" in ada.post(sent.path, ACCOUNT, follow=True).text
     assert roles()["Ada"] == "admin"
     assert Client().post(sent.path, ACCOUNT).status_code == 404
 

@@ -71,7 +71,7 @@ def come_back(request: HttpRequest) -> HttpResponse:
     invitation = _invitation_at(destination)
     user, joined = identities.admit(claims, invitation)
     if joined:
-        messages.success(request, f"Welcome to {joined}.")
+        messages.success(request, f"Welcome to the team “{joined}”.")
         if invitation and invitation.team == joined:  # Its page is gone.
             destination = reverse("home")
     return sign_in_as(request, user, destination, by_password=False)

@@ -219,3 +219,15 @@ def test_a_persons_ballot_asks_about_conflict(db, panel, given, same):
     assert "Would a reader conclude and act the same on either?" in ada.desk().text
     ada.vote(same=given)
     assert run.assignments.filter(seat="ada").earliest("pk").reply.get("same") is same
+
+
+def test_a_dissenter_who_voted_for_the_answer_is_told_from_one_who_did_not(ring, panel, client):
+    def lower_text(seat, request):
+        return {"verdict": "a" if request["a"]["text"] < request["b"]["text"] else "b"}
+
+    panel.mend()
+    panel.on("judge", lower_text, seats=["ann"])
+    shown = page(client, play(ring))
+    assert "one of four holds" in shown
+    conceding = re.search(r"voted for this one in a final: (.*?)\.", shown)[1]
+    assert sorted(conceding.split(", ")) == ["bob", "cy"]

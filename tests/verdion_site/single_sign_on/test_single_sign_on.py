@@ -104,7 +104,7 @@ def test_an_invited_address_gets_its_account_and_role(sso, by_link):
     link, browser = make_link(invitation=invite("new@example.com", "admin")), Client()
     start = f"/sso/?next={link}" if by_link else "/sso/"
     assert sso.sign_in(browser, "new", start, name="New\n Comer").url == "/"
-    assert "Welcome to default" in browser.get("/").text
+    assert "Welcome to the team “default”" in browser.get("/").text
     joined = Membership.objects.get(user=who(browser))
     assert (joined.role, joined.user.name) == ("admin", "New Comer")
     assert not joined.user.has_usable_password() and not Invitation.objects.exists()

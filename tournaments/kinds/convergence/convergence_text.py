@@ -124,7 +124,8 @@ def sections(reported: Json) -> Iterator[tuple[str, list[str]]]:
 def method(reported: Json) -> Iterator[str]:
     if reported["evidence_overlap"] is not None:
         yield f"Of the evidence that two runs cite, both cite {reported['evidence_overlap']}%."
-    yield f"Judges related {sentences.count(reported['pairs_related'], 'pair')} of statements."
+    if related := reported["pairs_related"]:
+        yield f"Judges compared {sentences.count(related, 'pair')} of statements."
     if left := reported["pairs_left_out"]:
         yield f"The {left:,} least alike were not compared, and could hide a contradiction."
 

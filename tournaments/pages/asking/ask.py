@@ -15,7 +15,7 @@ from tournaments.files import attachments
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.models import Task
 from tournaments.pages.asking.check_form import CheckForm
-from tournaments.pages.asking.option_rows import OptionRow, option_rows, with_blanks
+from tournaments.pages.asking.option_rows import option_rows, reopened_rows, with_blanks
 from tournaments.pages.asking.origin import origin_of
 from tournaments.pages.forms import AskForm, ConvergenceForm, guest_forms, guests_of
 
@@ -33,12 +33,12 @@ def ask(request: HttpRequest) -> HttpResponse:
     check_form = CheckForm(request.POST or None, initial=origin.initial)
     draft = f"ask/{team.pk}/{user.pk}/{origin.key}"
     guests = guest_forms(request.POST)
-    offered = (
-        option_rows(team, request.POST) if form.is_bound else [*map(OptionRow, origin.options)]
-    )
-    # The page keeps its files in its address, so that they outlive a reload as typed text does.
-    sent = request.POST if form.is_bound else request.GET
-    codes = storable(sent.getlist("file", [] if form.is_bound else origin.files))
+    if form.is_bound:
+        offered, codes = option_rows(team, request.POST), storable(request.POST.getlist("file"))
+    else:
+        # The page keeps its files in its address, so that they outlive a reload as typed text does.
+        offered = reopened_rows(team, origin.options, request.GET)
+        codes = storable(request.GET.getlist("file", origin.files))
     if form.is_valid() and not any(row.errors for row in guests):
         given = form.cleaned_data
         task = Task(**{name: given[name] for name in ("text", "criteria", "answer_form")})

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.http import QueryDict
@@ -24,6 +25,10 @@ class OptionRow:
     typed: str = ""
     file: Attachment | None = None
     expired: bool = False  # Its file has been cleared away.
+
+    @property
+    def is_filled(self) -> bool:
+        return bool(self.typed.strip() or self.file or self.expired)
 
     @property
     def name(self) -> str:
@@ -49,12 +54,23 @@ class OptionRow:
 def option_rows(team: Team, data: QueryDict) -> list[OptionRow]:
     """Those that are filled in, in order."""
     typed = [text.replace("\r\n", "\n") for text in storable(data.getlist("option"))]
+    return [row for row in _with_files(team, typed, data) if row.is_filled]
+
+
+def reopened_rows(team: Team, typed: Sequence[str], query: QueryDict) -> list[OptionRow]:
+    """Each file keeps its row, since the browser puts what was typed back into the others."""
+    rows = _with_files(team, [*typed, *[""] * (MAX_OPTIONS - len(typed))], query)
+    while rows and not rows[-1].is_filled:
+        rows.pop()
+    return rows
+
+
+def _with_files(team: Team, typed: Sequence[str], data: QueryDict) -> list[OptionRow]:
     codes = [storable(data.get(f"option_file{n}", "")) for n in range(1, len(typed) + 1)]
     files = {each.code: each for each in team.attachment_set.filter(code__in=filter(None, codes))}
     return [
         OptionRow(text, files.get(code), expired=bool(code) and code not in files)
         for text, code in zip(typed, codes, strict=True)
-        if text.strip() or code
     ]
 
 
