@@ -117,6 +117,8 @@ def too_few(run: Run, want: Want, replies: Mapping[str, Reply], gap: Gap) -> str
 
 
 def _assign(run: Run, wants: Sequence[Want]) -> None:
+    if not wants:
+        return
     passages = Passages(run.family)
     created = [
         Assignment(
