@@ -14,7 +14,6 @@ from judging.providers import Endpoint, Exchange
 from judging.providers.prices import price
 from rings.config.lineup import Member
 from rings.models import Neuron
-from tournaments import simulations
 from tournaments.files.task_rows import TaskRow
 from tournaments.intake.options import with_options
 from tournaments.intake.panels import Frozen, Panel
@@ -144,7 +143,7 @@ class _Counting:
     def _tournament(self, panel: Panel, length: int, options: Sequence[int]) -> None:
         found, times = self.found, self.times
         ring = Spec.model_validate(with_options(panel, luck.stand_ins(len(options))))
-        calls = simulations.calls(ring)
+        calls = luck.estimate(ring)
         found.usual += calls.usual * times
         found.largest += calls.largest * (1 + ring.ballot_steps) * times
         pages = ring.tools.fetch and (found.links or ring.tools.web) and ring.submitters

@@ -13,6 +13,7 @@ from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Neuron, Provider, Ring, Seat
+from rings.models.neurons import PRICE_FIELDS
 from rings.text import free_name
 
 # One for each seat of a new Ring. Four judges agree by mere taste twice as often as five.
@@ -79,7 +80,7 @@ def neuron_name(model: str, bias: str, taken: Collection[str]) -> str:
 def _prices(provider: Provider, model: str) -> Mapping[str, object]:
     """A model keeps its price in a new seat, or budgets would miss its calls."""
     priced = Neuron.objects.filter(provider=provider, model=model).exclude(input_price=None)
-    return priced.order_by("pk").values("input_price", "output_price", "cached_price").last() or {}
+    return priced.order_by("pk").values(*PRICE_FIELDS).last() or {}
 
 
 def _stored(provider: Provider) -> Provider:

@@ -30,6 +30,7 @@ from rings.models import (
     Step,
     Team,
 )
+from rings.models.neurons import PRICE_FIELDS
 from rings.models.people import Named
 from rings.security.headers import checked_headers
 from rings.text import storable
@@ -38,9 +39,16 @@ MAX_BYTES = 1_000_000
 
 _PROVIDER = ("api", "base_url", "preset", "api_key_env", "max_concurrency", "stream")
 _MODEL = ("bias", "max_tokens", "context_tokens", "effort", "judging_effort", "sees_pictures")
-_PRICES = ("input_price", "output_price", "cached_price")
 _NEURON = {
-    "model": ("kind", "provider", "model", *_MODEL, *_PRICES, "timeout_seconds", "idle_seconds"),
+    "model": (
+        "kind",
+        "provider",
+        "model",
+        *_MODEL,
+        *PRICE_FIELDS,
+        "timeout_seconds",
+        "idle_seconds",
+    ),
     "http": ("kind", "url", "max_concurrency", "timeout_seconds"),
     "python": ("kind", "program", "max_concurrency", "timeout_seconds"),
     "human": ("kind", "email"),

@@ -20,6 +20,7 @@ from rings.security import keys
 from rings.signals import address_changed
 
 MAX_CONCURRENCY = 1000
+PRICE_FIELDS = ("input_price", "output_price", "cached_price")
 _OR_PUT_BACK = ", or put back the earlier secret.key or VERDION_SECRET_KEY."
 
 

@@ -156,7 +156,7 @@ def _spec(ring: Ring, seats: Sequence[Seat], weights: dict[str, int]) -> protoco
         rules=protocol.RULES,
         wins=ring.wins,
         rounds=ring.rounds,
-        self_judging="recused" if ring.self_judging == "recused" else "blind",
+        self_judging=ring.self_judging,  # type: ignore[arg-type]  # The spec checks it.
         revision=ring.revision,
         steps=ring.steps,
         auditor=ring.auditor.name if ring.auditor else "",

@@ -12,7 +12,6 @@ from functools import lru_cache
 from typing import Any
 
 from django.conf import settings
-from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -36,7 +35,8 @@ closed = threading.Event()
 
 def claim(lane: str) -> Assignment | None:
     """The assignment whose turn it is in this lane, if the lane has a free slot."""
-    while _may_have_work(lane):
+    # Half of all claims find nothing, and need no lock to know it.
+    while rows.select(sql.ANY_IN_LANE, lane, rows.stored(timezone.now()), drivers.current()):
         # One run to a transaction: two claims that each held several could wait on each other.
         with writing(locks.lane(lane)):
             due = rows.first(
@@ -168,13 +168,6 @@ def adopt(run: Run) -> None:
     if not drivers.is_alive(run.driver):
         release(run.assignments.all())
     change(run, driver=drivers.current())
-
-
-def _may_have_work(lane: str) -> bool:
-    """Half of all claims find nothing, and need not wait for a transaction to know it."""
-    if connection.in_atomic_block:
-        return True
-    return bool(rows.select(sql.ANY_IN_LANE, lane, rows.stored(timezone.now()), drivers.current()))
 
 
 def _has_slot(due: Assignment) -> bool:

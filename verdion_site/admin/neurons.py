@@ -13,6 +13,7 @@ from rings.access import user_of
 from rings.config.lineup import Member
 from rings.config.presets import HOSTED, PRESETS
 from rings.models import Neuron, Provider
+from rings.models.neurons import PRICE_FIELDS
 from rings.security.headers import HeadersField
 from rings.security.keys import validate_key
 from tournaments.reports import sentences
@@ -20,7 +21,6 @@ from verdion_site.admin.scoped import NamedAdmin
 
 # What could send a task or a key elsewhere, or read the server's environment.
 _ADDRESS = ["api", "base_url", "api_key_env"]
-_PRICES = ["input_price", "output_price", "cached_price"]
 
 
 class AddressForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -128,7 +128,7 @@ class NeuronAdmin(NamedAdmin):
     fieldsets = [
         (None, {"fields": ["team", "name", "kind", "timeout_seconds"]}),
         ("For a model", {"fields": ["provider", "model", "bias", "sees_pictures"]}),
-        ("Its price", {"fields": [*_PRICES]}),
+        ("Its price", {"fields": [*PRICE_FIELDS]}),
         ("Its thinking", {"fields": ["effort", "judging_effort"]}),
         ("Its limits", {"fields": ["max_tokens", "context_tokens", "idle_seconds"]}),
         ("For a program", {"fields": ["url", "program", "max_concurrency"]}),
@@ -142,11 +142,11 @@ class NeuronAdmin(NamedAdmin):
     def save_model(self, request: HttpRequest, obj: Neuron, form: Any, change: bool) -> None:
         """One model often has a neuron for each bias, and nobody should have to price them all."""
         super().save_model(request, obj, form, change)
-        if not (obj.provider and {*_PRICES} & {*form.changed_data}):
+        if not (obj.provider and {*PRICE_FIELDS} & {*form.changed_data}):
             return
-        before = {name: form.initial.get(name) for name in _PRICES}
+        before = {name: form.initial.get(name) for name in PRICE_FIELDS}
         alike = Neuron.objects.filter(provider=obj.provider, model=obj.model, **before)
-        if others := alike.update(**{name: getattr(obj, name) for name in _PRICES}):
+        if others := alike.update(**{name: getattr(obj, name) for name in PRICE_FIELDS}):
             said = f"{sentences.count(others, 'other neuron')} of {obj.model} got this price too."
             messages.success(request, said)
 

@@ -12,11 +12,11 @@ from rings.config import seat_checks
 from rings.config.connected_ring import BIASES
 from rings.config.ring_changes import remove_ring, save_ring
 from rings.models import Ring, Seat
-from tournaments import simulations
 from tournaments.actions.ring_copies import clone_ring, stack_from
 from tournaments.intake.panels import freeze_ring
 from tournaments.pages.parts.trust import trust_in
 from tournaments.protocol import Spec
+from tournaments.protocol.luck import estimate
 from tournaments.track_record.weights import explanation, weighing_of
 from verdion_site.admin.scoped import NamedAdmin, Rows, Scoped
 
@@ -101,7 +101,7 @@ class RingAdmin(NamedAdmin):
         if fault := seat_checks.fault(ring, seats):
             return fault
         spec, weighing = Spec.model_validate(freeze_ring(ring).panel.spec), weighing_of(ring)
-        trust, calls = trust_in(spec, ring.pk), simulations.calls(spec)
+        trust, calls = trust_in(spec, ring.pk), estimate(spec)
         lines = [
             f"Luck: coin-flip judges reach Consensus in {trust.coin.percent:.1f}% of "
             f"{trust.coin.trials} simulated runs, and judges with fixed, arbitrary tastes in "

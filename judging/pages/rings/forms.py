@@ -105,7 +105,9 @@ class RingForm(forms.ModelForm):  # type: ignore[type-arg]
             del fields["web"]
         if not (ring.mcp or ring.team.mcpserver_set.exists()):
             del fields["mcp"]
-        shown = [self._row_of(seat) for seat in self.seated or self.roster.seats_for(BIASES)]
+        shown = []
+        if data is None:
+            shown = [self._row_of(seat) for seat in self.seated or self.roster.seats_for(BIASES)]
         self.rows = [self._row(n, data, shown) for n in range(seat_checks.SIZES[-1])]
 
     @property

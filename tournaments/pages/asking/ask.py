@@ -100,8 +100,12 @@ def check(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def _chosen(rings: list[Ring | Flow], key: str | None, name: str | None) -> Ring | Flow | None:
-    """Failing both, the newest Ring, unless that is only a part of a Stack or Cluster."""
+    named = (each for each in rings if (each.key == key if key else each.name == name))
+    return next(named, None) or _newest(rings)
+
+
+def _newest(rings: list[Ring | Flow]) -> Ring | None:
+    """Rather not one that is only a part of a Stack or Cluster."""
     parts = {part for flow in rings if isinstance(flow, Flow) for part in flow.rings()}
     plain = (each for each in rings if isinstance(each, Ring))
-    newest = max(plain, key=lambda ring: (ring not in parts, ring.pk), default=None)
-    return next((r for r in rings if (r.key == key if key else r.name == name)), newest)
+    return max(plain, key=lambda ring: (ring not in parts, ring.pk), default=None)

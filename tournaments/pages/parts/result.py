@@ -12,11 +12,10 @@ from tournaments.protocol.history import SIDES, View
 def result(run: Run, view: View) -> dict[str, Any]:
     assert view.result
     settlement = Settlement.objects.filter(run=run).select_related("user", "next_run").first()
-    camps = view.result.camps if view.result.winner else None
     return {
         **findings(run.task, view, settlement.position if settlement else None),
         # To mark one of these as right would say no more than marking the Consensus.
-        "allies": camps[0].positions[1:] if camps else [],
+        "allies": view.result.agreeing()[1:],
         "conceding": _conceding(view),
         "settlement": settlement,
         "outcome": Outcome.objects.filter(run=run).select_related("user").defer("pairs").first(),
