@@ -7,36 +7,16 @@ codes were changed, and the deadlines moved to 2100. Never regenerate it.
 import re
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import httpx
-import pytest
 
-from tests.support.installation import Installation
 from tests.support.visitors import HTMX, PASSWORD
 from tests.support.waiting import wait_until
 from tournaments.reports.verification import verify
 
+RELEASE = "e23299e"
 TOKEN = "vrd_0305cc9624744587477c8c46c02141c0b9fc2221"
 ADAS_LINK = "/enter/6a9c985b21e7d11e7634ae057c6f4ed2ebaa6300/"
-NEURONS = "http://neurons.test"
-
-
-@pytest.fixture
-def released(tmp_path, panel):
-    def as_proxy(handler):
-        handler.received.path = handler.received.path.removeprefix(NEURONS)
-        return panel.answer(handler)
-
-    with closing(Installation(tmp_path, warm=True)) as verdion:
-        verdion.home.mkdir()
-        (verdion.home / "secret.key").write_text("for tests only")
-        with closing(sqlite3.connect(verdion.home / "verdion.sqlite3")) as database:
-            database.executescript(Path(__file__).with_name("e23299e.sql").read_text("utf-8"))
-        # Weights belong to a neuron's address, so that has to stay as it was.
-        panel.server.play(as_proxy)
-        verdion.env |= {"http_proxy": panel.server.url, "no_proxy": "localhost"}
-        yield verdion
 
 
 def post(browser, path, **given):
