@@ -2,7 +2,7 @@
 
 Everything else finds its part by the kind's name: the reply in `protocol.replies.REPLY_TO`, the
 request and the method in `judging.contract`, a model's prompt in `judging/prompts`, and a person's
-form in `judging.experts.forms`. A test names any part that a kind lacks.
+form in `verdion_site.pages.desk.forms`. A test names any part that a kind lacks.
 """
 
 from __future__ import annotations

@@ -93,7 +93,10 @@ TEMPLATES = [
         "DIRS": [_ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["tournaments.pages.tags", "django.contrib.humanize.templatetags.humanize"],
+            "builtins": [
+                "verdion_site.pages.tags",
+                "django.contrib.humanize.templatetags.humanize",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -3,22 +3,21 @@ from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_not_required
 from django.urls import path
 
-from judging.experts import desk, inbox
-from judging.pages import channels, connect, files, forecast, neurons, preview, try_check, uploads
-from judging.pages.rings import editor, overview, ready
-from rings.pages import accounts, link_landing, members, recovery, second_factor, sign_in
-from tournaments.pages import (
-    controls,
-    discussion,
-    escalation,
-    exports,
-    home,
-    memory,
-    tiebreak,
-    usage,
+from verdion_site.api import authentication
+from verdion_site.pages import home
+from verdion_site.pages.accounts import (
+    accounts,
+    link_landing,
+    recovery,
+    second_factor,
+    sign_in,
+    single_sign_on,
 )
-from tournaments.pages.asking import ask, saved_tasks
-from tournaments.pages.run import (
+from verdion_site.pages.ask import ask, forecast, preview, saved_tasks, try_check
+from verdion_site.pages.desk import desk, inbox
+from verdion_site.pages.rings import connect, editor, neurons, overview, ready, uploads
+from verdion_site.pages.run import controls, discussion, escalation, exports, files, tiebreak
+from verdion_site.pages.run.views import (
     by_code,
     by_share,
     draw_match,
@@ -27,11 +26,10 @@ from tournaments.pages.run import (
     draw_trust,
     trail,
 )
-from tournaments.pages.sockets import consumers
-from verdion_site.api import authentication
-from verdion_site.api.page import tokens
+from verdion_site.pages.sockets import consumers
+from verdion_site.pages.team import channels, members, memory, usage
+from verdion_site.pages.team.tokens import tokens
 from verdion_site.runtime import health
-from verdion_site.single_sign_on import pages as single_sign_on
 
 _RING = "teams/<int:team_id>/rings/<int:ring_id>"
 urlpatterns = [

@@ -6,9 +6,9 @@ from typing import get_args
 from django.template.loader import get_template
 
 from judging import contract, prompts
-from judging.experts.forms import FORMS
 from tournaments.protocol.replies import REPLY_TO, Work
 from tournaments.work_kinds import FOR_PEOPLE, WORK_KINDS
+from verdion_site.pages.desk.forms import FORMS
 
 FOR_MACHINES = {name for name, kind in WORK_KINDS.items() if kind.tokens}
 

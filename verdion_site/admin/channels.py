@@ -7,11 +7,11 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
-from judging.pages.channels import ChannelForm, send_tests
 from rings.access import user_of
 from tournaments.models import Channel
 from tournaments.notices.channels import delete_channel, save_channel
 from verdion_site.admin.scoped import NamedAdmin
+from verdion_site.pages.team.channels import ChannelForm, send_tests
 
 
 @admin.register(Channel)

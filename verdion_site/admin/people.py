@@ -16,10 +16,10 @@ from judging.outbox import mail
 from rings import accounts, identities, second_factor, teams
 from rings.access import user_of
 from rings.models import Identity, Membership, Team, User
-from rings.pages.sign_in import need_passwords
 from tournaments.models import Run
 from verdion_site.admin.refusals import Refusable
 from verdion_site.admin.scoped import Returning, Rows, Scoped
+from verdion_site.pages.accounts.sign_in import need_passwords
 
 
 class MembershipInline(admin.TabularInline):  # type: ignore[type-arg]

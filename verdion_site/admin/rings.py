@@ -14,11 +14,11 @@ from rings.config.ring_changes import remove_ring, save_ring
 from rings.models import Ring, Seat
 from tournaments.actions.ring_copies import clone_ring, stack_from
 from tournaments.intake.panels import freeze_ring
-from tournaments.pages.parts.trust import trust_in
 from tournaments.protocol import Spec
 from tournaments.protocol.luck import estimate
 from tournaments.track_record.weights import explanation, weighing_of
 from verdion_site.admin.scoped import NamedAdmin, Rows, Scoped
+from verdion_site.pages.run.parts.trust import trust_in
 
 PRESETS = {
     "quick": {"wins": 2, "rounds": 2, "revision": False},

@@ -10,8 +10,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseRedirect
 
 from rings.access import current_membership, user_of, visitor_of
-from rings.pages.sign_in import destination_of
 from verdion_site.admin.refusals import Refusable
+from verdion_site.pages.accounts.sign_in import destination_of
 
 
 class _NamedWithTeam(forms.ModelChoiceField):  # type: ignore[type-arg]

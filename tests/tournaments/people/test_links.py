@@ -10,7 +10,7 @@ from rings.security.links import revoke_links
 from tests.support.driving import all_stored, make_ring, play
 from tests.support.listening import next_after
 from tests.support.visitors import copied_link, member
-from tournaments.pages.sockets.consumers import NO_ACCESS
+from verdion_site.pages.sockets.consumers import NO_ACCESS
 
 ADA = Invitee("ada@example.com")
 

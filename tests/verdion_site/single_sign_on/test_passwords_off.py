@@ -12,10 +12,10 @@ from django.test import Client
 from rings import teams
 from rings.errors import BadInput
 from rings.models import Expert, SecondFactor, Team, User
-from rings.pages.accounts import setup_path
 from rings.security import rescue_links
 from rings.security.links import make_link
 from tests.support.visitors import PASSWORD, Caller, member
+from verdion_site.pages.accounts.accounts import setup_path
 from verdion_site.runtime import sign_in_settings
 
 NEW = dict.fromkeys(("new_password1", "new_password2"), "battery staple 7")

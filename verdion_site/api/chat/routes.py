@@ -8,7 +8,6 @@ from ninja import Router
 
 from rings.errors import BadInput
 from rings.models import Token
-from rings.pages.shown_link import full_address
 from rings.security import rates
 from rings.security.tokens import digest
 from rings.text import id_in
@@ -22,6 +21,7 @@ from verdion_site.api.chat.messages import Conversation
 from verdion_site.api.chat.waiting import HANDED_OVER
 from verdion_site.api.shapes import Question
 from verdion_site.faults import CHAT_BYTES
+from verdion_site.pages.shown_link import full_address
 
 router = Router(tags=["A Ring as a model"])
 _EXAMPLE = {

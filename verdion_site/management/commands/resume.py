@@ -6,10 +6,10 @@ from django.core.management.base import CommandParser
 from rings.errors import BadInput
 from tournaments.actions.runs import left_lying, resume_run
 from tournaments.models import Run
-from tournaments.pages.forms import BudgetForm
 from tournaments.reports.report import report
 from verdion_site.cli import exit_status, terminal
 from verdion_site.cli.run_progress import busy_runs, follow, interrupted, wait_for_change
+from verdion_site.pages.run_forms import BudgetForm
 from verdion_site.runtime import embedded, worker_process
 
 

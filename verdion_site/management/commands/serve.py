@@ -11,8 +11,8 @@ from django.db import close_old_connections
 from rings.errors import BadInput
 from rings.letters import site_address
 from rings.models import User
-from rings.pages.accounts import setup_path
 from verdion_site.cli import terminal
+from verdion_site.pages.accounts.accounts import setup_path
 from verdion_site.runtime import embedded, worker_process
 
 

@@ -1,1 +1,0 @@
-"""The pages that need the edges: prices, and providers' model lists."""

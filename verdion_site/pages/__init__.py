@@ -1,0 +1,1 @@
+"""Every view, form, socket and template tag, by feature."""

@@ -1,0 +1,111 @@
+from __future__ import annotations
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from rings.access import user_of, visitor_of
+from rings.models import Flow, Ring
+from rings.text import storable
+from tournaments.access import open_run
+from tournaments.actions.runs import recheck, start_run
+from tournaments.files import attachments
+from tournaments.kinds.convergence.rerun_plan import Plan
+from tournaments.models import Task
+from verdion_site.pages.ask.check_form import CheckForm
+from verdion_site.pages.ask.option_rows import option_rows, reopened_rows, with_blanks
+from verdion_site.pages.ask.origin import origin_of
+from verdion_site.pages.forms import faults_on
+from verdion_site.pages.run_forms import AskForm, ConvergenceForm, guest_forms, guests_of
+
+
+def ask(request: HttpRequest) -> HttpResponse:
+    user, origin = user_of(request), origin_of(request)
+    team = origin.team
+    rings = list(team.askables().values())
+    last_used = team.run_set.filter(owner=user, parent=None).values_list("ring_name", flat=True)
+    chosen = _chosen(rings, request.GET.get("ring"), origin.ring_name or last_used.last())
+    example = chosen.example if chosen and "example" in request.GET else ""
+    initial = {"ring": chosen and chosen.key, "text": example} | origin.initial
+    initial["depth"] = request.GET.get("depth") or initial.get("depth")
+    form = AskForm(team, request.POST or None, initial=initial)
+    check_form = CheckForm(request.POST or None, initial=origin.initial)
+    draft = f"ask/{team.pk}/{user.pk}/{origin.key}"
+    guests = guest_forms(request.POST)
+    if form.is_bound:
+        offered, codes = option_rows(team, request.POST), storable(request.POST.getlist("file"))
+    else:
+        # The page keeps its files in its address, so that they outlive a reload as typed text does.
+        offered = reopened_rows(team, origin.options, request.GET)
+        codes = storable(request.GET.getlist("file", origin.files))
+    if form.is_valid() and not any(row.errors for row in guests):
+        given = form.cleaned_data
+        task = Task(**{name: given[name] for name in ("text", "criteria", "answer_form")})
+        with faults_on(form):
+            check_form.fill_in(task)
+            task.options = [row.text() for row in offered]
+            task.option_names = [row.name for row in offered]
+            origin.complete(task, request.POST)
+            options = {
+                "guests": guests_of(guests),
+                **form.checked(),
+            }
+            options |= {
+                "files": attachments.uploaded(team, codes),
+                "follows_up": origin.follows_up,
+                "use_memory": given["use_memory"],
+                "depth": given["depth"],
+            }
+            options["test"] = form.plan()
+            run = start_run(given["ring"], task, owner=user, **options)
+            request.session["stored_draft"] = draft
+            return redirect(run)
+    further = ("criteria", "answer_form", "budget_usd", "budget_calls")
+    shown = {
+        "form": form,
+        "check_form": check_form,
+        "team": team,
+        "rings": rings,
+        "chosen": chosen,
+        **origin.shown(request.POST),
+        "guests": guests,
+        "options": with_blanks(offered),
+        "has_options": bool(offered),
+        "options_shown": max(2, len(offered)),
+        "attached": team.attachment_set.filter(code__in=codes[: attachments.MAX_FILES]).order_by(
+            "pk"
+        ),
+        "tested": any(form[name].value() for name in vars(Plan())),
+        "remembers": team.memory_set.exists(),
+        "has_guests": any(row.is_bound for row in guests),
+        "draft": draft,
+        "restores": not (form.is_bound or example),
+        "opened": check_form["tolerance"].value()
+        or any(form[name].value() not in (None, "", "open") for name in further),
+    }
+    return render(request, "ask/ask.html", shown)
+
+
+def check(request: HttpRequest, code: str) -> HttpResponse:
+    access = open_run(visitor_of(request), code, "reads_all")
+    run = access.run
+    form = ConvergenceForm(run.team, request.POST or None, initial={"runs": "adaptive"})
+    runs: Any = form.fields["runs"]
+    runs.choices = runs.choices[1:]
+    if form.is_valid():
+        with faults_on(form):
+            return redirect(recheck(run, form.plan(), owner=access.user, **form.checked()))
+    return render(request, "ask/check.html", {"form": form, "run": run})
+
+
+def _chosen(rings: list[Ring | Flow], key: str | None, name: str | None) -> Ring | Flow | None:
+    named = (each for each in rings if (each.key == key if key else each.name == name))
+    return next(named, None) or _newest(rings)
+
+
+def _newest(rings: list[Ring | Flow]) -> Ring | None:
+    """Rather not one that is only a part of a Stack or Cluster."""
+    parts = {part for flow in rings if isinstance(flow, Flow) for part in flow.rings()}
+    plain = (each for each in rings if isinstance(each, Ring))
+    return max(plain, key=lambda ring: (ring not in parts, ring.pk), default=None)

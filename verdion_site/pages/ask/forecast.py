@@ -1,0 +1,208 @@
+"""What a run is likely to take, and who will see its text. The Ask page loads this."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.utils.html import format_html
+from django.views.decorators.http import require_POST
+
+from judging.checks.sources import runnable
+from judging.estimates import Estimate, estimate_runs
+from judging.neurons.python import check_task
+from rings.access import team_of, visitor_of
+from rings.config import seat_checks
+from rings.config.lineup import Member
+from rings.errors import BadInput
+from rings.experts import Invitee
+from rings.models import Flow, Ring, Team
+from rings.text import storable
+from tournaments.access import open_run
+from tournaments.actions.runs import asked_in, freeze_asked
+from tournaments.depths import DEPTHS, STANDARD, Depth, depth_named
+from tournaments.files import attachments
+from tournaments.intake.checks import checked_source
+from tournaments.intake.options import with_options
+from tournaments.intake.panels import Frozen, freeze
+from tournaments.models import Run, Task
+from tournaments.protocol import Spec
+from tournaments.protocol.luck import stand_ins
+from tournaments.protocol.spec import MAX_OPTIONS
+from tournaments.reports.pictures import count_in
+from tournaments.scheduler import usage
+from verdion_site.pages.ask.check_form import CheckForm
+from verdion_site.pages.ask.option_rows import option_rows
+from verdion_site.pages.ask.origin import origin_of
+from verdion_site.pages.ask.tool_notes import tool_notes
+from verdion_site.pages.run.parts.trust import Trust, trust_in
+from verdion_site.pages.run_forms import BudgetForm, ConvergenceForm, guest_forms, guests_of
+
+
+@require_POST
+def forecast(request: HttpRequest) -> HttpResponse:
+    team, given = team_of(request), request.POST
+    form, guests = ConvergenceForm(team, given), _guests(given)
+    form.is_valid()
+    length = len(given.get("text", "")) + len(given.get("criteria", ""))
+    if code := given.get("like"):
+        return _going_on(request, open_run(visitor_of(request), code, "reads_all").run)
+    checks = given.get("checks")
+    first = open_run(visitor_of(request), checks, "reads_all").run if checks else None
+    try:
+        ring = asked_in(first) if first else form.askables.get(given.get("ring", ""))
+        if not ring:
+            return HttpResponse()
+        plan = form.plan()
+        depth = first.depth if first else depth_named(given.get("depth", ""))
+        frozen = {
+            each: freeze_asked(ring, plan, guests, each, bool(first))
+            for each in _offered(given) or [depth]
+        }
+        files = (
+            first.task.files
+            if first
+            else attachments.manifest(attachments.uploaded(team, storable(given.getlist("file"))))
+        )
+        checked = first.task if first else Task()
+        if not first:
+            CheckForm(given).fill_in(checked)
+        length += 0 if checked.hide_check else len(checked.check_source)
+        length += origin_of(request).length(given)
+    except BadInput as fault:
+        return render(request, "ask/_forecast.html", {"fault": fault, "by_depth": _offered(given)})
+    criteria = "" if first or given.get("criteria", "").strip() else ring.criteria
+    length += len(criteria)
+    length += sum(len(file["text"] or "") for file in files) + (
+        len(first.task.text) if first else 0
+    )
+    offered = [row.length for row in option_rows(team, given)][:MAX_OPTIONS]
+    offered = [*map(len, first.task.options)] if first else offered
+    options = offered if len(offered) > 1 else []
+    typed = Task(text=given.get("text", ""), criteria=given.get("criteria", ""))
+    links = len((first.task if first else typed).links)
+    has_check, pictures = bool(checked.check_source.strip()), count_in(files)
+    estimates = {
+        each: estimate_runs(
+            frozen[each],
+            length,
+            looks=bool(files),
+            known=bool(first),
+            options=options,
+            pictures=pictures,
+            links=links,
+            checked=has_check,
+        )
+        for each in frozen
+    }
+    shown = outlook(request, team, frozen[depth], estimates[depth])
+    shown["by_depth"] = _offered(given) and estimates
+    shown["criteria"] = criteria
+    shown |= tool_notes(team, frozen[depth], links, bool(files), bool(options))
+    shown["pictures"] = pictures
+    shown["check"] = checked if has_check else None
+    shown["check_fault"] = _fault_in(checked.check_source) if has_check else ""
+    shown["options"] = len(offered)
+    # Whether a file goes whole depends on the others, so only the whole form can tell.
+    shown["whole"] = [file["name"] for file in files if file["text"]]
+    shown["searched"] = [file["name"] for file in files if not file["text"]]
+    shown["no_steps"] = isinstance(ring, Ring) and not ring.steps
+    shown["compares_memory"] = plan and team.memory_set.exists()
+    shown["example"] = "" if first else ring.example
+    if isinstance(ring, Ring):
+        shown["cautions"] += seat_checks.cautions(ring, frozen.get(STANDARD, frozen[depth]).seats)
+    else:
+        shown["flow"] = ring
+    return render(request, "ask/_forecast.html", shown)
+
+
+@require_POST
+def luck(request: HttpRequest) -> HttpResponse:
+    """Of the Ring that gives the answer. A test has none, and faults are for the forecast.
+
+    Simulations take seconds, so the chosen depth comes first, and then asks for `?every` one.
+    """
+    team, given = team_of(request), request.POST
+    form = ConvergenceForm(team, given)
+    form.is_valid()
+    asked = form.askables.get(given.get("ring", ""))
+    shown: dict[str, Any] = {"by_depth": _offered(given)}
+    if asked and not form.plan():
+        with suppress(BadInput):
+            if "every" in request.GET:
+                shown = {"by_depth": {each: _trust(asked, given, each) for each in DEPTHS}}
+            else:
+                shown = {"trust": _trust(asked, given, depth_named(given.get("depth", "")))}
+                shown["last"] = isinstance(asked, Flow) and asked.rings()[-1]
+    return render(request, "ask/_luck.html", shown)
+
+
+def _trust(asked: Ring | Flow, given: QueryDict, depth: Depth) -> Trust:
+    frozen = freeze(asked, _guests(given), depth)
+    panel = frozen.parts[asked.rings()[-1].name] if isinstance(asked, Flow) else frozen.panel
+    offered = min(len(option_rows(asked.team, given)), MAX_OPTIONS)
+    spec = Spec.model_validate(with_options(panel, stand_ins(offered if offered > 1 else 0)))
+    return trust_in(spec, frozen.panel.ring_id)
+
+
+def _offered(given: QueryDict) -> dict[Depth, None]:
+    """The depths that the form has places for, as yet without figures."""
+    return dict.fromkeys(DEPTHS if "depth" in given else ())
+
+
+def _fault_in(check: str) -> str:
+    try:
+        runnable(checked_source(check))
+    except BadInput as fault:
+        return str(fault)
+    return ""
+
+
+def _going_on(request: HttpRequest, like: Run) -> HttpResponse:
+    """One line, for a Rejection that is run again or passed on."""
+    ring, task = like.team.askables().get(request.POST.get("ring", "")), like.task
+    if not ring:
+        return HttpResponse()
+    try:
+        frozen = freeze(ring, depth=like.depth)
+        check_task(task, [Member.of(seat.neuron) for seat in frozen.seats])
+    except BadInput as fault:
+        return HttpResponse(format_html('<span class="fault">{}</span>', fault))
+    length = len(task.text + task.criteria) + sum(len(file["text"] or "") for file in task.files)
+    options = [*map(len, task.options)]
+    estimate = estimate_runs(
+        frozen,
+        length,
+        looks=bool(task.files),
+        options=options,
+        pictures=count_in(task.files),
+        links=len(task.links),
+    )
+    shown = outlook(request, like.team, frozen, estimate)
+    return render(request, "ask/_outlook.html", shown | {"like": like})
+
+
+def _guests(given: QueryDict) -> list[Invitee]:
+    """Under one name, or every letter typed would simulate the Ring afresh."""
+    return [replace(guest, name="guest") for guest in guests_of(guest_forms(given))]
+
+
+def outlook(request: HttpRequest, team: Team, frozen: Frozen, estimate: Estimate) -> dict[str, Any]:
+    budget = BudgetForm(request.POST)
+    budget.is_valid()
+    neurons = [seat.neuron for seat in frozen.seats]
+    machines = {each.name: Member.of(each) for each in neurons if each.kind != "human"}
+    return {
+        **{name: budget.cleaned_data.get(name) or getattr(frozen, name) for name in budget.fields},
+        "estimate": estimate,
+        "unpriced": sorted(estimate.unpriced),
+        "places": sorted({neuron.place for neuron in neurons if neuron.kind != "human"}),
+        "seeing": [name for name, member in machines.items() if member.sees_pictures],
+        "unseeing": [name for name, member in machines.items() if not member.sees_pictures],
+        "people": [seat for seat in frozen.seats if seat.neuron.kind == "human"],
+        "cautions": [*frozen.panel.cautions],
+        "capped": (estimate.cost or estimate.unpriced) and usage.cap_reached(team.pk),
+    }

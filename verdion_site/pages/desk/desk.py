@@ -1,0 +1,174 @@
+"""The desk: the part of a run's page where a person answers. The page loads it with `hx-get`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import trigger_client_event
+
+from judging.checks import drafts as checked_drafts
+from judging.evidence import consulted
+from rings.access import experts_too, visitor_of
+from rings.errors import BadInput
+from tournaments.access import Access, open_run, seats_of
+from tournaments.models import Assignment, Participant, Run
+from tournaments.people import attendance
+from tournaments.people.awaited import awaited_of, next_step
+from tournaments.people.contribution import contribution
+from tournaments.protocol.replies import Draft, dump_reply
+from tournaments.scheduler.briefs import as_readers_see
+from tournaments.scheduler.stored_runs import view_of
+from tournaments.work_kinds import FOR_PEOPLE
+from verdion_site.pages.desk.forms import FORMS, DeclineForm, DraftForm, WorkForm
+from verdion_site.pages.forms import faults_on, refuse_faults
+
+
+@experts_too
+def desk(request: HttpRequest, code: str) -> HttpResponse:
+    access, person = _seated(request, code)
+    if not getattr(request, "htmx", None):
+        return redirect(access.run)
+    if request.GET.get("showing") == next_step(person):
+        return HttpResponse(status=204)
+    return _draw(request, code)
+
+
+@experts_too
+@require_POST
+def answer(request: HttpRequest, code: str, assignment_id: int) -> HttpResponse:
+    access, person = _seated(request, code)
+    assignment = get_object_or_404(person.assignments(), pk=assignment_id)
+    form = FORMS[assignment.work](access.run, request.POST)
+    with faults_on(form):
+        if not (reply := checked_drafts.from_person(assignment, form.reply())):
+            return _draw(request, code, assignment=assignment, form=form)
+        counted = attendance.answer(person, assignment, reply, form.cleaned_data.get("revises"))
+        if counted or assignment.reply == dump_reply(as_readers_see(assignment, reply)):
+            received = _draw(request, code, note=FOR_PEOPLE[assignment.work].received)
+            return trigger_client_event(received, "stored")
+        return _too_late(request, access, assignment, form)
+    return _draw(request, code, assignment=assignment, form=form)
+
+
+@experts_too
+@require_POST
+def attend(request: HttpRequest, code: str) -> HttpResponse:
+    _, person = _seated(request, code)
+    form = DeclineForm(request.POST)
+    try:
+        if "back" in request.POST:
+            attendance.come_back(person)
+        else:
+            refuse_faults(form)
+            attendance.decline(person, form.cleaned_data["reason"].strip())
+    except BadInput as error:
+        return _draw(request, code, note=str(error), late=True, typed=[form["reason"].data])
+    return _draw(request, code, note="")
+
+
+@experts_too
+@require_POST
+def preview(request: HttpRequest, code: str) -> HttpResponse:
+    form = DraftForm(_seated(request, code)[0].run, request.POST)
+    form.is_valid()
+    return render(request, "desk/_preview.html", {"form": form})
+
+
+def _seated(request: HttpRequest, code: str) -> tuple[Access, Participant]:
+    access = open_run(visitor_of(request), code, "sits")
+    assert access.person
+    return access, access.person
+
+
+def _too_late(
+    request: HttpRequest, access: Access, assignment: Assignment, form: WorkForm
+) -> HttpResponse:
+    gap = (assignment.reply or {}).get("gap")
+    if assignment.reply and not gap:
+        why = "You had already answered this, perhaps in another tab, and that answer stands."
+    elif gap == "declined":
+        why = "You had declined, so the run went on without this."
+    elif not gap:
+        why = "The run was cancelled before this arrived."
+    else:
+        why = "The run had to go on before this arrived, so it could not count."
+        why += "" if access.run.ended else " You will be asked for whatever comes next."
+    return _draw(
+        request,
+        access.run.code,
+        note=f"{why} Thank you all the same.",
+        late=True,
+        typed=form.typed(),
+    )
+
+
+def _draw(
+    request: HttpRequest,
+    code: str,
+    *,
+    assignment: Assignment | None = None,
+    form: forms.Form | None = None,
+    **said: Any,
+) -> HttpResponse:
+    # Access afresh: the run may have ended since, and blindness with it.
+    access, person = _seated(request, code)
+    run = access.run
+    assignment = assignment or person.owed().first()
+    returned = _returned(assignment) if assignment else None
+    elsewhere = awaited_of(seats_of(visitor_of(request))).exclude(run=run)
+    shown = {
+        "run": run,
+        "access": access,
+        "person": person,
+        "mail": settings.MAIL_SERVER,
+        "step": next_step(person),
+        "assignment": assignment,
+        "title": assignment and _title(assignment),
+        "form": form or (assignment and _blank(assignment, person, returned)),
+        "returned": returned,
+        "consulted": _consulted(run, assignment),
+        "decline_form": DeclineForm(),
+        "owed": person.owed().count(),
+        "elsewhere": elsewhere.values("run").distinct().count(),
+        "contribution": contribution(access.view(), person.seat) if run.result else [],
+        "noted": "note" in said,
+    }
+    return render(request, "desk/desk.html", shown | said)
+
+
+def _returned(assignment: Assignment) -> Draft | None:
+    has_check = assignment.run.task.check_source
+    return checked_drafts.returned(list(assignment.trail.all())) if has_check else None
+
+
+def _consulted(run: Run, assignment: Assignment | None) -> list[consulted.Step]:
+    if assignment and assignment.work in ("judge", "revise") and run.spec.tools.for_authors:
+        return consulted.within_room(consulted.in_run(run))
+    return []
+
+
+def _title(assignment: Assignment) -> str:
+    choosing = assignment.brief.get("context", {}).get("choosing")
+    return "Which option is better?" if choosing else FOR_PEOPLE[assignment.work].title
+
+
+def _blank(assignment: Assignment, person: Participant, returned: Draft | None) -> forms.Form:
+    own = returned.model_dump() if returned else assignment.brief.get("own", {})
+    initial = {**own, "revises": person.revises}
+    for n, found in enumerate(own.get("findings", []), 1):
+        cited: dict[str, Any] = next(iter(found["citations"]), {})
+        initial |= {f"{name}{n}": value for name, value in (cited | found).items()}
+    if own and person.run.spec.members:
+        # There is none if the phrasebook has been reworded since the brief was written.
+        solutions = view_of(person.run).solutions.values()
+        plan = next((s.plan or [] for s in solutions if s.text == own["text"]), [])
+        initial["text"] = own["text"].rpartition("\n\n")[0]
+        for line in plan:
+            line = line | {"needs": ", ".join(line["needs"])}
+            initial |= {f"{name}{line['id']}": value for name, value in line.items()}
+    return FORMS[assignment.work](person.run, initial=initial)

@@ -1,0 +1,104 @@
+"""The list of a team's Rings, Stacks and Clusters, with what each usually takes."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from statistics import median_low
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from judging.estimates import estimate_runs
+from rings.access import open_team, visitor_of
+from rings.config import seat_checks
+from rings.config.roster import Roster
+from rings.errors import BadInput
+from rings.models import Flow, Ring, Seat
+from tournaments.intake.panels import freeze
+from verdion_site.pages.rings.ready import offers
+from verdion_site.pages.run.parts.trust import times_right
+
+RUNS_COUNTED = 50
+
+
+@dataclass(frozen=True)
+class Usual:
+    """Medians, over runs at standard depth."""
+
+    runs: int
+    calls: int
+    cost: Decimal | None  # None: a price was unknown in each
+    time: str
+
+
+def rings(request: HttpRequest, team_id: int) -> HttpResponse:
+    me = open_team(visitor_of(request), team_id)
+    askables, roster = me.team.askables().values(), Roster(me.team)
+    shown = {
+        "me": me,
+        "rings": [_card(each) for each in askables if isinstance(each, Ring)],
+        "flows": [_card(each) for each in askables if isinstance(each, Flow)],
+        "offers": offers(me.team, roster),
+        "models": [neuron.model for neuron in roster.varied_models()],
+    }
+    return render(request, "rings/rings.html", shown)
+
+
+def _card(asked: Ring | Flow) -> dict[str, Any]:
+    card: dict[str, Any] = {"asked": asked, **_record(asked)}
+    try:
+        frozen = freeze(asked)
+        card["estimate"] = None if card["usual"] else estimate_runs(frozen, 0)
+    except BadInput as fault:
+        card["fault"] = fault
+    if isinstance(asked, Flow):
+        seats = {seat.neuron_id: seat for ring in asked.rings() for seat in ring.seating()}
+        return card | {"seated": _seated([*seats.values()])}
+    card["right"], card["known"] = times_right(asked.pk)
+    card["seats"] = asked.seating()
+    card["cautions"] = [] if "fault" in card else seat_checks.cautions(asked, card["seats"])
+    return card | {"seated": _seated(card["seats"])}
+
+
+def _seated(seats: Sequence[Seat]) -> list[tuple[str, str, int]]:
+    """Each model, program and person by name, with its kind and its number of seats."""
+    neurons = (seat.neuron for seat in seats)
+    counted = Counter((n.model if n.kind == "model" else n.name, n.kind) for n in neurons)
+    return [(name, kind, times) for (name, kind), times in counted.items()]
+
+
+def _record(asked: Ring | Flow) -> dict[str, Any]:
+    runs = asked.team.run_set.filter(parent=None, status="finished").order_by("-pk")
+    if isinstance(asked, Ring):
+        runs = runs.filter(kind="tournament", ring=asked)
+    else:
+        runs = runs.filter(kind="flow", ring_name=asked.name)
+    figures = ("result", "calls", "unpriced_calls", "cost", "started_at", "ended_at", "bulk")
+    latest = list(runs.values(*figures, "subject__depth")[:RUNS_COUNTED])
+    return {
+        "runs": len(latest),
+        "agreed": sum(run["result"] == "consensus" for run in latest),
+        "usual": _usual([run for run in latest if not run["subject__depth"]]),
+    }
+
+
+def _usual(runs: Sequence[Any]) -> Usual | None:
+    if not runs:
+        return None
+    costs = [run["cost"] for run in runs if not run["unpriced_calls"]]
+    # The rows of a batch wait for each other.
+    timed = [run for run in runs if not run["bulk"]] or runs
+    seconds = median_low((run["ended_at"] - run["started_at"]).total_seconds() for run in timed)
+    calls = median_low(run["calls"] for run in runs)
+    return Usual(len(runs), calls, median_low(costs) if costs else None, _in_words(seconds))
+
+
+def _in_words(seconds: float) -> str:
+    for unit, length in ("days", 86_400), ("hours", 3_600), ("minutes", 60), ("seconds", 1):
+        if seconds >= 2 * length:
+            return f"{seconds / length:.0f} {unit}"
+    return "a second"

@@ -1,0 +1,191 @@
+"""Sockets that push a page's live regions: whole on connecting, and again after each change.
+A socket that is opened with `?edits` is sent only what has changed in them.
+
+Every push checks access afresh, so whoever loses access loses the socket.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncJsonWebsocketConsumer
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.db import Error
+from django.http import Http404, QueryDict
+from django.http.request import split_domain_port, validate_host
+from django.template.loader import render_to_string
+
+from rings.access import Revisits, Visitor, open_team
+from tournaments.access import Access, admit
+from tournaments.live import changes
+from tournaments.people.awaited import next_step
+from tournaments.reports import tiebreak_requests
+from verdion_site.pages.home import listing
+from verdion_site.pages.run.parts import live_drafts
+from verdion_site.pages.sockets.edits import edits
+from verdion_site.pages.sockets.snapshots import Moment
+
+# The page stops reconnecting on this code.
+NO_ACCESS = 4403
+BROKEN = 4500
+logger = logging.getLogger(__name__)
+
+
+class LiveSocket(AsyncJsonWebsocketConsumer):
+    # The process listens to the channel layer once, for all of its sockets.
+    channel_layer_alias = None
+    # Changes come in bursts: replies, then the calls that follow. One push draws them all.
+    pace = 0.5
+    drawing: asyncio.Task[None] | None = None
+    effort = 0.0  # the processor's seconds for the last push
+
+    def interests(self, visitor: Visitor, **address: Any) -> list[str]:
+        raise NotImplementedError
+
+    def snapshot(self, visitor: Visitor, **address: Any) -> dict[str, Any]:
+        raise NotImplementedError
+
+    async def connect(self) -> None:
+        self.revisits = Revisits(self.scope["cookies"])
+        try:
+            if self._holds_nul() or not self._from_our_page():
+                raise PermissionDenied
+            topics = await self._through_gate(self.interests)
+        except (Http404, PermissionDenied, Error):
+            await self.close()
+            return
+        await self.accept()
+        self.drawing = asyncio.create_task(self._draw(topics))
+
+    async def disconnect(self, code: int) -> None:
+        if self.drawing:
+            self.drawing.cancel()
+
+    async def receive(self, *_: Any, **__: Any) -> None:
+        """Pages only listen."""
+
+    async def _draw(self, topics: list[str]) -> None:
+        sent = None
+        # A send can find the socket closed before `disconnect` hears of it.
+        with suppress(Exception), changes.watching(topics) as stale:
+            while isinstance(drawn := await self._snapshot_or_code(), dict):
+                if drawn != sent:
+                    await self.send_json(self._news(drawn, sent))
+                    sent = drawn
+                await stale.wait()
+                await asyncio.sleep(self.pace)
+                stale.clear()
+            await self.close(drawn)
+
+    def _news(self, drawn: dict[str, Any], sent: dict[str, Any] | None) -> dict[str, Any]:
+        if not sent or "edits" not in QueryDict(self.scope["query_string"]):
+            return drawn
+        known = sent["regions"]
+        regions = {
+            name: edits(known[name], html) if name in known else html
+            for name, html in drawn["regions"].items()
+        }
+        return drawn | {"regions": regions}
+
+    async def _snapshot_or_code(self) -> dict[str, Any] | int:
+        try:
+            return dict(await self._through_gate(self.snapshot))
+        except (Http404, PermissionDenied):
+            return NO_ACCESS
+        except Exception:
+            logger.exception("Could not draw %s", self.scope["path"])
+            return BROKEN
+
+    @database_sync_to_async
+    def _through_gate(self, ask: Any) -> Any:
+        began = time.thread_time()
+        answer = ask(self.revisits.visitor(), **self.scope["url_route"]["kwargs"])
+        self.effort = time.thread_time() - began
+        return answer
+
+    def _holds_nul(self) -> bool:
+        return "\0" in self.scope["path"] or b"%00" in self.scope["query_string"]
+
+    def _from_our_page(self) -> bool:
+        """Cookies go with a socket from any site, and from any other port of this host."""
+        headers = {name: value.decode("latin-1") for name, value in self.scope["headers"]}
+        host, origin = headers.get(b"host", ""), headers.get(b"origin", "")
+        if origin and origin == settings.PUBLIC_URL:
+            return True
+        known = validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
+        return known and origin == f"{'https' if settings.BEHIND_PROXY else 'http'}://{host}"
+
+
+class ListSocket(LiveSocket):
+    """Lists change with every call of every run, so they get a fixed share of the process."""
+
+    _SHARE = 0.1
+    _turns = WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock]()
+
+    async def _snapshot_or_code(self) -> dict[str, Any] | int:
+        loop = asyncio.get_running_loop()
+        await (turn := self._turns.setdefault(loop, asyncio.Lock())).acquire()
+        try:
+            return await super()._snapshot_or_code()
+        finally:
+            loop.call_later(self.effort / self._SHARE, turn.release)
+
+
+class HomeSocket(ListSocket):
+    def interests(self, visitor: Visitor, **address: Any) -> list[str]:
+        team_id = open_team(visitor, **address).team_id
+        return [changes.team_topic(team_id), changes.access_topic(team_id)]
+
+    def snapshot(self, visitor: Visitor, **address: Any) -> dict[str, Any]:
+        query = QueryDict(self.scope["query_string"])
+        shown = listing(visitor, open_team(visitor, **address), query)
+        return {"regions": {"live": render_to_string("home/_runs.html", shown)}}
+
+
+class RunSocket(LiveSocket):
+    pace = 0.08
+    comments_drawn: list[int] | None = None
+    live_drawn: tuple[object, str] = None, ""
+
+    def interests(self, visitor: Visitor, **address: Any) -> list[str]:
+        run = admit(visitor, Moment.of(**address).run).run
+        return [
+            changes.run_topic(run.pk),
+            changes.drafts_topic(run.family),
+            changes.access_topic(run.team_id),
+        ]
+
+    def snapshot(self, visitor: Visitor, **address: Any) -> dict[str, Any]:
+        moment = Moment.of(**address)
+        access, run, regions = admit(visitor, moment.run), moment.run, {}
+        # A result has forms, so the page fetches it with its own cookies and token.
+        if not run.ended:
+            regions["live"] = self._live_region(moment, access)
+        if live_drafts.may_have_any(run):
+            regions["drafts"] = moment.drafts_region(access)
+        if access.reads_all and moment.comments != self.comments_drawn:
+            shown = {"access": access, "run": run}
+            regions["comments"] = render_to_string("run/_comments.html", shown)
+            self.comments_drawn = moment.comments
+        step = access.person and next_step(access.person)
+        as_of = moment.changed_at.timestamp() if access.reads_all else None
+        reported = {"regions": regions, "ended": run.ended, "step": step, "as_of": as_of}
+        if access.reads_all and tiebreak_requests.may_have_any(run):
+            reported["tiebreaks"] = list(
+                tiebreak_requests.awaited(run).values_list("code", flat=True)
+            )
+        return reported
+
+    def _live_region(self, moment: Moment, access: Access) -> str:
+        """A draft that grows must not have the run played again for each person, each second."""
+        seen = moment, access, access.member and access.member.role
+        if self.live_drawn[0] != seen:
+            self.live_drawn = seen, moment.live_region(access)
+        return self.live_drawn[1]

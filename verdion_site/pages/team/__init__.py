@@ -1,0 +1,1 @@
+"""A team's own pages: its members, spend, Memory, notices and API tokens."""

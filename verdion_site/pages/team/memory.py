@@ -1,0 +1,35 @@
+from __future__ import annotations
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from rings.access import open_team, visitor_of
+from rings.text import id_in
+from tournaments.access import open_run
+from tournaments.actions import memory
+from verdion_site.pages.run.controls import faults_shown
+
+
+def entries(request: HttpRequest, team_id: int) -> HttpResponse:
+    team = open_team(visitor_of(request), team_id).team
+    if request.method == "POST":
+        with faults_shown(request):
+            for name, do in ("remove", memory.remove), ("clear", memory.clear_flag):
+                if name in request.POST:
+                    do(team, id_in(request.POST.get(name, "")))
+        return redirect(request.get_full_path())
+    query = request.GET.get("q", "").strip()
+    found = sorted(memory.search(team, query), key=lambda entry: not entry.contradiction)
+    shown = {"page": Paginator(found, 25).get_page(request.GET.get("page")), "query": query}
+    return render(request, "team/memory.html", shown)
+
+
+@require_POST
+def approve(request: HttpRequest, code: str) -> HttpResponse:
+    access = open_run(visitor_of(request), code, "reads_all")
+    with faults_shown(request):
+        memory.approve(access.run, access.user, id_in(request.POST.get("finding", "")))
+        return redirect(f"{access.address}#grid")
+    return redirect(access.address)  # The fault is at the top.
