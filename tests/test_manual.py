@@ -1,4 +1,4 @@
-"""The manual's links, tables and Ring files hold together."""
+"""The manual's links, tables and Ring files hold together, and it stays short."""
 
 import re
 from pathlib import Path
@@ -9,7 +9,8 @@ from rings.config import ring_file
 from rings.models import Team
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+MANUAL = sorted(ROOT.glob("docs/*.md"))
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *MANUAL]
 
 
 def prose(page):
@@ -36,6 +37,10 @@ def test_the_readme_leads_to_every_page():
     assert {*PAGES[1:]} <= {target for target, _ in links(PAGES[0])}
 
 
+def test_the_manual_is_under_30_000_words():
+    assert sum(len(page.read_text("utf-8").split()) for page in MANUAL) < 30_000
+
+
 def test_every_row_of_a_table_is_whole():
     for page in PAGES:
         for table in re.findall(r"(?m)(?:^\|.*\n)+", prose(page)):
@@ -44,7 +49,7 @@ def test_every_row_of_a_table_is_whole():
 
 @pytest.mark.parametrize("name", ["flows", "providers", "tools"])
 def test_a_pages_ring_files_apply_after_the_first_one(db, name):
-    for page in "ring-file", name:
+    for page in "rings", name:
         text = (ROOT / f"docs/{page}.md").read_text("utf-8")
         for example in re.findall(r"(?ms)^```yaml\n(.*?)^```$", text):
             assert ring_file.apply(Team.default(), ring_file.read(example.encode()))
