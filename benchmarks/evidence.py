@@ -26,9 +26,10 @@ MEASURE = """
 import json, pathlib, time
 from judging.contract import ToolCall
 from judging.evidence.file_tools import use
+from judging import uploads
 from tournaments.files import attachments
 began = time.perf_counter()
-stored = attachments.store(Team.default(), None, {name!r}, pathlib.Path({name!r}).read_bytes())
+stored = uploads.store(Team.default(), None, {name!r}, pathlib.Path({name!r}).read_bytes())
 use(files := attachments.manifest([stored]), ToolCall(tool="search", query="login"))
 found = {{"ready": time.perf_counter() - began}}
 for name, call in {steps!r}.items():

@@ -27,7 +27,7 @@ _DELETE = _OPENING.format(
     write="delete_run(run)",
 )
 _UPLOAD = _OPENING.format(
-    prepare="from tournaments.files.attachments import store\n"
+    prepare="from judging.uploads import store\n"
     f"log = b''.join(b'%09d %039d\\n' % (n, n**4) for n in range({LOG_MEGABYTES * 20_000}))",
     write="store(team, None, 'large.log', log)",
 )

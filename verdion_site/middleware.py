@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from rings.db import disk
-from tournaments.files.guards import MAX_BYTES
+from tournaments.files.contents import MAX_BYTES
 from verdion_site.faults import CHAT_BYTES, CHAT_PATH, fault
 
 Handler = Callable[[HttpRequest], HttpResponse]

@@ -12,9 +12,9 @@ import regex
 from judging.contract import ToolCall
 from judging.evidence.index import MAX_ROWS, BadQuery, Rows
 from judging.evidence.index_cache import index_of
+from judging.readers import without_ligatures
 from tournaments.files import attachments
 from tournaments.files.attachments import File
-from tournaments.files.documents.notation import without_ligatures
 from tournaments.protocol.handoffs import cut
 from tournaments.reports.sentences import count
 

@@ -18,9 +18,9 @@ from typing import Any
 
 import regex
 
+from judging.readers import without_ligatures
 from tournaments.files import attachments
 from tournaments.files.attachments import File
-from tournaments.files.documents.notation import without_ligatures
 
 SECONDS, MAX_ROWS = 5, 50
 _SIZE_FOR_SECONDS = 35_000_000

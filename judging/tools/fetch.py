@@ -13,12 +13,11 @@ from weakref import WeakValueDictionary
 from django.db import close_old_connections
 
 from judging.failures import Failure, bad_input_fails
-from judging.tools import articles
+from judging.readers import read_download
 from judging.tools.downloads import Download, download
 from rings.models import AllowedHost
-from tournaments.files import contents, isolation, snapshots
+from tournaments.files import contents, snapshots
 from tournaments.files.attachments import File
-from tournaments.files.formats import format_of
 from tournaments.models import Run
 from tournaments.text.links import same_link
 
@@ -46,13 +45,10 @@ def _take(run: Run, link: str) -> File:
     return snapshots.keep(run, link, _read(download(link, allowed)))
 
 
-def _read(page: Download) -> contents.Read:
-    name = _name(page)
-    is_html = format_of(name.rpartition(".")[2], page.content) == "web_pages"
-    if is_html and (text := isolation.apart(articles.main_text, page.content, page.charset)):
-        return replace(contents.read("page.txt", text.encode()), name=name, upload=page.content)
+def _read(page: Download) -> contents.Contents:
     # Who sees which pictures is settled when a run starts.
-    return replace(contents.read(name, page.content), pictures=[])
+    found = read_download(_name(page), page.content, page.charset)
+    return replace(found, pictures=[], needs_sight=False)
 
 
 def _name(page: Download) -> str:

@@ -8,6 +8,7 @@ from django.test import Client
 from django.urls import URLResolver, reverse
 
 from judging.models import Call
+from judging.uploads import store
 from rings.config import ring_file
 from rings.experts import Invitee
 from rings.models import Cluster, Expert, Provider, Stack, Team, User
@@ -19,7 +20,6 @@ from tests.support.visitors import HTMX, Caller, Person, member, play_out, ring_
 from tests.tournaments.kinds.flows.scenes import flows_of
 from tournaments.actions.comments import add_comment
 from tournaments.actions.share_links import share_run
-from tournaments.files.attachments import store
 from tournaments.models import Memory
 from verdion_site.urls import socket_routes, urlpatterns
 

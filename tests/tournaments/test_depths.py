@@ -3,6 +3,7 @@ import json
 import pytest
 
 from benchmarks.depth import DRAFTS, mean_work, ring_of
+from judging import uploads
 from rings.errors import BadInput
 from rings.experts import Invitee
 from rings.models import Ring, Team
@@ -12,7 +13,6 @@ from tests.support.visitors import Caller, member
 from tests.tournaments.kinds.flows.scenes import flows_file, make_flow
 from tournaments.actions import runs, settlements
 from tournaments.depths import LESS_FIRM, at_depth
-from tournaments.files import task_rows
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.kinds.evaluation import start_evaluation
 from tournaments.protocol import RULES, Seat, Spec
@@ -167,7 +167,7 @@ def test_ask_gives_figures_for_each_depth_and_starts_the_chosen_one(db, panel, o
 
 
 def rows(text, notes=None):
-    return task_rows.read(text.encode(), ("task",), 10, "task", notes)
+    return uploads.read_rows(text.encode(), ("task",), 10, "task", notes)
 
 
 def test_a_row_of_a_batch_may_name_its_own_depth(ring):

@@ -1,1 +1,1 @@
-"""A task's files: read once into numbered lines and tables, and kept in the database."""
+"""A task's files in the database. `judging.readers` has read them into lines and tables."""

@@ -16,11 +16,9 @@ from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Neuron, Team, User
-from rings.security import rates
-from tournaments.files import contents, guards
+from tournaments.files import contents
 from tournaments.files.chunks import PIECE, unpack
-from tournaments.files.reading import NO_RECOGNITION
-from tournaments.files.tables import sql_name
+from tournaments.files.contents import NO_RECOGNITION, sql_name
 from tournaments.models import Attachment, Piece, Task
 
 MAX_FILES = 50
@@ -29,13 +27,7 @@ _WHOLE = 3 * contents.SMALL
 File = dict[str, Any]
 
 
-def store(team: Team, user: User | None, name: str, content: bytes) -> Attachment:
-    if user:
-        rates.UPLOADS.spend(user.pk)
-    return keep(team, user, contents.read(name, content))
-
-
-def keep(team: Team, user: User | None, found: contents.Read) -> Attachment:
+def keep(team: Team, user: User | None, found: contents.Contents) -> Attachment:
     content = found.upload
     parts = {"text": found.text} | {str(n): table.pieces for n, table in enumerate(found.tables)}
     pieces = [Piece(part=part, first=p.first, data=p.data) for part in parts for p in parts[part]]
@@ -73,8 +65,8 @@ def manifest(attachments: Sequence[Attachment]) -> list[File]:
     """For `Task.files`."""
     if len(attachments) > MAX_FILES:
         raise BadInput(f"A task may have up to {MAX_FILES} files.")
-    if sum(each.about["size"] - 1 for each in attachments) > guards.MAX_BYTES:
-        raise BadInput(f"Unpacked, the files are over {guards.MAX_BYTES // 10**6} MB together.")
+    if sum(each.about["size"] - 1 for each in attachments) > contents.MAX_BYTES:
+        raise BadInput(f"Unpacked, the files are over {contents.MAX_BYTES // 10**6} MB together.")
     files: list[File] = []
     room = _WHOLE
     for each in attachments:

@@ -14,7 +14,7 @@ from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.text import numbered
-from tournaments.files import attachments, contents, guards
+from tournaments.files import attachments, contents
 from tournaments.files.attachments import File
 from tournaments.models import Run, Snapshot
 
@@ -62,11 +62,11 @@ def check_room(run: Run, size: int = 0) -> None:
     kept = shared_with(run)
     if len(kept) >= MAX_SNAPSHOTS:
         raise BadInput(f"A run may read up to {MAX_SNAPSHOTS} pages, and this one has.")
-    if size + sum(file["size"] for file in kept) > guards.MAX_BYTES:
-        raise BadInput(f"A run's pages may have {guards.MAX_BYTES // 10**6} MB of text in all.")
+    if size + sum(file["size"] for file in kept) > contents.MAX_BYTES:
+        raise BadInput(f"A run's pages may have {contents.MAX_BYTES // 10**6} MB of text in all.")
 
 
-def keep(run: Run, link: str, read: contents.Read) -> File:
+def keep(run: Run, link: str, read: contents.Contents) -> File:
     """If another worker has kept this link meanwhile, its snapshot stands."""
     with writing(locks.family(run.family)):
         if known := find(run, link):

@@ -6,19 +6,11 @@ import re
 
 from rings.errors import BadInput, check_length
 from rings.text import storable
-from tournaments.files import plain_text
 from tournaments.models import Task
 from tournaments.protocol.rules2.answers.tolerance import Tolerance
 from tournaments.text.code_blocks import as_pasted
 
 MAX_CHECK = 100_000
-
-
-def source_in(file: bytes) -> str:
-    try:
-        return file.decode(plain_text.encoding(file, []))
-    except UnicodeDecodeError:
-        raise BadInput("The check has a damaged character. Save it as UTF-8.") from None
 
 
 def checked_source(source: str) -> str:

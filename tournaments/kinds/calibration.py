@@ -11,7 +11,6 @@ from typing import Any
 from rings.errors import BadInput
 from rings.models import Ring
 from tournaments.actions.outcomes import pair_key
-from tournaments.files import task_rows
 from tournaments.files.task_rows import TaskRow
 from tournaments.intake.panels import Frozen, freeze_ring
 from tournaments.kinds import rowwise
@@ -28,8 +27,8 @@ from tournaments.track_record.weights import explanation, weighing_after
 _PAIRS_A_BUDGET = 5
 
 
-def read_pairs(content: bytes, notes: list[str] | None = None) -> list[TaskRow]:
-    rows = task_rows.read(content, ("task", "a", "b", "better"), rowwise.MAX_ROWS, "pair", notes)
+def check_pairs(rows: Sequence[TaskRow]) -> list[TaskRow]:
+    """Refuse pairs that are unfit or that contradict each other, and keep one of each."""
     labels: dict[str, TaskRow] = {}
     for row in map(_checked, rows):
         first = labels.setdefault(_key(row)[:-1], row)

@@ -12,7 +12,6 @@ from typing import Any
 from rings.errors import BadInput
 from rings.models import Flow, Ring
 from tournaments.depths import STANDARD, depth_named
-from tournaments.files import task_rows
 from tournaments.files.task_rows import TaskRow
 from tournaments.intake import checks
 from tournaments.intake.panels import Frozen, freeze
@@ -23,10 +22,6 @@ from tournaments.protocol.replies import Json
 from tournaments.scheduler.stored_runs import stored_replies
 from tournaments.text import markup
 from tournaments.track_record import contenders
-
-
-def read_tasks(content: bytes, notes: list[str] | None = None) -> list[TaskRow]:
-    return task_rows.read(content, ("task",), rowwise.MAX_ROWS, "task", notes)
 
 
 def freeze_trial(ring: Ring | Flow, rows: Sequence[TaskRow], depth: str = STANDARD) -> Frozen:

@@ -18,7 +18,7 @@ class Attachment(models.Model):
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True)
     at = models.DateTimeField(default=timezone.now)
     tasks = models.ManyToManyField(Task, related_name="attachments")
-    about = models.JSONField()  # as `files.contents.Read.about` gives it
+    about = models.JSONField()  # as `files.contents.Contents.about` gives it
 
     def __str__(self) -> str:
         return str(self.about["name"])

@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from urllib.parse import urlencode
 
-from judging import transport
+from judging import transport, uploads
 from judging.failures import Failure
 from judging.providers import loose_json
 from rings.errors import BadInput
 from rings.models import Team
 from tournaments.actions import runs, tiebreaks
-from tournaments.files import attachments
 from tournaments.protocol.replies import Json
 from tournaments.reports.report import report
 from verdion_site.api.shapes import Question, Request, Rings
@@ -28,7 +27,7 @@ class Local:
         return Rings.of(self.team).model_dump()
 
     def upload(self, name: str, content: bytes) -> Json:
-        return {"id": attachments.store(self.team, None, name, content).code}
+        return {"id": uploads.store(self.team, None, name, content).code}
 
     def start(self, question: Question) -> Json:
         ring = self.team.called(question.ring)

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict
 from rings.errors import BadInput
 from rings.text import storable
 from tournaments.files.attachments import MAX_FILES
-from tournaments.files.guards import MAX_BYTES
+from tournaments.files.contents import MAX_BYTES
 from verdion_site.api.mcp_backends import Reach
 from verdion_site.cli.terminal import read_file
 

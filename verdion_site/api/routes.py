@@ -4,13 +4,14 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from ninja import Header, Query, Router
 from ninja import Status as Answer
 
+from judging import uploads
 from rings.access import current_membership, visitor_of
 from rings.errors import BadInput
 from rings.models import Membership, Ring, Seat
 from rings.security import rates
 from tournaments.access import Access, open_run, open_runs
 from tournaments.actions import memory, rulings, runs, settlements, tiebreaks
-from tournaments.files import attachments, guards
+from tournaments.files import contents
 from tournaments.intake import idempotency
 from tournaments.protocol.convergence import Verdict
 from tournaments.reports import records, report
@@ -177,7 +178,7 @@ def upload_file(request: HttpRequest, name: str) -> Any:
     me = member_of(request)
     if (request.content_type or "").startswith("multipart/"):
         raise BadInput("Send the file as the whole body, as `curl --data-binary @FILE` does.")
-    stored = attachments.store(me.team, me.user, name, request.read(guards.MAX_BYTES + 1))
+    stored = uploads.store(me.team, me.user, name, request.read(contents.MAX_BYTES + 1))
     return Answer(201, stored.about | {"id": stored.code})
 
 

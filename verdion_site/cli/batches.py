@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterator, Sequence
 
+from judging import uploads
 from rings.db import locks
 from rings.db.transactions import writing
 from rings.models import Flow, Ring
 from tournaments.actions import runs
 from tournaments.depths import STANDARD
-from tournaments.files import task_rows
 from tournaments.files.task_rows import TaskRow
 from tournaments.intake.panels import freeze
 from tournaments.kinds.rowwise import check_rows
@@ -27,7 +27,7 @@ _LOOK_SECONDS = 0.2
 
 
 def read(content: bytes, notes: list[str] | None = None) -> list[TaskRow]:
-    return task_rows.read(content, ("task",), MAX_ROWS, "task", notes)
+    return uploads.read_rows(content, ("task",), MAX_ROWS, "task", notes)
 
 
 class Batch:

@@ -16,7 +16,7 @@ from rings.errors import BadInput
 from rings.models import Team
 from rings.text import storable
 from tournaments.depths import DEPTHS, IN_SHORT, STANDARD
-from tournaments.files import task_rows
+from tournaments.files.contents import MAX_BYTES
 from tournaments.files.task_rows import TaskRow
 from tournaments.models import Run
 from verdion_site.cli import exit_status
@@ -104,7 +104,7 @@ def read_file(path: Path, limit: int) -> bytes:
 def read_rows(path: Path, read: Callable[[bytes, list[str]], list[TaskRow]]) -> list[TaskRow]:
     """Says what is uncertain about them, before anything is spent."""
     notes: list[str] = []
-    rows = read(read_file(path, task_rows.MAX_BYTES), notes)
+    rows = read(read_file(path, MAX_BYTES), notes)
     for note in notes:
         say(f"{path.name}: {note}")
     return rows

@@ -6,7 +6,8 @@ from html import unescape
 import pytest
 from django.test import Client
 
-from judging import sandbox
+from judging import sandbox, uploads
+from judging.uploads import read_tasks
 from judging.worker import attempts
 from rings.errors import BadInput
 from rings.models import Team
@@ -16,9 +17,8 @@ from tests.support.driving import drain, make_ring, play, start
 from tests.support.panel import SEATS
 from tests.support.visitors import Caller, Person, member, ring_with
 from tournaments.actions import settlements, share_links
-from tournaments.files import attachments
 from tournaments.kinds.convergence.rerun_plan import Plan
-from tournaments.kinds.evaluation import read_tasks, start_evaluation
+from tournaments.kinds.evaluation import start_evaluation
 from tournaments.models import Run
 from tournaments.reports.records import export
 from tournaments.reports.report import in_words, markdown, report
@@ -116,7 +116,7 @@ def test_revisions_and_combined_texts_are_checked(ring, coders):
 
 
 def test_a_check_reads_the_tasks_files(ring, coders):
-    cases = attachments.store(ring.team, None, "cases.json", b"[[3, 6]]")
+    cases = uploads.store(ring.team, None, "cases.json", b"[[3, 6]]")
     check = (
         "import json\nfor n, m in json.loads(open('cases.json').read()):\n  assert double(n) == m"
     )

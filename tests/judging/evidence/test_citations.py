@@ -12,8 +12,9 @@ from judging.evidence.file_tools import table
 from judging.evidence.index import Rows
 from judging.evidence.quotes import Quote
 from judging.evidence.results import bears_out
+from judging.uploads import store
 from rings.models import Team
-from tournaments.files.attachments import manifest, store
+from tournaments.files.attachments import manifest
 from tournaments.reports import tournament_text
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=100)

@@ -3,6 +3,7 @@ import threading
 
 import pytest
 
+from judging.uploads import store
 from rings.config import ring_file
 from tests.judging.evidence import investigators
 from tests.judging.evidence.incident import incident
@@ -17,7 +18,6 @@ from tests.judging.evidence.investigators import (
 from tests.support.driving import play
 from tests.support.panel import first_shown
 from tests.support.waiting import wait_until
-from tournaments.files.attachments import store
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.reports import records, verification
 from tournaments.reports.report import markdown, report

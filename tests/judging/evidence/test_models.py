@@ -2,11 +2,11 @@
 
 import json
 
+from judging.uploads import store
 from tests.judging.evidence.incident import incident
 from tests.judging.providers.shapes import openai
 from tests.support.driving import make_ring, play
 from tests.tournaments.kinds.flows.scenes import make_flow
-from tournaments.files.attachments import store
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.reports.report import report
 

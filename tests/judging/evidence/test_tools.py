@@ -4,8 +4,9 @@ from judging.contract import Citation, Draft, Finding, ToolCall
 from judging.evidence import citations
 from judging.evidence.file_tools import use
 from judging.evidence.index_cache import index_of
+from judging.uploads import store
 from rings.models import Team
-from tournaments.files.attachments import manifest, store
+from tournaments.files.attachments import manifest
 
 LOG = "".join(f"{n} Größe 50% failed  {n * 10}\n" for n in range(1, 40_001))
 

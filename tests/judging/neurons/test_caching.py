@@ -13,10 +13,10 @@ from django.urls import reverse
 from judging import prompts
 from judging.contract import read_request
 from judging.models import Call
+from judging.uploads import store
 from tests.judging.providers.shapes import openai
 from tests.support.driving import all_stored, make_ring, play
 from tests.tournaments.kinds.flows.scenes import make_flow
-from tournaments.files.attachments import store
 
 WORDS = ["rail", "fare", "ledger", "route", "depot", "crew", "winter", "margin", "cargo", "delay"]
 CACHED = {"prompt_tokens": 1000, "completion_tokens": 100}

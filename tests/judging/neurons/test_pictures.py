@@ -11,13 +11,13 @@ from PIL import Image, ImageDraw
 
 from judging.evidence import pictures
 from judging.models import Call
+from judging.uploads import store
 from judging.worker import attempts
 from rings.models import Neuron
 from tests.judging.providers.shapes import error, openai
 from tests.support.driving import drain, make_ring, play, start
 from tests.tournaments.kinds.flows.scenes import make_flow
 from tournaments.actions.runs import resume_run
-from tournaments.files.attachments import store
 from tournaments.models import Piece
 from tournaments.reports import records, report
 from tournaments.reports.verification import verify

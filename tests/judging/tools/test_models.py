@@ -8,10 +8,10 @@ from judging import prompts
 from judging.contract import Draft, SubmitRequest, Task, ToolCall, read_request
 from judging.failures import Unreadable
 from judging.replies.model_replies import read_reply
+from judging.uploads import store
 from tests.judging.providers.shapes import openai
 from tests.judging.tools.scenes import COST, cited, text
 from tests.support.driving import make_ring, play
-from tournaments.files.attachments import store
 
 TOOLS = [{"name": name} for name in ("python", "fetch", "web", "crm.Find")]
 TAKEN = {"tool": "python", "query": "print(6 * 7)", "output": "42"}

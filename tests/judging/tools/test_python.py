@@ -3,11 +3,11 @@
 from unittest.mock import Mock
 
 from judging import sandbox
+from judging.uploads import store
 from tests.judging.tools.scenes import author, cited, outputs, ring_for, step
 from tests.support.driving import drain, play, start
 from tests.support.panel import higher_text
 from tests.support.visitors import Person, ring_with
-from tournaments.files.attachments import store
 from tournaments.reports.records import export
 from tournaments.reports.verification import verify
 

@@ -9,12 +9,12 @@ import trustme
 from judging import transport
 from judging.failures import Failure
 from judging.tools import addresses, downloads
+from judging.uploads import store
 from tests.judging.tools.scenes import COST, author, cited, html, outputs, ring_for, step, text
 from tests.support.driving import all_stored, play
 from tests.support.server import FakeServer, Reply
 from tests.tournaments.kinds.flows.scenes import make_flow
 from tournaments.actions.deletion import delete_run
-from tournaments.files.attachments import store
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.models import Attachment
 from tournaments.reports.records import export

@@ -4,6 +4,7 @@ from itertools import count
 
 import pytest
 
+from judging.uploads import store
 from judging.worker.attempts import attempt
 from rings.errors import BadInput
 from rings.models import Team
@@ -15,7 +16,6 @@ from tests.support.visitors import Caller, Person, member, ring_with
 from tests.tournaments.kinds.flows.scenes import flows_file, make_flow
 from tournaments.actions import memory, runs
 from tournaments.actions.deletion import delete_run
-from tournaments.files.attachments import store
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.models import Attachment, Memory, Piece, Run
 from tournaments.reports import records, verification

@@ -2,11 +2,12 @@ import json
 
 import pytest
 
+from judging.uploads import read_tasks
 from tests.support.driving import drain
 from tests.support.panel import first_shown
 from tests.tournaments.track_record.teaching import mislead, pairs_file
 from tournaments.files.task_rows import TaskRow
-from tournaments.kinds.evaluation import read_tasks, start_evaluation
+from tournaments.kinds.evaluation import start_evaluation
 from tournaments.models import Outcome
 from tournaments.reports import records, verification
 from tournaments.reports.report import markdown, report

@@ -5,12 +5,12 @@ from unittest.mock import patch
 
 import pytest
 
+from judging import uploads
 from rings.errors import BadInput
 from tests.support import editing
 from tests.support.driving import drain, make_ring, play, start
 from tests.support.panel import down
 from tests.support.server import Reply
-from tournaments.files import attachments
 from tournaments.reports.records import export
 from tournaments.reports.report import markdown, report
 from tournaments.reports.verification import Mismatch, verify
@@ -134,7 +134,7 @@ def test_an_editor_who_miscopies_a_citation_is_told_once_and_then_turned_away(ri
     panel.on("submit", citing("No subletting", editing.agreeing))
     panel.on("combine", citing("Never ever sublet", editing.gather))
     reported = report(
-        play(ring, files=[attachments.store(ring.team, None, "lease.txt", b"No subletting")])
+        play(ring, files=[uploads.store(ring.team, None, "lease.txt", b"No subletting")])
     )
     assert ["returned" in asked["context"] for asked in panel.asked("combine")] == [False, True]
     assert reported["combining"]["fate"] == "citation_failed"

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from django.db import connection
 
+from judging.uploads import store
 from judging.worker import attempts
 from rings.db import transactions
 from rings.errors import BadInput, Conflict
@@ -22,7 +23,6 @@ from tournaments.actions.deletion import delete_run
 from tournaments.actions.rulings import rule
 from tournaments.actions.runs import cancel_run
 from tournaments.actions.settlements import choose_position
-from tournaments.files.attachments import store
 from tournaments.models import Assignment, Run
 from tournaments.people.run_letters import write_due_letters
 from tournaments.scheduler import drivers, queue, usage

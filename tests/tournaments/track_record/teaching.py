@@ -1,8 +1,9 @@
 """A panel in which only ann prefers the higher text, and files that say that she is right."""
 
+from judging.uploads import read_pairs
 from tests.support.driving import drain
 from tests.support.panel import higher_text
-from tournaments.kinds.calibration import read_pairs, start_calibration
+from tournaments.kinds.calibration import start_calibration
 
 
 def lower_text(seat, request):

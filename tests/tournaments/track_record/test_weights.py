@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from judging.uploads import read_pairs
 from rings.errors import BadInput
 from rings.models import Neuron
 from tests.support.driving import drain, make_ring, play, start
@@ -12,7 +13,6 @@ from tests.verdion_site.admin.test_admin import act
 from tournaments.actions import runs, settlements
 from tournaments.actions.deletion import delete_run
 from tournaments.actions.outcomes import mark
-from tournaments.kinds.calibration import read_pairs
 from tournaments.models import Outcome, Run, Task
 from tournaments.reports import records, verification
 from tournaments.reports.report import markdown, report

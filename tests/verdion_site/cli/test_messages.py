@@ -4,9 +4,9 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from judging.evidence.file_tools import describe
+from judging.readers import read_file
 from tests.support.driving import start
 from tests.support.visitors import member
-from tournaments.files import contents
 from verdion_site.cli.program import no_command
 
 
@@ -37,7 +37,5 @@ def test_a_way_forward_names_the_flag_or_the_command_that_it_needs(ring):
 
 
 def test_one_line_or_row_is_counted_as_one():
-    assert describe(contents.read("a.log", b"Up\n").about()) == "a.log: 1 line."
-    assert "2 lines. Its table a has 1 row:" in describe(
-        contents.read("a.csv", b"n,m\n1,2\n").about()
-    )
+    assert describe(read_file("a.log", b"Up\n").about()) == "a.log: 1 line."
+    assert "2 lines. Its table a has 1 row:" in describe(read_file("a.csv", b"n,m\n1,2\n").about())

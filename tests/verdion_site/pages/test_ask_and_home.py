@@ -4,6 +4,7 @@ from html import escape
 import pytest
 
 from judging.estimates import void_budget
+from judging.uploads import store
 from rings.config.programs import installed_programs
 from rings.models import Neuron, Seat
 from tests.support.driving import drain, make_ring, play, start
@@ -12,7 +13,6 @@ from tests.support.visitors import member
 from tournaments.actions import settlements
 from tournaments.actions.ring_copies import stack_from
 from tournaments.actions.runs import pause_run
-from tournaments.files.attachments import store
 from tournaments.models import Run
 from tournaments.scheduler.stored_runs import view_of
 from verdion_site.pages.home import PAGE

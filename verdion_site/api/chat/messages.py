@@ -12,6 +12,7 @@ from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import unquote_to_bytes
 
+from judging import uploads
 from rings.models import Membership
 from rings.text import numbered
 from tournaments.files import attachments
@@ -51,7 +52,7 @@ class Conversation:
         """Each turn brings the earlier turns' files again, and they are read only once."""
         return [
             attachments.stored_lately(me.team, me.user, name, content)
-            or attachments.store(me.team, me.user, name, content)
+            or uploads.store(me.team, me.user, name, content)
             for name, content in self.contents.items()
         ]
 

@@ -4,13 +4,12 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from judging import uploads
 from judging.estimates import void_budget
 from judging.evidence.file_tools import describe
 from rings.errors import BadInput
 from tournaments.actions.runs import start_run
-from tournaments.files import attachments
-from tournaments.files.guards import MAX_BYTES
-from tournaments.intake.checks import source_in
+from tournaments.files.contents import MAX_BYTES
 from tournaments.models import Task
 from verdion_site.cli import convergence_flags, terminal
 from verdion_site.cli.run_progress import follow
@@ -78,7 +77,7 @@ class Command(terminal.VerdionCommand):
         test, files = convergence_flags.plan(ring.team, options), []
         for path in options["file"]:
             content = terminal.read_file(path, MAX_BYTES)
-            files.append(attachments.store(ring.team, None, path.name, content))
+            files.append(uploads.store(ring.team, None, path.name, content))
             terminal.say(describe(files[-1].about))
         given = {"files": files, "test": test, "use_memory": options["memory"]}
         run = start_run(ring, task, seed=options["seed"], depth=options["depth"], **given)
@@ -88,6 +87,6 @@ class Command(terminal.VerdionCommand):
 
 
 def _read_check(path: Path) -> str:
-    if not (source := source_in(terminal.read_file(path, MAX_BYTES))).strip():
+    if not (source := uploads.read_check(terminal.read_file(path, MAX_BYTES))).strip():
         raise BadInput(f"The check {path} is empty.")
     return source

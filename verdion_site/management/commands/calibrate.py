@@ -4,7 +4,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from judging.estimates import estimate_calibration
-from tournaments.kinds.calibration import freeze_judges, read_pairs, start_calibration
+from judging.uploads import read_pairs
+from tournaments.kinds.calibration import freeze_judges, start_calibration
 from verdion_site.cli import terminal
 from verdion_site.cli.run_progress import follow
 

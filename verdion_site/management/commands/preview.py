@@ -6,7 +6,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from judging.evidence.file_tools import describe
-from tournaments.files import contents, guards
+from judging.readers import read_file
+from tournaments.files import contents
 from tournaments.files.chunks import unpack
 from verdion_site.cli import terminal
 
@@ -19,7 +20,7 @@ class Command(terminal.VerdionCommand):
         parser.add_argument("--lines", action="store_true", help="its lines, even if it has tables")
 
     def handle(self, *, file: Path, lines: bool, **_: Any) -> None:
-        found = contents.read(file.name, terminal.read_file(file, guards.MAX_BYTES))
+        found = read_file(file.name, terminal.read_file(file, contents.MAX_BYTES))
         terminal.say(describe(found.about()))
         if found.tables and not lines:
             terminal.say("Neurons also get it as lines. To see those, add --lines.")
@@ -29,7 +30,7 @@ class Command(terminal.VerdionCommand):
         terminal.page(shown)
 
 
-def _rows(found: contents.Read) -> Iterator[str]:
+def _rows(found: contents.Contents) -> Iterator[str]:
     for table in found.tables:
         for row in (row for piece in table.pieces for row in unpack(piece.data)):
             cells = dict([*zip(table.columns, json.loads(row), strict=True)][1:])

@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from judging import uploads
 from judging.estimates import estimate_runs
 from rings.access import open_team, visitor_of
 from rings.config import seat_checks
@@ -17,7 +18,6 @@ from rings.config.roster import Roster
 from rings.errors import BadInput
 from rings.models import Team
 from tournaments.actions.runs import start_run
-from tournaments.files import attachments
 from tournaments.intake.panels import freeze_draft
 from tournaments.models import Task
 from verdion_site.pages.rings.editor import place_of
@@ -62,7 +62,7 @@ def try_example(request: HttpRequest, team_id: int) -> HttpResponse:
             raise BadInput("An admin has to add this Ring first.")
         ring = ring or add_ready_ring(me.team, ready)
         files = [
-            attachments.store(me.team, me.user, name, text.encode())
+            uploads.store(me.team, me.user, name, text.encode())
             for name, text in ready.files.items()
         ]
         task = Task(text=ready.task, options=ready.options)

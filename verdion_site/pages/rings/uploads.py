@@ -10,10 +10,11 @@ from django.shortcuts import get_object_or_404, render
 from django_htmx.http import HttpResponseClientRedirect
 
 from judging import estimates
+from judging.uploads import read_pairs, read_tasks
 from rings.access import open_team, visitor_of
 from rings.errors import BadInput
 from rings.models import Ring
-from tournaments.files import task_rows
+from tournaments.files.contents import MAX_BYTES
 from tournaments.files.task_rows import TaskRow
 from tournaments.intake.panels import Frozen
 from tournaments.kinds import calibration, evaluation, rowwise
@@ -35,7 +36,7 @@ class Job:
 CALIBRATE = Job(
     "Calibrate",
     "pair",
-    calibration.read_pairs,
+    read_pairs,
     calibration.freeze_judges,
     estimates.estimate_calibration,
     calibration.start_calibration,
@@ -43,7 +44,7 @@ CALIBRATE = Job(
 EVALUATE = Job(
     "Evaluate",
     "task",
-    evaluation.read_tasks,
+    read_tasks,
     evaluation.freeze_trial,
     estimates.estimate_evaluation,
     evaluation.start_evaluation,
@@ -59,8 +60,8 @@ def upload(request: HttpRequest, team_id: int, ring_id: int, job: Job) -> HttpRe
     try:
         if not (file := request.FILES.get("file")):
             raise BadInput("Choose a file.")
-        if (file.size or 0) > task_rows.MAX_BYTES:
-            raise BadInput(f"{file.name} is over the limit of {task_rows.MAX_BYTES // 10**6} MB.")
+        if (file.size or 0) > MAX_BYTES:
+            raise BadInput(f"{file.name} is over the limit of {MAX_BYTES // 10**6} MB.")
         notes: list[str] = []
         rows, budget = job.read(file.read(), notes), BudgetForm(request.POST).checked()
         if "preview" not in request.GET:

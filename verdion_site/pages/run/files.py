@@ -11,13 +11,14 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
+from judging import uploads
 from judging.evidence import file_tools
 from judging.evidence.index import BadQuery
 from rings.access import experts_too, open_team, visitor_of
 from rings.errors import BadInput
 from rings.text import storable
 from tournaments.access import open_run
-from tournaments.files import attachments, guards, snapshots
+from tournaments.files import attachments, contents, snapshots
 from tournaments.protocol.spec import MAX_OPTIONS
 from verdion_site.pages.ask.option_rows import check_length
 from verdion_site.pages.run.views import panel
@@ -30,8 +31,8 @@ def upload(request: HttpRequest, team_id: int) -> HttpResponse:
     """The body is the file itself: the server would parse a multipart one in memory."""
     me = open_team(visitor_of(request), team_id)
     try:
-        name, content = request.GET.get("name", ""), request.read(guards.MAX_BYTES + 1)
-        attachment = attachments.store(me.team, me.user, name, content)
+        name, content = request.GET.get("name", ""), request.read(contents.MAX_BYTES + 1)
+        attachment = uploads.store(me.team, me.user, name, content)
         if option := _number(request, "option", MAX_OPTIONS):
             check_length(attachment)
         shown: dict[str, Any] = {"attachment": attachment, "option": option}

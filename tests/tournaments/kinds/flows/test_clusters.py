@@ -2,11 +2,12 @@ import json
 
 import pytest
 
+from judging.uploads import read_tasks
 from tests.support.driving import drain, play
 from tests.tournaments.kinds.flows.scenes import PLAN, asked, draft, flows_file, make_flow, split_in
 from tournaments.actions.outcomes import mark
 from tournaments.actions.rulings import rule
-from tournaments.kinds.evaluation import read_tasks, start_evaluation
+from tournaments.kinds.evaluation import start_evaluation
 from tournaments.protocol import plans
 from tournaments.protocol.replies import Subtask
 from tournaments.reports import records, verification

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from judging.uploads import store
 from tests.support.driving import play
 from tournaments.actions.share_links import share_run
-from tournaments.files.attachments import store
 from tournaments.reports.report import in_words, markdown, report
 
 pytestmark = pytest.mark.usefixtures("owner")

@@ -4,6 +4,7 @@ import pytest
 
 from judging import prompts
 from judging.contract import read_request
+from judging.uploads import store
 from rings.config import ring_file
 from tests.support.driving import drain, play, start
 from tests.support.panel import BEST
@@ -11,7 +12,6 @@ from tests.support.visitors import member
 from tests.tournaments.kinds.flows.scenes import flows_of
 from tournaments.actions.deletion import delete_run
 from tournaments.actions.share_links import share_run
-from tournaments.files.attachments import store
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.models import Run
 

@@ -1,0 +1,44 @@
+"""A web page's main text, without its menus. This runs in a process of its own."""
+
+from __future__ import annotations
+
+import textwrap
+import warnings
+from contextlib import suppress
+
+from judging.readers.documents.notation import styled
+
+_WIDTH = 480  # The tools cut a line that is much longer.
+# Below this, trafilatura gives up on the page's structure, and a table becomes a cell to a line.
+_SHORTEST = 250
+
+
+def main_text(content: bytes, charset: str | None) -> str:
+    """Empty if the page has none to speak of."""
+    # They are slow to load, and every command imports this file.
+    from judging.readers.documents.web_pages import LOOKS
+
+    with warnings.catch_warnings(action="ignore"):
+        import trafilatura
+
+    page: bytes | str = content
+    with suppress(LookupError, UnicodeError):
+        page = content.decode(charset) if charset else content
+    if (tree := trafilatura.load_html(page)) is None:
+        return ""
+    # Or 10⁶ would read as 106, and an old price as the price.
+    for element in reversed(list(tree.iter(*LOOKS))):
+        element.text, element[:] = styled(element.text_content(), LOOKS[element.tag]), []
+        element.drop_tag()
+    title = " ".join((tree.findtext(".//title") or "").split())
+    text = trafilatura.extract(tree, favor_recall=True) or ""
+    if len(text) < _SHORTEST:
+        return ""
+    lines = [*([] if text.startswith(title) else [title]), *text.splitlines()]
+    return "\n".join(part for line in lines for part in _wrapped(line))
+
+
+def _wrapped(line: str) -> list[str]:
+    if len(line) <= _WIDTH or line.startswith("|"):
+        return [line]
+    return textwrap.wrap(line, _WIDTH, break_long_words=False, break_on_hyphens=False)

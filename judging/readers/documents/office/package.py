@@ -1,0 +1,100 @@
+"""The parts of a Word or PowerPoint file, as XML without namespaces."""
+
+from __future__ import annotations
+
+import io
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from lxml import etree
+
+from judging.readers.documents.office import relationships
+from judging.readers.reading import Reading
+from rings.errors import BadInput
+
+Element = Any
+_PARSER = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+
+
+@dataclass
+class Part:
+    package: zipfile.ZipFile
+    path: str
+
+    @classmethod
+    def main(cls, content: bytes, reading: Reading) -> Part:
+        package = zipfile.ZipFile(io.BytesIO(content))
+        reading.allowance.take(max(0, sum(p.file_size for p in package.infolist()) - len(content)))
+        if not (found := cls(package, "").related("officeDocument")):
+            raise BadInput("It is damaged: its main part is missing.")
+        return found
+
+    def content(self) -> bytes:
+        return self.package.read(self.path)
+
+    @cached_property
+    def root(self) -> Element:
+        """Strict and ordinary files differ only in namespaces. Maths keeps a prefix, `m_`."""
+        root = etree.fromstring(self.content(), _PARSER)
+        etree.strip_elements(root, etree.Entity, with_tail=False)
+        for element in root.iter():
+            space, _, name = element.tag.rpartition("}")
+            element.tag = f"m_{name}" if space.endswith("/math") else name
+        for choices in list(root.iter("AlternateContent")):
+            del choices[1:]  # The rest says the same again, for older programs.
+        return root
+
+    def linked(self, element: Element, attribute: str = "id") -> Part | None:
+        """The part that an element refers to, unless it is outside the file."""
+        for name, link in element.items():
+            if name.endswith(f"relationships}}{attribute}"):
+                return self._links.get(link, ("", None))[1]
+        return None
+
+    def related(self, kind: str) -> Part | None:
+        return next((part for each, part in self._links.values() if each == kind), None)
+
+    @cached_property
+    def _links(self) -> dict[str, tuple[str, Part]]:
+        names, listing = self.package.NameToInfo, relationships.listing_of(self.path)
+        if listing not in names:
+            return {}
+        found = relationships.read(self.path, Part(self.package, listing).root)
+        return {
+            id_: (kind, Part(self.package, path))
+            for id_, (kind, path) in found.items()
+            if path in names
+        }
+
+
+def attribute(element: Element | None, name: str = "val") -> str:
+    if element is None:
+        return ""
+    for key, found in element.items():
+        if key.rpartition("}")[2] == name:
+            return str(found)
+    return ""
+
+
+def value(element: Element | None, path: str) -> str:
+    return "" if element is None else attribute(element.find(path))
+
+
+def number(text: str, default: int = 0) -> int:
+    return int(text) if text.isdecimal() and len(text) < 10 else default
+
+
+def is_on(element: Element | None) -> bool:
+    return element is not None and attribute(element) not in ("0", "false", "off")
+
+
+def within(element: Element, *tags: str) -> Iterator[Element]:
+    """The outermost ones, through any wrappers, such as content controls."""
+    for child in element:
+        if child.tag in tags:
+            yield child
+        elif child.tag not in ("del", "moveFrom"):
+            yield from within(child, *tags)

@@ -1,0 +1,15 @@
+"""The words of an RTF file."""
+
+from __future__ import annotations
+
+from striprtf.striprtf import rtf_to_text
+
+from judging.readers.guards import readable
+from judging.readers.reading import Reading
+
+
+def lines(content: bytes, reading: Reading) -> list[str]:
+    reading.note("RTF is read without its notes, pictures and superscripts. DOCX keeps them.")
+    with readable("RTF"):
+        text: str = rtf_to_text(content.decode("cp1252", "replace"), errors="replace")
+    return text.splitlines()

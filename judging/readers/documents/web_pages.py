@@ -1,0 +1,149 @@
+"""HTML as a browser shows it with scripts off. Nothing that it refers to is fetched."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from lxml import etree
+
+from judging.readers import plain_text
+from judging.readers.documents import notation
+from judging.readers.documents.notation import Styled
+from judging.readers.documents.office.package import Element, number, within
+from judging.readers.reading import Reading
+from rings.errors import BadInput
+
+_UNSEEN = ("script", "style", "template", "datalist", "annotation")
+_BLOCKS = re.compile(
+    r"p|div|h[1-6]|[oud]l|li|d[td]|br|hr|title|section|article|aside|header|footer|main|nav|form|"
+    r"address|blockquote|figure|figcaption|caption|details|summary|fieldset|legend|center|text"
+)
+LOOKS = {"sup": "superscript", "sub": "subscript"} | dict.fromkeys(("s", "del", "strike"), "struck")
+_MATHS = {"msup": "^", "msub": "_", "mfrac": "/"}
+_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_BREAK: Styled = "\n", ""
+
+
+def lines(content: bytes, reading: Reading) -> list[str]:
+    source = list(plain_text.lines(content, reading.notes))
+    if not (found := list(shown("\n".join(source), reading))):
+        reading.note("It shows no text unless its scripts run, so its source is given.")
+        return source
+    reading.note("Its markup and scripts are left out. To ask about those, attach it as .txt.")
+    return found
+
+
+def shown(source: str, reading: Reading) -> Iterator[str]:
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
+    root = etree.fromstring(source.encode(errors="replace") or b" ", parser)
+    if root is None:
+        return
+    try:
+        yield from _Page(reading).lines(root)
+    except RecursionError:
+        raise BadInput("Its markup is nested too deeply.") from None
+
+
+class _Page:
+    def __init__(self, reading: Reading) -> None:
+        self.reading, self.grid = reading, notation.Grid()
+
+    def lines(self, element: Element) -> list[str]:
+        text = notation.joined(self._inside(element, ""))
+        found = (re.sub(" +", " ", line).strip(" ") for line in text.split("\n"))
+        return [line.replace("\xa0", " ") for line in found if line.strip()]
+
+    def _inside(self, element: Element, look: str) -> Iterator[Styled]:
+        yield _flowing(element.text), look
+        backwards = element.get("reversed") is not None
+        count = number(element.get("start", ""), len(element.findall("li")) if backwards else 1)
+        for child in element:
+            label = ""
+            if child.tag == "li" and element.tag == "ol":
+                count, style = number(child.get("value", ""), count), element.get("type", "1")
+                label = f"{notation.counted(count, style if style in [*'aAiI'] else '1')}. "
+                count += -1 if backwards else 1
+            if label and not self._is_hidden(child):
+                yield "\n" + label + "\n".join(self.lines(child)) + "\n", look
+            elif not self._is_hidden(child):
+                yield from self._shown(child, LOOKS.get(child.tag, look))
+            yield _flowing(child.tail), look
+
+    def _is_hidden(self, element: Element) -> bool:
+        if element.tag in _UNSEEN or not isinstance(element.tag, str):
+            return True
+        hidden = element.get("hidden") is not None or _HIDDEN.search(element.get("style", ""))
+        if hidden and "".join(element.itertext()).strip():
+            self.reading.note("Hidden text is left out.")
+        return bool(hidden)
+
+    def _shown(self, element: Element, look: str) -> Iterator[Styled]:
+        tag = element.tag
+        if tag == "table":
+            yield "\n" + "\n".join(self._table(element)) + "\n", look
+        elif tag in ("pre", "textarea"):
+            for each in element.iter("br"):
+                each.text = "\n"
+            yield "\n" + "".join(element.itertext()).replace(" ", "\xa0") + "\n", look
+        elif tag in ("img", "iframe", "canvas", "video", "audio", "object", "embed"):
+            self.reading.note("The pictures and other media that it links to are not read.")
+            yield f" [Picture: {_flowing(alt)}] " if (alt := element.get("alt")) else " ", ""
+        elif tag in ("input", "select"):
+            yield f" {_flowing(_entered(element))} ", look
+        elif tag in _MATHS and len(element) == 2:
+            yield _MATHS[tag].join(f"({' '.join(self.lines(each))})" for each in element), look
+        elif tag == "msqrt":
+            yield f"√({' '.join(self.lines(element))})", look
+        elif tag == "li":
+            yield "\n• " + "\n".join(self.lines(element)) + "\n", look
+        elif _BLOCKS.fullmatch(tag):
+            yield _BREAK
+            yield from self._inside(element, look)
+            yield _BREAK
+        else:
+            yield from self._inside(element, look)
+
+    def _table(self, table: Element) -> Iterator[str]:
+        covered: dict[int, tuple[int, list[str]]] = {}  # a column's rows to come, and their cell
+        for row in _parts(table):
+            if self._is_hidden(row):
+                continue
+            if row.tag != "tr":
+                yield from self.lines(row)
+                continue
+            placed = {column: cell for column, (_, cell) in covered.items()}
+            covered = {n: (left - 1, cell) for n, (left, cell) in covered.items() if left > 1}
+            own, column = [c for c in within(row, "td", "th") if not self._is_hidden(c)], 0
+            for cell in own:
+                while column in placed:
+                    column += 1
+                across = min(number(cell.get("colspan", ""), 1), 100) if own[1:] or placed else 1
+                for offset in range(max(across, 1)):
+                    placed[column + offset] = [] if offset else self.lines(cell)
+                    if (down := number(cell.get("rowspan", ""), 1)) > 1:
+                        covered[column + offset] = down - 1, placed[column + offset]
+            yield from self.grid.row([placed.get(n, []) for n in range(max(placed, default=0) + 1)])
+
+
+def _parts(table: Element) -> Iterator[Element]:
+    """Its rows, and what stands in it outside any row, which a browser shows too."""
+    for child in table:
+        if next(child.iterfind("tr"), None) is not None and child.tag != "tr":
+            yield from _parts(child)
+        else:
+            yield child
+
+
+def _entered(control: Element) -> str:
+    kind = control.get("type", "").lower()
+    if control.tag == "select":
+        chosen = control.findall(".//option[@selected]") or control.findall(".//option")[:1]
+        return ", ".join(option.text or "" for option in chosen)
+    if kind in ("checkbox", "radio"):
+        return notation.UNTICKED if control.get("checked") is None else notation.TICKED
+    return "" if kind in ("hidden", "password") else str(control.get("value", ""))
+
+
+def _flowing(text: str | None) -> str:
+    return re.sub(r"[ \t\r\n\f]+", " ", text or "")

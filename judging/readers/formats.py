@@ -1,0 +1,77 @@
+"""Which kind of file this is: by its first bytes where they tell, and else by its name."""
+
+from __future__ import annotations
+
+import io
+import re
+import zipfile
+
+from judging.readers.guards import readable
+from rings.errors import BadInput
+
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_SIGNATURES = {
+    "gzip": rb"\x1f\x8b",
+    "bzip2": rb"BZh[1-9](?:1AY&SY|\x17rE8P\x90)",
+    "xz": rb"\xfd7zXZ\0",
+    "tar": rb".{257}ustar(?:\0|  \0)",
+    "pdf": rb"(?:\xef\xbb\xbf)?\s*%PDF-",
+    "rich_text": rb"\{\\rtf",
+    "pictures": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF.{4}WEBP|BM.{4}\0{4}",
+    "zip": rb"PK\x03\x04|PK\x05\x06",
+    "old office": OLD_OFFICE,
+}
+_REFUSED = {
+    rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "This kind of archive is not read. Pack it as a zip.",
+    rb".{4}ftyp(?:hei|mif1|avif)": "This kind of picture is not read. Save it as JPEG or PNG.",
+}
+_SAVE_AS = {"doc": "DOCX", "docx": "DOCX", "ppt": "pptx", "pptx": "pptx", "msg": "eml"}
+_OFFICE = {"word": "word", "ppt": "slides", "xl": "workbook"}
+
+
+def format_of(ending: str, content: bytes) -> str:
+    start = content[:1024]
+    for signature, message in _REFUSED.items():
+        if re.match(signature, start, re.DOTALL):
+            raise BadInput(message)
+    found = (name for name, each in _SIGNATURES.items() if re.match(each, start, re.DOTALL))
+    match next(found, None):
+        case "zip":
+            return _zipped(content)
+        case "old office" if ending in _SAVE_AS:
+            plain = _SAVE_AS[ending]
+            raise BadInput(f"It is in an old Office format, or has a password. Save it as {plain}.")
+        case "old office":
+            return "workbook"
+        case None:
+            return _named(ending, start)
+        case name:
+            return name
+
+
+def may_be_workbook(content: bytes) -> bool:
+    return content.startswith((b"PK\x03\x04", OLD_OFFICE))
+
+
+def _named(ending: str, start: bytes) -> str:
+    # Many systems export a web page under the name of an Office file.
+    disguised = ending in ("xls", "doc") and re.search(rb"(?i)<(?:html|table)\b", start)
+    if ending in ("html", "htm", "xhtml") or disguised:
+        return "web_pages"
+    if ending == "pdf" and b"%PDF-" in start:
+        return "pdf"
+    return "mail" if ending in ("eml", "mht", "mhtml") else "text"
+
+
+def _zipped(content: bytes) -> str:
+    with readable("zip"), zipfile.ZipFile(io.BytesIO(content)) as packed:
+        names = packed.namelist()
+        stated = packed.open("mimetype").read(100) if "mimetype" in names else b""
+    if b"opendocument.spreadsheet" in stated:
+        return "workbook"
+    if b"opendocument" in stated:
+        raise BadInput("OpenDocument text and slides are not read. Save it as DOCX, pptx or PDF.")
+    if "[Content_Types].xml" in names:
+        folders = (name.partition("/")[0] for name in names)
+        return next((_OFFICE[each] for each in folders if each in _OFFICE), "zip")
+    return "zip"

@@ -1,0 +1,148 @@
+"""What stands around the cells in an xlsx file: strings, styles, comments and drawings."""
+
+from __future__ import annotations
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from judging.readers.documents.office import relationships
+from judging.readers.workbooks import number_formats, sheet, xml_stream
+from judging.readers.workbooks.sheet import Sheet
+
+_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
+_PLACE = re.compile(r"\$?([A-Za-z]{1,3})\$?(\d{1,7})")
+
+
+class Style(NamedTuple):
+    code: str = "General"
+    struck: bool = False
+
+
+class Package:
+    def __init__(self, content: bytes) -> None:
+        self._zip = zipfile.ZipFile(io.BytesIO(content))
+        self._names = {name.replace("\\", "/").lower(): name for name in self._zip.namelist()}
+        self._opened: set[str] = set()
+
+    def __contains__(self, path: str) -> bool:
+        return path.lower() in self._names
+
+    def elements(self, path: str) -> Iterator[tuple[str, Element]]:
+        """Each as it ends, with its name."""
+        # Otherwise a thousand sheets could each name the same large part.
+        if path.lower() in self._opened:
+            raise ValueError(f"{path} is used twice")
+        self._opened.add(path.lower())
+        if path not in self:
+            raise ValueError(f"{path} is missing")
+        yield from xml_stream.elements(self._zip, self._names[path.lower()])
+
+    def root(self, path: str) -> Element:
+        *_, (_, root) = self.elements(path)
+        return root
+
+    def links(self, path: str) -> dict[str, tuple[str, str]]:
+        """The kind and the path of each part that this one refers to."""
+        listing = relationships.listing_of(path)
+        return relationships.read(path, self.root(listing)) if listing in self else {}
+
+
+def place(name: str) -> tuple[int, int]:
+    """The row and the column of a cell such as B7."""
+    if not (found := _PLACE.fullmatch(name)):
+        raise ValueError(f"“{name[:20]}” is no cell")
+    column = 0
+    for letter in found[1].upper():
+        column = 26 * column + ord(letter) - ord("A") + 1
+    return int(found[2]), column - 1
+
+
+def is_on(flag: str | None) -> bool:
+    return flag in ("1", "true")
+
+
+def unescaped(written: str) -> str:
+    if "_x" in written:
+        written = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), written)
+    return sheet.text(written)
+
+
+def string(element: Element) -> str:
+    """Without the reading aids that Japanese text carries."""
+    pieces = []
+    for child in element:
+        if child.tag.endswith("}t"):
+            pieces.append(child.text or "")
+        elif child.tag.endswith("}r"):
+            piece, height = child.findtext("{*}t", ""), child.find("{*}rPr/{*}vertAlign")
+            if height is not None and height.get("val") == "superscript":
+                piece = sheet.raised(piece)
+            if _is_struck(child.find("{*}rPr")) and piece.strip():
+                piece = f"[struck through: {piece}]"
+            pieces.append(piece)
+    return unescaped("".join(pieces))
+
+
+def strings(package: Package, path: str) -> list[str]:
+    found = []
+    for name, element in package.elements(path):
+        if name == "si":
+            found.append(string(element))
+            element.clear()
+    return found
+
+
+def styles(package: Package, path: str) -> list[Style]:
+    root = package.root(path)
+    codes = number_formats.BUILT_IN | {
+        int(each.get("numFmtId", 0)): sheet.text(each.get("formatCode", ""))
+        for each in root.iterfind("{*}numFmts/{*}numFmt")
+    }
+    struck = {n for n, font in enumerate(root.iterfind("{*}fonts/{*}font")) if _is_struck(font)}
+    return [
+        Style(codes.get(int(xf.get("numFmtId", 0)), "General"), int(xf.get("fontId", 0)) in struck)
+        for xf in root.iterfind("{*}cellXfs/{*}xf")
+    ]
+
+
+def add_surroundings(package: Package, path: str, found: Sheet) -> None:
+    threads: dict[tuple[int, int], list[str]] = {}
+    for kind, target in package.links(path).values():
+        if kind in ("oleObject", "package"):
+            found.unread["embedded files"] += 1
+        elif target not in package:
+            continue
+        elif kind == "comments":
+            for comment in package.root(target).iterfind(".//{*}comment"):
+                said = "".join(map(string, comment.iterfind("{*}text")))
+                found.comments[place(comment.get("ref", "").partition(":")[0])] = said
+        elif kind == "threadedComment":
+            for comment in package.root(target).iterfind("{*}threadedComment"):
+                said = unescaped(comment.findtext("{*}text", ""))
+                threads.setdefault(place(comment.get("ref", "")), []).append(said)
+        elif kind == "drawing":
+            _add_drawing(package.root(target), found)
+    # A thread is also stored as a plain comment, below an apology for older programs.
+    found.comments |= {at: " Reply: ".join(said) for at, said in threads.items()}
+
+
+def _add_drawing(root: Element, found: Sheet) -> None:
+    for fallback in root.findall(".//{*}Fallback"):
+        fallback.clear()
+    found.unread["pictures"] += len(root.findall(".//{*}pic"))
+    for graphic in root.iterfind(".//{*}graphicData"):
+        found.unread["charts" if "chart" in graphic.get("uri", "") else "diagrams"] += 1
+    for shape in root.iterfind(".//{*}sp"):
+        paragraphs = shape.iterfind("{*}txBody/{*}p")
+        said = " ".join("".join(t.text or "" for t in p.iterfind("*/{*}t")) for p in paragraphs)
+        if said.strip():
+            found.boxes.append(sheet.text(said))
+
+
+def _is_struck(font: Element | None) -> bool:
+    strike = None if font is None else font.find("{*}strike")
+    return strike is not None and is_on(strike.get("val", "1"))
