@@ -40,6 +40,6 @@ def read_pairs(content: bytes, notes: list[str] | None = None) -> list[TaskRow]:
 
 def read_check(content: bytes) -> str:
     try:
-        return content.decode(readers.encoding(content, []))
-    except UnicodeDecodeError:
-        raise BadInput("The check has a damaged character. Save it as UTF-8.") from None
+        return readers.read_text(content, [])
+    except BadInput as fault:
+        raise BadInput(f"The check: {fault}") from None

@@ -4,9 +4,9 @@ Nothing outside imports more than these names. Any file but plain text is read i
 own, within limits of size, time and memory. A file that cannot be read raises `BadInput`.
 """
 
+from judging.readers.decoding import read_text
 from judging.readers.documents.notation import without_ligatures
 from judging.readers.files import read_download, read_file
-from judging.readers.plain_text import encoding
 from judging.readers.task_files import read_records
 
-__all__ = ["encoding", "read_download", "read_file", "read_records", "without_ligatures"]
+__all__ = ["read_download", "read_file", "read_records", "read_text", "without_ligatures"]

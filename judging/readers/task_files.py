@@ -9,7 +9,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from judging.readers import isolation, plain_text
+from judging.readers import isolation
+from judging.readers.decoding import read_text
 from judging.readers.formats import may_be_workbook
 from judging.readers.sheets import cells, delimited
 from rings.errors import BadInput
@@ -39,15 +40,7 @@ def _read_workbook(
 
 
 def _text(content: bytes, needed: Sequence[str], notes: list[str]) -> Iterator[Record]:
-    encoding = plain_text.encoding(content, notes)
-    try:
-        text = content.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = content[: error.start].decode(encoding, "replace").count("\n") + 1
-        raise BadInput(
-            f"Line {line} has a damaged character. Mend it, and save the file as UTF-8."
-        ) from None
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = read_text(content, notes).replace("\r\n", "\n").replace("\r", "\n")
     if fence := re.match(r"\s*```\w*\n", text):  # as copied from a chat
         text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
     return _json(text) if _JSON.match(text) else _csv(io.StringIO(text), needed)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import textwrap
 import warnings
-from contextlib import suppress
 
+from judging.readers.decoding import decode
 from judging.readers.documents.notation import styled
 
 _WIDTH = 480  # The tools cut a line that is much longer.
@@ -16,14 +16,12 @@ _SHORTEST = 250
 def main_text(content: bytes, charset: str | None) -> str:
     """Empty if the page has none to speak of."""
     # They are slow to load, and every command imports this file.
-    from judging.readers.documents.web_pages import LOOKS
+    from judging.readers.documents.web_pages import LOOKS, find_label
 
     with warnings.catch_warnings(action="ignore"):
         import trafilatura
 
-    page: bytes | str = content
-    with suppress(LookupError, UnicodeError):
-        page = content.decode(charset) if charset else content
+    page = "".join(decode(content, charset or find_label(content), []))
     if (tree := trafilatura.load_html(page)) is None:
         return ""
     # Or 10⁶ would read as 106, and an old price as the price.

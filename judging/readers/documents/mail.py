@@ -33,7 +33,8 @@ def _part(part: Any, reading: Reading) -> Iterator[str]:
         for each in part.iter_parts():
             yield from _part(each, reading)
     elif kind in ("text/plain", "text/html") and not name and not part.is_attachment():
-        text = _text(part, reading)
+        payload, label = part.get_payload(decode=True), part.get_content_charset()
+        text = "\n".join(plain_text.lines(payload, reading.notes, label))
         yield from web_pages.shown(text, reading) if kind == "text/html" else text.splitlines()
     elif kind.startswith("image/") and not part.is_attachment():
         yield from pictures.embedded(part.get_content(), reading)
@@ -47,9 +48,3 @@ def _part(part: Any, reading: Reading) -> Iterator[str]:
         reading.attached.append(
             Member(f"{name.removesuffix('.eml')}.eml" if inner else name, content)
         )
-
-
-def _text(part: Any, reading: Reading) -> str:
-    if part.get_content_charset() or not part.get_payload(decode=True).strip():
-        return str(part.get_content())
-    return "\n".join(plain_text.lines(part.get_payload(decode=True), reading.notes))

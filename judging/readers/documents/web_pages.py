@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from judging.readers import plain_text
+from judging.readers.decoding import is_utf8
 from judging.readers.documents import notation
 from judging.readers.documents.notation import Styled
 from judging.readers.documents.office.package import Element, number, within
@@ -22,16 +23,23 @@ _BLOCKS = re.compile(
 LOOKS = {"sup": "superscript", "sub": "subscript"} | dict.fromkeys(("s", "del", "strike"), "struck")
 _MATHS = {"msup": "^", "msub": "_", "mfrac": "/"}
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_LABEL = re.compile(rb"""<meta\s[^>]*?charset\s*=\s*["']?(?!utf)([\w-]+)""", re.IGNORECASE)
 _BREAK: Styled = "\n", ""
 
 
 def lines(content: bytes, reading: Reading) -> list[str]:
-    source = list(plain_text.lines(content, reading.notes))
+    source = list(plain_text.lines(content, reading.notes, find_label(content)))
     if not (found := list(shown("\n".join(source), reading))):
         reading.note("It shows no text unless its scripts run, so its source is given.")
         return source
     reading.note("Its markup and scripts are left out. To ask about those, attach it as .txt.")
     return found
+
+
+def find_label(content: bytes) -> str | None:
+    """Find the older encoding that a page names. Saving as UTF-8 often leaves that name stale."""
+    named = _LABEL.search(content, 0, 1024)
+    return named[1].decode() if named and not is_utf8(content) else None
 
 
 def shown(source: str, reading: Reading) -> Iterator[str]:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judging.readers import plain_text
+from judging.readers import plain_text, read_text
 from rings.errors import BadInput
 
 
@@ -77,3 +77,16 @@ def test_a_binary_file_is_refused(content):
 def test_lines_keep_their_numbers_in_a_file_of_many_blocks(lines, end):
     written = [*(lines * 3000), "last"]
     assert read(end.join(written).encode()) == (written, "")
+
+
+def test_a_line_longer_than_a_chunk_stays_whole_and_empty_lines_at_the_end_go():
+    assert read(b"a" * 65_535 + b"\r\n" + b"b" * 200_000 + b"\n" * 200_000)[0] == [
+        "a" * 65_535,
+        "b" * 200_000,
+    ]
+
+
+def test_where_every_character_counts_only_true_damage_is_refused():
+    assert read_text("a \ufffd".encode(), []) == "a \ufffd"
+    with pytest.raises(BadInput, match="Line 2 has a damaged character"):
+        read_text("one line\nand the next".encode("utf-16") + b"x", [])

@@ -68,3 +68,28 @@ def test_rich_text_is_its_words():
         "a.rtf", rb"{\rtf1\ansi{\fonttbl{\f0 Arial;}}Caf\'e9 \b open\b0\par Late}"
     )
     assert lines == ["Café open", "Late"] and "DOCX keeps them" in note
+
+
+@pytest.mark.parametrize(
+    ("label", "text", "encoding"),
+    [
+        ("iso-8859-1", "It’s €12", "cp1252"),
+        ("iso-8859-8-i", "שלום עולם", "iso-8859-8"),
+        ("ks_c_5601-1987", "서울 똠", "cp949"),
+        ("utf-7", "£12", "utf-7"),
+        ("iso-2022-kr", "서울", "iso-2022-kr"),
+        ("no-such-label", "Zürich", "utf-8"),
+        ("base64", "Zürich", "utf-8"),
+    ],
+)
+def test_a_mail_is_read_by_its_label(label, text, encoding):
+    head = f"Content-Type: text/plain; charset={label}\n\n"
+    assert read("a.eml", head.encode() + text.encode(encoding)) == ([text], [])
+
+
+@pytest.mark.parametrize(
+    ("label", "encoding"),
+    [("iso-8859-15", "iso-8859-15"), ("iso-8859-15", "utf-8"), ("utf-8", "cp1252")],
+)
+def test_a_page_is_read_by_its_label_unless_that_is_stale(label, encoding):
+    assert read("a.html", f'<meta charset="{label}"><p>12 €'.encode(encoding))[0] == ["12 €"]
