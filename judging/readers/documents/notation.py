@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, zip_longest
 
+from judging.readers.documents.symbol_fonts import DRAWN, FIRST_CODE, UNUSED
 from rings.errors import BadInput
 
 MAX_CELLS = 2_000_000
@@ -49,11 +50,9 @@ def styled(text: str, style: str) -> str:
 
 def symbol(font: str, character: str) -> str:
     """In Symbol and Wingdings, a letter's code draws something else: Symbol's m is µ."""
-    from mammoth.docx.dingbats import dingbats
-
-    code = ord(character)
-    found = dingbats.get((font, code - 0xF000 if 0xF000 < code <= 0xF0FF else code))
-    return chr(found) if found else character
+    code, drawn = ord(character), DRAWN.get(font, "")
+    at = (code - 0xF000 if 0xF000 < code <= 0xF0FF else code) - FIRST_CODE
+    return drawn[at] if 0 <= at < len(drawn) and drawn[at] != UNUSED else character
 
 
 def counted(number: int, style: str) -> str:
