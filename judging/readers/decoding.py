@@ -1,4 +1,4 @@
-"""The one way from bytes to text: by the label that came with them, or else by chardetng's guess."""
+"""The one way from bytes to text: by their declared label, or else by chardetng's guess."""
 
 from __future__ import annotations
 

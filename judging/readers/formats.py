@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import io
 import re
-import zipfile
 
 from judging.readers.guards import readable
+from judging.readers.package import Package
 from rings.errors import BadInput
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -64,14 +63,14 @@ def _named(ending: str, start: bytes) -> str:
 
 
 def _zipped(content: bytes) -> str:
-    with readable("zip"), zipfile.ZipFile(io.BytesIO(content)) as packed:
-        names = packed.namelist()
-        stated = packed.open("mimetype").read(100) if "mimetype" in names else b""
+    with readable("zip"):
+        package = Package(content)
+        stated = package.read("mimetype", 100) if "mimetype" in package else b""
     if b"opendocument.spreadsheet" in stated:
         return "workbook"
     if b"opendocument" in stated:
         raise BadInput("OpenDocument text and slides are not read. Save it as DOCX, pptx or PDF.")
-    if "[Content_Types].xml" in names:
-        folders = (name.partition("/")[0] for name in names)
+    if "[Content_Types].xml" in package:
+        folders = (name.partition("/")[0] for name in package)
         return next((_OFFICE[each] for each in folders if each in _OFFICE), "zip")
     return "zip"

@@ -35,7 +35,7 @@ def joined(pieces: Iterable[Styled]) -> str:
     return "".join(styled("".join(text for text, _ in group), style) for style, group in groups)
 
 
-def styled(text: str, style: str) -> str:
+def styled(text: str, style: str, small_digits: bool = True) -> str:
     if not style or not (core := text.strip()):
         return text
     if style == "struck":
@@ -44,8 +44,13 @@ def styled(text: str, style: str) -> str:
     if re.fullmatch(r"st|nd|rd|th|[®™©°*†‡]+", core):
         return text
     if re.fullmatch(r"[-−–+()0-9]+", core):
-        return text.translate(digits)
+        return text.translate(digits) if small_digits else text.replace(core, sign + core)
     return text.replace(core, f"{sign}({core})")
+
+
+def mark_power(text: str) -> str:
+    """Mark a superscript in a cell with ^, as ¹ would become part of a title's or label's word."""
+    return styled(text, "superscript", small_digits=False)
 
 
 def symbol(font: str, character: str) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from judging.readers.documents import notation
 from judging.readers.documents.notation import Styled
 from judging.readers.documents.office import drawings, equations
-from judging.readers.documents.office.package import Element, Part, number, within
+from judging.readers.documents.office.parts import Element, Part, number, within
 from judging.readers.guards import readable
 from judging.readers.reading import Reading
 

@@ -11,7 +11,7 @@ from judging.readers import plain_text
 from judging.readers.decoding import is_utf8
 from judging.readers.documents import notation
 from judging.readers.documents.notation import Styled
-from judging.readers.documents.office.package import Element, number, within
+from judging.readers.documents.office.parts import Element, number, within
 from judging.readers.reading import Reading
 from rings.errors import BadInput
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import io
-import zipfile
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,6 +10,7 @@ from itertools import chain, islice, repeat
 from judging.readers import tables
 from judging.readers.formats import OLD_OFFICE
 from judging.readers.guards import readable, too_large
+from judging.readers.package import Package
 from judging.readers.sheets import cells
 from judging.readers.sheets.cells import Row
 from judging.readers.sheets.spool import Spool
@@ -27,12 +26,18 @@ def sheets(content: bytes, most: int = MAX_UNPACKED) -> Iterator[Sheet]:
     """Read each sheet of a workbook that unpacks to no more than `most` bytes."""
     from judging.readers.workbooks import ods, xls, xlsx  # Slow to load, and seldom needed.
 
-    kind, read = "xls", xls.sheets
-    if not content.startswith(OLD_OFFICE):
+    allowance = CellAllowance(characters=2 * most)
+    if content.startswith(OLD_OFFICE):
+        kind, found = "xls", xls.sheets(content, allowance)
+    else:
         with readable("xlsx"):
-            _check_unpacked(content, most)
-            kind, read = ("ods", ods.sheets) if ods.is_one(content) else ("xlsx", xlsx.sheets)
-    found = read(content, CellAllowance(characters=2 * most))
+            package = Package(content)
+        if package.unpacked_size > most:
+            raise BadInput(too_large(most))
+        if "mimetype" in package and "[Content_Types].xml" not in package:
+            kind, found = "ods", ods.sheets(package, allowance)
+        else:
+            kind, found = "xlsx", xlsx.sheets(package, allowance)
     while True:
         with readable(kind):
             sheet = next(found, None)
@@ -62,12 +67,6 @@ def lines(stem: str, content: bytes, found: list[Table], notes: list[str]) -> It
             notes += [f"Sheet “{name}”: {note}" for note in own]
     if hidden:
         notes.append(f"Hidden sheets are left out: {listed(hidden)}.")
-
-
-def _check_unpacked(content: bytes, most: int) -> None:
-    with zipfile.ZipFile(io.BytesIO(content)) as packed:
-        if sum(part.file_size for part in packed.infolist()) > most:
-            raise BadInput(too_large(most))
 
 
 def _visible(sheet: Sheet, above: int) -> Iterator[Row]:

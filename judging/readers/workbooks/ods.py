@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import io
 import math
 import re
-import zipfile
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from judging.readers.documents.notation import mark_power
 from judging.readers.guards import HAS_PASSWORD
+from judging.readers.package import Package
 from judging.readers.sheets import cells
-from judging.readers.workbooks import dates, sheet, xml_stream
+from judging.readers.workbooks import dates, sheet
 from judging.readers.workbooks.sheet import CellAllowance, Merge, Sheet
 from rings.errors import BadInput
 
@@ -23,26 +23,20 @@ _TIME = re.compile(r"(-?)PT(\d{1,7})H(\d\d?)M(\d\d?(?:\.\d+)?)S")
 _CODE = re.compile(r"0\d+|\d+(?:-\d+)+")
 
 
-def is_one(content: bytes) -> bool:
-    names = zipfile.ZipFile(io.BytesIO(content)).namelist()
-    return "mimetype" in names and "[Content_Types].xml" not in names
-
-
-def sheets(content: bytes, allowance: CellAllowance) -> Iterator[Sheet]:
-    archive = zipfile.ZipFile(io.BytesIO(content))
+def sheets(package: Package, allowance: CellAllowance) -> Iterator[Sheet]:
     manifest = "META-INF/manifest.xml"
-    if manifest in archive.namelist() and b"encryption-data" in archive.read(manifest):
+    if manifest in package and b"encryption-data" in package.read(manifest):
         raise BadInput(HAS_PASSWORD)
     hidden_styles, raised_styles = set(), set()
     found, row, column = Sheet("", allowance), 1, 0
-    for name, element in xml_stream.elements(archive, "content.xml"):
+    for name, element in package.stream("content.xml"):
         if name == "style":
             if any(each.get(f"{_TABLE}display") == "false" for each in element):
                 hidden_styles.add(element.get(f"{_STYLE}name", ""))
             if any(re.match("super|[1-9]", e.get(f"{_STYLE}text-position", "")) for e in element):
                 raised_styles.add(element.get(f"{_STYLE}name", ""))
         elif name == "span" and element.get(f"{_TEXT}style-name") in raised_styles:
-            element.text = sheet.raised(element.text or "")
+            element.text = mark_power(element.text or "")
         elif name == "frame":
             _add_frame(found, element)
         elif name == "table-column":

@@ -130,13 +130,6 @@ def text(written: str) -> str:
     return unicodedata.normalize("NFC", cleaned)
 
 
-def raised(written: str) -> str:
-    """A superscript. Ten to the sixth must not read as 106."""
-    if re.fullmatch(r"st|nd|rd|th|[\s®™*†]*", written):
-        return written
-    return f"^{written}" if re.fullmatch(r"[-−]?\w+\s*", written) else f"^({written})"
-
-
 def with_formula(cell: str, formula: str, column: int) -> str:
     """Marks a cell that adds up its own column."""
     if "\0" not in cell or not (found := _SUM.fullmatch(formula)):

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 import olefile
 import xlrd
 
+from judging.readers.documents.notation import mark_power
 from judging.readers.guards import HAS_PASSWORD
 from judging.readers.sheets import cells
 from judging.readers.workbooks import number_formats, sheet
@@ -113,5 +114,5 @@ def _string(value: str, runs: list[tuple[int, int]], book: xlrd.book.Book) -> st
     for start, font in sorted(runs, reverse=True)[:100]:
         if font < len(book.font_list) and book.font_list[font].escapement == 1:
             end = min((at for at, _ in runs if at > start), default=len(value))
-            value = value[:start] + sheet.raised(value[start:end]) + value[end:]
+            value = value[:start] + mark_power(value[start:end]) + value[end:]
     return sheet.text(value)

@@ -11,22 +11,22 @@ from datetime import datetime
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
+from judging.readers.package import Package
 from judging.readers.sheets import cells
 from judging.readers.workbooks import sheet, xlsx_parts
 from judging.readers.workbooks.sheet import CellAllowance, Merge, Sheet
-from judging.readers.workbooks.xlsx_parts import Package, Style, is_on, place
+from judging.readers.workbooks.xlsx_parts import Style, is_on, place
 from rings.errors import BadInput
 
 _PLAIN = Style()
 _COPIED = " (copied from "
 
 
-def sheets(content: bytes, allowance: CellAllowance) -> Iterator[Sheet]:
-    package = Package(content)
+def sheets(package: Package, allowance: CellAllowance) -> Iterator[Sheet]:
     if "xl/workbook.bin" in package:
         raise BadInput("This is a binary workbook (xlsb). Save it as xlsx.")
-    path = dict(package.links("").values()).get("officeDocument", "xl/workbook.xml")
-    root, links = package.root(path), package.links(path)
+    path = dict(package.find_links("").values()).get("officeDocument", "xl/workbook.xml")
+    root, links = package.parse(path), package.find_links(path)
     if not root.tag.endswith("workbook"):
         raise ValueError("it holds no workbook")
     book = _Book(package, root, {kind: to for kind, to in links.values() if to in package})
@@ -37,7 +37,7 @@ def sheets(content: bytes, allowance: CellAllowance) -> Iterator[Sheet]:
             link = next((value for key, value in listed.items() if key.endswith("}id")), "")
             if link not in links:
                 raise ValueError(f"the sheet “{name[:40]}” is missing")
-            _Cells(book, found).read(package.elements(links[link][1]))
+            _Cells(book, found).read(package.stream(links[link][1]))
             xlsx_parts.add_surroundings(package, links[link][1], found)
         yield found
 

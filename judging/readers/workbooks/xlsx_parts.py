@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import io
 import re
-import zipfile
-from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from judging.readers.documents.office import relationships
-from judging.readers.workbooks import number_formats, sheet, xml_stream
+from judging.readers.documents.notation import mark_power
+from judging.readers.package import Package
+from judging.readers.workbooks import number_formats, sheet
 from judging.readers.workbooks.sheet import Sheet
 
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
@@ -20,35 +18,6 @@ _PLACE = re.compile(r"\$?([A-Za-z]{1,3})\$?(\d{1,7})")
 class Style(NamedTuple):
     code: str = "General"
     struck: bool = False
-
-
-class Package:
-    def __init__(self, content: bytes) -> None:
-        self._zip = zipfile.ZipFile(io.BytesIO(content))
-        self._names = {name.replace("\\", "/").lower(): name for name in self._zip.namelist()}
-        self._opened: set[str] = set()
-
-    def __contains__(self, path: str) -> bool:
-        return path.lower() in self._names
-
-    def elements(self, path: str) -> Iterator[tuple[str, Element]]:
-        """Each as it ends, with its name."""
-        # Otherwise a thousand sheets could each name the same large part.
-        if path.lower() in self._opened:
-            raise ValueError(f"{path} is used twice")
-        self._opened.add(path.lower())
-        if path not in self:
-            raise ValueError(f"{path} is missing")
-        yield from xml_stream.elements(self._zip, self._names[path.lower()])
-
-    def root(self, path: str) -> Element:
-        *_, (_, root) = self.elements(path)
-        return root
-
-    def links(self, path: str) -> dict[str, tuple[str, str]]:
-        """The kind and the path of each part that this one refers to."""
-        listing = relationships.listing_of(path)
-        return relationships.read(path, self.root(listing)) if listing in self else {}
 
 
 def place(name: str) -> tuple[int, int]:
@@ -80,7 +49,7 @@ def string(element: Element) -> str:
         elif child.tag.endswith("}r"):
             piece, height = child.findtext("{*}t", ""), child.find("{*}rPr/{*}vertAlign")
             if height is not None and height.get("val") == "superscript":
-                piece = sheet.raised(piece)
+                piece = mark_power(piece)
             if _is_struck(child.find("{*}rPr")) and piece.strip():
                 piece = f"[struck through: {piece}]"
             pieces.append(piece)
@@ -89,7 +58,7 @@ def string(element: Element) -> str:
 
 def strings(package: Package, path: str) -> list[str]:
     found = []
-    for name, element in package.elements(path):
+    for name, element in package.stream(path):
         if name == "si":
             found.append(string(element))
             element.clear()
@@ -97,7 +66,7 @@ def strings(package: Package, path: str) -> list[str]:
 
 
 def styles(package: Package, path: str) -> list[Style]:
-    root = package.root(path)
+    root = package.parse(path)
     codes = number_formats.BUILT_IN | {
         int(each.get("numFmtId", 0)): sheet.text(each.get("formatCode", ""))
         for each in root.iterfind("{*}numFmts/{*}numFmt")
@@ -111,21 +80,21 @@ def styles(package: Package, path: str) -> list[Style]:
 
 def add_surroundings(package: Package, path: str, found: Sheet) -> None:
     threads: dict[tuple[int, int], list[str]] = {}
-    for kind, target in package.links(path).values():
+    for kind, target in package.find_links(path).values():
         if kind in ("oleObject", "package"):
             found.unread["embedded files"] += 1
         elif target not in package:
             continue
         elif kind == "comments":
-            for comment in package.root(target).iterfind(".//{*}comment"):
+            for comment in package.parse(target).iterfind(".//{*}comment"):
                 said = "".join(map(string, comment.iterfind("{*}text")))
                 found.comments[place(comment.get("ref", "").partition(":")[0])] = said
         elif kind == "threadedComment":
-            for comment in package.root(target).iterfind("{*}threadedComment"):
+            for comment in package.parse(target).iterfind("{*}threadedComment"):
                 said = unescaped(comment.findtext("{*}text", ""))
                 threads.setdefault(place(comment.get("ref", "")), []).append(said)
         elif kind == "drawing":
-            _add_drawing(package.root(target), found)
+            _add_drawing(package.parse(target), found)
     # A thread is also stored as a plain comment, below an apology for older programs.
     found.comments |= {at: " Reply: ".join(said) for at, said in threads.items()}
 

@@ -87,6 +87,6 @@ def test_a_line_longer_than_a_chunk_stays_whole_and_empty_lines_at_the_end_go():
 
 
 def test_where_every_character_counts_only_true_damage_is_refused():
-    assert read_text("a \ufffd".encode(), []) == "a \ufffd"
+    assert read_text("the sign \ufffd".encode(), []) == "the sign \ufffd"
     with pytest.raises(BadInput, match="Line 2 has a damaged character"):
         read_text("one line\nand the next".encode("utf-16") + b"x", [])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from judging.readers.documents import pictures
 from judging.readers.documents.notation import Grid
-from judging.readers.documents.office.package import Element, Part, attribute, number
+from judging.readers.documents.office.parts import Element, Part, attribute, number
 from judging.readers.reading import Reading
 
 TAGS = ("blip", "imagedata", "chart", "relIds", "OLEObject", "oleObj", "altChunk")

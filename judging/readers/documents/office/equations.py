@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from judging.readers.documents.office.package import Element, attribute, is_on, value
+from judging.readers.documents.office.parts import Element, attribute, is_on, value
 
 _FORMS = {
     "m_sSup": "{e}^{sup}",

@@ -6,7 +6,7 @@ import re
 from functools import cache
 
 from judging.readers.documents.notation import counted
-from judging.readers.documents.office.package import (
+from judging.readers.documents.office.parts import (
     Element,
     Part,
     attribute,

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import io
-import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +9,7 @@ from typing import Any
 
 from lxml import etree
 
-from judging.readers.documents.office import relationships
+from judging.readers.package import Package
 from judging.readers.reading import Reading
 from rings.errors import BadInput
 
@@ -21,13 +19,13 @@ _PARSER = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_p
 
 @dataclass
 class Part:
-    package: zipfile.ZipFile
+    package: Package
     path: str
 
     @classmethod
     def main(cls, content: bytes, reading: Reading) -> Part:
-        package = zipfile.ZipFile(io.BytesIO(content))
-        reading.allowance.take(max(0, sum(p.file_size for p in package.infolist()) - len(content)))
+        package = Package(content)
+        reading.allowance.take(max(0, package.unpacked_size - len(content)))
         if not (found := cls(package, "").related("officeDocument")):
             raise BadInput("It is damaged: its main part is missing.")
         return found
@@ -59,14 +57,10 @@ class Part:
 
     @cached_property
     def _links(self) -> dict[str, tuple[str, Part]]:
-        names, listing = self.package.NameToInfo, relationships.listing_of(self.path)
-        if listing not in names:
-            return {}
-        found = relationships.read(self.path, Part(self.package, listing).root)
         return {
             id_: (kind, Part(self.package, path))
-            for id_, (kind, path) in found.items()
-            if path in names
+            for id_, (kind, path) in self.package.find_links(self.path).items()
+            if path in self.package
         }
 
 
