@@ -12,7 +12,7 @@ import regex
 from judging.contract import ToolCall
 from judging.evidence.index import MAX_ROWS, BadQuery, Rows
 from judging.evidence.index_cache import index_of
-from judging.readers import without_ligatures
+from judging.readers import expand_ligatures
 from tournaments.files import attachments
 from tournaments.files.attachments import File
 from tournaments.protocol.handoffs import cut
@@ -66,7 +66,7 @@ def table(found: Rows) -> Output:
 
 def matches(files: Sequence[File], query: str, name: str = "") -> tuple[int, list[tuple[Any, ...]]]:
     """How many lines hold every word, or "quoted phrase", in any letter case; and the first few."""
-    found = regex.findall(r'"([^"]+)"|(\S+)', without_ligatures(query))
+    found = regex.findall(r'"([^"]+)"|(\S+)', expand_ligatures(query))
     words = [phrase or word for phrase, word in found[:20]]
     if not words:
         raise BadQuery("Give the words to search for as `query`.")

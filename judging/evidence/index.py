@@ -18,7 +18,7 @@ from typing import Any
 
 import regex
 
-from judging.readers import without_ligatures
+from judging.readers import expand_ligatures
 from tournaments.files import attachments
 from tournaments.files.attachments import File
 
@@ -81,7 +81,7 @@ class Index:
     def _load(self, file: File) -> None:
         for first, lines in attachments.pieces(file):
             # A file may be stored with its ligatures, which a search has to see through.
-            numbered = zip(repeat(file["name"]), count(first), map(without_ligatures, lines))
+            numbered = zip(repeat(file["name"]), count(first), map(expand_ligatures, lines))
             self._database.executemany("INSERT INTO lines VALUES (?, ?, ?)", numbered)
         for number, table in enumerate(file["tables"]):
             name, columns = table["name"], [f'"{column}"' for column, _ in table["columns"]]

@@ -5,8 +5,8 @@ own, within limits of size, time and memory. A file that cannot be read raises `
 """
 
 from judging.readers.decoding import read_text
-from judging.readers.documents.notation import without_ligatures
+from judging.readers.documents.notation import expand_ligatures
 from judging.readers.files import read_download, read_file
 from judging.readers.task_files import read_records
 
-__all__ = ["read_download", "read_file", "read_records", "read_text", "without_ligatures"]
+__all__ = ["expand_ligatures", "read_download", "read_file", "read_records", "read_text"]

@@ -12,8 +12,8 @@ import zipfile
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from judging.readers.guards import readable
-from judging.readers.reading import Allowance, Member
+from judging.readers.extras import Allowance, Member
+from judging.readers.guards import refuse_if_damaged
 from rings.errors import BadInput
 
 COMPRESSIONS: dict[str, Callable[[io.BytesIO], Any]] = {
@@ -25,15 +25,15 @@ COMPRESSIONS: dict[str, Callable[[io.BytesIO], Any]] = {
 _UNSEEN = re.compile(r"(?:^|/)(?:$|__MACOSX/|\.git/|\._|\.DS_Store$|Thumbs\.db$|desktop\.ini$)")
 
 
-def decompressed(format: str, content: bytes, allowance: Allowance) -> bytes:
-    with readable(format), COMPRESSIONS[format](io.BytesIO(content)) as packed:
+def decompress(format: str, content: bytes, allowance: Allowance) -> bytes:
+    with refuse_if_damaged(format), COMPRESSIONS[format](io.BytesIO(content)) as packed:
         unpacked: bytes = packed.read(allowance.size + len(content) + 1)
     allowance.take(len(unpacked) - len(content))
     return unpacked
 
 
-def zip_members(content: bytes, allowance: Allowance) -> Iterator[Member]:
-    with readable("zip"):
+def unpack_zip(content: bytes, allowance: Allowance) -> Iterator[Member]:
+    with refuse_if_damaged("zip"):
         packed = zipfile.ZipFile(io.BytesIO(content))
     parts = [p for p in packed.infolist() if not _UNSEEN.search(p.filename)]
     for part in parts:
@@ -42,15 +42,15 @@ def zip_members(content: bytes, allowance: Allowance) -> Iterator[Member]:
         try:
             if part.flag_bits & 1:
                 raise BadInput("It has a password. Pack it without one.")
-            with readable("zip"), packed.open(part) as opened:
+            with refuse_if_damaged("zip"), packed.open(part) as opened:
                 member = Member(part.filename, opened.read(part.file_size))
         except BadInput as fault:
             member = Member(part.filename, fault=str(fault))
         yield member
 
 
-def tar_members(content: bytes, allowance: Allowance) -> Iterator[Member]:
-    with readable("tar"), tarfile.open(fileobj=io.BytesIO(content), mode="r:") as packed:
+def unpack_tar(content: bytes, allowance: Allowance) -> Iterator[Member]:
+    with refuse_if_damaged("tar"), tarfile.open(fileobj=io.BytesIO(content), mode="r:") as packed:
         for part in packed:
             if part.isdir() or _UNSEEN.search(part.name):
                 continue

@@ -12,17 +12,17 @@ from operator import add
 
 from judging.readers import archives, documents, isolation, plain_text, tables
 from judging.readers.documents import articles
-from judging.readers.documents.notation import without_ligatures
-from judging.readers.formats import format_of
-from judging.readers.guards import too_large
-from judging.readers.reading import (
+from judging.readers.documents.notation import expand_ligatures
+from judging.readers.extras import (
     MAX_DEPTH,
     NOT_READ,
     Allowance,
+    Extras,
     Member,
     OverLimit,
-    Reading,
 )
+from judging.readers.formats import find_format
+from judging.readers.guards import describe_limit
 from rings.errors import BadInput
 from rings.text import storable
 from tournaments.files.chunks import pack
@@ -40,19 +40,19 @@ _NO_TEXT = re.compile(rf"\s*|\[(?:File|Page|Slide) .*\]|{re.escape(NOT_READ)}")
 
 def read_file(name: str, content: bytes) -> Contents:
     """Read a file of any format, or refuse it with the cause."""
-    name = _one_line(re.split(r"[/\\]", name)[-1])
+    name = _flatten(re.split(r"[/\\]", name)[-1])
     if not 0 < len(name) <= 200:
         raise BadInput("A file's name has 1 to 200 characters.")
     try:
         if len(content) > MAX_BYTES:
-            raise BadInput(too_large())
-        inner, unpacked, format = _unwrapped(
+            raise BadInput(describe_limit())
+        inner, unpacked, format = _unwrap(
             name.lower(), content, Allowance(MAX_BYTES - len(content))
         )
         if format == "text":
             found = _read(inner, unpacked, format, Allowance())
         else:
-            found = isolation.apart(_read, inner, unpacked, format, Allowance())
+            found = isolation.run_isolated(_read, inner, unpacked, format, Allowance())
     except BadInput as error:
         raise BadInput(f"{name}: {error}") from None
     needs_sight = bool(found.pictures) and all(map(_NO_TEXT.fullmatch, found.unpack_lines()))
@@ -61,89 +61,89 @@ def read_file(name: str, content: bytes) -> Contents:
 
 def read_download(name: str, content: bytes, charset: str | None) -> Contents:
     """Read a file from the web. Of a web page, only the main text is kept."""
-    is_html = format_of(name.rpartition(".")[2], content) == "web_pages"
-    if is_html and (text := isolation.apart(articles.main_text, content, charset)):
+    is_html = find_format(name.rpartition(".")[2], content) == "web_pages"
+    if is_html and (text := isolation.run_isolated(articles.extract_main_text, content, charset)):
         return replace(read_file("page.txt", text.encode()), name=name, upload=content)
     return read_file(name, content)
 
 
-def _one_line(name: str) -> str:
+def _flatten(name: str) -> str:
     return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", storable(name)).split())
 
 
-def _unwrapped(name: str, content: bytes, allowance: Allowance) -> tuple[str, bytes, str]:
-    """The name, content and format of what is under any compression."""
+def _unwrap(name: str, content: bytes, allowance: Allowance) -> tuple[str, bytes, str]:
+    """Take off any compression, and give the name, content and format of what is under it."""
     for _ in range(MAX_DEPTH):
-        format = format_of(name.rpartition(".")[2], content)
+        format = find_format(name.rpartition(".")[2], content)
         if format not in archives.COMPRESSIONS:
             return name, content, format
-        content = archives.decompressed(format, content, allowance)
+        content = archives.decompress(format, content, allowance)
         name = re.sub(r"\.(?:gz|bz2|xz)$", "", name)
     raise OverLimit(_TOO_DEEP)
 
 
 def _read(name: str, content: bytes, format: str, allowance: Allowance, depth: int = 0) -> Contents:
-    found, reading = Contents(name), Reading(allowance)
+    found, extras = Contents(name), Extras(allowance)
     stem, _, ending = name.rpartition("/")[2].rpartition(".")
     if format == "text":
-        _keep(found, plain_text.lines(content, reading.notes))
-        found.tables = _text_tables(stem or ending, ending, content, found, reading.notes)
+        _keep(found, plain_text.read_lines(content, extras.notes))
+        found.tables = _find_text_tables(stem or ending, ending, content, found, extras.notes)
     elif format == "workbook":
         from judging.readers.workbooks import book  # Slow to load, and seldom needed.
 
-        _keep(found, book.lines(stem or ending, content, found.tables, reading.notes))
+        _keep(found, book.read_lines(stem or ending, content, found.tables, extras.notes))
     elif format in ("zip", "tar"):
-        members = archives.zip_members if format == "zip" else archives.tar_members
-        _keep(found, _members(found, members(content, allowance), reading, depth))
+        members = archives.unpack_zip if format == "zip" else archives.unpack_tar
+        _keep(found, _read_members(found, members(content, allowance), extras, depth))
     else:
-        own = _tidied(documents.lines(format, content, reading))
-        _keep(found, chain(own, _members(found, reading.attached, reading, depth)))
-    found.notes, found.pictures = reading.all_notes() + found.notes, reading.pictures
+        own = _tidy(documents.read_lines(format, content, extras))
+        _keep(found, chain(own, _read_members(found, extras.attached, extras, depth)))
+    found.notes, found.pictures = extras.all_notes() + found.notes, extras.pictures
     if found.breaks:
         for table in found.tables:
             tables.renumber(table, lambda line: line + bisect_left(found.breaks, line))
     return found
 
 
-def _text_tables(
+def _find_text_tables(
     stem: str, ending: str, content: bytes, found: Contents, notes: list[str]
 ) -> list[Table]:
-    lines = partial(plain_text.lines, content, [])
+    lines = partial(plain_text.read_lines, content, [])
     first = next(line for line in found.unpack_lines() if line.strip())
     # Many systems export delimited text under the name of a workbook.
     if ending in ("csv", "tsv", "xls") or (ending in ("txt", "tab") and _is_tabbed(found)):
-        return tables.of_csv(stem, lines, notes, "," if ending == "csv" else "\t")
+        return tables.read_csv(stem, lines, notes, "," if ending == "csv" else "\t")
     if ending in ("jsonl", "ndjson") or re.fullmatch(r'\s*\{\s*".*\}\s*', first):
-        return tables.of_json(stem, lines, notes)
+        return tables.read_json(stem, lines, notes)
     return []
 
 
 def _is_tabbed(found: Contents) -> bool:
-    """As a spreadsheet saves text: with as many tabs on each line."""
+    """A spreadsheet saves text with the same number of tabs on each line."""
     start = list(islice(filter(None, found.unpack_lines()), 50))
     tabs = {line.count("\t") for line in start}
     return len(start) > 1 and len(tabs) == 1 and any("\t" in line.strip() for line in start)
 
 
-def _tidied(lines: Iterable[str]) -> Iterator[str]:
+def _tidy(lines: Iterable[str]) -> Iterator[str]:
     for line in lines:
-        yield from without_ligatures(storable(line)).splitlines() or [""]
+        yield from expand_ligatures(storable(line)).splitlines() or [""]
 
 
-def _members(
-    found: Contents, members: Iterable[Member], reading: Reading, depth: int
+def _read_members(
+    found: Contents, members: Iterable[Member], extras: Extras, depth: int
 ) -> Iterator[str]:
-    """Each file under its name. One that cannot be read is named, and the rest are still read."""
+    """Read each file under its name. One that cannot be read is named, and the rest go on."""
     notes = []
     for member in members:
         if depth >= MAX_DEPTH:
             raise OverLimit(_TOO_DEEP)
-        name = clip(_one_line(member.name), 150)
+        name = clip(_flatten(member.name), 150)
         try:
             if member.fault:
                 raise BadInput(member.fault)
-            unwrapped = _unwrapped(name.lower(), member.content, reading.allowance)
-            inner = _read(*unwrapped, reading.allowance, depth + 1)
+            unwrapped = _unwrap(name.lower(), member.content, extras.allowance)
+            inner = _read(*unwrapped, extras.allowance, depth + 1)
         except OverLimit:
             raise
         except BadInput as fault:
@@ -155,18 +155,18 @@ def _members(
             counted = f" (add {found.lines} to its line numbers)" if _LINE.search(note) else ""
             notes.append(f"{name}{counted}: {note}")
         if len(found.tables) + len(inner.tables) > _MOST_TABLES and found.tables:
-            reading.note(f"After {_MOST_TABLES} tables, the rest are given only as lines.")
+            extras.note(f"After {_MOST_TABLES} tables, the rest are given only as lines.")
         else:
             for table in inner.tables:
                 tables.renumber(table, partial(add, above))
             found.tables += inner.tables
-        reading.pictures += [picture._replace(page=None) for picture in inner.pictures]
+        extras.pictures += [picture._replace(page=None) for picture in inner.pictures]
         yield from inner.unpack_lines()
     if notes and not found.lines:
         raise BadInput(" ".join(["It holds no file that can be read.", *notes[:3]]))
-    reading.notes += notes[:_MOST_NOTES]
+    extras.notes += notes[:_MOST_NOTES]
     if more := notes[_MOST_NOTES:]:
-        reading.note(f"Its last {len(more):,} lines are further notes on its files.")
+        extras.note(f"Its last {len(more):,} lines are further notes on its files.")
         yield from (f"[Note] {note}" for note in more)
 
 
@@ -178,7 +178,7 @@ def _keep(found: Contents, lines: Iterable[str]) -> None:
         for number, line in enumerate(lines, 1):
             found.size += len(line) + 1
             if found.size > MAX_BYTES + 1:
-                raise OverLimit(too_large())
+                raise OverLimit(describe_limit())
             readable = readable or not re.fullmatch(r"\s*|\[(?:Sheet|Slide) .*\]", line)
             if number > MAX_LINES:
                 raise OverLimit(f"It has over {MAX_LINES:,} lines.")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from judging.readers.guards import readable
+from judging.readers.guards import refuse_if_damaged
 from judging.readers.package import Package
 from rings.errors import BadInput
 
@@ -28,7 +28,7 @@ _SAVE_AS = {"doc": "DOCX", "docx": "DOCX", "ppt": "pptx", "pptx": "pptx", "msg":
 _OFFICE = {"word": "word", "ppt": "slides", "xl": "workbook"}
 
 
-def format_of(ending: str, content: bytes) -> str:
+def find_format(ending: str, content: bytes) -> str:
     start = content[:1024]
     for signature, message in _REFUSED.items():
         if re.match(signature, start, re.DOTALL):
@@ -36,14 +36,14 @@ def format_of(ending: str, content: bytes) -> str:
     found = (name for name, each in _SIGNATURES.items() if re.match(each, start, re.DOTALL))
     match next(found, None):
         case "zip":
-            return _zipped(content)
+            return _find_in_zip(content)
         case "old office" if ending in _SAVE_AS:
             plain = _SAVE_AS[ending]
             raise BadInput(f"It is in an old Office format, or has a password. Save it as {plain}.")
         case "old office":
             return "workbook"
         case None:
-            return _named(ending, start)
+            return _find_by_name(ending, start)
         case name:
             return name
 
@@ -52,7 +52,7 @@ def may_be_workbook(content: bytes) -> bool:
     return content.startswith((b"PK\x03\x04", OLD_OFFICE))
 
 
-def _named(ending: str, start: bytes) -> str:
+def _find_by_name(ending: str, start: bytes) -> str:
     # Many systems export a web page under the name of an Office file.
     disguised = ending in ("xls", "doc") and re.search(rb"(?i)<(?:html|table)\b", start)
     if ending in ("html", "htm", "xhtml") or disguised:
@@ -62,8 +62,8 @@ def _named(ending: str, start: bytes) -> str:
     return "mail" if ending in ("eml", "mht", "mhtml") else "text"
 
 
-def _zipped(content: bytes) -> str:
-    with readable("zip"):
+def _find_in_zip(content: bytes) -> str:
+    with refuse_if_damaged("zip"):
         package = Package(content)
         stated = package.read("mimetype", 100) if "mimetype" in package else b""
     if b"opendocument.spreadsheet" in stated:

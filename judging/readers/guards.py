@@ -12,12 +12,12 @@ from tournaments.files.contents import MAX_BYTES
 HAS_PASSWORD = "It has a password. Save a copy without one."
 
 
-def too_large(most: int = MAX_BYTES) -> str:
+def describe_limit(most: int = MAX_BYTES) -> str:
     return f"Unpacked, it is over the limit of {most // 10**6:,} MB."
 
 
 @contextmanager
-def readable(kind: str) -> Iterator[None]:
+def refuse_if_damaged(kind: str) -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):  # of styles, which are not read
             yield

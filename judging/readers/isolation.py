@@ -21,7 +21,7 @@ _AT_ONCE = threading.BoundedSemaphore(4)
 Result = TypeVar("Result")
 
 
-def apart(read: Callable[..., Result], *arguments: Any) -> Result:
+def run_isolated(read: Callable[..., Result], *arguments: Any) -> Result:
     # -P, since a file in the working folder must not stand in for a module.
     command = [sys.executable, "-P", "-c", f"import {__name__} as child; child.serve()"]
     paths = filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")])

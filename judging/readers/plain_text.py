@@ -11,7 +11,7 @@ from rings.text import storable
 from tournaments.text import colour_codes
 
 
-def lines(content: bytes, notes: list[str], label: str | None = None) -> Iterator[str]:
+def read_lines(content: bytes, notes: list[str], label: str | None = None) -> Iterator[str]:
     """Read the lines as a terminal shows them, and say in `notes` what was changed."""
     damaged = coloured = unbreaking = 0
     for text in _cut_at_line_ends(decode(content, label, notes)):

@@ -27,7 +27,7 @@ _FORCED_TEXT = re.compile(r'(?<![^,;\t|])=("[^"]*")(?![^,;\t|])')
 Lines = Callable[[], Iterable[str]]
 
 
-def of_csv(name: str, lines: Lines, notes: list[str], likely: str) -> list[Table]:
+def read_csv(name: str, lines: Lines, notes: list[str], likely: str) -> list[Table]:
     def steadiness(separator: str) -> tuple[int, bool, int]:
         sample = csv.reader(islice(lines(), _SAMPLE), delimiter=separator)
         widths = Counter(len(cells) for cells in sample if len(cells) > 1)
@@ -37,48 +37,50 @@ def of_csv(name: str, lines: Lines, notes: list[str], likely: str) -> list[Table
     separator = max(delimited.SEPARATORS, key=steadiness)
 
     def rows(quote: str | None) -> Iterator[Row]:
-        return delimited.rows(map(_for_csv, lines()), separator, quote=quote)
+        return delimited.read_rows(map(_unforce, lines()), separator, quote=quote)
 
     try:
-        return _tables(name, rows('"'), notes, separator == ",", None)
+        return _read_tables(name, rows('"'), notes, separator == ",", None)
     except delimited.StrayQuote:
         notes.append("A quote is out of place, so all quotes are read as ordinary characters.")
-        return _tables(name, rows(None), notes, separator == ",", None)
+        return _read_tables(name, rows(None), notes, separator == ",", None)
 
 
-def _for_csv(line: str) -> str:
+def _unforce(line: str) -> str:
     """Exports write ="0042" to keep Excel from dropping the zeros, and Excel shows 0042."""
     return (_FORCED_TEXT.sub(r"\1", line) if '="' in line else line) + "\n"
 
 
-def of_sheet(name: str, rows: Iterable[Row], spans: Spans, notes: list[str]) -> list[Table]:
-    return _tables(name, rows, notes, True, spans)
+def read_sheet(name: str, rows: Iterable[Row], spans: Spans, notes: list[str]) -> list[Table]:
+    return _read_tables(name, rows, notes, True, spans)
 
 
-def _tables(
+def _read_tables(
     name: str, rows: Iterable[Row], notes: list[str], english: bool, spans: Spans | None
 ) -> list[Table]:
-    """`spans`: None unless it is a sheet."""
+    """Find the tables among some rows. Only a sheet has `spans`."""
     from judging.readers.sheets import layout
     from judging.readers.sheets.body import Body
 
     stripped = ((line, list(map(str.strip, row))) for line, row in rows)
     found, remarks = [], list[str]()
-    blocks = layout.blocks(((line, row if any(row) else []) for line, row in stripped), remarks)
-    bodies = [Body(block, spans or {}, english) for block in blocks if block.is_filled()]
+    areas = layout.find_areas(((line, row if any(row) else []) for line, row in stripped), remarks)
+    bodies = [Body(area, spans or {}, english) for area in areas if area.is_filled()]
     for number, body in enumerate(bodies, 1):
         own = list(body.notes)
-        found += _of_body(name if number == 1 else f"{name} {number}", body, own, spans is not None)
+        found += _read_body(
+            name if number == 1 else f"{name} {number}", body, own, spans is not None
+        )
         remarks += [f"Table {number}: {note}" for note in own] if len(bodies) > 1 else own
     if len(bodies) > 1:
-        places = ", ".join(body.place for body in bodies)
+        places = ", ".join(body.corner for body in bodies)
         notes.append(f"It is read as {len(bodies)} tables, which start at {places}.")
     notes += remarks
     return found
 
 
-def _of_body(name: str, body: Body, notes: list[str], typed: bool) -> list[Table]:
-    from judging.readers.sheets.columns import Column, unit_of
+def _read_body(name: str, body: Body, notes: list[str], typed: bool) -> list[Table]:
+    from judging.readers.sheets.columns import Column, find_unit
 
     titles = body.header.titles
     columns: list[Column] = []
@@ -101,7 +103,7 @@ def _of_body(name: str, body: Body, notes: list[str], typed: bool) -> list[Table
                 f"It is given only as lines, since its table has over {MAX_CELLS:,} cells."
             )
             return []
-        for column, cells in zip(columns, _down(batch), strict=False):
+        for column, cells in zip(columns, _transpose(batch), strict=False):
             column.see(cells)
     if ragged:
         notes.append(f"Rows with more cells than the header, whose columns may be off: {ragged:,}.")
@@ -118,22 +120,22 @@ def _of_body(name: str, body: Body, notes: list[str], typed: bool) -> list[Table
             kept.append((n, column.value))
             if column.mixed:
                 types[sql_name(f"{column.title} unit", types)] = "text"
-                kept.append((n, unit_of))
+                kept.append((n, find_unit))
     if any(column.could_hold(title) for column, title in zip(columns, titles, strict=False)):
         notes.append(
             f"Line {body.header.line} is taken as its header, but may be data. It is in no row."
         )
-    return [_table(name, types, _values(body, kept))]
+    return [_pack_table(name, types, _read_values(body, kept))]
 
 
-def _down(batch: list[Row]) -> Iterator[tuple[str, ...]]:
-    """Column by column."""
+def _transpose(batch: list[Row]) -> Iterator[tuple[str, ...]]:
+    """Give a batch of rows column by column."""
     return zip_longest(*(row for _, row in batch), fillvalue="")
 
 
-def _values(body: Body, kept: list[tuple[int, Reader]]) -> Iterator[Sequence[object]]:
+def _read_values(body: Body, kept: list[tuple[int, Reader]]) -> Iterator[Sequence[object]]:
     for batch in body.batches():
-        down = list(islice(_down(batch), MAX_COLUMNS))
+        down = list(islice(_transpose(batch), MAX_COLUMNS))
         values: list[Iterable[object]] = [[line for line, _ in batch]]
         for n, read in kept:
             cells = down[n] if n < len(down) else [""] * len(batch)
@@ -146,7 +148,7 @@ def renumber(table: Table, place: Callable[[int], int]) -> None:
     table.pieces = pack(json.dumps([place(line), *rest]) for line, *rest in rows)
 
 
-def of_json(name: str, lines: Lines, notes: list[str]) -> list[Table]:
+def read_json(name: str, lines: Lines, notes: list[str]) -> list[Table]:
     def objects() -> Iterator[tuple[int, dict[str, Any] | None]]:
         for number, line in enumerate(lines(), 1):
             try:
@@ -168,18 +170,18 @@ def of_json(name: str, lines: Lines, notes: list[str]) -> list[Table]:
 
     def values(number: int, found: dict[str, Any]) -> list[object]:
         lowered = {key.lower(): value for key, value in found.items()}
-        return [number, *(_flat(lowered.get(key)) for key in keys)]
+        return [number, *(_flatten(lowered.get(key)) for key in keys)]
 
-    return [_table(name, types, (values(n, o) for n, o in objects() if o))] if keys else []
+    return [_pack_table(name, types, (values(n, o) for n, o in objects() if o))] if keys else []
 
 
-def _flat(value: object) -> object:
+def _flatten(value: object) -> object:
     too_large = isinstance(value, int) and abs(value) >= 2**63
     nested = isinstance(value, list | dict)
     return storable(json.dumps(value, ensure_ascii=False) if too_large or nested else value)
 
 
-def _table(name: str, columns: dict[str, str], values: Iterable[Sequence[object]]) -> Table:
+def _pack_table(name: str, columns: dict[str, str], values: Iterable[Sequence[object]]) -> Table:
     table = Table(sql_name(name), columns, 0, [])
 
     encode = json.JSONEncoder(check_circular=False).encode

@@ -26,8 +26,8 @@ def read_records(
 ) -> Iterable[Record]:
     """Read up to `most` rows that have the needed columns, and add what is uncertain to `notes`."""
     if not may_be_workbook(content):
-        return islice(_text(content, needed, notes), most)
-    records, remarks = isolation.apart(_read_workbook, content, needed, most)
+        return islice(_read_text_rows(content, needed, notes), most)
+    records, remarks = isolation.run_isolated(_read_workbook, content, needed, most)
     notes += remarks
     return records
 
@@ -36,18 +36,18 @@ def _read_workbook(
     content: bytes, needed: Sequence[str], most: int
 ) -> tuple[list[Record], list[str]]:
     notes: list[str] = []
-    return list(islice(_workbook(content, needed, notes), most)), notes
+    return list(islice(_read_sheet_rows(content, needed, notes), most)), notes
 
 
-def _text(content: bytes, needed: Sequence[str], notes: list[str]) -> Iterator[Record]:
+def _read_text_rows(content: bytes, needed: Sequence[str], notes: list[str]) -> Iterator[Record]:
     text = read_text(content, notes).replace("\r\n", "\n").replace("\r", "\n")
     if fence := re.match(r"\s*```\w*\n", text):  # as copied from a chat
         text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
-    return _json(text) if _JSON.match(text) else _csv(io.StringIO(text), needed)
+    return _read_json(text) if _JSON.match(text) else _read_csv(io.StringIO(text), needed)
 
 
-def _json(text: str) -> Iterator[Record]:
-    """An object on each line, or one list of them."""
+def _read_json(text: str) -> Iterator[Record]:
+    """Read an object on each line, or one list of them."""
     # Numbers stay as they were written, so that a `ref` of 1.10 comes back as 1.10.
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, object_pairs_hook=tuple)
     in_list = text.startswith("[", at := _skip(text, 0))
@@ -64,7 +64,7 @@ def _json(text: str) -> Iterator[Record]:
             raise BadInput(f"Line {number} is not one JSON object: {cause}.") from None
         if not isinstance(found, tuple):
             raise BadInput(f"Line {number} is not a JSON object.")
-        values = [(_column(n), json.dumps(v) if isinstance(v, bool) else v) for n, v in found]
+        values = [(_name_column(n), json.dumps(v) if isinstance(v, bool) else v) for n, v in found]
         yield Record(number, values)
     if in_list:
         raise BadInput("The JSON list has no closing ], so the file may be cut short.")
@@ -75,16 +75,16 @@ def _skip(text: str, at: int) -> int:
     return between.end() if between else at
 
 
-def _csv(lines: io.StringIO, needed: Sequence[str]) -> Iterator[Record]:
-    above, header, separator = _header(lines, needed)
+def _read_csv(lines: io.StringIO, needed: Sequence[str]) -> Iterator[Record]:
+    above, header, separator = _find_header(lines, needed)
     try:
-        for number, row in delimited.rows(lines, separator, first=above + 1):
+        for number, row in delimited.read_rows(lines, separator, first=above + 1):
             if any(cell.strip() for cell in row[len(header) :]):
                 raise BadInput(
                     f"Line {number} has more cells than the header. "
                     f"Put quotes around text that holds {separator!r}."
                 )
-            yield from _under(header, [(number, row)])
+            yield from _pair_with_header(header, [(number, row)])
     except delimited.StrayQuote as stray:
         raise BadInput(
             f"Line {stray.line} has a quote out of place. "
@@ -92,22 +92,22 @@ def _csv(lines: io.StringIO, needed: Sequence[str]) -> Iterator[Record]:
         ) from None
 
 
-def _header(lines: io.StringIO, needed: Sequence[str]) -> tuple[int, list[str], str]:
-    """The first line with the needed cells, which also shows the separator."""
+def _find_header(lines: io.StringIO, needed: Sequence[str]) -> tuple[int, list[str], str]:
+    """Find the first line with the needed cells, which also shows the separator."""
     for number, line in enumerate(islice(lines, _LINES_ABOVE_HEADER), 1):
         for separator in delimited.SEPARATORS:
             row = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
             if _heads(row, needed):
                 # With one column nothing is separated, and a comma is part of the task.
                 return number, row, separator if len(row) > 1 else "\x1f"
-    raise BadInput(f"{_no_header(needed)} JSON Lines must start with {{.")
+    raise BadInput(f"{_describe_missing_header(needed)} JSON Lines must start with {{.")
 
 
-def _workbook(content: bytes, needed: Sequence[str], notes: list[str]) -> Iterator[Record]:
+def _read_sheet_rows(content: bytes, needed: Sequence[str], notes: list[str]) -> Iterator[Record]:
     from judging.readers.workbooks import book  # Slow to load, and seldom needed.
 
     found = []
-    for sheet in book.sheets(content):
+    for sheet in book.read_sheets(content):
         if sheet.hidden:
             notes.append(f"The hidden sheet “{sheet.name}” is left out.")
             continue
@@ -119,20 +119,21 @@ def _workbook(content: bytes, needed: Sequence[str], notes: list[str]) -> Iterat
         names = ", ".join(sheet.name for sheet, _, _ in found)
         raise BadInput(f"Several sheets have such a table: {names}. Keep one of them.")
     if not found:
-        raise BadInput(_no_header(needed))
+        raise BadInput(_describe_missing_header(needed))
     sheet, header, rows = found[0]
     if sheet.hidden_rows:
         notes.append("The sheet has hidden rows, which are read like the others.")
-    answers = {n for n, title in enumerate(header) if _column(title) == "expected"}
+    answers = {n for n, title in enumerate(header) if _name_column(title) == "expected"}
     texts = (
-        (number, [_cell(cell, n in answers) for n, cell in enumerate(row)]) for number, row in rows
+        (number, [_read_cell(cell, n in answers) for n, cell in enumerate(row)])
+        for number, row in rows
     )
-    return _under(header, texts)
+    return _pair_with_header(header, texts)
 
 
-def _cell(cell: str, answer: bool) -> str:
-    """As it is shown, but never rounded. An answer is the number alone, to be compared."""
-    found = cells.parts(cell)
+def _read_cell(cell: str, answer: bool) -> str:
+    """Read a cell as it is shown, but never rounded. An answer is the number alone."""
+    found = cells.split_figure(cell)
     if found.kind == cells.FORMULA:
         return UNCALCULATED
     if found.kind == cells.NUMBER and found.unit == "%":
@@ -145,21 +146,23 @@ def _cell(cell: str, answer: bool) -> str:
 
 
 def _heads(row: Sequence[str], needed: Sequence[str]) -> bool:
-    return set(map(_column, row)).issuperset(needed)
+    return set(map(_name_column, row)).issuperset(needed)
 
 
-def _no_header(needed: Sequence[str]) -> str:
+def _describe_missing_header(needed: Sequence[str]) -> str:
     names = ", ".join(f"“{name}”" for name in needed)
     wanted = f"the columns {names}" if len(needed) > 1 else f"a {names} column"
     return f"No header with {wanted} was found."
 
 
-def _under(header: Sequence[str], rows: Iterable[tuple[int, list[str]]]) -> Iterator[Record]:
+def _pair_with_header(
+    header: Sequence[str], rows: Iterable[tuple[int, list[str]]]
+) -> Iterator[Record]:
     for number, row in rows:
         if any(cell.strip() not in ("", "-") for cell in row) and row != header:
-            pairs = zip(map(_column, header), row, strict=False)
+            pairs = zip(map(_name_column, header), row, strict=False)
             yield Record(number, [(n, cell if n == "task" else cell.strip()) for n, cell in pairs])
 
 
-def _column(name: str) -> str:
+def _name_column(name: str) -> str:
     return re.sub(r"[\s-]+", "_", name.strip().lower())

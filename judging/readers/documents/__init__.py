@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from importlib import import_module
 
-from judging.readers.reading import Reading
+from judging.readers.extras import Extras
 
 
-def lines(format: str, content: bytes, reading: Reading) -> Iterable[str]:
-    """Each format has the module of its name, which waits until needed, as it is slow to load."""
-    found: Iterable[str] = import_module(f"{__name__}.{format}").lines(content, reading)
+def read_lines(format: str, content: bytes, extras: Extras) -> Iterable[str]:
+    """Read a document with the module of its format's name, which is loaded only when needed."""
+    found: Iterable[str] = import_module(f"{__name__}.{format}").read_lines(content, extras)
     return found

@@ -6,15 +6,15 @@ import textwrap
 import warnings
 
 from judging.readers.decoding import decode
-from judging.readers.documents.notation import styled
+from judging.readers.documents.notation import mark_style
 
 _WIDTH = 480  # The tools cut a line that is much longer.
 # Below this, trafilatura gives up on the page's structure, and a table becomes a cell to a line.
 _SHORTEST = 250
 
 
-def main_text(content: bytes, charset: str | None) -> str:
-    """Empty if the page has none to speak of."""
+def extract_main_text(content: bytes, charset: str | None) -> str:
+    """Extract a page's text without its menus, or nothing if it has too little to speak of."""
     # They are slow to load, and every command imports this file.
     from judging.readers.documents.web_pages import LOOKS, find_label
 
@@ -26,17 +26,17 @@ def main_text(content: bytes, charset: str | None) -> str:
         return ""
     # Or 10⁶ would read as 106, and an old price as the price.
     for element in reversed(list(tree.iter(*LOOKS))):
-        element.text, element[:] = styled(element.text_content(), LOOKS[element.tag]), []
+        element.text, element[:] = mark_style(element.text_content(), LOOKS[element.tag]), []
         element.drop_tag()
     title = " ".join((tree.findtext(".//title") or "").split())
     text = trafilatura.extract(tree, favor_recall=True) or ""
     if len(text) < _SHORTEST:
         return ""
     lines = [*([] if text.startswith(title) else [title]), *text.splitlines()]
-    return "\n".join(part for line in lines for part in _wrapped(line))
+    return "\n".join(part for line in lines for part in _wrap(line))
 
 
-def _wrapped(line: str) -> list[str]:
+def _wrap(line: str) -> list[str]:
     if len(line) <= _WIDTH or line.startswith("|"):
         return [line]
     return textwrap.wrap(line, _WIDTH, break_long_words=False, break_on_hyphens=False)

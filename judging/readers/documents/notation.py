@@ -24,18 +24,18 @@ Styled = tuple[str, str]  # text, and `superscript`, `subscript`, `struck` or no
 Cell = Sequence[str]  # its lines
 
 
-def without_ligatures(text: str) -> str:
-    """And without soft hyphens, so that a search finds the word."""
+def expand_ligatures(text: str) -> str:
+    """Spell out ligatures and drop soft hyphens, so that a search finds the word."""
     return text if text.isascii() else text.translate(_LETTERS)
 
 
-def joined(pieces: Iterable[Styled]) -> str:
-    """Neighbours of one style are marked together, since editors cut text at random."""
+def join_styled(pieces: Iterable[Styled]) -> str:
+    """Join pieces and mark neighbours of one style together, since editors cut text at random."""
     groups = groupby((piece for piece in pieces if piece[0]), key=lambda piece: piece[1])
-    return "".join(styled("".join(text for text, _ in group), style) for style, group in groups)
+    return "".join(mark_style("".join(text for text, _ in group), style) for style, group in groups)
 
 
-def styled(text: str, style: str, small_digits: bool = True) -> str:
+def mark_style(text: str, style: str, small_digits: bool = True) -> str:
     if not style or not (core := text.strip()):
         return text
     if style == "struck":
@@ -50,18 +50,18 @@ def styled(text: str, style: str, small_digits: bool = True) -> str:
 
 def mark_power(text: str) -> str:
     """Mark a superscript in a cell with ^, as ¹ would become part of a title's or label's word."""
-    return styled(text, "superscript", small_digits=False)
+    return mark_style(text, "superscript", small_digits=False)
 
 
-def symbol(font: str, character: str) -> str:
-    """In Symbol and Wingdings, a letter's code draws something else: Symbol's m is µ."""
+def translate_symbol(font: str, character: str) -> str:
+    """Give what a character draws in a font such as Symbol, whose m is µ."""
     code, drawn = ord(character), DRAWN.get(font, "")
     at = (code - 0xF000 if 0xF000 < code <= 0xF0FF else code) - FIRST_CODE
     return drawn[at] if 0 <= at < len(drawn) and drawn[at] != UNUSED else character
 
 
-def counted(number: int, style: str) -> str:
-    """A list's number, in the style of `1`, `a`, `A`, `i` or `I`."""
+def write_counter(number: int, style: str) -> str:
+    """Write a list's number in the style of `1`, `a`, `A`, `i` or `I`."""
     if style == "1" or not 0 < number < 4000:
         return str(number)
     text = ""
@@ -75,7 +75,7 @@ def counted(number: int, style: str) -> str:
 
 
 class Grid:
-    """A table's rows as lines. A cell merged downwards stands in each row that it covers."""
+    """This writes a table's rows as lines, and limits the cells of one document."""
 
     def __init__(self) -> None:
         self._cells = 0

@@ -14,10 +14,10 @@ import pypdfium2.raw as pdfium
 
 from judging.readers.documents import pictures, recognition
 from judging.readers.documents.printed import layout, pdf_annotations, pdf_text
-from judging.readers.documents.printed.pdf_text import SLANTED, UNKNOWN, Box, upright
+from judging.readers.documents.printed.pdf_text import SLANTED, UNKNOWN, Box, turn_upright
 from judging.readers.documents.printed.spans import Span
-from judging.readers.guards import HAS_PASSWORD, readable
-from judging.readers.reading import NOT_READ, Reading
+from judging.readers.extras import NOT_READ, Extras
+from judging.readers.guards import HAS_PASSWORD, refuse_if_damaged
 from rings.errors import BadInput
 
 MAX_PAGES = 3_000
@@ -25,7 +25,7 @@ MAX_PAGES = 3_000
 
 @dataclass
 class _Drawn:
-    """What a page holds beside its characters."""
+    """This is what a page holds beside its characters."""
 
     covered: float = 0  # the share of it under pictures that no earlier page had
     paths: int = 0
@@ -33,25 +33,25 @@ class _Drawn:
     invisible_text: bool = False
 
 
-def lines(content: bytes, reading: Reading) -> Iterator[str]:
+def read_lines(content: bytes, extras: Extras) -> Iterator[str]:
     any_text, known = False, set[bytes]()
-    with readable("PDF"), closing(_open(content)) as document:
+    with refuse_if_damaged("PDF"), closing(_open(content)) as document:
         if len(document) > MAX_PAGES:
             raise BadInput(f"It has over {MAX_PAGES:,} pages.")
         if document.get_formtype() == pdfium.FORMTYPE_XFA_FULL:
-            reading.note("It is an XFA form, whose fields are not read. Print it to a new PDF.")
+            extras.note("It is an XFA form, whose fields are not read. Print it to a new PDF.")
         elif document.get_formtype() == pdfium.FORMTYPE_ACRO_FORM:
             document.init_forms()
         if document.count_attachments():
-            reading.note("The files embedded in it are not read.")
+            extras.note("The files embedded in it are not read.")
         for number in range(1, len(document) + 1):
             with closing(document[number - 1]) as page:
-                found = _page(page, number, known, reading)
+                found = _read_page(page, number, known, extras)
             if found:
                 any_text = True
                 yield from [f"[Page {number}]", *found]
-    if not any_text and (obstacle := recognition.obstacle(reading)):
-        if not reading.pictures:
+    if not any_text and (obstacle := recognition.find_obstacle(extras)):
+        if not extras.pictures:
             raise BadInput(f"It has no readable text. It may be a scan. {obstacle}")
         yield NOT_READ
 
@@ -65,44 +65,44 @@ def _open(content: bytes) -> Any:
         raise
 
 
-def _page(page: Any, number: int, known: set[bytes], reading: Reading) -> list[str]:
-    drawn, added = _Drawn(), pdf_annotations.of(page)
+def _read_page(page: Any, number: int, known: set[bytes], extras: Extras) -> list[str]:
+    drawn, added = _Drawn(), pdf_annotations.read_annotations(page)
     _survey(page, None, pypdfium2.PdfMatrix(), drawn, known)
-    spans = pdf_text.spans(page, drawn.rules + added.strokes)
+    spans = pdf_text.read_spans(page, drawn.rules + added.strokes)
     turns = page.get_rotation() // 90
     for value, box in added.placed:
-        spans.setdefault(turns, []).append(Span(value, *upright(box, turns)))
+        spans.setdefault(turns, []).append(Span(value, *turn_upright(box, turns)))
     text = "".join(span.text for each in spans.values() for span in each)
     garbled = text.count(UNKNOWN) > 10 + len(text) / 10
     found: list[str] = []
     if drawn.invisible_text and drawn.covered > 0.5 and len(text) > 100:
-        reading.note("a scan with text that another program recognised, perhaps wrongly.", number)
-        _keep(page, number, reading)
+        extras.note("a scan with text that another program recognised, perhaps wrongly.", number)
+        _keep(page, number, extras)
     elif garbled or _is_scan(drawn, len(text)):
-        if obstacle := recognition.obstacle(reading):
-            reading.note(f"a scan or picture whose text is not read. {obstacle}", number)
-            _keep(page, number, reading)
+        if obstacle := recognition.find_obstacle(extras):
+            extras.note(f"a scan or picture whose text is not read. {obstacle}", number)
+            _keep(page, number, extras)
         else:
             spans = {} if garbled else spans
-            found = _recognised(page, number, spans.pop(turns, []), reading)
+            found = _recognise(page, number, spans.pop(turns, []), extras)
     else:
         if drawn.covered > 0.02:
-            reading.note("pictures are not read.", number)
+            extras.note("pictures are not read.", number)
         if drawn.invisible_text:
-            reading.note("invisible text is read too.", number)
+            extras.note("invisible text is read too.", number)
     for direction in sorted(spans, key=lambda each: -sum(len(s.text) for s in spans[each])):
         if direction == SLANTED:
             found += [span.text for span in spans[direction]]
         else:
-            found += layout.lines(spans[direction])
+            found += layout.arrange_lines(spans[direction])
     if re.search("[\u0590-\u06ff]", text):
-        reading.note("words that run from right to left may be out of order.", number)
+        extras.note("words that run from right to left may be out of order.", number)
     if added.unread:
-        reading.note("stamps, handwriting or attached files are not read.", number)
+        extras.note("stamps, handwriting or attached files are not read.", number)
     if any(UNKNOWN in line for line in found):
-        reading.note(f"signs that their font does not name are shown as {UNKNOWN}.", number)
+        extras.note(f"signs that their font does not name are shown as {UNKNOWN}.", number)
     if not found and not _is_scan(drawn, 0):
-        reading.note("no readable text.", number)
+        extras.note("no readable text.", number)
     return found + added.comments
 
 
@@ -142,17 +142,17 @@ def _render(page: Any) -> tuple[Any, float]:
     return page.render(scale).to_pil().convert("RGB"), scale
 
 
-def _keep(page: Any, number: int, reading: Reading) -> None:
-    if reading.allowance.pictures >= 0:
-        pictures.keep(_render(page)[0], reading, number)
+def _keep(page: Any, number: int, extras: Extras) -> None:
+    if extras.allowance.pictures >= 0:
+        pictures.keep(_render(page)[0], extras, number)
 
 
-def _recognised(page: Any, number: int, exact: list[Span], reading: Reading) -> list[str]:
-    """Where the page has true text, that is kept in place of what is recognised."""
+def _recognise(page: Any, number: int, exact: list[Span], extras: Extras) -> list[str]:
+    """Recognise a page's text, but keep its true text wherever it has any."""
     picture, scale = _render(page)
-    pictures.keep(picture, reading, number)
-    seen, turned = recognition.recognise(picture, reading)
-    x, y, _, _ = upright(page.get_bbox(), page.get_rotation() // 90)
+    pictures.keep(picture, extras, number)
+    seen, turned = recognition.recognise(picture, extras)
+    x, y, _, _ = turn_upright(page.get_bbox(), page.get_rotation() // 90)
     placed = [
         Span(
             s.text, x + s.left / scale, y + s.top / scale, x + s.right / scale, y + s.bottom / scale
@@ -160,11 +160,11 @@ def _recognised(page: Any, number: int, exact: list[Span], reading: Reading) -> 
         for s in seen
     ]
     if not (new := [span for span in placed if turned or not _is_covered(span, exact)]):
-        reading.note("a picture in which no text was found.", number)
-        return layout.lines(exact)
-    reading.note(f"a scan or picture, {recognition.CAUTION}.", number)
-    found = layout.lines(new if turned else new + exact, drawn=False)
-    return ["[Read by OCR]", *found, *(layout.lines(exact) if turned else [])]
+        extras.note("a picture in which no text was found.", number)
+        return layout.arrange_lines(exact)
+    extras.note(f"a scan or picture, {recognition.CAUTION}.", number)
+    found = layout.arrange_lines(new if turned else new + exact, drawn=False)
+    return ["[Read by OCR]", *found, *(layout.arrange_lines(exact) if turned else [])]
 
 
 def _is_covered(span: Span, exact: list[Span]) -> bool:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from PIL.Image import Image, Transpose
 
 from judging.readers.documents.printed.spans import Span
-from judging.readers.reading import MAX_RECOGNISED, Reading
+from judging.readers.extras import MAX_RECOGNISED, Extras
 from tournaments.files.contents import NO_RECOGNITION
 
 CAUTION = "read by text recognition (OCR), which can mistake letters and digits"
@@ -25,23 +25,23 @@ class Recognised(NamedTuple):
     turned: bool  # its spans are placed as if it had been stood upright
 
 
-def obstacle(reading: Reading) -> str:
-    """Why no further picture can be read, if that is so."""
+def find_obstacle(extras: Extras) -> str:
+    """Say why no further picture can be read, if that is so."""
     if not (find_spec("rapidocr") and find_spec("onnxruntime")):
         return NO_RECOGNITION
-    if reading.allowance.recognised <= 0:
+    if extras.allowance.recognised <= 0:
         return f"Text recognition stops after {MAX_RECOGNISED} pictures of a file, so split it."
     return ""
 
 
-def recognise(picture: Image, reading: Reading) -> Recognised:
-    reading.allowance.recognised -= 1
-    found, turned = _lines(picture), False
+def recognise(picture: Image, extras: Extras) -> Recognised:
+    extras.allowance.recognised -= 1
+    found, turned = _read_lines(picture), False
     upright = sum(math.dist(*box[:2]) - math.dist(*box[1:3]) for box, _, _ in found) >= 0
-    if not upright or (found and _legible(found) < 0.7 * len(found)):
+    if not upright or (found and _count_legible(found) < 0.7 * len(found)):
         turns = (Transpose.ROTATE_180,) if upright else (Transpose.ROTATE_90, Transpose.ROTATE_270)
-        tried = max((_lines(picture.transpose(turn)) for turn in turns), key=_legible)
-        if not upright or _legible(tried) > _legible(found):
+        tried = max((_read_lines(picture.transpose(turn)) for turn in turns), key=_count_legible)
+        if not upright or _count_legible(tried) > _count_legible(found):
             found, turned = tried, True
     # A scan lies a little askew, which would put the two ends of a row on different lines.
     slope = median([(b[1][1] - b[0][1]) / max(b[1][0] - b[0][0], 1) for b, _, _ in found] or [0])
@@ -54,23 +54,23 @@ def recognise(picture: Image, reading: Reading) -> Recognised:
             shown = text if score >= _SURE else f"{text} [unsure]"
             spans.append(Span(shown, left + margin, top + margin, right - margin, bottom - margin))
     if len(spans) < len(found):
-        reading.note("Text recognition left out marks that it could not make out.")
+        extras.note("Text recognition left out marks that it could not make out.")
     return Recognised(spans, turned)
 
 
-def _legible(found: list[tuple[Any, str, float]]) -> int:
+def _count_legible(found: list[tuple[Any, str, float]]) -> int:
     return sum(score >= _SURE for _, _, score in found)
 
 
-def _lines(picture: Image) -> list[tuple[Any, str, float]]:
-    found = _engine()(picture)
+def _read_lines(picture: Image) -> list[tuple[Any, str, float]]:
+    found = _load_engine()(picture)
     if not getattr(found, "txts", None):
         return []
     return list(zip(found.boxes.tolist(), found.txts, found.scores, strict=True))
 
 
 @cache
-def _engine() -> Any:
+def _load_engine() -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
     import rapidocr

@@ -11,8 +11,8 @@ from judging.readers import plain_text
 from judging.readers.decoding import is_utf8
 from judging.readers.documents import notation
 from judging.readers.documents.notation import Styled
-from judging.readers.documents.office.parts import Element, number, within
-from judging.readers.reading import Reading
+from judging.readers.documents.office.parts import Element, find_within, read_count
+from judging.readers.extras import Extras
 from rings.errors import BadInput
 
 _UNSEEN = ("script", "style", "template", "datalist", "annotation")
@@ -27,12 +27,12 @@ _LABEL = re.compile(rb"""<meta\s[^>]*?charset\s*=\s*["']?(?!utf)([\w-]+)""", re.
 _BREAK: Styled = "\n", ""
 
 
-def lines(content: bytes, reading: Reading) -> list[str]:
-    source = list(plain_text.lines(content, reading.notes, find_label(content)))
-    if not (found := list(shown("\n".join(source), reading))):
-        reading.note("It shows no text unless its scripts run, so its source is given.")
+def read_lines(content: bytes, extras: Extras) -> list[str]:
+    source = list(plain_text.read_lines(content, extras.notes, find_label(content)))
+    if not (found := list(read_shown("\n".join(source), extras))):
+        extras.note("It shows no text unless its scripts run, so its source is given.")
         return source
-    reading.note("Its markup and scripts are left out. To ask about those, attach it as .txt.")
+    extras.note("Its markup and scripts are left out. To ask about those, attach it as .txt.")
     return found
 
 
@@ -42,108 +42,113 @@ def find_label(content: bytes) -> str | None:
     return named[1].decode() if named and not is_utf8(content) else None
 
 
-def shown(source: str, reading: Reading) -> Iterator[str]:
+def read_shown(source: str, extras: Extras) -> Iterator[str]:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
     root = etree.fromstring(source.encode(errors="replace") or b" ", parser)
     if root is None:
         return
     try:
-        yield from _Page(reading).lines(root)
+        yield from _Page(extras).read_lines(root)
     except RecursionError:
         raise BadInput("Its markup is nested too deeply.") from None
 
 
 class _Page:
-    def __init__(self, reading: Reading) -> None:
-        self.reading, self.grid = reading, notation.Grid()
+    def __init__(self, extras: Extras) -> None:
+        self.extras, self.grid = extras, notation.Grid()
 
-    def lines(self, element: Element) -> list[str]:
-        text = notation.joined(self._inside(element, ""))
+    def read_lines(self, element: Element) -> list[str]:
+        text = notation.join_styled(self._read_inside(element, ""))
         found = (re.sub(" +", " ", line).strip(" ") for line in text.split("\n"))
         return [line.replace("\xa0", " ") for line in found if line.strip()]
 
-    def _inside(self, element: Element, look: str) -> Iterator[Styled]:
-        yield _flowing(element.text), look
+    def _read_inside(self, element: Element, look: str) -> Iterator[Styled]:
+        yield _collapse_spaces(element.text), look
         backwards = element.get("reversed") is not None
-        count = number(element.get("start", ""), len(element.findall("li")) if backwards else 1)
+        count = read_count(element.get("start", ""), len(element.findall("li")) if backwards else 1)
         for child in element:
             label = ""
             if child.tag == "li" and element.tag == "ol":
-                count, style = number(child.get("value", ""), count), element.get("type", "1")
-                label = f"{notation.counted(count, style if style in [*'aAiI'] else '1')}. "
+                count, style = read_count(child.get("value", ""), count), element.get("type", "1")
+                label = f"{notation.write_counter(count, style if style in [*'aAiI'] else '1')}. "
                 count += -1 if backwards else 1
             if label and not self._is_hidden(child):
-                yield "\n" + label + "\n".join(self.lines(child)) + "\n", look
+                yield "\n" + label + "\n".join(self.read_lines(child)) + "\n", look
             elif not self._is_hidden(child):
-                yield from self._shown(child, LOOKS.get(child.tag, look))
-            yield _flowing(child.tail), look
+                yield from self._read_element(child, LOOKS.get(child.tag, look))
+            yield _collapse_spaces(child.tail), look
 
     def _is_hidden(self, element: Element) -> bool:
         if element.tag in _UNSEEN or not isinstance(element.tag, str):
             return True
         hidden = element.get("hidden") is not None or _HIDDEN.search(element.get("style", ""))
         if hidden and "".join(element.itertext()).strip():
-            self.reading.note("Hidden text is left out.")
+            self.extras.note("Hidden text is left out.")
         return bool(hidden)
 
-    def _shown(self, element: Element, look: str) -> Iterator[Styled]:
+    def _read_element(self, element: Element, look: str) -> Iterator[Styled]:
         tag = element.tag
         if tag == "table":
-            yield "\n" + "\n".join(self._table(element)) + "\n", look
+            yield "\n" + "\n".join(self._read_table(element)) + "\n", look
         elif tag in ("pre", "textarea"):
             for each in element.iter("br"):
                 each.text = "\n"
             yield "\n" + "".join(element.itertext()).replace(" ", "\xa0") + "\n", look
         elif tag in ("img", "iframe", "canvas", "video", "audio", "object", "embed"):
-            self.reading.note("The pictures and other media that it links to are not read.")
-            yield f" [Picture: {_flowing(alt)}] " if (alt := element.get("alt")) else " ", ""
+            self.extras.note("The pictures and other media that it links to are not read.")
+            yield (
+                f" [Picture: {_collapse_spaces(alt)}] " if (alt := element.get("alt")) else " ",
+                "",
+            )
         elif tag in ("input", "select"):
-            yield f" {_flowing(_entered(element))} ", look
+            yield f" {_collapse_spaces(_read_control(element))} ", look
         elif tag in _MATHS and len(element) == 2:
-            yield _MATHS[tag].join(f"({' '.join(self.lines(each))})" for each in element), look
+            yield _MATHS[tag].join(f"({' '.join(self.read_lines(each))})" for each in element), look
         elif tag == "msqrt":
-            yield f"√({' '.join(self.lines(element))})", look
+            yield f"√({' '.join(self.read_lines(element))})", look
         elif tag == "li":
-            yield "\n• " + "\n".join(self.lines(element)) + "\n", look
+            yield "\n• " + "\n".join(self.read_lines(element)) + "\n", look
         elif _BLOCKS.fullmatch(tag):
             yield _BREAK
-            yield from self._inside(element, look)
+            yield from self._read_inside(element, look)
             yield _BREAK
         else:
-            yield from self._inside(element, look)
+            yield from self._read_inside(element, look)
 
-    def _table(self, table: Element) -> Iterator[str]:
+    def _read_table(self, table: Element) -> Iterator[str]:
         covered: dict[int, tuple[int, list[str]]] = {}  # a column's rows to come, and their cell
-        for row in _parts(table):
+        for row in _find_rows(table):
             if self._is_hidden(row):
                 continue
             if row.tag != "tr":
-                yield from self.lines(row)
+                yield from self.read_lines(row)
                 continue
             placed = {column: cell for column, (_, cell) in covered.items()}
             covered = {n: (left - 1, cell) for n, (left, cell) in covered.items() if left > 1}
-            own, column = [c for c in within(row, "td", "th") if not self._is_hidden(c)], 0
+            own, column = [c for c in find_within(row, "td", "th") if not self._is_hidden(c)], 0
             for cell in own:
                 while column in placed:
                     column += 1
-                across = min(number(cell.get("colspan", ""), 1), 100) if own[1:] or placed else 1
+                across = (
+                    min(read_count(cell.get("colspan", ""), 1), 100) if own[1:] or placed else 1
+                )
                 for offset in range(max(across, 1)):
-                    placed[column + offset] = [] if offset else self.lines(cell)
-                    if (down := number(cell.get("rowspan", ""), 1)) > 1:
+                    placed[column + offset] = [] if offset else self.read_lines(cell)
+                    if (down := read_count(cell.get("rowspan", ""), 1)) > 1:
                         covered[column + offset] = down - 1, placed[column + offset]
             yield from self.grid.row([placed.get(n, []) for n in range(max(placed, default=0) + 1)])
 
 
-def _parts(table: Element) -> Iterator[Element]:
-    """Its rows, and what stands in it outside any row, which a browser shows too."""
+def _find_rows(table: Element) -> Iterator[Element]:
+    """Find a table's rows, and what stands in it outside any row, which a browser shows too."""
     for child in table:
         if next(child.iterfind("tr"), None) is not None and child.tag != "tr":
-            yield from _parts(child)
+            yield from _find_rows(child)
         else:
             yield child
 
 
-def _entered(control: Element) -> str:
+def _read_control(control: Element) -> str:
     kind = control.get("type", "").lower()
     if control.tag == "select":
         chosen = control.findall(".//option[@selected]") or control.findall(".//option")[:1]
@@ -153,5 +158,5 @@ def _entered(control: Element) -> str:
     return "" if kind in ("hidden", "password") else str(control.get("value", ""))
 
 
-def _flowing(text: str | None) -> str:
+def _collapse_spaces(text: str | None) -> str:
     return re.sub(r"[ \t\r\n\f]+", " ", text or "")

@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from judging.readers.sheets import cells, headers, spellings, totals
 from judging.readers.sheets.cells import Row
-from judging.readers.sheets.layout import Block
+from judging.readers.sheets.layout import Area
 from tournaments.text.lists import listed
 
 _REMARK = re.compile(r"(?:sources?|notes?|quelle)\b ?:|[*#†©]\D|\(\d+ rows?\b", re.IGNORECASE)
@@ -16,30 +16,30 @@ _MOST_REMARKS = 30
 
 
 class Body:
-    def __init__(self, block: Block, spans: headers.Spans, english: bool) -> None:
+    def __init__(self, area: Area, spans: headers.Spans, english: bool) -> None:
         self.english = english
         self.notes: list[str] = []
-        self._rows = block.rows
-        sample = list(islice((row for row in block.rows if row[1]), headers.SAMPLE))
+        self._rows = area.rows
+        sample = list(islice((row for row in area.rows if row[1]), headers.SAMPLE))
         own_spans = {
-            line: {a - block.column: b - block.column for a, b in spans[line].items()}
+            line: {a - area.column: b - area.column for a, b in spans[line].items()}
             for line, _ in sample
             if line in spans
         }
         self.header = headers.find(sample, own_spans, self.notes)
-        self.place = f"line {sample[0][0]}"
-        if block.column:
-            self.place += f" (column {cells.letters(block.column)})"
+        self.corner = f"line {sample[0][0]}"
+        if area.column:
+            self.corner += f" (column {cells.name_column(area.column)})"
         self._left_out: set[int] = set()
         self._wide: dict[int, list[str]] = {}  # by line
         if cells.count_filled(self.header.titles) != 1:
             opening = [row for row in sample if row[0] > self.header.line]
-            values = headers.columns_of_values(opening)
+            values = headers.find_value_columns(opening)
             self._left_out = totals.find(self.batches, values, english, self.notes)
             if any(cells.count_filled(row) > 1 for _, row in opening):
                 self._leave_out_remarks(values)
         if spans:
-            self._spread_words(spans, block.column)
+            self._spread_words(spans, area.column)
 
     def batches(self) -> Iterator[list[Row]]:
         above, repeated, left_out = self.header.line, self.header.rows, self._left_out
@@ -68,7 +68,7 @@ class Body:
             self.notes.append(f"Lines with text merged across columns, and so in each: {lines}.")
 
     def _leave_out_remarks(self, values: set[int]) -> None:
-        """Lone cells at the end are data too, unless something sets them apart."""
+        """Leave out lone cells at the end, but only if something sets them apart from the data."""
         remarks: list[Row] = []
         lone: list[Row] = []
         for line, row in reversed(self._rows.latest[-_MOST_REMARKS:]):

@@ -24,36 +24,36 @@ class Figure(NamedTuple):
     role: str = ""
 
 
-def figure(shown: str, kind: str, value: str, unit: str = "", role: str = "") -> str:
+def make_figure(shown: str, kind: str, value: str, unit: str = "", role: str = "") -> str:
     return f"{shown}\0{kind}\0{value}\0{unit}\0{role}"
 
 
-def parts(cell: str) -> Figure:
+def split_figure(cell: str) -> Figure:
     return Figure._make(cell.split("\0")) if "\0" in cell else Figure(cell, TEXT, cell)
 
 
-def shown(cell: str) -> str:
+def get_shown(cell: str) -> str:
     return cell.partition("\0")[0]
 
 
-def with_role(cell: str, role: str) -> str:
-    return figure(*parts(cell)._replace(role=role))
+def add_role(cell: str, role: str) -> str:
+    return make_figure(*split_figure(cell)._replace(role=role))
 
 
-def letters(column: int) -> str:
-    """A sheet's name for a column. The first is 0."""
+def name_column(column: int) -> str:
+    """Give a sheet's letters for a column, counting from 0."""
     before, last = divmod(column, 26)
-    return (letters(before - 1) if before else "") + chr(ord("A") + last)
+    return (name_column(before - 1) if before else "") + chr(ord("A") + last)
 
 
-def name(row: int, column: int) -> str:
-    """Such as B7."""
-    return f"{letters(column)}{row}"
+def name_cell(row: int, column: int) -> str:
+    """Give a sheet's name for a cell, such as B7."""
+    return f"{name_column(column)}{row}"
 
 
 def count_filled(row: Sequence[str]) -> int:
     return len(row) - row.count("")
 
 
-def filled_columns(row: Sequence[str]) -> list[int]:
+def find_filled(row: Sequence[str]) -> list[int]:
     return [n for n, cell in enumerate(row) if cell]

@@ -31,17 +31,17 @@ def measures_things(title: str) -> bool:
 
 
 class Clues:
-    """What the spelling of one column's numbers gives away."""
+    """This gathers what the spelling of one column's numbers gives away."""
 
     def __init__(self, title: str, typed: bool, first: bool) -> None:
-        """`typed`: the file stores numbers as such, so a plain cell was stored as text."""
+        """With `typed`, the file stores numbers as such, so a plain cell was stored as text."""
         self.title, self.typed, self.first = title, typed, first
         self._dotted = self._one_place = self._measured = False
         self._lost = ""  # a cell that would not be spelt the same as a number
         self._stored = self._power = self._tenth = ""
 
     def see(self, cell: str) -> None:
-        text, plain = cells.shown(cell), "\0" not in cell
+        text, plain = cells.get_shown(cell), "\0" not in cell
         self._dotted = self._dotted or "." in text
         if found := _DECIMAL.fullmatch(text):
             places = found[2]

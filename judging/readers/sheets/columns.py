@@ -12,11 +12,11 @@ from tournaments.text.lists import listed
 Reader = Callable[[str], object]  # None: the cell does not fit
 _POINT, _COMMA = "with a decimal point", "with a decimal comma"
 _READERS: dict[str, Reader] = {
-    _POINT: spellings.number,
-    _COMMA: partial(spellings.number, comma=True),
-    "day first": spellings.day_first,
-    "month first": spellings.month_first,
-    "as true or false": spellings.truth,
+    _POINT: spellings.read_number,
+    _COMMA: partial(spellings.read_number, comma=True),
+    "day first": spellings.read_day_first,
+    "month first": spellings.read_month_first,
+    "as true or false": spellings.read_truth,
 }
 _TYPES = {_POINT: "number", _COMMA: "number", "day first": "date", "month first": "date"}
 _DATE_TITLE = re.compile(r"(?<![a-z])(?:date|datum|day|when)(?![a-z])|_at$", re.IGNORECASE)
@@ -27,7 +27,7 @@ _SAMPLE, _MOST_UNITS = 100, 50
 
 class Column:
     def __init__(self, title: str, *, english: bool, typed: bool, first: bool) -> None:
-        """`english`: "1,234" and "1.234" are read as in English, unless other cells object."""
+        """With `english`, "1,234" and "1.234" are read as in English, unless cells object."""
         self.title, self.english = title, english
         self.filled = False
         self.type = "text"
@@ -44,7 +44,7 @@ class Column:
 
     @property
     def _undecided(self) -> bool:
-        """Whether further cells could change how it is read, or what is said of it."""
+        """Further cells could still change how the column is read, or what is said of it."""
         return bool(self._readers) or len(self._sample) < _SAMPLE
 
     def see(self, column: Iterable[str]) -> None:
@@ -60,11 +60,11 @@ class Column:
 
     @property
     def proven(self) -> str:
-        """The only way that fits, if there is one."""
+        """Name the only way of reading that fits the column, if there is one."""
         return next(iter(self._readers)) if len(self._readers) == 1 and self._sample else ""
 
     def settle(self, proven: set[str], notes: list[str]) -> None:
-        """`proven`: the ways in which the table's other columns are written."""
+        """Choose how to read the column. `proven` has the ways in which others are written."""
         usual = [way for way in self._readers if way in proven]
         if self._doubt and len(self._readers) > len(usual) == 1:
             if not (self.english and usual[0] == _POINT):
@@ -74,21 +74,21 @@ class Column:
         kind = _TYPES.get(ways[0], "text") if ways else ""
         if self._clues.is_code() and kind != "date":
             return
-        if why := self._obstacle(ways, kind):
+        if why := self._find_obstacle(ways, kind):
             notes.append(f"“{self.title}” stays text: {why}.")
         elif ways:
             self._reader, self.type = self._readers[ways[0]], kind
-            notes += self._remarks()
+            notes += self._write_remarks()
 
     @property
     def mixed(self) -> bool:
-        """Once settled: its numbers are in several units."""
+        """The settled column has numbers in several units."""
         return self.type == "number" and len(self.units.keys() - {""}) > 1
 
     def value(self, cell: str) -> object:
         if "\0" not in cell:
             return (self._reader(cell) if self._reader else cell) if cell else None
-        found = cells.parts(cell)
+        found = cells.split_figure(cell)
         if not self._reader:
             if found.kind == cells.NUMBER and found.role == cells.ROUNDED and not found.unit:
                 return found.value
@@ -100,13 +100,13 @@ class Column:
         return self._reader(found.value)
 
     def could_hold(self, title: str) -> bool:
-        """Once settled. Years are the usual titles of numbers, and so do not count."""
+        """Say whether the settled column's title may be data. Years are usual as titles."""
         return bool(
             self._reader and not spellings.YEAR.fullmatch(title) and self._reader(title) is not None
         )
 
     def _see_figure(self, cell: str) -> None:
-        found = cells.parts(cell)
+        found = cells.split_figure(cell)
         if found.role == cells.REPEAT:
             self._repeat = found.value
             self._key = self._key or (self._first and found.value.isdigit() and not found.unit)
@@ -138,7 +138,7 @@ class Column:
         if len(values) > 1 and values[0] != values[1]:
             self._doubt = self._doubt or cell
         if values and not isinstance(values[0], str):
-            self._see_unit(spellings.unit(cell))
+            self._see_unit(spellings.read_unit(cell))
             if not cell.isdigit():
                 self._clues.see(cell)
         elif not values:
@@ -148,7 +148,7 @@ class Column:
         if len(self.units) < _MOST_UNITS:
             self.units[unit] = None
 
-    def _obstacle(self, ways: list[str], kind: str) -> str:
+    def _find_obstacle(self, ways: list[str], kind: str) -> str:
         if kind == "number" and "%" in self.units and len(self.units) > 1:
             return "only some of its numbers are percentages"
         if len(ways) > 1 and self._doubt and not (kind == "number" and self.english):
@@ -160,7 +160,7 @@ class Column:
             return f"“{self._odd[:40]}” is unlike its other cells"
         return ""
 
-    def _remarks(self) -> Iterable[str]:
+    def _write_remarks(self) -> Iterable[str]:
         name = f"“{self.title}”"
         if self._error:
             yield f"{name} has errors such as {self._error}, which are NULL in the table."
@@ -185,8 +185,8 @@ class Column:
             yield f"{name} may hold dates as a spreadsheet numbers them: days since 1899-12-30."
 
 
-def unit_of(cell: str) -> str | None:
-    found = cells.parts(cell)
+def find_unit(cell: str) -> str | None:
+    found = cells.split_figure(cell)
     if found.kind == cells.NUMBER or not found.value:
         return found.unit or None
-    return spellings.unit(found.value) or None
+    return spellings.read_unit(found.value) or None

@@ -12,10 +12,10 @@ class StrayQuote(Exception):
         self.line = line
 
 
-def rows(
+def read_rows(
     lines: Iterable[str], separator: str, *, first: int = 1, quote: str | None = '"'
 ) -> Iterator[tuple[int, list[str]]]:
-    """Each with the line that it starts on."""
+    """Read each row, with the line that it starts on."""
     reader = csv.reader(
         lines, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
     )

@@ -36,20 +36,20 @@ class Header:
 
 
 def find(sample: list[Row], spans: Spans, notes: list[str]) -> Header:
-    """`sample`: the first rows that are not empty."""
-    first = last = _widest(sample)
+    """Find the header in a sample of the first rows that are not empty."""
+    first = last = _find_first_wide(sample)
     line, row = sample[first]
-    if re.fullmatch(r"\d[\d.,:/TZ+ -]*", cells.shown(row[0])) and not has_years(row):
+    if re.fullmatch(r"\d[\d.,:/TZ+ -]*", cells.get_shown(row[0])) and not has_years(row):
         _name_what_is_above(sample, first, notes)
         notes.append("It seems to have no header, so its columns are numbered.")
         return Header([], line - 1, [])
     while last - first < 2 and _is_continued(sample, first, last, spans):
         last += 1
-    while first and last - first < 3 and _groups(sample[first - 1], sample[first], spans):
+    while first and last - first < 3 and _names_groups(sample[first - 1], sample[first], spans):
         first -= 1
     _name_what_is_above(sample, first, notes)
     rows = sample[first : last + 1]
-    titles = _titles(rows, spans, notes)
+    titles = _make_titles(rows, spans, notes)
     following = sample[last + 1 : last + 2]
     if following and _has_units(following[0][1], sample[last + 2 :]):
         rows += following
@@ -60,8 +60,8 @@ def find(sample: list[Row], spans: Spans, notes: list[str]) -> Header:
 
 
 def has_years(row: Sequence[str]) -> bool:
-    """Its only numbers are years that follow each other."""
-    values = [cells.shown(cell) for cell in row if spellings.is_value(cell)]
+    """Say whether a row's only numbers are years that follow each other."""
+    values = [cells.get_shown(cell) for cell in row if spellings.is_value(cell)]
     if len(values) < 2 or not all(map(spellings.YEAR.fullmatch, values)):
         return False
     years = [int(year) for year in dict.fromkeys(values)]
@@ -79,8 +79,8 @@ def has_usual_titles(row: Sequence[str]) -> bool:
     return usual > 0 and 2 * usual >= cells.count_filled(row)
 
 
-def columns_of_values(rows: Sequence[Row]) -> set[int]:
-    """Those that hold more numbers and dates than words."""
+def find_value_columns(rows: Sequence[Row]) -> set[int]:
+    """Find the columns that hold more numbers and dates than words."""
     balance: Counter[int] = Counter()
     for _, row in rows[:8]:
         for n, cell in enumerate(row):
@@ -90,16 +90,16 @@ def columns_of_values(rows: Sequence[Row]) -> set[int]:
 
 
 def _has_months(row: Sequence[str]) -> bool:
-    values = [cells.parts(cell) for cell in row if spellings.is_value(cell)]
+    values = [cells.split_figure(cell) for cell in row if spellings.is_value(cell)]
     dates = [each for each in values if each.kind == cells.TEXT and each.shown != each.value]
     return len(dates) == len(values) > 2
 
 
-def _widest(sample: list[Row]) -> int:
+def _find_first_wide(sample: list[Row]) -> int:
     """A title above the header is narrower than the rows below."""
 
     def width(row: list[str]) -> int:
-        filled = cells.filled_columns(row)
+        filled = cells.find_filled(row)
         return filled[-1] + 1 if len(filled) > 1 else 1
 
     widths = [width(row) for _, row in sample]
@@ -119,10 +119,10 @@ def _widest(sample: list[Row]) -> int:
 
 def _name_what_is_above(sample: list[Row], first: int, notes: list[str]) -> None:
     if any(cells.count_filled(row) > 1 for _, row in sample[:first]):
-        notes.append(note_on_start(sample[first][0]))
+        notes.append(describe_start(sample[first][0]))
 
 
-def note_on_start(line: int) -> str:
+def describe_start(line: int) -> str:
     return f"Its table is taken to start at line {line}, and what is above that is in no row."
 
 
@@ -150,24 +150,24 @@ def _is_continued(sample: list[Row], first: int, last: int, spans: Spans) -> boo
 
 
 def _shares_a_title(upper: list[str], lower: list[str]) -> bool:
-    """Or leaves one to the row above."""
+    """Say whether the lower row repeats a title of the upper, or is empty under one."""
     return any(a and b in ("", a) for a, b in zip(upper, lower, strict=False))
 
 
 def _tops_values(row: list[str], below: list[Row]) -> bool:
-    return any(row[n] for n in columns_of_values(below) if n < len(row))
+    return any(row[n] for n in find_value_columns(below) if n < len(row))
 
 
-def _groups(upper: Row, lower: Row, spans: Spans) -> bool:
-    """Whether the row above a header names groups of its columns, and is not a title."""
-    filled = cells.filled_columns(upper[1])
+def _names_groups(upper: Row, lower: Row, spans: Spans) -> bool:
+    """Say whether the row above a header names groups of its columns, and is not a title."""
+    filled = cells.find_filled(upper[1])
     if upper[0] + 1 != lower[0] or not could_be_one(lower[1]):
         return False
     if any(
-        spellings.is_value(c) and not spellings.YEAR.fullmatch(cells.shown(c)) for c in upper[1]
+        spellings.is_value(c) and not spellings.YEAR.fullmatch(cells.get_shown(c)) for c in upper[1]
     ):
         return False
-    start = cells.filled_columns(lower[1])[0]
+    start = cells.find_filled(lower[1])[0]
     if len(filled) == 1:
         return filled[0] > start and filled[0] in spans.get(upper[0], {})
     # "Source: ledger" is a detail of the export.
@@ -179,11 +179,11 @@ def _has_units(row: list[str], below: list[Row]) -> bool:
     units = [n for n, cell in enumerate(row) if _UNIT.fullmatch(cell)]
     if not units or len(filled) > 2 * len(units) or any(map(spellings.is_value, row)):
         return False
-    return bool(columns_of_values(below).intersection(units))
+    return bool(find_value_columns(below).intersection(units))
 
 
-def _titles(rows: list[Row], spans: Spans, notes: list[str]) -> list[str]:
-    """The lowest row's titles, after their groups' names if they are not enough alone."""
+def _make_titles(rows: list[Row], spans: Spans, notes: list[str]) -> list[str]:
+    """Take the lowest row's titles, after their groups' names if they are not enough alone."""
     width = max(len(row) for _, row in rows)
     levels = [_spread(row, spans.get(line), width, guess=line != rows[-1][0]) for line, row in rows]
     used = [any(n < len(row) and row[n] for _, row in rows) for n in range(width)]
@@ -209,8 +209,8 @@ def _titles(rows: list[Row], spans: Spans, notes: list[str]) -> list[str]:
 
 
 def _spread(row: list[str], merged: Mapping[int, int] | None, width: int, guess: bool) -> list[str]:
-    """Each title over all of its columns. Without merged cells, it reaches to the next title."""
-    titles = [cells.shown(cell).removesuffix(cells.MERGED) for cell in row]
+    """Spread each title over its columns. Without merged cells, it reaches to the next title."""
+    titles = [cells.get_shown(cell).removesuffix(cells.MERGED) for cell in row]
     titles += [""] * (width - len(row))
     start = 0
     for n in range(1, width):

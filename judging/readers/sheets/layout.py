@@ -16,7 +16,7 @@ _HEAD, _OPENING, _DEPTH = 200, 8, 3
 
 
 @dataclass
-class Block:
+class Area:
     rows: Spool
     column: int  # the first, from 0
 
@@ -24,45 +24,49 @@ class Block:
         return any(row for _, row in self.rows)
 
 
-def blocks(rows: Iterable[Row], notes: list[str], column: int = 0, depth: int = 0) -> list[Block]:
+def find_areas(
+    rows: Iterable[Row], notes: list[str], column: int = 0, depth: int = 0
+) -> list[Area]:
     rows = iter(rows)
     head = list(islice(rows, _HEAD))
     rows = chain(head, rows)
-    starts = _band_starts([row for row in head if row[1]]) if depth < _DEPTH else [0]
+    starts = _find_band_starts([row for row in head if row[1]]) if depth < _DEPTH else [0]
     if len(starts) > 1:
         whole = Spool(rows)
         return [
-            block
+            area
             for start, end in zip(starts, [*starts[1:], None], strict=True)
-            for block in blocks(_band(whole, start, end), notes, column + start, depth + 1)
+            for area in find_areas(_cut_band(whole, start, end), notes, column + start, depth + 1)
         ]
-    stacked = _stacked(rows, notes)
+    stacked = _split_stacked(rows, notes)
     if len(stacked) == 1 or depth:
-        return [Block(spool, column) for spool in stacked]
-    return [block for spool in stacked for block in blocks(spool, [], column, _DEPTH - 1)]
+        return [Area(spool, column) for spool in stacked]
+    return [area for spool in stacked for area in find_areas(spool, [], column, _DEPTH - 1)]
 
 
-def _band(rows: Spool, start: int, end: int | None) -> Iterator[Row]:
+def _cut_band(rows: Spool, start: int, end: int | None) -> Iterator[Row]:
     for line, row in rows:
         yield line, row[start:end] if any(row[start:end]) else []
 
 
-def _band_starts(head: list[Row]) -> list[int]:
-    runs = stretches(sorted(_used_columns(head)))
+def _find_band_starts(head: list[Row]) -> list[int]:
+    runs = stretches(sorted(_find_used_columns(head)))
     starts, left = [0], runs[0] if runs else []
     for run in runs[1 : 4 * MAX_SIDE_BY_SIDE]:
-        if len(starts) < MAX_SIDE_BY_SIDE and _are_apart(_part(head, left), _part(head, run)):
+        if len(starts) < MAX_SIDE_BY_SIDE and _are_apart(
+            _cut_part(head, left), _cut_part(head, run)
+        ):
             starts, left = [*starts, run[0]], run
         else:
             left = left + run
     return starts
 
 
-def _used_columns(rows: list[Row]) -> set[int]:
-    return {n for _, row in rows for n in cells.filled_columns(row)}
+def _find_used_columns(rows: list[Row]) -> set[int]:
+    return {n for _, row in rows for n in cells.find_filled(row)}
 
 
-def _part(head: list[Row], columns: list[int]) -> list[Row]:
+def _cut_part(head: list[Row], columns: list[int]) -> list[Row]:
     cut = ((line, row[columns[0] : columns[-1] + 1]) for line, row in head)
     return [row for row in cut if _is_wide(row[1])]
 
@@ -73,13 +77,13 @@ def _are_apart(left: list[Row], right: list[Row]) -> bool:
         return False
     if [cell for cell in left[0][1] if cell] == [cell for cell in right[0][1] if cell]:
         return True
-    values = headers.columns_of_values(right[1:])
+    values = headers.find_value_columns(right[1:])
     same_rows = [line for line, _ in left] == [line for line, _ in right]
     if 0 in values:  # More figures about the same things, unless it has rows of its own.
         return (
             right[-1][0] != left[-1][0] and headers.could_be_one(right[0][1]) and _is_solid(right)
         )
-    return not same_rows or bool(values and headers.columns_of_values(left[1:]))
+    return not same_rows or bool(values and headers.find_value_columns(left[1:]))
 
 
 def _is_solid(rows: list[Row]) -> bool:
@@ -90,7 +94,7 @@ def _is_wide(row: list[str]) -> bool:
     return cells.count_filled(row) > 1
 
 
-def _stacked(rows: Iterator[Row], notes: list[str]) -> list[Spool]:
+def _split_stacked(rows: Iterator[Row], notes: list[str]) -> list[Spool]:
     spools = [Spool()]
     start: list[Row] = []  # the first wide rows of the table under way
     held: list[Row] = []  # empty rows and titles, which go with what follows them
@@ -108,7 +112,7 @@ def _stacked(rows: Iterator[Row], notes: list[str]) -> list[Spool]:
             between = held + opening[: opening.index(wide[0])]
             apart = _starts_a_table(start, between, wide)
             if apart and len(spools) == 1 and _is_preamble(start, wide):
-                notes.append(headers.note_on_start(wide[0][0]))
+                notes.append(headers.describe_start(wide[0][0]))
                 spools, start = [Spool()], []
             elif apart and len(spools) < MAX_STACKED:
                 spools, start = [*spools, Spool()], []
@@ -124,7 +128,7 @@ def _stacked(rows: Iterator[Row], notes: list[str]) -> list[Spool]:
 
 
 def _starts_a_table(above: list[Row], between: list[Row], below: list[Row]) -> bool | None:
-    """None: it cannot be told."""
+    """Say whether the rows below are another table, or give None if that cannot be told."""
     head = below[0][1]
     if len(above) < 2 or not headers.could_be_one(head):
         return False
@@ -132,8 +136,8 @@ def _starts_a_table(above: list[Row], between: list[Row], below: list[Row]) -> b
     if any(head == row for _, row in above[:2]):
         return titled
     heads = {n for n, cell in enumerate(head) if cell.lower() not in spellings.EMPTY}
-    before, after = headers.columns_of_values(above[1:]), headers.columns_of_values(below[1:])
-    if heads & (before | after) or heads - _used_columns(above):
+    before, after = headers.find_value_columns(above[1:]), headers.find_value_columns(below[1:])
+    if heads & (before | after) or heads - _find_used_columns(above):
         return True
     if (
         not before
@@ -147,7 +151,7 @@ def _starts_a_table(above: list[Row], between: list[Row], below: list[Row]) -> b
 
 
 def _is_preamble(above: list[Row], below: list[Row]) -> bool:
-    """Details of an export, such as its date and its source."""
+    """Say whether the rows above are details of an export, such as its date and its source."""
     pairs = [[cell for cell in row if cell] for _, row in above]
     if any(len(pair) > 2 for pair in pairs) or len(above) == _OPENING:
         return False

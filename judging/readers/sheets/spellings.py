@@ -45,8 +45,8 @@ _DIGIT = re.compile(r"\d")
 _TIME = re.compile(r"(?:\d{4}-\d\d-\d\d[ T])?\d+:\d\d[\d:.,+Z -]*")
 
 
-def number(cell: str, comma: bool = False) -> int | float | None:
-    """`comma`: with a decimal comma."""
+def read_number(cell: str, comma: bool = False) -> int | float | None:
+    """Read a number as people write it. With `comma`, it has a decimal comma."""
     if len(cell) > 40:
         return None
     if not cell.isascii():
@@ -71,8 +71,8 @@ def number(cell: str, comma: bool = False) -> int | float | None:
     return -value if _NEGATIVE[sign] else value
 
 
-def unit(cell: str) -> str:
-    """What stands beside a number."""
+def read_unit(cell: str) -> str:
+    """Read the currency or the unit that stands beside a number."""
     if cell[0].isdigit() and cell[-1].isdecimal() and " " not in cell and "m" not in cell:
         return ""
     found = _SIGNED.fullmatch(cell.translate(_NARROWED))
@@ -83,31 +83,31 @@ def is_sign(unit: str) -> bool:
     return unit in _SIGNS
 
 
-def truth(cell: str) -> str | None:
+def read_truth(cell: str) -> str | None:
     return cell.lower() if cell.lower() in ("true", "false") else None
 
 
-def day_first(cell: str) -> str | None:
+def read_day_first(cell: str) -> str | None:
     if "." in cell[:6]:  # With a short year, 1.2.10 is more likely a version.
-        return _moment(cell, *_PLAIN, "%d %m %Y")
-    return _moment(cell, *_PLAIN, "%d %m %Y", "%d %m %y")
+        return _read_moment(cell, *_PLAIN, "%d %m %Y")
+    return _read_moment(cell, *_PLAIN, "%d %m %Y", "%d %m %y")
 
 
-def month_first(cell: str) -> str | None:
+def read_month_first(cell: str) -> str | None:
     if "." in cell[:6]:  # Those who write dates with dots put the day first.
-        return _moment(cell, *_PLAIN)
-    return _moment(cell, *_PLAIN, "%m %d %Y", "%m %d %y")
+        return _read_moment(cell, *_PLAIN)
+    return _read_moment(cell, *_PLAIN, "%m %d %Y", "%m %d %y")
 
 
 def is_value(cell: str) -> bool:
-    """A number, date, time or formula, however it is to be read."""
+    """Say whether a cell is a number, date, time or formula, however it is to be read."""
     if "\0" in cell or cell.isdecimal():
         return True
     if not _DIGIT.search(cell):
         return False
-    if number(cell) is not None or number(cell, comma=True) is not None:
+    if read_number(cell) is not None or read_number(cell, comma=True) is not None:
         return True
-    return bool(_TIME.fullmatch(cell) or day_first(cell) or month_first(cell))
+    return bool(_TIME.fullmatch(cell) or read_day_first(cell) or read_month_first(cell))
 
 
 def is_word(cell: str) -> bool:
@@ -115,7 +115,7 @@ def is_word(cell: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _day(text: str, formats: tuple[str, ...]) -> str | None:
+def _read_day(text: str, formats: tuple[str, ...]) -> str | None:
     words = re.findall(r"[^\W_]+", text)
     if len(words) != 3:
         return None
@@ -127,11 +127,11 @@ def _day(text: str, formats: tuple[str, ...]) -> str | None:
     return None
 
 
-def _moment(cell: str, *formats: str) -> str | None:
+def _read_moment(cell: str, *formats: str) -> str | None:
     if iso := _ISO.fullmatch(cell):  # The usual case, and several times as quick.
-        return _day(iso[1], _PLAIN) and f"{iso[1]} {iso[2]}"
+        return _read_day(iso[1], _PLAIN) and f"{iso[1]} {iso[2]}"
     found = _MOMENT.fullmatch(cell) if len(cell) < 50 else None
-    if not found or ":" in found[1] or not (day := _day(found[1], formats)):
+    if not found or ":" in found[1] or not (day := _read_day(found[1], formats)):
         return None
     if not found[2]:
         return day

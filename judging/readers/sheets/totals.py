@@ -40,7 +40,7 @@ Batches = Callable[[], Iterable[list[Row]]]
 
 @dataclass
 class _Sums:
-    """Of a stretch of rows that are not under suspicion."""
+    """These are the sums of a stretch of rows that are not under suspicion."""
 
     rows: int = 0
     columns: defaultdict[int, float] = field(default_factory=lambda: defaultdict(float))
@@ -60,14 +60,14 @@ class _Suspect:
 
 
 def find(batches: Batches, values: set[int], english: bool, notes: list[str]) -> set[int]:
-    """The lines to leave out. `values`: the columns of numbers and dates."""
+    """Find the lines to leave out. `values` has the columns of numbers and dates."""
     suspects: dict[int, _Suspect] = {}
     count = 0
     ends: list[Row] = []  # the first row and the last
     for batch in batches():
         count += len(batch)
         ends = [(ends or batch)[0], batch[-1]]
-        suspects |= {each.line: each for each in _suspects(batch, values, english)}
+        suspects |= {each.line: each for each in _find_suspects(batch, values, english)}
         if len(suspects) > _MOST_SUSPECTS:
             notes.append("Too many rows look like totals to check them. All are in the table.")
             return set()
@@ -78,20 +78,22 @@ def find(batches: Batches, values: set[int], english: bool, notes: list[str]) ->
         if line in suspects:
             stretches.append(_Sums())
         else:
-            stretches[-1].add(_numbers(row, english))
+            stretches[-1].add(_read_numbers(row, english))
     sure, unsure = _check(list(suspects.values()), stretches)
-    whole = _joined(stretches)
+    whole = _join(stretches)
     if count <= _SMALL:
-        unsure += _unlabelled(chain.from_iterable(batches()), {*sure, *unsure}, english)
+        unsure += _find_unlabelled(chain.from_iterable(batches()), {*sure, *unsure}, english)
     if not sure:
         others = (row for row in ends if row[0] not in suspects)
-        unsure += [line for line, row in others if _is_half(_numbers(row, english), whole)]
+        unsure += [line for line, row in others if _is_half(_read_numbers(row, english), whole)]
     if sure:
-        notes.append(f"Totals are left out of the table, so that sums are right: {_lines(sure)}.")
+        notes.append(
+            f"Totals are left out of the table, so that sums are right: {_list_lines(sure)}."
+        )
     if unsure:
         notes.append(
             f"These may be totals, but are in the table, so check before you add up: "
-            f"{_lines(sorted(set(unsure)))}."
+            f"{_list_lines(sorted(set(unsure)))}."
         )
     # A pivot table puts each group's sum above its rows, and calls it only by the group's name.
     if doubled := [n for n in unsure if n in suspects and _is_sum(suspects[n].numbers, whole, 3)]:
@@ -99,11 +101,11 @@ def find(batches: Batches, values: set[int], english: bool, notes: list[str]) ->
     return set(sure)
 
 
-def _lines(lines: list[int]) -> str:
+def _list_lines(lines: list[int]) -> str:
     return f"{'lines' if len(lines) > 1 else 'line'} {listed(lines)}"
 
 
-def _suspects(batch: list[Row], values: set[int], english: bool) -> Iterator[_Suspect]:
+def _find_suspects(batch: list[Row], values: set[int], english: bool) -> Iterator[_Suspect]:
     opening = {cell for _, row in batch for cell in row[:_LABEL_COLUMNS]}
     # A large table has few different words, and so they are searched first.
     words = set(" ".join(opening).translate(_NO_FIGURES).split())
@@ -124,7 +126,7 @@ def _suspects(batch: list[Row], values: set[int], english: bool) -> Iterator[_Su
         if label or by_formula or bare:
             # Before the label stand a row's number or its year, which are not added up.
             start = row.index(label) if label else 0
-            numbers = {n: x for n, x in _numbers(row, english).items() if n >= start}
+            numbers = {n: x for n, x in _read_numbers(row, english).items() if n >= start}
             if numbers or by_formula:
                 misplaced = start in values and bool(_BARE_LABEL.fullmatch(label))
                 yield _Suspect(line, numbers, label, by_formula or misplaced)
@@ -134,11 +136,11 @@ def _is_label(cell: str) -> bool:
     return len(cell) < 60 and bool(_LABEL.search(cell))
 
 
-def _unlabelled(rows: Iterable[Row], known: set[int], english: bool) -> Iterator[int]:
-    """Such as “Q1” below its three months. `known`: the lines that are or may be totals."""
+def _find_unlabelled(rows: Iterable[Row], known: set[int], english: bool) -> Iterator[int]:
+    """Find sums such as “Q1” below its months, other than the `known` or suspected totals."""
     section, whole, below_total = _Sums(), _Sums(), False
     for line, row in rows:
-        numbers = _numbers(row, english)
+        numbers = _read_numbers(row, english)
         if numbers and line not in known:
             derived = below_total and _DERIVED.fullmatch(next(filter(None, row))[:60])
             # Few and small numbers add up by chance.
@@ -154,41 +156,41 @@ def _unlabelled(rows: Iterable[Row], known: set[int], english: bool) -> Iterator
         section, below_total = _Sums(), below_total or bool(numbers)
 
 
-def _numbers(row: list[str], english: bool) -> dict[int, float]:
+def _read_numbers(row: list[str], english: bool) -> dict[int, float]:
     numbers: dict[int, float] = {}
     for n, cell in enumerate(row):
         if not cell:
             continue
-        found = cells.parts(cell)
+        found = cells.split_figure(cell)
         if found.role == cells.REPEAT:
             continue
         if found.kind == cells.NUMBER:
             numbers[n] = float(found.value)
-        elif (number := _either_way(found.value, english)) is not None:
+        elif (number := _read_either_way(found.value, english)) is not None:
             numbers[n] = number
         if len(numbers) == _MOST_COLUMNS:
             break
     return numbers
 
 
-def _either_way(text: str, english: bool) -> float | None:
+def _read_either_way(text: str, english: bool) -> float | None:
     if text[:2].isalpha() and text[3:5].isalpha():
         return None
-    number = spellings.number(text, comma=not english)
-    return spellings.number(text, comma=english) if number is None else number
+    number = spellings.read_number(text, comma=not english)
+    return spellings.read_number(text, comma=english) if number is None else number
 
 
 def _check(suspects: list[_Suspect], stretches: list[_Sums]) -> tuple[list[int], list[int]]:
     """A stretch stands before each suspect, and one after the last."""
     sure: list[int] = []
     unsure: list[int] = []
-    before, after = _Sums(), _joined(stretches)
+    before, after = _Sums(), _join(stretches)
     for n, suspect in enumerate(suspects):
         before.add(stretches[n].columns, stretches[n].rows)
         after.add({k: -x for k, x in stretches[n].columns.items()}, -stretches[n].rows)
         if suspect.label:
-            above = _growing(reversed(stretches[max(0, n - _REACH) : n + 1]))
-            below = _growing(stretches[n + 1 : n + 1 + _REACH])
+            above = _accumulate(reversed(stretches[max(0, n - _REACH) : n + 1]))
+            below = _accumulate(stretches[n + 1 : n + 1 + _REACH])
             # One row that equals another proves little, unless it is plainly called a total.
             least = 1 if sure or len(suspects) > 1 or _BARE_LABEL.fullmatch(suspect.label) else 2
             fits = any(
@@ -210,14 +212,14 @@ def _check(suspects: list[_Suspect], stretches: list[_Sums]) -> tuple[list[int],
     return sure, unsure
 
 
-def _joined(stretches: list[_Sums]) -> _Sums:
+def _join(stretches: list[_Sums]) -> _Sums:
     whole = _Sums()
     for stretch in stretches:
         whole.add(stretch.columns, stretch.rows)
     return whole
 
 
-def _growing(stretches: Iterable[_Sums]) -> Iterator[_Sums]:
+def _accumulate(stretches: Iterable[_Sums]) -> Iterator[_Sums]:
     sums = _Sums()
     for stretch in stretches:
         sums.add(stretch.columns, stretch.rows)

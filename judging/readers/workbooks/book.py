@@ -9,7 +9,7 @@ from itertools import chain, islice, repeat
 
 from judging.readers import tables
 from judging.readers.formats import OLD_OFFICE
-from judging.readers.guards import readable, too_large
+from judging.readers.guards import describe_limit, refuse_if_damaged
 from judging.readers.package import Package
 from judging.readers.sheets import cells
 from judging.readers.sheets.cells import Row
@@ -22,55 +22,55 @@ from tournaments.text.lists import from_to, listed, stretches
 MAX_UNPACKED = 500_000_000
 
 
-def sheets(content: bytes, most: int = MAX_UNPACKED) -> Iterator[Sheet]:
+def read_sheets(content: bytes, most: int = MAX_UNPACKED) -> Iterator[Sheet]:
     """Read each sheet of a workbook that unpacks to no more than `most` bytes."""
     from judging.readers.workbooks import ods, xls, xlsx  # Slow to load, and seldom needed.
 
     allowance = CellAllowance(characters=2 * most)
     if content.startswith(OLD_OFFICE):
-        kind, found = "xls", xls.sheets(content, allowance)
+        kind, found = "xls", xls.read_sheets(content, allowance)
     else:
-        with readable("xlsx"):
+        with refuse_if_damaged("xlsx"):
             package = Package(content)
         if package.unpacked_size > most:
-            raise BadInput(too_large(most))
+            raise BadInput(describe_limit(most))
         if "mimetype" in package and "[Content_Types].xml" not in package:
-            kind, found = "ods", ods.sheets(package, allowance)
+            kind, found = "ods", ods.read_sheets(package, allowance)
         else:
-            kind, found = "xlsx", xlsx.sheets(package, allowance)
+            kind, found = "xlsx", xlsx.read_sheets(package, allowance)
     while True:
-        with readable(kind):
+        with refuse_if_damaged(kind):
             sheet = next(found, None)
         if sheet is None:
             return
         yield sheet
 
 
-def lines(stem: str, content: bytes, found: list[Table], notes: list[str]) -> Iterator[str]:
+def read_lines(stem: str, content: bytes, found: list[Table], notes: list[str]) -> Iterator[str]:
     """Each sheet gives tables, and also lines with tabs between the cells, to be quoted from."""
     line, hidden = 0, []
-    for sheet in sheets(content, MAX_BYTES):
-        name = _flat(sheet.name)
+    for sheet in read_sheets(content, MAX_BYTES):
+        name = _flatten(sheet.name)
         if sheet.hidden:
             hidden.append(f"“{name}”")
         elif not name and not sheet.width:
-            notes += _left_out(sheet)
+            notes += _name_unread(sheet)
         else:
             yield f"[Sheet {name}]"
             above = line = line + 1
-            rows = Spool(_visible(sheet, above))
-            for text in _lines(sheet, rows, above):
+            rows = Spool(_read_visible(sheet, above))
+            for text in _write_lines(sheet, rows, above):
                 line += 1
                 yield text
-            own = list(_notes(sheet))
-            found += tables.of_sheet(f"{stem} {name}", rows, _spans(sheet, above), own)
+            own = list(_write_notes(sheet))
+            found += tables.read_sheet(f"{stem} {name}", rows, _find_spans(sheet, above), own)
             notes += [f"Sheet “{name}”: {note}" for note in own]
     if hidden:
         notes.append(f"Hidden sheets are left out: {listed(hidden)}.")
 
 
-def _visible(sheet: Sheet, above: int) -> Iterator[Row]:
-    """With an empty row or two for each gap. Hidden rows leave no gap."""
+def _read_visible(sheet: Sheet, above: int) -> Iterator[Row]:
+    """Read the visible rows, with an empty one or two for each gap. Hidden rows leave no gap."""
     last = 0
     for number, row in sheet.rows():
         empty = (n for n in range(last + 1, number) if n not in sheet.hidden_rows)
@@ -80,11 +80,11 @@ def _visible(sheet: Sheet, above: int) -> Iterator[Row]:
             continue
         if sheet.hidden_columns:
             row = [cell for n, cell in enumerate(row) if n not in sheet.hidden_columns]
-        yield above + number, [cell if "\0" in cell else _flat(cell) for cell in row]
+        yield above + number, [cell if "\0" in cell else _flatten(cell) for cell in row]
 
 
-def _spans(sheet: Sheet, above: int) -> dict[int, dict[int, int]]:
-    """The cells that are merged sideways, by line and by visible column."""
+def _find_spans(sheet: Sheet, above: int) -> dict[int, dict[int, int]]:
+    """Find the cells that are merged sideways, by line and by visible column."""
     hidden = sorted(sheet.hidden_columns)
     found: defaultdict[int, dict[int, int]] = defaultdict(dict)
     for top, left, _, right in sheet.merges:
@@ -93,29 +93,31 @@ def _spans(sheet: Sheet, above: int) -> dict[int, dict[int, int]]:
     return dict(found)
 
 
-def _lines(sheet: Sheet, rows: Spool, above: int) -> Iterator[str]:
-    """A line for each row, even an empty one. Comments stand beside their cells."""
+def _write_lines(sheet: Sheet, rows: Spool, above: int) -> Iterator[str]:
+    """Write a line for each row, even an empty one. Comments stand beside their cells."""
     comments: defaultdict[int, list[str]] = defaultdict(list)
     for (number, column), said in sorted(sheet.comments.items()):
         if number not in sheet.hidden_rows and column not in sheet.hidden_columns:
-            place = cells.name(number, column)
-            comments[above + number].append(f"[Comment on {place}: {_flat(said)}]")
+            place = cells.name_cell(number, column)
+            comments[above + number].append(f"[Comment on {place}: {_flatten(said)}]")
     last = above
     for line, row in rows:
         yield from repeat("", line - last - 1)
         last = line
-        shown = "\t".join(_flat(cells.shown(c)) if "\n" in c else cells.shown(c) for c in row)
+        shown = "\t".join(
+            _flatten(cells.get_shown(c)) if "\n" in c else cells.get_shown(c) for c in row
+        )
         yield "\t".join([shown.rstrip("\t"), *comments.pop(line, ())])
     yield from chain.from_iterable(comments.values())
-    yield from (f"[Text box: {_flat(said)}]" for said in sheet.boxes)
+    yield from (f"[Text box: {_flatten(said)}]" for said in sheet.boxes)
 
 
-def _notes(sheet: Sheet) -> Iterator[str]:
+def _write_notes(sheet: Sheet) -> Iterator[str]:
     if rows := [from_to(each) for each in stretches(sorted(sheet.hidden_rows & sheet.used()))]:
         yield f"Hidden rows are left out, though its totals may count them: {listed(rows)}."
     if columns := sorted(sheet.hidden_columns.intersection(range(sheet.width))):
-        yield f"Hidden columns are left out: {listed([cells.letters(n) for n in columns])}."
-    yield from _left_out(sheet)
+        yield f"Hidden columns are left out: {listed([cells.name_column(n) for n in columns])}."
+    yield from _name_unread(sheet)
     if sheet.struck:
         yield f"Cells that are struck through are read like the rest: {listed(sheet.struck)}."
     if sheet.stretched:
@@ -129,11 +131,11 @@ def _notes(sheet: Sheet) -> Iterator[str]:
         yield "Its lines show some numbers rounded, as the sheet does. Tables hold them in full."
 
 
-def _left_out(sheet: Sheet) -> Iterator[str]:
+def _name_unread(sheet: Sheet) -> Iterator[str]:
     for what, count in sheet.unread.items():
         if count:
             yield f"{what.capitalize()} are left out: {count:,}."
 
 
-def _flat(text: str) -> str:
+def _flatten(text: str) -> str:
     return " ".join(text.split())

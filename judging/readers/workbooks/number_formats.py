@@ -44,14 +44,14 @@ class _Token(NamedTuple):
     literal: bool
 
 
-def cell(value: float, code: str, from_1904: bool = False) -> str:
-    """Empty if the format hides the number."""
-    sections = _sections(code)
+def make_cell(value: float, code: str, from_1904: bool = False) -> str:
+    """Make a number's cell, which is empty if the format hides the number."""
+    sections = _parse_sections(code)
     section, signed = _choose(sections, value)
-    if sections[0].moment and (moment := dates.cell(value, sections[0].moment, from_1904)):
+    if sections[0].moment and (moment := dates.make_cell(value, sections[0].moment, from_1904)):
         return moment
     if section.moment:
-        section = _sections("General")[0]
+        section = _parse_sections("General")[0]
     exact = f"{value * 100 if section.percent else value + 0.0:.15g}"
     if "inf" in exact or "nan" in exact:
         return "#NUM!"
@@ -63,16 +63,16 @@ def cell(value: float, code: str, from_1904: bool = False) -> str:
         return text
     role = cells.ROUNDED if rounded else ""
     unit = (section if signed else sections[0]).unit
-    return cells.figure(text, cells.NUMBER, exact, unit, role)
+    return cells.make_figure(text, cells.NUMBER, exact, unit, role)
 
 
 def _choose(sections: tuple[_Section, ...], value: float) -> tuple[_Section, bool]:
-    """And whether the section leaves the minus sign to us."""
+    """Choose the section for a value, and say whether it leaves the minus sign to us."""
     if sections[0].condition or (len(sections) > 1 and sections[1].condition):
         for section in sections:
             if not section.condition or section.condition[0](value, section.condition[1]):
                 return section, not section.has_sign
-        return _sections("General")[0], True
+        return _parse_sections("General")[0], True
     if value < 0 and len(sections) > 1:
         return sections[1], sections[1].percent != sections[0].percent and not sections[1].has_sign
     if value == 0 and len(sections) > 2:
@@ -81,7 +81,7 @@ def _choose(sections: tuple[_Section, ...], value: float) -> tuple[_Section, boo
 
 
 @lru_cache(maxsize=1024)
-def _sections(code: str) -> tuple[_Section, ...]:
+def _parse_sections(code: str) -> tuple[_Section, ...]:
     parts: list[list[str]] = [[]]
     for token in _TOKEN.findall(code if 0 < len(code) <= _LONGEST else "General"):
         if token == ";":
@@ -92,7 +92,7 @@ def _sections(code: str) -> tuple[_Section, ...]:
     return tuple(map(_Section, numeric or [["General"]]))
 
 
-def _token(text: str) -> _Token:
+def _parse_token(text: str) -> _Token:
     if text[0] == '"':
         return _Token(text.strip('"'), True)
     if text[0] in "\\_*" and len(text) > 1:
@@ -108,7 +108,7 @@ class _Section:
     def __init__(self, written: list[str]) -> None:
         found = next(filter(None, map(_CONDITION.fullmatch, written)), None)
         self.condition = (_COMPARISONS[found[1]], float(found[2])) if found else None
-        tokens = list(map(_token, written))
+        tokens = list(map(_parse_token, written))
         codes = "".join(text.lower() for text, literal in tokens if not literal)
         is_moment = re.search("[ymdhs]", codes) and not re.search(
             "[0#?]|general", re.sub(r"(?<=[s\]])[.,]0+", "", codes)
@@ -150,21 +150,21 @@ class _Section:
         self.is_code = plain and patterned and not self._grouped and not self.percent
 
     def show(self, exact: str) -> tuple[str, bool]:
-        """A number without its sign, and whether any of it is lost."""
+        """Show a number without its sign, and say whether any of it is lost."""
         if exact == "0" and set(self.pattern) == {"?"}:  # Accountants show a dash alone.
             digits, rounded = "", False
         elif not self.pattern or self.pattern == "general":
             digits, rounded = exact if self.pattern else "", False
         elif "/" in self.pattern:
-            digits, rounded = self._fraction(Fraction(exact))
+            digits, rounded = self._write_fraction(Fraction(exact))
         elif "e" in self.pattern:
             digits = f"{float(exact):.{self._places}E}"
             rounded = float(digits) != float(exact)
         else:
-            digits, rounded = self._decimal(Decimal(exact))
+            digits, rounded = self._write_decimal(Decimal(exact))
         return " ".join(f"{self._before}{digits}{self._after}".split()), rounded
 
-    def _decimal(self, number: Decimal) -> tuple[str, bool]:
+    def _write_decimal(self, number: Decimal) -> tuple[str, bool]:
         if self._thousands:
             number = number.scaleb(-3 * self._thousands)
         near = _EXACT.quantize(number, self._step)
@@ -177,7 +177,7 @@ class _Section:
         return f"{whole}.{decimals}" if decimals else whole, near != number
 
     def _lay_out(self, digits: str) -> str:
-        """Into a pattern such as 000-00-0000, from the right."""
+        """Put digits into a pattern such as 000-00-0000, from the right."""
         rest, text = digits.replace(",", ""), ""
         for is_digit, run in groupby(
             reversed(self._body), key=lambda token: not token.literal and token.text in _DIGITS
@@ -189,7 +189,7 @@ class _Section:
                 text = "".join(tokens) + text
         return rest + text
 
-    def _fraction(self, number: Fraction) -> tuple[str, bool]:
+    def _write_fraction(self, number: Fraction) -> tuple[str, bool]:
         below = self.pattern.partition("/")[2][:6]
         if below.isdigit() and int(below):
             parts, denominator = round(number * int(below)), int(below)

@@ -23,7 +23,7 @@ _TIME = re.compile(r"(-?)PT(\d{1,7})H(\d\d?)M(\d\d?(?:\.\d+)?)S")
 _CODE = re.compile(r"0\d+|\d+(?:-\d+)+")
 
 
-def sheets(package: Package, allowance: CellAllowance) -> Iterator[Sheet]:
+def read_sheets(package: Package, allowance: CellAllowance) -> Iterator[Sheet]:
     manifest = "META-INF/manifest.xml"
     if manifest in package and b"encryption-data" in package.read(manifest):
         raise BadInput(HAS_PASSWORD)
@@ -48,7 +48,7 @@ def sheets(package: Package, allowance: CellAllowance) -> Iterator[Sheet]:
             row = _add_rows(found, element, row)
             element.clear()
         elif name == "table":
-            found.name = sheet.text(element.get(f"{_TABLE}name", ""))
+            found.name = sheet.clean_text(element.get(f"{_TABLE}name", ""))
             found.hidden = element.get(f"{_TABLE}style-name") in hidden_styles
             yield found
             found, row, column = Sheet("", allowance), 1, 0
@@ -65,24 +65,24 @@ def _is_hidden(element: Element) -> bool:
 
 def _add_frame(found: Sheet, frame: Element) -> None:
     if (box := frame.find("{*}text-box")) is not None:
-        found.boxes.append(_paragraphs(box))
+        found.boxes.append(_read_paragraphs(box))
     else:
         found.unread["pictures" if frame.find("{*}object") is None else "charts"] += 1
 
 
 def _add_rows(found: Sheet, element: Element, number: int) -> int:
-    """Returns the next row's number."""
+    """Add a row as often as it is repeated, and give the next row's number."""
     row: list[str] = []
     column = 0
     for child in element:
         times = _count(child, "columns")
-        if cell := _cell(found, child, column):
+        if cell := _read_cell(found, child, column):
             if column + times > sheet.MAX_COLUMNS:
                 raise ValueError(f"row {number} is too long")
             row += [""] * (column - len(row)) + [cell] * times
         if column < sheet.MAX_COLUMNS:
             for comment in child.iterfind(f"{_OFFICE}annotation"):
-                found.comments[number, column] = _paragraphs(comment)
+                found.comments[number, column] = _read_paragraphs(comment)
         height, width = _count(child, "rows", "spanned"), _count(child, "columns", "spanned")
         if height * width > 1:
             found.merges.append(Merge(number, column, number + height - 1, column + width - 1))
@@ -97,8 +97,8 @@ def _add_rows(found: Sheet, element: Element, number: int) -> int:
     return end
 
 
-def _cell(found: Sheet, element: Element, column: int) -> str:
-    shown, kind = _paragraphs(element), element.get(f"{_OFFICE}value-type")
+def _read_cell(found: Sheet, element: Element, column: int) -> str:
+    shown, kind = _read_paragraphs(element), element.get(f"{_OFFICE}value-type")
     formula = element.get(f"{_TABLE}formula", "").partition("=")[2]
     formula = re.sub(r"\[\.|\]|(?<=:)\.", "", formula).replace(";", ",")
     if kind in ("float", "percentage", "currency") and not _CODE.fullmatch(shown):
@@ -110,27 +110,29 @@ def _cell(found: Sheet, element: Element, column: int) -> str:
         lost = re.sub(r"\D", "", exact).strip("0") not in re.sub(r"\D", "", shown or exact)
         found.rounded = found.rounded or lost
         role = cells.ROUNDED if lost else ""
-        cell = cells.figure(shown or exact, cells.NUMBER, exact, sheet.text(unit), role)
-        return sheet.with_formula(cell, formula, column)
+        cell = cells.make_figure(shown or exact, cells.NUMBER, exact, sheet.clean_text(unit), role)
+        return sheet.mark_if_total(cell, formula, column)
     if kind == "date":
-        moment = sheet.text(element.get(f"{_OFFICE}date-value", shown))
+        moment = sheet.clean_text(element.get(f"{_OFFICE}date-value", shown))
         return moment.replace("T", " ").removesuffix(" 00:00:00")
     if kind == "time" and (time := _TIME.fullmatch(element.get(f"{_OFFICE}time-value", ""))):
         days = (int(time[2]) * 3600 + int(time[3]) * 60 + float(time[4])) / 86_400
         code = "[h]:mm:ss" if time[1] or days >= 1 else "h:mm:ss"
-        return dates.cell(-days if time[1] else days, code, False)
+        return dates.make_cell(-days if time[1] else days, code, False)
     if kind == "boolean":
         return "true" if element.get(f"{_OFFICE}boolean-value") == "true" else "false"
     if formula and not kind and element.find(f"{_TEXT}p") is None:
-        return sheet.with_formula(found.formula(formula), formula, column)
+        return sheet.mark_if_total(found.formula(formula), formula, column)
     return shown
 
 
-def _paragraphs(element: Element) -> str:
-    return sheet.text("\n".join(map(_words, element.iterfind(f"{_TEXT}p"))))
+def _read_paragraphs(element: Element) -> str:
+    return sheet.clean_text("\n".join(map(_read_words, element.iterfind(f"{_TEXT}p"))))
 
 
-def _words(element: Element) -> str:
+def _read_words(element: Element) -> str:
     if element.tag in (f"{_TEXT}s", f"{_TEXT}tab", f"{_TEXT}line-break"):
         return " "
-    return (element.text or "") + "".join(_words(child) + (child.tail or "") for child in element)
+    return (element.text or "") + "".join(
+        _read_words(child) + (child.tail or "") for child in element
+    )

@@ -34,7 +34,7 @@ class Merge(NamedTuple):
 
 @dataclass
 class CellAllowance:
-    """What a workbook may still take. A few bytes can claim millions of cells."""
+    """This is what a workbook may still take. A few bytes can claim millions of cells."""
 
     characters: int
     cells: int = MAX_CELLS
@@ -69,17 +69,17 @@ class Sheet:
     _rows: dict[int, str] = field(default_factory=dict)
 
     def number(self, value: float, code: str, from_1904: bool) -> str:
-        cell = number_formats.cell(value, code, from_1904)
+        cell = number_formats.make_cell(value, code, from_1904)
         if not cell and value:
             self.unread["numbers that their format hides"] += 1
         self.rounded = self.rounded or cell.endswith(f"\0{cells.ROUNDED}")
         return cell
 
     def formula(self, written: str) -> str:
-        """One with no saved result."""
+        """Make the cell of a formula that has no saved result."""
         self.uncalculated += 1
-        shown = f"={text(written)}"
-        return cells.figure(shown, cells.FORMULA, shown)
+        shown = f"={clean_text(written)}"
+        return cells.make_figure(shown, cells.FORMULA, shown)
 
     def put(self, number: int, row: list[str]) -> None:
         while row and not row[-1]:
@@ -93,7 +93,7 @@ class Sheet:
         self.width = max(self.width, len(row))
 
     def rows(self) -> Iterator[Row]:
-        """Those that hold anything, the hidden too. A merged cell is in each row that it covers."""
+        """Give the rows that hold anything, hidden or not. A merged cell is in each of its rows."""
         waiting = sorted(self.merges, reverse=True)
         under_way: dict[int, tuple[Merge, str]] = {}
         for number in sorted(self._rows):
@@ -103,7 +103,7 @@ class Sheet:
                 if merge.top == number and merge.left < len(row):
                     under_way[merge.left] = merge, _repeat(row[merge.left])
                     if merge.right > merge.left and _is_amount(row[merge.left]):
-                        self.stretched.append(cells.name(number, merge.left))
+                        self.stretched.append(cells.name_cell(number, merge.left))
             self.allowance.spend(len(under_way))
             edge = 0
             for left, (merge, cell) in sorted(under_way.items()):
@@ -119,32 +119,34 @@ class Sheet:
             yield number, row
 
     def used(self) -> set[int]:
-        """The rows that hold anything."""
+        """Give the numbers of the rows that hold anything."""
         return set(self._rows)
 
 
-def text(written: str) -> str:
+def clean_text(written: str) -> str:
     if written.isascii() and written.isprintable():
         return written
     cleaned = storable(written).replace(_BETWEEN, " ").replace("\r\n", "\n").replace("\r", "\n")
     return unicodedata.normalize("NFC", cleaned)
 
 
-def with_formula(cell: str, formula: str, column: int) -> str:
-    """Marks a cell that adds up its own column."""
+def mark_if_total(cell: str, formula: str, column: int) -> str:
+    """Mark a cell whose formula adds up its own column."""
     if "\0" not in cell or not (found := _SUM.fullmatch(formula)):
         return cell
-    own_column = found[1] == found[2] and found[1] in (None, cells.letters(column))
-    return cells.with_role(cell, cells.TOTAL) if own_column else cell
+    own_column = found[1] == found[2] and found[1] in (None, cells.name_column(column))
+    return cells.add_role(cell, cells.TOTAL) if own_column else cell
 
 
 def _is_amount(cell: str) -> bool:
-    found = cells.parts(cell)
+    found = cells.split_figure(cell)
     return found.kind == cells.NUMBER and not spellings.YEAR.fullmatch(found.shown)
 
 
 def _repeat(cell: str) -> str:
-    found = cells.parts(cell)
-    if found.kind == cells.NUMBER or (cell and spellings.number(cell) is not None):
-        return cells.figure(*found._replace(shown=found.shown + cells.MERGED, role=cells.REPEAT))
+    found = cells.split_figure(cell)
+    if found.kind == cells.NUMBER or (cell and spellings.read_number(cell) is not None):
+        return cells.make_figure(
+            *found._replace(shown=found.shown + cells.MERGED, role=cells.REPEAT)
+        )
     return cell

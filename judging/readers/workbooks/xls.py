@@ -24,8 +24,8 @@ _EMPTY_RESULT = re.compile(rb"\x03.{5}\xff\xff", re.DOTALL)
 _CHART = b"\x20\0"
 
 
-def sheets(content: bytes, allowance: CellAllowance) -> Iterator[Sheet]:
-    stream = _stream(content)
+def read_sheets(content: bytes, allowance: CellAllowance) -> Iterator[Sheet]:
+    stream = _read_stream(content)
     unread = _survey(stream)
     book = xlrd.open_workbook(
         file_contents=stream,
@@ -37,7 +37,7 @@ def sheets(content: bytes, allowance: CellAllowance) -> Iterator[Sheet]:
     for number in range(book.nsheets):
         source = book.sheet_by_index(number)
         allowance.spend(source.nrows + sum(map(source.row_len, range(source.nrows))))
-        found = Sheet(sheet.text(source.name), allowance, hidden=bool(source.visibility))
+        found = Sheet(sheet.clean_text(source.name), allowance, hidden=bool(source.visibility))
         if not found.hidden:
             _fill(found, source, book)
         book.unload_sheet(number)
@@ -46,8 +46,8 @@ def sheets(content: bytes, allowance: CellAllowance) -> Iterator[Sheet]:
     yield Sheet("", allowance, unread=unread)
 
 
-def _stream(content: bytes) -> bytes:
-    """xlrd could find it too, but never returns from a file whose sectors form a circle."""
+def _read_stream(content: bytes) -> bytes:
+    """Find the workbook's stream. xlrd would never return from sectors that form a circle."""
     sectors, short_sectors = struct.unpack_from("<HH", content, 30)
     tables = max(struct.unpack_from("<I", content, at)[0] for at in (44, 64, 72))
     if sectors not in (9, 12) or short_sectors != 6 or tables > len(content) // 512:
@@ -84,35 +84,37 @@ def _fill(found: Sheet, source: xlrd.sheet.Sheet, book: xlrd.book.Book) -> None:
     found.hidden_rows = {n + 1 for n, row in source.rowinfo_map.items() if row.hidden}
     found.hidden_columns = {n for n, column in source.colinfo_map.items() if column.hidden}
     for (row, column), note in source.cell_note_map.items():
-        found.comments[row + 1, column] = sheet.text(note.text)
+        found.comments[row + 1, column] = sheet.clean_text(note.text)
     for number in range(source.nrows):
         columns = range(source.row_len(number))
-        found.put(number + 1, [_cell(found, source, book, number, n) for n in columns])
+        found.put(number + 1, [_read_cell(found, source, book, number, n) for n in columns])
 
 
-def _cell(found: Sheet, source: xlrd.sheet.Sheet, book: xlrd.book.Book, row: int, n: int) -> str:
+def _read_cell(
+    found: Sheet, source: xlrd.sheet.Sheet, book: xlrd.book.Book, row: int, n: int
+) -> str:
     kind = source.cell_type(row, n)
     if kind in (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK):
         return ""
     value, style = source.cell_value(row, n), book.xf_list[source.cell_xf_index(row, n)]
     if style.font_index < len(book.font_list) and book.font_list[style.font_index].struck_out:
-        found.struck.append(cells.name(row + 1, n))
+        found.struck.append(cells.name_cell(row + 1, n))
     if kind == xlrd.XL_CELL_TEXT:
-        return _string(str(value), source.rich_text_runlist_map.get((row, n), []), book)
+        return _read_string(str(value), source.rich_text_runlist_map.get((row, n), []), book)
     if kind == xlrd.XL_CELL_BOOLEAN:
         return "true" if value else "false"
     if kind == xlrd.XL_CELL_ERROR:
         return xlrd.error_text_from_code.get(int(value), "#VALUE!")
     key = style.format_key
     code = book.format_map[key].format_str if key in book.format_map else ""
-    code = sheet.text(code or number_formats.BUILT_IN.get(key, "General"))
+    code = sheet.clean_text(code or number_formats.BUILT_IN.get(key, "General"))
     return found.number(float(value), code, bool(book.datemode))
 
 
-def _string(value: str, runs: list[tuple[int, int]], book: xlrd.book.Book) -> str:
-    """`runs`: where each font starts."""
+def _read_string(value: str, runs: list[tuple[int, int]], book: xlrd.book.Book) -> str:
+    """Mark the superscripts in a string. `runs` says where each font starts."""
     for start, font in sorted(runs, reverse=True)[:100]:
         if font < len(book.font_list) and book.font_list[font].escapement == 1:
             end = min((at for at, _ in runs if at > start), default=len(value))
             value = value[:start] + mark_power(value[start:end]) + value[end:]
-    return sheet.text(value)
+    return sheet.clean_text(value)

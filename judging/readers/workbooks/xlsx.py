@@ -15,14 +15,14 @@ from judging.readers.package import Package
 from judging.readers.sheets import cells
 from judging.readers.workbooks import sheet, xlsx_parts
 from judging.readers.workbooks.sheet import CellAllowance, Merge, Sheet
-from judging.readers.workbooks.xlsx_parts import Style, is_on, place
+from judging.readers.workbooks.xlsx_parts import Style, is_on, parse_cell_name
 from rings.errors import BadInput
 
 _PLAIN = Style()
 _COPIED = " (copied from "
 
 
-def sheets(package: Package, allowance: CellAllowance) -> Iterator[Sheet]:
+def read_sheets(package: Package, allowance: CellAllowance) -> Iterator[Sheet]:
     if "xl/workbook.bin" in package:
         raise BadInput("This is a binary workbook (xlsb). Save it as xlsx.")
     path = dict(package.find_links("").values()).get("officeDocument", "xl/workbook.xml")
@@ -31,7 +31,7 @@ def sheets(package: Package, allowance: CellAllowance) -> Iterator[Sheet]:
         raise ValueError("it holds no workbook")
     book = _Book(package, root, {kind: to for kind, to in links.values() if to in package})
     for listed in root.iterfind("{*}sheets/{*}sheet"):
-        name = xlsx_parts.unescaped(listed.get("name", ""))
+        name = xlsx_parts.unescape(listed.get("name", ""))
         found = Sheet(name, allowance, hidden=listed.get("state", "visible") != "visible")
         if not found.hidden:
             link = next((value for key, value in listed.items() if key.endswith("}id")), "")
@@ -45,8 +45,8 @@ def sheets(package: Package, allowance: CellAllowance) -> Iterator[Sheet]:
 class _Book:
     def __init__(self, package: Package, root: Element, parts: dict[str, str]) -> None:
         strings, styles = parts.get("sharedStrings"), parts.get("styles")
-        self.strings = xlsx_parts.strings(package, strings) if strings else []
-        listed = xlsx_parts.styles(package, styles) if styles else []
+        self.strings = xlsx_parts.read_strings(package, strings) if strings else []
+        listed = xlsx_parts.read_styles(package, styles) if styles else []
         self.styles = {str(n): style for n, style in enumerate(listed)}
         self.from_1904 = any(is_on(e.get("date1904")) for e in root.iterfind("{*}workbookPr"))
         # Programs that cannot calculate save a 0 for each formula, and ask Excel to put it right.
@@ -62,12 +62,12 @@ class _Cells:
     def read(self, elements: Iterator[tuple[str, Element]]) -> None:
         for name, element in elements:
             if name == "row":
-                self._row(element)
+                self._read_row(element)
                 element.clear()
             elif name == "mergeCell":
                 first, _, last = element.get("ref", "").partition(":")
                 if last:
-                    self.sheet.merges.append(Merge(*place(first), *place(last)))
+                    self.sheet.merges.append(Merge(*parse_cell_name(first), *parse_cell_name(last)))
                 element.clear()
             elif name == "col" and (is_on(element.get("hidden")) or element.get("width") == "0"):
                 start = max(0, int(element.get("min", 1)) - 1)
@@ -75,7 +75,7 @@ class _Cells:
                 self.sheet.allowance.spend(len(columns))
                 self.sheet.hidden_columns.update(columns)
 
-    def _row(self, element: Element) -> None:
+    def _read_row(self, element: Element) -> None:
         self._number = int(float(element.get("r", self._number + 1)))
         if is_on(element.get("hidden")):
             self.sheet.hidden_rows.add(self._number)
@@ -83,15 +83,15 @@ class _Cells:
         column = -1
         for child in element:
             name = child.get("r")
-            column = _column(name.rstrip("0123456789")) if name else column + 1
-            if not len(child) or not (cell := self._cell(child, column)):
+            column = _parse_column(name.rstrip("0123456789")) if name else column + 1
+            if not len(child) or not (cell := self._read_cell(child, column)):
                 continue
             if column >= len(row):
                 row += [""] * (column + 1 - len(row))
             row[column] = cell
         self.sheet.put(self._number, row)
 
-    def _cell(self, element: Element, column: int) -> str:
+    def _read_cell(self, element: Element, column: int) -> str:
         value, formula, cell = "", None, ""
         for child in element:
             if child.tag.endswith("}v"):
@@ -99,24 +99,24 @@ class _Cells:
             elif child.tag.endswith("}f"):
                 formula = child
             elif child.tag.endswith("}is"):
-                cell = xlsx_parts.string(child)
+                cell = xlsx_parts.read_string(child)
         kind, style = element.get("t", "n"), self.book.styles.get(element.get("s", "0"), _PLAIN)
         if value and not cell:
-            cell = self._value(value, kind, style)
+            cell = self._read_value(value, kind, style)
         if formula is not None:
-            written, own_column = self._formula(formula, column)
+            written, own_column = self._read_formula(formula, column)
             unsaved = not value and not cell and (kind != "str" or self.book.stale)
             if unsaved or (self.book.stale and value == "0" and kind == "n"):
                 cell = self.sheet.formula(written)
-            cell = sheet.with_formula(cell, written.partition(_COPIED)[0], own_column)
+            cell = sheet.mark_if_total(cell, written.partition(_COPIED)[0], own_column)
         if kind == "e" and element.get("vm"):
             self.sheet.unread["pictures"] += 1
             return ""
         if style.struck and cell:
-            self.sheet.struck.append(cells.name(self._number, column))
+            self.sheet.struck.append(cells.name_cell(self._number, column))
         return cell
 
-    def _value(self, value: str, kind: str, style: Style) -> str:
+    def _read_value(self, value: str, kind: str, style: Style) -> str:
         if kind == "s":
             return self.book.strings[int(value)]
         if kind == "b":
@@ -126,21 +126,21 @@ class _Cells:
             code = "yyyy-mm-dd" if style.code == "General" else style.code
             return self.sheet.number(since.total_seconds() / 86_400, code, False)
         if kind != "n" or (len(value) > 15 and value.isdigit() and style.code in ("General", "0")):
-            return xlsx_parts.unescaped(value)
+            return xlsx_parts.unescape(value)
         return self.sheet.number(float(value), style.code, self.book.from_1904)
 
-    def _formula(self, element: Element, column: int) -> tuple[str, int]:
-        """And the column that it was written for. Of a row of copies, only the first is stored."""
+    def _read_formula(self, element: Element, column: int) -> tuple[str, int]:
+        """Read a formula and the column that it was written for. Copies store only the first."""
         if element.get("t") != "shared":
             return element.text or "", column
         key = element.get("si", "")
         if element.text:
-            self._shared[key] = element.text, cells.name(self._number, column), column
+            self._shared[key] = element.text, cells.name_cell(self._number, column), column
             return element.text, column
         written, origin, own_column = self._shared.get(key, ("?", "?", column))
         return f"{written[:200]}{_COPIED}{origin})", own_column
 
 
 @lru_cache(maxsize=1024)
-def _column(letters: str) -> int:
-    return place(f"{letters}1")[1]
+def _parse_column(letters: str) -> int:
+    return parse_cell_name(f"{letters}1")[1]

@@ -20,8 +20,8 @@ class Style(NamedTuple):
     struck: bool = False
 
 
-def place(name: str) -> tuple[int, int]:
-    """The row and the column of a cell such as B7."""
+def parse_cell_name(name: str) -> tuple[int, int]:
+    """Give the row and the column of a cell such as B7."""
     if not (found := _PLACE.fullmatch(name)):
         raise ValueError(f"“{name[:20]}” is no cell")
     column = 0
@@ -34,14 +34,14 @@ def is_on(flag: str | None) -> bool:
     return flag in ("1", "true")
 
 
-def unescaped(written: str) -> str:
+def unescape(written: str) -> str:
     if "_x" in written:
         written = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), written)
-    return sheet.text(written)
+    return sheet.clean_text(written)
 
 
-def string(element: Element) -> str:
-    """Without the reading aids that Japanese text carries."""
+def read_string(element: Element) -> str:
+    """Read a string without the reading aids that Japanese text carries."""
     pieces = []
     for child in element:
         if child.tag.endswith("}t"):
@@ -53,22 +53,22 @@ def string(element: Element) -> str:
             if _is_struck(child.find("{*}rPr")) and piece.strip():
                 piece = f"[struck through: {piece}]"
             pieces.append(piece)
-    return unescaped("".join(pieces))
+    return unescape("".join(pieces))
 
 
-def strings(package: Package, path: str) -> list[str]:
+def read_strings(package: Package, path: str) -> list[str]:
     found = []
     for name, element in package.stream(path):
         if name == "si":
-            found.append(string(element))
+            found.append(read_string(element))
             element.clear()
     return found
 
 
-def styles(package: Package, path: str) -> list[Style]:
+def read_styles(package: Package, path: str) -> list[Style]:
     root = package.parse(path)
     codes = number_formats.BUILT_IN | {
-        int(each.get("numFmtId", 0)): sheet.text(each.get("formatCode", ""))
+        int(each.get("numFmtId", 0)): sheet.clean_text(each.get("formatCode", ""))
         for each in root.iterfind("{*}numFmts/{*}numFmt")
     }
     struck = {n for n, font in enumerate(root.iterfind("{*}fonts/{*}font")) if _is_struck(font)}
@@ -87,12 +87,12 @@ def add_surroundings(package: Package, path: str, found: Sheet) -> None:
             continue
         elif kind == "comments":
             for comment in package.parse(target).iterfind(".//{*}comment"):
-                said = "".join(map(string, comment.iterfind("{*}text")))
-                found.comments[place(comment.get("ref", "").partition(":")[0])] = said
+                said = "".join(map(read_string, comment.iterfind("{*}text")))
+                found.comments[parse_cell_name(comment.get("ref", "").partition(":")[0])] = said
         elif kind == "threadedComment":
             for comment in package.parse(target).iterfind("{*}threadedComment"):
-                said = unescaped(comment.findtext("{*}text", ""))
-                threads.setdefault(place(comment.get("ref", "")), []).append(said)
+                said = unescape(comment.findtext("{*}text", ""))
+                threads.setdefault(parse_cell_name(comment.get("ref", "")), []).append(said)
         elif kind == "drawing":
             _add_drawing(package.parse(target), found)
     # A thread is also stored as a plain comment, below an apology for older programs.
@@ -109,7 +109,7 @@ def _add_drawing(root: Element, found: Sheet) -> None:
         paragraphs = shape.iterfind("{*}txBody/{*}p")
         said = " ".join("".join(t.text or "" for t in p.iterfind("*/{*}t")) for p in paragraphs)
         if said.strip():
-            found.boxes.append(sheet.text(said))
+            found.boxes.append(sheet.clean_text(said))
 
 
 def _is_struck(font: Element | None) -> bool:

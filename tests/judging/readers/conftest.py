@@ -7,4 +7,4 @@ from judging.readers import isolation
 def in_this_process(request, monkeypatch):
     """A process for each file would be slow. test_isolation.py starts them."""
     if request.path.name != "test_isolation.py":
-        monkeypatch.setattr(isolation, "apart", lambda read, *arguments: read(*arguments))
+        monkeypatch.setattr(isolation, "run_isolated", lambda read, *arguments: read(*arguments))

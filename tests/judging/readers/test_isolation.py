@@ -35,7 +35,7 @@ def test_a_workbook_s_rows_and_notes_come_back_from_their_process():
 
 def test_a_reader_that_dies_or_hangs_only_refuses_its_file(monkeypatch):
     with pytest.raises(BadInput, match="damaged, or needs too much memory"):
-        isolation.apart(os._exit, 9)
+        isolation.run_isolated(os._exit, 9)
     monkeypatch.setattr(isolation, "MAX_SECONDS", 0.3)
     with pytest.raises(BadInput, match=r"takes over 0\.3 seconds"):
-        isolation.apart(time.sleep, 60)
+        isolation.run_isolated(time.sleep, 60)

@@ -10,7 +10,7 @@ from rings.errors import BadInput
 
 def read(content):
     notes = []
-    return list(plain_text.lines(content, notes)), " ".join(notes)
+    return list(plain_text.read_lines(content, notes)), " ".join(notes)
 
 
 @pytest.mark.parametrize(

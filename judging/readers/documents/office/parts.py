@@ -9,8 +9,8 @@ from typing import Any
 
 from lxml import etree
 
+from judging.readers.extras import Extras
 from judging.readers.package import Package
-from judging.readers.reading import Reading
 from rings.errors import BadInput
 
 Element = Any
@@ -23,9 +23,9 @@ class Part:
     path: str
 
     @classmethod
-    def main(cls, content: bytes, reading: Reading) -> Part:
+    def main(cls, content: bytes, extras: Extras) -> Part:
         package = Package(content)
-        reading.allowance.take(max(0, package.unpacked_size - len(content)))
+        extras.allowance.take(max(0, package.unpacked_size - len(content)))
         if not (found := cls(package, "").related("officeDocument")):
             raise BadInput("It is damaged: its main part is missing.")
         return found
@@ -35,7 +35,7 @@ class Part:
 
     @cached_property
     def root(self) -> Element:
-        """Strict and ordinary files differ only in namespaces. Maths keeps a prefix, `m_`."""
+        """Parse it without namespaces, in which strict files differ. Maths keeps a prefix, `m_`."""
         root = etree.fromstring(self.content(), _PARSER)
         etree.strip_elements(root, etree.Entity, with_tail=False)
         for element in root.iter():
@@ -46,7 +46,7 @@ class Part:
         return root
 
     def linked(self, element: Element, attribute: str = "id") -> Part | None:
-        """The part that an element refers to, unless it is outside the file."""
+        """Find the part that an element refers to, unless it is outside the file."""
         for name, link in element.items():
             if name.endswith(f"relationships}}{attribute}"):
                 return self._links.get(link, ("", None))[1]
@@ -64,7 +64,7 @@ class Part:
         }
 
 
-def attribute(element: Element | None, name: str = "val") -> str:
+def get_attribute(element: Element | None, name: str = "val") -> str:
     if element is None:
         return ""
     for key, found in element.items():
@@ -73,22 +73,22 @@ def attribute(element: Element | None, name: str = "val") -> str:
     return ""
 
 
-def value(element: Element | None, path: str) -> str:
-    return "" if element is None else attribute(element.find(path))
+def find_value(element: Element | None, path: str) -> str:
+    return "" if element is None else get_attribute(element.find(path))
 
 
-def number(text: str, default: int = 0) -> int:
+def read_count(text: str, default: int = 0) -> int:
     return int(text) if text.isdecimal() and len(text) < 10 else default
 
 
 def is_on(element: Element | None) -> bool:
-    return element is not None and attribute(element) not in ("0", "false", "off")
+    return element is not None and get_attribute(element) not in ("0", "false", "off")
 
 
-def within(element: Element, *tags: str) -> Iterator[Element]:
-    """The outermost ones, through any wrappers, such as content controls."""
+def find_within(element: Element, *tags: str) -> Iterator[Element]:
+    """Find the outermost elements with these tags, through wrappers such as content controls."""
     for child in element:
         if child.tag in tags:
             yield child
         elif child.tag not in ("del", "moveFrom"):
-            yield from within(child, *tags)
+            yield from find_within(child, *tags)

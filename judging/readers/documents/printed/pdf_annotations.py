@@ -25,7 +25,7 @@ class Annotations:
     unread: bool = False
 
 
-def of(page: Any) -> Annotations:
+def read_annotations(page: Any) -> Annotations:
     found = Annotations()
     for n in range(pdfium.FPDFPage_GetAnnotCount(page)):
         annotation = pdfium.FPDFPage_GetAnnot(page, n)
@@ -39,14 +39,14 @@ def _add(found: Annotations, annotation: Any, form: Any) -> None:
     kind, rect = pdfium.FPDFAnnot_GetSubtype(annotation), pdfium.FS_RECTF()
     pdfium.FPDFAnnot_GetRect(annotation, rect)
     (left, right), (bottom, top) = sorted((rect.left, rect.right)), sorted((rect.bottom, rect.top))
-    said = _entry(annotation, b"Contents")
+    said = _read_entry(annotation, b"Contents")
     if kind == pdfium.FPDF_ANNOT_WIDGET:
-        said = _value(form, annotation) if form else _entry(annotation, b"V")
+        said = _read_value(form, annotation) if form else _read_entry(annotation, b"V")
     if kind in (pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT):
         if said:  # A tall box is read at its first line, beside its label.
             found.placed.append((said, (left, max(bottom, top - 24), right, top)))
     elif said and kind not in (pdfium.FPDF_ANNOT_LINK, pdfium.FPDF_ANNOT_POPUP):
-        by = _entry(annotation, b"T")
+        by = _read_entry(annotation, b"T")
         found.comments.append(f"[Comment by {by}] {said}" if by else f"[Comment] {said}")
     found.unread = found.unread or kind in _DRAWN
     if kind == pdfium.FPDF_ANNOT_STRIKEOUT:
@@ -57,25 +57,25 @@ def _add(found: Annotations, annotation: Any, form: Any) -> None:
             found.strokes.append((min(xs), middle, max(xs), middle))
 
 
-def _value(form: Any, widget: Any) -> str:
+def _read_value(form: Any, widget: Any) -> str:
     kind = pdfium.FPDFAnnot_GetFormFieldType(form, widget)
     if kind in _BOXES:
         return TICKED if pdfium.FPDFAnnot_IsChecked(form, widget) else UNTICKED
     if kind == pdfium.FPDF_FORMFIELD_SIGNATURE:
         return "[Signature field, not checked]"
     chosen = [
-        _string(pdfium.FPDFAnnot_GetOptionLabel, form, widget, n)
+        _read_string(pdfium.FPDFAnnot_GetOptionLabel, form, widget, n)
         for n in range(pdfium.FPDFAnnot_GetOptionCount(form, widget))
         if pdfium.FPDFAnnot_IsOptionSelected(form, widget, n)
     ]
-    return ", ".join(chosen) or _string(pdfium.FPDFAnnot_GetFormFieldValue, form, widget)
+    return ", ".join(chosen) or _read_string(pdfium.FPDFAnnot_GetFormFieldValue, form, widget)
 
 
-def _entry(annotation: Any, key: bytes) -> str:
-    return _string(pdfium.FPDFAnnot_GetStringValue, annotation, key)
+def _read_entry(annotation: Any, key: bytes) -> str:
+    return _read_string(pdfium.FPDFAnnot_GetStringValue, annotation, key)
 
 
-def _string(get: Callable[..., int], *arguments: Any) -> str:
+def _read_string(get: Callable[..., int], *arguments: Any) -> str:
     buffer = ctypes.create_string_buffer(max(get(*arguments, None, 0), 2))
     get(*arguments, ctypes.cast(buffer, ctypes.POINTER(pdfium.FPDF_WCHAR)), len(buffer))
     return " ".join(buffer.raw[:-2].decode("utf-16-le", "replace").split())

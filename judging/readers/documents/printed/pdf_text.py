@@ -30,8 +30,8 @@ class _Glyph(NamedTuple):
     baseline: float
 
 
-def upright(box: Box, turns: int) -> Box:
-    """From the PDF's left, bottom, right and top to the reader's left, top, right and bottom."""
+def turn_upright(box: Box, turns: int) -> Box:
+    """Turn the PDF's left, bottom, right and top into the reader's left, top, right and bottom."""
     left, bottom, right, top = box
     if turns == 1:
         return bottom, left, top, right
@@ -42,11 +42,11 @@ def upright(box: Box, turns: int) -> Box:
     return left, -top, right, -bottom
 
 
-def spans(page: Any, rules: list[Box]) -> dict[int, list[Span]]:
-    """`rules` are the thin lines on the page, which may strike text out."""
+def read_spans(page: Any, rules: list[Box]) -> dict[int, list[Span]]:
+    """Read a page's text, by direction. `rules` are its thin lines, which may strike text out."""
     chains: dict[int, list[list[_Glyph]]] = defaultdict(list)
     with closing(page.get_textpage()) as text:
-        for turns, glyph in _glyphs(text.raw, page.get_bbox()):
+        for turns, glyph in _read_glyphs(text.raw, page.get_bbox()):
             found = chains[turns]
             if found and (turns == SLANTED or _follows(found[-1][-1], glyph)):
                 found[-1].append(glyph)
@@ -54,13 +54,13 @@ def spans(page: Any, rules: list[Box]) -> dict[int, list[Span]]:
                 found.append([glyph])
     joined = {}
     for turns, found in chains.items():
-        turned = (upright(rule, turns) for rule in rules)
+        turned = (turn_upright(rule, turns) for rule in rules)
         strokes = sorted(((top + bottom) / 2, left, right) for left, top, right, bottom in turned)
-        joined[turns] = [_span(chain, strokes, turns == SLANTED) for chain in found]
+        joined[turns] = [_make_span(chain, strokes, turns == SLANTED) for chain in found]
     return joined
 
 
-def _glyphs(text: Any, visible: Box) -> Iterator[tuple[int, _Glyph]]:
+def _read_glyphs(text: Any, visible: Box) -> Iterator[tuple[int, _Glyph]]:
     box, matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
     x, y = ctypes.c_double(), ctypes.c_double()
     west, south, east, north = visible
@@ -78,14 +78,16 @@ def _glyphs(text: Any, visible: Box) -> Iterator[tuple[int, _Glyph]]:
             level = bottom, top
             pdfium.FPDFText_GetMatrix(text, n, matrix)
             pdfium.FPDFText_GetCharOrigin(text, n, x, y)
-            turns, font = _direction(matrix.a, matrix.b), _symbol_font(text, n)
-            baseline = upright((x.value, y.value, x.value, y.value), turns)[1]
-        character = chr(code) if 32 < code < 127 and not font else _character(text, n, code, font)
-        yield turns, _Glyph(space + character, *upright(edges, turns), baseline)
+            turns, font = _find_direction(matrix.a, matrix.b), _find_symbol_font(text, n)
+            baseline = turn_upright((x.value, y.value, x.value, y.value), turns)[1]
+        character = (
+            chr(code) if 32 < code < 127 and not font else _read_character(text, n, code, font)
+        )
+        yield turns, _Glyph(space + character, *turn_upright(edges, turns), baseline)
         space = ""
 
 
-def _direction(across: float, up: float) -> int:
+def _find_direction(across: float, up: float) -> int:
     if abs(up) <= 0.2 * abs(across):
         return 0 if across >= 0 else 2
     if abs(across) <= 0.2 * abs(up):
@@ -93,19 +95,19 @@ def _direction(across: float, up: float) -> int:
     return SLANTED
 
 
-def _symbol_font(text: Any, n: int) -> str:
+def _find_symbol_font(text: Any, n: int) -> str:
     name = ctypes.create_string_buffer(128)
     pdfium.FPDFText_GetFontInfo(text, n, name, len(name), None)
     found = _SYMBOL_FONT.fullmatch(name.value)
     return found[1].decode() if found else ""
 
 
-def _character(text: Any, n: int, code: int, font: str) -> str:
+def _read_character(text: Any, n: int, code: int, font: str) -> str:
     if pdfium.FPDFText_IsHyphen(text, n) == 1:
         return "-"
     # Some programs name Symbol's µ as the m whose place it has.
     if font and (0xF000 < code <= 0xF0FF or (code < 127 and chr(code).isalpha())):
-        code = ord(notation.symbol(font, chr(code)))
+        code = ord(notation.translate_symbol(font, chr(code)))
     unnamed = code < 32 or 0x7F <= code < 0xA0 or 0xE000 <= code <= 0xF8FF or code > 0x10FFFF
     return UNKNOWN if unnamed else chr(code)
 
@@ -122,7 +124,9 @@ def _follows(last: _Glyph, glyph: _Glyph) -> bool:
     return gap <= max(GAP * min(heights), min(1.1 * width, min(heights)))
 
 
-def _span(chain: list[_Glyph], strokes: list[tuple[float, float, float]], slanted: bool) -> Span:
+def _make_span(
+    chain: list[_Glyph], strokes: list[tuple[float, float, float]], slanted: bool
+) -> Span:
     usual = Counter(glyph.baseline for glyph in chain).most_common(1)[0][0]
     main = next(glyph for glyph in chain if glyph.baseline == usual)
     if len(chain) < 9:  # In 10⁻¹², the power has more characters than its base.
@@ -147,7 +151,7 @@ def _span(chain: list[_Glyph], strokes: list[tuple[float, float, float]], slante
             "subscript" if (rise < -0.06 and size < 0.93) or (rise < -0.15 and size < 1.05) else ""
         )
 
-    text = notation.joined((glyph.text, look(glyph)) for glyph in chain).strip()
+    text = notation.join_styled((glyph.text, look(glyph)) for glyph in chain).strip()
     # PDFium gives a character beyond the first 65,536 as two halves.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return Span(text or UNKNOWN, left, main.top, right, main.bottom)

@@ -9,7 +9,7 @@ GAP = 0.7  # of a line's height. A wider one parts cells or columns
 
 
 class Span(NamedTuple):
-    """Text on one line with no wide gap in it. `top` is less than `bottom`."""
+    """This is text on one line with no wide gap in it. `top` is less than `bottom`."""
 
     text: str
     left: float
@@ -26,7 +26,7 @@ class Span(NamedTuple):
 Row = list[Span]
 
 
-def rows_of(spans: Sequence[Span]) -> list[Row]:
+def group_rows(spans: Sequence[Span]) -> list[Row]:
     rows: list[Row] = []
     for span in sorted(spans, key=lambda each: each.top + each.bottom):
         first = rows[-1][0] if rows else None
@@ -38,7 +38,7 @@ def rows_of(spans: Sequence[Span]) -> list[Row]:
     return [sorted(row, key=lambda each: each.left) for row in rows]
 
 
-def apart(upper: Row, lower: Row, lines: float) -> bool:
+def are_apart(upper: Row, lower: Row, lines: float) -> bool:
     return lower[0].top - upper[0].bottom > lines * min(upper[0].height, lower[0].height)
 
 

@@ -94,6 +94,6 @@ def test_copies_are_kept_for_models_that_see_within_limits(db, no_recognition):
 
 
 def test_recognition_stops_at_its_limit_across_an_archive(monkeypatch):
-    monkeypatch.setattr(recognition, "_lines", lambda image: [])
+    monkeypatch.setattr(recognition, "_read_lines", lambda image: [])
     lines, _ = read("a.zip", zipped({f"{n}.png": saved(picture()) for n in range(41)}))
     assert "40.png is left out. It is a picture. Text recognition stops after 40" in lines[-1]

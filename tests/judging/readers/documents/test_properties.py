@@ -18,7 +18,7 @@ def test_layout_loses_and_repeats_no_text(places, drawn):
         Span(f"so it goes, <{n}>", 100 * x, 12 * y, 100 * x + width, 12 * y + height)
         for n, (x, y, width, height) in enumerate(places)
     ]
-    text = "\n".join(layout.lines(spans, drawn))
+    text = "\n".join(layout.arrange_lines(spans, drawn))
     assert Counter(text.count(span.text) for span in spans) == Counter({1: len(spans)})
 
 

@@ -36,10 +36,10 @@ def read(content):
     if isinstance(content, str):
         content = content.encode()
     if formats.may_be_workbook(content):
-        lines = list(book.lines("book", content, found, notes))
+        lines = list(book.read_lines("book", content, found, notes))
     else:
-        lines = list(plain_text.lines(content, notes))
-        found = tables.of_csv("book", lambda: plain_text.lines(content, []), notes, ",")
+        lines = list(plain_text.read_lines(content, notes))
+        found = tables.read_csv("book", lambda: plain_text.read_lines(content, []), notes, ",")
     columns = []
     for table in found:
         rows = [json.loads(row) for piece in table.pieces for row in unpack(piece.data)]

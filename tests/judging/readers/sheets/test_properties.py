@@ -50,14 +50,14 @@ def test_subtotals_never_change_a_sum(groups):
 @quick
 @given(st.floats(), st.text('0#?.,%/E+-;"\\_*[]<=$hmsdy@ 1', max_size=14))
 def test_any_format_shows_any_number(value, code):
-    found = cells.parts(number_formats.cell(value, code))
+    found = cells.split_figure(number_formats.make_cell(value, code))
     assert found.kind != cells.NUMBER or float(found.value) * value >= 0
 
 
 @quick
 @given(st.integers(-(10**12), 10**12))
 def test_money_is_shown_to_the_penny(pence):
-    found = cells.parts(number_formats.cell(pence / 100, '"£"#,##0.00'))
+    found = cells.split_figure(number_formats.make_cell(pence / 100, '"£"#,##0.00'))
     assert int(found.shown.translate(dict.fromkeys(map(ord, "£,.")))) == pence
     assert float(found.value) == pence / 100
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from judging.readers.guards import too_large
+from judging.readers.guards import describe_limit
 from rings.errors import BadInput
 from tournaments.files.contents import MAX_BYTES, Picture
 from tournaments.text.lists import from_to, stretches
@@ -17,11 +17,11 @@ _LISTED = 20
 
 
 class OverLimit(BadInput):
-    """It refuses the whole upload, where another fault only leaves a file of an archive out."""
+    """This refuses the whole upload, where another fault only leaves one packed file out."""
 
 
 class Member(NamedTuple):
-    """A file in an archive, or attached to an e-mail."""
+    """This is a file in an archive, or one attached to an e-mail."""
 
     name: str
     content: bytes = b""
@@ -30,7 +30,7 @@ class Member(NamedTuple):
 
 @dataclass
 class Allowance:
-    """What is left of each limit, so that archives within archives gain nothing."""
+    """This is what is left of each limit, so that archives within archives gain nothing."""
 
     size: int = MAX_BYTES
     members: int = MAX_MEMBERS
@@ -46,11 +46,11 @@ class Allowance:
     def take(self, size: int) -> None:
         self.size -= size
         if self.size < 0:
-            raise OverLimit(too_large())
+            raise OverLimit(describe_limit())
 
 
 @dataclass
-class Reading:
+class Extras:
     allowance: Allowance = field(default_factory=Allowance)
     notes: list[str] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
@@ -59,17 +59,17 @@ class Reading:
     known: dict[bytes, list[str]] = field(default_factory=dict)  # the lines of each picture
 
     def note(self, text: str, page: int | None = None) -> None:
-        """Once, however often it applies, and after the pages that it applies to."""
+        """Add a note once, however often it applies, and gather the pages that it applies to."""
         pages = self.pages.setdefault(text, [])
         if page and page not in pages[-1:]:
             pages.append(page)
 
     def all_notes(self) -> list[str]:
-        gathered = (f"{_listed(at)}: {text}" if at else text for text, at in self.pages.items())
+        gathered = (f"{_list_pages(at)}: {text}" if at else text for text, at in self.pages.items())
         return [*self.notes, *gathered]
 
 
-def _listed(pages: list[int]) -> str:
+def _list_pages(pages: list[int]) -> str:
     runs = stretches(pages)
     named = ", ".join(map(from_to, runs[:_LISTED]))
     more = f" and {left:,} more" if (left := sum(map(len, runs[_LISTED:]))) else ""
