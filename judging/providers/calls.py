@@ -9,7 +9,6 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any, Literal
 
-from judging.providers.endpoints import Endpoint as Endpoint  # Released from here.
 from rings.config.presets import CONTEXT_TOKENS, IDLE_SECONDS
 
 

@@ -13,7 +13,6 @@ from typing import NamedTuple
 from channels.layers import get_channel_layer
 
 _GROUP = "changes"
-_KEY = "notices"  # of the changes in a message, as the first release calls them
 _GATHER_SECONDS = 0.02
 logger = logging.getLogger(__name__)
 
@@ -42,7 +41,7 @@ async def listen(hear: Callable[[Iterable[Change]], None]) -> None:
             channel = await layer.new_channel()
             await layer.group_add(_GROUP, channel)
             while True:
-                hear(Change(*each) for each in (await layer.receive(channel))[_KEY])
+                hear(Change(*each) for each in (await layer.receive(channel))["changes"])
         except Exception as error:
             logger.warning("Cannot listen to Redis, so live pages lag a little: %s", error)
         finally:
@@ -57,7 +56,7 @@ def _forward() -> None:
         time.sleep(_GATHER_SECONDS)
         waiting = [first, *(_outbox.get() for _ in range(_outbox.qsize()))]
         latest = {(change.team_id, change.run_id): change for change in waiting}
-        message = {"type": "changed", _KEY: [list(change) for change in latest.values()]}
+        message = {"type": "changed", "changes": [list(change) for change in latest.values()]}
         for _attempt in range(2):  # After a restart, the first only finds the connection dead.
             try:
                 loop.run_until_complete(get_channel_layer().group_send(_GROUP, message))

@@ -1,3 +1,0 @@
-from judging.starter_ring.programs import CheapestInsertion, NearestNeighbour, Sweep, TwoOpt
-
-__all__ = ["CheapestInsertion", "NearestNeighbour", "Sweep", "TwoOpt"]
