@@ -18,10 +18,11 @@ from tournaments.files.task_rows import TaskRow
 from tournaments.intake.options import with_options
 from tournaments.intake.panels import Frozen, Panel
 from tournaments.models import Run
-from tournaments.protocol import Spec, luck
-from tournaments.protocol.convergence import MAX_PAIRS, ConvergenceSpec
-from tournaments.protocol.flow import FlowSpec
-from tournaments.protocol.plans import MAX_SUBTASKS, topics_of
+from tournaments.protocol import Spec
+from tournaments.protocol.rules3 import luck
+from tournaments.protocol.rules3.convergence.test import MAX_PAIRS, ConvergenceSpec
+from tournaments.protocol.rules3.flows.flow import FlowSpec
+from tournaments.protocol.rules3.flows.plans import MAX_SUBTASKS, topics_of
 from tournaments.reports import sentences
 from tournaments.work_kinds import WORK_KINDS
 

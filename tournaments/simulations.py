@@ -9,7 +9,8 @@ from hashlib import sha256
 
 from django.core.cache import cache
 
-from tournaments.protocol import Spec, luck
+from tournaments.protocol import Spec
+from tournaments.protocol.rules3 import luck
 
 _KEPT_SECONDS = 30 * 24 * 3600
 

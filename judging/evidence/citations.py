@@ -21,7 +21,7 @@ from judging.evidence.step_citations import Steps
 from rings.text import storable
 from tournaments.files import attachments
 from tournaments.files.attachments import File
-from tournaments.protocol.handoffs import cut
+from tournaments.protocol.passages import cut
 from tournaments.protocol.replies import Citation, Draft, Finding, Revision
 from tournaments.text.colour_codes import WITHOUT_ESCAPE, without_colour
 from tournaments.text.links import same_link

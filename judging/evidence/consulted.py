@@ -10,7 +10,7 @@ from django.db.models import Q
 from judging.evidence import file_tools
 from tournaments.files import snapshots
 from tournaments.models import Run, TrailStep
-from tournaments.protocol.handoffs import cut
+from tournaments.protocol.passages import cut
 
 ROOM, MOST = 20_000, 40
 _QUERY = 2_000

@@ -15,7 +15,7 @@ from judging.evidence.index_cache import index_of
 from judging.readers import expand_ligatures
 from tournaments.files import attachments
 from tournaments.files.attachments import File
-from tournaments.protocol.handoffs import cut
+from tournaments.protocol.passages import cut
 from tournaments.reports.sentences import count
 
 NAMES = ("list", "search", "read", "sql")

@@ -16,7 +16,7 @@ from rings.models import SearchService
 from rings.text import storable
 from tournaments.files.attachments import File
 from tournaments.models import Assignment, Run, TrailStep
-from tournaments.protocol.handoffs import cut
+from tournaments.protocol.passages import cut
 
 ROOM = 8_000  # characters of a page, or of what an MCP tool returns
 _MOST_LINKS = 50

@@ -19,7 +19,7 @@ from judging.contract import CombineRequest, Request
 from judging.prompts import offers
 from judging.prompts.offers import offered
 from judging.prompts.shapes import BLANK, blank, in_markdown, phase, schema
-from tournaments.protocol.handoffs import cut
+from tournaments.protocol.passages import cut
 from tournaments.work_kinds import WORK_KINDS
 
 _FOLDER = Path(__file__).parent

@@ -6,7 +6,7 @@ import json
 from typing import Any
 
 from judging.contract import Request
-from tournaments.protocol.handoffs import cut
+from tournaments.protocol.passages import cut
 
 _SCHEMA = 1_500  # characters
 

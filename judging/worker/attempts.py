@@ -205,9 +205,7 @@ def _outcome(assignment: Assignment, asking: Asking) -> Reply | TrailStep | Fail
         connection.close()
         return Failure(f"The database could not be read: {error}", busy=True)
     except NotMyJob:
-        return Gap(
-            gap="declined", cause=say(assignment.run.rules, "not_its_work", work=assignment.work)
-        )
+        return Gap(gap="declined", cause=say("not_its_work", work=assignment.work))
     except Failure as failure:
         return failure
     except Exception as error:

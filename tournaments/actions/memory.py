@@ -11,8 +11,8 @@ from rings.models import Team, User
 from rings.text import storable
 from tournaments.kinds.registry import kind_of
 from tournaments.models import Event, Memory, Run, Task
-from tournaments.protocol.claims import overlap, words_of
 from tournaments.protocol.replies import Json, clip
+from tournaments.protocol.rules3.convergence.claims import overlap, words_of
 from tournaments.scheduler.family import acting_on
 
 MAX_ENTRIES = 5_000

@@ -11,8 +11,8 @@ from tournaments.actions.settlements import checked_note
 from tournaments.kinds.flows.flow_run import Flow
 from tournaments.kinds.flows.flow_text import WAYS
 from tournaments.models import Event, Outcome, Run, Settlement
-from tournaments.protocol.flow import Ruling, Step
 from tournaments.protocol.phrases import say
+from tournaments.protocol.steps import Ruling, Step
 from tournaments.reports.tiebreak_requests import person_of, refuse_while_awaited
 from tournaments.scheduler import drivers, usage
 from tournaments.scheduler.advance import advance, change
@@ -74,7 +74,7 @@ def rule(
                 ended_at=None,
                 result="",
                 driver=drivers.current(),
-                without=run.without | dict.fromkeys(gone, say(run.rules, "removed")),
+                without=run.without | dict.fromkeys(gone, say("removed")),
             )
         advance(run)
 

@@ -133,7 +133,7 @@ def resume_run(
         causes = dict(failed.values_list("seat", "cause"))
         if root.pause == Run.Pause.TOO_FEW:
             causes |= {seat: why for each in members for seat, why in each.without.items()}
-        left_out = {seat: causes.pop(seat, say(root.rules, "left_out")) for seat in without}
+        left_out = {seat: causes.pop(seat, say("left_out")) for seat in without}
         # A slow call may be waiting out a timeout that has since been lowered.
         calls = Assignment.objects.filter(run__in=members)
         slow = Q(state=State.WORKING, since__lt=timezone.now() - SLOW)

@@ -12,12 +12,13 @@ from tournaments.actions.outcomes import learn
 from tournaments.actions.runs import start_run
 from tournaments.models import Outcome, Run, Settlement
 from tournaments.models.runs import searchable
-from tournaments.protocol.handoffs import passages
+from tournaments.protocol.passages import passages
 from tournaments.reports.report import report
 from tournaments.reports.tiebreak_requests import refuse_while_awaited
 from tournaments.scheduler.advance import change
 from tournaments.scheduler.family import acting_on
 from tournaments.scheduler.stored_runs import view_of
+from tournaments.text.phrasebook import worded
 
 MAX_NOTE = 10_000
 _INHERITED_LENGTH = 24_000
@@ -71,7 +72,7 @@ def _hand_on(run: Run, user: User | None, ring: Ring, way: str, note: str) -> Ru
     _check_open(run)
     note = checked_note(note)
     context = {k: v for k, v in run.task.context.items() if k != "clarifications"}
-    context["earlier_positions"] = passages(report(run)["dissent"], _INHERITED_LENGTH)
+    context["earlier_positions"] = worded(passages(report(run)["dissent"], _INHERITED_LENGTH))
     if said := [*run.task.context.get("clarifications", []), *filter(None, [note])]:
         context["clarifications"] = said
     task = run.task.again()

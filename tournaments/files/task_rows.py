@@ -15,7 +15,7 @@ from tournaments.depths import depth_named
 from tournaments.files.contents import UNCALCULATED, Record
 from tournaments.models import Task
 from tournaments.protocol import RULES
-from tournaments.protocol.answers import form_of
+from tournaments.protocol.engines import Engine, engine_for
 from tournaments.text.lists import listed
 
 _OPTIONAL: tuple[str, ...] = ("ref", "criteria", "answer_form", "expected", "tolerance")
@@ -51,11 +51,13 @@ class TaskRow:
     def is_scored(self) -> bool:
         return bool(self.expected.strip() or self.expected_check)
 
-    def as_task(self, rules: int = RULES) -> Task:
+    def as_task(self, engine: Engine | None = None) -> Task:
         """An expected answer can only be compared with one that stands alone."""
         form = unicodedata.normalize("NFKC", self.answer_form).strip().lower().removesuffix(".")
         if not form:
-            form = "number" if self.tolerance else form_of(self.expected, rules)
+            form = (
+                "number" if self.tolerance else (engine or engine_for(RULES)).form_of(self.expected)
+            )
         return Task(
             text=self.task,
             criteria=self.criteria,

@@ -7,7 +7,7 @@ import re
 from rings.errors import BadInput, check_length
 from rings.text import storable
 from tournaments.models import Task
-from tournaments.protocol.rules2.answers.tolerance import Tolerance
+from tournaments.protocol.rules3.answers.tolerance import Tolerance
 from tournaments.text.code_blocks import as_pasted
 
 MAX_CHECK = 100_000

@@ -6,9 +6,10 @@ from typing import Any
 
 from rings.errors import BadInput
 from tournaments.models import Run, Task
-from tournaments.protocol.handoffs import cut, passages
+from tournaments.protocol.passages import cut, passages
 from tournaments.protocol.replies import clip
 from tournaments.reports.report import report
+from tournaments.text.phrasebook import worded
 
 # Every call of the follow-up carries these, so they are bounded.
 _TASK_LENGTH, _SOLUTION_LENGTH, _DISSENT_LENGTH = 4_000, 8_000, 6_000
@@ -58,8 +59,8 @@ def earlier_result(run: Run) -> dict[str, Any]:
         "task": cut(run.task.text, _TASK_LENGTH),
         "result": run.result,
         "outcome": outcome,
-        "solution": won and passages([won], _SOLUTION_LENGTH)[0],
-        "dissent": passages(others, room),
+        "solution": won and worded(passages([won], _SOLUTION_LENGTH)[0]),
+        "dissent": worded(passages(others, room)),
     }
 
 

@@ -15,8 +15,8 @@ from rings.models import Flow, Ring, Seat
 from rings.models.tools import mcp_tools_in
 from tournaments import protocol
 from tournaments.depths import STANDARD, Depth, at_depth
-from tournaments.protocol.flow import FlowSpec
 from tournaments.protocol.replies import Json
+from tournaments.protocol.rules3.flows.flow import FlowSpec
 from tournaments.protocol.spec import Tools
 from tournaments.track_record.weights import record_by_topic, weighing_of
 

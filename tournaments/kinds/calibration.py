@@ -16,7 +16,7 @@ from tournaments.intake.panels import Frozen, freeze_ring
 from tournaments.kinds import rowwise
 from tournaments.kinds.polled import Polled
 from tournaments.models import Outcome, Row, Run, Weighing
-from tournaments.protocol.polls import all_gaps, play_pair
+from tournaments.protocol.children import all_gaps
 from tournaments.protocol.replies import MAX_SOLUTION, Json
 from tournaments.reports import sentences
 from tournaments.text import markup
@@ -79,7 +79,6 @@ def start_calibration(ring: Ring, pairs: Sequence[TaskRow], name: str, **options
 
 class Pair(Polled):
     name, stage = "pair", "Judging"
-    play = staticmethod(play_pair)
 
 
 class Calibration(rowwise.Rowwise):

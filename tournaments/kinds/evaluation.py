@@ -17,7 +17,8 @@ from tournaments.intake import checks
 from tournaments.intake.panels import Frozen, freeze
 from tournaments.kinds import rowwise
 from tournaments.models import Row, Run
-from tournaments.protocol.polls import all_gaps
+from tournaments.protocol.children import all_gaps
+from tournaments.protocol.engines import Engine, engine_for
 from tournaments.protocol.replies import Json
 from tournaments.scheduler.stored_runs import stored_replies
 from tournaments.text import markup
@@ -76,7 +77,9 @@ class Evaluation(rowwise.Rowwise):
             "alone": {seat: [n, None if usd is None else float(usd)] for seat, n, usd in drafting},
             "ring": [child.calls, None if child.unpriced_calls else float(child.cost)],
         }
-        return _score(row.cells, child.reply, stored_replies(child), child.rules) | {"spent": spent}
+        return _score(row.cells, child.reply, stored_replies(child), child.engine) | {
+            "spent": spent
+        }
 
     def report(self, run: Run, blind: bool) -> Json:
         scores = [] if blind or not run.ended else rowwise.scores(run)
@@ -97,7 +100,7 @@ class Evaluation(rowwise.Rowwise):
     def replayed(self, record: Json, children: Mapping[str, Json]) -> Json:
         rules = record["spec"].get("rules", 1)
         scores = [
-            _score(cells, said, record["children"][str(n)].get("replies", {}), rules)
+            _score(cells, said, record["children"][str(n)].get("replies", {}), engine_for(rules))
             for n, (cells, said) in enumerate(rowwise.in_order(record, children))
         ]
         reported = _tally(record["report"]["ring"], scores)
@@ -110,9 +113,9 @@ class Evaluation(rowwise.Rowwise):
         return reported | {"summary": contenders.conclusion(reported["contenders"], scored, rules)}
 
 
-def _score(cells: Json, said: Json, replies: Json, rules: int) -> Json:
+def _score(cells: Json, said: Json, replies: Json, engine: Engine) -> Json:
     drafts = {key.partition("/")[2]: r for key, r in replies.items() if key.startswith("submit/")}
-    marks = contenders.score(TaskRow(**cells), said["solution"], drafts, rules)
+    marks = contenders.score(TaskRow(**cells), said["solution"], drafts, engine)
     return marks | {"gaps": said["gaps"]}
 
 

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import ClassVar
 
 from tournaments.models import Run
-from tournaments.protocol.polls import Poll
-from tournaments.protocol.replies import Json
+from tournaments.protocol import Spec
+from tournaments.protocol.engines import engine_for
+from tournaments.protocol.replies import Json, Reply
+from tournaments.protocol.states import Poll
 from tournaments.scheduler.assignments import Seated
 
 
 class Polled(Seated):
     stage: ClassVar[str]
+
+    def play(self, spec: Spec, subject: Json, replies: Mapping[str, Reply]) -> Poll:
+        return engine_for(spec.rules).poll(self.name, spec, subject, replies)
 
     def progress(self, run: Run, state: Poll) -> Json:
         return {"stage": self.stage} if state.said is None else {"reply": _result_report(state)}

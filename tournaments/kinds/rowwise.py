@@ -14,6 +14,7 @@ from tournaments.intake.new_runs import MAX_SEED, check_task, panel_of, spawn, s
 from tournaments.intake.panels import Frozen, Panel
 from tournaments.kinds.registry import Kind
 from tournaments.models import Row, Run, Task
+from tournaments.protocol.engines import Engine, engine_of
 from tournaments.protocol.replies import Json
 
 MAX_ROWS = 5_000
@@ -55,7 +56,7 @@ class Rowwise(Kind):
         if panel.kind == "tournament":  # Its rows are scored, and nobody reads a map of each.
             panel.spec["map"] = "never"
         options = {"ref": given.ref, "subject": self.subject(row.cells)}
-        task = given.as_task(run.rules)
+        task = given.as_task(run.engine)
         return spawn(run, str(row.number), panel, task, run.seed + row.number, **options)
 
     def record(self, run: Run) -> Json:
@@ -69,15 +70,15 @@ class Rowwise(Kind):
         rows = record["rows"]
         if children.keys() != {str(number) for number in range(len(rows))}:
             return {"report": {}, "ended": False}
-        seed, rules = record["spec"]["seed"], record["spec"].get("rules", 1)
-        asked = {str(n): self._asked(cells, seed + n, rules) for n, cells in enumerate(rows)}
+        seed, engine = record["spec"]["seed"], engine_of(record["spec"])
+        asked = {str(n): self._asked(cells, seed + n, engine) for n, cells in enumerate(rows)}
         replayed = {"subject": {"rows": len(rows)}, "children": asked, "ended": True}
         return replayed | {"report": self.replayed(record, children)}
 
-    def _asked(self, cells: Json, seed: int, rules: int) -> Json:
+    def _asked(self, cells: Json, seed: int, engine: Engine) -> Json:
         """What the record of a row's child has to hold."""
         given = TaskRow(**cells)
-        task = given.as_task(rules).as_sent()
+        task = given.as_task(engine).as_sent()
         if given.options:
             task["options"] = list(given.options)
         asked = {"task": task, "subject": self.subject(cells), "spec": {"seed": seed}}

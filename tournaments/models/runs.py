@@ -14,6 +14,7 @@ from tournaments.depths import LESS_FIRM, STANDARD, Depth
 from tournaments.models.passages import read_whole, whole_brief
 from tournaments.models.tasks import Task
 from tournaments.protocol import RULES, Spec
+from tournaments.protocol.engines import Engine, engine_for
 
 
 def new_code() -> str:
@@ -122,6 +123,10 @@ class Run(models.Model):
     @cached_property
     def spec(self) -> Spec:
         return Spec.model_validate(self.frozen_spec)
+
+    @property
+    def engine(self) -> Engine:
+        return engine_for(self.rules)
 
     def member(self, seat: str) -> Member:
         return Member.model_validate(self.lineup[seat])

@@ -91,7 +91,7 @@ def go_on_without(person: Participant, by: User) -> None:
         still_open(run := person.run)
         owed = _still_owed(person)
         Event.objects.create(run=run, user=by, action="went on without", detail=person.seat)
-        _note(run, [person.seat], absent=say(run.rules, "went_on_without"))
+        _note(run, [person.seat], absent=say("went_on_without"))
         if run.assignments.filter(pk__in=[each.pk for each in owed], state=State.FAILED).exists():
             raise BadInput(f"The run cannot go on without {person}: too few would be left.")
 
@@ -113,7 +113,7 @@ def pass_deadlines() -> None:
             missing = [seat for seat in late if seat not in run.without]
             for seat in missing:
                 Event.objects.create(run=run, who=seat, action="missed the deadline")
-            _note(run, missing, absent=say(run.rules, "deadline"))
+            _note(run, missing, absent=say("deadline"))
 
 
 def unpause(members: Sequence[Run], user: User | None = None) -> None:
@@ -147,7 +147,7 @@ def withdraw(person: Participant, by: User | None = None) -> None:
             return
         Event.objects.create(run_id=person.run.family, user=by, action="took out", detail=seat)
         if seat not in person.run.declined:
-            _note(person.run, [seat], absent=say(person.run.rules, "removed"))
+            _note(person.run, [seat], absent=say("removed"))
 
 
 def expert_removed(instance: Expert, origin: object, **_: Any) -> None:

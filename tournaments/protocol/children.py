@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import json
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from hashlib import blake2b
 
@@ -44,3 +45,12 @@ class Nursery:
 
     def heard(self) -> list[Json]:
         return [self.replies[child.key] for child in self.asked if child.key in self.replies]
+
+
+def all_gaps(said: Iterable[Json]) -> list[Json]:
+    """Gather the gaps of many runs, each once with its count."""
+    found: dict[tuple[str, ...], Json] = {}
+    for gap in (gap for each in said for gap in each["gaps"]):
+        key = gap["neuron"], gap["work"], gap["kind"], json.dumps(gap["cause"], sort_keys=True)
+        found[key] = gap | {"count": gap["count"] + found.get(key, {"count": 0})["count"]}
+    return list(found.values())

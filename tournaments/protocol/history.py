@@ -43,7 +43,7 @@ Stance = Literal["agrees", "objects", "unknown", "failed"]
 Basis = Literal["rounds", "unanimous", "merged", "survived"]
 COMBINED = "combined"  # the id of the editor's solution, and of its match
 
-# Fields that came after rules 1 are None under them, so that their records replay unchanged.
+# A field that some rules lack is empty under them, so that their records replay unchanged.
 
 
 @dataclass(slots=True)

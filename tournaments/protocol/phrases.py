@@ -1,4 +1,4 @@
-"""What Verdion itself says in a record: from rules 2, a code with its facts, and never a sentence.
+"""What Verdion itself says in a record: a code with its facts, and never a sentence.
 
 A phrase is a JSON object, so no text of a user or a neuron can pass for one. The edges put it
 into words, in `tournaments/text/phrasebook.py`.
@@ -14,7 +14,7 @@ CODE = "$code"
 Phrase = dict[str, Any]
 Phrased = str | Phrase
 
-# Records of rules 1 hold these very sentences, so none may change. Reword in the phrasebook.
+# Exported reports hold these very sentences, so none may change. Reword in the phrasebook.
 FIRST_WORDS = {
     "parts": "{parts}",
     "cut": "\n[Cut here. {left_out:,} more characters are not shown.]",
@@ -62,8 +62,8 @@ FIRST_WORDS = {
 _SIZE = 30
 
 
-def say(rules: int, code: str, /, **facts: Any) -> Phrased:
-    return {CODE: code, **facts} if rules > 1 else fill(FIRST_WORDS[code], facts)
+def say(code: str, /, **facts: Any) -> Phrase:
+    return {CODE: code, **facts}
 
 
 def fill(sentence: str, facts: Mapping[str, Any]) -> str:

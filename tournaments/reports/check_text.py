@@ -11,7 +11,7 @@ from itertools import combinations
 from tournaments.models import Task
 from tournaments.protocol.history import COMBINED
 from tournaments.protocol.replies import Json
-from tournaments.protocol.rules2 import answers
+from tournaments.protocol.rules3.answers import read_answer
 from tournaments.text.code_blocks import fenced
 from tournaments.text.markup import block, inline
 
@@ -68,7 +68,7 @@ def _rounding(positions: Sequence[Json], task: Task) -> Iterator[str]:
 
 def _rounding_gap(one: str, two: str) -> Fraction | None:
     """One is the other rounded, or they are long numbers whose last digits are one apart."""
-    a, b = answers.read(one, "number"), answers.read(two, "number")
+    a, b = read_answer(one, "number"), read_answer(two, "number")
     if not (a and b) or isinstance(a.value, str) or isinstance(b.value, str):
         return None
     if not a.as_close_as(b, "1"):

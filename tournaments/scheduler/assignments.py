@@ -18,7 +18,7 @@ from tournaments.protocol import Spec
 from tournaments.protocol.history import View
 from tournaments.protocol.phrases import say
 from tournaments.protocol.replies import Gap, Json, Reply, dump_reply, load_reply
-from tournaments.protocol.wants import Want, shortfall
+from tournaments.protocol.wants import Want
 from tournaments.scheduler.advance import pause
 from tournaments.scheduler.briefs import brief_of
 from tournaments.scheduler.stored_runs import replies_of, stored_replies
@@ -113,7 +113,7 @@ def too_few(run: Run, want: Want, replies: Mapping[str, Reply], gap: Gap) -> str
             lacking.pop(seat, None)
     lacking[want.seat] = gap.gap
     absent, declined = ([s for s in lacking if lacking[s] == k] for k in ("absent", "declined"))
-    return shortfall(run.spec, want, absent, declined)
+    return run.engine.shortfall(run.spec, want, absent, declined)
 
 
 def _assign(run: Run, wants: Sequence[Want]) -> None:
@@ -144,11 +144,11 @@ def _assign(run: Run, wants: Sequence[Want]) -> None:
 def _gap_for(run: Run, want: Want) -> Gap | None:
     """What stands for the reply of a seat that is not to be asked."""
     if want.seat in run.declined:
-        return Gap(gap="declined", cause=say(run.rules, "declined_run"))
+        return Gap(gap="declined", cause=say("declined_run"))
     # Whether a person revises is theirs to say, so the frozen spec cannot hold it.
     asks_person = want.work == "revise" and want.seat in run.people
     if asks_person and not run.participants.get(seat=want.seat).revises:
-        return Gap(gap="declined", cause=say(run.rules, "does_not_revise"))
+        return Gap(gap="declined", cause=say("does_not_revise"))
     if want.seat not in run.without:
         return None
     # The next in line can edit or map in place of a neuron that the run has gone on without.

@@ -19,7 +19,6 @@ from rings.db import locks, rows, sql
 from rings.db.transactions import writing
 from tournaments.models import Assignment, Event, Run, Task, TrailStep
 from tournaments.protocol.replies import REPLY_TO, Gap, Reply, dump_reply
-from tournaments.protocol.wants import optional
 from tournaments.scheduler import drivers, family, journal, usage
 from tournaments.scheduler.advance import advance, change, pause, pause_for_fault
 from tournaments.scheduler.assignments import busy_slots, played, too_few
@@ -133,7 +132,7 @@ def give_up(assignment: Assignment, cause: str, spend: Spend) -> None:
         run = _bill(assignment, spend)
         if run.ended or not _move(assignment, State.FAILED, cause=cause):
             return None
-        if optional(assignment.key):
+        if run.engine.is_optional(assignment.key):
             return _go_without(run, assignment, cause)
         if run.on_failure == "pause":
             return pause(run, Run.Pause.FAILURE, f"{assignment.seat} failed: {cause}")
@@ -193,7 +192,7 @@ def _lease(assignment: Assignment) -> bool:
     if run.status != Run.Status.RUNNING:
         return False
     if limit := _limit_reached(run, assignment):
-        if optional(assignment.key):
+        if run.engine.is_optional(assignment.key):
             _go_without(run, assignment, limit[1])
         else:
             pause(run, *limit)
@@ -263,7 +262,11 @@ def _model(run: Run, assignment: Assignment) -> str:
 
 def _decides(run: Run, assignment: Assignment, gap: Gap) -> str | None:
     # A spoiled ballot is a judge's reply, and a missing revision only keeps the old solution.
-    if gap.gap == "spoiled" or assignment.work == "revise" or optional(assignment.key):
+    if (
+        gap.gap == "spoiled"
+        or assignment.work == "revise"
+        or run.engine.is_optional(assignment.key)
+    ):
         return None
     replies = replies_of(run)
     wants = (want for want in played(run, replies).wanted if want.key == assignment.key)

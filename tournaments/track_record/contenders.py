@@ -5,8 +5,9 @@ from __future__ import annotations
 from decimal import Decimal
 
 from tournaments.files.task_rows import TaskRow
-from tournaments.protocol.answers import Comparable, belongs, read_answer
+from tournaments.protocol.engines import Engine
 from tournaments.protocol.replies import Json
+from tournaments.protocol.spec import AnswerForm
 from tournaments.reports import sentences
 from tournaments.track_record.odds import Share, mean, tail
 
@@ -14,30 +15,12 @@ HEADER = ["", "Right when it answers", "Answers", "Right, of all", "Calls a task
 _MARKS = {"passed": True, "failed": False}
 
 
-def score(row: TaskRow, solution: Json | None, drafts: dict[str, Json], rules: int) -> Json:
+def score(row: TaskRow, solution: Json | None, drafts: dict[str, Json], engine: Engine) -> Json:
     """Each is True or False for an answer, and None for none."""
     if row.expected_check:
         return _by_check(solution, drafts)
-    numeric = row.as_task(rules).answer_form == "number"
-
-    def read(text: str | None) -> Comparable | None:
-        return read_answer(text, "number" if numeric else "text", rules, row.tolerance)
-
-    def answer_of(given: Json | None) -> Comparable | None:
-        return read(given.get("answer") or given.get("text")) if given else None
-
-    if not (expected := read(row.expected)):
-        return {"scored": False, "ring": None}
-    answers = {seat: answer_of(draft) for seat, draft in sorted(drafts.items())}
-    given = [answer for answer in answers.values() if answer]
-    majority = _majority(given, rules)
-    ring = answer_of(solution)
-    return {
-        "scored": True,
-        "ring": ring and ring.equals(expected),
-        "majority": all(map(expected.equals, majority)) if majority else None,
-        "alone": {seat: answer and answer.equals(expected) for seat, answer in answers.items()},
-    }
+    form: AnswerForm = "number" if row.as_task(engine).answer_form == "number" else "text"
+    return engine.score(row.expected, form, row.tolerance, solution, drafts)
 
 
 def _by_check(solution: Json | None, drafts: dict[str, Json]) -> Json:
@@ -50,22 +33,6 @@ def _by_check(solution: Json | None, drafts: dict[str, Json]) -> Json:
         "alone": {seat: _MARKS.get(outcome) for seat, outcome in alone.items()},
         "not_run": [ring, *alone.values()].count("not_run"),
     }
-
-
-def _majority(given: list[Comparable], rules: int) -> list[Comparable]:
-    """The most common answer, in each of its wordings, unless another is as common."""
-    if rules == 1:
-        backing = [sum(map(answer.equals, given)) for answer in given]
-        top = [answer for answer, n in zip(given, backing, strict=True) if n == max(backing)]
-        return top[:1] if top and all(map(top[0].equals, top)) else []
-    groups: list[list[Comparable]] = []
-    for answer in given:
-        if group := next((each for each in groups if belongs(answer, each, rules)), None):
-            group.append(answer)
-        else:
-            groups.append([answer])
-    largest = [group for group in groups if len(group) == max(map(len, groups))]
-    return largest[0] if len(largest) == 1 else []
 
 
 def contenders(ring: str, scores: list[Json]) -> list[Json]:

@@ -15,7 +15,7 @@ from rings.models import Ring, Seat
 from tournaments.actions.ring_copies import clone_ring, stack_from
 from tournaments.intake.panels import freeze_ring
 from tournaments.protocol import Spec
-from tournaments.protocol.luck import estimate
+from tournaments.protocol.rules3.luck import estimate
 from tournaments.track_record.weights import explanation, weighing_of
 from verdion_site.admin.scoped import NamedAdmin, Rows, Scoped
 from verdion_site.pages.run.parts.trust import trust_in

@@ -13,7 +13,7 @@ from tournaments.access import Access, open_run, open_runs
 from tournaments.actions import memory, rulings, runs, settlements, tiebreaks
 from tournaments.files import contents
 from tournaments.intake import idempotency
-from tournaments.protocol.convergence import Verdict
+from tournaments.protocol.states import Verdict
 from tournaments.reports import records, report
 from verdion_site.api import shapes
 from verdion_site.api.shapes import Fault, Report

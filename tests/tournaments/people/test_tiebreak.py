@@ -17,7 +17,7 @@ from tests.tournaments.kinds.flows.scenes import asked, flows_file, make_flow, r
 from tournaments.actions.deletion import delete_expired
 from tournaments.intake.follow_ups import earlier_result
 from tournaments.models import Outcome, Run
-from tournaments.protocol.rules2.tiebreak import leaders
+from tournaments.protocol.rules3.tiebreak import leaders
 from tournaments.reports.records import export
 from tournaments.reports.report import markdown, report
 from tournaments.reports.verification import Mismatch, verify

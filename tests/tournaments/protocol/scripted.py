@@ -1,8 +1,8 @@
 """Plays the centre with scripted neurons."""
 
-from tournaments.protocol import Seat, Spec, play
-from tournaments.protocol.replies import Ballot, Draft, Revision
-from tournaments.protocol.tournament import play_from
+from tournaments.protocol.sealed import Seat, Spec, play
+from tournaments.protocol.sealed.replies import Ballot, Draft, Revision
+from tournaments.protocol.sealed.tournament import play_from
 
 
 def ring(size=4, **settings):

@@ -4,7 +4,7 @@ import pytest
 
 from tests.tournaments.protocol.scripted import ring
 from tests.tournaments.protocol.writing import drafts, fuller, of, played
-from tournaments.protocol.replies import Ballot, Draft, Gap
+from tournaments.protocol.sealed.replies import Ballot, Draft, Gap
 from tournaments.reports.firmness import firmness
 from tournaments.reports.tournament_data import result_report
 

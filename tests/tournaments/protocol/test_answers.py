@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.tournaments.protocol.scripted import by_text, finish, prefer, ring
-from tournaments.protocol import claims, convergence, play
-from tournaments.protocol.answers import form_of, read_answer
-from tournaments.protocol.replies import Draft
+from tournaments.protocol.sealed import claims, convergence, play
+from tournaments.protocol.sealed.answers import form_of, read_answer
+from tournaments.protocol.sealed.replies import Draft
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=100)
 

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from tests.tournaments.protocol.scripted import by_text, ring, step_through
-from tournaments.protocol.answers import read_answer
-from tournaments.protocol.replies import Ballot, Checked, Draft, Gap, Revision
+from tournaments.protocol.sealed.answers import read_answer
+from tournaments.protocol.sealed.replies import Ballot, Checked, Draft, Gap, Revision
 from tournaments.reports.firmness import firmness
 from tournaments.reports.tournament_data import result_report
 

@@ -4,9 +4,9 @@ import pytest
 
 from tests.tournaments.protocol.scripted import ring
 from tests.tournaments.protocol.writing import DECLINED, drafts, fuller, gather, of, played
-from tournaments.protocol import Seat, Spec
-from tournaments.protocol.replies import Audit, Ballot, Draft, Gap
-from tournaments.protocol.rules2 import editors
+from tournaments.protocol.sealed import Seat, Spec
+from tournaments.protocol.sealed.replies import Audit, Ballot, Draft, Gap
+from tournaments.protocol.sealed.rules2 import editors
 from tournaments.reports.tournament_data import result_report
 
 

@@ -5,7 +5,8 @@ import random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tournaments.protocol.flow import FlowSpec, Ruling, most_runs, play_flow
+from tournaments.protocol.rules3.flows.flow import FlowSpec, play_flow
+from tournaments.protocol.steps import Ruling
 
 
 def position(label, key):
@@ -73,7 +74,10 @@ quick = settings(max_examples=80, derandomize=True, deadline=None)
 def test_every_flow_ends_within_its_bound_and_alike_in_any_order(world):
     state, asked = world.play(order=1)
     handoffs = sum(len(step.needs) for step in state.steps)
-    assert len(asked) <= most_runs(len(state.steps), handoffs, world.spec.returns)
+    # A step plays once, once a return and once reframed. A hand-off is framed and reviewed each
+    # time that it is offered, and reframed once.
+    returns = world.spec.returns
+    assert len(asked) <= len(state.steps) * (returns + 2) + handoffs * (2 * (returns + 1) + 1)
     other, asked_too = world.play(order=2)
     assert (other.result, other.steps, asked_too) == (state.result, state.steps, asked)
 

@@ -4,8 +4,8 @@ import pytest
 
 from tests.tournaments.protocol.scripted import ring
 from tests.tournaments.protocol.writing import drafts, of, played
-from tournaments.protocol.replies import Ballot, Gap, Reading, Revision
-from tournaments.protocol.rules2.quotes import Quotable
+from tournaments.protocol.sealed.replies import Ballot, Gap, Reading, Revision
+from tournaments.protocol.sealed.rules2.quotes import Quotable
 from tournaments.reports.tournament_data import result_report
 
 

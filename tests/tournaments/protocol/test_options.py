@@ -6,8 +6,8 @@ import pytest
 
 from tests.tournaments.protocol.scripted import ring
 from tests.tournaments.protocol.writing import played
-from tournaments.protocol import Seat, Spec
-from tournaments.protocol.replies import Ballot
+from tournaments.protocol.sealed import Seat, Spec
+from tournaments.protocol.sealed.replies import Ballot
 from tournaments.reports.firmness import firmness
 from tournaments.reports.tournament_data import result_report
 

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.tournaments.protocol.scripted import finish, ring, step_through
-from tournaments.protocol import Seat, Spec
-from tournaments.protocol.replies import Ballot, Draft, Gap, Reading, Revision
-from tournaments.protocol.tournament import play_from
+from tournaments.protocol.sealed import Seat, Spec
+from tournaments.protocol.sealed.replies import Ballot, Draft, Gap, Reading, Revision
+from tournaments.protocol.sealed.tournament import play_from
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 

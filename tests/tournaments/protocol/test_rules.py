@@ -10,10 +10,10 @@ from tests.tournaments.protocol.scripted import (
     winning_text,
 )
 from tests.tournaments.protocol.test_scenarios import for_x, judges, two_authors_and
-from tournaments.protocol import Seat, Spec
-from tournaments.protocol.answers import normalise
-from tournaments.protocol.luck import estimate, luck
-from tournaments.protocol.replies import Ballot, Draft, Gap, Revision
+from tournaments.protocol.rules3.luck import estimate, luck
+from tournaments.protocol.sealed import Seat, Spec
+from tournaments.protocol.sealed.answers import normalise
+from tournaments.protocol.sealed.replies import Ballot, Draft, Gap, Revision
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,8 @@ from tests.tournaments.protocol.scripted import (
     step_through,
     winning_text,
 )
-from tournaments.protocol import Seat, Spec
-from tournaments.protocol.replies import Ballot, Draft, Gap, Revision
+from tournaments.protocol.sealed import Seat, Spec
+from tournaments.protocol.sealed.replies import Ballot, Draft, Gap, Revision
 
 
 def two_authors_and(*judges, **settings):

@@ -1,8 +1,8 @@
 """Four authors under rules 2. A draft is a conclusion, a shared point and a point of its own."""
 
 from tests.tournaments.protocol.scripted import ring
-from tournaments.protocol.replies import Ballot, Draft, Gap, Revision
-from tournaments.protocol.tournament import play_from
+from tournaments.protocol.sealed.replies import Ballot, Draft, Gap, Revision
+from tournaments.protocol.sealed.tournament import play_from
 
 DECLINED = Gap(gap="declined")
 

@@ -9,11 +9,10 @@ from tournaments.kinds.convergence import convergence_text
 from tournaments.kinds.parent import Leading
 from tournaments.kinds.polled import Polled
 from tournaments.models import Run
-from tournaments.protocol.convergence import ConvergenceSpec, Test, play_test
-from tournaments.protocol.gate import play_gate
-from tournaments.protocol.grid import grid
-from tournaments.protocol.polls import all_gaps, play_solo
+from tournaments.protocol.children import all_gaps
+from tournaments.protocol.engines import engine_of
 from tournaments.protocol.replies import Json
+from tournaments.protocol.states import ConvergenceState
 from tournaments.reports import tournament_text
 from tournaments.reports.report import report
 from tournaments.text import markup
@@ -23,7 +22,6 @@ _NOTHING_YET: Json = {"verdict": None, "convergent": [], "divergent": [], "union
 
 class Solo(Polled):
     name, stage = "solo", "Answering alone"
-    play = staticmethod(play_solo)
 
     def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
         return tournament_text.paragraphs(reported)
@@ -31,26 +29,26 @@ class Solo(Polled):
 
 class Gate(Polled):
     name, stage = "gate", "At the gate"
-    play = staticmethod(play_gate)
 
 
 class Convergence(Leading):
     name = "convergence"
     unchecked = ("limits",)  # They tell of who was seated.
 
-    def play(self, record: Json, replies: Mapping[str, Json]) -> Test:
-        return play_test(ConvergenceSpec.model_validate(record["spec"]), record["subject"], replies)
+    def play(self, record: Json, replies: Mapping[str, Json]) -> ConvergenceState:
+        return engine_of(record["spec"]).play_test(record["spec"], record["subject"], replies)
 
-    def progress(self, run: Run, state: Test) -> Json:
-        if not state.verdict:
-            ended = sum(map(bool, state.runs))
-            waiting = f"{ended} of {len(state.runs)} runs have ended"
-            return {"stage": Gate.stage if all(state.runs) else waiting}
+    def progress(self, run: Run, state: ConvergenceState) -> Json:
+        if not state.comparison.verdict:
+            ended = sum(map(bool, state.comparison.runs))
+            waiting = f"{ended} of {len(state.comparison.runs)} runs have ended"
+            return {"stage": Gate.stage if all(state.comparison.runs) else waiting}
         memory.flag(
-            run, {pk: convergence_text.claimed(by) for pk, by in state.contradicted.items()}
+            run,
+            {pk: convergence_text.claimed(by) for pk, by in state.comparison.contradicted.items()},
         )
-        found = "\n".join(claim.statement for claim in (*state.conclusions, *state.findings))
-        return {"result": state.verdict, "answer": found, "reply": None}
+        found = "\n".join(state.comparison.statements)
+        return {"result": state.comparison.verdict, "answer": found, "reply": None}
 
     def report(self, run: Run, blind: bool) -> Json:
         if blind:
@@ -58,13 +56,15 @@ class Convergence(Leading):
         # The run may have ended since its row was read, and a report must be of one moment.
         state = self.state(run)
         own = runs_of(run)
-        return _described(state, run.frozen_spec["expects"], ended=bool(run.result)) | {
+        return _described(state, run.frozen_spec["expects"], run.rules, ended=bool(run.result)) | {
             "runs": [*filter(None, [run.subject.get("first")]), *map(report, own)],
             "limits": convergence_text.limits([*self.adopted(run).values(), *own], run),
         }
 
-    def replayed(self, state: Test, record: Json) -> Json:
-        return _described(state, record["spec"]["expects"], ended=bool(state.verdict))
+    def replayed(self, state: ConvergenceState, record: Json) -> Json:
+        return _described(
+            state, record["spec"]["expects"], record["rules"], ended=bool(state.comparison.verdict)
+        )
 
     def adopted(self, run: Run) -> dict[str, Run]:
         first = run.subject.get("first")
@@ -86,16 +86,21 @@ class Convergence(Leading):
             yield "\n".join([f"{title}:", *(f"  {line}" for line in lines)])
 
 
-def _described(state: Test, expects: str, ended: bool) -> Json:
+def _described(state: ConvergenceState, expects: str, rules: int, ended: bool) -> Json:
     reported = _NOTHING_YET
     if ended:
         gaps = all_gaps(state.children.heard())
-        reported = {"verdict": state.verdict, **grid(state), "runs": state.runs, "gaps": gaps}
+        reported = {
+            "verdict": state.comparison.verdict,
+            **state.comparison.grid,
+            "runs": state.comparison.runs,
+            "gaps": gaps,
+        }
     return reported | {
-        "summary": reported["verdict"] and convergence_text.summary(reported, expects, state.rules),
+        "summary": reported["verdict"] and convergence_text.summary(reported, expects, rules),
         "expects": expects or None,
         "surprise": convergence_text.surprises(reported["verdict"], expects),
-        "memory_contradicted": [*map(int, state.contradicted)],
+        "memory_contradicted": [*map(int, state.comparison.contradicted)],
     }
 
 

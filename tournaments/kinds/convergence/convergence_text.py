@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from django.template.defaultfilters import pluralize
 
 from tournaments.models import Run
-from tournaments.protocol.claims import Claim
 from tournaments.protocol.replies import Json
+from tournaments.protocol.states import Denial
 from tournaments.reports import sentences, tournament_text
 
 NO_PROOF = (
@@ -130,7 +130,7 @@ def method(reported: Json) -> Iterator[str]:
         yield f"The {left:,} least alike were not compared, and could hide a contradiction."
 
 
-def claimed(claim: Claim) -> str:
+def claimed(claim: Denial) -> str:
     return claim.statement if claim.asserted else f"Ruled out: {claim.statement}"
 
 

@@ -12,7 +12,7 @@ from rings.experts import Invitee
 from rings.models import Flow, Ring
 from tournaments.depths import STANDARD, Depth
 from tournaments.intake.panels import Frozen, Panel, freeze
-from tournaments.protocol.convergence import ConvergenceSpec
+from tournaments.protocol.rules3.convergence.test import ConvergenceSpec
 
 MOST_RUNS = 5
 RUNS = ("adaptive", *map(str, range(2, MOST_RUNS + 1)))

@@ -11,9 +11,11 @@ from tournaments.kinds.tournament import settlement_of
 from tournaments.models import Run, Task
 from tournaments.models.runs import searchable
 from tournaments.notices import alerts
-from tournaments.protocol.flow import FlowSpec, FlowState, Ruling, Step, play_flow
-from tournaments.protocol.polls import all_gaps, play_framing, play_review
+from tournaments.protocol.children import all_gaps
+from tournaments.protocol.engines import engine_of
 from tournaments.protocol.replies import Json
+from tournaments.protocol.states import FlowState
+from tournaments.protocol.steps import Step
 from tournaments.reports import tournament_text
 from tournaments.reports.firmness import firmness
 from tournaments.reports.tournament_data import FROM_RULES_2, task_in, with_names
@@ -24,12 +26,10 @@ from tournaments.text.prose import prose
 
 class Framing(Polled):
     name, stage = "framing", "Framing"
-    play = staticmethod(play_framing)
 
 
 class Review(Polled):
     name, stage = "review", "Review"
-    play = staticmethod(play_review)
 
 
 class Flow(Leading):
@@ -39,8 +39,7 @@ class Flow(Leading):
         return {"rulings": dict(run.rulings.values_list("key", "said"))}
 
     def play(self, record: Json, replies: Mapping[str, Json]) -> FlowState:
-        rulings = {key: Ruling.model_validate(said) for key, said in record["rulings"].items()}
-        return play_flow(FlowSpec.model_validate(record["spec"]), replies, rulings)
+        return engine_of(record["spec"]).play_flow(record["spec"], replies, record["rulings"])
 
     def progress(self, run: Run, state: FlowState) -> Json:
         if not state.result:

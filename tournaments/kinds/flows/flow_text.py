@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from tournaments.protocol.flow import Entry, FlowState, Step
+from tournaments.protocol.states import FlowState
+from tournaments.protocol.steps import Entry, Step
 from tournaments.reports import sentences
 from tournaments.text.phrasebook import worded
 

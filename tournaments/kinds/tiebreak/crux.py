@@ -7,7 +7,7 @@ from collections.abc import Callable
 from rings.errors import BadInput
 from tournaments.models import Run
 from tournaments.protocol.replies import Json
-from tournaments.protocol.rules2.tiebreak import leaders
+from tournaments.protocol.rules3.tiebreak import leaders
 from tournaments.reports.tournament_data import result_report
 from tournaments.scheduler.briefs import masker
 from tournaments.scheduler.stored_runs import view_of

@@ -10,7 +10,6 @@ from tournaments.kinds.polled import Polled
 from tournaments.models import Run
 from tournaments.protocol.history import View
 from tournaments.protocol.replies import Json
-from tournaments.protocol.rules2.tiebreak import play_tiebreak
 from tournaments.reports import tiebreak_requests, tiebreak_text
 from tournaments.scheduler import family
 from tournaments.scheduler.advance import change
@@ -20,7 +19,6 @@ from tournaments.text.prose import prose
 
 class Tiebreak(Polled):
     name, stage = "tiebreak", "Breaking a tie"
-    play = staticmethod(play_tiebreak)
     unchecked = ("summary", "breaks")  # They tell of the person, and of another run.
 
     def view(self, run: Run) -> View:

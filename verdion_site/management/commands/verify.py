@@ -5,7 +5,7 @@ from typing import Any, get_args
 from django.core.management.base import CommandParser
 
 from rings.errors import BadInput
-from tournaments.protocol.convergence import Verdict
+from tournaments.protocol.states import Verdict
 from tournaments.reports import verification
 from verdion_site.cli import terminal
 

@@ -30,7 +30,7 @@ from tournaments.intake.options import with_options
 from tournaments.intake.panels import Frozen, freeze
 from tournaments.models import Run, Task
 from tournaments.protocol import Spec
-from tournaments.protocol.luck import stand_ins
+from tournaments.protocol.rules3.luck import stand_ins
 from tournaments.protocol.spec import MAX_OPTIONS
 from tournaments.reports.pictures import count_in
 from tournaments.scheduler import usage

@@ -10,8 +10,6 @@ from django import forms
 from judging.evidence import citations
 from rings.errors import BadInput
 from tournaments.models import Run
-from tournaments.protocol import RULES, plans
-from tournaments.protocol.answers import read_answer
 from tournaments.protocol.replies import (
     MAX_NOTE,
     MAX_SOLUTION,
@@ -28,6 +26,8 @@ from tournaments.protocol.replies import (
     Revision,
     Subtask,
 )
+from tournaments.protocol.rules3.answers import read_answer
+from tournaments.protocol.rules3.flows import plans
 from tournaments.text.phrasebook import words
 from verdion_site.pages.forms import Prose, refuse_faults
 
@@ -139,7 +139,7 @@ class DraftForm(WorkForm):
         answer = given["answer"]
         if self.run.task.answer_form == "number":
             answer = answer or (text if len(text) <= _LONGEST_BARE_NUMBER else "")
-            read = read_answer(answer, "number", self.run.rules)
+            read = read_answer(answer, "number")
             if not read or isinstance(read.value, str):
                 raise BadInput("This task asks for a number. Give it in digits, such as 5.")
         draft = Draft(text=text, answer=answer, plan=plan, findings=self._findings())
@@ -168,7 +168,7 @@ class DraftForm(WorkForm):
             for n, (task, topic, ring, needs) in enumerate(rows, 1)
             if task.strip()
         )
-        if self.members and (fault := plans.fault(plan, self.members, RULES)):
+        if self.members and (fault := plans.fault(plan, self.members)):
             raise BadInput(words(fault).replace("`", ""))
         return plan
 

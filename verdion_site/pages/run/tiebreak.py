@@ -15,7 +15,7 @@ from tournaments.actions import tiebreaks
 from tournaments.actions.settlements import MAX_NOTE
 from tournaments.models import Run
 from tournaments.protocol.history import View
-from tournaments.protocol.rules2.tiebreak import leaders
+from tournaments.protocol.rules3.tiebreak import leaders
 from tournaments.reports import tiebreak_requests, tiebreak_text
 from tournaments.reports.tournament_data import result_report
 from tournaments.scheduler import family

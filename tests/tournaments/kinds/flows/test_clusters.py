@@ -8,10 +8,11 @@ from tests.tournaments.kinds.flows.scenes import PLAN, asked, draft, flows_file,
 from tournaments.actions.outcomes import mark
 from tournaments.actions.rulings import rule
 from tournaments.kinds.evaluation import start_evaluation
-from tournaments.protocol import plans
 from tournaments.protocol.replies import Subtask
+from tournaments.protocol.rules3.flows import plans
 from tournaments.reports import records, verification
 from tournaments.reports.report import report
+from tournaments.text.phrasebook import words
 
 
 @pytest.fixture
@@ -93,7 +94,7 @@ def test_an_invalid_plan_goes_back_to_its_author_once(cluster, panel):
 )
 def test_the_centre_checks_a_plan(plan, fault):
     lines = [Subtask.model_validate({"task": "Read", "topic": "law"} | line) for line in plan]
-    assert fault in plans.fault(lines, [plans.MemberRing(ring="lawyers", topics=["law"])])
+    assert fault in words(plans.fault(lines, [plans.MemberRing(ring="lawyers", topics=["law"])]))
 
 
 def test_a_subtask_that_escalates_holds_only_what_needs_it(cluster, panel):

@@ -15,7 +15,7 @@ from tournaments.actions import runs
 from tournaments.actions.outcomes import mark
 from tournaments.actions.rulings import rule
 from tournaments.kinds.convergence.rerun_plan import Plan
-from tournaments.protocol import handoffs
+from tournaments.protocol.passages import fit
 from tournaments.protocol.phrases import CODE, FIRST_WORDS, is_phrase, join, say
 from tournaments.reports import records, verification
 from tournaments.reports.report import in_words, markdown, report
@@ -129,7 +129,7 @@ def test_a_changed_code_or_fact_is_a_mismatch(db, panel):
         (planned["task"]["context"]["brief"], CODE, "synthesis"),
         (planned["view"]["gaps"][0], "cause", "These subtasks wait for each other."),
         # A code beside a neuron's own text does not excuse that text from the check.
-        (record["report"]["solution"], "text_code", say(2, "planning")),
+        (record["report"]["solution"], "text_code", say("planning")),
     ]
     for place, key, forged in changes:
         true = dict(place)
@@ -211,9 +211,9 @@ def test_plans_with_the_same_text_are_not_one_position(db, panel):
 
 
 def test_no_text_or_name_passes_for_a_phrase():
-    given = {"text": json.dumps(say(2, "planning")), "weights": {CODE: 1.0}, "votes": {CODE: "a"}}
+    given = {"text": json.dumps(say("planning")), "weights": {CODE: 1.0}, "votes": {CODE: "a"}}
     assert phrasebook.worded(given) == phrasebook.with_codes(given) == given
-    braces = say(2, "only_ring", topic="{topic.__class__}")
+    braces = say("only_ring", topic="{topic.__class__}")
     assert phrasebook.words(braces) == "It is the only Ring for “{topic.__class__}”."
 
 
@@ -221,5 +221,5 @@ def test_no_text_or_name_passes_for_a_phrase():
     ("room", "kept"), [(0, ""), (2, "ab"), (20, "abc"), (34, "abc\n\nFindings:d")]
 )
 def test_a_cut_never_splits_a_phrase(room, kept):
-    cut = handoffs.fit(join("abc", say(2, "findings"), "def"), room, 2)
+    cut = fit(join("abc", say("findings"), "def"), room)
     assert phrasebook.words(cut).rpartition("\n[Cut here. ")[0] == kept

@@ -4,7 +4,6 @@ import json
 import random
 from hashlib import blake2b
 
-from tournaments.protocol import RULES
 from tournaments.protocol.phrases import say
 from tournaments.protocol.replies import (
     Ballot,
@@ -17,7 +16,7 @@ from tournaments.protocol.replies import (
     Subtask,
     dump_reply,
 )
-from tournaments.protocol.wants import optional
+from tournaments.protocol.rules3.absences import optional
 from tournaments.scheduler.assignments import played
 from tournaments.scheduler.stored_runs import replies_of
 from tournaments.text.phrasebook import worded
@@ -78,7 +77,7 @@ class Script:
             return Review(accept=self._lot(seat, brief["handoff"]["framing"])[0] > 100)
         if work == "revise":
             if seat == self.person:
-                return Gap(gap="declined", cause=say(RULES, "does_not_revise"))
+                return Gap(gap="declined", cause=say("does_not_revise"))
             action = ("keep", "keep", "back", "revise")[lot[0] % (3 if planning else 4)]
             return Revision(action=action, text=f"Plan {lot[1]}" if action == "revise" else "")
         if lot[0] < 6 and seat != self.person:

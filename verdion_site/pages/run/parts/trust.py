@@ -8,7 +8,7 @@ from django.db.models import Count, Q
 
 from tournaments.models import Outcome
 from tournaments.protocol import Spec
-from tournaments.protocol.luck import Luck
+from tournaments.protocol.rules3.luck import Luck
 from tournaments.simulations import luck_of_coins, luck_of_taste
 
 

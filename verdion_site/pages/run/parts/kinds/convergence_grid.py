@@ -7,7 +7,6 @@ from typing import Any
 from tournaments.access import Access
 from tournaments.kinds.convergence import convergence_text
 from tournaments.kinds.convergence.convergence_run import Convergence, runs_of
-from tournaments.protocol.grid import uncompared
 from tournaments.protocol.history import View
 from verdion_site.pages.run.parts.visible_report import report_for
 
@@ -32,7 +31,7 @@ def test(access: Access, view: View) -> dict[str, Any]:
     shown |= {"no_ring": True, "gates": opens and run.children.filter(kind="gate").order_by("pk")}
     if reported["verdict"]:
         kept = set(run.memories.values_list("provenance__finding", flat=True))
-        unheard, numbers = uncompared(Convergence().state(run)), range(1, len(made) + 1)
+        unheard, numbers = Convergence().state(run).comparison.uncompared, range(1, len(made) + 1)
         shown["objections"] = convergence_text.objections(reported)
         shown["grid"] = [
             row

@@ -9,8 +9,8 @@ from tournaments.access import Access
 from tournaments.kinds.flows import flow_text
 from tournaments.kinds.flows.flow_run import Flow
 from tournaments.models import Run
-from tournaments.protocol.flow import Entry, Step
 from tournaments.protocol.history import View
+from tournaments.protocol.steps import Entry, Step
 from tournaments.reports.tiebreak_text import blindness
 from tournaments.reports.tournament_data import with_names
 from tournaments.scheduler.stored_runs import view_of

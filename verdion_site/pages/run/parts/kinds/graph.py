@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from tournaments.protocol.flow import Step
+from tournaments.protocol.steps import Step
 
 
 @dataclass

@@ -1,0 +1,102 @@
+"""A Ring's settings as a run freezes them, and what makes them playable."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from tournaments.protocol.replies import Checked, Draft
+from tournaments.protocol.rules3.flows.plans import MemberRing
+
+MAX_OPTIONS = 12
+BALLOT_STEPS = 2
+
+AnswerForm = Literal["open", "text", "number"]
+
+
+class Seat(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str
+    submits: bool = True
+    judges: bool = True
+    # Thousandths: in floats, one vote of 0.7 would beat a third of three.
+    weight: int = Field(default=1000, ge=0)
+    person: bool = False
+    # These two only bind people. Models and programs always judge heats and revise.
+    judges_heats: bool = False
+    revises: bool = False
+
+
+class Tools(BaseModel):
+    """What the edges let neurons use. The rules never read it."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    python: bool = False
+    judges_python: bool = False
+    fetch: bool = False
+    web: str = ""  # the name of a search service
+    mcp: tuple[str, ...] = ()
+
+    @property
+    def for_authors(self) -> bool:
+        return self.python or self.fetch or bool(self.web or self.mcp)
+
+
+class Incumbent(Draft):
+    author: str
+
+
+class Spec(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    seats: tuple[Seat, ...]
+    seed: int = 0
+    wins: int = Field(default=2, ge=1)
+    rounds: int = Field(default=3, ge=1)
+    answer_form: AnswerForm = "open"
+    self_judging: Literal["blind", "recused"] = "blind"
+    revision: bool = True
+    steps: int = 12  # for each draft
+    tools: Tools = Field(default=Tools(), exclude_if=lambda tools: tools == Tools())
+    auditor: str = ""
+    # After a Refusal: the earlier Consensus, which stands in the field beside the new drafts.
+    incumbent: Incumbent | None = None
+    # For a Cluster's planning Ring, whose solutions are plans for these.
+    members: tuple[MemberRing, ...] = ()
+    options: tuple[str, ...] = ()  # the field, where it is given and nobody submits
+    option_checks: tuple[Checked, ...] = ()  # one for each option, if the task has a check
+    tolerance: str = ""
+    editor: str = ""
+    combine: bool = True
+    map: Literal["always", "on_rejection", "never"] = "always"
+    # A confirming final only asks whether a position is acceptable, so a quick run saves there.
+    confirms_in_one_order: bool = False
+
+    @model_validator(mode="after")
+    def _has_one_winner(self) -> Spec:
+        if not self.wins <= self.rounds < 2 * self.wins:
+            raise ValueError("wins must be more than half of rounds, and no more than rounds")
+        if len({seat.name for seat in self.seats}) < len(self.seats):
+            raise ValueError("two seats have the same name")
+        return self
+
+    @property
+    def submitters(self) -> Sequence[Seat]:
+        return [seat for seat in self.seats if seat.submits and not self.options]
+
+    @property
+    def judges(self) -> Sequence[Seat]:
+        return [seat for seat in self.seats if seat.judges and seat.weight]
+
+    @property
+    def ballot_steps(self) -> int:
+        return min(self.steps, BALLOT_STEPS) if self.tools.judges_python else 0
+
+    def lot(self, *key: object) -> bytes:
+        """A seeded sort key. `random.shuffle` may change between Python versions; a hash won't."""
+        return blake2b("|".join(map(str, (self.seed, *key))).encode(), digest_size=8).digest()

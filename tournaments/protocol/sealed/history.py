@@ -1,0 +1,354 @@
+"""What happened in a run. `play` builds it; pages, reports and exports only read it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from tournaments.protocol.sealed.phrases import Phrased, join
+from tournaments.protocol.sealed.replies import (
+    CheckOutcome,
+    Draft,
+    GapKind,
+    Revision,
+    Verdict,
+    Work,
+)
+
+Side = Literal["a", "b"]
+SIDES: tuple[Side, Side] = ("a", "b")
+MatchKind = Literal["heat", "final", "confirming", "likeness", "combining"]
+# once: heard in one order, in a show of hands.
+Choice = Literal["a", "b", "tie", "neither", "flipped", "once", "absent", "declined", "spoiled"]
+Ending = Literal["open", "won", "lot", "merged", "undecided", "unacceptable", "confirmed"]
+Pattern = Literal[
+    "split_panel",
+    "rotating_winners",
+    "order_flips",
+    "nothing_acceptable",
+    "evenly_matched",
+    "missing_ballots",
+    "too_few_solutions",
+    "checks_failed",
+]
+Fate = Literal[
+    "open",
+    "won",
+    "lost",
+    "different",
+    "unchanged",
+    "answer_differs",
+    "citation_failed",
+    "check_failed",
+    "check_not_run",
+    "too_long",
+    "failed",
+]
+Stance = Literal["agrees", "objects", "unknown", "failed"]
+# survived: every other position failed the task's check.
+Basis = Literal["rounds", "unanimous", "merged", "survived"]
+COMBINED = "combined"  # the id of the editor's solution, and of its match
+
+# Fields that came after rules 1 are None under them, so that their records replay unchanged.
+
+
+@dataclass(slots=True)
+class Solution:
+    id: str
+    author: str  # empty for an option
+    text: str
+    answer: str | None
+    key_points: list[str]
+    plan: list[dict[str, Any]] | None = None
+    findings: list[dict[str, Any]] | None = None
+    listing: Phrased | None = None  # its plan, below its text. Rules 1 have it in the text.
+    check: CheckOutcome | None = None
+    check_output: str | None = None
+    expected_check: CheckOutcome | None = None
+
+    @classmethod
+    def of(cls, id_: str, author: str, draft: Draft | Revision) -> Solution:
+        findings = [finding.model_dump(mode="json") for finding in draft.findings] or None
+        solution = cls(id_, author, draft.text, draft.answer, [*draft.key_points], None, findings)
+        solution.check, solution.check_output = draft.check, draft.check_output or None
+        solution.expected_check = draft.expected_check
+        return solution
+
+    @property
+    def failed(self) -> bool:
+        return self.check == "failed"
+
+    def outranks(self, other: Solution) -> bool:
+        """Of two texts that say the same, the one that is known to work speaks for both."""
+        return self.check == "passed" != other.check
+
+    def shown(self) -> dict[str, Any]:
+        """All that another neuron may see of it."""
+        found: dict[str, Any] = {"findings": self.findings} if self.findings else {}
+        if self.check:
+            found["check"] = self.check
+        if self.failed:  # For its author. No judge is shown a failed solution.
+            found["check_output"] = self.check_output or ""
+        text = join(self.text, "\n\n", self.listing) if self.listing else self.text
+        return {"text": text, "answer": self.answer, **found}
+
+    def told(self) -> dict[str, Any]:
+        plan = {"plan": self.plan} if self.plan else {}
+        written = {"author": self.author or None, "key_points": self.key_points}
+        checked = {name: getattr(self, name) for name in ("check_output", "expected_check")}
+        checked = {"check": self.check} | {name: said for name, said in checked.items() if said}
+        return {**self.shown(), **written, **plan, **checked}
+
+
+@dataclass(slots=True)
+class Position:
+    label: str
+    solution: str  # the text that represents it
+    members: list[str]
+    holders: list[str] = field(default_factory=list)
+    won: list[int] = field(default_factory=list)
+    status: Literal["standing", "merged", "withdrawn"] = "standing"
+    merged_into: str | None = None
+
+
+@dataclass(slots=True)
+class Cast:
+    """One ballot. Its verdict names the match's sides, whichever was shown first."""
+
+    first: Side
+    verdict: Verdict | None = None
+    same: bool | None = None
+    explanation: str = ""
+    insight: str = ""
+    gap: GapKind | None = None
+    cause: Phrased = ""
+    errors: dict[Side, str] | None = None
+
+
+@dataclass(slots=True)
+class Vote:
+    """What one judge's ballots on a match add up to."""
+
+    seat: str
+    weight: int
+    choice: Choice
+    same: bool | None
+    ballots: list[Cast]
+    carried: bool = False
+
+
+@dataclass(slots=True)
+class Tally:
+    """Weights. `total` is the whole panel's, heard or not."""
+
+    total: int
+    size: int
+    a: int = 0
+    b: int = 0
+    neither: int = 0
+    accepts: int = 0
+    same: int = 0
+    different: int = 0
+
+
+@dataclass(slots=True)
+class Corner:
+    position: str
+    solution: str
+
+
+@dataclass(slots=True)
+class Match:
+    id: str
+    kind: MatchKind
+    slot: int
+    a: Corner
+    b: Corner
+    panel: list[str]
+    tally: Tally
+    votes: list[Vote] = field(default_factory=list)
+    ending: Ending = "open"
+    winner: Side | None = None  # after a merge, the side whose text is kept
+
+    def corner(self, side: Side) -> Corner:
+        return self.a if side == "a" else self.b
+
+    def name(self, side: Side) -> str:
+        """Where both sides are one position, they go by number."""
+        if self.kind == "combining":
+            return "draft" if side == "a" else COMBINED
+        if self.kind == "confirming":
+            return self.a.position + ("¹" if side == "a" else "²")
+        return self.corner(side).position
+
+    def ballots(self) -> Iterator[Cast]:
+        return (ballot for vote in self.votes if not vote.carried for ballot in vote.ballots)
+
+
+@dataclass(slots=True)
+class Move:
+    """What a submitter did after a round."""
+
+    seat: str
+    action: Literal["keep", "back", "revise"]
+    before: Corner
+    after: Corner
+
+
+@dataclass(slots=True)
+class Round:
+    number: int
+    draw: list[list[str]]  # the opening slots: two positions, or one with a bye
+    confirming: bool = False
+    stages: list[list[Match]] = field(default_factory=list)
+    winner: str | None = None
+    played: bool = False
+    moves: list[Move] = field(default_factory=list)
+    last_hearing: bool | None = None  # on likeness alone: it has no winner
+
+    def matches(self) -> Iterator[Match]:
+        return (match for stage in self.stages for match in stage)
+
+
+@dataclass(slots=True)
+class Missing:
+    """Replies that one neuron owed and did not give, for one cause."""
+
+    neuron: str
+    work: Work
+    kind: GapKind
+    cause: Phrased
+    count: int = 1
+
+
+@dataclass(slots=True)
+class Case:
+    """A position with what the judges said for it."""
+
+    position: str
+    arguments: list[str]
+    insights: list[str]
+
+
+@dataclass(slots=True)
+class Camp:
+    """Standing positions that say the same, as far as the run shows. The first one leads."""
+
+    positions: list[str]
+    holders: list[str]
+    stance: Stance  # towards the leading camp
+
+
+@dataclass(slots=True)
+class Quoted:
+    author: str
+    quote: str
+
+
+@dataclass(slots=True)
+class Mapped:
+    statement: str
+    backing: list[Quoted]
+    against: list[Quoted]
+
+
+@dataclass(slots=True)
+class Map:
+    """One neuron's reading of the drafts, less what code could not find in them."""
+
+    by: str
+    drafts: list[str]
+    agreed: list[Mapped]
+    disputed: list[Mapped]
+    unique: list[Mapped]
+    unsettled: list[str]
+
+
+@dataclass(slots=True)
+class Place:
+    """An option in the ranking. Those that the ballots do not separate share a place."""
+
+    position: str
+    place: int
+    tied: bool
+    matches: dict[str, int]  # won, lost and drawn
+    votes: dict[str, dict[str, int]]  # of models and of people: for and against
+    arguments: list[str]
+    criticisms: list[str]
+
+
+@dataclass(slots=True)
+class Combining:
+    editor: str
+    draft: str  # the winning text
+    fate: Fate = "open"
+    match: Match | None = None
+    confirms: bool = False  # Its match stood in for the confirming final.
+
+
+@dataclass(slots=True)
+class Result:
+    kind: Literal["consensus", "rejection"]
+    winner: str | None = None
+    basis: Basis | None = None
+    decided_by: str | None = None
+    pattern: Pattern | None = None
+    cases: list[Case] = field(default_factory=list)  # the dissent, or all sides of a Rejection
+    objections: list[str] | None = None  # None unless an auditor has read the Consensus
+    camps: list[Camp] | None = None
+    map: Map | None = None
+    ranking: list[Place] | None = None
+
+    def agreeing(self) -> list[str]:
+        """The positions on the winner's side. Under rules 1, that is the winner alone."""
+        if not self.winner:
+            return []
+        return self.camps[0].positions if self.camps else [self.winner]
+
+
+@dataclass(slots=True)
+class View:
+    solutions: dict[str, Solution] = field(default_factory=dict)
+    positions: dict[str, Position] = field(default_factory=dict)
+    rounds: list[Round] = field(default_factory=list)
+    gaps: list[Missing] = field(default_factory=list)
+    result: Result | None = None
+    combining: Combining | None = None
+
+    def standing(self) -> list[Position]:
+        return [position for position in self.positions.values() if position.status == "standing"]
+
+    def contenders(self) -> list[Position]:
+        """A position that failed the task's check still stands, for the record, but never plays."""
+        return [each for each in self.standing() if not self.solutions[each.solution].failed]
+
+    def current(self, label: str) -> Position:
+        """The position that goes by this label now, after any merges."""
+        position = self.positions[label]
+        return self.current(position.merged_into) if position.merged_into else position
+
+    def text_of(self, label: str) -> Solution:
+        return self.solutions[self.positions[label].solution]
+
+    def going_out(self, winner: str) -> Solution:
+        """The combined text if it won its final, or else the winning text."""
+        if self.combining and self.combining.fate == "won":
+            return self.solutions[COMBINED]
+        return self.text_of(winner)
+
+    def drafts(self) -> list[Solution]:
+        return [solution for solution in self.solutions.values() if solution.id != COMBINED]
+
+    def matches(self) -> Iterator[Match]:
+        """Those of the rounds."""
+        return (match for round_ in self.rounds for match in round_.matches())
+
+    def all_matches(self) -> Iterator[Match]:
+        yield from self.matches()
+        if self.combining and self.combining.match:
+            yield self.combining.match
+
+
+def other(side: Side) -> Side:
+    return "b" if side == "a" else "a"

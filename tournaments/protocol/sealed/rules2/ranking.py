@@ -1,0 +1,71 @@
+"""Options in order, as far as the ballots put them in one."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from tournaments.protocol.sealed import notes
+from tournaments.protocol.sealed.history import SIDES, Match, Place, Side, View, other
+from tournaments.protocol.sealed.spec import Spec
+
+
+def ranking(spec: Spec, view: View, winner: str | None) -> list[Place]:
+    """A place ends only where each option above it is shown to be ahead of each one below."""
+    beats = _beats(view)
+
+    def ahead(one: str, two: str) -> bool:
+        if view.text_of(one).failed != view.text_of(two).failed:
+            return view.text_of(two).failed
+        return one == winner or (two != winner and two in beats[one] and one not in beats[two])
+
+    def strength(label: str) -> tuple[bool, int, int]:
+        net = sum(ahead(label, rival) - ahead(rival, label) for rival in beats if rival != label)
+        return label == winner, net, len(view.positions[label].won)
+
+    order = sorted(view.positions, key=strength, reverse=True)
+    starts = [
+        n for n in range(len(order)) if all(ahead(a, b) for a in order[:n] for b in order[n:])
+    ]
+    places = [1 + max(start for start in starts if start <= n) for n in range(len(order))]
+    return [
+        _place(spec, view, label, place, tied=places.count(place) > 1)
+        for label, place in zip(order, places, strict=True)
+    ]
+
+
+def _beats(view: View) -> dict[str, set[str]]:
+    """Whom each option outvoted over all their matches, and whom those did in turn."""
+    votes = Counter[tuple[str, str]]()
+    for match in view.matches():
+        votes[match.a.position, match.b.position] += match.tally.a
+        votes[match.b.position, match.a.position] += match.tally.b
+    labels = list(view.positions)
+    beats = {one: {two for two in labels if votes[one, two] > votes[two, one]} for one in labels}
+    for between in labels:
+        for beaten in beats.values():
+            if between in beaten:
+                beaten |= beats[between]
+    return beats
+
+
+def _place(spec: Spec, view: View, label: str, place: int, tied: bool) -> Place:
+    people = {seat.name for seat in spec.seats if seat.person}
+    matches = {"won": 0, "lost": 0, "drawn": 0}
+    votes = {who: {"for": 0, "against": 0} for who in ("models", "people")}
+    for match, side in _played(view, label):
+        ending = "won" if match.winner == side else "lost"
+        matches[ending if match.ending == "won" else "drawn"] += 1
+        for each in match.votes:
+            if each.choice in (side, other(side)) and not each.carried:
+                who = "people" if each.seat in people else "models"
+                votes[who]["for" if each.choice == side else "against"] += 1
+    members = view.positions[label].members
+    against = [each["text"] for each in notes.faults(view.matches(), members)][-3:]
+    reasons = notes.arguments(view.matches(), members)
+    return Place(label, place, tied, matches, votes, reasons, against)
+
+
+def _played(view: View, label: str) -> Iterator[tuple[Match, Side]]:
+    contests = (match for match in view.matches() if match.kind != "confirming")
+    return ((m, s) for m in contests for s in SIDES if m.corner(s).position == label)
