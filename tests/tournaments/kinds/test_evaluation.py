@@ -9,6 +9,7 @@ from tests.tournaments.track_record.teaching import mislead, pairs_file
 from tournaments.files.task_rows import TaskRow
 from tournaments.kinds.evaluation import start_evaluation
 from tournaments.models import Outcome
+from tournaments.protocol.engines import engine_for
 from tournaments.reports import records, verification
 from tournaments.reports.report import markdown, report
 from tournaments.track_record.contenders import score
@@ -82,7 +83,7 @@ def test_the_commands(verdion, panel, sums):
 def test_answers_are_scored_as_their_rules_group_them(rules, right):
     def marks(expected, *answers):
         drafts = {str(n): {"answer": answer} for n, answer in enumerate(answers)}
-        scored = score(TaskRow(1, "?", expected=expected), drafts["0"], drafts, rules)
+        scored = score(TaskRow(1, "?", expected=expected), drafts["0"], drafts, engine_for(rules))
         return {scored["ring"], scored["majority"], *scored["alone"].values()}
 
     assert marks("72", r"\boxed{72}", "72 apples", "72 apples") == {right[0]}

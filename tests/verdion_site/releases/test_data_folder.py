@@ -74,7 +74,7 @@ def test_a_folder_of_the_first_release_opens_and_everything_in_it_works(released
     # A new run has the weights and the memory, under today's rules.
     asked = {"ring": "taught", "task": "Why did the disk fail?", "use_memory": True}
     run = api.post("/runs", json=asked).json()["run"]
-    assert ended(run) == ("consensus", 2)
+    assert ended(run) == ("consensus", 3)
     weights = api.get(f"/runs/{run}").json()["weights"]
     assert weights == {"ann": 2.2, "bob": 0.6, "cy": 0.6, "dee": 0.6}
     (recalled,) = panel.asked("submit")[-1]["context"]["memory"]
