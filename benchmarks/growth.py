@@ -19,7 +19,7 @@ def stored(site: Embedded) -> int:
 
 def watch(site: Embedded, run: str) -> int:
     """The bytes that its page is sent until the run ends."""
-    address, sent = f"{site.url.replace('http', 'ws')}/live/runs/{run}/?edits", 0
+    address, sent = f"{site.url.replace('http', 'ws')}/live/runs/{run}/", 0
     cookie = {"cookie": f"verdion_session={site.session}"}
     with connect(address, origin=site.url, additional_headers=cookie, proxy=None) as live:
         while True:

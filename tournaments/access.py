@@ -1,4 +1,4 @@
-"""The one check of access to a run, for pages, sockets, exports and admin, and of blindness."""
+"""The one check of access to a run, for pages, sockets, exports and admin, and who is blind."""
 
 from __future__ import annotations
 
@@ -14,19 +14,16 @@ from django.urls import reverse
 from rings.access import Visitor
 from rings.models import Membership, User
 from rings.security.tokens import digest
-from tournaments.blindness import blindfold, strip_causes
 from tournaments.kinds.registry import kind_of
-from tournaments.models import Comment, Participant, Run
-from tournaments.protocol.history import View
+from tournaments.models import Participant, Run
 from tournaments.scheduler import family
-from tournaments.scheduler.stored_runs import view_of
 
-Right = Literal["sits", "reads_all", "steers", "rules", "owns"]
-COMMENTS_SHOWN = 20
+Right = Literal["sits", "reads_all", "steers", "rules", "owns", "reads_trails"]
 _SHOWN_WITH = ("task", "owner", "team")
 _REFUSALS = {
     "sits": "You have no seat in this run.",
     "reads_all": "This is for the team, and for those with a seat only once the run has ended.",
+    "reads_trails": "You have a seat, so trails open to you when the run ends.",
     "steers": "Only the run's owner or an admin of the team can do this.",
     "rules": "Only the run's owner or an admin can rule, and with a seat only once it has stopped.",
     "owns": "Only the run's owner or an admin of the team can do this.",
@@ -54,6 +51,10 @@ class Access:
         return self.member is not None and not self.blind
 
     @property
+    def reads_trails(self) -> bool:
+        return not self.blind
+
+    @property
     def owns(self) -> bool:
         member = self.member
         return member is not None and (member.is_admin or member.user_id == self.run.owner_id)
@@ -76,32 +77,6 @@ class Access:
     def user(self) -> User:
         assert self.member
         return self.member.user
-
-    def comments(self) -> QuerySet[Comment]:
-        return (
-            self.run.comments.select_related("user") if self.reads_all else Comment.objects.none()
-        )
-
-    def latest_comments(self) -> list[Comment]:
-        return [*self.comments().reverse()[:COMMENTS_SHOWN]][::-1]
-
-    def earlier_comments(self) -> int:
-        return max(0, self.comments().count() - COMMENTS_SHOWN)
-
-    def veiled(self, view: View) -> bool:
-        """Whether knowing who is asked for a ballot now would hint at who wrote for the match."""
-        recusal = self.run.frozen_spec.get("self_judging") == "recused"
-        open_ = (match for match in view.all_matches() if match.ending == "open")
-        hints = any(recusal or match.kind == "heat" for match in open_)
-        return self.blind and (hints or kind_of(self.run).leads)
-
-    def view(self) -> View:
-        view = view_of(self.run)
-        if self.blind:
-            blindfold(view)
-        if not self.member:
-            strip_causes(view)
-        return view
 
 
 def open_run(visitor: Visitor, code: str, right: Right | None = None) -> Access:

@@ -18,13 +18,13 @@ from verdion_site.pages.desk import desk, inbox
 from verdion_site.pages.rings import connect, editor, neurons, overview, ready, uploads
 from verdion_site.pages.run import controls, discussion, escalation, exports, files, tiebreak
 from verdion_site.pages.run.views import (
-    by_code,
-    by_share,
     draw_match,
     draw_run,
     draw_solution,
+    draw_trail,
     draw_trust,
-    trail,
+    open_by_code,
+    open_by_share,
 )
 from verdion_site.pages.sockets import consumers
 from verdion_site.pages.team import channels, members, memory, usage
@@ -40,10 +40,10 @@ urlpatterns = [
     path("ask/luck/", forecast.luck, name="luck"),
     path("connect/", connect.connect, name="connect"),
     # A run
-    path("runs/<code>/", by_code(draw_run), name="run"),
-    path("runs/<code>/matches/<match_id>/", by_code(draw_match), name="match"),
-    path("runs/<code>/solutions/<solution_id>/", by_code(draw_solution), name="solution"),
-    path("runs/<code>/trust/", by_code(draw_trust), name="trust"),
+    path("runs/<code>/", open_by_code(draw_run), name="run"),
+    path("runs/<code>/matches/<match_id>/", open_by_code(draw_match), name="match"),
+    path("runs/<code>/solutions/<solution_id>/", open_by_code(draw_solution), name="solution"),
+    path("runs/<code>/trust/", open_by_code(draw_trust), name="trust"),
     path("runs/<code>/steer/", controls.steer, name="steer"),
     path("runs/<code>/people/", controls.steer_awaited, name="steer-awaited"),
     path("runs/<code>/people/<int:person_id>/", controls.steer_person, name="steer-person"),
@@ -51,7 +51,7 @@ urlpatterns = [
     path("runs/<code>/tiebreak/", tiebreak.ask_person, name="tiebreak"),
     path("runs/<code>/rule/", escalation.rule, name="rule"),
     path("runs/<code>/file/", files.file, name="file"),
-    path("runs/<code>/trails/<int:assignment_id>/", trail, name="trail"),
+    path("runs/<code>/trails/<int:assignment_id>/", draw_trail, name="trail"),
     path("runs/<code>/check/", ask.check, name="check"),
     path("runs/<code>/approve/", memory.approve, name="approve"),
     path("runs/<code>/mark/", escalation.mark, name="mark"),
@@ -61,11 +61,13 @@ urlpatterns = [
     path("runs/<code>/export.md", exports.export_markdown, name="export-markdown"),
     path("runs/<code>/shares/", exports.shares, name="shares"),
     path("runs/<code>/delete/", exports.delete, name="delete"),
-    path("shared/<token>/", by_share(draw_run), name="shared"),
-    path("shared/<token>/trust/", by_share(draw_trust), name="shared-trust"),
-    path("shared/<token>/matches/<match_id>/", by_share(draw_match), name="shared-match"),
+    path("shared/<token>/", open_by_share(draw_run), name="shared"),
+    path("shared/<token>/trust/", open_by_share(draw_trust), name="shared-trust"),
+    path("shared/<token>/matches/<match_id>/", open_by_share(draw_match), name="shared-match"),
     path(
-        "shared/<token>/solutions/<solution_id>/", by_share(draw_solution), name="shared-solution"
+        "shared/<token>/solutions/<solution_id>/",
+        open_by_share(draw_solution),
+        name="shared-solution",
     ),
     # Experts
     path("enter/<token>/", link_landing.enter, name="enter"),

@@ -46,7 +46,6 @@ function connect(wait = 250) {
   if (!live()) return;
   const address = new URL(live().dataset.live, location);
   address.protocol = address.protocol.replace("http", "ws");
-  address.searchParams.set("edits", "");
   const socket = new WebSocket(address);
   const known = {};
 

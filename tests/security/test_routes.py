@@ -5,7 +5,7 @@ from itertools import product
 
 from django.db import transaction
 from django.test import Client
-from django.urls import URLResolver, reverse
+from django.urls import reverse
 
 from judging.models import Call
 from judging.uploads import store
@@ -16,12 +16,13 @@ from rings.security.links import make_link
 from rings.teams import invite_member
 from tests.support.driving import make_ring, play
 from tests.support.listening import first_message
+from tests.support.routes import ROUTES, SOCKETS
 from tests.support.visitors import HTMX, Caller, Person, member, play_out, ring_with
 from tests.tournaments.kinds.flows.scenes import flows_of
 from tournaments.actions.comments import add_comment
 from tournaments.actions.share_links import share_run
 from tournaments.models import Memory
-from verdion_site.urls import socket_routes, urlpatterns
+from verdion_site.urls import socket_routes
 
 SITE = {"site admin"}  # who is in no team
 ADMINS = {"team owner", "admin"}
@@ -157,20 +158,6 @@ ONLY_GET = {
 
 def allowed(name, method):
     return NONE if name in {"get": ONLY_POST, "post": ONLY_GET}[method] else TABLE[name]
-
-
-def routes(patterns, namespace=""):
-    for each in patterns:
-        if isinstance(each, URLResolver):
-            yield from routes(
-                each.url_patterns, f"{each.namespace}:" if each.namespace else namespace
-            )
-        # Django's own unnamed routes only redirect, or answer 404.
-        elif each.name or not namespace:
-            yield f"{namespace}{each.name}", list(each.pattern.regex.groupindex)
-
-
-ROUTES, SOCKETS = dict(routes(urlpatterns)), dict(routes(socket_routes))
 
 
 class World:

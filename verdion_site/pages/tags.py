@@ -18,13 +18,11 @@ from tournaments.protocol.history import Missing, Round
 from tournaments.reports import check_text, sentences
 from tournaments.text import markup
 from tournaments.text.markdown_html import to_html
-from tournaments.text.phrasebook import worded
 
 _SENTENCE_END = re.compile(r"[.!?][*_]*(?= )|$(?!\n[-=]+$)", re.MULTILINE)
 _MORE_THAN_WORDS = re.compile(r"[`\\[]|\$.*\$|^\d+\.$")
 
 register = template.Library()
-register.filter("worded", worded)
 
 for words in (
     *(sentences.count, sentences.weight, sentences.money, sentences.cost, sentences.headline),
@@ -100,6 +98,11 @@ def money_like(amount: Decimal, rows: list[dict[str, Any]]) -> str:
         if fine and not 0 < amount < Decimal("0.0001")
         else sentences.money(amount)
     )
+
+
+@register.filter
+def at(mapping: dict[str, Any], key: str) -> Any:
+    return mapping[key]
 
 
 @register.filter

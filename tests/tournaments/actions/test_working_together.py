@@ -45,7 +45,7 @@ def test_a_comment_reaches_a_teammates_socket_and_the_exports(ring, client):
     pushed = next_after(
         f"/live/runs/{run}/", member("ada"), lambda: comment(client, run, "**Yes**")
     )
-    assert "<strong>Yes</strong>" in json.loads(pushed)["regions"]["comments"]
+    assert "<strong>Yes</strong>" in str(json.loads(pushed)["regions"]["comments"])
     assert export(run)["comments"][0]["text"] == "**Yes**" and "**Yes**" in markdown(run)
     assert verify(export(run)) == "consensus"
 

@@ -172,5 +172,7 @@ def test_the_inbox_puts_first_what_is_waiting(ada):
 def test_a_reason_for_declining_stands_beside_the_name(panel, owner, client):
     run = play(ring_with(panel, {"ada": {}, "ben": {}}))
     assert "would still count" not in Person(run, "ada").attend(decline="", reason="On leave")
-    roll = {each.person.seat: each.reason for each in client.get(f"/runs/{run}/").context["roll"]}
+    roll = {
+        each.person.seat: each.reason for each, _ in client.get(f"/runs/{run}/").context["roll"]
+    }
     assert roll == {"ada": "On leave", "ben": ""}

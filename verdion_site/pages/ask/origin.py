@@ -68,7 +68,7 @@ class Origin:
             context = self.context()
         return {
             "origin": self,
-            "thread": thread.before(context, self.follows_up),
+            "thread": thread.list_earlier(context, self.follows_up),
             "blanks": self.blanks(data).items(),
             "saved_tasks": [] if self.carried else self.team.savedtask_set.only("name", "team")[:5],
         }

@@ -17,6 +17,7 @@ from tournaments.intake.checks import checked_source
 from tournaments.protocol.replies import MAX_SOLUTION, Checked
 from verdion_site.pages.ask.check_form import CheckForm
 from verdion_site.pages.forms import refuse_faults
+from verdion_site.pages.run.page import page_for
 
 
 @require_POST
@@ -42,7 +43,10 @@ def _on_sample(request: HttpRequest) -> Checked:
 
 def _again(request: HttpRequest) -> Checked:
     access = open_run(visitor_of(request), request.POST["run"], "reads_all")
-    task, solution = access.run.task, access.view().solutions.get(request.POST.get("solution", ""))
+    task, solution = (
+        access.run.task,
+        page_for(access).view.solutions.get(request.POST.get("solution", "")),
+    )
     if not (solution and task.check_source):
         raise Http404
     return outcomes.outcome(task.check_source, solution.text, solution.answer, task.files)

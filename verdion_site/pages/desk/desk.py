@@ -23,14 +23,16 @@ from tournaments.people.contribution import contribution
 from tournaments.protocol.replies import Draft, dump_reply
 from tournaments.scheduler.briefs import as_readers_see
 from tournaments.scheduler.stored_runs import view_of
+from tournaments.text.phrasebook import worded
 from tournaments.work_kinds import FOR_PEOPLE
 from verdion_site.pages.desk.forms import FORMS, DeclineForm, DraftForm, WorkForm
 from verdion_site.pages.forms import faults_on, refuse_faults
+from verdion_site.pages.run.page import RunPage, Shown, page_for
 
 
 @experts_too
 def desk(request: HttpRequest, code: str) -> HttpResponse:
-    access, person = _seated(request, code)
+    access, person = _open_seat(request, code)
     if not getattr(request, "htmx", None):
         return redirect(access.run)
     if request.GET.get("showing") == next_step(person):
@@ -41,7 +43,7 @@ def desk(request: HttpRequest, code: str) -> HttpResponse:
 @experts_too
 @require_POST
 def answer(request: HttpRequest, code: str, assignment_id: int) -> HttpResponse:
-    access, person = _seated(request, code)
+    access, person = _open_seat(request, code)
     assignment = get_object_or_404(person.assignments(), pk=assignment_id)
     form = FORMS[assignment.work](access.run, request.POST)
     with faults_on(form):
@@ -51,14 +53,14 @@ def answer(request: HttpRequest, code: str, assignment_id: int) -> HttpResponse:
         if counted or assignment.reply == dump_reply(as_readers_see(assignment, reply)):
             received = _draw(request, code, note=FOR_PEOPLE[assignment.work].received)
             return trigger_client_event(received, "stored")
-        return _too_late(request, access, assignment, form)
+        return _refuse_late(request, access, assignment, form)
     return _draw(request, code, assignment=assignment, form=form)
 
 
 @experts_too
 @require_POST
 def attend(request: HttpRequest, code: str) -> HttpResponse:
-    _, person = _seated(request, code)
+    _, person = _open_seat(request, code)
     form = DeclineForm(request.POST)
     try:
         if "back" in request.POST:
@@ -74,18 +76,18 @@ def attend(request: HttpRequest, code: str) -> HttpResponse:
 @experts_too
 @require_POST
 def preview(request: HttpRequest, code: str) -> HttpResponse:
-    form = DraftForm(_seated(request, code)[0].run, request.POST)
+    form = DraftForm(_open_seat(request, code)[0].run, request.POST)
     form.is_valid()
     return render(request, "desk/_preview.html", {"form": form})
 
 
-def _seated(request: HttpRequest, code: str) -> tuple[Access, Participant]:
+def _open_seat(request: HttpRequest, code: str) -> tuple[Access, Participant]:
     access = open_run(visitor_of(request), code, "sits")
     assert access.person
     return access, access.person
 
 
-def _too_late(
+def _refuse_late(
     request: HttpRequest, access: Access, assignment: Assignment, form: WorkForm
 ) -> HttpResponse:
     gap = (assignment.reply or {}).get("gap")
@@ -103,7 +105,7 @@ def _too_late(
         access.run.code,
         note=f"{why} Thank you all the same.",
         late=True,
-        typed=form.typed(),
+        typed=form.list_typed(),
     )
 
 
@@ -116,48 +118,54 @@ def _draw(
     **said: Any,
 ) -> HttpResponse:
     # Access afresh: the run may have ended since, and blindness with it.
-    access, person = _seated(request, code)
+    access, person = _open_seat(request, code)
     run = access.run
     assignment = assignment or person.owed().first()
-    returned = _returned(assignment) if assignment else None
+    returned = _find_returned(assignment) if assignment else None
     elsewhere = awaited_of(seats_of(visitor_of(request))).exclude(run=run)
     shown = {
-        "run": run,
-        "access": access,
         "person": person,
         "mail": settings.MAIL_SERVER,
         "step": next_step(person),
         "assignment": assignment,
-        "title": assignment and _title(assignment),
-        "form": form or (assignment and _blank(assignment, person, returned)),
+        "title": assignment and _name_work(assignment),
+        "form": form or (assignment and _prefill(assignment, person, returned)),
         "returned": returned,
-        "consulted": _consulted(run, assignment),
+        "consulted": _list_consulted(run, assignment),
         "decline_form": DeclineForm(),
         "owed": person.owed().count(),
         "elsewhere": elsewhere.values("run").distinct().count(),
-        "contribution": contribution(access.view(), person.seat) if run.result else [],
+        "has_check": bool(run.task.check_source),
+        "given": worded(run.task.context),
         "noted": "note" in said,
     }
-    return render(request, "desk/desk.html", shown | said)
+    return render(
+        request, "desk/desk.html", page_for(access).fill(_show_contribution) | shown | said
+    )
 
 
-def _returned(assignment: Assignment) -> Draft | None:
+def _show_contribution(page: RunPage) -> Shown:
+    person = page.access.person
+    return {"contribution": person and page.run.result and contribution(page.view, person.seat)}
+
+
+def _find_returned(assignment: Assignment) -> Draft | None:
     has_check = assignment.run.task.check_source
     return checked_drafts.returned(list(assignment.trail.all())) if has_check else None
 
 
-def _consulted(run: Run, assignment: Assignment | None) -> list[consulted.Step]:
+def _list_consulted(run: Run, assignment: Assignment | None) -> list[consulted.Step]:
     if assignment and assignment.work in ("judge", "revise") and run.spec.tools.for_authors:
         return consulted.within_room(consulted.in_run(run))
     return []
 
 
-def _title(assignment: Assignment) -> str:
+def _name_work(assignment: Assignment) -> str:
     choosing = assignment.brief.get("context", {}).get("choosing")
     return "Which option is better?" if choosing else FOR_PEOPLE[assignment.work].title
 
 
-def _blank(assignment: Assignment, person: Participant, returned: Draft | None) -> forms.Form:
+def _prefill(assignment: Assignment, person: Participant, returned: Draft | None) -> forms.Form:
     own = returned.model_dump() if returned else assignment.brief.get("own", {})
     initial = {**own, "revises": person.revises}
     for n, found in enumerate(own.get("findings", []), 1):

@@ -32,7 +32,7 @@ from tournaments.text.phrasebook import words
 from verdion_site.pages.forms import Prose, refuse_faults
 
 _FINDINGS, _LONGEST_BARE_NUMBER = 6, 20
-_SAME: dict[object, bool] = {True: True, "yes": True, "no": False}
+_SAME: dict[object, bool] = {"yes": True, "no": False}
 
 
 def _one_of(*names: str) -> forms.ChoiceField:
@@ -49,8 +49,8 @@ class WorkForm(forms.Form):
     def reply(self) -> Reply:
         raise NotImplementedError
 
-    def typed(self) -> list[str]:
-        """The person's own words, to hand back if they come too late."""
+    def list_typed(self) -> list[str]:
+        """Gives the person's own words, to hand back if they come too late."""
         texts = (field for field in self if isinstance(field.field, forms.CharField))
         return [
             text for field in texts if (text := field.field.to_python(field.data) or "").strip()
@@ -81,6 +81,7 @@ class DraftForm(WorkForm):
     def __init__(self, run: Run, data: Any = None, **options: Any) -> None:
         super().__init__(run, data, **options)
         self.members = run.spec.members
+        self.asks_answer = run.task.answer_form != "open" or not self.members
         if run.task.answer_form == "open":
             self.fields["answer"].label = "Your conclusion in one line (optional)"
             self.fields["answer"].help_text = "What you would tell someone who reads no further."
@@ -184,7 +185,13 @@ class RevisionForm(DraftForm):
 
 class BallotForm(WorkForm):
     verdict = _one_of("a", "b", "tie", "neither")
-    same = forms.BooleanField(label="These say the same", required=False)
+    same = forms.ChoiceField(
+        label="Would a reader conclude and act the same on either?",
+        help_text="Wording, depth and extra points are no conflict.",
+        choices=[("yes", "Yes, they agree"), ("no", "No, they conflict"), ("", "Not sure")],
+        widget=forms.RadioSelect,
+        required=False,
+    )
     explanation = Prose(2, label="Why", required=False, max_length=MAX_NOTE)
     insight = Prose(2, label="Worth keeping from the other", required=False, max_length=MAX_NOTE)
 
@@ -192,18 +199,9 @@ class BallotForm(WorkForm):
         super().__init__(run, data, **options)
         if run.task.options:
             del self.fields["same"]
-        elif run.rules > 1:
-            self.fields["same"] = forms.ChoiceField(
-                label="Would a reader conclude and act the same on either?",
-                help_text="Wording, depth and extra points are no conflict.",
-                choices=[("yes", "Yes, they agree"), ("no", "No, they conflict"), ("", "Not sure")],
-                widget=forms.RadioSelect,
-                required=False,
-            )
 
     def reply(self) -> Reply:
         given = self.checked()
-        # A box left empty is no claim that the two differ.
         return Ballot.model_validate(given | {"same": _SAME.get(given.get("same"))})
 
 

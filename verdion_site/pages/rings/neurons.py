@@ -19,7 +19,7 @@ from rings.text import id_in, storable
 from tournaments.models import Participant
 from tournaments.track_record import weights
 from verdion_site.pages.run.controls import faults_shown
-from verdion_site.pages.run.parts.kinds.row_scores import judges_of
+from verdion_site.pages.run.parts.kinds.row_scores import list_judges
 
 _LISTED = 10
 
@@ -46,7 +46,7 @@ def _record(ring: Ring, page: str | None) -> dict[str, Any]:
     return {
         "weighing": weighing,
         "explanation": weights.explanation(weighing),
-        "judges": weighing.judges and judges_of(weighing),
+        "judges": weighing.judges and list_judges(weighing),
         "seats": seats,
         "priced": priced,
         "runs_counted": RUNS_COUNTED,

@@ -22,6 +22,7 @@ from tournaments.kinds.registry import kind_of
 from tournaments.models import Event, Participant
 from tournaments.people import attendance, run_letters
 from tournaments.scheduler.family import acting_on
+from verdion_site.pages.run.page import page_for
 from verdion_site.pages.run_forms import BudgetForm
 from verdion_site.pages.shown_link import link_to_copy
 
@@ -65,7 +66,7 @@ def steer_person(request: HttpRequest, code: str, person_id: int) -> HttpRespons
     with faults_shown(request):
         if "copy" in request.POST:
             return _copy_link(request, access, person)
-        if request.POST.keys() & _ABOUT_THE_AWAITED and access.veiled(access.view()):
+        if request.POST.keys() & _ABOUT_THE_AWAITED and page_for(access).veiled:
             raise BadInput(
                 "You have a seat, so right now you can do this only for everyone awaited."
             )

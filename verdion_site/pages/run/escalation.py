@@ -14,7 +14,8 @@ from tournaments.actions import outcomes, rulings, settlements
 from tournaments.models import Run
 from verdion_site.pages.forms import faults_on, refuse_faults
 from verdion_site.pages.run.controls import faults_shown
-from verdion_site.pages.run.parts.board import board
+from verdion_site.pages.run.page import page_for
+from verdion_site.pages.run.parts.board import list_board_parts
 from verdion_site.pages.run.views import draw_run
 from verdion_site.pages.run_forms import SettleForm
 
@@ -30,7 +31,7 @@ def settle(request: HttpRequest, code: str) -> HttpResponse:
         following = _go(request.POST.get("way"), run, access.user, form)
         request.session["stored_draft"] = f"settle/{run.code}/{access.user.pk}"
         return redirect(following)
-    return draw_run(request, access, form=form)
+    return draw_run(request, page_for(access), form=form)
 
 
 def _go(way: str | None, run: Run, user: User, form: SettleForm) -> Run:
@@ -65,7 +66,8 @@ def rule(request: HttpRequest, code: str) -> HttpResponse:
         except BadInput as error:
             fault = str(error)
     # Access afresh: another ruling may have reopened the flow, and blindness with it.
-    shown = board(open_run(visitor_of(request), code))
+    page = page_for(open_run(visitor_of(request), code))
+    shown = page.fill(*list_board_parts(page.run))
     meant = [stop for stop in shown.get("stops", []) if stop["step"].attempt == typed["step"]]
     for stop in meant:
         stop["typed"] = typed

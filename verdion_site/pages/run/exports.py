@@ -14,6 +14,7 @@ from tournaments.access import open_run
 from tournaments.actions import deletion, share_links
 from tournaments.reports import records, report
 from verdion_site.pages.run.controls import faults_shown
+from verdion_site.pages.run.page import page_for
 from verdion_site.pages.shown_link import link_to_copy
 
 
@@ -36,7 +37,7 @@ def shares(request: HttpRequest, code: str) -> HttpResponse:
     access = open_run(visitor_of(request), code, "owns")
     made = access.run.shares.select_related("user")
     if request.method != "POST":
-        return render(request, "run/shares.html", {"run": access.run, "shares": made})
+        return render(request, "run/shares.html", page_for(access).fill() | {"shares": made})
     with faults_shown(request):
         if "revoke" not in request.POST:
             path = share_links.share_run(access.run, access.user)

@@ -21,7 +21,8 @@ from tournaments.access import open_run
 from tournaments.files import attachments, contents, snapshots
 from tournaments.protocol.spec import MAX_OPTIONS
 from verdion_site.pages.ask.option_rows import check_length
-from verdion_site.pages.run.views import panel
+from verdion_site.pages.run.page import page_for
+from verdion_site.pages.run.views import draw_panel
 
 _SHOWN, _BEFORE = 100, 5
 
@@ -66,7 +67,7 @@ def file(request: HttpRequest, code: str) -> Any:
             shown["later"] = start + _SHOWN <= found["lines"] and start + _SHOWN
     except BadQuery as fault:
         shown["fault"] = fault
-    return panel(request, access, "evidence/file.html", shown)
+    return draw_panel(request, page_for(access), "evidence/file.html", shown)
 
 
 def _number(request: HttpRequest, name: str, most: int) -> int:

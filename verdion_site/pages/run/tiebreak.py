@@ -14,7 +14,6 @@ from tournaments.access import Access, open_run
 from tournaments.actions import tiebreaks
 from tournaments.actions.settlements import MAX_NOTE
 from tournaments.models import Run
-from tournaments.protocol.history import View
 from tournaments.protocol.rules3.tiebreak import leaders
 from tournaments.reports import tiebreak_requests, tiebreak_text
 from tournaments.reports.tournament_data import result_report
@@ -22,6 +21,7 @@ from tournaments.scheduler import family
 from tournaments.scheduler.stored_runs import view_of
 from verdion_site.pages.forms import InviteeForm, Prose, faults_on
 from verdion_site.pages.run.controls import faults_shown
+from verdion_site.pages.run.page import RunPage, Shown, page_for
 
 
 class TiebreakForm(forms.Form):
@@ -47,13 +47,13 @@ def ask_person(request: HttpRequest, code: str) -> HttpResponse:
             raise BadInput("Nobody has been asked yet. See what is marked below.")
         tie = tiebreaks.ask_person(run, access.user, **form.cleaned_data)
         return redirect(f"{access.address}#tiebreak-{tie.code}")
-    return render(request, "tiebreak/ask.html", {"access": access, "run": run, "form": form})
+    return render(request, "tiebreak/ask.html", page_for(access).fill() | {"form": form})
 
 
-def tie_of(access: Access, tied: Run) -> dict[str, Any]:
-    """For the ways forward from a Rejection, be it a whole run's or a step's."""
+def show_tie(access: Access, tied: Run) -> dict[str, Any]:
+    """Gives the tie-breaks of a Rejection, be it a whole run's or a step's."""
     asked = (
-        [_shown(tie) for tie in tiebreak_requests.tiebreaks_of(tied)] if access.reads_all else []
+        [_describe(tie) for tie in tiebreak_requests.tiebreaks_of(tied)] if access.reads_all else []
     )
     two = (
         leaders(result_report(view_of(tied))) if access.rules and tied.result == "rejection" else []
@@ -69,21 +69,18 @@ def tie_of(access: Access, tied: Run) -> dict[str, Any]:
     }
 
 
-def own_page(access: Access, view: View) -> dict[str, Any]:
-    tie = access.run
+def show_request(page: RunPage) -> Shown:
+    tie = page.run
     assert tie.breaks
     order = tie.reply["order"] if tie.reply else []
     return {
-        "no_ring": True,
-        # It says that they can leave the page, and they are all that the run waits for.
-        "no_status": access.sits and not access.steers,
-        "asked": _shown(tie),
+        "asked": _describe(tie),
         "sides": [(label, tie.subject["positions"][label]) for label in order],
-        "whole": family.root_of(tie.breaks),
+        "whole": page.access.member and family.root_of(tie.breaks),
     }
 
 
-def _shown(tie: Run) -> dict[str, Any]:
+def _describe(tie: Run) -> dict[str, Any]:
     request, person = tiebreak_requests.report(tie), tie.participants.select_related("letter").get()
     return request | {
         "tie": tie,

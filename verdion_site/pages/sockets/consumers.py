@@ -1,5 +1,4 @@
-"""Sockets that push a page's live regions: whole on connecting, and again after each change.
-A socket that is opened with `?edits` is sent only what has changed in them.
+"""Sockets that push a page's live regions: whole on connecting, and then the lines that change.
 
 Every push checks access afresh, so whoever loses access loses the socket.
 """
@@ -28,8 +27,10 @@ from tournaments.live import changes
 from tournaments.people.awaited import next_step
 from tournaments.reports import tiebreak_requests
 from verdion_site.pages.home import listing
+from verdion_site.pages.run.page import page_for
 from verdion_site.pages.run.parts import live_drafts
-from verdion_site.pages.sockets.edits import edits
+from verdion_site.pages.run.parts.comments import show_comments
+from verdion_site.pages.sockets.edits import find_edits
 from verdion_site.pages.sockets.snapshots import Moment
 
 # The page stops reconnecting on this code.
@@ -77,19 +78,19 @@ class LiveSocket(AsyncJsonWebsocketConsumer):
         with suppress(Exception), changes.watching(topics) as stale:
             while isinstance(drawn := await self._snapshot_or_code(), dict):
                 if drawn != sent:
-                    await self.send_json(self._news(drawn, sent))
+                    await self.send_json(self._cut_to_news(drawn, sent))
                     sent = drawn
                 await stale.wait()
                 await asyncio.sleep(self.pace)
                 stale.clear()
             await self.close(drawn)
 
-    def _news(self, drawn: dict[str, Any], sent: dict[str, Any] | None) -> dict[str, Any]:
-        if not sent or "edits" not in QueryDict(self.scope["query_string"]):
+    def _cut_to_news(self, drawn: dict[str, Any], sent: dict[str, Any] | None) -> dict[str, Any]:
+        if not sent:
             return drawn
         known = sent["regions"]
         regions = {
-            name: edits(known[name], html) if name in known else html
+            name: find_edits(known[name], html) if name in known else html
             for name, html in drawn["regions"].items()
         }
         return drawn | {"regions": regions}
@@ -167,11 +168,11 @@ class RunSocket(LiveSocket):
         access, run, regions = admit(visitor, moment.run), moment.run, {}
         # A result has forms, so the page fetches it with its own cookies and token.
         if not run.ended:
-            regions["live"] = self._live_region(moment, access)
+            regions["live"] = self._draw_live(moment, access)
         if live_drafts.may_have_any(run):
-            regions["drafts"] = moment.drafts_region(access)
+            regions["drafts"] = moment.draw_drafts(access)
         if access.reads_all and moment.comments != self.comments_drawn:
-            shown = {"access": access, "run": run}
+            shown = page_for(access).fill(show_comments)
             regions["comments"] = render_to_string("run/_comments.html", shown)
             self.comments_drawn = moment.comments
         step = access.person and next_step(access.person)
@@ -183,9 +184,9 @@ class RunSocket(LiveSocket):
             )
         return reported
 
-    def _live_region(self, moment: Moment, access: Access) -> str:
+    def _draw_live(self, moment: Moment, access: Access) -> str:
         """A draft that grows must not have the run played again for each person, each second."""
         seen = moment, access, access.member and access.member.role
         if self.live_drawn[0] != seen:
-            self.live_drawn = seen, moment.live_region(access)
+            self.live_drawn = seen, moment.draw_live(access)
         return self.live_drawn[1]

@@ -6,7 +6,7 @@ from __future__ import annotations
 Edit = str | list[int]
 
 
-def edits(before: str, after: str) -> list[Edit]:
+def find_edits(before: str, after: str) -> list[Edit]:
     old = before.split("\n")
     places = {line: number for number, line in reversed(list(enumerate(old)))}
     found: list[Edit] = []

@@ -11,8 +11,9 @@ from django.template.loader import render_to_string
 from rings.db import rows, sql
 from tournaments.access import Access
 from tournaments.models import Run
-from verdion_site.pages.run.parts.board import board
-from verdion_site.pages.run.parts.live_drafts import live_drafts
+from verdion_site.pages.run.page import page_for
+from verdion_site.pages.run.parts.board import list_board_parts
+from verdion_site.pages.run.parts.live_drafts import show_drafts
 
 
 class Moment:
@@ -32,7 +33,7 @@ class Moment:
     def comments(self) -> list[int]:
         return [pk for (pk,) in rows.select(sql.COMMENT_IDS, self.run.pk)]
 
-    def live_region(self, access: Access) -> str:
+    def draw_live(self, access: Access) -> str:
         # Where people sit, each sees something of their own. Elsewhere these rights decide it all.
         if access.invited or self.run.people or not access.member:
             return _draw(access)
@@ -41,12 +42,12 @@ class Moment:
             self._drawn[rights] = _draw(access)
         return self._drawn[rights]
 
-    def drafts_region(self, access: Access) -> str:
+    def draw_drafts(self, access: Access) -> str:
         """Drafts grow while the run stands still."""
         times = rows.select(sql.LIVE_DRAFT_TIMES_OF, self.run.family)
         drawn_at, html = self._drafts.get(access.reads_all, (None, ""))
         if drawn_at != times:
-            html = render_to_string("run/_drafts.html", {"drafts": live_drafts(access)})
+            html = render_to_string("run/_drafts.html", page_for(access).fill(show_drafts))
             self._drafts[access.reads_all] = times, html
         return html
 
@@ -61,4 +62,4 @@ def _moment(code: str, changed_at: datetime, _owner_id: int | None) -> Moment:
 
 
 def _draw(access: Access) -> str:
-    return render_to_string("run/_live.html", board(access))
+    return render_to_string("run/_live.html", page_for(access).fill(*list_board_parts(access.run)))

@@ -110,7 +110,7 @@ def test_a_combined_text_that_changed_nothing_offers_no_changes(ring, panel, cli
 
 def test_what_changed_leaves_out_long_stretches_that_did_not():
     same = " ".join(f"w{n}" for n in range(100))
-    (start, *_), change, (end, *_) = text_diff.between(f"{same} old {same}", f"{same} new {same}")
+    (start, *_), change, (end, *_) = text_diff.compare(f"{same} old {same}", f"{same} new {same}")
     assert start.startswith("[…] w85") and change == ("", " old", " new")
     assert end.endswith("w14 […]")
 
@@ -150,7 +150,7 @@ def test_a_last_hearing_has_its_bracket_and_its_matches(ring, panel, client):
     panel.on("judge", {"verdict": "tie", "same": True})
     panel.on("judge", {"verdict": "tie", "same": False}, seats=["ann"])
     panel.on("judge", {"verdict": "tie"}, seats=["bob"])
-    with patch("tournaments.protocol.rules2.likeness.mostly_same", return_value=True):
+    with patch("tournaments.protocol.rules3.ring.likeness.mostly_same", return_value=True):
         run = play(ring)
     hearing = next(view_of(run).rounds[-1].matches())
     assert in_order(page(client, run), "Last hearing on sameness", "Hearing · Not found the same")

@@ -10,7 +10,7 @@ from tournaments.reports import sentences
 
 
 @dataclass
-class Line:
+class Row:
     label: str = ""  # empty until it is known who comes through
     author: str = ""
     score: str = ""
@@ -19,53 +19,53 @@ class Line:
 
 @dataclass
 class Slot:
-    lines: list[Line]
+    rows: list[Row]
     match: Match | None = None
 
-    def through(self) -> Line:
-        if len(self.lines) == 1:
-            return self.lines[0]
-        ahead = (Line(line.label, line.author) for line in self.lines if line.fate == "won")
-        return next(ahead, Line())
+    def send_on(self) -> Row:
+        if len(self.rows) == 1:
+            return self.rows[0]
+        ahead = (Row(row.label, row.author) for row in self.rows if row.fate == "won")
+        return next(ahead, Row())
 
 
-def bracket(round_: Round, view: View, names: Mapping[str, str]) -> list[list[Slot]]:
-    """`names`: of options, by their texts."""
+def lay_out_round(round_: Round, view: View, names: Mapping[str, str]) -> list[list[Slot]]:
+    """Gives the round's columns. `names` has the names of options, by their texts."""
     columns = [
         [
-            Slot([Line(label, _caption(view.text_of(label), names)) for label in slot])
+            Slot([Row(label, _write_caption(view.text_of(label), names)) for label in slot])
             for slot in round_.draw
         ]
     ]
     while True:
         stage = len(columns) - 1
         for match in round_.stages[stage] if stage < len(round_.stages) else []:
-            columns[-1][match.slot] = slot_of(match, view, names)
+            columns[-1][match.slot] = fill_slot(match, view, names)
         # A final that merges is followed by another, so stages can outnumber the halvings.
         if len(columns[-1]) == 1 and len(columns) >= len(round_.stages):
             return columns
-        through = [slot.through() for slot in columns[-1]]
+        through = [slot.send_on() for slot in columns[-1]]
         columns.append([Slot(through[n : n + 2]) for n in range(0, len(through), 2)])
 
 
-def slot_of(match: Match, view: View, names: Mapping[str, str]) -> Slot:
-    return Slot([_line(match, side, view, names) for side in ("a", "b")], match)
+def fill_slot(match: Match, view: View, names: Mapping[str, str]) -> Slot:
+    return Slot([_fill_row(match, side, view, names) for side in ("a", "b")], match)
 
 
-def _line(match: Match, side: Side, view: View, names: Mapping[str, str]) -> Line:
+def _fill_row(match: Match, side: Side, view: View, names: Mapping[str, str]) -> Row:
     withheld = match.ending == "open" and not match.panel
     # Where only sameness counted, a score would read as a contest.
     unscored = match.kind == "likeness" or (
         match.ending == "merged" and not (match.tally.a or match.tally.b)
     )
     votes = match.tally.a if side == "a" else match.tally.b
-    return Line(
+    return Row(
         sentences.side(match, side),
-        _caption(view.solutions[match.corner(side).solution], names),
+        _write_caption(view.solutions[match.corner(side).solution], names),
         "" if withheld or unscored else sentences.weight(votes),
         "" if not match.winner else "won" if match.winner == side else "lost",
     )
 
 
-def _caption(solution: Solution, names: Mapping[str, str]) -> str:
+def _write_caption(solution: Solution, names: Mapping[str, str]) -> str:
     return solution.author or names.get(solution.text) or sentences.gist(solution)

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from typing import Any
 
-from tournaments.models import Task
 from tournaments.protocol.history import COMBINED, View
 from tournaments.reports.check_text import caveats
 from tournaments.reports.firmness import firmness
 from tournaments.reports.sentences import dissent_title
 from tournaments.reports.tournament_data import result_report, with_names
+from verdion_site.pages.run.page import RunPage, Shown
 from verdion_site.pages.run.parts import text_diff
 
 
-def findings(task: Task, view: View, chosen: str | None = None) -> dict[str, Any]:
-    """`chosen`: the position that a person picked after a Rejection."""
+def gather_findings(page: RunPage, view: View, chosen: str | None = None) -> Shown:
+    """Takes the view of a finished Ring, and any position that a person chose after it."""
     assert view.result
+    task = page.run.task
     reported = with_names(result_report(view), task)
     label = view.result.winner or chosen
     stances = {each: camp.stance for camp in view.result.camps or [] for each in camp.positions}
@@ -31,6 +32,8 @@ def findings(task: Task, view: View, chosen: str | None = None) -> dict[str, Any
     shown = {
         "firmness": firmness(reported),
         "cases": cases,
+        # In a run that has no camps, the judges' words still speak of a first and a second.
+        "by_order": view.result.camps is None,
         "dissent": [entry for entry in cases if entry["case"].position != label],
         "dissent_title": dissent_title(reported),
         "map": reported["map"],
@@ -48,12 +51,7 @@ def findings(task: Task, view: View, chosen: str | None = None) -> dict[str, Any
         "winner": view.positions[label],
         "answer": answer,
         "draft": draft,
-        "option_name": option_names(task).get(draft.text),
-        "changes": combined and text_diff.between(draft.text, answer.text),
+        "option_name": page.option_names.get(draft.text),
+        "changes": combined and text_diff.compare(draft.text, answer.text),
         "agreeing": [draft, *agreeing] if combined else agreeing,
     }
-
-
-def option_names(task: Task) -> dict[str, str]:
-    """The names of options' files, by their texts. They are not for anyone who may yet vote."""
-    return dict(zip(task.options, task.option_names, strict=False))

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db.models import Q
 
-from tournaments.access import Access
 from tournaments.live.drafts import tail
 from tournaments.models import Assignment, LiveDraft, Run
 from tournaments.work_kinds import WORK_KINDS
+from verdion_site.pages.run.page import RunPage, Shown, blind_too
 
 MOST_SHOWN = 12
 
@@ -25,13 +25,16 @@ def may_have_any(run: Run) -> bool:
     return not run.ended and any(member["kind"] == "model" for member in run.lineup.values())
 
 
-def live_drafts(access: Access) -> dict[str, Any]:
-    run = access.run
-    if not may_have_any(run):
-        return {}
+@blind_too
+def show_drafts(page: RunPage) -> Shown:
+    return {"drafts": _read_drafts(page) if may_have_any(page.run) else {}}
+
+
+def _read_drafts(page: RunPage) -> Shown:
+    run = page.run
     within = Q(family=run.pk) | Q(assignment__run=run) | Q(assignment__run__parent=run)
     drafts = LiveDraft.under_way().filter(within, family=run.family).order_by("assignment")
-    if not access.reads_all:
+    if not page.access.reads_all:
         # No name, and no length either: that would tell later who wrote which.
         times = list(drafts.values_list("at", flat=True))
         return {"moving": len(times), "moved_at": max(times, default=None)}
@@ -40,10 +43,10 @@ def live_drafts(access: Access) -> dict[str, Any]:
         Card(pk, seat, WORK_KINDS[work].doing if text else "thinking", text)
         for pk, seat, work, text in found[:MOST_SHOWN]
     ]
-    return {"cards": sorted([*cards, *_finished(run)])}
+    return {"cards": sorted([*cards, *_list_finished(run)])}
 
 
-def _finished(run: Run) -> list[Card]:
+def _list_finished(run: Run) -> list[Card]:
     """A first draft stays in view until the last is in, and they all become positions."""
     first_drafts = run.assignments.filter(work="submit")
     if not first_drafts.filter(reply__isnull=True).exclude(state=Assignment.State.AWAY).exists():

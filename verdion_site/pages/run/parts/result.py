@@ -2,28 +2,72 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-from tournaments.models import Outcome, Run, Settlement
+from tournaments.models import Outcome, Settlement
 from tournaments.protocol.history import SIDES, View
-from verdion_site.pages.run.parts.findings import findings
+from verdion_site.pages.run.page import RunPage, Shown
+from verdion_site.pages.run.parts.findings import gather_findings
+from verdion_site.pages.run.parts.kinds.tournament import rank_positions
+from verdion_site.pages.run.tiebreak import show_tie
 
 
-def result(run: Run, view: View) -> dict[str, Any]:
+def show_result(page: RunPage) -> Shown:
+    run = page.run
+    shown: Shown = {"has_result": run.status == "finished"}
+    if page.view.result:
+        shown |= _show_verdict(page)
+    if run.kind == "tournament" and run.result == "rejection":
+        shown["tie"] = show_tie(page.access, run)
+    return shown
+
+
+def _show_verdict(page: RunPage) -> Shown:
+    run, view = page.run, page.view
     assert view.result
     settlement = Settlement.objects.filter(run=run).select_related("user", "next_run").first()
+    shown = {
+        **gather_findings(page, view, settlement.position if settlement else None),
+        "conceding": _list_conceding(view),
+        "settlement": settlement and _show_settlement(page, settlement),
+    }
+    if page.access.member:
+        outcome = Outcome.objects.filter(run=run).select_related("user").defer("pairs").first()
+        shown |= {
+            "outcome": outcome,
+            "marks": _list_marks(view, outcome),
+            "other_rings": run.team.ring_set.exclude(pk=run.ring_id or 0).order_by("-pk"),
+        }
+    return shown
+
+
+def _show_settlement(page: RunPage, settlement: Settlement) -> Shown:
+    member = page.access.member
+    who = (settlement.by or "Someone") if member else "The team"
+    deed = {
+        "passed": "passed this to another Ring",
+        "rerun": "ran this again with a clarification",
+    }.get(settlement.way, f"chose {settlement.position}")
     return {
-        **findings(run.task, view, settlement.position if settlement else None),
-        # To mark one of these as right would say no more than marking the Consensus.
-        "allies": view.result.agreeing()[1:],
-        "conceding": _conceding(view),
-        "settlement": settlement,
-        "outcome": Outcome.objects.filter(run=run).select_related("user").defer("pairs").first(),
-        "other_rings": run.team.ring_set.exclude(pk=run.ring_id or 0).order_by("-pk"),
+        "headline": f"{who} {deed}",
+        "note": settlement.note,
+        "by_tiebreak": bool(settlement.tiebreak_id),
+        "next_run": member and settlement.next_run,
     }
 
 
-def _conceding(view: View) -> list[str]:
+def _list_marks(view: View, outcome: Outcome | None) -> list[tuple[str, str, bool]]:
+    """Lists the positions that can be marked as right: label, name, and whether it is marked."""
+    assert view.result
+    marked = outcome.position if outcome and outcome.source == "marked" else None
+    # To mark one of these as right would say no more than marking the Consensus.
+    allies = view.result.agreeing()[1:]
+    return [
+        (label, "The Consensus" if label == view.result.winner else label, label == marked)
+        for label in (position.label for position in rank_positions(view))
+        if label not in allies
+    ]
+
+
+def _list_conceding(view: View) -> list[str]:
     """The headline counts by what each seat holds. Some of the others voted for the answer."""
     assert view.result
     votes = [

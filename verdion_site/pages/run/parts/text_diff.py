@@ -11,7 +11,7 @@ _PIECES = (r"\s*\S+", r"[^\n]*\n|[^\n]+", r"(?s).+")
 _AROUND = 15  # words that are shown on each side of a change
 
 
-def between(before: str, after: str) -> list[tuple[str, str, str]]:
+def compare(before: str, after: str) -> list[tuple[str, str, str]]:
     """Runs of (kept, removed, added) text. Of a long kept one, only what is beside a change."""
     for piece in _PIECES:
         old, new = re.findall(piece, before), re.findall(piece, after)

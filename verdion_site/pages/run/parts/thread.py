@@ -31,8 +31,8 @@ class Turn:
         return f"{self.result['outcome']} {gist(won) if won else ''}"
 
 
-def before(context: dict[str, Any], last: Run | None) -> dict[str, Any]:
-    """`last` is the run of the last turn, for a reader who may open it."""
+def list_earlier(context: dict[str, Any], last: Run | None) -> dict[str, Any]:
+    """Gives the turns so far. `last` is the run of the last turn, for a reader who may open it."""
     turns: list[Turn] = []
     for said in context.get("conversation", []):
         if said["role"] == "user":
@@ -49,10 +49,10 @@ def before(context: dict[str, Any], last: Run | None) -> dict[str, Any]:
     return shown | {"instructions": context.get("instructions")}
 
 
-def after(run: Run) -> list[dict[str, Any]]:
-    """Each branch to its end. A run that starts another branch says what it follows."""
+def list_later(run: Run) -> list[dict[str, Any]]:
+    """Follows each branch to its end. A run that starts another branch says what it follows."""
     shown, above = [], run
-    for later in islice(_later(run), _MOST):
+    for later in islice(_walk_later(run), _MOST):
         answer = title_of(later.answer) if later.ended else ""
         follows = later.follows_up if later.follows_up != above else None
         shown.append({"run": later, "gist": answer, "follows": follows})
@@ -60,8 +60,8 @@ def after(run: Run) -> list[dict[str, Any]]:
     return shown
 
 
-def _later(run: Run) -> Iterator[Run]:
+def _walk_later(run: Run) -> Iterator[Run]:
     for later in run.follow_ups.select_related("task", "owner").order_by("pk")[:_MOST]:
         if not later.subject.get("first"):  # It checks the conclusion, and asks nothing new.
             yield later
-            yield from _later(later)
+            yield from _walk_later(later)

@@ -2,33 +2,31 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-from tournaments.access import Access
 from tournaments.kinds.convergence import convergence_text
 from tournaments.kinds.convergence.convergence_run import Convergence, runs_of
-from tournaments.protocol.history import View
-from verdion_site.pages.run.parts.visible_report import report_for
+from verdion_site.pages.run.excerpts import outline
+from verdion_site.pages.run.page import RunPage, Shown, blind_too
+from verdion_site.pages.run.parts.visible_report import show_report
 
 
-def test(access: Access, view: View) -> dict[str, Any]:
-    run, shown = access.run, report_for(access)
+@blind_too
+def show_test(page: RunPage) -> Shown:
+    run, shown = page.run, show_report(page)
     reported, first = shown["report"], Convergence().adopted(run).get("run/1")
     concluded = {each["run"]: each for each in reported.get("conclusions", [])}
     made = [first, *runs_of(run)] if "first" in run.subject else [*runs_of(run)]
-    opens = access.files_at and not access.blind
     shown["runs"] = [
-        {"run": each, "who": who["seat"] or who["panel"], "conclusion": concluded.get(number)}
-        # The run that is checked is one of its own, to which a guest of this one has no way in.
-        | {
-            "address": each
-            and opens
-            and (access.member or each.parent_id)
-            and each.get_absolute_url()
+        {
+            "run": each and outline(each, "calls"),
+            "who": who["seat"] or who["panel"],
+            "conclusion": concluded.get(number),
+            # The run that is checked is one of its own, to which a guest of this one has no way in.
+            "address": each and (page.access.member or each.parent_id) and page.link_to(each),
         }
         for number, (each, who) in enumerate(zip(made, run.frozen_spec["runs"], strict=False), 1)
     ]
-    shown |= {"no_ring": True, "gates": opens and run.children.filter(kind="gate").order_by("pk")}
+    shown["may_add_third"] = run.frozen_spec.get("adaptive") and len(shown["runs"]) < 3
+    shown["gates"] = page.opens_parts and run.children.filter(kind="gate").order_by("pk")
     if reported["verdict"]:
         kept = set(run.memories.values_list("provenance__finding", flat=True))
         unheard, numbers = Convergence().state(run).comparison.uncompared, range(1, len(made) + 1)
@@ -47,11 +45,3 @@ def test(access: Access, view: View) -> dict[str, Any]:
             *convergence_text.method(reported),
         ]
     return shown
-
-
-def gate(access: Access, view: View) -> dict[str, Any]:
-    pairs = [] if access.blind else access.run.subject["pairs"]
-    if access.run.key == "gate/memory" and not access.member:
-        pairs = []
-    relations = (access.run.reply or {}).get("relations") or [""] * len(pairs)
-    return {"pairs": list(zip(pairs, relations, strict=False))}

@@ -6,32 +6,33 @@ from typing import Any
 
 from django.db.models.functions import Left
 
-from tournaments.access import Access
 from tournaments.kinds.calibration import weighing_left_by
 from tournaments.models import Weighing
-from tournaments.protocol.history import View
 from tournaments.track_record import contenders
 from tournaments.track_record.odds import Share
-from verdion_site.pages.run.parts.visible_report import report_for
+from verdion_site.pages.run.page import RunPage, Shown, blind_too
+from verdion_site.pages.run.parts.visible_report import show_report
 
 ROWS_SHOWN = 100
 
 
-def calibration(access: Access, view: View) -> dict[str, Any]:
-    weighing = weighing_left_by(access.run)
-    return _progress(access) | {"judges": weighing and judges_of(weighing)}
+@blind_too
+def show_calibration(page: RunPage) -> Shown:
+    weighing = weighing_left_by(page.run)
+    return _show_progress(page) | {"judges": weighing and list_judges(weighing)}
 
 
-def evaluation(access: Access, view: View) -> dict[str, Any]:
-    shown = _progress(access)
+@blind_too
+def show_evaluation(page: RunPage) -> Shown:
+    shown = _show_progress(page)
     shown["contenders"] = [
         each
         | {name: contenders.share_of(each[name]) for name in ("right", "answers", "right_of_all")}
         | {"spend": contenders.spend(each)}
         for each in shown["report"]["contenders"]
     ]
-    if access.run.ended and access.reads_all:
-        rows = access.run.rows.filter(score__scored=True).exclude(score__ring=True)
+    if page.run.ended and page.access.reads_all:
+        rows = page.run.rows.filter(score__scored=True).exclude(score__ring=True)
         rows = rows.annotate(
             opening=Left("child__task__text", 400), said=Left("child__answer", 200)
         )
@@ -42,7 +43,7 @@ def evaluation(access: Access, view: View) -> dict[str, Any]:
     return shown
 
 
-def judges_of(weighing: Weighing) -> list[dict[str, Any]]:
+def list_judges(weighing: Weighing) -> list[dict[str, Any]]:
     top = max([1, *(max(judge["weight"], judge["configured"]) for judge in weighing.judges)])
     return [
         judge
@@ -52,5 +53,5 @@ def judges_of(weighing: Weighing) -> list[dict[str, Any]]:
     ]
 
 
-def _progress(access: Access) -> dict[str, Any]:
-    return report_for(access) | {"done": access.run.rows.filter(score__isnull=False).count()}
+def _show_progress(page: RunPage) -> Shown:
+    return show_report(page) | {"done": page.run.rows.filter(score__isnull=False).count()}
