@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -31,6 +31,7 @@ _COORDINATES = re.compile(
 _GROUPED = re.compile(r"[+-]?(?!0)\d{1,3}[.,]\d{3}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _DATE = re.compile(rf"(?<=[^\W\d] )\d\d?(?:st|nd|rd|th)?,? {_YEAR.pattern}\b")
+_DEGREES = re.compile(r"(?<![^\W_])lat(?:itude)?(?![^\W_])", re.I)
 _SENTENCE_END = re.compile(r"[\w)][?!.。？！؟]+$")
 
 
@@ -57,7 +58,25 @@ def read_stops(text: str) -> list[Stop]:
         raise Unsuitable(
             f"This Ring orders up to {MAX_STOPS} stops, and the task has {len(stops)}."
         )
+    _refuse_wishes(stops, unread)
     return stops
+
+
+def _refuse_wishes(stops: Sequence[Stop], unread: Iterable[_Line]) -> None:
+    """Words about a stop would go unheeded. The first may be named, since every trip starts there.
+
+    A name such as "A" or "12" is also an ordinary word, so it shows nothing.
+    """
+    start, *others = (name_key(stop.name) for stop in stops)
+    telling = {name for name in others if len(name) > 2 and not name.isdigit()}
+    longest_first = sorted({start, *telling}, key=len, reverse=True)
+    names = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
+    for line in unread:
+        if telling.intersection(names.findall(name_key(line.text))):
+            raise line.refuse(
+                "speaks of a stop, and this Ring reads only names and coordinates",
+                "Delete the line, and put the starting point first.",
+            )
 
 
 def _too_few(rows: dict[_Line, Row], unread: dict[_Line, str]) -> Unsuitable:
@@ -90,6 +109,11 @@ def _sort_lines(text: str) -> tuple[dict[_Line, Row], dict[_Line, str], int]:
                 unread = {k: v for k, v in unread.items() if k.number != number - 1}
             continue
         if found := lines.read_header(line.text):
+            if _DEGREES.search(line.text):
+                raise line.refuse(
+                    "has latitude, and this Ring measures on a flat grid",
+                    "Give x and y in one unit of length, such as kilometres.",
+                )
             if not rows:
                 header, header_at = found, number
             if found == header:

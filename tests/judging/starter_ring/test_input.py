@@ -166,3 +166,19 @@ def test_every_program_checks_the_task(program):
     program().check(Task(text=EXAMPLE))
     with pytest.raises(Unsuitable):
         program().check(Task(text="Why is the sky blue?"))
+
+
+@pytest.mark.parametrize(
+    "text", [f"{PLAIN}\n\nVisit the mill first.", f"Start at Café Nord:\n{PLAIN}"]
+)
+def test_a_wish_about_a_stop_is_refused_and_not_ignored(text):
+    assert "speaks of a stop" in refusal(text)
+
+
+def test_the_starting_point_may_be_named():
+    TwoOpt().check(Task(text=f"Find a round trip from the Depot, for the miller:\n{PLAIN}"))
+
+
+@pytest.mark.parametrize("header", ["Name, Latitude, Longitude", "stop_name,stop_lon,stop_lat"])
+def test_degrees_are_not_measured_as_if_they_were_lengths(header):
+    assert "has latitude" in refusal(f"{header}\n{PLAIN}")
