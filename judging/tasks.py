@@ -14,6 +14,7 @@ from judging.outbox.mail import letters
 from judging.outbox.notices import notices
 from judging.outbox.webhooks import deliveries
 from judging.worker import attempts
+from rings.db import disk
 from tournaments import sweep as sweeping
 from tournaments.actions.deletion import delete_expired
 from tournaments.models import Assignment
@@ -59,6 +60,7 @@ def tend() -> None:
     if notices.due().exists():
         send_notices.delay()
     delete_expired()
+    disk.empty_log()
 
 
 @shared_task

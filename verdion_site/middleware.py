@@ -1,4 +1,4 @@
-"""Refusals that no view gives."""
+"""What holds for every request: refusals that no view gives, and durable writes."""
 
 from collections.abc import Callable
 
@@ -26,6 +26,16 @@ def refuse_unfit(handle: Handler) -> Handler:
         return _explained(request, handle(request))
 
     return checked
+
+
+def store_durably(handle: Handler) -> Handler:
+    def stored(request: HttpRequest) -> HttpResponse:
+        if request.method in ("GET", "HEAD"):
+            return handle(request)
+        with disk.syncing():
+            return handle(request)
+
+    return stored
 
 
 def _explained(request: HttpRequest, response: HttpResponse) -> HttpResponse:

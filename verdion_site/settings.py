@@ -6,9 +6,10 @@ import environ
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
-from verdion_site.runtime import data_folder, logs, production_settings, sign_in_settings
+from verdion_site.runtime import data_folder, logs, production_settings, proxies, sign_in_settings
 
 env = environ.Env()
+proxies.exempt_this_machine()
 
 HOME = data_folder.folder()
 # A wheel has templates/ and static/ inside this package; a checkout has them beside it.
@@ -77,6 +78,7 @@ MIDDLEWARE = [
     "servestatic.middleware.ServeStaticMiddleware",
     "csp.middleware.CSPMiddleware",
     "verdion_site.middleware.refuse_unfit",
+    "verdion_site.middleware.store_durably",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -122,7 +124,7 @@ DATABASES = {
             "timeout": 30,
             # Every worker thread keeps a connection, so each gets a small cache.
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; "
-            "PRAGMA cache_size=-500",
+            "PRAGMA cache_size=-500; PRAGMA secure_delete=ON",
         },
     }
 }

@@ -1,10 +1,12 @@
 """Passwords, certificates and proxies, against real servers on loopback."""
 
 import os
+import runpy
 import ssl
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from urllib.parse import quote
+from urllib.request import proxy_bypass_environment
 
 import environ
 import pytest
@@ -23,6 +25,7 @@ from judging.outbox import mail
 from tests.support.mailbox import Mailbox
 from tests.support.server import FakeServer
 from tests.support.services import Redis, free_port
+from verdion_site import settings as product_settings
 from verdion_site.runtime import production_settings
 
 NAME, PASSWORD = "ada@example.com", "p/a?s#s@w:o%r d+"
@@ -229,3 +232,18 @@ def test_calls_go_through_the_proxy_unless_their_host_is_excepted(server, monkey
         assert proxy.requests[0].headers["proxy-authorization"] == "Basic YWRhOmh1c2g="
         monkeypatch.setenv("NO_PROXY", "localhost,127.0.0.1,host.docker.internal")
         assert fetch(server.url) == "Directly."
+
+
+@pytest.mark.parametrize("exempt", [{}, {"no_proxy": "wiki.test"}, {"NO_PROXY": "*"}])
+def test_a_neuron_on_this_machine_is_never_called_through_the_proxy(server, monkeypatch, exempt):
+    for name in {"no_proxy", "NO_PROXY", *(n for n in os.environ if n.lower().endswith("_proxy"))}:
+        monkeypatch.setenv(name, "")  # so that it is put back afterwards
+        monkeypatch.delenv(name)
+    with FakeServer() as proxy:
+        server.play("Directly.")
+        proxy.play("By proxy.")
+        for name, value in {"HTTP_PROXY": proxy.url, **exempt}.items():
+            monkeypatch.setenv(name, value)
+        runpy.run_path(product_settings.__file__)
+        assert fetch(server.url) == "Directly."
+        assert bool(proxy_bypass_environment("wiki.test")) == bool(exempt)
