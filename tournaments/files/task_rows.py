@@ -7,6 +7,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
+from difflib import get_close_matches
+from functools import lru_cache
 from typing import Any
 
 from rings.errors import BadInput
@@ -116,6 +118,11 @@ def _with_depths(rows: list[TaskRow], notes: list[str]) -> list[TaskRow]:
 
 
 def _row(line: int, pairs: list[tuple[str, object]], needed: Sequence[str]) -> TaskRow:
+    if slip := _find_misspelling(tuple(column for column, _ in pairs)):
+        raise BadInput(
+            f"Line {line} has “{slip[0]}”, which would be ignored. "
+            f"Call it “{slip[1]}”, or if it is your own column, something less alike."
+        )
     found: dict[str, str] = {}
     for column, value in pairs:
         if column in (*needed, *_OPTIONAL) and value is not None:
@@ -133,6 +140,16 @@ def _row(line: int, pairs: list[tuple[str, object]], needed: Sequence[str]) -> T
     if (hide := found.pop("hide_check", "").strip().lower()) not in (*_YES, *_NO):
         raise BadInput(f"Line {line}: “hide_check” is yes or no.")
     return TaskRow(line, **found, options=_options(line, pairs), hide_check=hide in _YES)
+
+
+@lru_cache(maxsize=16)
+def _find_misspelling(columns: tuple[str, ...]) -> tuple[str, str] | None:
+    """Find a column that is nearly one that the row lacks. Short names resemble too many words."""
+    lacking = [name for name in _OPTIONAL if len(name) > 5 and name not in columns]
+    for column in columns:
+        if column not in _OPTIONAL and (meant := get_close_matches(column, lacking, 1, 0.8)):
+            return column, meant[0]
+    return None
 
 
 def _composed(text: str) -> str:

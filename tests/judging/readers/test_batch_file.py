@@ -136,3 +136,18 @@ def test_a_guessed_encoding_and_hidden_rows_are_named():
 def test_an_expected_number_that_may_be_negative_is_named():
     uploads.read_rows(b"task,expected\nA,(7)\nB,-7\nC,7-\n", ("task",), 9, "task", notes := [])
     assert "write -7. Lines: 2, 4." in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [("Critera", "criteria"), ("hidden_check", "hide_check"), ("Answer format", "answer_form")],
+)
+def test_a_misspelt_column_is_refused_and_not_ignored(written, meant):
+    for content in f"task,{written}\nTea?,yes", f'{{"task": "Tea?", "{written}": "yes"}}':
+        with pytest.raises(BadInput, match=f"Call it “{meant}”"):
+            read(content)
+
+
+def test_a_users_own_columns_are_still_ignored():
+    header = "task,checked,answer,expected cost,criteria,criteria 2"
+    assert read(f"{header}\nTea?,yes,no,4,Taste,Price") == [("Tea?", "", "open")]
