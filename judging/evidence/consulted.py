@@ -23,10 +23,15 @@ def in_run(run: Run) -> list[Step]:
 
 
 def citable(run: Run) -> list[Step]:
-    """With those of a flow's other Rings, whose citations may be handed on."""
+    """Give every author's steps, with those of a flow's other Rings, which may be handed on."""
     sharer = snapshots.sharer_of(run)
     runs = Run.objects.filter(Q(pk=sharer) | Q(parent=sharer))
-    return _outside(TrailStep.objects.filter(assignment__run__in=runs, assignment__work="submit"))
+    stored = TrailStep.objects.filter(assignment__run__in=runs, assignment__work="submit")
+    return [
+        step.call | {"output": step.output}
+        for step in stored
+        if not step.call.get("failed") and step.call["tool"] not in ("check", "done")
+    ]
 
 
 def within_room(steps: list[Step]) -> list[Step]:

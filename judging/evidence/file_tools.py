@@ -27,6 +27,13 @@ _LINE, _HITS, _MOST_LINES = 500, 20, 200
 class Output:
     text: str
     lines_read: int = 0
+    failed: bool = False
+    reads_no_file: bool = False
+
+    @property
+    def flags(self) -> dict[str, bool]:
+        """These are stored with the step, for the citation check."""
+        return {name: True for name in ("failed", "reads_no_file") if getattr(self, name)}
 
 
 def use(files: Sequence[File], call: ToolCall) -> Output:
@@ -38,7 +45,7 @@ def use(files: Sequence[File], call: ToolCall) -> Output:
         if call.tool == "sql":
             return table(index_of(files).query(call.query))
     except BadQuery as error:
-        return Output(str(error))
+        return Output(str(error), failed=True)
     return Output(cut("\n".join(map(describe, files)), 4 * ROOM) if call.tool == "list" else "")
 
 
@@ -54,14 +61,21 @@ def describe(file: File) -> str:
 
 
 def table(found: Rows) -> Output:
-    rows = [" | ".join("NULL" if cell is None else str(cell) for cell in row) for row in found.rows]
+    rows = [_row(row) for row in found.rows]
     shown = _fitting(rows)
     more = []
     if found.more or len(shown) < len(rows):
         more = [f"[Cut here: only the first {len(shown)} rows are shown.]"]
     elif not rows:
         more = ["[No rows.]"]
-    return Output("\n".join([cut(" | ".join(found.columns), _LINE), *shown, *more]), len(shown))
+    text = "\n".join([cut(_row(found.columns), _LINE), *shown, *more])
+    return Output(text, len(shown), reads_no_file=not found.read_files)
+
+
+def _row(values: Sequence[object]) -> str:
+    """Write a row as one line, which `outputs.read_output` can split into the same cells."""
+    cells = ["NULL" if value is None else str(value).replace("\n", " ") for value in values]
+    return " | ".join(cell.replace("|", r"\|") if len(cells) > 1 else cell for cell in cells)
 
 
 def matches(files: Sequence[File], query: str, name: str = "") -> tuple[int, list[tuple[Any, ...]]]:

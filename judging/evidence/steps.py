@@ -63,8 +63,8 @@ def take(
     except Exception as error:
         if not isinstance(error, Failure):
             logger.exception("The tool %s broke", call.tool, extra={"run": assignment.run.code})
-        output = file_tools.Output(f"Error: {str(error) or type(error).__name__}")
-        step.call["failed"] = True
+        output = file_tools.Output(f"Error: {str(error) or type(error).__name__}", failed=True)
+    step.call |= output.flags
     step.call, step.output = storable(step.call), storable(output.text)
     step.lines_read = output.lines_read
     return step

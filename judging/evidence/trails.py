@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from judging.contract import ToolCall
-from judging.evidence import citations, consulted, file_tools, steps
-from judging.evidence.step_citations import Steps
+from judging.evidence import citations, consulted, file_tools, near_misses, steps
+from judging.evidence.cited_steps import Steps
 from judging.failures import Unreadable
 from tournaments.files import snapshots
 from tournaments.files.attachments import File
 from tournaments.models import Assignment, Run, TrailStep
-from tournaments.protocol.replies import Draft, Reply, Revision, dump_reply
+from tournaments.protocol.replies import Checked, Draft, Reply, Revision, dump_reply
 from tournaments.work_kinds import WORK_KINDS
 
 CHECK, DONE = "check", "done"
@@ -53,13 +53,15 @@ def step_or_reply(
     """A step to store, or the reply as it will stand."""
     if isinstance(given, ToolCall):
         return _step(assignment, trail, given)
-    if not isinstance(given, Draft | Revision) or not given.findings:
+    if not isinstance(given, Draft | Revision):
         return given
-    checked = _with_citations_checked(assignment.run, trail, given)
-    if (faults := citations.faults(checked)) and not any(s.call["tool"] == CHECK for s in trail):
-        return TrailStep(
-            call={"tool": CHECK, "solution": dump_reply(given)}, output="\n".join(faults)
-        )
+    taken = _taken(trail)
+    checked = _with_citations_checked(assignment.run, taken, given) if given.findings else given
+    faults = [*citations.faults(checked), *near_misses.faults(checked.answer, taken)]
+    if faults and not any(step.call["tool"] == CHECK for step in trail):
+        # A neuron's own word on the task's check must not pass for the reason why it went back.
+        draft = dump_reply(checked.model_copy(update=Checked().model_dump()))
+        return TrailStep(call={"tool": CHECK, "solution": draft}, output="\n".join(faults))
     return checked
 
 
@@ -74,12 +76,12 @@ def _step(assignment: Assignment, trail: list[TrailStep], call: ToolCall) -> Tra
 
 
 def _with_citations_checked(
-    run: Run, trail: list[TrailStep], written: citations.Written
+    run: Run, taken: list[consulted.Step], written: citations.Written
 ) -> citations.Written:
-    if not (run.spec.tools.for_authors or run.parent_id):
-        return citations.checked(run.task.files, written)
-    files = snapshots.after(run.task.files, snapshots.shared_with(run))
-    return citations.checked(files, written, Steps(_taken(trail), consulted.citable(run)))
+    files = run.task.files
+    if run.spec.tools.for_authors or run.parent_id:
+        files = snapshots.after(files, snapshots.shared_with(run))
+    return citations.checked(files, written, Steps(taken, consulted.citable(run)))
 
 
 def _taken(trail: list[TrailStep]) -> list[consulted.Step]:

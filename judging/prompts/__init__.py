@@ -26,7 +26,7 @@ _FOLDER = Path(__file__).parent
 _TRAIL = 20_000  # characters
 _LONG_TASK = 2_000  # characters, about as many as a ballot's instructions have
 _FEWEST_WORDS, _CHARACTERS_A_WORD = 200, 7
-_ENGINE = Engine(dirs=[str(_FOLDER)], autoescape=False)
+_ENGINE = Engine(dirs=[str(_FOLDER)], autoescape=False, builtins=["judging.prompts.filters"])
 BIASES = {path.stem: path.read_text("utf-8").strip() for path in _FOLDER.glob("biases/*.txt")}
 
 __all__ = ["BIASES", "BLANK", "Wording", "in_markdown", "offered", "phase", "schema", "wording"]

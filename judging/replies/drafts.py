@@ -5,7 +5,7 @@ The text, which is passed on as it is.
 SHORT ANSWER: 42
 KEY POINTS:
 - One a line
-FINDING: ...                (then CERTAINTY, and QUOTE or QUERY with RESULT)
+FINDING: ...                (then CERTAINTY, and QUOTE, or STEP or QUERY with ROWS)
 """
 
 from __future__ import annotations
@@ -18,29 +18,32 @@ from judging.prompts import BLANK
 
 _LABEL = re.compile(
     r"(?:#{1,6} |- |\d{1,2}\. )?[*_]{0,2}"
-    r"(?P<label>short[ _]answer|key[ _]points?|action|finding|certainty|quote|query|result)s?"
-    r"(?: \d{1,2})?(?:[*_]{0,2} ?[:：](?:[*_]{2}(?!\S))?(?P<value>.*)|[*_]{0,2})",
+    r"(?P<label>short[ _]answer|key[ _]points?|action|finding|certainty|quote|query|result"
+    r"|step|row|output)s?(?: (?P<number>\d{1,2}))?"
+    r"(?:[*_]{0,2} ?[:：](?:[*_]{2}(?!\S))?(?P<value>.*)|[*_]{0,2})",
     re.IGNORECASE,
 )
 _BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s+(.*)")
 _RULE = re.compile(r"\s*(?:[-*_=]{3,}\s*)?")
 _FENCE = re.compile(r"\s*(`{3,}(?=[^`]*\Z)|~{3,})(.*)")
 _WRAPPED = re.compile(r"(`{3,})(?:markdown|md)\n(.*)\n\1", re.DOTALL | re.IGNORECASE)
-_OUR_FENCE = re.compile(r"\s*<<<(?:BEGIN|END) [0-9a-f]{8}>>>\s*")
+_OUR_FENCE = re.compile(r"\s*<<<(?:(?:BEGIN|END) [0-9a-f]{8}|CODE [0-9a-f]{8}: .*)>>>\s*")
 _ACTION = re.compile(
     r"[#*_\s\"]*(?:action[*_]*:[*_\s\"]*(keep|back|revise)\b(?!,? (?:back|or)\b).*"
     r"|(keep|back|revise)[*_.\s\"]*)",
     re.IGNORECASE,
 )
 _PLACE = re.compile(
-    r"(?P<file>[^:\n]{1,255}\.\w{1,8}|[^:\s]{1,255}(?=:\d+:\s)):"
-    r"(?: ?(?:line )?(?P<line>\d{1,9}):)?\s(?P<quote>.*)",
+    r"(?P<file>[^:\n]{1,255}\.\w{1,8}|[^:\s]{1,255}(?=:\d+:\s))"
+    r"(?:[:,]? ?(?:lines? |(?<=:)|(?<=: ))(?P<line>\d{1,9})(?:[-–]\d{1,9})?)?:\s(?P<quote>.*)",
     re.DOTALL,
 )
 _THINKING = re.compile(r"\A\s*<think(?:ing)?>.*?</think(?:ing)?>", re.DOTALL | re.IGNORECASE)
 _THINKING_TAG = re.compile(r"(?<!`)<(?P<end>/)?think(?:ing)?>(?P<break>\r?\n)?", re.IGNORECASE)
 _BROKEN_JSON = re.compile(r'\A(?:```json\s*)?\{|\{\s*"(?:text|action)"\s*:')
-_EVIDENCE = ("finding", "certainty", "quote", "query", "result")
+_COPIES = ("row", "result", "output")
+_EVIDENCE = ("finding", "certainty", "quote", "query", "step", *_COPIES)
+_STEP_NUMBER = re.compile(r"(?:your |my )?(?:step )?#?(\d{1,3})\b", re.IGNORECASE)
 
 
 class _Line(NamedTuple):
@@ -103,9 +106,22 @@ def _lines(text: str) -> list[_Line]:
         elif fence[1].startswith(opener) and not fence[2].strip():
             code.update(range(opened, number + 1))
             opener = ""
-    return [
-        _Line(line, code=True) if n in code else _labelled(line) for n, line in enumerate(texts)
-    ]
+    lines: list[_Line] = []
+    last = _Line("")
+    for number, text in enumerate(texts):
+        line = _Line(text, code=True) if number in code else _labelled(text)
+        if _is_only_text(line, last, adjoining=bool(lines and lines[-1].text.strip())):
+            line = _Line(text)
+        last = line if line.label else last
+        lines.append(line)
+    return lines
+
+
+def _is_only_text(line: _Line, last: _Line, adjoining: bool) -> bool:
+    """An answer may have a "Step 1:" of its own, and a copied line may begin "result:"."""
+    if last.label in (*_COPIES, "quote") and last.capitals and not line.capitals:
+        return adjoining or line.label != "finding"
+    return line.label in ("step", "row", "output") and last.label not in _EVIDENCE
 
 
 def _labelled(line: str) -> _Line:
@@ -114,7 +130,10 @@ def _labelled(line: str) -> _Line:
     if _BULLET.match(line) and not found["label"].isupper():
         return _Line(line)  # A key point may begin "Result:".
     label = found["label"].lower().replace("_", " ").removesuffix("s")
-    return _Line(line, False, label, (found["value"] or "").strip(), found["label"].isupper())
+    value = (found["value"] or "").strip()
+    if label == "step" and found["number"]:
+        value = found["number"]
+    return _Line(line, False, label, value, found["label"].isupper())
 
 
 def _action(lines: list[_Line]) -> tuple[str, list[_Line]]:
@@ -158,6 +177,8 @@ def _end_of_fields(lines: list[_Line], start: int) -> int:
             waiting = False
         elif waiting or (label in _EVIDENCE and (adjoining or line.code)):
             waiting, adjoining = False, True
+        elif label in _COPIES and any(each.label == "finding" for each in lines[number:]):
+            adjoining = True  # An output may have blank lines.
         else:
             return number
     return len(lines)
@@ -196,9 +217,21 @@ def _findings(values: list[tuple[str, str]]) -> list[dict[str, Any]]:
             citations.append(cited | {name: _bare(cited[name]) for name in ("file", "quote")})
         elif label == "query":
             citations.append({"query": _bare(value)})
-        elif label == "result" and citations:
-            citations[-1]["result"] = _bare(value)
+        elif label == "step":
+            number = _STEP_NUMBER.match(_bare(value))
+            citations.append({"query": f"step {number[1]}" if number else _bare(value)})
+        elif label in ("row", "result"):
+            _add_rows(citations, _bare(value))
     return [finding for finding in findings if finding["statement"].strip(".")]
+
+
+def _add_rows(citations: list[dict[str, Any]], rows: str) -> None:
+    """Give rows to the last step that was named, though a quote may stand between them."""
+    cited = next((each for each in reversed(citations) if "query" in each), None)
+    if cited is None:
+        citations.append({"result": rows})
+    else:
+        cited["result"] = f"{cited.get('result', '')}\n{rows}".strip()
 
 
 def _bare(value: str) -> str:

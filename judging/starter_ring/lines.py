@@ -7,11 +7,13 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from tournaments.text.colour_codes import without_colour
+
 MAX_LINE = 400
 
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 _PLAIN = str.maketrans("−–，、،；؛：（）．－＋｜“”٫", '--,,,;;:().-+|"".', _INVISIBLE)
-_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 
 _POINT = r"[+-]?(?:(?:\d+\.\d+|\.?\d+)(?:e[+-]?\d+)?|(?a:nan|inf(?:inity)?)|∞)"
 _COMMA = r"[+-]?(?:\d+,\d+(?:e[+-]?\d+)?|\d{1,3}(?:,\d{3})+\.\d+|\d{1,3}(?:\.\d{3})+,\d+)"
@@ -71,7 +73,7 @@ class Header(NamedTuple):
 def tidy(line: str) -> str:
     line = unicodedata.normalize("NFC", line).translate(_PLAIN)
     line = re.sub(r"\s+", lambda run: "\t" * run[0].count("\t") or " ", line)
-    line = _CONTROL.sub("", line)
+    line = _CONTROL.sub("", without_colour(line))
     # A leading tab is an empty cell, which a header's columns count on.
     return line.strip(" ")
 

@@ -71,3 +71,46 @@ def test_from_an_upload_to_the_grid_to_a_cited_line_and_into_memory(page, panel)
     expect(page.get_by_role("dialog")).to_contain_text("5. Read · auth.log")
     look(page, "trail")
     assert not look.faults, "\n".join(map(str, look.faults))
+
+
+def test_each_mark_says_what_was_shown(page, panel):
+    look, find = Tour(), investigators.finding
+    steps = [
+        {"tool": "sql", "query": "SELECT * FROM changes"},
+        {"tool": "search", "query": f"src={SCANNER}"},
+        {"tool": "search", "query": "ransomware"},
+    ]
+
+    def submit(seat, request):
+        if len(outputs := investigators.seen(request)) < len(steps):
+            return steps[len(outputs)]
+        rows, hits = (output.split("\n") for output in outputs[:2])
+        findings = [
+            find("Two changes came late.", {"query": "step 1", "result": rows[40:42]}),
+            find("A host scanned.", {"query": "step 2", "result": hits[:2]}, certainty="confirmed"),
+            find("It was ransomware.", {"query": "step 3"}, certainty="ruled_out"),
+            find("Logins failed.", {"file": "auth.log", "quote": "failed"}, {"quote": hits[1]}),
+            find("We did it.", {"query": "step 1", "result": "CHG-1 | us"}, certainty="confirmed"),
+        ]
+        return {"text": "A scan, after two changes.", "findings": findings}
+
+    made = incident(0.2)
+    panel.on("submit", submit)
+    page.get_by_role("link", name="Ask", exact=True).click()
+    page.get_by_label("Task").fill("What caused the spike in failed logins?")
+    named = {"auth.log": made.log, "changes.csv": made.changes}
+    page.locator("#attach").set_input_files(
+        [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in named.items()]
+    )
+    expect(page.locator(".attached")).to_have_count(2)
+    expect(page.locator("#attached")).to_contain_text("401 rows")
+    button(page, "Start the run").click()
+
+    answer = page.locator("#answer")
+    expect(answer.get_by_role("columnheader", name="ticket")).to_be_visible(timeout=30_000)
+    for state, count in ("shown", 3), ("unsure", 2), ("failed", 1):
+        expect(answer.locator(f".citation.{state}")).to_have_count(count)
+    expect(answer.get_by_text("Author is certain")).to_have_count(1)
+    expect(page.locator(".caveat")).to_contain_text("1 of the 5 findings")
+    look(page, "marks")
+    assert not look.faults, "\n".join(map(str, look.faults))

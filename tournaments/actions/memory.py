@@ -23,8 +23,9 @@ def approve(run: Run, user: User | None, finding: int) -> Memory:
     reported = kind_of(run).report(run, False) if run.kind == "convergence" else {"convergent": []}
     if not (row := next((row for row in reported["convergent"] if row["id"] == finding), None)):
         raise BadInput("Only a convergent finding of a finished convergence test can be kept.")
-    if not (sound := [claim for claim in row["runs"] if not claim["flawed"]]):
-        raise BadInput("In every run, the evidence for this finding failed its check.")
+    sound = [claim for claim in row["runs"] if not claim["flawed"]]
+    if len({claim["run"] for claim in sound}) < row["held_by"]:
+        raise BadInput("In a run, the evidence for this finding failed its check.")
     with acting_on(run):
         if kept := run.memories.filter(provenance__finding=finding).first():
             return kept

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping
+from operator import not_
 from typing import Annotated, Any, Literal, TypeGuard, get_args
 
 from pydantic import (
@@ -62,24 +64,46 @@ class _Reply(BaseModel):
         return data
 
 
+class EvidenceRow(_Reply):
+    """A row or a line as it really stands. `place` counts within `file`, or else the output."""
+
+    cells: tuple[str, ...]
+    place: int
+    file: str = ""
+
+
+class Evidence(_Reply):
+    """What the citation check has shown. Only the marks `quote`, `rows` and `lines` are ticks."""
+
+    mark: Literal["quote", "rows", "lines", "several", "empty", "uncopied", "no_files"]
+    columns: tuple[str, ...] = ()
+    rows: tuple[EvidenceRow, ...] = ()
+    total: int = 0  # rows in the output
+
+
+def _as_text(copied: object) -> object:
+    return json.dumps(copied, ensure_ascii=False) if isinstance(copied, list | dict) else copied
+
+
 class Citation(_Reply):
-    """A place in a file, or a query with its result."""
+    """A quote from a file, or a step (`query`) with rows copied from its output (`result`)."""
 
     file: Note = ""
     quote: Note = ""
     line: Annotated[int | None, AfterValidator(lambda n: n if n and 0 < n < 10**9 else None)] = None
     query: Note = ""
-    result: Note = ""
+    result: Annotated[Note, BeforeValidator(_as_text)] = ""
     # The citation check writes these, whatever a neuron put there.
     output: Note = ""
     fault: Note = ""
+    found: Evidence | None = Field(default=None, exclude_if=not_)  # None in earlier releases
 
 
 class Finding(_Reply):
     statement: Note = Field(min_length=1)
     certainty: Annotated[Certainty, BeforeValidator(_lower)]
     citations: tuple[Citation, ...] = Field(default=(), max_length=MAX_CITATIONS)
-    fault: Note = ""  # as a citation's
+    fault: Note = ""  # Only earlier releases wrote one.
 
 
 class Subtask(_Reply):

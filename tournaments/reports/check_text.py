@@ -10,7 +10,7 @@ from itertools import combinations
 
 from tournaments.models import Task
 from tournaments.protocol.history import COMBINED
-from tournaments.protocol.replies import Json
+from tournaments.protocol.replies import Json, flawed
 from tournaments.protocol.rules3.answers import read_answer
 from tournaments.text.code_blocks import fenced
 from tournaments.text.markup import block, inline
@@ -29,6 +29,20 @@ _MOST_PLACES = 15
 
 def caveats(task: Task, reported: Json) -> list[str]:
     """What a reader of this result might take for granted, and should not."""
+    return [*_failed_citations(reported), *_untested(task, reported)]
+
+
+def _failed_citations(reported: Json) -> Iterator[str]:
+    answer = reported.get("solution")
+    for each in [answer] if answer else reported.get("dissent", []):
+        findings = each.get("findings", [])
+        if failed := sum(map(flawed, findings)):
+            whose = "this answer" if answer else f"position {each['position']}"
+            which = f"{failed} of the {len(findings)} findings" if findings[1:] else "the finding"
+            yield f"The evidence cited for {which} of {whose} failed its check."
+
+
+def _untested(task: Task, reported: Json) -> list[str]:
     if not (solution := reported.get("solution")):
         stuck = reported.get("result") == "rejection" and task.answer_form == "number"
         return list(_rounding(reported["dissent"], task)) if stuck else []

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tournaments.protocol.replies import Json
+from tournaments.protocol.replies import Json, flawed
 from tournaments.reports import check_text, sentences
+from tournaments.text import citation_marks
 from tournaments.text.markup import bullets, inline, plain
 from tournaments.text.prose import prose
 
@@ -50,20 +51,14 @@ def in_words(reported: Json) -> Iterator[str]:
 
 
 def finding(found: Json) -> Iterator[str]:
-    failed = f" FAILED ITS CHECK: {found['fault']}" if found["fault"] else ""
-    yield f"Finding ({found['certainty'].replace('_', ' ')}): {found['statement']}{failed}"
-    yield from citations(found)
+    yield _statement(found)
+    yield from map(citation_marks.in_words, found["citations"])
 
 
-def citations(found: Json) -> Iterator[str]:
-    for cited in found["citations"]:
-        place = f"{cited['file']}{f':{line}' if (line := cited['line']) else ''}"
-        cites = [f"{place} “{cited['quote']}”".lstrip() if cited["quote"] else place]
-        if cited["query"]:
-            query = f"{cited['query']} gives {' '.join(cited['output'].split())}"
-            cites = [*cites, query] if line else [query]
-        check = f"FAILED ITS CHECK: {cited['fault']}" if cited["fault"] else "Checked."
-        yield f"  Cites {', and '.join(cites)}. {check}"
+def _statement(found: Json) -> str:
+    failed = f" Failed its check. {found['fault']}" if found["fault"] else ""
+    certainty = citation_marks.word_certainty(found["certainty"], flawed(found))
+    return f"Finding ({certainty.lower()}): {found['statement']}{failed}"
 
 
 def _solution(reported: Json) -> Iterator[str]:
@@ -72,7 +67,10 @@ def _solution(reported: Json) -> Iterator[str]:
     yield prose(reported["text"])
     if check := reported.get("check"):
         yield f"{check_text.outcome(check)}."
-    yield from (bullets(finding(found)) for found in reported.get("findings", []))
+    for found in reported.get("findings", []):
+        yield bullets([_statement(found)])
+        for cited in found["citations"]:
+            yield from citation_marks.in_markdown(cited)
 
 
 def _agreeing(reported: Json) -> str:

@@ -15,8 +15,9 @@ from django.utils.safestring import SafeString, mark_safe
 
 from tournaments.models import title_of
 from tournaments.protocol.history import Missing, Round
+from tournaments.protocol.replies import flawed
 from tournaments.reports import check_text, sentences
-from tournaments.text import markup
+from tournaments.text import citation_marks, markup
 from tournaments.text.markdown_html import to_html
 
 _SENTENCE_END = re.compile(r"[.!?][*_]*(?= )|$(?!\n[-=]+$)", re.MULTILINE)
@@ -45,6 +46,9 @@ for words in (
     register.filter(words.__name__, words)
 
 
+register.filter("mark_of", citation_marks.mark_of)
+register.filter("word_certainty", citation_marks.word_certainty)
+register.filter("is_flawed", flawed)
 register.filter("check_outcome", check_text.outcome)
 register.filter("check_title", check_text.title)
 register.filter("saving", sentences.saving)

@@ -1,195 +1,320 @@
-"""What the citation check takes for a true quote, a true result and a count."""
+"""What the citation check takes for copied rows, copied lines and a quote, and what it says."""
 
 import pytest
-from django.template.loader import render_to_string
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from judging.contract import Citation, Draft, Finding
-from judging.evidence import citations
-from judging.evidence.counts import counts_in
+from judging.evidence import citations, near_misses
+from judging.evidence.cited_steps import Steps
 from judging.evidence.file_tools import table
 from judging.evidence.index import Rows
-from judging.evidence.quotes import Quote
-from judging.evidence.results import bears_out
+from judging.replies.drafts import read_draft
 from judging.uploads import store
 from rings.models import Team
 from tournaments.files.attachments import manifest
-from tournaments.reports import tournament_text
-
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=100)
-
-
-@pytest.mark.parametrize(
-    ("text", "quote"),
-    [
-        ("the ﬁnal oﬀer", "final offer"),
-        ("it’s “done” – now…", 'it\'s "done" - now...'),
-        ("one — two", "one—two"),
-        ("inter\u00adnational\u00a0law", "international law"),
-        ("inter\u00ad\nnational law", "international law"),
-        ("inter-\nnational, well-\nknown", "international"),
-        ("well-\nknown", "well-known"),
-        ("cafe\u0301", "café"),
-        ("5\u202f% of 10\u2009000 mg", "5% of 10 000mg"),
-        ("合同金\n额", "合同金额"),
-        ("10⁶ cells", "10^6 cells"),
-        ("−5 °C", "-5 °C"),
-        ("\x1b[1;31mERROR\x1b[0m disk \x1b[33m97\x1b[0m%", "ERROR disk 97%"),
-        ("paid 12. Then 5, or 6", "paid 12"),
-        ("A,12,500,x", "A,12"),
-        ("CHG-4471,2026-03-02", "CHG-4471"),
-        ("ids 1,2,3", "ids 1,2"),
-        ("12:00:01,123 up", "12:00:01"),
-        ("CHG-4471 on 2026-03-02", "4471 on 2026-03"),
-    ],
-)
-def test_a_true_quote_passes_whatever_its_typography(text, quote):
-    assert Quote(quote).is_in(text)
-    assert Quote(text).is_in(text)
+from tournaments.protocol.replies import dump_reply
+from tournaments.text.citation_marks import mark_of
 
 
-@pytest.mark.parametrize(
-    ("text", "quote"),
-    [
-        *(
-            (f"paid 12{rest} then", "paid 12")
-            for rest in ("0", ".5", ",5", ",000", "'000", "\u202f000", "⁶", "e3", "½", " million")
-        ),
-        *((f"of {start}500 units", "500 units") for start in ("1", "1,", "0.", ".", "-", "−")),
-        ("paid 12.50", "paid 12."),
-        ("paid 1,200,000, then", "paid 1,200"),
-        ("10⁶ cells", "106 cells"),
-        ("106 cells", "10⁶ cells"),
-        ("10⁶ cells", "6 cells"),
-        ("1,200", "1, 200"),
-        ("1 200", "1200"),
-        ("now here", "nowhere"),
-        ("\x1b[31m5 failed", "315 failed"),
-        ("anything", "\u00ad"),
-    ],
-)
-def test_a_quote_may_not_cut_or_change_a_number(text, quote):
-    assert not Quote(quote).is_in(text)
-
-
-def gives(claim, query, columns, *rows):
+def sql(columns, *rows):
     found = Rows(columns=columns.split(), rows=list(rows), more=False, read_files=True)
-    return bears_out(claim, query, rows, table(found).text)
+    return {"tool": "sql", "query": "SELECT …", "output": table(found).text}
 
 
-BY_USER = ("SELECT user, COUNT(*) n FROM auth WHERE failed", "user n", ("ann", 42), ("bob", 17))
-COUNT = ("SELECT COUNT(*) n FROM auth WHERE user = 'ann' AND status = 401", "n", (4200,))
-SOURCE = ("SELECT src, at FROM auth", "src at", ("10.0.0.9", "2026-03-02T09:15:00Z"))
-MONTHS = ("SELECT month, total FROM sales", "month total", ("2026-03", 4213000), ("2026-04", 0.357))
-STATUSES = ("SELECT status, COUNT(*) n FROM web", "status n", (500, 42), (404, 17))
-STATE = ("SELECT state, COUNT(*) n FROM orders", "state n", ("\x1b[32mshipped\x1b[0m", 42))
+def printed(output):
+    return {"tool": "python", "query": "print(it)", "output": output}
+
+
+def check(*steps, files=(), statement="So it is.", **cited):
+    finding = Finding(statement=statement, certainty="low", citations=[Citation(**cited)])
+    draft = citations.checked(files, Draft(text="x", findings=[finding]), Steps(steps))
+    (finding,) = Draft.model_validate(dump_reply(draft)).findings
+    return mark_of(finding.citations[0])
+
+
+def copied(step, copy):
+    return check(step, query="step 1", result=copy)
+
+
+SALES = sql(
+    "city orders total",
+    ("Leeds", 120, 84220.5),
+    ("York", 98, 82917.0),
+    ("New York", 7, 0.1 + 0.2),
+    ("Hull", 120, None),
+)
+LEEDS, YORK = "Leeds | 120 | 84220.5", "York | 98 | 82917.0"
 
 
 @pytest.mark.parametrize(
-    ("output", "true", "invented"),
+    "copy",
     [
-        (BY_USER, "ann: 42", "mallory: 42"),
-        (BY_USER, "ann had the most failures (42)", "ann and mallory had the most (42)"),
-        (BY_USER, "42 attempts", "42 mallory"),
-        (BY_USER, "ann 42, bob 17", "ann 17, bob 42"),
-        (BY_USER, "ann and bob: 42 and 17", "ann | 17"),
-        (BY_USER, "2 users: ann (42), bob (17)", "ann 2"),
-        (BY_USER, "| ann | 42 |", "james 42"),
-        (BY_USER, "user | n\nann | 42", "ann | 4"),
-        (BY_USER, "Ann", "an"),
-        (BY_USER, "User ann made 42 login attempts", "ann 42, carl 17"),
-        (BY_USER, "[('ann', 42), ('bob', 17)]", "james and ann 42"),
-        (BY_USER, "Top user: ann with 42 failed attempts", "ann, 42, disabled"),
-        (COUNT, "4200 failed login attempts", "4200 from China"),
-        (BY_USER, "bob", "user"),
-        (BY_USER, "2 rows", "no rows"),
-        (COUNT, "4,200 failed logins by ann with status 401", "4,200 failed logins by root"),
-        (COUNT, "The number of suspicious requests is 4200.", "4200, all from 10.0.0.9"),
-        (COUNT, "Q1 2026: 4200", "401"),
-        (COUNT, "4200 Zeilen", "4200 million"),
-        (SOURCE, "10.0.0.9 on 2026-03-02 at 09:15", "10.0.9.0"),
-        (SOURCE, "2026-03-02", "2026-02-03"),
-        (MONTHS, "March 2026: 4.2 million", "April 2026: 4.2 million"),
-        (MONTHS, "Q1 2026: $4,213,000.00", "Q1 2025: $4,213,000.00"),
-        (MONTHS, "36%", "37%"),
-        (STATUSES, "500: 42, 404: 17", "500: 17, 404: 42"),
-        (STATE, "shipped | 42", "42 refunded"),
-        (STATE, "42 orders shipped", "32"),
+        f"{LEEDS}\n{YORK}",
+        f"city | orders | total\n{YORK}\n...\n{LEEDS}",
+        "Leeds|120|84220.5\n  York  |  98  |  82917",
+        f"| city | orders | total |\n|:--|--:|--:|\n| {LEEDS} |\n| {YORK} |",
+        "| Town | Sales |\n|---|---|\n| **Leeds** | 84,220.50 |\n| York | 82,917 |",
+        "total | city\n84220.5 | Leeds\n82917.0 | York",
+        f"# | city | orders | total\n1 | {LEEDS}\n2 | {YORK}",
+        f"1 | {LEEDS}\n2 | {YORK}",
+        f"1. {LEEDS}\nRow 2: {YORK}",
+        f"- `{LEEDS}`\n- `{YORK}`",
+        f"```\n{LEEDS}\n{YORK}\n[Cut here: only the first 50 rows are shown.]\n```",
+        f"{LEEDS}; {YORK}",
+        f"city | orders | total / {LEEDS} / {YORK}",
+        "Leeds | 84220.5\nYork | 82917.0",
+        "Leeds | … | 84220.5\nYork | 98",
+        "Leeds,120,84220.5\nYork,98,82917.0",
+        "Leeds\t120\t84220.5\nYork   98   82917.0",
+        "Leeds: 84220.5\nYork: 82917",
+        "city=Leeds, total=84220.5\ntotal: 82917.0, city: York",
+        "[('Leeds', 120, 84220.5), ('York', 98, 82917.0)]",
+        '[\n  ["Leeds", 84220.5],\n  ["York", 82917]\n]',
+        '["Leeds", 120, 84220.5],\n["York", 98, 82917]',
+        [["city", "total"], ["Leeds", 84220.5], ["York", 82917]],
+        [{"total": 84220.5, "city": "Leeds"}, {"city": "York", "orders": 98}],
+        {"Leeds": 84220.5, "York": 82917},
+        [LEEDS, YORK],
+        "Leeds\nYork",
     ],
 )
-def test_a_result_has_to_be_the_querys_in_its_names_too(output, true, invented):
-    assert gives(true, *output)
-    assert not gives(invented, *output)
+def test_rows_match_in_any_shape_and_are_shown_whole_under_their_columns(copy):
+    mark = copied(SALES, copy)
+    assert (mark.state, mark.words) == ("shown", "Rows match: 2 cited, of 4 in the output")
+    assert mark.copy == ["city | orders | total", LEEDS, YORK]
 
 
-def test_years_are_no_counts():
-    years = (
-        "Q1 2026, FY 2025, the first half of 2024, early 2023, March 3rd, 2022, 2021 Q4, "
-        "from 2019 to 2020, for 2018, and in 2016 and 2017"
+@pytest.mark.parametrize(
+    "copy",
+    [
+        *("Leeds | 82917.0", "Leeds | 84220", "Leeds | 4220.5", "Leeds | -84220.5", "8291"),
+        *("York | 7", "Leed | 120", "Leeds | 84220.5 | 120", "Leeds | 84…", "York | 98 | 0.3"),
+        *("Leeds\n82917.0", "city: Leeds\ntotal: 82917.0", "Leeds; 82917", "orders=84220.5"),
+        *(["Leeds", 82917], {"city": "Leeds", "orders": 84220.5}, {"Leeds": 82917}),
+        *(f"{LEEDS}\nBath | 1 | 2", "city | orders\nLeeds | 84220.5", f"3 | {LEEDS}", "2 | York"),
+        *("York had the most (82917)", "Leeds sold the most (84,220.50)", "no rows"),
+    ],
+)
+def test_a_changed_row_two_rows_mixed_and_a_sentence_fail(copy):
+    assert copied(SALES, copy).state == "failed"
+
+
+@pytest.mark.parametrize(
+    ("step", "copy", "row"),
+    [
+        (SALES, "84220.5", LEEDS),
+        (SALES, ["Hull", 120, None], "Hull | 120 | NULL"),
+        (SALES, "New York | 0.3", "New York | 7 | 0.30000000000000004"),
+        (SALES, "city: York\norders: 98", YORK),
+        (sql("n", (4200,)), "n\n4,200", "4200"),
+        (sql("n", (0,)), 0, "0"),
+        (sql("a b", ("", "x")), " | x", " | x"),
+        (sql("a b", ("x", "")), "x |", "x | "),
+        (sql("line text", (7, "a | b")), r"7 | a \| b", "7 | a | b"),
+        (sql("line text", (7, "a | b")), "7 | a | b", "7 | a | b"),
+        (sql("line text", (7, "two\nlines")), "7 | two lines", "7 | two lines"),
+        (
+            sql("line text", (7, "[09:15] disk is full")),
+            "7 | … disk is full",
+            "7 | [09:15] disk is full",
+        ),
+        (sql("text", ("[1, 2]",)), "[1, 2]", "[1, 2]"),
+        (sql("state n", ("\x1b[32mshipped\x1b[0m", 42)), "shipped | 42", "shipped | 42"),
+    ],
+)
+def test_one_row_is_found_whatever_its_cells_hold(step, copy, row):
+    mark = copied(step, copy)
+    assert (mark.state, mark.copy[1:]) == ("shown", [row])
+
+
+@pytest.mark.parametrize(("cell", "copy"), [("007", "7"), ("1.10", "1.1"), (1 / 3, "0.33")])
+def test_a_code_is_no_number_and_a_rounding_is_no_copy(cell, copy):
+    assert copied(sql("v", (cell,)), copy).state == "failed"
+
+
+def test_a_number_before_a_colon_is_a_cell_and_no_row_number():
+    for step in sql("status n", (500, 42), (404, 17)), printed("500 42\n404 17"):
+        assert [copied(step, copy).state for copy in ("404: 17", "500: 17")] == ["shown", "failed"]
+
+
+def test_a_row_far_down_a_long_output_is_kept():
+    mark = copied(sql("n text", *((n, "word " * 12) for n in range(1, 51))), "47 | word …")
+    assert mark.words == "Row matches: row 47 of 50" and "47 |" not in mark.cited.output
+    assert mark.copy[1].startswith("47 | word")
+    mark = copied(printed("x " * 3000 + "total 42 " + "y " * 3000), "total 42")
+    assert "total 42" in mark.copy[0] and len(mark.copy[0]) < 700
+
+
+HITS = {
+    "tool": "search",
+    "query": "failed",
+    "output": "Lines that match: 1200\na.log:7: ann failed 3 times\na.log:12: bob failed 3 times\n"
+    "[Cut here: only the first 2 are shown.]",
+}
+NO_HITS = {"tool": "search", "query": "root", "output": "Lines that match: 0"}
+TOTALS = printed("{'Leeds': 84220.5, 'York': 82917}\nann 42\nbob 17\nHull | 3 | 9")
+
+
+@pytest.mark.parametrize(
+    ("step", "copy", "shown"),
+    [
+        (HITS, "1,200", ["Lines that match: 1200"]),
+        (HITS, "a.log:12: bob failed 3 times", ["a.log:12: bob failed 3 times"]),
+        (HITS, "a.log:99: bob failed", ["a.log:12: bob failed 3 times"]),
+        (HITS, "| a.log | 7 | ann failed 3 times |", ["a.log:7: ann failed 3 times"]),
+        (HITS, HITS["output"], HITS["output"].split("\n")[:3]),
+        (HITS, ["ann failed", "bob failed"], HITS["output"].split("\n")[1:3]),
+        (TOTALS, "bob 17\nann 42", ["ann 42", "bob 17"]),
+        (TOTALS, "| who | n |\n|--|--|\n| bob | 17 |", ["bob 17"]),
+        (TOTALS, [["bob", 17], ["ann", 42]], ["ann 42", "bob 17"]),
+        (TOTALS, "York: 82917", TOTALS["output"].split("\n")[:1]),
+        (TOTALS, "Hull | 9", ["Hull | 3 | 9"]),
+        (printed("total: 3712.35"), 3712.35, ["total: 3712.35"]),
+        (printed('{\n "a": 1,\n "b": 2\n}'), {"a": 1, "b": 2}, ["{", ' "a": 1,', ' "b": 2', "}"]),
+    ],
+)
+def test_copied_lines_are_shown_whole(step, copy, shown):
+    mark = copied(step, copy)
+    assert (mark.state, mark.copy) == ("shown", shown)
+
+
+@pytest.mark.parametrize(
+    ("step", "copy"),
+    [
+        *((HITS, copy) for copy in ("12", "3", "120", "Lines that match: 120", "ann failed 4")),
+        *((TOTALS, copy) for copy in ("Leeds | 82917", "42 bob", "ann 4", "4220.5", ["ann", 17])),
+        (TOTALS, "ann\n17"),
+        (NO_HITS, "a.log:3: root logged in"),
+        (sql("n"), "5"),
+        (SALES | {"failed": True}, LEEDS),
+    ],
+)
+def test_what_a_step_did_not_give_fails(step, copy):
+    assert copied(step, copy).state == "failed"
+
+
+@pytest.mark.parametrize(
+    ("step", "copy", "mark"),
+    [
+        (NO_HITS, "Lines that match: 0", "empty"),
+        (NO_HITS, "", "empty"),
+        (sql("a b"), "a | b\n[No rows.]", "empty"),
+        (SALES, "", "uncopied"),
+        (SALES, "city | orders | total", "uncopied"),
+        (SALES, "120", "several"),
+        (HITS, "3 times", "several"),
+        (sql("n", (9,)) | {"reads_no_file": True}, "9", "no_files"),
+    ],
+)
+def test_where_code_has_shown_nothing_there_is_no_tick_and_no_fault(step, copy, mark):
+    found = copied(step, copy)
+    assert (found.state, found.cited.found.mark) == ("unsure", mark)
+
+
+def test_a_statement_is_never_read_and_a_neurons_own_mark_is_wiped():
+    true = check(SALES, statement="York sold 999,999.", query="step 1", result=YORK)
+    assert true.state == "shown"
+    assert check(SALES, query="step 1", result="Bath", found=true.cited.found).rows == ()
+
+
+def test_a_checked_citation_can_be_handed_on_by_someone_who_took_no_step():
+    read = {"tool": "read", "file": "a.log", "line": 7, "output": "7: ann failed\n8: bob failed"}
+    steps = Steps(shared=[SALES, HITS, read, TOTALS])
+    copies = (SALES, YORK), (HITS, "1200"), (read, "8: bob failed"), (TOTALS, "ann 42")
+    first = [copied(*each).cited for each in copies]
+    handed = [*first, Citation(query="python", result="ann 42")]
+    draft = Draft(text="x", findings=[Finding(statement="s", certainty="low", citations=handed)])
+    assert citations.checked([], draft, steps).findings[0].citations == (*first, first[-1])
+
+
+def test_a_models_rows_may_look_like_labels_and_its_answer_may_have_steps():
+    read = read_draft(
+        "STEP 1: Look.\nRows: many\n\nSHORT ANSWER: 5\nFINDING: One\nCERTAINTY: high\n"
+        "STEP: 2 (python)\nROWS:\nresult: 5\n\nrows 7\n\n"
+        "FINDING: Two\n**STEP 3**\n**ROWS:**\n```\na | b\n```\nQUOTE: a.log, lines 3-4: disk\n"
+        "QUERY: SELECT 1\nOUTPUT:\nn\n1\nROWS: 1\n<<<CODE 0123abcd: Row matches>>>"
     )
-    assert counts_in(years) == []
-    assert counts_in("In Q1, 4200 failed for 2026 users, and 2047 left.") == [
-        "4200",
-        "2026",
-        "2047",
+    assert read["text"] == "STEP 1: Look.\nRows: many"
+    assert [found["citations"] for found in read["findings"]] == [
+        [{"query": "step 2", "result": "result: 5\nrows 7"}],
+        [
+            {"query": "step 3", "result": "a | b"},
+            {"file": "a.log", "line": "3", "quote": "disk"},
+            {"query": "SELECT 1", "result": "1"},
+        ],
     ]
 
 
-def check(name, text, statement="So it is.", **cited):
-    files = manifest([store(Team.default(), None, name, text.encode())])
-    finding = Finding(statement=statement, certainty="low", citations=[Citation(**cited)])
-    return citations.checked(files, Draft(text="x", findings=[finding])).findings[0]
+def in_file(name, text, **cited):
+    return check(files=manifest([store(Team.default(), None, name, text.encode())]), **cited)
 
 
-LOG = "start\n\x1b[31mERROR\x1b[0m disk \x1b[1m1200\x1b[0m MB short\n"
+LOG = (
+    "start\n\x1b[31mERROR\x1b[0m disk \x1b[1m1200\x1b[0m MB short\n"
+    "retrying the upload in 5 s\napp.db: locked\nretrying the upload in 5 s\n"
+)
 
 
 @pytest.mark.parametrize("quote", ["ERROR disk 1200", "[31mERROR[0m disk", LOG.split("\n")[1]])
 def test_colour_codes_are_no_part_of_a_log(db, quote):
-    (cited,) = check("a.log", LOG, quote=quote).citations
-    assert (cited.fault, cited.line, cited.quote[:10]) == ("", 2, "ERROR disk")
+    mark = in_file("a.log", LOG, quote=quote)
+    assert (mark.words, mark.cited.quote[:10]) == ("Quote found at line 2", "ERROR disk")
 
 
-def test_a_search_gives_its_count_and_its_lines(db):
-    def fault(result):
-        return check("a.log", LOG, query="disk", result=result).citations[0].fault
-
-    assert not any(map(fault, ["1 line", "ERROR disk 1200 MB short", "Lines that match: 1"]))
-    assert all(map(fault, ["2 lines", "1 line: root wiped the disk", "a.log:2: ERROR disk 120"]))
+def test_a_quote_is_ticked_only_where_it_has_one_place(db):
+    files = manifest([store(Team.default(), None, "a.log", LOG.encode())])
+    assert check(files=files, quote="retrying", line=5).state == "unsure"
+    assert check(files=files, quote="retrying the upload in 5 s").state == "unsure"
+    assert check(files=files, quote="5: retrying the upload in 5 s").words.endswith("at line 5")
+    assert check(files=files, file="app.db", quote="locked").words.endswith("at line 4")
+    apart = check(files=files, quote="a.log:1: start\na.log:4: app.db: locked")
+    assert apart.words == "Quote found at lines 1, 4"
+    assert check(files=files, quote="start\napp.db: open").state == "failed"
 
 
 def test_a_comma_between_two_cells_ends_a_number(db):
-    assert check("a.csv", "a,b\n12,500\n", quote="12").citations[0].line == 2
-    assert not check("a.csv", "a,b\nRoom 12,500 m\n", quote="Room 12").citations[0].fault
-    assert check("a.csv", "a;b\nx;12,5\n", quote="x;12").citations[0].fault
-    assert check("a.csv", 'a,b\n"12,500",7\n', quote="12").citations[0].fault
+    assert in_file("a.csv", "a,b\n12,500\n", quote="12").cited.line == 2
+    assert not in_file("a.csv", "a,b\nRoom 12,500 m\n", quote="Room 12").cited.fault
+    assert in_file("a.csv", "a;b\nx;12,5\n", quote="x;12").cited.fault
+    assert in_file("a.csv", 'a,b\n"12,500",7\n', quote="12").cited.fault
 
 
-@pytest.mark.parametrize("quote", ["", "disk"])
-def test_a_citation_with_a_line_and_a_query_keeps_its_link(db, quote):
-    query = "SELECT text FROM lines WHERE line = 2"
-    found = check(
-        "a.log", LOG, "1200 MB in Q1 2026", file="a.log", line=2, quote=quote, query=query
-    )
-    (cited,) = found.citations
-    assert not found.fault and not cited.fault
-    page = render_to_string(
-        "evidence/_citation.html", {"cited": cited, "access": {"files_at": "/"}}
-    )
-    assert "?name=a.log&amp;line=2" in page and query in page
-    assert "a.log:2" in next(tournament_text.citations(found.model_dump()))
+def test_a_quote_beside_a_query_is_checked_too(db):
+    both = {"query": "SELECT COUNT(*) FROM lines", "result": "5"}
+    assert in_file("a.log", LOG, quote="disk", **both).place == "a.log:2"
+    assert in_file("a.log", LOG, quote="tape", **both).state == "failed"
 
 
-@seeded
-@given(st.text("ab 1.,-\n’ﬁ⁶\u00ad\u00a0", min_size=1).filter(lambda text: "a" in text))
-def test_a_whole_text_is_a_quote_of_itself(text):
-    assert Quote(text).is_in(text)
+@pytest.mark.parametrize(
+    ("stored", "state"),
+    [
+        ({"query": "SELECT 1", "result": "York had the most", "output": "1"}, "unsure"),
+        ({"file": "a.log", "line": 3, "quote": "e"}, "unsure"),
+        ({"file": "a.log", "line": 3, "quote": "retrying the upload in 5 s"}, "shown"),
+        ({"query": "SELECT 1", "fault": "The query does not give “2”."}, "failed"),
+    ],
+)
+def test_an_earlier_releases_tick_says_no_more_than_was_shown(stored, state):
+    assert mark_of(stored).state == state
 
 
-@seeded
-@given(st.integers(1, 10**12), st.integers(0, 3), st.data())
-def test_no_part_of_a_number_is_a_quote(whole, decimals, data):
-    number = f"{whole:,.{decimals}f}"
-    kept = data.draw(st.integers(1, len(number)))
-    assert Quote(f"paid {number[:kept]}").is_in(f"paid {number} then") is (kept == len(number))
+@pytest.mark.parametrize(
+    ("output", "answer", "goes_back"),
+    [
+        *(
+            ("total 3712.349", answer, True)
+            for answer in ("3712.36", "3,721.35", "$3712.30", "3713")
+        ),
+        *(
+            ("total 3712.349", answer, False)
+            for answer in ("3712.35", "3,712", "3700", "42", "Yes")
+        ),
+        ("3712.35 and then 3713", "3713", False),
+        ("0.12345", "12.3%", False),
+        ("0.12345", "12.4%", True),
+        ("-1250.5", "1250.50 EUR", False),
+        ("7,250 251", "250", False),
+    ],
+)
+def test_an_answer_that_nearly_is_what_python_printed_goes_back(output, answer, goes_back):
+    assert bool(near_misses.faults(answer, [printed(output)])) is goes_back
+    assert not near_misses.faults(answer, [printed(output) | {"tool": "web"}])

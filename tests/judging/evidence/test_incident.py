@@ -20,7 +20,7 @@ from tests.support.panel import first_shown
 from tests.support.waiting import wait_until
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.reports import records, verification
-from tournaments.reports.report import markdown, report
+from tournaments.reports.report import in_words, markdown, report
 from tournaments.scheduler.stored_runs import view_of
 
 
@@ -46,14 +46,13 @@ def test_paths_through_a_30_mb_incident_yield_each_verdict(ring, panel):
             panel.on("submit", path, seats=[seat])
         run = play(ring, "What caused it?", files=files, test=Plan(str(len(paths)), alone=True))
         assert verification.verify(json.loads(json.dumps(records.export(run)))) == run.result
-        assert "FAILED ITS CHECK" not in markdown(run)
+        assert "Failed its check" not in markdown(run)
         return report(run)
 
     reported = test(by_search, by_search)
     assert (reported["verdict"], reported["evidence_overlap"]) == ("converged", 100)
-    assert (
-        reported["convergent"][0]["citations"][2]["output"] == f"Lines that match: {made.expired}"
-    )
+    (counted,) = reported["convergent"][0]["citations"][2]["found"]["rows"]
+    assert counted["cells"] == [f"Lines that match: {made.expired}"]
     reported = test(by_search, by_sql)
     assert (reported["verdict"], reported["evidence_overlap"], reported["convergent"]) == (
         "complementary",
@@ -74,7 +73,9 @@ def test_paths_through_a_30_mb_incident_yield_each_verdict(ring, panel):
     assert {POLICY, SCANNING} < {each["statement"] for each in reported["union"] if each["lost"]}
 
 
-def test_a_made_up_quote_and_count_go_back_once_and_then_stay_flagged(ring, panel, small):
+def test_a_made_up_quote_and_count_go_back_once_and_then_stay_flagged(
+    ring, panel, small, owner, client
+):
     made, files = small
     count = "SELECT COUNT(*) FROM lines WHERE text LIKE '%unknown_user%'"
     lies = [
@@ -91,19 +92,29 @@ def test_a_made_up_quote_and_count_go_back_once_and_then_stay_flagged(ring, pane
     run = play(ring, files=files)
     first, second = panel.asked("submit", "dee")
     assert first["id"] != second["id"]
-    assert second["context"]["returned"]["faults"].count("\n") == 2
+    assert second["context"]["returned"]["faults"].count("\n") == 1
+    assert second["context"]["returned"]["solution"]["text"] == "Plan 9"
 
     shown = {s["text"]: s.get("findings") for r in panel.asked("judge") for s in (r["a"], r["b"])}
     quote, flood, probes = shown["Plan 9"]
     assert quote["citations"][0]["fault"] == "“user=root result=ok” is not in auth.log."
-    assert flood["citations"][0]["fault"] == "The query does not give “9,999”."
+    assert flood["citations"][0]["fault"] == "“9,999” is not a row of the output."
     assert flood["citations"][0]["output"] == f"COUNT(*)\n{made.scanned}"
-    assert (probes["fault"], probes["citations"][0]["fault"]) == (
-        "9,999 is in none of the evidence cited.",
-        "",
-    )
+    assert probes["citations"][0]["found"]["rows"][0]["cells"] == [str(made.scanned)]
     assert shown["Plan 1"][0]["citations"][0]["fault"] == ""
-    assert markdown(run).count("FAILED ITS CHECK") == 3
+    assert markdown(run).count("Failed its check") == 2
+
+    panel.on("submit", {"text": "Plan 9", "findings": lies})
+    run = play(ring, files=files)
+    head = "The evidence cited for 2 of the 3 findings of this answer failed its check."
+    for shown in client.get(f"/runs/{run}/").text, markdown(run), in_words(run):
+        assert shown.index(head) < shown.index("Root got in.")
+    assert in_words(run).count("certainty: high") == 1
+
+    panel.on("relate", investigators.relate)
+    test = play(ring, files=files, test=Plan("2", alone=True))
+    assert "Of 3 findings, 1 converged." in report(test)["summary"]
+    assert client.get(f"/runs/{test}/").text.count("Convergent</span>") == 1
 
 
 def test_steps_are_bounded_(ring, panel, small):

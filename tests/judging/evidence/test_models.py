@@ -64,7 +64,7 @@ def test_a_model_steps_writes_judges_audits_and_relates(db, server):
     assert (reported["result"], reported["objections"]) == ("consensus", ["Too sure"])
     assert f"Lines that match: {made.scanned}" in prompts[1]
     line = reported["solution"]["findings"][0]["citations"][0]["line"]
-    assert f'auth.log:{line} "reason=unknown_user" [checked]' in "".join(prompts)
+    assert f"QUOTE: auth.log:{line}: reason=unknown_user\n<<<CODE " in "".join(prompts)
     assert report(play(ring, files=files, test=Plan("2", alone=True)))["verdict"] == "converged"
 
 

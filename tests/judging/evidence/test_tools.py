@@ -68,39 +68,29 @@ def test_sql_reads_this_tasks_files_and_can_do_nothing_else(files, tmp_path, mon
 
 
 def test_the_citation_check(files):
-    def check(statement="It failed.", **cited):
-        found = Finding(statement=statement, certainty="low", citations=[Citation(**cited)])
+    def check(**cited):
+        found = Finding(statement="It failed.", certainty="low", citations=[Citation(**cited)])
         (found,) = citations.checked(files, Draft(text="x", findings=[found])).findings
-        return found.fault or found.citations[0].fault or found.citations[0].line or "true"
+        (cited,) = found.citations
+        return cited.fault or (cited.found.mark, cited.line)
 
-    assert check(file="app.log", quote="failed 399990", line=7) == 39_999
-    assert check(file="App.log", quote="app.log:12: 12 Größe") == 12
-    assert check(file="app.log", quote="Größe", line=500) == 500
-    assert check(file="app.log", quote="failed 70\n8 Größe…") == 7
-    for untrue in "failed 39999 ", "0000 Größe 50% passed", " ":
+    assert check(file="app.log", quote="failed 399990", line=7) == ("quote", 39_999)
+    assert check(file="App.log", quote="app.log:12: 12 Größe") == ("quote", 12)
+    assert check(file="app.log", quote="Größe", line=500) == ("several", 500)
+    assert check(file="app.log", quote="failed 70\n8 Größe…") == ("quote", 7)
+    for untrue in "failed 39999 ", "0000 Größe 50% passed":
         assert "is not in app.log" in check(file="app.log", quote=untrue)
+    assert "quotes nothing" in check(file="app.log", quote=" ")
     assert "no file" in check(file="secret.txt", quote="Of another task")
 
+    # A query that was no step is run for the citation.
     count = "SELECT COUNT(*) FROM lines WHERE line > 100"
-    assert check(query=count, result="39,900 lines above 100") == "true"
-    assert "does not give" in check(query=count, result="100")
-    assert "does not give" in check(query=count, result="3990")
-    assert "reads nothing" in check(query="SELECT 9999", result="9999")
-    assert check(query="SELECT AVG(sum) FROM sales_2026", result="1.8") == "true"
-    assert check("About 40,000 from 10.0.0.255 in 2026, at 100%: 39,900.", query=count) == "true"
-    assert "in none of" in check("Moreover 2047 failed.", query=count, line=2047)
-    assert (
-        check("HTTP 401 on port 443, in March 2026.", query=f"-- Count\n{count}", result="39900")
-        == "true"
-    )
-    shops = "SELECT shop, -sum FROM sales_2026"
-    assert check(query=shops, result="B | -2") == "true"
-    for wrong in "A | -2", "1.5":
-        assert "does not give" in check(query=shops, result=wrong)
-    for nothing in "0 rows", "No matches":
-        assert check(query="SELECT * FROM lines WHERE line < 0", result=nothing) == "true"
-        assert check(query="unheard-of", result=nothing) == "true"
-    assert check(query="399990", result="39999 Größe 50% failed 399990") == "true"
+    assert check(query=f"-- Count\n{count}", result="39900") == ("rows", None)
+    assert "is not a row" in check(query=count, result="3990")
+    assert "no such table" in check(query="SELECT * FROM gone", result="1")
+    assert check(query="SELECT 9999", result="9999") == ("no_files", None)
+    assert check(query="unheard-of", result="No matches") == ("empty", None)
+    assert check(query="399990", result="39999 Größe 50% failed 399990") == ("lines", None)
 
 
 def test_twelve_investigations_at_once_each_keep_their_index(db):

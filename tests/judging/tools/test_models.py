@@ -140,10 +140,13 @@ def test_a_model_runs_python_in_an_investigation_and_as_a_judge(db, server):
     assert {each.seat for each in checked} == {"x"}
 
 
-def test_a_judge_sees_both_the_query_and_the_line_of_a_citation():
-    both = {"query": "failed", "output": "Lines that match: 3", "file": "a.log", "line": 7}
-    finding = {"statement": "s", "certainty": "low", "citations": [both | {"quote": "failed"}]}
+def test_a_judge_sees_the_cited_rows_and_those_that_were_left_out():
+    row = {"cells": ["York", "7"], "place": 2}
+    found = {"mark": "rows", "columns": ["city", "n"], "rows": [row], "total": 2}
+    cited = {"query": "SELECT", "output": "city | n\nLeeds | 9\nYork | 7", "found": found}
+    finding = {"statement": "York had most", "certainty": "low", "citations": [cited]}
     sides = {"a": {"text": "A", "findings": [finding]}, "b": {"text": "B"}}
     asked = read_request({"id": "1", "kind": "judge", "task": {"text": "?"}, **sides})
     shown = prompts.wording(asked, "", "s").user
-    assert '- failed gives: Lines that match: 3; and a.log:7 "failed" [checked]' in shown
+    assert "Leeds | 9\nYork | 7\nROWS:\ncity | n\nYork | 7\n<<<CODE " in shown
+    assert ": Row matches: row 2 of 2>>>" in shown

@@ -2,7 +2,8 @@
 
 from unittest.mock import Mock
 
-from judging import sandbox
+from judging import prompts, sandbox
+from judging.contract import read_request
 from judging.uploads import store
 from tests.judging.tools.scenes import author, cited, outputs, ring_for, step
 from tests.support.driving import drain, play, start
@@ -34,11 +35,20 @@ def test_a_result_that_the_step_did_not_give_goes_back_and_is_flagged(db, panel)
     panel.on("submit", author(SUM, cites=cites), seats=["dee"])
     faults = [each["fault"] for each in cited(play(ring_for(panel, python=True)))]
     assert faults == [
-        "The step does not give “3712.36”.",
+        "“3712.36” is not in the output.",
         "No step 7 gave a result.",
-        "No step gave this.",
+        "The task has no files.",
     ]
     assert "3712.36" in panel.asked("submit", "dee")[-1]["context"]["returned"]["faults"]
+
+
+def test_an_answer_that_miscopies_the_sum_goes_back_once(db, panel):
+    panel.on("submit", SUM, {"text": "So", "answer": "3721.35"}, seats=["dee"])
+    play(ring_for(panel, python=True))
+    _, _, again = panel.asked("submit", "dee")
+    assert "your step 1 printed 3712.35" in again["context"]["returned"]["faults"]
+    shown = prompts.wording(read_request(again), "", "s").user
+    assert "Final answer: 3721.35" in shown and "printed 3712.35" in shown
 
 
 def test_tools_that_nobody_uses_cost_no_call_and_a_ring_without_them_is_asked_as_ever(db, panel):

@@ -316,13 +316,15 @@ def test_a_test_shows_its_runs_objections(db, panel, owner, client):
         assert "Run 2: The lease says otherwise." in shown
 
 
-def test_a_finding_that_failed_its_check_neither_words_nor_flags_memory(ring, panel, owner, client):
+def test_a_flawed_finding_neither_enters_nor_flags_memory(ring, panel, owner, client):
     def made_up(statement):
         return {"findings": [finding(statement, {"file": "a.log", "quote": "No"})]}
 
     panel.on("relate", {"relation": "same"})
     run = alone(ring, panel, made_up("Plans fail"), claims("Plans go wrong"))
-    assert memory.approve(run, None, 1).statement == "Plans go wrong"
+    with pytest.raises(BadInput):
+        memory.approve(run, None, 1)
+    memory.approve(alone(ring, panel, *[claims("Plans go wrong")] * 2), None, 1)
     panel.on("relate", {"relation": "contradicts"})
     run = alone(ring, panel, *[made_up("Plans work")] * 2)
     assert not report(run)["memory_contradicted"]

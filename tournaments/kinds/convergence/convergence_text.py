@@ -10,7 +10,8 @@ from django.template.defaultfilters import pluralize
 from tournaments.models import Run
 from tournaments.protocol.replies import Json
 from tournaments.protocol.states import Denial
-from tournaments.reports import sentences, tournament_text
+from tournaments.reports import sentences
+from tournaments.text import citation_marks
 
 NO_PROOF = (
     "Convergence is not proof: runs can share a blind spot, or be misled by the same evidence."
@@ -32,7 +33,7 @@ def summary(reported: Json, expects: str, rules: int) -> str:
     if reported["verdict"] == "inconclusive" and 2 * sides.total() > runs:
         said = _UNRELATED
     said = said.format(runs=runs, most=max(sides.values(), default=0), reached=sides.total())
-    convergent, divergent = len(reported["convergent"]), len(reported["divergent"])
+    convergent, divergent = map(len, split_rows(reported))
     said += f" Of {sentences.count(convergent + divergent, 'finding')}, {convergent} converged."
     denied = sum(ruled_out_by(row) == runs for row in reported["divergent"]) if rules > 1 else 0
     if denied:
@@ -45,6 +46,17 @@ def summary(reported: Json, expects: str, rules: int) -> str:
     if surprises(reported["verdict"], expects):
         said += f" This is a surprise: the runs were expected to {expects}."
     return said
+
+
+def split_rows(reported: Json) -> tuple[list[Json], list[Json]]:
+    """Give the convergent rows and the rest. Earlier rules counted claims with false evidence."""
+    rows = []
+    for row in (*reported["convergent"], *reported["divergent"]):
+        sound = (claim for claim in row["runs"] if not claim["flawed"])
+        held = len({c["run"] for c in sound if c["certainty"] not in ("ruled_out", "low")})
+        converged = row["convergent"] and held == row["held_by"]
+        rows.append(row | {"held_by": held, "convergent": converged})
+    return [row for row in rows if row["convergent"]], [r for r in rows if not r["convergent"]]
 
 
 def ruled_out_by(row: Json) -> int:
@@ -100,13 +112,11 @@ def sections(reported: Json) -> Iterator[tuple[str, list[str]]]:
     if not reported["verdict"]:
         return
     concluded = {each["run"]: each["statement"] for each in reported["conclusions"]}
-    runs, divergent = list(enumerate(reported["runs"], 1)), reported["divergent"]
+    runs, (convergent, divergent) = list(enumerate(reported["runs"], 1)), split_rows(reported)
     parts = {
         "Conclusions": [f"Run {n} ({run['run']}): {concluded.get(n, 'None.')}" for n, run in runs],
         "The auditor objects": objections(reported),
-        "Convergent findings": [
-            line for row in reported["convergent"] for line in _row(row, len(runs))
-        ],
+        "Convergent findings": [line for row in convergent for line in _row(row, len(runs))],
         "Divergent findings": [
             line for row in divergent if not ruled_out_by(row) for line in _row(row, len(runs))
         ],
@@ -145,11 +155,14 @@ def contradiction(row: Json) -> str:
 
 
 def _row(row: Json, runs: int) -> Iterator[str]:
-    firmly = ", ".join(f"run {c['run']}: {c['certainty'].replace('_', ' ')}" for c in row["runs"])
+    firmly = "; ".join(
+        f"run {c['run']}, {citation_marks.word_certainty(c['certainty'], c['flawed']).lower()}"
+        for c in row["runs"]
+    )
     held = f"Held by {row['held_by']} of {runs} ({firmly}). {contradiction(row)}"
     if denied := ruled_out_by(row):
         held = f"Ruled out by {denied} of {runs}."
     if any(claim["flawed"] for claim in row["runs"]):
         held += " Its evidence FAILED A CHECK."
     yield f"No. {row['id']}: “{row['statement']}” {held}".strip()
-    yield from dict.fromkeys(tournament_text.citations(row))
+    yield from dict.fromkeys(map(citation_marks.in_words, row["citations"]))

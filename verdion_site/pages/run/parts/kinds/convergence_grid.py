@@ -36,7 +36,8 @@ def show_test(page: RunPage) -> Shown:
             | {"cells": [[c for c in row["runs"] if c["run"] == n] for n in numbers]}
             | {"uncompared": unheard[row["id"]], "ruled_out": convergence_text.ruled_out_by(row)}
             | {"contradiction": convergence_text.contradiction(row), "kept": row["id"] in kept}
-            for row in (*reported["convergent"], *reported["divergent"])
+            for rows in convergence_text.split_rows(reported)
+            for row in rows
         ]
         shown["lost"] = [each for each in reported["union"] if each["lost"]]
         shown["caveats"] = [
