@@ -168,6 +168,7 @@ def _start_of_fields(lines: list[_Line], answer: int) -> int:
 
 def _end_of_fields(lines: list[_Line], start: int) -> int:
     label, waiting, adjoining = "", False, False
+    last_evidence = max((n for n, line in enumerate(lines) if line.label in _EVIDENCE), default=0)
     for number, line in enumerate(lines[start:], start):
         if line.label:
             label, waiting, adjoining = line.label, not line.value, True
@@ -177,8 +178,8 @@ def _end_of_fields(lines: list[_Line], start: int) -> int:
             waiting = False
         elif waiting or (label in _EVIDENCE and (adjoining or line.code)):
             waiting, adjoining = False, True
-        elif label in _COPIES and any(each.label == "finding" for each in lines[number:]):
-            adjoining = True  # An output may have blank lines.
+        elif label in (*_COPIES, "query") and number < last_evidence:
+            adjoining = True  # An output or a program may have blank lines.
         else:
             return number
     return len(lines)

@@ -261,7 +261,7 @@ def test_memory_takes_no_made_up_finding_and_a_removed_entry_is_not_handed_on(ri
     made_up = {"findings": [finding("Plans fail", {"file": "a.log", "quote": "No"})]}
     unsound = alone(ring, panel, made_up, made_up)
     assert "Beware: evidence for 1 of them failed" in report(unsound)["summary"]
-    with pytest.raises(BadInput, match="failed its check"):
+    with pytest.raises(BadInput, match="Only a convergent"):
         memory.approve(unsound, None, 1)
     entry = memory.approve(alone(ring, panel, claims("Yes"), claims("Yes")), None, 1)
     alone(ring, panel, claims("No"), claims("No"))

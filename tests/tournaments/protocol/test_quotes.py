@@ -91,3 +91,17 @@ def test_no_part_of_a_number_is_a_quote(whole, decimals, data):
 )
 def test_what_is_found_is_the_texts_own_words(text, quote, own):
     assert Quotable(text).find(quote) == own
+
+
+@pytest.mark.parametrize(
+    ("text", "quote", "own"),
+    [
+        ("It is **not**  safe\nat all.", "it is not safe at all", "It is **not**  safe\nat all"),
+        ("It is **safe**.", "safe", "safe"),
+        ("备份不安全。", "不安全", "不安全"),
+        ("İstanbul is far.", "is far", "is far"),
+        ("Yes. No.", " . ", None),
+    ],
+)
+def test_in_prose_case_and_emphasis_make_no_difference(text, quote, own):
+    assert Quotable(text, prose=True).find(quote) == own

@@ -39,13 +39,19 @@ class Claim:
 
     @property
     def held(self) -> bool:
-        return FIRMNESS[self.certainty] >= FIRMNESS["medium"]
+        return FIRMNESS[self.certainty] >= FIRMNESS["medium"] and not self.flawed
 
     @property
     def places(self) -> set[str]:
         """The evidence that it rests on, and that passed its check."""
-        sound = (cited for cited in self.citations if not cited["fault"])
-        return {wording_of(c["query"]) or f"{c['file']}:{c['line']}" for c in sound}
+        return {place for cited in self.citations if not cited["fault"] for place in _places(cited)}
+
+
+def _places(cited: Json) -> list[str]:
+    """Name a line of a file by its number, however it was found, and any other row by its query."""
+    whole = wording_of(cited["query"]) or f"{cited['file']}:{cited['line']}"
+    rows = cited.get("found", {}).get("rows", [])
+    return [f"{row['file']}:{row['place']}" if row["file"] else whole for row in rows] or [whole]
 
 
 def wording_of(text: str) -> str:

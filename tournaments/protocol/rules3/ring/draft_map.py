@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from tournaments.protocol.history import Map, Mapped, Quoted, Result, Solution, View
+from tournaments.protocol.quotes import Quotable, same_words
 from tournaments.protocol.replies import Quote, Reading
 from tournaments.protocol.rules3.ledger import Ledger
 from tournaments.protocol.rules3.ring import editors
-from tournaments.protocol.rules3.ring.quotes import Quotable, same_words
 from tournaments.protocol.rules3.spec import Spec
 from tournaments.protocol.wants import Want
 
@@ -57,7 +57,9 @@ def _one_each(view: View, result: Result) -> list[Solution]:
 
 
 def _checked(reading: Reading, drafts: Mapping[str, Solution]) -> list[Mapped]:
-    texts = {label: Quotable(f"{d.text}\n\n{d.answer or ''}") for label, d in drafts.items()}
+    texts = {
+        label: Quotable(f"{d.text}\n\n{d.answer or ''}", prose=True) for label, d in drafts.items()
+    }
 
     def found(quotes: Sequence[Quote]) -> dict[str, Quoted]:
         kept: dict[str, Quoted] = {}
