@@ -55,7 +55,7 @@ def spellings(line: str) -> list[str]:
     unlisted = line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
     bare = unwrapped(unlisted)
     barest = WITHOUT_ESCAPE.sub("", bare).replace(r"\|", "|")
-    return [*filter(None, dict.fromkeys([line, unwrapped(line), unlisted, bare, barest]))]
+    return [*dict.fromkeys([line, *filter(None, [unwrapped(line), unlisted, bare, barest])])]
 
 
 def unwrapped(text: str) -> str:
@@ -78,7 +78,8 @@ def literal(text: str) -> list[Any] | dict[Any, Any] | None:
         with warnings.catch_warnings(action="ignore"):
             value = ast.literal_eval(text)
         if isinstance(value, list | tuple | dict):
-            return value if isinstance(value, dict) else list(value)
+            read = json.loads(json.dumps(value, default=str), parse_float=str, parse_int=str)
+            return read
     return None
 
 
@@ -102,14 +103,10 @@ def parts(entry: Entry) -> list[Entry]:
     if isinstance(entry, dict):
         return [[name, value] for name, value in entry.items()]
     if isinstance(entry, list):
-        return [list(each) if isinstance(each, tuple) else _entry(each) for each in entry]
+        return [each if isinstance(each, list | dict) else as_cell(each) for each in entry]
     pieces = [piece.strip() for piece in _BETWEEN_ROWS.split(entry) if piece.strip()]
     return [*pieces] if len(pieces) > 1 else []
 
 
 def as_cell(value: object) -> str:
     return "NULL" if value is None else str(value)
-
-
-def _entry(value: object) -> Entry:
-    return value if isinstance(value, list | dict) else as_cell(value)

@@ -1,6 +1,8 @@
 """What the citation check takes for copied rows, copied lines and a quote, and what it says."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from judging.contract import Citation, Draft, Finding
 from judging.evidence import citations, near_misses
@@ -208,6 +210,35 @@ def test_what_a_step_did_not_give_fails(step, copy):
 def test_where_code_has_shown_nothing_there_is_no_tick_and_no_fault(step, copy, mark):
     found = copied(step, copy)
     assert (found.state, found.cited.found.mark) == ("unsure", mark)
+
+
+SCRAPS = [
+    *'|[](){}",;:…\n\t *`-1',
+    '""',
+    "[]",
+    "null",
+    "city",
+    "Leeds",
+    "ann",
+    "120",
+    "|--|",
+    "a.log",
+]
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=3000)
+@given(st.lists(st.sampled_from(SCRAPS), max_size=9).map("".join))
+def test_whatever_is_copied_only_real_rows_are_shown(copy):
+    for step in SALES, HITS, TOTALS:
+        mark = copied(step, copy)
+        assert not mark.rows or set(mark.copy) <= set(step["output"].split("\n"))
+
+
+@pytest.mark.parametrize(
+    "copy", [["", "Bath"], [[], "Bath"], "[" * 3000 + "1", f"[0x{'f' * 3900}]"]
+)
+def test_a_copy_of_an_odd_shape_fails_and_breaks_nothing(copy):
+    assert copied(SALES, copy).state == copied(TOTALS, copy).state == "failed"
 
 
 def test_a_statement_is_never_read_and_a_neurons_own_mark_is_wiped():

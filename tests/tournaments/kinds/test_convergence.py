@@ -16,6 +16,7 @@ from tests.support.visitors import Caller, Person, member, ring_with
 from tests.tournaments.kinds.flows.scenes import flows_file, make_flow
 from tournaments.actions import memory, runs
 from tournaments.actions.deletion import delete_run
+from tournaments.kinds.convergence.convergence_text import split_rows
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.models import Attachment, Memory, Piece, Run
 from tournaments.reports import records, verification
@@ -330,3 +331,10 @@ def test_a_flawed_finding_neither_enters_nor_flags_memory(ring, panel, owner, cl
     assert not report(run)["memory_contradicted"]
     refused = client.post(f"/runs/{run}/approve/", {"finding": 1})
     assert refused.url == run.get_absolute_url()
+
+
+def test_what_earlier_rules_called_convergent_on_false_evidence_is_not_shown_so():
+    runs = [{"run": n, "certainty": "high", "flawed": n == 2} for n in (1, 2)]
+    stored = {"convergent": [{"convergent": True, "held_by": 2, "runs": runs}], "divergent": []}
+    convergent, (row,) = split_rows(stored)
+    assert (convergent, row["held_by"], row["convergent"]) == ([], 1, False)
