@@ -9,10 +9,10 @@ from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Team, User
 from rings.text import storable
-from tournaments.kinds.registry import kind_of
 from tournaments.models import Event, Memory, Run, Task
 from tournaments.protocol.replies import Json, clip
 from tournaments.protocol.rules3.convergence.claims import overlap, words_of
+from tournaments.reports.report import read_report
 from tournaments.scheduler.family import acting_on
 
 MAX_ENTRIES = 5_000
@@ -20,11 +20,11 @@ RECALLED = 20
 
 
 def approve(run: Run, user: User | None, finding: int) -> Memory:
-    reported = kind_of(run).report(run, False) if run.kind == "convergence" else {"convergent": []}
-    if not (row := next((row for row in reported["convergent"] if row["id"] == finding), None)):
+    reported = read_report(run)
+    if not (row := next((row for row in reported.convergent if row.id == finding), None)):
         raise BadInput("Only a convergent finding of a finished convergence test can be kept.")
-    sound = [claim for claim in row["runs"] if not claim["flawed"]]
-    if len({claim["run"] for claim in sound}) < row["held_by"]:
+    sound = [claim for claim in row.runs if not claim.flawed]
+    if len({claim.run for claim in sound}) < row.held_by:
         raise BadInput("In a run, the evidence for this finding failed its check.")
     with acting_on(run):
         if kept := run.memories.filter(provenance__finding=finding).first():
@@ -33,13 +33,13 @@ def approve(run: Run, user: User | None, finding: int) -> Memory:
             raise BadInput(f"The memory holds up to {MAX_ENTRIES:,} entries. Remove one first.")
         Event.objects.create(run=run, user=user, action="approved finding", detail=str(finding))
         provenance: Json = {"run": run.code, "title": run.task.title, "ring": run.ring_name}
-        citations = [cited for claim in sound for cited in claim["citations"]]
-        provenance |= {"runs": row["held_by"], "finding": finding, "citations": citations}
+        citations = [cited.as_json() for claim in sound for cited in claim.citations]
+        provenance |= {"runs": row.held_by, "finding": finding, "citations": citations}
         return run.memories.create(
             team=run.team,
             user=user,
-            statement=sound[0]["statement"],
-            certainty=row["certainty"],
+            statement=sound[0].statement,
+            certainty=row.certainty,
             provenance=provenance,
         )
 

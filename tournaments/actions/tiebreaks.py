@@ -75,12 +75,12 @@ def withdraw(run: Run, user: User | None, step: str = "") -> None:
             tie
             for tie in tiebreak_requests.awaited(run)
             # A page gives the request's own code, so that a stale one cannot withdraw the next.
-            if step in ("", tie.code, tiebreak_requests.report(tie)["step"])
+            if step in ("", tie.code, tiebreak_requests.report(tie).step)
         ]
         if not found:
             raise Conflict("Nobody is awaited here. They may just have answered.")
         if len(found) > 1:
-            steps = ", ".join(tiebreak_requests.report(tie)["step"] for tie in found)
+            steps = ", ".join(tiebreak_requests.report(tie).step or "" for tie in found)
             raise BadInput(f"Say which step: {steps}.")
         cancel_run(found[0], user)
 

@@ -8,7 +8,8 @@ from rings.errors import BadInput
 from tournaments.models import Run, Task
 from tournaments.protocol.passages import cut, passages
 from tournaments.protocol.replies import clip
-from tournaments.reports.report import report
+from tournaments.reports.report import read_report
+from tournaments.reports.shape import Position
 from tournaments.text.phrasebook import worded
 
 # Every call of the follow-up carries these, so they are bounded.
@@ -45,12 +46,13 @@ def earlier_result(run: Run) -> dict[str, Any]:
         raise BadInput(
             "Only a run with a result can be followed up. Of a test, open one of its runs."
         )
-    reported = report(run)
-    chosen = (reported["settlement"] or {}).get("position")
-    others = [case for case in reported["dissent"] if case["position"] != chosen]
-    if won := reported["solution"]:
+    reported = read_report(run)
+    chosen = reported.settlement and reported.settlement.position
+    others = [case for case in reported.dissent if case.position != chosen]
+    won: Position | None = reported.solution
+    if won:
         outcome = "The panel reached this Consensus:"
-    elif won := next((case for case in reported["dissent"] if case["position"] == chosen), None):
+    elif won := next((case for case in reported.dissent if case.position == chosen), None):
         outcome = "The panel reached no Consensus. A person chose this position:"
     else:
         outcome = "The panel reached no Consensus."
@@ -59,8 +61,8 @@ def earlier_result(run: Run) -> dict[str, Any]:
         "task": cut(run.task.text, _TASK_LENGTH),
         "result": run.result,
         "outcome": outcome,
-        "solution": won and worded(passages([won], _SOLUTION_LENGTH)[0]),
-        "dissent": worded(passages(others, room)),
+        "solution": won and worded(passages([won.as_json()], _SOLUTION_LENGTH)[0]),
+        "dissent": worded(passages([each.as_json() for each in others], room)),
     }
 
 

@@ -19,6 +19,7 @@ from tournaments.models import Outcome, Row, Run, Weighing
 from tournaments.protocol.children import all_gaps
 from tournaments.protocol.replies import MAX_SOLUTION, Json
 from tournaments.reports import sentences
+from tournaments.reports.shape import Report
 from tournaments.text import markup
 from tournaments.track_record.odds import Share
 from tournaments.track_record.weights import explanation, weighing_after
@@ -83,7 +84,7 @@ class Pair(Polled):
 
 class Calibration(rowwise.Rowwise):
     name, noun = "calibration", "pair"
-    unchecked = ("summary", "weights")  # They rest on all that the Ring has learned.
+    unchecked = ("weights",)  # They rest on all that the Ring has learned.
 
     def subject(self, cells: Json) -> Json:
         return {"a": cells["a"], "b": cells["b"]}
@@ -113,7 +114,7 @@ class Calibration(rowwise.Rowwise):
             reported |= {"summary": explanation(weighing), "weights": weights}
         return reported
 
-    def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
+    def paragraphs(self, run: Run, reported: Report) -> Iterator[str]:
         if weighing := weighing_left_by(run):
             header = [
                 "Judge",

@@ -20,6 +20,7 @@ from tournaments.models import Row, Run
 from tournaments.protocol.children import all_gaps
 from tournaments.protocol.engines import Engine, engine_for
 from tournaments.protocol.replies import Json
+from tournaments.reports.shape import Contender, Report
 from tournaments.scheduler.stored_runs import stored_replies
 from tournaments.text import markup
 from tournaments.track_record import contenders
@@ -68,7 +69,6 @@ def _tidied(row: TaskRow) -> TaskRow:
 
 class Evaluation(rowwise.Rowwise):
     name, noun = "evaluation", "task"
-    unchecked = ("contenders.calls", "contenders.cost_usd")
 
     def score(self, row: Row, child: Run) -> Json:
         assert child.reply
@@ -87,12 +87,11 @@ class Evaluation(rowwise.Rowwise):
         scored = [score for score in scores if score["scored"]]
         for contender in reported["contenders"]:
             contender |= contenders.costs(contender, scored)
-        summary = contenders.conclusion(reported["contenders"], scored, run.rules)
-        return reported | {"summary": summary}
+        return reported | {"summary": _summary(reported, scored)}
 
-    def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
-        if reported["contenders"]:
-            yield markup.table([contenders.HEADER, *map(contenders.line, reported["contenders"])])
+    def paragraphs(self, run: Run, reported: Report) -> Iterator[str]:
+        if reported.contenders:
+            yield markup.table([contenders.HEADER, *map(contenders.line, reported.contenders)])
             yield "Brackets are 95% intervals. A neuron alone is its first draft in the same run."
 
     in_words = paragraphs
@@ -110,13 +109,17 @@ class Evaluation(rowwise.Rowwise):
         ):
             found["calls"] = claimed["calls"]
         scored = [score for score in scores if score["scored"]]
-        return reported | {"summary": contenders.conclusion(reported["contenders"], scored, rules)}
+        return reported | {"summary": _summary(reported, scored)}
 
 
 def _score(cells: Json, said: Json, replies: Json, engine: Engine) -> Json:
     drafts = {key.partition("/")[2]: r for key, r in replies.items() if key.startswith("submit/")}
     marks = contenders.score(TaskRow(**cells), said["solution"], drafts, engine)
     return marks | {"gaps": said["gaps"]}
+
+
+def _summary(facts: Json, scored: list[Json]) -> str | None:
+    return contenders.conclusion([*map(Contender.model_validate, facts["contenders"])], scored)
 
 
 def _tally(ring: str, scores: list[Json]) -> Json:

@@ -11,6 +11,7 @@ from typing import ClassVar
 from tournaments.models import Run
 from tournaments.protocol.history import View
 from tournaments.protocol.replies import Json
+from tournaments.reports.shape import Report
 
 KINDS: dict[str, Kind] = {}
 
@@ -38,11 +39,11 @@ class Kind:
         """Its part of the report."""
         raise NotImplementedError
 
-    def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
+    def paragraphs(self, run: Run, reported: Report) -> Iterator[str]:
         """Its part of the readable report, in Markdown."""
         return iter(())
 
-    def in_words(self, run: Run, reported: Json) -> Iterator[str]:
+    def in_words(self, run: Run, reported: Report) -> Iterator[str]:
         """What a command prints of it, after the summary."""
         return iter(())
 

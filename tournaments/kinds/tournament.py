@@ -13,7 +13,8 @@ from tournaments.protocol.history import Match, View
 from tournaments.protocol.replies import Json, Reply
 from tournaments.reports import sentences, tiebreak_requests, tournament_text
 from tournaments.reports.firmness import firmness
-from tournaments.reports.tournament_data import result_report, task_in, with_names
+from tournaments.reports.shape import Found, Report
+from tournaments.reports.tournament_data import found_in, result_report, task_in, with_names
 from tournaments.scheduler.assignments import Seated
 from tournaments.scheduler.stored_runs import dump_view, store_rounds, stored_view
 from tournaments.text.markup import bullets
@@ -35,7 +36,7 @@ class Tournament(Seated):
         won = view.going_out(state.result.winner) if state.result.winner else None
         note_showings(run, view)
         if not (won or run.parent_id):
-            alerts.escalated(run, _summary(view, result_report(view)))
+            alerts.escalated(run, _summary(view, found_in(view, run.task)))
         return {
             "answer": searchable(won.answer, won.text) if won else "",
             "result": state.result.kind,
@@ -56,7 +57,7 @@ class Tournament(Seated):
         weights = {} if blind else _weights(run.spec)
         return _described(view, run.task) | {"settlement": settlement_of(run), "weights": weights}
 
-    def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
+    def paragraphs(self, run: Run, reported: Report) -> Iterator[str]:
         yield from tournament_text.paragraphs(reported)
         yield "## Record"
         view = self.view(run)
@@ -65,7 +66,7 @@ class Tournament(Seated):
         if view.combining and view.combining.match:
             yield from ("The combined text's final:", bullets([_line(view.combining.match)]))
 
-    def in_words(self, run: Run, reported: Json) -> Iterator[str]:
+    def in_words(self, run: Run, reported: Report) -> Iterator[str]:
         return tournament_text.in_words(reported)
 
     def record(self, run: Run) -> Json:
@@ -73,23 +74,23 @@ class Tournament(Seated):
 
     def replayed(self, state: State, record: Json) -> Json:
         reported = _described(state.view, task_in(record))
-        if "weights" in record["report"]:  # The earliest records have none.
-            reported["weights"] = _weights(Spec.model_validate(record["spec"]))
+        reported["weights"] = _weights(Spec.model_validate(record["spec"]))
         return {"view": dump_view(state.view), "report": reported, "ended": bool(state.result)}
 
 
 def _described(view: View, task: Task) -> Json:
     reported = with_names(result_report(view), task)
-    summary = view.result and _summary(view, reported)
-    return {"summary": summary, "firmness": firmness(reported), **reported}
+    found = Found.model_validate(reported)
+    summary = view.result and _summary(view, found)
+    return {"summary": summary, "firmness": firmness(found), **reported}
 
 
 def _weights(spec: Spec) -> Json:
     return {seat.name: seat.weight / 1000 for seat in spec.seats if seat.judges}
 
 
-def _summary(view: View, reported: Json) -> str:
-    parts = firmness(reported), sentences.headline(view), sentences.grounds(view)
+def _summary(view: View, found: Found) -> str:
+    parts = firmness(found), sentences.headline(view), sentences.grounds(view)
     return ". ".join(filter(None, parts))
 
 

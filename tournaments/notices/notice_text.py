@@ -14,7 +14,7 @@ from django.urls import reverse
 from tournaments.models import Assignment, Channel, News, Notice, Run, title_of
 from tournaments.protocol.replies import clip
 from tournaments.reports import sentences
-from tournaments.reports.report import report
+from tournaments.reports.report import read_report
 
 # With these, the longest notice fits Discord's 2,000 characters.
 _LISTED, _TITLE, _SUMMARY, _ANSWER = 4, 120, 500, 300
@@ -78,10 +78,10 @@ def _item(run: Run, channel: Channel, in_full: bool) -> Item:
 
 
 def _outcome(run: Run) -> list[str]:
-    reported = report(run)
-    lines = [f"Outcome: {clip(reported['summary'], _SUMMARY)}"] if reported["summary"] else []
-    if won := reported["solution"]:
-        lines.insert(0, f"Answer: {clip(won['answer'] or title_of(won['text']), _ANSWER)}")
+    reported = read_report(run)
+    lines = [f"Outcome: {clip(reported.summary, _SUMMARY)}"] if reported.summary else []
+    if won := reported.solution:
+        lines.insert(0, f"Answer: {clip(won.answer or title_of(won.text), _ANSWER)}")
     return [*lines, *filter(None, [run.depth_note])]
 
 

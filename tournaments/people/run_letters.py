@@ -23,7 +23,7 @@ from tournaments.people.awaited import awaited_of
 from tournaments.people.contribution import contribution
 from tournaments.protocol.replies import clip
 from tournaments.reports import sentences
-from tournaments.reports.report import report
+from tournaments.reports.report import read_report
 from tournaments.scheduler import family, queue
 from tournaments.scheduler.advance import change
 from tournaments.scheduler.family import acting_on
@@ -177,13 +177,13 @@ def _close(person: Participant) -> None:
     mailed = parts.exclude(letter=None).exists()
     if not person.expert or person.attendance == "declined" or not (mailed or theirs):
         return
-    reported, finished = report(run), run.status == Run.Status.FINISHED
+    reported, finished = read_report(run), run.status == Run.Status.FINISHED
     outcome: list[Paragraph] = ["The run was cancelled, so nothing more is needed from you."]
-    if reported["solution"]:
-        outcome = ["The panel reached Consensus:", quote(clip(reported["solution"]["text"], 1500))]
+    if reported.solution:
+        outcome = ["The panel reached Consensus:", quote(clip(reported.solution.text, 1500))]
     elif finished:
         lost = "The panel reached no Consensus. " if run.result in ("rejection", "refusal") else ""
-        outcome = [f"{lost}{reported['summary'] or ''}"]
+        outcome = [f"{lost}{reported.summary or ''}"]
     post(
         person.expert.email,
         f"{'The outcome' if finished else 'Cancelled'}: {run.task.title}",

@@ -10,8 +10,8 @@ from itertools import combinations
 
 from tournaments.models import Task
 from tournaments.protocol.history import COMBINED
-from tournaments.protocol.replies import Json, flawed
 from tournaments.protocol.rules3.answers import read_answer
+from tournaments.reports.shape import Checked, Found, Position
 from tournaments.text.code_blocks import fenced
 from tournaments.text.markup import block, inline
 
@@ -27,37 +27,37 @@ _NOT_CODE = {
 _MOST_PLACES = 15
 
 
-def caveats(task: Task, reported: Json) -> list[str]:
+def caveats(task: Task, reported: Found) -> list[str]:
     """What a reader of this result might take for granted, and should not."""
     return [*_failed_citations(reported), *_untested(task, reported)]
 
 
-def _failed_citations(reported: Json) -> Iterator[str]:
-    answer = reported.get("solution")
-    for each in [answer] if answer else reported.get("dissent", []):
-        findings = each.get("findings", [])
-        if failed := sum(map(flawed, findings)):
-            whose = "this answer" if answer else f"position {each['position']}"
+def _failed_citations(reported: Found) -> Iterator[str]:
+    answer = reported.solution
+    for each in [answer] if answer else reported.dissent:
+        findings = each.findings
+        if failed := sum(finding.flawed for finding in findings):
+            whose = "this answer" if answer else f"position {each.position}"
             which = f"{failed} of the {len(findings)} findings" if findings[1:] else "the finding"
             yield f"The evidence cited for {which} of {whose} failed its check."
 
 
-def _untested(task: Task, reported: Json) -> list[str]:
-    if not (solution := reported.get("solution")):
-        stuck = reported.get("result") == "rejection" and task.answer_form == "number"
-        return list(_rounding(reported["dissent"], task)) if stuck else []
-    if solution.get("check") == "not_run":
+def _untested(task: Task, reported: Found) -> list[str]:
+    if not (solution := reported.solution):
+        stuck = reported.result == "rejection" and task.answer_form == "number"
+        return list(_rounding(reported.dissent, task)) if stuck else []
+    if solution.check == "not_run":
         return [
             "This answer could not be checked, since the sandbox lacks something that it or the "
             "check needs. That is not the answer's fault, but it rests on the judges alone."
         ]
-    if not task.check_source and _has_code(solution["text"]):
+    if not task.check_source and _has_code(solution.text):
         return ["The code in this answer was not run. To have code run, give the task a check."]
     return []
 
 
-def _has_code(text: object) -> bool:
-    if not isinstance(text, str) or not ("```" in text or "~~~" in text):
+def _has_code(text: str) -> bool:
+    if not ("```" in text or "~~~" in text):
         return False
     return any(
         language not in _NOT_CODE or re.search(r"^\s*(def|function) \w+\(", code, re.MULTILINE)
@@ -65,8 +65,8 @@ def _has_code(text: object) -> bool:
     )
 
 
-def _rounding(positions: Sequence[Json], task: Task) -> Iterator[str]:
-    given = (each["answer"] for each in positions if each.get("check") != "failed")
+def _rounding(positions: Sequence[Position], task: Task) -> Iterator[str]:
+    given = (each.answer for each in positions if each.check != "failed")
     pairs = combinations(dict.fromkeys(filter(None, given)), 2)
     if not (close := [(pair, gap) for pair in pairs if (gap := _rounding_gap(*pair))]):
         return
@@ -104,29 +104,28 @@ def outcome(check: str) -> str:
     return _OUTCOMES[check]
 
 
-def title(entry: Json) -> str:
-    """Of an entry in a report's `checks`."""
-    if entry["solution"] == COMBINED:
-        return f"The combined text by {entry['author']}"
-    if not entry["author"]:
-        return f"Option {entry['position']}"
-    return f"{'Revision' if entry['revision'] else 'Draft'} by {entry['author']}"
+def title(entry: Checked) -> str:
+    if entry.solution == COMBINED:
+        return f"The combined text by {entry.author}"
+    if not entry.author:
+        return f"Option {entry.position}"
+    return f"{'Revision' if entry.revision else 'Draft'} by {entry.author}"
 
 
-def paragraphs(reported: Json) -> Iterator[str]:
-    if reported.get("checks"):
+def paragraphs(reported: Found) -> Iterator[str]:
+    if reported.checks:
         yield "## Checks"
-    for entry in reported.get("checks") or []:
-        yield f"{inline(title(entry))}: **{outcome(entry['check']).lower()}**."
-        if entry["output"]:
-            yield block(entry["output"], "text")
+    for entry in reported.checks or []:
+        yield f"{inline(title(entry))}: **{outcome(entry.check).lower()}**."
+        if entry.output:
+            yield block(entry.output, "text")
 
 
-def in_words(reported: Json) -> str:
-    lines = ["Checks:"] if reported.get("checks") else []
-    for entry in reported.get("checks") or []:
-        lines.append(f"  {title(entry)}: {outcome(entry['check']).lower()}")
-        lines += [f"    {line}" for line in entry["output"].splitlines()[-8:]]
+def in_words(reported: Found) -> str:
+    lines = ["Checks:"] if reported.checks else []
+    for entry in reported.checks or []:
+        lines.append(f"  {title(entry)}: {outcome(entry.check).lower()}")
+        lines += [f"    {line}" for line in entry.output.splitlines()[-8:]]
     return "\n".join(lines)
 
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from tournaments.models import Run
 from tournaments.protocol.replies import Json
 from tournaments.reports.sentences import count
+from tournaments.reports.shape import Pictures, Sight
 
 
 def count_in(files: Sequence[Json]) -> int:
@@ -23,38 +24,38 @@ def place_of(file: Json, n: int) -> str:
     return f"{place}, picture {pages[: n + 1].count(pages[n])}"
 
 
-def report(run: Run) -> Json | None:
+def report(run: Run) -> Pictures | None:
     """It lists the models and programs that have answered. People open the files themselves."""
     files = run.task.files
     if not count_in(files):
         return None
     seats = [
-        {
-            "seat": seat,
-            "saw": [place_of(file, n) for file in files for n in had["saw"].get(file["name"], [])],
-            "refused": had["refused"],
-        }
+        Sight(
+            seat=seat,
+            saw=[place_of(file, n) for file in files for n in had["saw"].get(file["name"], [])],
+            refused=had["refused"],
+        )
         for seat, had in sorted((run.root or run).sight.items())
         if seat in run.lineup
     ]
-    return {"count": count_in(files), "seats": seats}
+    return Pictures(count=count_in(files), seats=seats)
 
 
-def lines(reported: Json | None) -> list[str]:
-    """One for each group of seats that had the same."""
+def lines(reported: Pictures | None) -> list[str]:
+    """Gives one line for each group of seats that saw the same."""
     if not reported:
         return []
     groups = defaultdict[str, list[str]](list)
-    for each in sorted(reported["seats"], key=lambda each: -len(each["saw"])):
-        groups[_had(each, reported["count"])].append(each["seat"])
+    for each in sorted(reported.seats, key=lambda each: -len(each.saw)):
+        groups[_had(each, reported.count)].append(each.seat)
     return [f"{', '.join(seats)} {had}" for had, seats in groups.items()]
 
 
-def _had(seat: Json, total: int) -> str:
+def _had(seat: Sight, total: int) -> str:
     pictures = "the picture" if total == 1 else f"the {count(total, 'picture')}"
-    if len(seat["saw"]) == total:
+    if len(seat.saw) == total:
         return f"saw {pictures}."
-    if seat["saw"]:
-        return f"saw {len(seat['saw'])} of {pictures}: {'; '.join(seat['saw'])}."
-    reason = ", after a refusal from the provider" if seat["refused"] else ""
+    if seat.saw:
+        return f"saw {len(seat.saw)} of {pictures}: {'; '.join(seat.saw)}."
+    reason = ", after a refusal from the provider" if seat.refused else ""
     return f"got only the text that was read from {pictures}{reason}."

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from tournaments.depths import STANDARD
 from tournaments.kinds.registry import kind_of
 from tournaments.models import Run
-from tournaments.protocol.history import Missing
 from tournaments.protocol.replies import Json
 from tournaments.reports import (
     check_text,
@@ -17,19 +16,28 @@ from tournaments.reports import (
     tiebreak_requests,
     tiebreak_text,
 )
-from tournaments.reports.tournament_data import FROM_RULES_2
+from tournaments.reports.shape import Report
 from tournaments.text.markup import block, bullets, inline
-from tournaments.text.phrasebook import as_coded, with_codes
+
+
+def read_report(run: Run, blind: bool = False) -> Report:
+    """A `blind` report is for a reader who may have a seat, before the run has ended."""
+    reported = Report.model_validate(_about(run, blind) | kind_of(run).report(run, blind))
+    reported.caveats = check_text.caveats(run.task, reported)
+    return reported
 
 
 def report(run: Run, blind: bool = False) -> Json:
-    """`blind`: for a reader who may have a seat, before the run has ended."""
-    reported = {**outline(run, blind), **with_codes(kind_of(run).report(run, blind))}
-    return reported | {"caveats": check_text.caveats(run.task, reported)}
+    return read_report(run, blind).as_json()
 
 
 def outline(run: Run, blind: bool) -> Json:
-    """Every key of a report, filled in as far as it can be without playing the run."""
+    """Gives the report as far as it can be filled in without playing the run."""
+    return Report.model_validate(_about(run, blind)).as_json()
+
+
+def _about(run: Run, blind: bool) -> Json:
+    """Reads what is said about a run afresh, since much of it can change after the end."""
     return {
         "run": run.code,
         "kind": run.kind,
@@ -43,11 +51,6 @@ def outline(run: Run, blind: bool) -> Json:
         "status": run.status,
         "stage": None if run.ended else run.stage,
         "cause": run.cause or None,
-        **dict.fromkeys(("summary", "result", "basis", "pattern", "solution", "settlement")),
-        **dict.fromkeys(("objections", "firmness", *FROM_RULES_2)),
-        "dissent": [],
-        "gaps": [],
-        "caveats": [],
         "tiebreaks": [] if blind else tiebreak_requests.reports(run),
         "files": [file["name"] for file in run.task.files],
         "file_notes": file_notes(run.task.files),
@@ -73,59 +76,53 @@ def file_notes(files: list[Json]) -> list[str]:
 
 
 def markdown(run: Run) -> str:
-    return "\n\n".join(_paragraphs(run, report(run))) + "\n"
+    return "\n\n".join(_paragraphs(run, read_report(run))) + "\n"
 
 
 def in_words(run: Run) -> str:
-    reported = report(run)
+    reported = read_report(run)
     parts = [
-        f"{run.standing.capitalize()}. {reported['summary'] or ''}".strip(),
+        f"{run.standing.capitalize()}. {reported.summary or ''}".strip(),
         run.depth_note,
-        *reported["caveats"],
+        *reported.caveats,
         *decided(reported),
         *kind_of(run).in_words(run, reported),
-        *(f"Gap: {gap}" for gap in gaps_in(reported)),
-        *reported["file_notes"],
-        *reported["cautions"],
-        *pictures.lines(reported["pictures"]),
+        *(f"Gap: {sentences.gap(gap)}" for gap in reported.gaps),
+        *reported.file_notes,
+        *reported.cautions,
+        *pictures.lines(reported.pictures),
         *sources.lines(reported),
         f"{sentences.spend(run)}. In full: verdion export {run} --format markdown",
     ]
     return "\n\n".join(filter(None, parts))
 
 
-def gaps_in(reported: Json) -> list[str]:
-    return [sentences.gap(Missing(**gap)) for gap in as_coded(reported["gaps"])]
-
-
-def decided(reported: Json) -> Iterator[str]:
-    """What people did about a Rejection, in the order in which they did it."""
+def decided(reported: Report) -> Iterator[str]:
+    """Says what people did about a Rejection, in the order in which they did it."""
     yield from tiebreak_text.lines(reported)
-    if (settled := reported["settlement"]) and not settled["tiebreak"]:
-        did = f"chose position {settled['position']}, which is not a Consensus"
-        did = did if settled["position"] else f"carried this on in run {settled['next_run']}"
-        yield f"{settled['by'] or 'Someone'} {did}. {settled['note']}".strip()
+    if (settled := reported.settlement) and not settled.tiebreak:
+        did = f"chose position {settled.position}, which is not a Consensus"
+        did = did if settled.position else f"carried this on in run {settled.next_run}"
+        yield f"{settled.by or 'Someone'} {did}. {settled.note}".strip()
 
 
-def _paragraphs(run: Run, reported: Json) -> Iterator[str]:
-    if firm := reported["firmness"]:
+def _paragraphs(run: Run, reported: Report) -> Iterator[str]:
+    if firm := reported.firmness:
         yield f"# {run.standing.capitalize()}. {inline(firm)}"
-        yield inline(reported["summary"].removeprefix(f"{firm}. "))
+        yield inline((reported.summary or "").removeprefix(f"{firm}. "))
     else:
         yield f"# {run.standing.capitalize()}"
-        yield inline(
-            reported["summary"] or run.cause or f"This run is {run.status}, with no result."
-        )
+        yield inline(reported.summary or run.cause or f"This run is {run.status}, with no result.")
     if run.depth_note:
         yield run.depth_note
     yield f"**Asked:** {inline(run.task.title)}"
-    yield from map(inline, [*reported["caveats"], *decided(reported)])
-    yield from map(inline, [*reported["file_notes"], *reported["cautions"]])
+    yield from map(inline, [*reported.caveats, *decided(reported)])
+    yield from map(inline, [*reported.file_notes, *reported.cautions])
     yield from kind_of(run).paragraphs(run, reported)
     yield from ("## Task", block(run.task.text))
     if run.task.files:
-        yield inline(f"With the files {', '.join(reported['files'])}.")
-    yield from map(inline, pictures.lines(reported["pictures"]))
+        yield inline(f"With the files {', '.join(reported.files)}.")
+    yield from map(inline, pictures.lines(reported.pictures))
     if instructions := run.task.context.get("instructions"):
         yield from ("Standing instructions:", block(instructions))
     for turn in run.task.context.get("conversation", []):
@@ -139,12 +136,12 @@ def _paragraphs(run: Run, reported: Json) -> Iterator[str]:
         yield from ("Clarification:", block(clarification))
     if read := sources.lines(reported):
         yield from ("## Sources", bullets(read))
-    if reported["gaps"]:
-        yield from ("## Gaps", bullets(gaps_in(reported)))
-    if reported["people"]:
+    if reported.gaps:
+        yield from ("## Gaps", bullets(map(sentences.gap, reported.gaps)))
+    if reported.people:
         yield from (
             "## People",
-            bullets(f"{p['seat']}: {p['attendance']}" for p in reported["people"]),
+            bullets(f"{p.seat}: {p.attendance}" for p in reported.people),
         )
     for number, comment in enumerate(run.comments.select_related("user")):
         if number == 0:

@@ -10,7 +10,17 @@ from decimal import Decimal
 from typing import Any
 
 from tournaments.models import Run, title_of
-from tournaments.protocol.history import Match, Missing, Move, Round, Solution, View, Vote
+from tournaments.protocol.history import (
+    Combining,
+    Match,
+    Missing,
+    Move,
+    Round,
+    Solution,
+    View,
+    Vote,
+)
+from tournaments.reports import shape
 from tournaments.text.markup import plain
 from tournaments.text.phrasebook import words
 from tournaments.work_kinds import WORK_KINDS
@@ -71,7 +81,6 @@ _FATES = {
 }
 # At the edge of a word, so not those of 2**10.
 _STRAY_STARS = re.compile(r"(?<![\w)])\*\*(?=\S)|(?<=\S)\*\*(?![\w(])")
-_MAP_PARTS = {"agreed": "Agreed", "disputed": "Disputed", "unique": "Only one draft saw"}
 
 
 def count(number: int, noun: str) -> str:
@@ -207,59 +216,59 @@ def vote(match: Match, given: Vote) -> str:
     return verdict(match, given.choice) + (", and found them the same" if given.same else "")
 
 
-def gist(solution: Solution | Mapping[str, Any]) -> str:
-    """One line to know it by: its answer, or else its opening without Markdown's marks."""
-    if isinstance(solution, Solution):
-        solution = {"answer": solution.answer, "text": solution.text}
-    return title_of(solution["answer"] or solution["text"])
+def gist(solution: Solution | shape.Written | Mapping[str, Any]) -> str:
+    """Gives one line to know a solution by: its answer, or else its opening in plain text."""
+    if isinstance(solution, Mapping):
+        return title_of(solution["answer"] or solution["text"])
+    return title_of(solution.answer or solution.text)
 
 
-def authorship(reported: Mapping[str, Any]) -> str:
-    """Who wrote a report's solution, and what came of combining."""
-    solution, combining = reported["solution"], reported.get("combining")
-    if not solution["author"]:
+def authorship(solution: shape.Position, combining: shape.Combining | None = None) -> str:
+    """Says who wrote a solution, and what came of combining."""
+    if not solution.author:
         return ""
-    holders = f"Held at the end by {', '.join(solution['holders']) or 'nobody'}."
-    if solution.get("combined") and combining:
+    holders = f"Held at the end by {', '.join(solution.holders) or 'nobody'}."
+    if combining and combining.fate == "won":
         return (
-            f"Combined by {combining['editor']} from the drafts. It beat the winning draft, "
-            f"by {solution['author']}, in a blind vote. {holders}"
+            f"Combined by {combining.editor} from the drafts. It beat the winning draft, "
+            f"by {solution.author}, in a blind vote. {holders}"
         )
-    return f"Written by {solution['author']}. {holders} {uncombined(combining)}".strip()
+    return f"Written by {solution.author}. {holders} {uncombined(combining)}".strip()
 
 
-def dissent_title(reported: Mapping[str, Any]) -> str:
+def dissent_title(found: shape.Found) -> str:
     """Under "All four agree", a position that its author has left is no dissent."""
-    if all(case.get("check") == "failed" for case in reported["dissent"]):
+    if all(case.check == "failed" for case in found.dissent):
         return "Failed the check"
-    held = any(case["holders"] for case in reported["dissent"])
+    held = any(case.holders for case in found.dissent)
     return "Dissent" if held else "Given up on the way"
 
 
-def uncombined(combining: Mapping[str, Any] | None) -> str:
-    """Why a combined text did not go out, if one was written."""
-    if not combining or combining["fate"] not in _FATES:
+def uncombined(combining: Combining | shape.Combining | None) -> str:
+    """Says why a combined text did not go out, if one was written."""
+    if not combining or combining.fate not in _FATES:
         return ""
-    return f"A combined text by {combining['editor']} {_FATES[combining['fate']]}."
+    return f"A combined text by {combining.editor} {_FATES[combining.fate]}."
 
 
-def map_parts(found: Mapping[str, Any]) -> list[tuple[str, list[Any]]]:
-    return [(title, found[name]) for name, title in _MAP_PARTS.items() if found[name]]
+def map_parts(found: shape.Map) -> list[tuple[str, list[shape.Point]]]:
+    parts = {"Agreed": found.agreed, "Disputed": found.disputed, "Only one draft saw": found.unique}
+    return [(title, points) for title, points in parts.items() if points]
 
 
-def map_caveat(found: Mapping[str, Any]) -> str:
+def map_caveat(found: shape.Map) -> str:
     if not map_parts(found):
-        return f"{found['by']} read the drafts, but made no point with a quote that is in them."
+        return f"{found.by} read the drafts, but made no point with a quote that is in them."
     return (
-        f"This is how {found['by']} reads the drafts. It was not voted on. "
+        f"This is how {found.by} reads the drafts. It was not voted on. "
         "Code has checked that each quote is in its draft."
     )
 
 
-def support(point: Mapping[str, Any], drafts: int) -> str:
-    if point["against"]:
-        return f"{len(point['for'])} for, {len(point['against'])} against, of {drafts} drafts"
-    return f"{len(point['for'])} of {drafts} drafts"
+def support(point: shape.Point, drafts: int) -> str:
+    if point.against:
+        return f"{len(point.backing)} for, {len(point.against)} against, of {drafts} drafts"
+    return f"{len(point.backing)} of {drafts} drafts"
 
 
 def quote(text: str) -> str:
@@ -267,12 +276,12 @@ def quote(text: str) -> str:
     return _STRAY_STARS.sub("", " ".join(map(plain, text.splitlines())))
 
 
-def record(place: Mapping[str, Any]) -> str:
-    """An option's matches and votes."""
-    if not any(place["matches"].values()):
-        return "Failed the check" if place.get("check") == "failed" else "Played no match"
-    matches = ", ".join(f"{how} {n}" for how, n in place["matches"].items() if n).capitalize()
-    cast = {who: votes for who, votes in place["votes"].items() if any(votes.values())}
+def record(place: shape.Place) -> str:
+    """Sums up an option's matches and votes."""
+    if not any(place.matches.values()):
+        return "Failed the check" if place.check == "failed" else "Played no match"
+    matches = ", ".join(f"{how} {n}" for how, n in place.matches.items() if n).capitalize()
+    cast = {who: votes for who, votes in place.votes.items() if any(votes.values())}
     tallies = [f"{v['for']} for, {v['against']} against" for v in cast.values()]
     if "people" in cast:
         tallies = [f"{who} {tally}" for who, tally in zip(cast, tallies, strict=True)]
@@ -296,7 +305,7 @@ def work(kinds: Iterable[str]) -> str:
     )
 
 
-def gap(missing: Missing) -> str:
+def gap(missing: Missing | shape.Gap) -> str:
     how = "unreadable" if missing.kind == "spoiled" else "missing"
     owed = count(missing.count, WORK_KINDS[missing.work].noun)
     return f"{missing.neuron}: {owed} {how}. {words(missing.cause)}".strip()

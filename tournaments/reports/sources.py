@@ -7,6 +7,7 @@ from datetime import datetime
 from tournaments.files import snapshots
 from tournaments.models import Run
 from tournaments.protocol.replies import Json
+from tournaments.reports.shape import Report
 from tournaments.text.lists import listed
 
 _MOST, _LISTED = 250, 5
@@ -16,9 +17,8 @@ _ANSWERING = ("tournament", "solo", "flow", "convergence")
 def report(run: Run, blind: bool = False) -> Json:
     pages = [] if blind else [each.file for each in snapshots.within(run)[:_MOST]]
     read = {page["url"] for page in pages}
-    # Under rules 1, no link could be opened, and no report says so.
     answered = run.status == Run.Status.FINISHED and run.kind in _ANSWERING
-    links = run.task.links if answered and run.rules > 1 and not blind else []
+    links = run.task.links if answered and not blind else []
     return {
         "sources": [
             {key: page[key] for key in ("url", "read_at", "name", "sha256")} for page in pages
@@ -27,12 +27,12 @@ def report(run: Run, blind: bool = False) -> Json:
     }
 
 
-def lines(reported: Json) -> list[str]:
+def lines(reported: Report) -> list[str]:
     found = [
-        f"Read on {datetime.fromisoformat(page['read_at']):%Y-%m-%d at %H:%M} UTC: {page['url']}"
-        for page in reported["sources"]
+        f"Read on {datetime.fromisoformat(page.read_at):%Y-%m-%d at %H:%M} UTC: {page.url}"
+        for page in reported.sources
     ]
-    return [*found, *filter(None, [unopened(reported["unopened_links"])])]
+    return [*found, *filter(None, [unopened(reported.unopened_links)])]
 
 
 def unopened(links: list[str]) -> str:

@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 
 from rings.errors import Conflict
 from tournaments.models import Run
-from tournaments.protocol.replies import Json
+from tournaments.reports.shape import Tiebreak, TiebreakState
 from tournaments.text.phrasebook import words
 
 
@@ -30,28 +30,29 @@ def person_of(tie: Run) -> str:
     return str(next(iter(tie.lineup)))
 
 
-def report(tie: Run) -> Json:
+def report(tie: Run) -> Tiebreak:
     assert tie.breaks
     person, said = tie.participants.get(), tie.reply or {}
-    state = said.get("state") or ("withdrawn" if tie.ended else "awaited")
+    unanswered: TiebreakState = "withdrawn" if tie.ended else "awaited"
+    state = said["state"] if said else unanswered
     due_at = person.owed().values_list("due_at", flat=True).first()
     declined = tie.events.filter(action="declined").last() if state == "declined" else None
-    return {
-        "run": tie.code,
-        "step": tie.breaks.key.rpartition("/")[0] or None,
-        "person": person.seat,
-        "guest": person.guest,
-        "asked_by": str(tie.owner) if tie.owner else None,
-        "state": state,
-        "due_at": due_at and due_at.isoformat(),
-        "position": said.get("position"),
-        "reason": declined.detail if declined else said.get("reason", ""),
-        "cause": words(tie.without[person.seat]) if state == "absent" else None,
-        "blind": said.get("blind", tie.subject["blind"]),
-    }
+    return Tiebreak(
+        run=tie.code,
+        step=tie.breaks.key.rpartition("/")[0] or None,
+        person=person.seat,
+        guest=person.guest,
+        asked_by=str(tie.owner) if tie.owner else None,
+        state=state,
+        due_at=due_at.isoformat() if due_at else None,
+        position=said.get("position"),
+        reason=declined.detail if declined else said.get("reason", ""),
+        cause=words(tie.without[person.seat]) if state == "absent" else None,
+        blind=said.get("blind", tie.subject["blind"]),
+    )
 
 
-def reports(run: Run) -> list[Json]:
+def reports(run: Run) -> list[Tiebreak]:
     return [*map(report, tiebreaks_of(run))] if may_have_any(run) else []
 
 

@@ -1,11 +1,11 @@
-"""A request to break a tie, as `tiebreak_requests.report` gives it, in plain words."""
+"""A request to break a tie, in plain words."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from datetime import datetime
 
-from tournaments.protocol.replies import Json
+from tournaments.reports.shape import Report, Tiebreak
 
 _STATES = {
     "awaited": "{person} is asked to break the tie.",
@@ -17,8 +17,8 @@ _STATES = {
 }
 
 
-def outcome(request: Json) -> str:
-    return _STATES[request["state"]].format(**request)
+def outcome(request: Tiebreak) -> str:
+    return _STATES[request.state].format_map(vars(request))
 
 
 def blindness(blind: bool) -> str:
@@ -27,14 +27,14 @@ def blindness(blind: bool) -> str:
     return "They were not blind: they had seen the authors and the votes, or could have."
 
 
-def lines(report: Json) -> Iterator[str]:
-    for request in report["tiebreaks"]:
-        said = [f"Step {request['step']}:"] if request["step"] else []
+def lines(report: Report) -> Iterator[str]:
+    for request in report.tiebreaks:
+        said = [f"Step {request.step}:"] if request.step else []
         said.append(outcome(request))
-        if request["due_at"]:
-            said.append(f"They have until {datetime.fromisoformat(request['due_at']):%F %R} UTC.")
-        if request["reason"]:
-            said.append(f"“{request['reason']}”")
-        if request["position"]:
-            said.append(blindness(request["blind"]))
+        if request.due_at:
+            said.append(f"They have until {datetime.fromisoformat(request.due_at):%F %R} UTC.")
+        if request.reason:
+            said.append(f"“{request.reason}”")
+        if request.position:
+            said.append(blindness(request.blind))
         yield " ".join(said)

@@ -7,12 +7,15 @@ from dataclasses import asdict
 from tournaments.models import Task
 from tournaments.protocol.history import Map, Mapped, Result, Solution, View
 from tournaments.protocol.replies import Json
+from tournaments.reports.shape import Found
 
-# What a flow takes over from the run that gave its answer. All are None under rules 1.
-FROM_RULES_2 = ("camps", "agreeing", "combining", "map", "ranking", "checks")
+
+def found_in(view: View, task: Task) -> Found:
+    return Found.model_validate(with_names(result_report(view), task))
 
 
 def result_report(view: View) -> Json:
+    """Gives the keys of `Found`, with codes in place of words, as a run's parent is told them."""
     result = view.result
     cases = result.cases if result else []
     return {
@@ -84,8 +87,8 @@ def _solution(view: View, winner: str) -> Json:
     if out is not view.text_of(winner):
         won.pop("check_output", None)
         return won | out.told() | {"author": won["author"], "combined": True, "draft": won["text"]}
-    under_rules_2 = view.result and (view.result.camps or view.result.ranking)
-    return won | ({"combined": False, "draft": None} if under_rules_2 else {})
+    might_combine = view.result and (view.result.camps or view.result.ranking)
+    return won | ({"combined": False, "draft": None} if might_combine else {})
 
 
 def _camps(view: View, result: Result) -> list[Json] | None:

@@ -1,12 +1,12 @@
-"""The check that a record's replies really lead to all that its report says.
+"""The check that a record's replies really lead to the facts that its report states.
 
 Each claim is either worked out again from the replies, or named as one that cannot be. So a key
-that is neither is a mismatch.
+that is neither is a mismatch. No sentence is compared, so any may be reworded.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from pydantic import ValidationError
@@ -17,16 +17,12 @@ from tournaments.kinds.registry import KINDS
 from tournaments.protocol import RULES
 from tournaments.protocol.phrases import is_phrase
 from tournaments.protocol.replies import Json
+from tournaments.reports.parts import Mark, Part, keys_marked
 from tournaments.reports.records import FORMAT
 from tournaments.reports.report import file_notes
+from tournaments.reports.shape import Report
 from tournaments.text.phrasebook import as_coded, misworded
 
-# Keys of every report that tell of the world around the run. A kind of run can add its own.
-_UNCHECKED = (
-    *("run", "ref", "ring", "title", "depth_note", "follows_up", "started_at", "ended_at"),
-    *("calls", "input_tokens", "output_tokens", "cost_usd"),
-    *("people", "pictures", "sources", "unopened_links", "settlement", "tiebreaks", "caveats"),
-)
 # The parts of a record that are played, or compared with what comes of that.
 _CHECKED_PARTS = (
     *("format", "rules", "kind", "task", "spec", "subject", "replies", "rulings", "rows"),
@@ -40,7 +36,13 @@ class Mismatch(Exception):
 
 
 def verify(record: Any) -> str:
-    """Play the record's replies again. Returns the result that they bear out."""
+    """Returns the one word for the result that the record's replies bear out."""
+    replayed = replay(record)
+    return replayed.verdict or replayed.result or replayed.kind
+
+
+def replay(record: Any) -> Report:
+    """Returns the report that the replies give, in today's words, if the record agrees with it."""
     if not isinstance(record, dict) or not {"format", "rules"} <= record.keys():
         raise BadInput("This is not a record from `verdion export`: it has no format and rules.")
     for name, latest in ("format", FORMAT), ("rules", RULES):
@@ -48,44 +50,50 @@ def verify(record: Any) -> str:
             known = f"1 to {latest}" if latest > 1 else "1"
             raise BadInput(f"The record has {name} {record[name]}. This Verdion knows {known}.")
     try:
-        report = _replay(record, "")
+        return Report.model_validate(_replay(record, ""))
     except (ValidationError, LookupError, AttributeError, TypeError, ValueError) as error:
         raise BadInput(f"The record is damaged: {error}") from None
-    return str(report.get("verdict") or report.get("result") or record["kind"])
 
 
 def unchecked(record: Json) -> list[str]:
-    """The places in a verified record, or in its children, that `verify` takes on trust."""
-    record = _filled(record)
-    keys = (*_UNCHECKED, *KINDS[record["kind"]].unchecked)
-    places = [f"report.{key}" for key in keys]
-    places += [part for part in record if part not in _CHECKED_PARTS]
-    places.append("task.files")
-    if "run/1" not in record["children"]:
+    """Names the places in a verified record, and in its children, that are taken on trust."""
+    record = _upgrade(record)
+    places = [*_name_unchecked(Report.model_validate(record["report"]), "report")]
+    places += [part for part in record if part not in _CHECKED_PARTS and record[part] not in _EMPTY]
+    if record["task"]["files"]:
+        places.append("task.files")
+    if "first" in record["subject"] and "run/1" not in record["children"]:
         places.append("subject.first")
-    found = [place for place in places if _holds(record, place.split("."))]
-    found += [place for child in record["children"].values() for place in unchecked(child)]
-    return [*dict.fromkeys(found)]
+    places += [place for child in record["children"].values() for place in unchecked(child)]
+    return [*dict.fromkeys(places)]
 
 
-def _filled(record: Json) -> Json:
-    """With the parts that the earliest records leave out."""
+def _upgrade(record: Json) -> Json:
+    """Adds the parts that the earliest records leave out."""
     parts = {"task": {"files": []}, "report": {"kind": record["kind"]}}
     filled = {name: least | record[name] for name, least in parts.items()}
     return {"children": {}, "subject": {}} | record | filled
 
 
-def _holds(value: Any, keys: Sequence[str]) -> bool:
-    if isinstance(value, list) and keys:
-        return any(_holds(each, keys) for each in value)
-    if not keys:
-        return value not in _EMPTY
-    return isinstance(value, dict) and _holds(value.get(keys[0]), keys[1:])
+def _unchecked_keys(part: Part) -> frozenset[str]:
+    of_kind = KINDS[part.kind].unchecked if isinstance(part, Report) and part.kind in KINDS else ()
+    return keys_marked(type(part), Mark.UNCHECKED).union(of_kind)
+
+
+def _name_unchecked(part: Part, path: str) -> Iterator[str]:
+    for key, value in part:
+        if key in _unchecked_keys(part):
+            yield from [f"{path}.{key}"] if value not in (*_EMPTY, "") else []
+            continue
+        for each in value if isinstance(value, list) else [value]:
+            # The report of another run is named where that run's record is.
+            if isinstance(each, Part) and not isinstance(each, Report):
+                yield from _name_unchecked(each, f"{path}.{key}")
 
 
 def _replay(record: Json, path: str) -> Json:
-    """Returns the report that the replies give."""
-    record = _filled(record)
+    """Returns the report that the replies give, with codes in place of words."""
+    record = _upgrade(record)
     children = record["children"]
     reports = {key: _replay(child, f"{path}children.{key}.") for key, child in children.items()}
     for key, child in children.items():
@@ -104,30 +112,25 @@ def _replay(record: Json, path: str) -> Json:
 
 
 def _outline(record: Json, ended: bool) -> Json:
-    """What a report repeats from the rest of its record."""
+    """Gives what a report repeats from the rest of its record."""
     return {
         "kind": record["kind"],
         "rules": record["rules"],
         "depth": record["subject"].get("depth", STANDARD),
         "seed": record["spec"]["seed"],
-        "status": "finished" if ended else None,
+        "status": "finished" if ended else "running",
         "files": [file["name"] for file in record["task"]["files"]],
-        # The first release's reports have none.
-        "file_notes": file_notes(record["task"]["files"])
-        if "file_notes" in record["report"]
-        else [],
+        "file_notes": file_notes(record["task"]["files"]),
         "cautions": record["subject"].get("cautions", []),
     }
 
 
 def _differences(record: Json, report: Json, replayed: Json) -> Iterator[str]:
-    claimed = record["report"]
-    yield from _compare(_claims(report), _claims(claimed), "report")
-    yield from misworded(claimed, "report")
+    yield from _compare_reports(report, record["report"], "report")
     yield from _compare(replayed.pop("view", None), record.get("view"), "view")
     if first := replayed.pop("first", None):
-        yield from _compare(_claims(first), _claims(record["subject"]["first"]), "subject.first")
-    # A spec from before rules 2 names none.
+        yield from _compare_reports(first, record["subject"]["first"], "subject.first")
+    # The first release's specs name no rules.
     replayed["rules"] = record["spec"].get("rules", 1)
     replayed["task"] = {"tolerance": record["spec"].get("tolerance") or None}
     if options := record["spec"].get("options"):
@@ -137,27 +140,32 @@ def _differences(record: Json, report: Json, replayed: Json) -> Iterator[str]:
         yield from _compare(asked, record[part], part, whole=False)
 
 
-def _claims(report: Json) -> Json:
-    """What in a report has to follow from replies, with a code in place of Verdion's words."""
-    # The first release named neither of these.
-    claims: Json = {"rules": 1, "depth": STANDARD} | as_coded(report)
-    for place in (*_UNCHECKED, *KINDS[report["kind"]].unchecked):
-        _drop(claims, place.split("."))
-    if "runs" in claims:  # A convergence test's report holds those of its runs.
-        claims["runs"] = [_claims(each) for each in claims["runs"]]
-    return claims
+def _compare_reports(replayed: Json, claimed: Json, path: str) -> Iterator[str]:
+    try:
+        theirs = Report.model_validate(claimed)
+    except ValidationError as error:
+        yield ".".join(map(str, (path, *error.errors()[0]["loc"])))
+        return
+    ours = Report.model_validate(replayed)
+    skipped = _skipped(theirs)
+    facts = (as_coded(each.model_dump(mode="json", exclude=skipped)) for each in (ours, theirs))
+    yield from _compare(next(facts), next(facts), path)
+    yield from misworded(claimed, path)
 
 
-def _drop(value: Any, keys: Sequence[str]) -> None:
-    for each in value if isinstance(value, list) else [value]:
-        if len(keys) == 1:
-            each.pop(keys[0], None)
-        elif keys[0] in each:
-            _drop(each[keys[0]], keys[1:])
+def _skipped(claimed: Any) -> Any:
+    """Gives the places that state no fact, in the form that pydantic's `exclude` takes."""
+    if isinstance(claimed, list):
+        return {n: inner for n, each in enumerate(claimed) if (inner := _skipped(each))}
+    if not isinstance(claimed, Part):
+        return {}
+    unclaimed = keys_marked(type(claimed), Mark.LATER) - claimed.model_fields_set
+    within = {key: inner for key, value in claimed if (inner := _skipped(value))}
+    return within | dict.fromkeys(_unchecked_keys(claimed) | unclaimed, True)
 
 
 def _compare(replayed: Any, claimed: Any, path: str, whole: bool = True) -> Iterator[str]:
-    """The places where the claim departs from the replay. A key that is missing counts as empty."""
+    """Yields the places where a claim departs from the replay. A missing key counts as empty."""
     if isinstance(replayed, dict) and isinstance(claimed, dict) and not is_phrase(replayed):
         for key, value in replayed.items():
             if key in claimed or value not in _EMPTY:

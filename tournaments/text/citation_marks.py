@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from pydantic import BaseModel
+
 from tournaments.protocol.replies import Citation, Evidence, EvidenceRow, Json
 from tournaments.text.markup import block, inline, table
 
@@ -59,8 +61,8 @@ class Mark(NamedTuple):
         return ":".join(str(part) for part in (self.cited.file, self.cited.line) if part)
 
 
-def mark_of(citation: Citation | Json) -> Mark:
-    cited = Citation.model_validate(citation)
+def mark_of(citation: BaseModel | Json) -> Mark:
+    cited = Citation.model_validate(citation, from_attributes=True)
     if cited.fault:
         return Mark("failed", f"Failed its check. {' '.join(cited.fault.split())}", cited)
     if not (found := cited.found):
@@ -80,12 +82,12 @@ def word_certainty(certainty: str, flawed: bool) -> str:
     return said.get(certainty, f"Author's certainty: {certainty}")
 
 
-def in_words(citation: Citation | Json) -> str:
+def in_words(citation: BaseModel | Json) -> str:
     mark = mark_of(citation)
     return "\n".join([f"  {_sentence(mark)}", *(f"    {line}" for line in _evidence(mark))])
 
 
-def in_markdown(citation: Citation | Json) -> Iterator[str]:
+def in_markdown(citation: BaseModel | Json) -> Iterator[str]:
     mark = mark_of(citation)
     yield inline(_sentence(mark))
     if mark.rows and all(len(row.cells) == len(mark.columns) for row in mark.rows):

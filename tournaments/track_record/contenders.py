@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from decimal import Decimal
 
 from tournaments.files.task_rows import TaskRow
@@ -9,6 +10,7 @@ from tournaments.protocol.engines import Engine
 from tournaments.protocol.replies import Json
 from tournaments.protocol.spec import AnswerForm
 from tournaments.reports import sentences
+from tournaments.reports.shape import Contender, Mean, Rate
 from tournaments.track_record.odds import Share, mean, tail
 
 HEADER = ["", "Right when it answers", "Answers", "Right, of all", "Calls a task", "Cost a task"]
@@ -42,7 +44,7 @@ def contenders(ring: str, scores: list[Json]) -> list[Json]:
         found.append({"kind": "majority", "name": "Majority vote"})
     found += [{"kind": "alone", "name": seat} for seat in seats]
     for each in found:
-        marks = [_of(each, score) for score in scores]
+        marks = [_mark_of(each["kind"], each["name"], score) for score in scores]
         right, answered = marks.count(True), len(marks) - marks.count(None)
         each["right"] = Share(right, answered).as_json()
         each["answers"] = Share(answered, len(marks)).as_json()
@@ -65,77 +67,84 @@ def costs(contender: Json, scores: list[Json]) -> Json:
     return {"calls": calls, "cost_usd": usd if priced else None}
 
 
-def conclusion(found: list[Json], scores: list[Json], rules: int) -> str | None:
+def conclusion(found: list[Contender], scores: list[Json]) -> str | None:
     if not found:
         return None
-    loss = _overall_loss(found, scores) if rules > 1 else ""
-    said = loss + _where_it_answered(found, scores)
+    said = _overall_loss(found, scores) + _where_it_answered(found, scores)
     if not_run := sum(score.get("not_run", 0) for score in scores):
         said += f" The sandbox could not run {sentences.count(not_run, 'solution')}, "
         said += "and each such counts as no answer."
     return said
 
 
-def _overall_loss(found: list[Json], scores: list[Json]) -> str:
+def _overall_loss(found: list[Contender], scores: list[Json]) -> str:
     """A Ring that answers few tasks can be right in them all, and still be the worse choice."""
-    ring, best = found[0], max(found, key=lambda each: each["right_of_all"]["hits"])
-    both = [(score["ring"] is True, _of(best, score) is True) for score in scores]
+    ring, best = found[0], max(found, key=lambda each: each.right_of_all.hits)
+    both = [
+        (score["ring"] is True, _mark_of(best.kind, best.name, score) is True) for score in scores
+    ]
     gained, lost = both.count((True, False)), both.count((False, True))
     if lost <= gained or 2 * tail(lost, gained + lost) > 0.05:
         return ""
-    theirs, ours = (each["right_of_all"]["hits"] for each in (best, ring))
+    theirs, ours = (each.right_of_all.hits for each in (best, ring))
     return f"Over all tasks the Ring lost to {_name(best)}: {ours:,} right against {theirs:,}. "
 
 
-def _name(rival: Json) -> str:
-    return "a plain majority vote" if rival["kind"] == "majority" else f"{rival['name']} alone"
+def _calls(contender: Contender) -> float:
+    return contender.calls.mean if contender.calls else 0
 
 
-def _where_it_answered(found: list[Json], scores: list[Json]) -> str:
+def _name(rival: Contender) -> str:
+    return "a plain majority vote" if rival.kind == "majority" else f"{rival.name} alone"
+
+
+def _where_it_answered(found: list[Contender], scores: list[Json]) -> str:
     """On the same tasks, or a Ring would look good merely for leaving the hard ones out."""
     ring, *rivals = found
     answered = [score for score in scores if score["ring"] is not None]
-    said = f"“{ring['name']}” answered {len(answered):,} of {sentences.count(len(scores), 'task')}"
+    said = f"“{ring.name}” answered {len(answered):,} of {sentences.count(len(scores), 'task')}"
     if not answered:
         return f"{said}."
-    said += f", and was right in {ring['right']['hits']:,}."
+    said += f", and was right in {ring.right.hits:,}."
     if not rivals:
         return said
-    best = max(
-        rivals, key=lambda r: (sum(_of(r, s) is True for s in answered), -r["calls"]["mean"])
-    )
-    both = [(score["ring"], _of(best, score) is True) for score in answered]
+
+    def merit(rival: Contender) -> tuple[int, float]:
+        return sum(_mark_of(rival.kind, rival.name, s) is True for s in answered), -_calls(rival)
+
+    best = max(rivals, key=merit)
+    both = [(score["ring"], _mark_of(best.kind, best.name, score) is True) for score in answered]
     gained, lost = both.count((True, False)), both.count((False, True))
     said += f" On those, its best rival was {_name(best)}, right in {sum(b for _, b in both):,}"
-    said += f" with {best['calls']['mean']:.1f} calls a task against {ring['calls']['mean']:.1f}."
+    said += f" with {_calls(best):.1f} calls a task against {_calls(ring):.1f}."
     if 2 * tail(max(gained, lost), gained + lost) > 0.05:
         return said if gained == lost else f"{said} That gap could be chance."
     return f"{said} The Ring is {'ahead' if gained > lost else 'behind'} by more than chance."
 
 
-def line(contender: Json) -> list[str]:
+def line(contender: Contender) -> list[str]:
     return [
-        contender["name"] + (" alone" if contender["kind"] == "alone" else ""),
-        *(str(share_of(contender[name])) for name in ("right", "answers", "right_of_all")),
+        contender.name + (" alone" if contender.kind == "alone" else ""),
+        *(str(share_of(r)) for r in (contender.right, contender.answers, contender.right_of_all)),
         *spend(contender),
     ]
 
 
-def share_of(reported: Json) -> Share:
-    return Share(reported["hits"], reported["of"])
+def share_of(reported: Rate) -> Share:
+    return Share(reported.hits, reported.of)
 
 
-def spend(contender: Json) -> tuple[str, str]:
-    def spread(figures: list[str]) -> str:
-        middle, low, high = figures
+def spend(contender: Contender) -> tuple[str, str]:
+    def spread(figure: Mean | None, write: Callable[[float], str]) -> str:
+        if not figure:
+            return "unknown"
+        middle, low, high = map(write, (figure.mean, figure.low, figure.high))
         return middle if low == high else f"{middle} ({low}–{high})"
 
-    calls, usd = contender["calls"], contender["cost_usd"]
-    cost = usd and spread([sentences.money(Decimal(str(amount))) for amount in usd.values()])
-    return spread([f"{number:.1f}" for number in calls.values()]), cost or "unknown"
+    cost = spread(contender.cost_usd, lambda usd: sentences.money(Decimal(str(usd))))
+    return spread(contender.calls, "{:.1f}".format), cost
 
 
-def _of(contender: Json, score: Json) -> bool | None:
-    alone = contender["kind"] == "alone"
-    mark: bool | None = score["alone"].get(contender["name"]) if alone else score[contender["kind"]]
+def _mark_of(kind: str, name: str, score: Json) -> bool | None:
+    mark: bool | None = score["alone"].get(name) if kind == "alone" else score[kind]
     return mark

@@ -15,10 +15,11 @@ from tournaments.files import contents
 from tournaments.intake import idempotency
 from tournaments.protocol.states import Verdict
 from tournaments.reports import records, report
+from tournaments.reports.shape import Report, Result, Status
 from verdion_site.api import shapes
-from verdion_site.api.shapes import Fault, Report
+from verdion_site.api.shapes import Fault
 
-router = Router()
+router = Router(by_alias=True)  # A report has the key `for`, which no attribute can be called.
 _FAULTS = dict.fromkeys((400, 401, 403, 404, 409, 413, 422, 429), Fault)
 _REPORT = {200: Report, **_FAULTS}
 STARTED = {201: Report, **_REPORT}
@@ -66,8 +67,8 @@ def start_run(
 @router.get("/runs", response={200: shapes.Runs, **_FAULTS}, tags=["Runs"])
 def list_runs(
     request: HttpRequest,
-    status: shapes.Status | None = None,
-    result: shapes.Result | Verdict | None = None,
+    status: Status | None = None,
+    result: Result | Verdict | None = None,
     ring: str | None = None,
     ref: str | None = None,
     limit: int = Query(20, ge=1, le=MAX_PAGE),  # type: ignore[type-arg]
@@ -205,5 +206,5 @@ def member_of(request: HttpRequest) -> Membership:
     return me
 
 
-def _report(access: Access) -> dict[str, Any]:
-    return report.report(access.run, blind=access.blind)
+def _report(access: Access) -> Report:
+    return report.read_report(access.run, blind=access.blind)

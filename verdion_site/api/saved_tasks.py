@@ -14,7 +14,7 @@ from tournaments.saved_tasks import library
 from verdion_site.api import shapes
 from verdion_site.api.routes import STARTED, member_of, start_run
 
-router = Router(tags=["Saved tasks"])
+router = Router(tags=["Saved tasks"], by_alias=True)
 
 
 class Saved(BaseModel):

@@ -6,7 +6,6 @@ from decimal import Decimal
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictFloat, StrictInt
-from typing_extensions import TypedDict
 
 from rings.config import seat_checks
 from rings.models import Ring, Team
@@ -15,11 +14,9 @@ from tournaments.depths import IN_SHORT, STANDARD, Depth
 from tournaments.files import attachments
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.models import Task
-from tournaments.protocol.replies import CheckOutcome
 from tournaments.protocol.spec import AnswerForm
+from tournaments.reports.shape import Report
 
-Status = Literal["running", "paused", "cancelled", "finished"]
-Result = Literal["consensus", "rejection", "refusal"]
 ABOUT_CHECK = (
     "Python asserts or test_ functions, run after each solution's fenced Python. They can also "
     "read its `text` and `answer`. A solution that fails is out."
@@ -134,89 +131,6 @@ class Settling(Request):
     way: Literal["choose", "pass_to", "again", "ask", "withdraw"]
     position: str = Field(default="", description="The one to choose.")
     ring: str = Field(default="", description="The one to pass it to.")
-
-
-class Growing(BaseModel):
-    """The report may gain keys, and they pass through."""
-
-    model_config = ConfigDict(extra="allow")
-
-
-class Position(Growing):
-    position: str
-    text: str
-    answer: str | None
-    author: str | None = Field(description="Null for an option.")
-    key_points: list[str]
-    check: CheckOutcome | None = Field(default=None, description="Null if the task has no check.")
-    holders: list[str]
-    rounds_won: list[int]
-
-
-class Solution(Position):
-    combined: bool | None = Field(default=None, description="An editor wrote `text`.")
-    draft: str | None = Field(default=None, description="If combined, the winning text.")
-
-
-class Quote(Growing):
-    author: str
-    quote: str
-
-
-Point = TypedDict("Point", {"statement": str, "for": list[Quote], "against": list[Quote]})
-
-
-class Map(Growing):
-    agreed: list[Point]
-    disputed: list[Point]
-    unique: list[Point]
-    unsettled: list[str]
-
-
-class Place(Growing):
-    position: str
-    text: str
-    place: int
-    tied: bool = Field(description="The ballots do not separate it from another in its place.")
-
-
-class Gap(Growing):
-    neuron: str
-    work: str
-    kind: str
-    cause: str
-    count: int
-
-
-class Source(Growing):
-    url: str
-    read_at: str
-
-
-class Report(Growing):
-    run: str
-    ref: str | None
-    ring: str
-    depth: Depth
-    depth_note: str | None = Field(description="Says that a quick run is less firm.")
-    title: str
-    status: Status
-    stage: str | None = Field(description="Where a run that has not ended is.")
-    cause: str | None = Field(description="Why it is paused.")
-    result: Result | None
-    summary: str | None
-    firmness: str | None = Field(description="How many agree, in plain words.")
-    solution: Solution | None = Field(description="Null without Consensus.")
-    map: Map | None = Field(description="One neuron's reading of the drafts, with checked quotes.")
-    ranking: list[Place] | None = Field(description="The options, best first.")
-    checks: list[dict[str, Any]] | None = Field(description="Each solution's check, with output.")
-    caveats: list[str] = Field(description="Such as that the answer's code was not run.")
-    dissent: list[Position]
-    gaps: list[Gap]
-    sources: list[Source] = Field(description="The web pages that were read.")
-    unopened_links: list[str] = Field(description="Those of the task that no neuron opened.")
-    calls: int
-    cost_usd: float | None = Field(description="Null if any price is unknown.")
 
 
 class Runs(BaseModel):

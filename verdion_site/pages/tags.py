@@ -15,8 +15,8 @@ from django.utils.safestring import SafeString, mark_safe
 
 from tournaments.models import title_of
 from tournaments.protocol.history import Missing, Round
-from tournaments.protocol.replies import flawed
 from tournaments.reports import check_text, sentences
+from tournaments.reports.shape import Finding, Place, Point
 from tournaments.text import citation_marks, markup
 from tournaments.text.markdown_html import to_html
 
@@ -48,7 +48,6 @@ for words in (
 
 register.filter("mark_of", citation_marks.mark_of)
 register.filter("word_certainty", citation_marks.word_certainty)
-register.filter("is_flawed", flawed)
 register.filter("check_outcome", check_text.outcome)
 register.filter("check_title", check_text.title)
 register.filter("saving", sentences.saving)
@@ -116,21 +115,26 @@ def less(text: str, opening: str | None) -> str:
 
 
 @register.filter
-def pips(point: dict[str, Any], drafts: int) -> list[str]:
+def is_flawed(finding: Finding | dict[str, Any]) -> bool:
+    return Finding.model_validate(finding).flawed
+
+
+@register.filter
+def pips(point: Point, drafts: int) -> list[str]:
     """One for each draft, by where it stands on a point of the map."""
-    taken = [*("on" for _ in point["for"]), *("against" for _ in point["against"])]
+    taken = [*("on" for _ in point.backing), *("against" for _ in point.against)]
     return [*taken, *("silent" for _ in range(drafts - len(taken)))]
 
 
 @register.filter
-def voters(ranking: list[dict[str, Any]]) -> set[str]:
+def voters(ranking: list[Place]) -> set[str]:
     """Which of models and people voted on any option."""
-    return {who for each in ranking for who, votes in each["votes"].items() if any(votes.values())}
+    return {who for each in ranking for who, votes in each.votes.items() if any(votes.values())}
 
 
 @register.filter
-def has_ties(ranking: list[dict[str, Any]]) -> bool:
-    return any(each["tied"] for each in ranking)
+def has_ties(ranking: list[Place]) -> bool:
+    return any(each.tied for each in ranking)
 
 
 @register.filter

@@ -6,6 +6,7 @@ from tests.tournaments.protocol.scripted import ring
 from tests.tournaments.protocol.writing import drafts, fuller, of, played
 from tournaments.protocol.sealed.replies import Ballot, Draft, Gap
 from tournaments.reports.firmness import firmness
+from tournaments.reports.shape import Found
 from tournaments.reports.tournament_data import result_report
 
 
@@ -36,7 +37,7 @@ def loyal(conclusions):
 def test_firmness_is_said_in_plain_words(conclusions, judge, words):
     for seed in range(12):
         view, _ = played(ring(rules=2, seed=seed), submit=drafts(*conclusions.split()), judge=judge)
-        assert firmness(result_report(view)).startswith(words)
+        assert firmness(Found(**result_report(view))).startswith(words)
 
 
 def test_a_loser_that_was_never_found_to_conflict_is_not_said_to_object():
@@ -44,7 +45,9 @@ def test_a_loser_that_was_never_found_to_conflict_is_not_said_to_object():
         return Ballot(verdict=fuller(want).verdict)
 
     view, _ = played(submit=lambda want: Draft(text=f"By {want.seat}"), judge=silent_on_likeness)
-    assert firmness(result_report(view)).endswith("holds; three were not shown to agree or object")
+    assert firmness(Found(**result_report(view))).endswith(
+        "holds; three were not shown to agree or object"
+    )
 
 
 def test_only_a_position_that_conflicts_is_dissent():

@@ -8,6 +8,7 @@ from tests.tournaments.protocol.scripted import by_text, ring, step_through
 from tournaments.protocol.sealed.answers import read_answer
 from tournaments.protocol.sealed.replies import Ballot, Checked, Draft, Gap, Revision
 from tournaments.reports.firmness import firmness
+from tournaments.reports.shape import Found
 from tournaments.reports.tournament_data import result_report
 
 SAME = Ballot(verdict="tie", same=True)
@@ -38,7 +39,7 @@ def test_a_failed_draft_loses_without_a_judge_however_much_they_would_like_it():
     assert (report["solution"]["text"], report["solution"]["check"]) == ("by 1", PASS)
     assert {solution.text for solution in judged(asked)} == {"by 0", "by 1"}
     assert [case["check"] for case in report["dissent"]] == [PASS, FAIL, FAIL]
-    assert firmness(report).endswith("two failed the check")
+    assert firmness(Found(**report)).endswith("two failed the check")
 
 
 def test_if_all_fail_no_judge_is_asked():

@@ -9,6 +9,7 @@ from tests.tournaments.protocol.writing import played
 from tournaments.protocol.sealed import Seat, Spec
 from tournaments.protocol.sealed.replies import Ballot
 from tournaments.reports.firmness import firmness
+from tournaments.reports.shape import Found
 from tournaments.reports.tournament_data import result_report
 
 
@@ -29,7 +30,9 @@ def test_the_best_wins_and_no_place_claims_more_than_the_ballots_show(size):
         assert reported["ranking"][0]["arguments"] == [f"{min(bids)} is lower."]
         for one, two in combinations(reported["ranking"], 2):
             assert one["text"] < two["text"] or (one["place"] == two["place"] and one["tied"])
-        assert firmness(reported) == f"The judges chose “{min(bids)}”, with no vote against"
+        assert (
+            firmness(Found(**reported)) == f"The judges chose “{min(bids)}”, with no vote against"
+        )
 
 
 def test_a_rejection_has_a_ranking_that_separates_nothing_it_cannot():
@@ -37,7 +40,9 @@ def test_a_rejection_has_a_ranking_that_separates_nothing_it_cannot():
         played(ring(rules=2, options=["X", "Y", "Z"]), judge=Ballot(verdict="a"))[0]
     )
     assert [(each["place"], each["tied"]) for each in reported["ranking"]] == [(1, True)] * 3
-    assert firmness(reported) == "No agreement: the judges do not separate options A, B and C"
+    assert (
+        firmness(Found(**reported)) == "No agreement: the judges do not separate options A, B and C"
+    )
 
 
 def test_peoples_votes_stand_beside_the_models():

@@ -10,7 +10,7 @@ from tests.support.driving import play, start
 from tests.support.panel import first_shown
 from tournaments.reports.records import export
 from tournaments.reports.report import markdown
-from tournaments.reports.verification import Mismatch, unchecked, verify
+from tournaments.reports.verification import Mismatch, replay, unchecked, verify
 
 # Never regenerate these: they hold the rules and the format that users' exports were made under.
 GOLDEN = sorted(Path(__file__).with_name("golden").glob("*.json"))
@@ -93,26 +93,22 @@ FINDING = {"statement": "Invented", "certainty": "confirmed", "citations": [], "
 FORGERIES = [
     ("consensus", "report.solution.findings", [FINDING]),
     ("consensus", "report.findings", [FINDING]),
-    ("consensus", "report.summary", "Won 3 of 3 rounds."),
-    ("consensus", "report.firmness", "All four agree"),
     ("consensus", "report.cause", "Approved by the board."),
     ("consensus", "report.seed", 99),
+    ("consensus", "report.basis", "by decree"),
+    ("consensus", "report.solution", None),
+    ("consensus", "report.verdict", "converged"),
     ("consensus", "view.approved", True),
     ("rejection", "report.dissent.0.findings", [FINDING]),
     ("rejection", "report.status", "cancelled"),
     ("people-consensus", "report.weights", {"ann": 9.0}),
     ("citations-audit-consensus", "report.files", ["other.csv"]),
-    ("stack-refusal", "report.summary", "All went well."),
     ("stack-refusal", "report.steps.0.run", "another"),
-    ("cluster-consensus", "children.plan/1.report.summary", "Unanimous."),
     ("cluster-consensus", "children.plan/1.task.criteria", "Prefer the first."),
-    ("convergence-contradictory", "report.summary", "Every run reached the same conclusion."),
     ("convergence-contradictory", "report.surprise", False),
     ("convergence-contradictory", "report.expects", "differ"),
     ("convergence-contradictory", "report.memory_contradicted", [7]),
-    ("convergence-contradictory", "report.runs.0.summary", "Unanimous."),
     ("convergence-contradictory", "report.runs.0.solution.findings", [FINDING]),
-    ("evaluation", "report.summary", "The Ring is ahead by more than chance."),
     ("evaluation", "report.contenders.0.right.hits", 99),
     ("evaluation", "rows.0.task", "An easier task"),
     ("evaluation", "rows.0.expected", "123456"),
@@ -127,15 +123,37 @@ def golden(name):
     return json.loads(GOLDEN[0].with_name(f"rules-1-{name}.json").read_bytes())
 
 
-@pytest.mark.parametrize(("name", "place", "forged"), FORGERIES, ids=lambda each: str(each)[:40])
-def test_every_claim_that_follows_from_the_replies_is_checked(name, place, forged):
+def edited(name, place, value):
     record = part = golden(name)
     *way, last = place.split(".")
     for key in way:
         part = part[int(key) if isinstance(part, list) else key]
-    part[last] = forged
+    part[last] = value
+    return record
+
+
+@pytest.mark.parametrize(("name", "place", "forged"), FORGERIES, ids=lambda each: str(each)[:40])
+def test_every_claim_that_follows_from_the_replies_is_checked(name, place, forged):
     with pytest.raises(Mismatch, match="do not lead to what the record says"):
-        verify(record)
+        verify(edited(name, place, forged))
+
+
+@pytest.mark.parametrize(
+    ("name", "place", "wording"),
+    [
+        ("consensus", "report.summary", "Won 3 of 3 rounds."),
+        ("consensus", "report.firmness", "All four agree"),
+        ("stack-refusal", "report.summary", "All went well."),
+        ("cluster-consensus", "children.plan/1.report.summary", "Unanimous."),
+        ("convergence-contradictory", "report.summary", "Every run reached the same conclusion."),
+        ("convergence-contradictory", "report.runs.0.summary", "Unanimous."),
+        ("evaluation", "report.summary", "The Ring is ahead by more than chance."),
+    ],
+)
+def test_a_headline_is_not_compared_but_is_named_and_worded_afresh(name, place, wording):
+    record = edited(name, place, wording)
+    assert replay(record).summary == replay(golden(name)).summary != wording
+    assert f"report.{place.rpartition('.')[2]}" in unchecked(record)
 
 
 @pytest.mark.parametrize("change", [list.pop, lambda rows: rows.append(rows[0]), list.reverse])
@@ -151,6 +169,6 @@ def test_what_is_not_checked_is_named():
     record["approved_by"] = "The board"
     assert verify(record) == "consensus"
     assert {"report.calls", "approved_by", "events", "neurons"} <= set(unchecked(record))
-    assert not {"report.summary", "report.result", "comments"} & set(unchecked(record))
+    assert not {"report.result", "comments"} & set(unchecked(record))
     assert "report.contenders.calls" in unchecked(golden("evaluation"))
-    assert "report.summary" in unchecked(golden("calibration"))
+    assert "report.weights" in unchecked(golden("calibration"))

@@ -14,7 +14,8 @@ from tournaments.protocol.engines import engine_of
 from tournaments.protocol.replies import Json
 from tournaments.protocol.states import ConvergenceState
 from tournaments.reports import tournament_text
-from tournaments.reports.report import report
+from tournaments.reports.report import read_report
+from tournaments.reports.shape import Report
 from tournaments.text import markup
 
 _NOTHING_YET: Json = {"verdict": None, "convergent": [], "divergent": [], "union": []}
@@ -23,7 +24,7 @@ _NOTHING_YET: Json = {"verdict": None, "convergent": [], "divergent": [], "union
 class Solo(Polled):
     name, stage = "solo", "Answering alone"
 
-    def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
+    def paragraphs(self, run: Run, reported: Report) -> Iterator[str]:
         return tournament_text.paragraphs(reported)
 
 
@@ -33,7 +34,6 @@ class Gate(Polled):
 
 class Convergence(Leading):
     name = "convergence"
-    unchecked = ("limits",)  # They tell of who was seated.
 
     def play(self, record: Json, replies: Mapping[str, Json]) -> ConvergenceState:
         return engine_of(record["spec"]).play_test(record["spec"], record["subject"], replies)
@@ -56,15 +56,13 @@ class Convergence(Leading):
         # The run may have ended since its row was read, and a report must be of one moment.
         state = self.state(run)
         own = runs_of(run)
-        return _described(state, run.frozen_spec["expects"], run.rules, ended=bool(run.result)) | {
-            "runs": [*filter(None, [run.subject.get("first")]), *map(report, own)],
+        return _described(state, run.frozen_spec["expects"], ended=bool(run.result)) | {
+            "runs": [*filter(None, [run.subject.get("first")]), *map(read_report, own)],
             "limits": convergence_text.limits([*self.adopted(run).values(), *own], run),
         }
 
     def replayed(self, state: ConvergenceState, record: Json) -> Json:
-        return _described(
-            state, record["spec"]["expects"], record["rules"], ended=bool(state.comparison.verdict)
-        )
+        return _described(state, record["spec"]["expects"], ended=bool(state.comparison.verdict))
 
     def adopted(self, run: Run) -> dict[str, Run]:
         first = run.subject.get("first")
@@ -77,31 +75,27 @@ class Convergence(Leading):
             replayed["first"] = children["run/1"]
         return replayed
 
-    def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
+    def paragraphs(self, run: Run, reported: Report) -> Iterator[str]:
         for title, lines in convergence_text.sections(reported):
             yield from (f"## {title}", markup.bullets(lines))
 
-    def in_words(self, run: Run, reported: Json) -> Iterator[str]:
+    def in_words(self, run: Run, reported: Report) -> Iterator[str]:
         for title, lines in convergence_text.sections(reported):
             yield "\n".join([f"{title}:", *(f"  {line}" for line in lines)])
 
 
-def _described(state: ConvergenceState, expects: str, rules: int, ended: bool) -> Json:
+def _described(state: ConvergenceState, expects: str, ended: bool) -> Json:
     reported = _NOTHING_YET
     if ended:
         gaps = all_gaps(state.children.heard())
-        reported = {
-            "verdict": state.comparison.verdict,
-            **state.comparison.grid,
-            "runs": state.comparison.runs,
-            "gaps": gaps,
-        }
-    return reported | {
-        "summary": reported["verdict"] and convergence_text.summary(reported, expects, rules),
+        found = state.comparison
+        reported = {"verdict": found.verdict, **found.grid, "runs": found.runs, "gaps": gaps}
+    reported = reported | {
         "expects": expects or None,
         "surprise": convergence_text.surprises(reported["verdict"], expects),
         "memory_contradicted": [*map(int, state.comparison.contradicted)],
     }
+    return reported | {"summary": convergence_text.summary(Report.model_validate(reported))}
 
 
 def runs_of(test: Run) -> list[Run]:

@@ -11,6 +11,7 @@ from tournaments.models import Run
 from tournaments.protocol.replies import Json
 from tournaments.protocol.states import Denial
 from tournaments.reports import sentences
+from tournaments.reports.shape import Compared, Report
 from tournaments.text import citation_marks
 
 NO_PROOF = (
@@ -27,47 +28,49 @@ _VERDICTS = {
 _UNRELATED = "The judges at the gate could not say whether the conclusions agree."
 
 
-def summary(reported: Json, expects: str, rules: int) -> str:
-    sides, runs = Counter(each["side"] for each in reported["conclusions"]), len(reported["runs"])
-    said = _VERDICTS[reported["verdict"]]
-    if reported["verdict"] == "inconclusive" and 2 * sides.total() > runs:
+def summary(reported: Report) -> str | None:
+    if not reported.verdict:
+        return None
+    sides, runs = Counter(each.side for each in reported.conclusions), len(reported.runs)
+    said = _VERDICTS[reported.verdict]
+    if reported.verdict == "inconclusive" and 2 * sides.total() > runs:
         said = _UNRELATED
     said = said.format(runs=runs, most=max(sides.values(), default=0), reached=sides.total())
     convergent, divergent = map(len, split_rows(reported))
     said += f" Of {sentences.count(convergent + divergent, 'finding')}, {convergent} converged."
-    denied = sum(ruled_out_by(row) == runs for row in reported["divergent"]) if rules > 1 else 0
+    denied = sum(ruled_out_by(row) == runs for row in reported.divergent)
     if denied:
         said += f" Every run ruled out {denied}."
     if divergent > denied:
         said += " The rest are for a person to look at."
-    rows = (*reported["convergent"], *reported["divergent"])
-    if flawed := sum(any(claim["flawed"] for claim in row["runs"]) for row in rows):
+    rows = (*reported.convergent, *reported.divergent)
+    if flawed := sum(any(claim.flawed for claim in row.runs) for row in rows):
         said += f" Beware: evidence for {flawed} of them failed its check."
-    if surprises(reported["verdict"], expects):
-        said += f" This is a surprise: the runs were expected to {expects}."
+    if reported.surprise:
+        said += f" This is a surprise: the runs were expected to {reported.expects}."
     return said
 
 
-def split_rows(reported: Json) -> tuple[list[Json], list[Json]]:
+def split_rows(reported: Report) -> tuple[list[Compared], list[Compared]]:
     """Give the convergent rows and the rest. Earlier rules counted claims with false evidence."""
     rows = []
-    for row in (*reported["convergent"], *reported["divergent"]):
-        sound = (claim for claim in row["runs"] if not claim["flawed"])
-        held = len({c["run"] for c in sound if c["certainty"] not in ("ruled_out", "low")})
-        converged = row["convergent"] and held == row["held_by"]
-        rows.append(row | {"held_by": held, "convergent": converged})
-    return [row for row in rows if row["convergent"]], [r for r in rows if not r["convergent"]]
+    for row in (*reported.convergent, *reported.divergent):
+        sound = (claim for claim in row.runs if not claim.flawed)
+        held = len({c.run for c in sound if c.certainty not in ("ruled_out", "low")})
+        converged = row.convergent and held == row.held_by
+        rows.append(row.model_copy(update={"held_by": held, "convergent": converged}))
+    return [row for row in rows if row.convergent], [r for r in rows if not r.convergent]
 
 
-def ruled_out_by(row: Json) -> int:
-    """How many runs rule it out, if none holds it."""
-    denied = all(claim["certainty"] == "ruled_out" for claim in row["runs"])
-    return len({claim["run"] for claim in row["runs"]}) if denied else 0
+def ruled_out_by(row: Compared) -> int:
+    """Counts the runs that rule a finding out, if none holds it."""
+    denied = all(claim.certainty == "ruled_out" for claim in row.runs)
+    return len({claim.run for claim in row.runs}) if denied else 0
 
 
-def objections(reported: Json) -> list[str]:
-    runs = enumerate(reported["runs"], 1)
-    return [f"Run {n}: {each}" for n, run in runs for each in run.get("objections") or []]
+def objections(reported: Report) -> list[str]:
+    runs = enumerate(reported.runs, 1)
+    return [f"Run {n}: {each}" for n, run in runs for each in run.objections or []]
 
 
 def surprises(verdict: str | None, expects: str) -> bool:
@@ -77,7 +80,7 @@ def surprises(verdict: str | None, expects: str) -> bool:
 
 
 def limits(runs: Sequence[Run], test: Run) -> list[str]:
-    """On the runs' independence."""
+    """Says in which ways the runs were not independent."""
 
     def shared(kind: str, name: str) -> Counter[str]:
         seats = (
@@ -108,13 +111,13 @@ def _seated(run: Run) -> list[tuple[str, Json]]:
     return [seat for part in parts for seat in part.lineup.items()]
 
 
-def sections(reported: Json) -> Iterator[tuple[str, list[str]]]:
-    if not reported["verdict"]:
+def sections(reported: Report) -> Iterator[tuple[str, list[str]]]:
+    if not reported.verdict:
         return
-    concluded = {each["run"]: each["statement"] for each in reported["conclusions"]}
-    runs, (convergent, divergent) = list(enumerate(reported["runs"], 1)), split_rows(reported)
+    concluded = {each.run: each.statement for each in reported.conclusions}
+    runs, (convergent, divergent) = list(enumerate(reported.runs, 1)), split_rows(reported)
     parts = {
-        "Conclusions": [f"Run {n} ({run['run']}): {concluded.get(n, 'None.')}" for n, run in runs],
+        "Conclusions": [f"Run {n} ({run.run}): {concluded.get(n, 'None.')}" for n, run in runs],
         "The auditor objects": objections(reported),
         "Convergent findings": [line for row in convergent for line in _row(row, len(runs))],
         "Divergent findings": [
@@ -123,20 +126,18 @@ def sections(reported: Json) -> Iterator[tuple[str, list[str]]]:
         "Ruled out": [
             line for row in divergent if ruled_out_by(row) for line in _row(row, len(runs))
         ],
-        "Only in losing solutions": [
-            each["statement"] for each in reported["union"] if each["lost"]
-        ],
-        "How far to trust this": [NO_PROOF, *reported["limits"], *method(reported)],
+        "Only in losing solutions": [each.statement for each in reported.union if each.lost],
+        "How far to trust this": [NO_PROOF, *reported.limits, *method(reported)],
     }
     yield from ((title, lines) for title, lines in parts.items() if lines)
 
 
-def method(reported: Json) -> Iterator[str]:
-    if reported["evidence_overlap"] is not None:
-        yield f"Of the evidence that two runs cite, both cite {reported['evidence_overlap']}%."
-    if related := reported["pairs_related"]:
+def method(reported: Report) -> Iterator[str]:
+    if reported.evidence_overlap is not None:
+        yield f"Of the evidence that two runs cite, both cite {reported.evidence_overlap}%."
+    if related := reported.pairs_related:
         yield f"Judges compared {sentences.count(related, 'pair')} of statements."
-    if left := reported["pairs_left_out"]:
+    if left := reported.pairs_left_out:
         yield f"The {left:,} least alike were not compared, and could hide a contradiction."
 
 
@@ -144,25 +145,25 @@ def claimed(claim: Denial) -> str:
     return claim.statement if claim.asserted else f"Ruled out: {claim.statement}"
 
 
-def contradiction(row: Json) -> str:
-    others = ", ".join(str(n) for n in row["contradicts"] if n != row["id"])
+def contradiction(row: Compared) -> str:
+    others = ", ".join(str(n) for n in row.contradicts if n != row.id)
     said = []
-    if row["id"] in row["contradicts"]:
+    if row.id in row.contradicts:
         said.append("A run rules it out.")
     if others:
         said.append(f"Contradicts finding {others}.")
     return " ".join(said)
 
 
-def _row(row: Json, runs: int) -> Iterator[str]:
+def _row(row: Compared, runs: int) -> Iterator[str]:
     firmly = "; ".join(
-        f"run {c['run']}, {citation_marks.word_certainty(c['certainty'], c['flawed']).lower()}"
-        for c in row["runs"]
+        f"run {c.run}, {citation_marks.word_certainty(c.certainty, c.flawed).lower()}"
+        for c in row.runs
     )
-    held = f"Held by {row['held_by']} of {runs} ({firmly}). {contradiction(row)}"
+    held = f"Held by {row.held_by} of {runs} ({firmly}). {contradiction(row)}"
     if denied := ruled_out_by(row):
         held = f"Ruled out by {denied} of {runs}."
-    if any(claim["flawed"] for claim in row["runs"]):
+    if any(claim.flawed for claim in row.runs):
         held += " Its evidence FAILED A CHECK."
-    yield f"No. {row['id']}: “{row['statement']}” {held}".strip()
-    yield from dict.fromkeys(map(citation_marks.in_words, row["citations"]))
+    yield f"No. {row.id}: “{row.statement}” {held}".strip()
+    yield from dict.fromkeys(map(citation_marks.in_words, row.citations))

@@ -18,7 +18,8 @@ from tournaments.protocol.states import FlowState
 from tournaments.protocol.steps import Step
 from tournaments.reports import tournament_text
 from tournaments.reports.firmness import firmness
-from tournaments.reports.tournament_data import FROM_RULES_2, task_in, with_names
+from tournaments.reports.shape import Found, Report
+from tournaments.reports.tournament_data import task_in, with_names
 from tournaments.text import markup
 from tournaments.text.phrasebook import words
 from tournaments.text.prose import prose
@@ -46,7 +47,7 @@ class Flow(Leading):
             return {"stage": flow_text.stage(state.steps)}
         said = _result_report(state)
         if not run.parent_id and any(step.state != "done" for step in state.steps):
-            alerts.escalated(run, flow_text.summary(state, run.rules))
+            alerts.escalated(run, flow_text.summary(state))
         won = said["solution"] or (state.steps[-1].solution if state.steps[-1].ruling else None)
         answer = searchable(won["answer"], won["text"]) if won else ""
         return {"result": state.result, "answer": answer, "reply": said if run.parent_id else None}
@@ -58,13 +59,13 @@ class Flow(Leading):
         # The run may have ended since its row was read, and a report must be of one moment.
         state = state if run.result else state._replace(result=None)
         codes = dict(run.children.values_list("key", "code"))
-        return _described(state, run.task, codes, run.rules) | {"settlement": settlement_of(run)}
+        return _described(state, run.task, codes) | {"settlement": settlement_of(run)}
 
     def replayed(self, state: FlowState, record: Json) -> Json:
         codes = {key: child["report"]["run"] for key, child in record["children"].items()}
-        return _described(state, task_in(record), codes, record["spec"].get("rules", 1))
+        return _described(state, task_in(record), codes)
 
-    def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
+    def paragraphs(self, run: Run, reported: Report) -> Iterator[str]:
         yield from tournament_text.paragraphs(reported)
         steps = flow_text.steps_of(self.state(run))
         rulers = {each.key: each.by for each in run.rulings.select_related("user", "tiebreak")}
@@ -78,39 +79,36 @@ class Flow(Leading):
                 for line in flow_text.lines(entry, steps, rulers.get(entry.key, ""))
             )
             yield markup.bullets(lines) or "It has not started."
-            if step.solution and step.solution != reported["solution"]:
+            if step.solution and not (reported.solution and step.id == reported.steps[-1].id):
                 yield prose(step.solution["text"])
 
-    def in_words(self, run: Run, reported: Json) -> Iterator[str]:
+    def in_words(self, run: Run, reported: Report) -> Iterator[str]:
         yield from tournament_text.in_words(reported)
-        for step in reported["steps"]:
-            yield from (f"{each['by']} refuses: {each['reason']}" for each in step["refusals"])
-            if ways := flow_text.WAYS.get(step["state"]):
-                yield f"To go on: verdion rule {run} --step {step['id']} {ways}"
+        for step in reported.steps:
+            yield from (f"{each.by} refuses: {each.reason}" for each in step.refusals)
+            if ways := flow_text.WAYS.get(step.state):
+                yield f"To go on: verdion rule {run} --step {step.id} {ways}"
 
 
 def _result_report(state: FlowState) -> Json:
     stopped = (step for step in state.steps if step.state == "escalated")
     ending = next(stopped, state.steps[-1]).said if state.result else None
-    names = ("basis", "pattern", "solution", "objections", *FROM_RULES_2)
-    answer = {name: (ending or {}).get(name) for name in names}
     return {
+        **{key: (ending or {}).get(key, empty) for key, empty in Found().as_json().items()},
         "result": state.result,
-        **answer,
-        "dissent": ending["dissent"] if ending else [],
         "gaps": all_gaps(state.children.heard()),
         "steps": [_step(step) for step in state.steps],
     }
 
 
-def _described(state: FlowState, task: Task, codes: Mapping[str, str], rules: int) -> Json:
+def _described(state: FlowState, task: Task, codes: Mapping[str, str]) -> Json:
     """`codes`: of the children, by key."""
     reported = with_names(_result_report(state), task)
     for shown, step in zip(reported["steps"], state.steps, strict=True):
         shown["run"] = codes.get(step.attempt)
     # After a Refusal, how firm one Ring was says nothing of the whole.
-    firm = firmness(reported) if state.result != "refusal" else None
-    summary = state.result and ". ".join(filter(None, [firm, flow_text.summary(state, rules)]))
+    firm = firmness(Found.model_validate(reported)) if state.result != "refusal" else None
+    summary = state.result and ". ".join(filter(None, [firm, flow_text.summary(state)]))
     return reported | {"summary": summary, "firmness": firm}
 
 

@@ -53,10 +53,10 @@ def stage(steps: Sequence[Step]) -> str:
     return f"{done} of {len(steps)} steps done" + (f", {held} stopped" if held else "")
 
 
-def summary(state: FlowState, rules: int) -> str:
+def summary(state: FlowState) -> str:
     def name(step: Step) -> str:
-        """One Ring can have several subtasks."""
-        return title(step) if step.topic and rules > 1 else step.ring
+        """Names a subtask by its number too, since one Ring can have several."""
+        return title(step) if step.topic else step.ring
 
     steps = {step.id: step for step in state.steps}
     said = []
@@ -79,7 +79,7 @@ def summary(state: FlowState, rules: int) -> str:
     if ruled := [name(step) for step in state.steps[:-1] if step.ruling]:
         said.append(f"It rests on a person's ruling at {', '.join(ruled)}.")
     steered = [name(step) for step in state.steps if step.sent_back is not None]
-    if steered and rules > 1:
+    if steered:
         said.append(f"A person sent the work of {', '.join(steered)} back with a note.")
     if shortened := [step.ring for step in state.steps if cuts(step)]:
         said.append(f"What {', '.join(dict.fromkeys(shortened))} was handed had to be cut.")

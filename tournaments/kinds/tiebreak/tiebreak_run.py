@@ -10,7 +10,7 @@ from tournaments.kinds.polled import Polled
 from tournaments.models import Run
 from tournaments.protocol.history import View
 from tournaments.protocol.replies import Json
-from tournaments.reports import tiebreak_requests, tiebreak_text
+from tournaments.reports import shape, tiebreak_requests, tiebreak_text
 from tournaments.scheduler import family
 from tournaments.scheduler.advance import change
 from tournaments.text import markup
@@ -19,7 +19,6 @@ from tournaments.text.prose import prose
 
 class Tiebreak(Polled):
     name, stage = "tiebreak", "Breaking a tie"
-    unchecked = ("summary", "breaks")  # They tell of the person, and of another run.
 
     def view(self, run: Run) -> View:
         """A missing answer is its outcome, and no gap in one."""
@@ -30,11 +29,11 @@ class Tiebreak(Polled):
         summary = tiebreak_text.outcome(tiebreak_requests.report(run))
         return super().report(run, blind) | {"summary": summary, "breaks": run.breaks.code}
 
-    def paragraphs(self, run: Run, reported: Json) -> Iterator[str]:
-        if reported.get("reason"):
-            yield markup.block(reported["reason"])
-        if reported.get("position"):
-            yield tiebreak_text.blindness(reported["blind"])
+    def paragraphs(self, run: Run, reported: shape.Report) -> Iterator[str]:
+        if reported.reason:
+            yield markup.block(reported.reason)
+        if reported.position:
+            yield tiebreak_text.blindness(reported.blind)
         for label, position in run.subject["positions"].items():
             yield from (f"## {run.subject['noun'].capitalize()} {label}", prose(position["text"]))
 
@@ -42,10 +41,10 @@ class Tiebreak(Polled):
         assert run.breaks
         request, tied = tiebreak_requests.report(run), family.row(run.breaks.pk)
         whole = family.root_of(tied)
-        if request["position"]:
+        if request.position:
             expert = run.participants.get().expert
             user = run.team.member_with(expert.email) if expert else None
-            position, reason = request["position"], request["reason"]
+            position, reason = request.position, request.reason
             if tied.parent_id:
                 rulings.rule(whole, user, "choose", tied.key, position, reason, tiebreak=run)
             else:
@@ -56,8 +55,8 @@ class Tiebreak(Polled):
         _tell(run, whole, request)
 
 
-def _tell(tie: Run, whole: Run, request: Json) -> None:
-    chose = bool(request["position"])
+def _tell(tie: Run, whole: Run, request: shape.Tiebreak) -> None:
+    chose = bool(request.position)
     askers = tie.team.members.filter(pk__in={tie.owner_id, whole.owner_id}, is_active=True)
     for user in askers:
         post(
@@ -66,10 +65,8 @@ def _tell(tie: Run, whole: Run, request: Json) -> None:
             f"A run of “{whole.ring_name}” had reached no Consensus on this question:",
             quote(whole.task.title),
             tiebreak_text.outcome(request),
-            quote(request["reason"]) if request["reason"] else None,
-            tiebreak_text.blindness(request["blind"])
-            if chose
-            else "All ways forward are open again.",
+            quote(request.reason) if request.reason else None,
+            tiebreak_text.blindness(request.blind) if chose else "All ways forward are open again.",
             button="See their decision" if chose else "Decide what comes next",
             path=whole.get_absolute_url(),
         )

@@ -11,7 +11,8 @@ from tournaments.kinds.registry import kind_of
 from tournaments.models import Run
 from tournaments.protocol.replies import Json
 from tournaments.reports import pictures, sentences
-from tournaments.reports.report import decided, gaps_in, report
+from tournaments.reports.report import decided, read_report
+from tournaments.reports.shape import Report, Solution
 from tournaments.text.markup import bullets, inline
 from verdion_site.faults import openai_error
 
@@ -83,10 +84,10 @@ def last_chunks(pending: Pending, end: Ending) -> Iterator[Json]:
 
 
 def _completion(pending: Pending, run: Run) -> Json:
-    reported = report(run)
+    reported = read_report(run)
     message: Json = {"role": "assistant", "refusal": None}
-    if run.result == "consensus" and reported["solution"]:
-        message["content"] = _answer(run, reported["solution"], pending.stop)
+    if run.result == "consensus" and reported.solution:
+        message["content"] = _answer(run, reported.solution, pending.stop)
     else:
         message["content"] = "\n\n".join(_disagreement(run, reported, pending.url))
         # A harness that scores this in place of the content can find no position in it.
@@ -101,15 +102,15 @@ def _completion(pending: Pending, run: Run) -> Json:
             "total_tokens": run.input_tokens + run.output_tokens,
             "prompt_tokens_details": {"cached_tokens": run.cached_tokens},
         },
-        "verdion": reported | about,
+        "verdion": reported.as_json() | about,
     }
 
 
-def _answer(run: Run, solution: Json, stops: list[str]) -> str:
+def _answer(run: Run, solution: Solution, stops: list[str]) -> str:
     """Nothing is added unasked, since editors paste it and harnesses score it."""
-    text: str = solution["text"]
-    if run.task.answer_form != "open" and solution["answer"] not in (None, text):
-        text += f"\n\nAnswer: {solution['answer']}"
+    text = solution.text
+    if run.task.answer_form != "open" and solution.answer not in (None, text):
+        text += f"\n\nAnswer: {solution.answer}"
     return text[: min((text.index(stop) for stop in stops if stop and stop in text), default=None)]
 
 
@@ -117,24 +118,24 @@ def _headline(run: Run) -> str:
     return f"No answer: the Ring ended in {run.result.capitalize()}, and not in Consensus."
 
 
-def _disagreement(run: Run, reported: Json, url: str) -> Iterator[str]:
-    yield f"**{_headline(run)}** {inline(reported['summary'] or '')}"
+def _disagreement(run: Run, reported: Report, url: str) -> Iterator[str]:
+    yield f"**{_headline(run)}** {inline(reported.summary or '')}"
     yield from map(inline, decided(reported))
     yield from kind_of(run).paragraphs(run, reported)
     yield f"None of this is the Ring's answer. Go to <{url}> to settle it."
 
 
-def _caveats(run: Run, reported: Json, url: str) -> Iterator[str]:
+def _caveats(run: Run, reported: Report, url: str) -> Iterator[str]:
     """What the run's page shows around the answer. Chat clients show it as the model's thinking."""
-    yield inline(f"{run.result.capitalize()}. {reported['summary'] or ''}")
+    yield inline(f"{run.result.capitalize()}. {reported.summary or ''}")
     yield run.depth_note or ""
-    yield from reported["caveats"]
-    lines = [f"The auditor objects: {each}" for each in reported["objections"] or []]
-    if reported["solution"] and not reported["ranking"]:
-        lines += [f"Another position: {sentences.gist(case)}" for case in reported["dissent"]]
-    disputed = reported["map"]["disputed"] if reported["map"] else []
-    lines += [f"Disputed: {point['statement']}" for point in disputed]
-    lines += [f"Gap: {gap}" for gap in gaps_in(reported)]
-    lines += [*reported["file_notes"], *reported["cautions"], *pictures.lines(reported["pictures"])]
+    yield from reported.caveats
+    lines = [f"The auditor objects: {each}" for each in reported.objections or []]
+    if reported.solution and not reported.ranking:
+        lines += [f"Another position: {sentences.gist(case)}" for case in reported.dissent]
+    disputed = reported.map.disputed if reported.map else []
+    lines += [f"Disputed: {point.statement}" for point in disputed]
+    lines += [f"Gap: {sentences.gap(gap)}" for gap in reported.gaps]
+    lines += [*reported.file_notes, *reported.cautions, *pictures.lines(reported.pictures)]
     yield bullets(lines)
     yield f"{inline(sentences.spend(run))}. In full: <{url}>"

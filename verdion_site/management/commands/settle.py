@@ -48,7 +48,9 @@ class Command(terminal.VerdionCommand):
             terminal.say(terminal.NEEDS_SERVER)
         else:
             settlements.choose_position(found, None, options["choose"].upper(), note)
-        reported = report.report(found)
+        reported = report.read_report(found)
         terminal.output(
-            json.dumps(reported) if options["json"] else "\n".join(report.decided(reported))
+            json.dumps(reported.as_json())
+            if options["json"]
+            else "\n".join(report.decided(reported))
         )

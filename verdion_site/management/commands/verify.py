@@ -1,11 +1,10 @@
 import json
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from django.core.management.base import CommandParser
 
 from rings.errors import BadInput
-from tournaments.protocol.states import Verdict
 from tournaments.reports import verification
 from verdion_site.cli import terminal
 
@@ -24,12 +23,15 @@ class Command(terminal.VerdionCommand):
     def handle(self, *, file: Path, **_: Any) -> None:
         try:
             record = json.loads(terminal.read_file(file, MAX_BYTES))
-            result = verification.verify(record)
+            replayed = verification.replay(record)
         except (ValueError, RecursionError) as error:
             raise terminal.Refused(f"{file} is not JSON: {error}") from None
         except (BadInput, verification.Mismatch) as error:
             raise terminal.Refused(terminal.plain(str(error))) from None
-        named = f"verdict, {result}" if result in get_args(Verdict) else result.capitalize()
+        result = (replayed.result or replayed.kind).capitalize()
+        named = f"verdict, {replayed.verdict}" if replayed.verdict else result
         terminal.output(f"Verified: the recorded replies lead to this {named}.")
+        if replayed.summary:
+            terminal.output(replayed.summary)
         places = ", ".join(verification.unchecked(record))
         terminal.output(f"Not checked, since replies cannot show them: {places}.")

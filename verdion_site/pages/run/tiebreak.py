@@ -82,10 +82,10 @@ def show_request(page: RunPage) -> Shown:
 
 def _describe(tie: Run) -> dict[str, Any]:
     request, person = tiebreak_requests.report(tie), tie.participants.select_related("letter").get()
-    return request | {
+    return dict(request) | {
         "tie": tie,
         "participant": person,
         "until": person.owed().values_list("due_at", flat=True).first(),
         "outcome": tiebreak_text.outcome(request),
-        "blindness": tiebreak_text.blindness(request["blind"]),
+        "blindness": tiebreak_text.blindness(request.blind),
     }

@@ -8,7 +8,7 @@ from tournaments.protocol.history import COMBINED, View
 from tournaments.reports.check_text import caveats
 from tournaments.reports.firmness import firmness
 from tournaments.reports.sentences import dissent_title
-from tournaments.reports.tournament_data import result_report, with_names
+from tournaments.reports.tournament_data import found_in
 from verdion_site.pages.run.page import RunPage, Shown
 from verdion_site.pages.run.parts import text_diff
 
@@ -17,7 +17,7 @@ def gather_findings(page: RunPage, view: View, chosen: str | None = None) -> Sho
     """Takes the view of a finished Ring, and any position that a person chose after it."""
     assert view.result
     task = page.run.task
-    reported = with_names(result_report(view), task)
+    reported = found_in(view, task)
     label = view.result.winner or chosen
     stances = {each: camp.stance for camp in view.result.camps or [] for each in camp.positions}
     cases: list[dict[str, Any]] = [
@@ -36,16 +36,16 @@ def gather_findings(page: RunPage, view: View, chosen: str | None = None) -> Sho
         "by_order": view.result.camps is None,
         "dissent": [entry for entry in cases if entry["case"].position != label],
         "dissent_title": dissent_title(reported),
-        "map": reported["map"],
-        "ranking": reported["ranking"],
-        "combining": reported["combining"],
-        "checks": reported["checks"],
+        "map": reported.map,
+        "ranking": reported.ranking,
+        "combining": reported.combining,
+        "checks": reported.checks,
         "caveats": caveats(task, reported),
     }
     if not label:
         return shown
     draft, answer = view.text_of(label), view.going_out(label)
-    agreeing = [view.solutions[each["id"]] for each in reported["agreeing"] or []]
+    agreeing = [view.solutions[each.id] for each in reported.agreeing or []]
     combined = answer.id == COMBINED
     return shown | {
         "winner": view.positions[label],

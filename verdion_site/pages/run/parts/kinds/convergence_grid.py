@@ -13,7 +13,7 @@ from verdion_site.pages.run.parts.visible_report import show_report
 def show_test(page: RunPage) -> Shown:
     run, shown = page.run, show_report(page)
     reported, first = shown["report"], Convergence().adopted(run).get("run/1")
-    concluded = {each["run"]: each for each in reported.get("conclusions", [])}
+    concluded = {each.run: each for each in reported.conclusions}
     made = [first, *runs_of(run)] if "first" in run.subject else [*runs_of(run)]
     shown["runs"] = [
         {
@@ -27,22 +27,22 @@ def show_test(page: RunPage) -> Shown:
     ]
     shown["may_add_third"] = run.frozen_spec.get("adaptive") and len(shown["runs"]) < 3
     shown["gates"] = page.opens_parts and run.children.filter(kind="gate").order_by("pk")
-    if reported["verdict"]:
+    if reported.verdict:
         kept = set(run.memories.values_list("provenance__finding", flat=True))
         unheard, numbers = Convergence().state(run).comparison.uncompared, range(1, len(made) + 1)
         shown["objections"] = convergence_text.objections(reported)
         shown["grid"] = [
-            row
-            | {"cells": [[c for c in row["runs"] if c["run"] == n] for n in numbers]}
-            | {"uncompared": unheard[row["id"]], "ruled_out": convergence_text.ruled_out_by(row)}
-            | {"contradiction": convergence_text.contradiction(row), "kept": row["id"] in kept}
+            dict(row)
+            | {"cells": [[c for c in row.runs if c.run == n] for n in numbers]}
+            | {"uncompared": unheard[row.id], "ruled_out": convergence_text.ruled_out_by(row)}
+            | {"contradiction": convergence_text.contradiction(row), "kept": row.id in kept}
             for rows in convergence_text.split_rows(reported)
             for row in rows
         ]
-        shown["lost"] = [each for each in reported["union"] if each["lost"]]
+        shown["lost"] = [each for each in reported.union if each.lost]
         shown["caveats"] = [
             convergence_text.NO_PROOF,
-            *reported["limits"],
+            *reported.limits,
             *convergence_text.method(reported),
         ]
     return shown

@@ -8,6 +8,7 @@ from tournaments.kinds.flows import flow_text
 from tournaments.kinds.flows.flow_run import Flow
 from tournaments.models import Run
 from tournaments.protocol.steps import Entry, Step
+from tournaments.reports.shape import Found
 from tournaments.reports.tiebreak_text import blindness
 from tournaments.reports.tournament_data import with_names
 from tournaments.scheduler.stored_runs import view_of
@@ -119,7 +120,7 @@ def _show_stop(page: RunPage, step: Step, steps: dict[str, Step]) -> Shown:
         "box": _draw_box(page, step, None),
         "tie": show_tie(page.access, run.children.get(key=step.attempt)),
         "step": step,
-        "said": with_names(step.said or {}, run.task),
+        "said": Found.model_validate(with_names(step.said or {}, run.task)),
         "framing": framings[-1] if framings else "",
         "refusals": [(steps[id_].ring, said) for id_, said in step.refusals.items()],
     }

@@ -26,10 +26,13 @@ def show_calibration(page: RunPage) -> Shown:
 def show_evaluation(page: RunPage) -> Shown:
     shown = _show_progress(page)
     shown["contenders"] = [
-        each
-        | {name: contenders.share_of(each[name]) for name in ("right", "answers", "right_of_all")}
+        dict(each)
+        | {
+            name: contenders.share_of(getattr(each, name))
+            for name in ("right", "answers", "right_of_all")
+        }
         | {"spend": contenders.spend(each)}
-        for each in shown["report"]["contenders"]
+        for each in shown["report"].contenders
     ]
     if page.run.ended and page.access.reads_all:
         rows = page.run.rows.filter(score__scored=True).exclude(score__ring=True)

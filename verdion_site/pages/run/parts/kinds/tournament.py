@@ -46,6 +46,4 @@ def _name_race(page: RunPage) -> str:
 
 def explain_combining(page: RunPage) -> Shown:
     """Says why the combined text did not go out, which names its editor."""
-    combining = page.view.combining
-    fate = {"editor": combining.editor, "fate": combining.fate} if combining else None
-    return {"combined_fate": sentences.uncombined(fate)}
+    return {"combined_fate": sentences.uncombined(page.view.combining)}

@@ -1,0 +1,398 @@
+"""The report's keys. It is stored, printed, served and verified in this one shape.
+
+A new key is one field here, with the default that records made before it are to be read with.
+"""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+from pydantic import Field, model_validator
+
+from tournaments.depths import STANDARD, Depth
+from tournaments.protocol.history import Basis, Fate, Pattern, Stance
+from tournaments.protocol.replies import Certainty, CheckOutcome, GapKind, Json, flawed
+from tournaments.protocol.states import Verdict
+from tournaments.reports.parts import Later, Occasional, Part, Unchecked
+from tournaments.text.phrasebook import with_codes
+
+Status = Literal["running", "paused", "cancelled", "finished"]
+Result = Literal["consensus", "rejection", "refusal"]
+# Where Verdion's own words are in a text, the key beside it holds them as a code with its facts.
+Code = Occasional[Json | None]
+
+
+class Citation(Part):
+    file: str = ""
+    quote: str = ""
+    line: int | None = None
+    query: str = ""
+    result: str = ""
+    output: str = ""
+    fault: str = Field(default="", description="Why it failed its check.")
+    found: Occasional[Json | None] = Field(default=None, description="What the check found.")
+
+
+class Finding(Part):
+    statement: str
+    certainty: Certainty
+    citations: list[Citation] = []
+    fault: str = ""
+
+    @property
+    def flawed(self) -> bool:
+        return flawed(self.as_json())
+
+
+class Written(Part):
+    text: str
+    text_code: Code = None
+    answer: str | None = None
+    author: str | None = Field(default=None, description="Null for an option.")
+    key_points: list[str] = []
+    findings: Occasional[list[Finding]] = []
+    plan: Occasional[list[Json]] = []
+    check: CheckOutcome | None = Field(default=None, description="Null if the task has no check.")
+    check_output: Occasional[str] = ""
+    expected_check: Occasional[CheckOutcome | None] = None
+
+
+class Position(Written):
+    position: str
+    holders: list[str] = []
+    rounds_won: list[int] = []
+    arguments: Occasional[list[str]] = []
+    insights: Occasional[list[str]] = []
+
+
+class Solution(Position):
+    combined: bool | None = Field(default=None, description="An editor wrote `text`.")
+    draft: str | None = Field(default=None, description="If combined, the winning text.")
+    draft_code: Code = None
+
+
+class Place(Position):
+    place: int
+    tied: bool = Field(description="The ballots do not separate it from another in its place.")
+    matches: dict[str, int]
+    votes: dict[str, dict[str, int]]
+    criticisms: list[str]
+    name: str | None = Field(default=None, description="Of the file that the option came from.")
+
+
+class Camp(Part):
+    positions: list[str]
+    holders: list[str]
+    stance: Stance
+    answer: str | None
+
+
+class Ally(Part):
+    id: str
+    author: str
+    answer: str | None
+
+
+class Combining(Part):
+    editor: str
+    fate: Fate
+
+
+class Quote(Part):
+    author: str
+    quote: str
+
+
+class Point(Part):
+    statement: str
+    backing: list[Quote] = Field(alias="for")
+    against: list[Quote]
+
+
+class Map(Part):
+    by: str
+    drafts: int
+    agreed: list[Point]
+    disputed: list[Point]
+    unique: list[Point]
+    unsettled: list[str]
+
+
+class Checked(Part):
+    solution: str
+    position: str | None
+    author: str | None
+    revision: bool
+    check: CheckOutcome
+    output: str
+
+
+class Gap(Part):
+    neuron: str
+    work: str
+    kind: GapKind
+    cause: str
+    cause_code: Code = None
+    count: int
+
+
+class Found(Part):
+    """What a Ring found. A flow takes these keys over from the run that gave its answer."""
+
+    result: Result | None = None
+    basis: Basis | None = None
+    pattern: Pattern | None = None
+    solution: Solution | None = Field(default=None, description="Null without Consensus.")
+    dissent: list[Position] = []
+    objections: list[str] | None = Field(default=None, description="Null without an audit.")
+    gaps: list[Gap] = []
+    camps: list[Camp] | None = None
+    agreeing: list[Ally] | None = None
+    combining: Combining | None = None
+    map: Map | None = Field(
+        default=None, description="One neuron's reading of the drafts, with checked quotes."
+    )
+    ranking: list[Place] | None = Field(default=None, description="The options, best first.")
+    checks: list[Checked] | None = Field(default=None, description="Null without a check.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _upgrade(cls, record: Any) -> Any:
+        """Brings a stored or exported record up to date: codes get their words, keys defaults."""
+        return with_codes(record)
+
+
+class Refusal(Part):
+    by: str
+    reason: str
+
+
+class Step(Part):
+    id: str
+    ring: str
+    brief: str
+    brief_code: Code = None
+    state: str
+    returns: int
+    needs: list[str]
+    topic: str | None
+    routed: str | None
+    routed_code: Code = None
+    solution: Solution | None
+    objections: list[str] | None = None
+    refusals: list[Refusal]
+    rulings: list[Json]
+    inherited_cut: bool
+    run: str | None = Field(default=None, description="Its latest tournament.")
+
+
+class Review(Part):
+    seat: str
+    weight: int
+    accept: bool
+    reason: str
+
+
+class Conclusion(Part):
+    run: int
+    statement: str
+    side: int
+
+
+class Claim(Part):
+    run: int
+    statement: str
+    certainty: Certainty
+    citations: list[Citation]
+    flawed: bool
+
+
+class Compared(Part):
+    """A finding of a convergence test, with what each run claims about it."""
+
+    id: int
+    statement: str
+    certainty: Certainty
+    citations: list[Citation]
+    held_by: int
+    runs: list[Claim]
+    contradicts: list[int] = Field(description="Its own id is here if some run rules it out.")
+    convergent: bool
+
+
+class Mentioned(Part):
+    statement: str
+    certainty: Certainty
+    flawed: bool = False
+    runs: list[int]
+    lost: bool
+
+
+class JudgeScore(Part):
+    right: int
+    wrong: int
+    abstained: int
+
+
+class Rate(Part):
+    hits: int
+    of: int
+    percent: float
+    low: float
+    high: float
+
+
+class Mean(Part):
+    mean: float
+    low: float
+    high: float
+
+
+class Contender(Part):
+    kind: Literal["ring", "majority", "alone"]
+    name: str
+    right: Rate
+    answers: Rate
+    right_of_all: Rate
+    calls: Unchecked[Mean | None] = None
+    cost_usd: Unchecked[Mean | None] = None
+
+
+TiebreakState = Literal["awaited", "chose", "neither", "declined", "absent", "withdrawn"]
+
+
+class Tiebreak(Part):
+    run: str
+    step: str | None
+    person: str
+    guest: bool
+    asked_by: str | None
+    state: TiebreakState
+    due_at: str | None
+    position: str | None
+    reason: str
+    cause: str | None
+    blind: bool
+
+
+class Settlement(Part):
+    way: str
+    position: str | None
+    note: str
+    by: str | None
+    tiebreak: Tiebreak | None = None
+    next_run: str | None
+
+
+class Person(Part):
+    seat: str
+    guest: bool
+    attendance: str
+
+
+class Source(Part):
+    url: str
+    read_at: str
+    name: str
+    sha256: str
+
+
+class Sight(Part):
+    seat: str
+    saw: list[str]
+    refused: bool
+
+
+class Pictures(Part):
+    count: int
+    seats: list[Sight]
+
+
+class Report(Found):
+    """A run in short. It may gain keys."""
+
+    run: Unchecked[str] = ""
+    kind: str = "tournament"
+    rules: int = 1
+    ref: Unchecked[str | None] = None
+    ring: Unchecked[str] = ""
+    depth: Depth = STANDARD
+    depth_note: Unchecked[str | None] = Field(
+        default=None, description="Says that a quick run is less firm."
+    )
+    title: Unchecked[str] = ""
+    seed: int | None = None
+    status: Status = "running"
+    stage: str | None = Field(default=None, description="Where a run that has not ended is.")
+    cause: str | None = Field(default=None, description="Why it is paused.")
+    damage: Occasional[str | None] = Field(
+        default=None, description="Why the stored replies of an ended run cannot be played."
+    )
+    summary: Unchecked[str | None] = None
+    firmness: Unchecked[str | None] = Field(
+        default=None, description="How many agree, in plain words."
+    )
+    caveats: Unchecked[list[str]] = Field(
+        default=[], description="Such as that the answer's code was not run."
+    )
+    settlement: Unchecked[Settlement | None] = None
+    tiebreaks: Unchecked[list[Tiebreak]] = []
+    weights: Later[Occasional[dict[str, float]]] = {}
+    cautions: list[str] = []
+    people: Unchecked[list[Person]] = []
+    files: list[str] = []
+    file_notes: Later[list[str]] = []
+    pictures: Unchecked[Pictures | None] = None
+    sources: Unchecked[list[Source]] = Field(
+        default=[], description="The web pages that were read."
+    )
+    unopened_links: Unchecked[list[str]] = Field(
+        default=[], description="Those of the task that no neuron opened."
+    )
+    follows_up: Unchecked[str | None] = None
+    calls: Unchecked[int] = 0
+    input_tokens: Unchecked[int] = 0
+    output_tokens: Unchecked[int] = 0
+    cost_usd: Unchecked[float | None] = Field(
+        default=None, description="Null if any price is unknown."
+    )
+    started_at: Unchecked[str] = ""
+    ended_at: Unchecked[str | None] = None
+
+    # A flow, and its hand-overs
+    steps: Occasional[list[Step]] = []
+    framing: Occasional[str] = ""
+    refused: Occasional[bool] = False
+    against: Occasional[int] = 0
+    total: Occasional[int] = 0
+    reviews: Occasional[list[Review]] = []
+
+    # A convergence test, its gate, and a neuron that answers alone
+    verdict: Occasional[Verdict | None] = None
+    runs: Occasional[list[Report]] = []
+    conclusions: Occasional[list[Conclusion]] = []
+    convergent: Occasional[list[Compared]] = []
+    divergent: Occasional[list[Compared]] = []
+    union: Occasional[list[Mentioned]] = []
+    evidence_overlap: Occasional[int | None] = None
+    pairs_related: Occasional[int] = 0
+    pairs_left_out: Occasional[int] = 0
+    expects: Occasional[str | None] = None
+    surprise: Occasional[bool] = False
+    memory_contradicted: Occasional[list[int]] = []
+    limits: Unchecked[Occasional[list[str]]] = []
+    relations: Occasional[list[str]] = []
+    failed: Occasional[Written | None] = None
+
+    # A tie-break
+    breaks: Unchecked[Occasional[str | None]] = None
+    state: Occasional[TiebreakState | None] = None
+    position: Occasional[str | None] = None
+    reason: Occasional[str] = ""
+    blind: Occasional[bool] = False
+    order: Occasional[list[str]] = []
+
+    # A calibration with its pairs, and an evaluation
+    judges: Occasional[dict[str, JudgeScore]] = {}
+    votes: Occasional[dict[str, str]] = {}
+    contenders: Occasional[list[Contender]] = []
