@@ -94,6 +94,7 @@ def splits(line: str) -> Iterator[list[str]]:
             continue
         for mark in (r"\t|\s{2,}", r",\s", r":\s", r";", r"\s"):
             yield re.split(mark, text)
+        yield text.split(": ", 1)
         with suppress(csv.Error):
             yield next(csv.reader([text], skipinitialspace=True))
 

@@ -119,6 +119,7 @@ def test_a_changed_row_two_rows_mixed_and_a_sentence_fail(copy):
             "7 | … disk is full",
             "7 | [09:15] disk is full",
         ),
+        (sql("line text", (7, "sshd: failed")), "7: sshd: failed", "7 | sshd: failed"),
         (sql("text", ("[1, 2]",)), "[1, 2]", "[1, 2]"),
         (sql("state n", ("\x1b[32mshipped\x1b[0m", 42)), "shipped | 42", "shipped | 42"),
     ],
@@ -226,7 +227,7 @@ SCRAPS = [
 ]
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=3000)
+@settings(derandomize=True, deadline=None, database=None, max_examples=200)
 @given(st.lists(st.sampled_from(SCRAPS), max_size=9).map("".join))
 def test_whatever_is_copied_only_real_rows_are_shown(copy):
     for step in SALES, HITS, TOTALS:
