@@ -72,15 +72,19 @@ def literal(text: str) -> list[Any] | dict[Any, Any] | None:
     if not (text := text.strip().removesuffix(",")).startswith(("[", "(", "{")):
         return None
     with suppress(ValueError, RecursionError):
-        read: list[Any] | dict[Any, Any] = json.loads(text, parse_float=str, parse_int=str)
-        return read
+        return _read_json(text)
     with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         with warnings.catch_warnings(action="ignore"):
             value = ast.literal_eval(text)
         if isinstance(value, list | tuple | dict):
-            read = json.loads(json.dumps(value, default=str), parse_float=str, parse_int=str)
-            return read
+            return _read_json(json.dumps(value, default=str))
     return None
+
+
+def _read_json(text: str) -> list[Any] | dict[Any, Any]:
+    """Numbers stay as they were written."""
+    read: list[Any] | dict[Any, Any] = json.loads(text, parse_float=str, parse_int=str)
+    return read
 
 
 def splits(line: str) -> Iterator[list[str]]:

@@ -21,6 +21,7 @@ from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.models import Attachment, Memory, Piece, Run
 from tournaments.reports import records, verification
 from tournaments.reports.report import markdown, report
+from tournaments.reports.shape import Report
 from tournaments.scheduler import queue
 
 
@@ -333,8 +334,8 @@ def test_a_flawed_finding_neither_enters_nor_flags_memory(ring, panel, owner, cl
     assert refused.url == run.get_absolute_url()
 
 
-def test_what_earlier_rules_called_convergent_on_false_evidence_is_not_shown_so():
-    runs = [{"run": n, "certainty": "high", "flawed": n == 2} for n in (1, 2)]
-    stored = {"convergent": [{"convergent": True, "held_by": 2, "runs": runs}], "divergent": []}
-    convergent, (row,) = split_rows(stored)
-    assert (convergent, row["held_by"], row["convergent"]) == ([], 1, False)
+def test_what_earlier_rules_called_convergent_on_false_evidence_is_not_shown_so(ring, panel):
+    stored = report(alone(ring, panel, *[claims("The disk")] * 2))
+    stored["convergent"][0]["runs"][1]["flawed"] = True
+    convergent, (row,) = split_rows(Report.model_validate(stored))
+    assert (convergent, row.held_by, row.convergent) == ([], 1, False)
