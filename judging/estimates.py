@@ -12,7 +12,9 @@ from judging.evidence.consulted import ROOM
 from judging.evidence.pictures import MAX_PICTURES
 from judging.providers import Endpoint, Exchange
 from judging.providers.prices import price
+from judging.providers.token_guesses import BYTES_A_TOKEN, TOKENS_A_PICTURE
 from rings.config.lineup import Member
+from rings.config.presets import CAUTIOUS_PRICES
 from rings.models import Neuron
 from tournaments.files.task_rows import TaskRow
 from tournaments.intake.options import with_options
@@ -31,8 +33,6 @@ _TOKENS = {"pair": (500, 200), "look": (800, 80)}
 _TOKENS |= {name: kind.tokens for name, kind in WORK_KINDS.items() if kind.tokens}
 # In characters: a solution with its framing and dissent, a tool's output, and a web page.
 _HANDOFF, _STEP, _PAGE = 6_000, 3_000, 6_000
-_CHARACTERS_A_TOKEN = 4
-_TOKENS_A_PICTURE = 1_600  # about what the dearer providers count for a scanned page
 
 
 @dataclass
@@ -52,36 +52,40 @@ class Estimate:
         read, written = _TOKENS[work]
         member = Member.of(neuron)
         if member.sees_pictures and (work not in WORK_KINDS or WORK_KINDS[work].has_files):
-            read += self.pictures * _TOKENS_A_PICTURE
-        usage = Exchange(input_tokens=read + length // _CHARACTERS_A_TOKEN, output_tokens=written)
-        endpoint = Endpoint(provider.api, provider.base_url, preset=provider.preset)
+            read += self.pictures * TOKENS_A_PICTURE
+        usage = Exchange(input_tokens=read + length // BYTES_A_TOKEN, output_tokens=written)
+        # Whether there is a key bears on the price, and what it is does not.
+        key = (
+            "set" if provider.sealed_key or provider.api_key_env or provider.sealed_headers else ""
+        )
+        endpoint = Endpoint(provider.api, provider.base_url, key, provider.preset)
         if (each := price(endpoint, neuron.model, usage, member.prices)) is None:
             self.unpriced.add(neuron.model)
-        else:
-            self.cost += each * Decimal(times)
+            each = price(endpoint, neuron.model, usage, CAUTIOUS_PRICES)
+        self.cost += (each or 0) * Decimal(times)
 
     @property
-    def void_budget(self) -> str:
+    def price_warning(self) -> str:
         if not self.unpriced:
             return ""
         return (
-            f"No price is known for {', '.join(sorted(self.unpriced))}, so the budget in dollars "
-            "may never stop this run. Only the budget in calls is sure to. "
-            "An admin can give each neuron its price."
+            f"No price is known for {', '.join(sorted(self.unpriced))}, so calls count at "
+            f"{sentences.cautious_price()}. An admin can give each neuron its price, or 0 if it "
+            "runs on your own machine."
         )
 
     def __str__(self) -> str:
         cost = f", and about {sentences.money(self.cost)}" if self.cost else ""
         calls = sentences.count(self.usual, "call")
-        return f"It takes about {calls}{cost}. {self.void_budget}".strip()
+        return f"It takes about {calls}{cost}. {self.price_warning}".strip()
 
 
-def void_budget(run: Run) -> str:
+def price_warning(run: Run) -> str:
     """The warning that a run's forecast would have given, or ""."""
     found, seated = Estimate(), [member["neuron_id"] for member in run.lineup.values()]
     for neuron in Neuron.objects.filter(pk__in=seated, kind="model").select_related("provider"):
         found.bill(neuron, "submit", 0, 1)
-    return found.void_budget
+    return found.price_warning
 
 
 def estimate_runs(

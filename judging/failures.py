@@ -27,6 +27,10 @@ class Failure(Exception):
         self.permanent, self.busy, self.retry_after = permanent, busy, retry_after
 
 
+class NotSent(Failure):
+    """The request never left, so nobody can charge for it."""
+
+
 class Unreadable(Failure):
     """A reply came, but it does not keep the contract. It earns one repair request."""
 

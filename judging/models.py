@@ -15,6 +15,7 @@ class Call(models.Model):
     input_tokens = models.PositiveBigIntegerField(null=True, blank=True)
     output_tokens = models.PositiveBigIntegerField(null=True, blank=True)
     cost = models.DecimalField(max_digits=15, decimal_places=8, null=True, blank=True)
+    estimated = models.BooleanField(default=False)
     failure = models.TextField(blank=True)
     request = models.TextField(blank=True)
     response = models.TextField(blank=True)

@@ -10,7 +10,7 @@ from django.db.models import Avg, Count, F, Q, Sum
 from judging.models import Call
 from rings.config.lineup import Member
 from rings.models import Ring, Seat
-from tournaments.models import Showing, Weighing
+from tournaments.models import Assignment, Showing, Weighing
 from tournaments.track_record.odds import Share
 from tournaments.track_record.showings import FIGURES
 
@@ -33,6 +33,7 @@ class Standing:
     failures: Share
     calls: int
     unpriced: int
+    estimated: int
     seconds: float
     cost_a_run: Decimal
     say: float = 0  # its percentage of the weight
@@ -71,13 +72,14 @@ def _standing(ring: Ring, seat: Seat) -> Standing:
     seen = Showing.objects.filter(pk__in=ids).aggregate(
         **{f"_{name}": Sum(name, default=0) for name in FIGURES}
     )
-    wire = Call.objects.filter(
-        assignment__run__showings__in=ids, assignment__seat=F("assignment__run__showings__seat")
-    ).aggregate(
-        calls=Count("pk"),
-        failed=Count("pk", filter=~Q(failure="")),
+    work = Assignment.objects.filter(run__showings__in=ids, seat=F("run__showings__seat"))
+    wire = Call.objects.filter(assignment__in=work).aggregate(
+        calls=Count("pk"), failed=Count("pk", filter=~Q(failure="")), mean=Avg("seconds", default=0)
+    )
+    # An assignment's cost has its lost calls in it, of which no other record is left.
+    paid = work.aggregate(
         unpriced=Count("pk", filter=Q(cost=None)),
-        mean=Avg("seconds", default=0),
+        guessed=Count("pk", filter=Q(estimated=True)),
         usd=Sum("cost", default=Decimal(0)),
     )
     return Standing(
@@ -92,7 +94,8 @@ def _standing(ring: Ring, seat: Seat) -> Standing:
         peers=Share(seen["_peer_for"], seen["_peer_votes"]),
         failures=Share(wire["failed"], wire["calls"]),
         calls=wire["calls"],
-        unpriced=wire["unpriced"],
+        unpriced=paid["unpriced"],
+        estimated=paid["guessed"],
         seconds=wire["mean"],
-        cost_a_run=wire["usd"] / (len(ids) or 1),
+        cost_a_run=paid["usd"] / (len(ids) or 1),
     )

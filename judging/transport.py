@@ -19,7 +19,7 @@ from http.cookiejar import CookieJar, DefaultCookiePolicy
 import httpx
 
 from judging.connections import Connections
-from judging.failures import Failure
+from judging.failures import Failure, NotSent
 from tournaments.protocol.replies import clip
 
 MAX_REPLY_BYTES = 10_000_000
@@ -77,14 +77,14 @@ def send(
                     patience, watch.until = seconds, min(deadline, time.monotonic() + seconds)
             return Response(reply.status_code, reply.headers, "")
     except httpx.ConnectTimeout:
-        raise Failure(f"Could not connect to {host}: it does not answer.") from None
+        raise NotSent(f"Could not connect to {host}: it does not answer.") from None
     except httpx.TimeoutException:
         if patience and time.monotonic() < deadline:
             message = f"The reply from {host} stalled: no more came for {patience:g} seconds."
             raise Failure(message) from None
         raise Failure(f"{host} did not finish its reply within {timeout:g} seconds.") from None
-    except httpx.ConnectError as error:
-        raise Failure(shorten(f"Could not connect to {host}: {error}")) from None
+    except (httpx.ConnectError, httpx.ProxyError) as error:
+        raise NotSent(shorten(f"Could not connect to {host}: {error}")) from None
     except (httpx.LocalProtocolError, httpx.InvalidURL, UnicodeError):
         # The library's own message would quote the header, which may be a key.
         message = f"The address or a header of the request to {host} is not valid."

@@ -12,7 +12,7 @@ from rings.db import locks
 from rings.db.transactions import writing
 from tournaments.models import Assignment, Run
 from tournaments.people.attendance import pass_deadlines
-from tournaments.scheduler import drivers, queue
+from tournaments.scheduler import billing, drivers, queue
 from tournaments.scheduler.activity import SLOW
 from tournaments.signals import announce_work
 
@@ -24,6 +24,7 @@ def sweep(nudge: bool = True) -> None:
     drivers.stay_awake()
     if queue.has_any(Assignment.State.WORKING):
         _free_slots()
+    billing.charge_lost_calls()
     if queue.has_any(Assignment.State.AWAITED):
         pass_deadlines()
     if nudge:

@@ -2,12 +2,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from decimal import Decimal
 
 from judging.contract import Request, ToolCall
 from judging.providers import Exchange, Picture
 from rings.config.lineup import Member
 from tournaments.protocol.replies import Reply
+from tournaments.scheduler.usage import Spend
 
 Answer = Reply | ToolCall
 
@@ -22,7 +22,8 @@ class Asking:
     pictures: list[tuple[str, Picture]] = field(default_factory=list)  # each with its place
     pictures_left_out: int = 0
     on_text: Callable[[str], None] | None = None  # hears a draft as it is written
+    # Hears what the prompt of a model's call costs, just before it is sent.
+    on_send: Callable[[Spend], None] | None = None
     exchange: Exchange = field(default_factory=Exchange)
-    cost: Decimal | None = Decimal(0)
-    saved: Decimal = Decimal(0)  # by the provider's cache
+    spend: Callable[[], Spend] = Spend  # so far, at any moment of the call
     shared: str = ""  # the beginning of the prompt, which the run's other calls repeat

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from decimal import Decimal
+from functools import partial
 
 from django.conf import settings
 from django.db import close_old_connections
@@ -10,20 +10,18 @@ from django.db import close_old_connections
 from judging import prompts, providers
 from judging.failures import Failure, bad_input_fails
 from judging.neurons.call_state import Answer, Asking
-from judging.providers import Part, Picture, PrefixEnd
+from judging.neurons.spending import spend_of
+from judging.providers import Exchange, Part, Picture, PrefixEnd
 from judging.providers.endpoints import endpoint_of
-from judging.providers.prices import price, saving
+from judging.providers.token_guesses import guess_input
 from judging.replies.model_replies import read_reply
 from rings.config.lineup import Member
-from rings.models import Provider
+from rings.models import Neuron, Provider
 from tournaments.work_kinds import WORK_KINDS
 
 
 def _endpoint(member: Member) -> providers.Endpoint:
-    try:
-        provider = Provider.objects.filter(pk=member.provider_id or 0).first()
-    finally:
-        close_old_connections()  # A call holds no connection of the pool.
+    provider = Provider.objects.filter(pk=member.provider_id or 0).first()
     if not provider:
         raise Failure("Its provider has been deleted.", permanent=True)
     with bad_input_fails(permanent=True):
@@ -31,17 +29,28 @@ def _endpoint(member: Member) -> providers.Endpoint:
 
 
 def ask(asking: Asking) -> Answer:
-    member, exchange = asking.member, asking.exchange
-    endpoint = _endpoint(member)
-    answered = False
-    try:
-        text = providers.complete(endpoint, _prompt(asking), exchange)
-        answered = True
-    finally:
-        if answered or exchange.input_tokens or exchange.output_tokens:
-            billed = endpoint, member.model, exchange, member.prices, member.cached_price
-            asking.cost, asking.saved = price(*billed), saving(*billed) or Decimal(0)
-    return read_reply(asking.request, text)
+    member, prompt = asking.member, _prompt(asking)
+    endpoint, sent = _endpoint(member), Exchange(guessed_input_tokens=guess_input(prompt))
+    if (at_first := spend_of(endpoint, member, sent)).cautious:
+        member = _with_latest_prices(member)
+        at_first = spend_of(endpoint, member, sent)
+    asking.spend = partial(spend_of, endpoint, member, asking.exchange)
+    if asking.on_send:
+        asking.on_send(at_first)
+    close_old_connections()  # A call holds no connection of the pool.
+    return read_reply(asking.request, providers.complete(endpoint, prompt, asking.exchange))
+
+
+def _with_latest_prices(member: Member) -> Member:
+    """A price that an admin gives ends the cautious one at once, in runs under way too."""
+    same = Neuron.objects.filter(provider=member.provider_id, model=member.model)
+    if not (neuron := same.filter(pk=member.neuron_id or 0).exclude(input_price=None).first()):
+        return member
+    prices = {
+        "prices": (neuron.input_price, neuron.output_price),
+        "cached_price": neuron.cached_price,
+    }
+    return member.model_copy(update=prices)
 
 
 def _prompt(asking: Asking) -> providers.Prompt:

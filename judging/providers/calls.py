@@ -92,6 +92,7 @@ class Exchange:
     """Filled in as far as the call got, because a failed call may still be billed.
 
     `input_tokens` includes both cache counts, and `output_tokens` includes hidden reasoning.
+    The guessed tokens come on top: they are for requests that the provider gave no count of.
     """
 
     request: str = ""
@@ -101,3 +102,5 @@ class Exchange:
     cache_read_tokens: int = 0
     cache_write_tokens: int = 0
     cost: Decimal | None = None
+    guessed_input_tokens: int = 0
+    guessed_output_tokens: int = 0

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from ipaddress import ip_address
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from rings.config.presets import PRESETS
 
@@ -21,6 +23,7 @@ _CALL = re.compile(
 AZURE = re.compile(r"https://[^/]+\.(?:openai|cognitiveservices|services\.ai)\.azure\.com(?=/|$)")
 # A shorter value is a setting such as "true", which would be hidden wherever it occurs.
 _SECRET_HEADER_CHARS = 8
+_PRIVATE_NAME = re.compile(r"[^.]+|.*\.(?:localhost|local|internal|lan|home\.arpa)")
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,19 @@ class Endpoint:
         return known.sign_in if known and not self.key.strip() else ""
 
     @property
+    def is_local(self) -> bool:
+        """Whether it runs the model on its owner's own machine, so that no call is charged for.
+
+        A private address is not enough, since a gateway to paid models may have one too.
+        """
+        known = PRESETS.get(self.vendor)
+        if not (self.api == "ollama" or (known and not (known.needs_key or known.sign_in))):
+            return False
+        named = bool(self.preset) or self.api == "ollama"
+        keyless = not (self.key.strip() or self.headers)
+        return keyless or (named and _is_private(urlsplit(self.address).hostname or ""))
+
+    @property
     def secrets(self) -> list[str]:
         """Also a header's last word, since a server may echo a token without its "Bearer"."""
         values = [*self.headers.values(), *(v.rpartition(" ")[2] for v in self.headers.values())]
@@ -86,6 +102,13 @@ class Endpoint:
     def key_header(self, name: str, prefix: str = "") -> dict[str, str]:
         key = self.key.strip()
         return {name: prefix + key} if key else {}
+
+
+def _is_private(host: str) -> bool:
+    try:
+        return not ip_address(host).is_global
+    except ValueError:
+        return bool(_PRIVATE_NAME.fullmatch(host))
 
 
 def endpoint_of(provider: Provider) -> Endpoint:

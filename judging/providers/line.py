@@ -8,13 +8,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from judging.failures import Failure
+from judging.failures import Failure, NotSent
 from judging.providers import sign_in
 from judging.providers.calls import Exchange, Prompt
 from judging.providers.endpoints import Endpoint
 from judging.providers.errors import error_in
 from judging.providers.loose_json import parse
 from judging.providers.streams import Assembly, Stream
+from judging.providers.tally import Tally
 from judging.transport import Listener, Response, scrub, send, shorten
 from rings.text import storable
 
@@ -49,14 +50,19 @@ class Line:
         """The whole reply, streamed or not. Whatever comes is recorded and counted."""
         self.exchange.request, self.exchange.response = self.hide(_record(body, prompt)), ""
         stream = Stream(assembly, prompt.idle_seconds, self._teller(prompt.on_text))
+        tally = Tally(self.exchange, prompt, stream)
         try:
-            response = self._send("POST", url, headers, json.dumps(body).encode(), stream.hear)
-        except Failure:
+            response = self._send("POST", url, headers, json.dumps(body).encode(), tally.hear)
+        except Failure as failure:
             if not stream.over:
-                self._take(stream, "")
+                _, data = self._take(stream, "")
+                # What is wrong for good, such as an address or a header, is found before sending.
+                unsent = isinstance(failure, NotSent) or failure.permanent
+                tally.close(data, cut_off=not unsent)
                 raise
             response = Response(200, {}, "")  # All that was lost is the close of the connection.
         text, data = self._take(stream, response.text)
+        tally.close(data)
         reply = self._checked(replace(response, text=text), data)
         if stream.frames.damaged:
             raise Failure("The provider's stream broke off, or a part of it could not be read.")
@@ -99,7 +105,7 @@ class Line:
         return tell
 
     def _take(self, stream: Stream, text: str) -> tuple[str, Any]:
-        """Record and count the reply. Returns its text and its JSON."""
+        """Records the reply, and returns its text and its JSON."""
         if (whole := stream.finish()) is None:
             text = text or stream.frames.rest
             data = parse(text)
@@ -108,7 +114,6 @@ class Line:
             data = parse(json.dumps(whole))
             text = json.dumps(data, ensure_ascii=False)
         self.exchange.response = self.hide(text)
-        stream.assembly.count(data, self.exchange)
         return text, data
 
     def _checked(self, response: Response, data: Any) -> dict[str, Any]:
@@ -134,12 +139,15 @@ class Line:
             url += ("&" if "?" in url else "?") + query
         headers = {**headers, **self.endpoint.headers}
         if self.endpoint.sign_in:
-            proof = sign_in.proof(self.endpoint.sign_in, method, url, body)
+            try:
+                proof = sign_in.proof(self.endpoint.sign_in, method, url, body)
+            except Failure as failure:
+                raise NotSent(str(failure), **vars(failure)) from None
             headers |= proof.headers
             self._secrets += proof.secrets
         left = self._timeout - round(time.monotonic() - self._start, 1)
         if left <= 0:
-            raise Failure(f"The provider did not finish within {self._timeout:g} seconds.")
+            raise NotSent(f"The provider did not finish within {self._timeout:g} seconds.")
         return send(method, url, headers=headers, body=body, timeout=left, listener=listener)
 
 

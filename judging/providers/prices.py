@@ -31,6 +31,9 @@ def price(
             return sum((rate * (tokens or 0) for rate, tokens in billed), Decimal(0)) / 1_000_000
     if exchange.cost is not None:
         return exchange.cost
+    # A local Ollama passes these on to its maker's servers.
+    if endpoint.is_local and not model.endswith(("-cloud", ":cloud")):
+        return Decimal(0)
     return _list_price(endpoint, model, exchange)
 
 

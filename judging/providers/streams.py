@@ -11,6 +11,7 @@ from judging.providers.calls import Exchange
 from judging.providers.errors import error_member
 from judging.providers.frames import Frames
 from judging.providers.loose_json import parse
+from judging.providers.token_guesses import size_of
 from judging.transport import check_size
 
 _TELL_SECONDS = 0.2
@@ -20,6 +21,9 @@ _CLOSING_SECONDS = 1.0
 
 class Assembly(ABC):
     """One reply in one wire format."""
+
+    # The member that says why the reply ended. Until it has come, any count is only a running one.
+    ending: str
 
     def __init__(self) -> None:
         self.texts: list[str] = []
@@ -46,7 +50,7 @@ class Assembly(ABC):
         if thought:
             self.thoughts.append(thought)
         self.writing = self.writing or bool(text.strip())
-        self.size += len(text) + len(thought)
+        self.size += size_of(text) + size_of(thought)
         check_size(self.size, "the provider")
 
     def keep(self, **members: Any) -> None:

@@ -33,6 +33,9 @@ LANE_LOAD = f"""SELECT
         AND EXISTS (SELECT 1 FROM tournaments_assignment WHERE run_id = asked.run_id AND lane = %s)
     ),
     EXISTS (SELECT 1 FROM {_DRIVEN_BY_OTHERS})"""
+ASSIGNMENT_EXISTS = "SELECT 1 FROM tournaments_assignment WHERE id = %s"
+IS_WORKING_ON = """SELECT 1 FROM tournaments_assignment
+    WHERE id = %s AND state = 'working' AND attempt = %s"""
 ANY_IN_STATE = "SELECT 1 FROM tournaments_assignment WHERE state = %s LIMIT 1"
 BUSY_BY_LANE = """SELECT lane, COUNT(*) FROM tournaments_assignment
     WHERE state = 'working' GROUP BY lane"""
@@ -53,16 +56,26 @@ UNANSWERED_BELOW_ROOT = _UNANSWERED.format(
     "run_id IN (SELECT id FROM tournaments_run WHERE root_id = %s AND ended_at IS NULL)"
 )
 
-# Spend. An unknown price is NULL, and so makes an assignment's sum unknown.
-ADD_COST = "UPDATE tournaments_assignment SET cost = cost + %s WHERE id = %s"
+# Spend.
+ADD_COST = """UPDATE tournaments_assignment SET cost = cost + %s, estimated = estimated OR %s
+    WHERE id = %s"""
+OF_ATTEMPT = "assignment_id = %s AND attempt = %s"
+IS_UNCHARGED = "NOT charged"
+CLOSE_CALL = "DELETE FROM tournaments_opencall WHERE id = %s"
+# Calls to models whose attempt was released or overtaken before it said what it had cost.
+LOST_CALLS = """SELECT sent.id, owed.family
+    FROM tournaments_opencall sent JOIN tournaments_assignment owed ON owed.id = assignment_id
+    WHERE NOT charged AND (state != 'working' OR owed.attempt != sent.attempt)"""
 TEAM_HAS_CAP = """SELECT 1 FROM rings_team
     WHERE id = %s AND COALESCE(cap_usd, cap_unpriced_calls) >= 0"""
-ADD_USAGE = """INSERT INTO tournaments_usage AS so_far
-    (team_id, month, member, ring, model, calls, unpriced_calls, tokens, cost, cached_tokens, saved)
-    VALUES (%s, %s, COALESCE((SELECT email FROM rings_user WHERE id = %s), ''),
-        %s, %s, 1, %s, %s, %s, %s, %s)
+ADD_USAGE = """INSERT INTO tournaments_usage AS so_far (team_id, month, member, ring, model,
+    unpriced_calls, calls, estimated_calls, cautious_calls, tokens, cost, cached_tokens, saved)
+    VALUES (%s, %s, COALESCE((SELECT email FROM rings_user WHERE id = %s), ''), %s, %s,
+        0, %s, %s, %s, %s, %s, %s, %s)
     ON CONFLICT (team_id, month, member, ring, model) DO UPDATE SET
-    calls = so_far.calls + 1, unpriced_calls = so_far.unpriced_calls + excluded.unpriced_calls,
+    calls = so_far.calls + excluded.calls,
+    estimated_calls = so_far.estimated_calls + excluded.estimated_calls,
+    cautious_calls = so_far.cautious_calls + excluded.cautious_calls,
     tokens = so_far.tokens + excluded.tokens, cost = so_far.cost + excluded.cost,
     cached_tokens = so_far.cached_tokens + excluded.cached_tokens,
     saved = so_far.saved + excluded.saved"""

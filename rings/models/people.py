@@ -85,7 +85,7 @@ class Team(models.Model):
         "monthly cap on calls of unknown price",
         null=True,
         blank=True,
-        help_text="The cap in dollars cannot see these calls. Empty: no cap.",
+        help_text="They also count in dollars, at a cautious price. Empty: no cap.",
     )
     allow_guests = models.BooleanField(
         default=True, help_text="Members may invite anyone by e-mail to one task."

@@ -46,7 +46,7 @@ class Askable(Named):
         "budget in calls",
         default=1000,
         validators=between(1, MAX_BUDGET_CALLS),
-        help_text="Or after this many calls, which holds where prices are unknown.",
+        help_text="Or after this many calls, which holds for free models too.",
     )
 
     class Meta(Named.Meta):

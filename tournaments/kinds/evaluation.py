@@ -91,7 +91,8 @@ class Evaluation(rowwise.Rowwise):
 
     def paragraphs(self, run: Run, reported: Report) -> Iterator[str]:
         if reported.contenders:
-            yield markup.table([contenders.HEADER, *map(contenders.line, reported.contenders)])
+            lines = [contenders.line(each, reported.cost_estimated) for each in reported.contenders]
+            yield markup.table([contenders.HEADER, *lines])
             yield "Brackets are 95% intervals. A neuron alone is its first draft in the same run."
 
     in_words = paragraphs

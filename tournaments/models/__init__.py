@@ -8,7 +8,7 @@ from tournaments.models.runs import Assignment, Round, Run
 from tournaments.models.saved_tasks import SavedTask
 from tournaments.models.tasks import MAX_CRITERIA, MAX_TASK, Task, title_of
 from tournaments.models.track import Outcome, Row, Showing, Weighing
-from tournaments.models.usage import Usage
+from tournaments.models.usage import OpenCall, Usage
 
 __all__ = [
     "MAX_CRITERIA",
@@ -25,6 +25,7 @@ __all__ = [
     "Memory",
     "News",
     "Notice",
+    "OpenCall",
     "Outcome",
     "Participant",
     "Passage",

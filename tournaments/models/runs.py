@@ -85,7 +85,9 @@ class Run(models.Model):
     budget_usd = models.DecimalField(max_digits=8, decimal_places=2)
     budget_calls = models.PositiveIntegerField()
     calls = models.PositiveIntegerField(default=0)
-    unpriced_calls = models.PositiveIntegerField(default=0)
+    estimated_calls = models.PositiveIntegerField(default=0)  # in the cost, but not exactly
+    cautious_calls = models.PositiveIntegerField(default=0)  # those of them with no known price
+    unpriced_calls = models.PositiveIntegerField(default=0)  # left out of the cost by a release
     input_tokens = models.PositiveBigIntegerField(default=0)
     output_tokens = models.PositiveBigIntegerField(default=0)
     cost = models.DecimalField(max_digits=15, decimal_places=8, default=Decimal(0))
@@ -196,10 +198,13 @@ class Assignment(models.Model):
     failures = models.PositiveSmallIntegerField(default=0)
     cause = models.TextField(blank=True)
     repair = models.JSONField(default=dict, blank=True)
-    # Of all its attempts. None: a price is unknown.
+    # Of all its attempts. None: an earlier release knew no price.
     cost = models.DecimalField(max_digits=15, decimal_places=8, null=True, default=Decimal(0))
+    estimated = models.BooleanField(default=False)
     told = models.PositiveSmallIntegerField(choices=Told, default=Told.NOT_YET)
 
+    # What its neuron said, kept while a check or a tool runs, so that a crash never buys it again.
+    received = models.JSONField(null=True, blank=True)
     reply = models.JSONField(null=True, blank=True)
     brief = models.JSONField()
 

@@ -3,6 +3,7 @@ from decimal import Decimal
 from django.db import models
 
 from rings.models import Team
+from tournaments.models.runs import Assignment
 
 
 class Usage(models.Model):
@@ -15,6 +16,9 @@ class Usage(models.Model):
     model = models.CharField(max_length=200)
 
     calls = models.PositiveIntegerField(default=0)
+    # These three are as a run's.
+    estimated_calls = models.PositiveIntegerField(default=0)
+    cautious_calls = models.PositiveIntegerField(default=0)
     unpriced_calls = models.PositiveIntegerField(default=0)
     tokens = models.PositiveBigIntegerField(default=0)
     cost = models.DecimalField(max_digits=15, decimal_places=8, default=Decimal(0))
@@ -31,3 +35,20 @@ class Usage(models.Model):
 
     def __str__(self) -> str:
         return f"{self.model} in {self.month:%B %Y}"
+
+
+class OpenCall(models.Model):
+    """A call to a model that is under way, with what it has cost so far, in case it is lost."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="+", db_index=False)
+    attempt = models.PositiveIntegerField()
+    spend = models.JSONField()
+    charged = models.BooleanField(default=False)  # It was given up for lost.
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["assignment", "attempt"], name="one_open_call")
+        ]
+
+    def __str__(self) -> str:
+        return f"Attempt {self.attempt} at assignment {self.assignment_id}"

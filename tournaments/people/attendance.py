@@ -23,7 +23,6 @@ from tournaments.scheduler import drivers, family, journal, queue
 from tournaments.scheduler.advance import advance, change, still_open
 from tournaments.scheduler.assignments import awaiting, wake
 from tournaments.scheduler.family import acting_on
-from tournaments.scheduler.usage import Spend
 
 State = Assignment.State
 
@@ -47,7 +46,7 @@ def answer(
         if person.attendance == "absent" or counts:
             come_back(person)
         if counts:
-            queue.record_reply(assignment, reply, Spend())
+            queue.record_reply(assignment, reply, None)
     return counts
 
 
@@ -138,7 +137,7 @@ def await_again(run: Run, seat: str) -> None:
 
 
 def withdraw(person: Participant, by: User | None = None) -> None:
-    """They lose sight of the run. Absent, not declined: this must never make a win easier."""
+    """They lose sight of the run. They count as absent, so their weight stays in the total."""
     with acting_on(person.run):
         still_open(person.run)
         members, seat = family.members(person.run), person.seat

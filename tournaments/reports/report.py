@@ -66,6 +66,7 @@ def _about(run: Run, blind: bool) -> Json:
         "input_tokens": run.input_tokens,
         "output_tokens": run.output_tokens,
         "cost_usd": None if run.unpriced_calls else float(run.cost),
+        "cost_estimated": bool(run.estimated_calls),
         "started_at": run.started_at.isoformat(),
         "ended_at": run.ended_at and run.ended_at.isoformat(),
     }

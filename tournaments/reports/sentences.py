@@ -9,6 +9,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
+from rings.config.presets import CAUTIOUS_PRICES
 from tournaments.models import Run, title_of
 from tournaments.protocol.history import (
     Combining,
@@ -101,11 +102,30 @@ def deadline(at: datetime) -> str:
     return f"{at:%A} {at.day} {at:%B, %H:%M} UTC"
 
 
+def about(amount: Decimal, estimated: object) -> str:
+    return f"about {money(amount).removeprefix('under ')}" if estimated else money(amount)
+
+
 def cost(run: Run) -> str:
+    counted = about(run.cost, run.estimated_calls)
     if not run.unpriced_calls:
-        return money(run.cost)
+        return counted
     unpriced = count(run.unpriced_calls, "call")
-    return f"{money(run.cost)} and {unpriced} of unknown price" if run.cost else "unknown"
+    return f"{counted} and {unpriced} of unknown price" if run.cost else "unknown"
+
+
+def cautious_price() -> str:
+    return "a cautious ${} for a million tokens in and ${} out".format(*CAUTIOUS_PRICES)
+
+
+def why_about(estimated_calls: int, cautious_calls: int) -> str:
+    """Says which calls make a cost inexact, or nothing if none does."""
+    said = []
+    if cautious_calls:
+        said.append(f"{count(cautious_calls, 'call')} with no known price, at {cautious_price()}")
+    if guessed := estimated_calls - cautious_calls:
+        said.append(f"{count(guessed, 'call')} with no full count of tokens, by length of text")
+    return f"This includes {', and '.join(said)}." if said else ""
 
 
 def saving(amount: Decimal) -> str:

@@ -354,7 +354,10 @@ class Report(Found):
     input_tokens: Unchecked[int] = 0
     output_tokens: Unchecked[int] = 0
     cost_usd: Unchecked[float | None] = Field(
-        default=None, description="Null if any price is unknown."
+        default=None, description="Null if an earlier release left calls out of it."
+    )
+    cost_estimated: Unchecked[bool] = Field(
+        default=False, description="Some call is in the cost by an estimate."
     )
     started_at: Unchecked[str] = ""
     ended_at: Unchecked[str | None] = None

@@ -11,7 +11,7 @@ from rings.db.transactions import writing
 from tournaments.models import Run
 
 TOTALS = (
-    *("calls", "unpriced_calls", "cost", "saved"),
+    *("calls", "estimated_calls", "cautious_calls", "cost", "saved"),
     *("input_tokens", "output_tokens", "cached_tokens"),
 )
 _OF_SPEND = ("id", "team_id", "parent_id", "budget_usd", "budget_calls", *TOTALS)

@@ -1,6 +1,7 @@
 """The edges' door to a run: claim an assignment, then say how the call went.
 
-A call may be billed twice, but is never counted twice and never lost.
+A call may be billed twice, but is never counted twice and never lost. A `spend` of None means
+that there is no call to charge, since it was charged when its answer was kept.
 """
 
 from __future__ import annotations
@@ -19,7 +20,7 @@ from rings.db import locks, rows, sql
 from rings.db.transactions import writing
 from tournaments.models import Assignment, Event, Run, Task, TrailStep
 from tournaments.protocol.replies import REPLY_TO, Gap, Reply, dump_reply
-from tournaments.scheduler import drivers, family, journal, usage
+from tournaments.scheduler import billing, drivers, family, journal, usage
 from tournaments.scheduler.advance import advance, change, pause, pause_for_fault
 from tournaments.scheduler.assignments import busy_slots, played, too_few
 from tournaments.scheduler.briefs import as_readers_see
@@ -30,6 +31,8 @@ from tournaments.text.phrasebook import words
 State = Assignment.State
 # Set by a process on its way out, which then claims nothing more.
 closed = threading.Event()
+# A kept answer whose step kills every worker would otherwise go round for ever, outside any budget.
+_TRIES_OF_AN_ANSWER = 3
 
 
 def claim(lane: str) -> Assignment | None:
@@ -72,7 +75,15 @@ def still_wanted(calls: Sequence[Assignment]) -> set[tuple[int, int]]:
     return set(held.filter(run__ended_at=None).values_list("pk", "attempt"))
 
 
-def record_reply(assignment: Assignment, reply: Reply, spend: Spend) -> None:
+def keep_answer(assignment: Assignment, answer: dict[str, Any], spend: Spend) -> None:
+    """The attempt goes on. If it is lost, the next one starts from this, and makes no call."""
+    with writing(locks.family(assignment.family)):
+        run, totals = _with_spend(assignment, spend)
+        change(run, **totals)
+        rows.update(assignment, _held(assignment), received={"answer": answer, "tries": 0})
+
+
+def record_reply(assignment: Assignment, reply: Reply, spend: Spend | None) -> None:
     """The first reply to arrive counts, even from an attempt whose lease has run out."""
     if not isinstance(reply, REPLY_TO[assignment.work] | Gap):
         raise TypeError(f"{type(reply).__name__} is no reply to {assignment.work}")
@@ -90,7 +101,7 @@ def record_reply(assignment: Assignment, reply: Reply, spend: Spend) -> None:
             return None
         reply = as_readers_see(assignment, reply)
         done = {"state": State.DONE, "since": timezone.now(), "reply": dump_reply(reply)}
-        counted = rows.update(assignment, sql.HAS_NO_REPLY, **done)
+        counted = rows.update(assignment, sql.HAS_NO_REPLY, received=None, **done)
         if counted and not rows.select(sql.WAVE_IS_OPEN, run.pk, assignment.wave):
             return advance(run, **totals)
         return change(run, **totals)
@@ -99,7 +110,7 @@ def record_reply(assignment: Assignment, reply: Reply, spend: Spend) -> None:
 def postpone(
     assignment: Assignment,
     cause: str,
-    spend: Spend,
+    spend: Spend | None,
     wait: float = 0,
     repair: dict[str, Any] | None = None,
 ) -> None:
@@ -114,10 +125,11 @@ def postpone(
             cause=cause,
             failures=assignment.failures + 1 if repair is None else assignment.failures,
             repair=repair or assignment.repair,
+            received=None if repair else assignment.received,
         )
 
 
-def record_step(assignment: Assignment, step: TrailStep, spend: Spend) -> None:
+def record_step(assignment: Assignment, step: TrailStep, spend: Spend | None) -> None:
     """The assignment is owed again, with this step behind it. A late one would fork the trail."""
     with writing(locks.family(assignment.family)):
         if _bill(assignment, spend).ended:
@@ -127,7 +139,7 @@ def record_step(assignment: Assignment, step: TrailStep, spend: Spend) -> None:
             rows.insert(TrailStep, [step])
 
 
-def give_up(assignment: Assignment, cause: str, spend: Spend) -> None:
+def give_up(assignment: Assignment, cause: str, spend: Spend | None) -> None:
     with writing(locks.family(assignment.family)):
         run = _bill(assignment, spend)
         if run.ended or not _move(assignment, State.FAILED, cause=cause):
@@ -141,7 +153,7 @@ def give_up(assignment: Assignment, cause: str, spend: Spend) -> None:
         return advance(run, without=run.without)
 
 
-def halt(assignment: Assignment, error: Exception, spend: Spend) -> None:
+def halt(assignment: Assignment, error: Exception, spend: Spend | None) -> None:
     """Verdion could not make or read this call. It is made again once someone resumes the run."""
     with writing(locks.family(assignment.family)):
         run = _bill(assignment, spend)
@@ -160,6 +172,7 @@ def release(leases: QuerySet[Assignment]) -> None:
                 change(run)
             working.filter(run__ended_at__isnull=False).update(state=State.DROPPED)
             working.update(state=State.OWED, due_at=timezone.now(), since=timezone.now())
+            billing.charge_lost_calls_of(root_id)
 
 
 def adopt(run: Run) -> None:
@@ -191,17 +204,21 @@ def _lease(assignment: Assignment) -> bool:
     run = family.row(assignment.run_id)
     if run.status != Run.Status.RUNNING:
         return False
-    if limit := _limit_reached(run, assignment):
+    kept = assignment.received
+    needs_call = not kept or kept["tries"] >= _TRIES_OF_AN_ANSWER
+    if needs_call and (limit := _limit_reached(run, assignment)):
         if run.engine.is_optional(assignment.key):
             _go_without(run, assignment, limit[1])
         else:
             pause(run, *limit)
         return False
     lease = {"since": timezone.now(), "due_at": _lease_end(), "attempt": assignment.attempt + 1}
+    if kept:
+        lease["received"] = None if needs_call else kept | {"tries": kept["tries"] + 1}
     if not rows.update(assignment, sql.IS_OWED, state=State.WORKING, **lease):
         return False
     # Counted as it starts, so that calls in flight cannot overshoot the budget in calls.
-    change(run, calls=run.calls + 1)
+    change(run, calls=run.calls + needs_call)
     assignment.run, run.task = run, _task(run.code, run.task_id)
     return True
 
@@ -216,7 +233,7 @@ def _limit_reached(run: Run, assignment: Assignment) -> tuple[str, str] | None:
         return Run.Pause.BUDGET, f"The budget of ${root.budget_usd} is spent."
     if root.calls >= root.budget_calls:
         return Run.Pause.BUDGET, f"The budget of {root.budget_calls:,} calls is spent."
-    if _model(run, assignment) and (capped := usage.cap_reached(run.team_id)):
+    if billing.model_of(run, assignment) and (capped := usage.cap_reached(run.team_id)):
         return Run.Pause.CAP, capped
     return None
 
@@ -227,7 +244,7 @@ def _go_without(run: Run, assignment: Assignment, cause: str) -> None:
     advance(run)
 
 
-def _bill(assignment: Assignment, spend: Spend) -> Run:
+def _bill(assignment: Assignment, spend: Spend | None) -> Run:
     """Adds a call to its run's totals. A run that has ended wants nothing more of it."""
     run, totals = _with_spend(assignment, spend)
     change(run, **totals)
@@ -236,28 +253,10 @@ def _bill(assignment: Assignment, spend: Spend) -> Run:
     return run
 
 
-def _with_spend(assignment: Assignment, spend: Spend) -> tuple[Run, dict[str, Any]]:
+def _with_spend(assignment: Assignment, spend: Spend | None) -> tuple[Run, dict[str, Any]]:
     """The run as it is now, and its totals with this call added."""
     run = family.row(assignment.run_id)
-    if model := _model(run, assignment):
-        usage.charge(run, model, spend)
-    if spend == Spend():
-        return run, {}
-    rows.execute(sql.ADD_COST, spend.cost, assignment.pk)
-    return run, {
-        "input_tokens": run.input_tokens + spend.input_tokens,
-        "output_tokens": run.output_tokens + spend.output_tokens,
-        "cached_tokens": run.cached_tokens + spend.cached_tokens,
-        "cost": run.cost + (spend.cost or 0),
-        "saved": run.saved + spend.saved,
-        "unpriced_calls": run.unpriced_calls + (1 if spend.cost is None else 0),
-    }
-
-
-def _model(run: Run, assignment: Assignment) -> str:
-    """Only models cost money."""
-    member = run.lineup[assignment.seat]
-    return member["model"] if member["kind"] == "model" else ""
+    return run, billing.charge_call(run, assignment, spend)
 
 
 def _decides(run: Run, assignment: Assignment, gap: Gap) -> str | None:
@@ -287,4 +286,5 @@ def _held(assignment: Assignment) -> str:
 
 
 def _move(assignment: Assignment, state: str, **fields: Any) -> bool:
+    fields.setdefault("received", None)
     return rows.update(assignment, _held(assignment), state=state, since=timezone.now(), **fields)

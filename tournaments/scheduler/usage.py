@@ -6,12 +6,12 @@ the next. So runs side by side overshoot a cap by no more than the calls in flig
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from django.db.models import Sum
+from django.db.models import F, Sum
 from django.utils import timezone
+from pydantic import BaseModel, ConfigDict
 
 from rings.db import rows, sql
 from rings.errors import BadInput
@@ -20,24 +20,35 @@ from tournaments.models import Run
 from tournaments.reports import sentences
 
 
-@dataclass(frozen=True)
-class Spend:
+class Spend(BaseModel):
+    """What one call used."""
+
+    model_config = ConfigDict(frozen=True)
+
     input_tokens: int = 0
     output_tokens: int = 0
-    cost: Decimal | None = Decimal(0)  # None: the price is unknown
+    cost: Decimal = Decimal(0)
     cached_tokens: int = 0  # of the input tokens
     saved: Decimal = Decimal(0)  # by the cache. Filling one can cost extra, so it may be negative.
+    estimated: bool = False  # The cost rests on the length of a text, or on the cautious price.
+    cautious: bool = False
+
+    def beyond(self, charged: Spend) -> Spend:
+        """Gives what is left to charge, after an estimate of this same call."""
+        amounts = ("input_tokens", "output_tokens", "cost")
+        left = {name: max(0, getattr(self, name) - getattr(charged, name)) for name in amounts}
+        return Spend.model_validate(left)
 
 
 def this_month() -> date:
     return timezone.now().date().replace(day=1)
 
 
-def charge(run: Run, model: str, spend: Spend) -> None:
+def charge(run: Run, model: str, spend: Spend, calls: int = 1) -> None:
     key = run.team_id, this_month(), run.owner_id, run.ring_name, model
+    counts = calls, int(spend.estimated), int(spend.cautious)
     tokens = spend.input_tokens + spend.output_tokens
-    billed = int(spend.cost is None), tokens, spend.cost or Decimal(0)
-    rows.execute(sql.ADD_USAGE, *key, *billed, spend.cached_tokens, spend.saved)
+    rows.execute(sql.ADD_USAGE, *key, *counts, tokens, spend.cost, spend.cached_tokens, spend.saved)
 
 
 def cap_reached(team_id: int) -> str | None:
@@ -45,7 +56,8 @@ def cap_reached(team_id: int) -> str | None:
         return None
     team = Team.objects.get(pk=team_id)
     spent = team.usage_set.filter(month=this_month()).aggregate(
-        usd=Sum("cost", default=0), unpriced=Sum("unpriced_calls", default=0)
+        usd=Sum("cost", default=0),
+        unpriced=Sum(F("unpriced_calls") + F("cautious_calls"), default=0),
     )
     # SQLite adds in floats, which can fall a hair short of a cap that is met exactly.
     if team.cap_usd is not None and round(spent["usd"], 8) >= team.cap_usd:

@@ -122,11 +122,11 @@ def _where_it_answered(found: list[Contender], scores: list[Json]) -> str:
     return f"{said} The Ring is {'ahead' if gained > lost else 'behind'} by more than chance."
 
 
-def line(contender: Contender) -> list[str]:
+def line(contender: Contender, estimated: bool) -> list[str]:
     return [
         contender.name + (" alone" if contender.kind == "alone" else ""),
         *(str(share_of(r)) for r in (contender.right, contender.answers, contender.right_of_all)),
-        *spend(contender),
+        *spend(contender, estimated),
     ]
 
 
@@ -134,7 +134,7 @@ def share_of(reported: Rate) -> Share:
     return Share(reported.hits, reported.of)
 
 
-def spend(contender: Contender) -> tuple[str, str]:
+def spend(contender: Contender, estimated: bool) -> tuple[str, str]:
     def spread(figure: Mean | None, write: Callable[[float], str]) -> str:
         if not figure:
             return "unknown"
@@ -142,6 +142,8 @@ def spend(contender: Contender) -> tuple[str, str]:
         return middle if low == high else f"{middle} ({low}–{high})"
 
     cost = spread(contender.cost_usd, lambda usd: sentences.money(Decimal(str(usd))))
+    if estimated and contender.cost_usd and contender.cost_usd.mean:
+        cost = f"about {cost}"
     return spread(contender.calls, "{:.1f}".format), cost
 
 

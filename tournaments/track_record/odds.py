@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from statistics import fmean, stdev
 
 _Z = 1.96  # 95%
@@ -43,15 +44,35 @@ class Share:
 
 def tail(heads: int, flips: int) -> float:
     """The chance that a fair coin gives at least so many heads."""
-    from scipy.special import bdtrc  # Slow to load, and most processes never get here.
-
-    return float(bdtrc(heads - 1, flips, 0.5)) if heads else 1
+    orders = math.lgamma(flips + 1) - flips * math.log(2)
+    logs = (
+        orders - math.lgamma(n + 1) - math.lgamma(flips - n + 1) for n in range(heads, flips + 1)
+    )
+    return min(1, math.fsum(map(math.exp, logs))) if heads else 1
 
 
 def mean(values: Sequence[float]) -> dict[str, float]:
-    """With a 95% interval."""
-    from scipy.special import stdtrit
-
+    """Gives the mean with its 95% interval, which never goes below zero."""
     middle, n = fmean(values), len(values)
-    spread = float(stdtrit(n - 1, 0.975)) * stdev(values) / math.sqrt(n) if n > 1 else 0
+    spread = _student_t(n - 1) * stdev(values) / math.sqrt(n) if n > 1 else 0
     return {"mean": middle, "low": max(0, middle - spread), "high": middle + spread}
+
+
+@cache
+def _student_t(freedom: int) -> float:
+    """Finds the bound that holds 95% of Student's distribution, by bisection."""
+    low, high = 0.0, math.pi / 2
+    for _ in range(50):
+        angle = (low + high) / 2
+        low, high = (angle, high) if _share_within(angle, freedom) < 0.95 else (low, angle)
+    return math.sqrt(freedom) * math.tan(low)
+
+
+def _share_within(angle: float, freedom: int) -> float:
+    """With t = √freedom · tan(angle), the distribution's integral is a finite sum of cosines."""
+    odd, cosine = freedom % 2, math.cos(angle)
+    total, term = 0.0, math.sin(angle) * cosine**odd
+    for power in range(odd, freedom - 1, 2):
+        total += term
+        term *= cosine**2 * (power + 1) / (power + 2)
+    return (angle + total) * 2 / math.pi if odd else total

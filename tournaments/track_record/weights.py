@@ -15,9 +15,10 @@ from rings.models import Ring, Seat
 from tournaments.models import Outcome, Weighing
 from tournaments.protocol.replies import Json
 from tournaments.reports import sentences
+from tournaments.track_record.weight_fit import ENOUGH_TO_TELL, Judge, fit, no_better_than_chance
 
-# With fewer, even a good judge is unlikely to beat chance, so failing to says nothing.
-ENOUGH_TO_TELL = 20
+# Raised when the fit changes, so that weights stored by an earlier release are fitted again.
+_METHOD = 2
 Finding = Weighing.Finding
 
 
@@ -37,6 +38,7 @@ def weighing_of(ring: Ring, seats: Sequence[Seat] | None = None) -> Weighing:
         "judges": {s.neuron.name: [s.neuron.identity, s.given_weight, s.fixed] for s in judges},
         "recused": ring.self_judging == "recused",
         "outcomes": known,
+        "method": _METHOD,
     }
     last = ring.weighing_set.last()
     if last and last.basis == basis:
@@ -102,6 +104,23 @@ def explanation(weighing: Weighing) -> str:
     return "".join(weighing.cautions) or "No outcome is known. The weights are as configured."
 
 
+def why_at_zero(weighing: Weighing, judge: Json) -> str:
+    """Says why one of the weighing's judges has no weight, or nothing if it has some."""
+    right, wrong = judge["right"], judge["wrong"]
+    if judge["weight"]:
+        return ""
+    if judge["fixed"] or not judge["configured"]:
+        return "Its weight is configured as zero."
+    if not right + wrong:
+        return (
+            f"It cast no vote that counts on {sentences.count(judge['abstained'], 'known pair')}."
+        )
+    record = f"It was right in {right:,} of {sentences.count(right + wrong, 'vote')}"
+    if no_better_than_chance(right, wrong, among=len(weighing.judges)):
+        return f"{record}, which is no better than guessing could be. Others did better."
+    return f"{record}, but adds too little to the other judges' votes."
+
+
 def _counting(ring: Ring) -> QuerySet[Outcome]:
     return ring.outcome_set.filter(counts=True, size__gt=0)
 
@@ -119,15 +138,16 @@ def _weigh(ring: Ring, seats: Sequence[Seat], basis: Json, last: Weighing | None
     configured = [seat.given_weight for seat in seats]
     finding, weights = Finding.NO_OUTCOMES, None
     if pairs and any(configured):
-        from tournaments.track_record.weight_fit import Judge, fit  # SciPy is slow to load.
-
-        # A person is never calibrated, so could not earn a weight back. Recusal needs stand-ins.
+        # A person is never calibrated, so could not earn a weight back.
         judges = [
-            Judge(s.neuron.identity, weight, s.fixed, s.neuron.kind == "human" or basis["recused"])
+            Judge(s.neuron.identity, weight, s.fixed, s.neuron.kind == "human")
             for s, weight in zip(seats, configured, strict=True)
         ]
         finding = Finding.TOO_FEW if len(pairs) < ENOUGH_TO_TELL else Finding.CHANCE
-        finding = Finding.LEARNED if (weights := fit(judges, pairs)) else finding
+        # A match still needs three judges once its two authors have stepped aside.
+        fewest = 3 + min(2, sum(seat.submits for seat in seats)) if basis["recused"] else 1
+        weights = fit(judges, pairs, fewest)
+        finding = Finding.LEARNED if weights else finding
     shown = []
     for seat, identity, given, weight in zip(
         seats, identities, configured, weights or configured, strict=True
@@ -168,5 +188,7 @@ def _changes(before: Json, now: Json) -> Iterator[str]:
             how = "fixed at" if fixed else "left to learn, from"
             yield f"{name}'s weight is {how} {sentences.weight(weight)}."
     yield from (f"{name} left." for name in before["judges"] if name not in now["judges"])
+    if before.get("method") != now["method"]:
+        yield "An upgrade changed how weights are learned."
     if before["recused"] != now["recused"]:
         yield "Whether authors judge their own matches changed."

@@ -63,7 +63,7 @@ class CallAdmin(ReadOnlyAdmin):
 
     @admin.display(description="cost")
     def spend(self, call: Call) -> str:
-        return "unknown" if call.cost is None else sentences.money(call.cost)
+        return "unknown" if call.cost is None else sentences.about(call.cost, call.estimated)
 
     def sent(self, call: Call) -> str:
         return _verbatim(call.request)

@@ -27,6 +27,7 @@ register = template.Library()
 
 for words in (
     *(sentences.count, sentences.weight, sentences.money, sentences.cost, sentences.headline),
+    *(sentences.about, sentences.why_about),
     *(
         sentences.grounds,
         sentences.ending,

@@ -100,6 +100,8 @@ def _content(blocks: list[Block]) -> str | list[dict[str, Any]]:
 
 
 class _Events(Assembly):
+    ending = "stop_reason"
+
     def add(self, frame: Any) -> None:
         self.ended = string(frame, "type") == "message_stop"
         news = dig(frame, "delta") or dig(frame, "content_block")

@@ -118,6 +118,8 @@ def _failure(reason: str) -> Failure:
 class _Pieces(Assembly):
     """This format has no last frame: the stream just closes."""
 
+    ending = "finishReason"
+
     def add(self, frame: Any) -> None:
         candidate = dig(frame, "candidates", 0)
         self.write(_text(candidate, thought=False), _text(candidate, thought=True))

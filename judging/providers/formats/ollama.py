@@ -88,6 +88,8 @@ def _no_room(prompt: Prompt) -> Failure:
 
 
 class _Lines(Assembly):
+    ending = "done_reason"
+
     def add(self, frame: Any) -> None:
         self.write(string(frame, "message", "content"), string(frame, "message", "thinking"))
         self.ended = dig(frame, "done") is True

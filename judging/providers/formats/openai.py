@@ -93,6 +93,8 @@ def _text(content: Any) -> str:
 
 
 class _Chunks(Assembly):
+    ending = "finish_reason"
+
     def __init__(self) -> None:
         super().__init__()
         self._refusal = ""

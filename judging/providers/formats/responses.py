@@ -72,6 +72,8 @@ def _part(content: str | Picture) -> dict[str, Any]:
 
 
 class _Events(Assembly):
+    ending = "status"
+
     def add(self, frame: Any) -> None:
         match string(frame, "type"):
             case "response.output_text.delta":

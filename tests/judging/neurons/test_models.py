@@ -21,7 +21,7 @@ from tests.support.driving import all_stored, drain, make_ring, play, start
 from tournaments.actions.runs import resume_run
 from tournaments.models import Run
 from tournaments.protocol.replies import Ballot
-from tournaments.reports import records, report, sentences
+from tournaments.reports import records, report
 from tournaments.scheduler import queue
 
 USAGE = {"prompt_tokens": 1000, "completion_tokens": 100}
@@ -97,15 +97,6 @@ def test_tokens_and_cost_are_kept_for_each_call_and_stop_at_the_budget(db, serve
     assert set(Call.objects.values_list("input_tokens", "output_tokens", "cost")) == {
         (1000, 100, Decimal("0.02"))
     }
-
-
-def test_an_unknown_price_shows_as_unknown_and_calls_are_counted(db, server):
-    ring = seat_models(server)
-    server.play(with_usage)
-    run = play(ring, budget_calls=6)
-    assert (run.pause, run.calls, sentences.cost(run)) == ("budget", 6, "unknown")
-    assert report.report(run)["cost_usd"] is None
-    assert set(Call.objects.values_list("cost", flat=True)) == {None}
 
 
 def test_a_cut_off_reply_gets_more_room_once_and_is_never_a_solution(db, server):

@@ -24,7 +24,7 @@ def test_an_override_beats_a_reported_cost_which_beats_the_list():
 
 def test_an_override_needs_counts_unless_it_is_zero():
     assert price(LOCAL, "m", Exchange(), (Decimal(0), Decimal(0))) == 0
-    assert price(LOCAL, "m", Exchange(input_tokens=5), (Decimal(1), Decimal(1))) is None
+    assert price(OPENAI, "m", Exchange(input_tokens=5), (Decimal(1), Decimal(1))) is None
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,10 @@ def test_cached_input_is_cheaper():
         (OPENAI, "whisper-1", USED),  # Listed, but not priced by the token.
         (OPENAI, "gpt-4o", Exchange()),
         (OPENAI, "gpt-4o", replace(USED, cache_read_tokens=9000)),
-        (LOCAL, "gpt-4o", USED),
+        (LOCAL, "gpt-oss:120b-cloud", USED),
+        (Endpoint("ollama", "https://ollama.example", "a key"), "m", USED),
+        (Endpoint("openai", "http://localhost:4000/v1"), "gpt-4o", USED),  # It may be a gateway.
+        (Endpoint("openai", "http://localhost:8000/v1", "a key"), "gpt-4o", USED),
         (Endpoint("openai", "https://gateway.example/v1"), "gpt-4o", USED),
     ],
 )
@@ -86,4 +89,18 @@ def test_filling_a_cache_costs_extra_and_reading_it_saves():
     claude = hosted("anthropic"), "claude-sonnet-4-5"
     assert saving(*claude, replace(USED, cache_write_tokens=1000)) == Decimal("-0.00075")
     assert saving(*claude, replace(USED, cache_read_tokens=1000)) == Decimal("0.0027")
-    assert saving(LOCAL, "m", replace(USED, cache_read_tokens=1000)) is None
+    assert saving(OPENAI, "m", replace(USED, cache_read_tokens=1000)) is None
+
+
+@pytest.mark.parametrize(
+    "endpoint",
+    [
+        LOCAL,
+        hosted("lmstudio"),
+        Endpoint("openai", "http://localhost:8000/v1"),
+        Endpoint("openai", "http://10.0.0.7:9000/v1", "a key", "vllm"),
+        Endpoint("ollama", "http://ollama:11434", "a key"),
+    ],
+)
+def test_a_local_model_is_free_with_or_without_counts(endpoint):
+    assert price(endpoint, "gpt-4o", USED) == price(endpoint, "gpt-4o", Exchange()) == 0

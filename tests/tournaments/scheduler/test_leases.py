@@ -46,7 +46,7 @@ def test_of_two_attempts_the_first_reply_counts_and_both_are_billed(ring):
     let_leases_run_out()
     tasks.sweep()
     second = claim(run)
-    spend = queue.Spend(10, 5, Decimal("0.25"))
+    spend = queue.Spend(input_tokens=10, output_tokens=5, cost=Decimal("0.25"))
     queue.record_reply(slow, Draft(text="Late, but first"), spend)
     queue.record_reply(second, Draft(text="Second"), spend)
     run.refresh_from_db()

@@ -118,7 +118,7 @@ def two_replies_are_billed(panel, monkeypatch):
     run = start(make_ring(panel.ring_file()))
     one, other, *_ = (attempts.make(queue.claim(lane)) for lane in list(queue.openings()))
     one, other = (
-        replace(made, spend=usage.Spend(input_tokens=tokens))
+        replace(made, bill=replace(made.bill, spend=usage.Spend(input_tokens=tokens)))
         for made, tokens in ((one, 10), (other, 20))
     )
     # These neurons share a row of the ledger, whose lock would put them in line by chance.

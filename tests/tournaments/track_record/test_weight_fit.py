@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from tournaments.track_record.odds import Share
+from tournaments.track_record.odds import Share, mean, tail
+from tournaments.track_record.regression import regress
 from tournaments.track_record.weight_fit import Judge, fit
 
 
@@ -72,3 +73,39 @@ def test_fixing_a_good_judge_neither_starves_nor_crowns_the_others():
     assert (distrusted, min(rest) > 600) == (100, True)
     kept, *rest = fit(judges(4, j0={"fixed": True}), pairs)
     assert kept == 1000 > 1.5 * max(rest)
+
+
+@pytest.mark.parametrize("pairs", [20, 40, 200])
+@pytest.mark.parametrize("good", [1, 3, 6])
+@pytest.mark.parametrize("votes", [[-1], [0], [1, -1], [1, 1, 1, -1, -1, 1, -1, 1, -1, -1, 1]])
+def test_a_judge_no_better_than_chance_falls_to_zero_beside_better_ones(votes, good, pairs):
+    rows = enumerate(known([1] * good, pairs))
+    *better, poor = fit(judges(good + 1), [p | {str(good): votes[n % len(votes)]} for n, p in rows])
+    assert (poor, min(better) > 1000) == (0, True)
+
+
+def test_a_few_bad_votes_do_not_yet_cost_a_judge_its_seat():
+    pairs = known([1, 1], 40)
+    pairs[0]["2"] = pairs[1]["2"] = -1
+    assert fit(judges(3), pairs)[2] == 950
+
+
+def test_the_least_bad_judges_stay_where_a_ring_needs_so_many():
+    weights = fit(judges(5), known([1, 0, 0.4, 0.1, 0.3], 80), fewest=3)
+    assert [bool(weight) for weight in weights] == [True, False, True, False, True]
+
+
+def test_the_statistics_match_their_tables():
+    assert [tail(0, 0), tail(8, 10), tail(40, 40)] == pytest.approx([1, 56 / 1024, 2**-40])
+    for n, t in (2, 12.70620), (3, 4.30265), (10, 2.26216), (31, 2.04227), (1001, 1.96234):
+        values = [101, 99] + [100] * (n - 2)
+        error = (2 / (n - 1) / n) ** 0.5
+        assert (mean(values)["high"] - 100) / error == pytest.approx(t, abs=1e-5)
+
+
+def test_the_regression_finds_the_lowest_point_of_its_loss():
+    """The figures are those of SciPy's L-BFGS-B."""
+    votes = [(1, 1, -1)] * 30 + [(1, -1, 0)] * 12 + [(-1, 1, 1)] * 5 + [(0, -1, 1)] * 3
+    assert regress(votes, [1000, 2000, 1000]) == pytest.approx(
+        [3.029526, 2.005378, 2.063911], abs=1e-5
+    )

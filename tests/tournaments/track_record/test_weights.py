@@ -127,6 +127,24 @@ def test_with_authors_recused_a_sole_good_judge_leaves_a_panel(db, panel):
     assert all(weighing_of(ring).weights.values())
 
 
+def test_the_page_says_why_a_judge_is_at_zero(ring, panel, owner, client):
+    mislead(panel)
+    panel.on("judge", first_shown, seats=["dee"])
+    calibrate(ring, 20)
+    page = client.get(f"/teams/{ring.team_id}/neurons/").text
+    assert page.count("It was right in 0 of 20 votes, which is no better") == 2
+    assert "It cast no vote that counts on 20 known pairs." in page
+    assert report(play(ring))["solution"]["text"] == BEST
+
+
+def test_weights_that_an_earlier_release_fitted_are_fitted_again(ring):
+    ring.outcome_set.create(size=40, pairs={f"{n}a": {} for n in range(40)})
+    stored = weighing_of(ring)
+    del stored.basis["method"]
+    stored.save()
+    assert weighing_of(ring).reasons == ["An upgrade changed how weights are learned."]
+
+
 def test_a_failure_pauses_the_whole_calibration_and_going_on_without_lasts(ring, panel):
     panel.on("judge", down, seats=["dee"])
     run = calibrate(ring, 45)

@@ -3,7 +3,7 @@ from html import escape
 
 import pytest
 
-from judging.estimates import void_budget
+from judging.estimates import price_warning
 from judging.uploads import store
 from rings.config.programs import installed_programs
 from rings.models import Neuron, Seat
@@ -87,7 +87,7 @@ def test_a_ring_that_cannot_run_says_why(ring, client):
 def test_the_forecast_gives_calls_cost_luck_and_who_sees_the_text(db, client, server):
     prices = {"input_price": 1, "output_price": 2}
     document = {
-        "providers": {"local": {"api": "ollama", "base_url": server.url}},
+        "providers": {"local": {"api": "openai", "base_url": server.url}},
         "neurons": {n: {"provider": "local", "model": f"model-{n}", **prices} for n in "abcd"},
         "rings": {"priced": {"seats": list("abcd")}},
     }
@@ -99,14 +99,14 @@ def test_the_forecast_gives_calls_cost_luck_and_who_sees_the_text(db, client, se
     assert server.url.removeprefix("http://") in short.text and not server.requests
     document["neurons"]["d"] = {"provider": "local", "model": "model-d"}
     unpriced = client.post("/ask/forecast/", asking(make_ring(document)))
-    warning = "No price is known for model-d, so the budget in dollars may never stop this run"
-    assert warning in unpriced.text and "$5.00 of known cost or 1,000 calls" in unpriced.text
+    warning = "No price is known for model-d, so calls count at a cautious $10 for a million"
+    assert warning in unpriced.text and "Pauses at $5.00 or 1,000 calls" in unpriced.text
     assert "No price" not in short.text and "Pauses at $5.00 or 1,000 calls" in short.text
     run = start(ring)
     again = client.post("/ask/forecast/", {"like": run.code, "ring": ring.pk})
-    assert warning in again.text and warning in void_budget(run)
+    assert warning in again.text and warning in price_warning(run)
     Neuron.objects.update(input_price=None, output_price=None)
-    assert "Pauses at 1,000 calls" in client.post("/ask/forecast/", asking(ring)).text
+    assert client.post("/ask/forecast/", asking(ring)).context["estimate"].cost > 0
 
 
 def test_a_luck_figure_is_not_worked_out_again_after_a_restart(ring, client, monkeypatch):

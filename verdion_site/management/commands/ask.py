@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from judging import uploads
-from judging.estimates import void_budget
+from judging.estimates import price_warning
 from judging.evidence.file_tools import describe
 from rings.errors import BadInput
 from tournaments.actions.runs import start_run
@@ -81,7 +81,7 @@ class Command(terminal.VerdionCommand):
             terminal.say(describe(files[-1].about))
         given = {"files": files, "test": test, "use_memory": options["memory"]}
         run = start_run(ring, task, seed=options["seed"], depth=options["depth"], **given)
-        if warning := void_budget(run):
+        if warning := price_warning(run):
             terminal.say(warning)
         follow(run, options["json"])
 

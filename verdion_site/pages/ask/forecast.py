@@ -204,5 +204,5 @@ def outlook(request: HttpRequest, team: Team, frozen: Frozen, estimate: Estimate
         "unseeing": [name for name, member in machines.items() if not member.sees_pictures],
         "people": [seat for seat in frozen.seats if seat.neuron.kind == "human"],
         "cautions": [*frozen.panel.cautions],
-        "capped": (estimate.cost or estimate.unpriced) and usage.cap_reached(team.pk),
+        "capped": estimate.cost and usage.cap_reached(team.pk),
     }

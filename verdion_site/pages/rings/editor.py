@@ -127,4 +127,4 @@ def _advice(ring: Ring, seats: Sequence[Seat], estimate: Estimate) -> list[str]:
             f"{sentences.money(ring.budget_usd)} or {sentences.count(ring.budget_calls, 'call')}"
         )
         found.append(f"A usual run would pause at the budget of {budget}.")
-    return [*found, *filter(None, [estimate.void_budget])]
+    return [*found, *filter(None, [estimate.price_warning])]

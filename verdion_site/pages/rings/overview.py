@@ -33,6 +33,7 @@ class Usual:
     calls: int
     cost: Decimal | None  # None: a price was unknown in each
     time: str
+    estimated: bool
 
 
 def rings(request: HttpRequest, team_id: int) -> HttpResponse:
@@ -78,7 +79,7 @@ def _record(asked: Ring | Flow) -> dict[str, Any]:
     else:
         runs = runs.filter(kind="flow", ring_name=asked.name)
     figures = ("result", "calls", "unpriced_calls", "cost", "started_at", "ended_at", "bulk")
-    latest = list(runs.values(*figures, "subject__depth")[:RUNS_COUNTED])
+    latest = list(runs.values(*figures, "estimated_calls", "subject__depth")[:RUNS_COUNTED])
     return {
         "runs": len(latest),
         "agreed": sum(run["result"] == "consensus" for run in latest),
@@ -94,7 +95,8 @@ def _usual(runs: Sequence[Any]) -> Usual | None:
     timed = [run for run in runs if not run["bulk"]] or runs
     seconds = median_low((run["ended_at"] - run["started_at"]).total_seconds() for run in timed)
     calls = median_low(run["calls"] for run in runs)
-    return Usual(len(runs), calls, median_low(costs) if costs else None, _in_words(seconds))
+    cost, estimated = median_low(costs) if costs else None, any(r["estimated_calls"] for r in runs)
+    return Usual(len(runs), calls, cost, _in_words(seconds), estimated)
 
 
 def _in_words(seconds: float) -> str:

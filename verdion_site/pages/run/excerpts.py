@@ -17,7 +17,7 @@ _OUTLINE = (
 _WHO_ASKED = ("team", "owner")
 _FOR_THE_TEAM = (
     *("cause", "get_pause_display", "budget_usd", "budget_calls"),
-    *("calls", "unpriced_calls", "estimated_calls", "cost", "saved"),
+    *("calls", "unpriced_calls", "estimated_calls", "cautious_calls", "cost", "saved"),
     *("input_tokens", "output_tokens", "cached_tokens"),
 )
 _TASK = (

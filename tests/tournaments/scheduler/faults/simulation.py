@@ -31,6 +31,7 @@ from tournaments.people import attendance
 from tournaments.protocol.replies import Gap
 from tournaments.scheduler import queue
 from tournaments.scheduler.assignments import busy_slots
+from tournaments.scheduler.usage import Spend
 
 TOKENS, PRICE = 10, Decimal("0.001")
 FAULTS = (
@@ -187,7 +188,7 @@ class Simulation:
 
     def _neuron(self, asking):
         request = asking.request
-        asking.exchange.input_tokens, asking.cost = TOKENS, PRICE
+        asking.spend = lambda: Spend(input_tokens=TOKENS, cost=PRICE)
         if self.hangs:
             raise Failure("It gave no reply in time.")
         if self._strikes("failed call"):

@@ -10,6 +10,7 @@ from tournaments.kinds.calibration import weighing_left_by
 from tournaments.models import Weighing
 from tournaments.track_record import contenders
 from tournaments.track_record.odds import Share
+from tournaments.track_record.weights import why_at_zero
 from verdion_site.pages.run.page import RunPage, Shown, blind_too
 from verdion_site.pages.run.parts.visible_report import show_report
 
@@ -31,7 +32,7 @@ def show_evaluation(page: RunPage) -> Shown:
             name: contenders.share_of(getattr(each, name))
             for name in ("right", "answers", "right_of_all")
         }
-        | {"spend": contenders.spend(each)}
+        | {"spend": contenders.spend(each, shown["report"].cost_estimated)}
         for each in shown["report"].contenders
     ]
     if page.run.ended and page.access.reads_all:
@@ -51,6 +52,7 @@ def list_judges(weighing: Weighing) -> list[dict[str, Any]]:
     return [
         judge
         | {"agreement": Share(judge["right"], judge["right"] + judge["wrong"])}
+        | {"why_at_zero": why_at_zero(weighing, judge)}
         | {"bar": 98 * judge["weight"] / top, "mark": 98 * judge["configured"] / top}
         for judge in sorted(weighing.judges, key=lambda judge: -judge["weight"])
     ]
