@@ -1,7 +1,7 @@
 from importlib import import_module
 
 from django.apps import AppConfig
-from django.db.models.signals import pre_delete
+from django.db.models.signals import post_migrate, pre_delete
 
 _KINDS = (
     "tournament",
@@ -22,11 +22,13 @@ class TournamentsConfig(AppConfig):
         from tournaments.actions import share_links
         from tournaments.live import changes
         from tournaments.people import addresses, attendance
+        from tournaments.scheduler import endings
 
         for module in _KINDS:
             import_module(f"tournaments.kinds.{module}")
         signals.run_changed.connect(changes.announce)
         access_changed.connect(changes.announce)
         address_changed.connect(addresses.follow)
+        post_migrate.connect(endings.store_after_migrating, self)
         pre_delete.connect(attendance.expert_removed, "rings.Expert")
         pre_delete.connect(share_links.member_removed, "rings.Membership")

@@ -56,11 +56,12 @@ def rule(
         Event.objects.create(run=run, user=user, who=who, action="ruled on", detail=stopped.ring)
         if ruling.way == "choose":
             learn(child, user, Outcome.Source.SETTLED, ruling.position)
-        if Flow().state(run).steps[-1].ruling:  # Nothing follows the step that gives the answer.
+        # Nothing follows the step that gives the answer.
+        if Flow().play_afresh(run).steps[-1].ruling:
             Settlement.objects.create(
                 run=run, way="chosen", position=position, note=ruling.note, **theirs
             )
-            change(run)
+            change(run, **Flow().conclude(run) if run.ended else {})
             return
         if run.ended:
             # The cap is no reason to turn a tie-breaker away. The flow pauses at its next call.
@@ -73,6 +74,8 @@ def rule(
                 status=Run.Status.RUNNING,
                 ended_at=None,
                 result="",
+                outcome=None,
+                facts=None,
                 driver=drivers.current(),
                 without=run.without | dict.fromkeys(gone, say("removed")),
             )

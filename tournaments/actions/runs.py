@@ -25,8 +25,8 @@ from tournaments.models import Assignment, Attachment, Event, Run, Task
 from tournaments.people.attendance import await_again, unpause
 from tournaments.protocol.phrases import Phrased, say
 from tournaments.reports import tiebreak_requests
-from tournaments.reports.report import report
-from tournaments.scheduler import drivers, family, journal, usage
+from tournaments.reports.report import refuse_damaged, report
+from tournaments.scheduler import drivers, endings, family, journal, usage
 from tournaments.scheduler.activity import SLOW
 from tournaments.scheduler.advance import advance, change, pause, still_open
 from tournaments.scheduler.family import acting_on
@@ -83,6 +83,7 @@ def recheck(run: Run, test: Plan, **options: Any) -> Run:
     """Check a conclusion: a convergence test in which this run is the first."""
     if run.parent_id or run.result != "consensus":
         raise BadInput("Only the Consensus of a whole run can be checked.")
+    refuse_damaged(run)
     test = test or replace(test, runs="adaptive")
     options |= {"first": run, "follows_up": run, "depth": run.depth}
     return start_run(asked_in(run), run.task.again(), test=test, **options)
@@ -100,7 +101,8 @@ def cancel_run(run: Run, user: User | None = None) -> None:
         unanswered = [State.OWED, State.AWAITED, State.AWAY, State.FAILED]
         for each in (members := family.unended(run)):
             each.assignments.filter(state__in=unanswered).update(state=State.DROPPED)
-            change(each, status=Run.Status.CANCELLED, ended_at=timezone.now(), pause="", cause="")
+            ended = {"ended_at": timezone.now(), "pause": "", "cause": "", **endings.conclude(each)}
+            change(each, status=Run.Status.CANCELLED, **ended)
         Event.objects.create(run=members[0], user=user, action="cancelled")
         journal.note(members[0], "cancelled")
         for tie in tiebreak_requests.awaited(members[0]):

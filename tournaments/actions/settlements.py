@@ -13,7 +13,7 @@ from tournaments.actions.runs import start_run
 from tournaments.models import Outcome, Run, Settlement
 from tournaments.models.runs import searchable
 from tournaments.protocol.passages import passages
-from tournaments.reports.report import report
+from tournaments.reports.report import refuse_damaged, report
 from tournaments.reports.tiebreak_requests import refuse_while_awaited
 from tournaments.scheduler.advance import change
 from tournaments.scheduler.family import acting_on
@@ -62,6 +62,7 @@ def checked_note(note: str) -> str:
 def check_unsettled(run: Run) -> None:
     if run.parent_id or run.kind != "tournament":
         raise BadInput("Only a Ring's own run is settled this way. A flow takes a ruling.")
+    refuse_damaged(run)
     if Run.objects.get(pk=run.pk).result != "rejection":
         raise Conflict("Only a run that ended in Rejection can be settled.")
     if Settlement.objects.filter(run=run).exists():

@@ -8,7 +8,7 @@ from rings.errors import BadInput
 from tournaments.models import Run, Task
 from tournaments.protocol.passages import cut, passages
 from tournaments.protocol.replies import clip
-from tournaments.reports.report import read_report
+from tournaments.reports.report import read_report, refuse_damaged
 from tournaments.reports.shape import Position
 from tournaments.text.phrasebook import worded
 
@@ -46,6 +46,7 @@ def earlier_result(run: Run) -> dict[str, Any]:
         raise BadInput(
             "Only a run with a result can be followed up. Of a test, open one of its runs."
         )
+    refuse_damaged(run)
     reported = read_report(run)
     chosen = reported.settlement and reported.settlement.position
     others = [case for case in reported.dissent if case.position != chosen]

@@ -107,8 +107,11 @@ class Calibration(rowwise.Rowwise):
             pairs=pairs,
         )
 
+    def tally(self, run: Run, scores: list[Json]) -> Json:
+        return _tally(scores)
+
     def report(self, run: Run, blind: bool) -> Json:
-        reported = _tally(rowwise.scores(run) if run.ended else [])
+        reported = dict(self.facts(run))
         if weighing := weighing_left_by(run):
             weights = {name: weight / 1000 for name, weight in weighing.weights.items()}
             reported |= {"summary": explanation(weighing), "weights": weights}

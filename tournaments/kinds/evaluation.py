@@ -81,13 +81,18 @@ class Evaluation(rowwise.Rowwise):
             "spent": spent
         }
 
-    def report(self, run: Run, blind: bool) -> Json:
-        scores = [] if blind or not run.ended else rowwise.scores(run)
-        reported = _tally(run.ring_name, scores)
+    def tally(self, run: Run, scores: list[Json]) -> Json:
+        facts = _tally(run.ring_name, scores)
         scored = [score for score in scores if score["scored"]]
-        for contender in reported["contenders"]:
+        for contender in facts["contenders"]:
             contender |= contenders.costs(contender, scored)
-        return reported | {"summary": _summary(reported, scored)}
+        return facts
+
+    def report(self, run: Run, blind: bool) -> Json:
+        if blind or not run.ended:
+            return self.tally(run, [])
+        facts, scored = self.facts(run), [each for each in rowwise.scores(run) if each["scored"]]
+        return facts | {"summary": _summary(facts, scored)}
 
     def paragraphs(self, run: Run, reported: Report) -> Iterator[str]:
         if reported.contenders:

@@ -11,6 +11,8 @@ from tournaments.kinds.registry import Kind
 from tournaments.models import Run
 from tournaments.protocol.children import Child, Nursery
 from tournaments.protocol.replies import Json
+from tournaments.reports.report import refuse_damaged
+from tournaments.scheduler.stored_runs import pack, pack_facts, unpack
 
 
 class Led(Protocol):
@@ -26,24 +28,55 @@ class Leading(Kind):
         raise NotImplementedError
 
     def replayed(self, state: Any, record: Json) -> Json:
-        """The part of the report that follows from the children."""
+        """Gives the part of the report that follows from the children."""
         raise NotImplementedError
 
     def progress(self, run: Run, state: Any) -> Json:
         raise NotImplementedError
 
+    def dump_state(self, state: Any) -> Json:
+        """Gives as much of a state as pages need once the run has ended."""
+        raise NotImplementedError
+
+    def load_state(self, run: Run, outcome: Json) -> Any:
+        raise NotImplementedError
+
+    def facts(self, run: Run, state: Any, has_result: bool) -> Json:
+        """Gives what the state says for the report.
+
+        The run may have ended since its row was read, and a report must be of one moment. So the
+        state's result counts only with `has_result`.
+        """
+        raise NotImplementedError
+
     def state(self, run: Run) -> Any:
-        ended = Run.objects.filter(parent=run.pk, reply__isnull=False).values_list("key", "reply")
+        refuse_damaged(run)
+        if run.outcome is None:
+            return self.play_afresh(run)
+        return self.load_state(run, unpack(run, run.outcome))
+
+    def play_afresh(self, run: Run) -> Any:
         record = {"spec": run.frozen_spec, "subject": run.subject, **self.record(run)}
-        return self.play(record, {key: reply for key, reply in ended if reply})
+        return self.play(record, replies_to(run))
 
     def step(self, run: Run) -> Json:
         while True:
-            state = self.state(run)
+            state = self.play_afresh(run)
             started = set(Run.objects.filter(parent=run.pk).values_list("key", flat=True))
             fresh = [_start(run, c) for c in state.children.wanted if c.key not in started]
             if not any(child.ended for child in fresh):
-                return self.progress(run, state)
+                break
+        fields = self.progress(run, state)
+        if "reply" in fields:
+            fields |= self._store(run, state, fields["reply"], has_result=True)
+        return fields
+
+    def conclude(self, run: Run) -> Json:
+        return self._store(run, self.play_afresh(run), run.reply, has_result=bool(run.result))
+
+    def _store(self, run: Run, state: Any, reply: Json | None, has_result: bool) -> Json:
+        facts = pack_facts(run, self.facts(run, state, has_result), reply)
+        return {"outcome": pack(run, self.dump_state(state)), "facts": facts}
 
     def replay(self, record: Json, children: Mapping[str, Json]) -> Json:
         state = self.play(record, children)
@@ -70,6 +103,11 @@ class Leading(Kind):
             "children": asked,
             "ended": not state.children.wanted,
         }
+
+
+def replies_to(parent: Run) -> dict[str, Json]:
+    ended = Run.objects.filter(parent=parent.pk, reply__isnull=False).values_list("key", "reply")
+    return {key: reply for key, reply in ended if reply}
 
 
 def _start(parent: Run, child: Child) -> Run:

@@ -19,45 +19,54 @@ KINDS: dict[str, Kind] = {}
 class Kind:
     name: ClassVar[str]
     leads: ClassVar[bool] = False
-    unchecked: ClassVar[tuple[str, ...]] = ()  # places in its report that `replay` cannot give
+    unchecked: ClassVar[
+        tuple[str, ...]
+    ] = ()  # keys that other kinds can replay, and this one cannot
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):
             KINDS[cls.name] = cls()
 
     def step(self, run: Run) -> Json:
-        """Asks for what is wanted next. Returns the run's new fields: with `reply`, it is over."""
+        """Asks for what is wanted next. Returns the run's new fields.
+
+        With `reply` among them it is over, and they include those that `conclude` would give.
+        """
+        raise NotImplementedError
+
+    def conclude(self, run: Run) -> Json:
+        """Returns the fields from which the run is opened once it has ended: see `stored_runs`."""
         raise NotImplementedError
 
     def finished(self, run: Run) -> None:
-        """In the transaction that ends it."""
+        """Acts on the result, in the transaction that ends the run."""
 
     def view(self, run: Run) -> View:
         return View()
 
     def report(self, run: Run, blind: bool) -> Json:
-        """Its part of the report."""
+        """Gives this kind's part of the report: its facts, and its headlines."""
         raise NotImplementedError
 
     def paragraphs(self, run: Run, reported: Report) -> Iterator[str]:
-        """Its part of the readable report, in Markdown."""
+        """Yields this kind's part of the readable report, in Markdown."""
         return iter(())
 
     def in_words(self, run: Run, reported: Report) -> Iterator[str]:
-        """What a command prints of it, after the summary."""
+        """Yields what a command prints of the run, after the summary."""
         return iter(())
 
     def record(self, run: Run) -> Json:
-        """Its part of the export."""
+        """Gives this kind's part of the export."""
         return {}
 
     def adopted(self, run: Run) -> dict[str, Run]:
-        """Runs of their own that stand in for children, by key."""
+        """Finds the runs of their own that stand in for children, by key."""
         return {}
 
     def replay(self, record: Json, children: Mapping[str, Json]) -> Json:
-        """What follows from a record: its `report`, whether it has `ended`, and maybe its `view`
-        and what its `children` were asked. `children` has their replayed reports.
+        """Gives what follows from a record: its `report`, whether it has `ended`, and maybe its
+        `view` and what its `children` were asked. `children` has their replayed reports.
         """
         raise NotImplementedError
 

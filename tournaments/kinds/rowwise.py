@@ -32,6 +32,10 @@ class Rowwise(Kind):
     def score(self, row: Row, child: Run) -> Json:
         raise NotImplementedError
 
+    def tally(self, run: Run, scores: list[Json]) -> Json:
+        """Gives the facts of the report, from the scores of the rows that have one."""
+        raise NotImplementedError
+
     def step(self, run: Run) -> Json:
         unscored = Row.objects.filter(run=run, score__isnull=True)
         while window := list(
@@ -49,7 +53,13 @@ class Rowwise(Kind):
                 else:
                     row.child = self._start(run, row)
                 row.save(update_fields=["score", "child"])
-        return {"reply": None}
+        return {"reply": None, **self.conclude(run)}
+
+    def conclude(self, run: Run) -> Json:
+        return {"facts": self.tally(run, scores(run))}
+
+    def facts(self, run: Run) -> Json:
+        return run.facts or self.tally(run, scores(run) if run.ended else [])
 
     def _start(self, run: Run, row: Row) -> Run:
         given, panel = TaskRow(**row.cells), panel_of(run, run.ring_name)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from tournaments.blindness import blindfold
-from tournaments.models import Run, Settlement, Task
+from tournaments.models import Run, Settlement
 from tournaments.models.runs import searchable
 from tournaments.notices import alerts
 from tournaments.protocol import Spec, State, play
@@ -16,7 +16,7 @@ from tournaments.reports.firmness import firmness
 from tournaments.reports.shape import Found, Report
 from tournaments.reports.tournament_data import found_in, result_report, task_in, with_names
 from tournaments.scheduler.assignments import Seated
-from tournaments.scheduler.stored_runs import dump_view, store_rounds, stored_view
+from tournaments.scheduler.stored_runs import dump_view, pack_facts, store_view, stored_facts
 from tournaments.text.markup import bullets
 from tournaments.track_record.showings import note_showings
 
@@ -37,25 +37,36 @@ class Tournament(Seated):
         note_showings(run, view)
         if not (won or run.parent_id):
             alerts.escalated(run, _summary(view, found_in(view, run.task)))
+        found = result_report(view)
+        reply = found if run.parent_id else None
         return {
             "answer": searchable(won.answer, won.text) if won else "",
             "result": state.result.kind,
-            "outcome": store_rounds(run, view),
-            "reply": result_report(view) if run.parent_id else None,
+            "reply": reply,
+            "outcome": store_view(run, view),
+            "facts": pack_facts(run, _named(found, run), reply),
         }
 
-    def view(self, run: Run) -> View:
-        return super().view(run) if run.outcome is None else stored_view(run)
+    def conclude(self, run: Run) -> Json:
+        view = self._view_of_row(run)
+        facts = pack_facts(run, _named(result_report(view), run), run.reply)
+        # Earlier releases stored the view of a tournament that had finished.
+        return {"outcome": run.outcome or store_view(run, view), "facts": facts}
 
-    def report(self, run: Run, blind: bool) -> Json:
+    def _view_of_row(self, run: Run) -> View:
         view = self.view(run)
         # The run may have ended since its row was read, and a report must be of one moment.
         if not run.result:
             view.result = None
+        return view
+
+    def report(self, run: Run, blind: bool) -> Json:
+        view = self._view_of_row(run)
         if blind:
             blindfold(view)
+        facts = (not blind and stored_facts(run)) or _named(result_report(view), run)
         weights = {} if blind else _weights(run.spec)
-        return _described(view, run.task) | {"settlement": settlement_of(run), "weights": weights}
+        return _headlined(facts, view) | {"settlement": settlement_of(run), "weights": weights}
 
     def paragraphs(self, run: Run, reported: Report) -> Iterator[str]:
         yield from tournament_text.paragraphs(reported)
@@ -70,19 +81,22 @@ class Tournament(Seated):
         return tournament_text.in_words(reported)
 
     def record(self, run: Run) -> Json:
-        return super().record(run) | {"view": dump_view(self.view(run))}
+        return super().record(run) | {"view": None if run.damage else dump_view(self.view(run))}
 
     def replayed(self, state: State, record: Json) -> Json:
-        reported = _described(state.view, task_in(record))
+        reported = _headlined(with_names(result_report(state.view), task_in(record)), state.view)
         reported["weights"] = _weights(Spec.model_validate(record["spec"]))
         return {"view": dump_view(state.view), "report": reported, "ended": bool(state.result)}
 
 
-def _described(view: View, task: Task) -> Json:
-    reported = with_names(result_report(view), task)
-    found = Found.model_validate(reported)
-    summary = view.result and _summary(view, found)
-    return {"summary": summary, "firmness": firmness(found), **reported}
+def _named(found: Json, run: Run) -> Json:
+    """Reads the task only if it has options, which spares most runs a query as they end."""
+    return with_names(found, run.task) if found["ranking"] else found
+
+
+def _headlined(facts: Json, view: View) -> Json:
+    found = Found.model_validate(facts)
+    return facts | {"summary": view.result and _summary(view, found), "firmness": firmness(found)}
 
 
 def _weights(spec: Spec) -> Json:

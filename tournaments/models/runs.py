@@ -96,7 +96,9 @@ class Run(models.Model):
     saved = models.DecimalField(max_digits=15, decimal_places=8, default=Decimal(0))
 
     result = models.CharField(max_length=16, blank=True)  # or a convergence test's verdict
+    # An ended run is opened from these two, and never played. See `scheduler/stored_runs.py`.
     outcome = models.JSONField(null=True, blank=True)  # the centre's last view, less its rounds
+    facts = models.JSONField(null=True, blank=True)  # what its replies give of its report
     answer = models.TextField(blank=True)  # the Consensus or a person's choice, to search in
 
     started_at = models.DateTimeField(default=timezone.now)
@@ -108,6 +110,11 @@ class Run(models.Model):
         indexes = [
             models.Index(fields=["root"], condition=models.Q(ended_at=None), name="runs_open"),
             models.Index(fields=["status", "driver"], name="runs_by_driver"),
+            models.Index(
+                fields=["id"],
+                condition=models.Q(ended_at__isnull=False, facts__isnull=True),
+                name="runs_unstored",
+            ),
             # All that Home picks and counts by, so that it never reads the wide rows for that.
             models.Index(
                 fields=["team", "-id", "status", "result", "owner"],
@@ -155,6 +162,11 @@ class Run(models.Model):
     @property
     def ended(self) -> bool:
         return self.status in (self.Status.FINISHED, self.Status.CANCELLED)
+
+    @property
+    def damage(self) -> str | None:
+        """Says why the stored replies of an ended run cannot be played, if they cannot."""
+        return self.facts.get("damage") if self.facts else None
 
     @property
     def standing(self) -> str:
@@ -220,7 +232,7 @@ read_whole(Assignment, "brief", whole_brief)
 
 
 class Round(models.Model):
-    """A finished run's bracket and ballots, so that its pages never replay it."""
+    """An ended run's bracket and ballots, so that its pages never replay it."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="rounds")
     number = models.PositiveSmallIntegerField()

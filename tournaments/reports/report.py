@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from rings.errors import Conflict
 from tournaments.depths import STANDARD
 from tournaments.kinds.registry import kind_of
 from tournaments.models import Run
@@ -22,6 +23,9 @@ from tournaments.text.markup import block, bullets, inline
 
 def read_report(run: Run, blind: bool = False) -> Report:
     """A `blind` report is for a reader who may have a seat, before the run has ended."""
+    if run.damage:
+        said = {"damage": sentences.DAMAGED if blind else run.damage, "summary": sentences.DAMAGED}
+        return Report.model_validate(_about(run, blind) | said)
     reported = Report.model_validate(_about(run, blind) | kind_of(run).report(run, blind))
     reported.caveats = check_text.caveats(run.task, reported)
     return reported
@@ -29,6 +33,11 @@ def read_report(run: Run, blind: bool = False) -> Report:
 
 def report(run: Run, blind: bool = False) -> Json:
     return read_report(run, blind).as_json()
+
+
+def refuse_damaged(run: Run) -> None:
+    if run.damage:
+        raise Conflict(sentences.DAMAGED)
 
 
 def outline(run: Run, blind: bool) -> Json:
@@ -87,7 +96,7 @@ def in_words(run: Run) -> str:
         run.depth_note,
         *reported.caveats,
         *decided(reported),
-        *kind_of(run).in_words(run, reported),
+        *(() if run.damage else kind_of(run).in_words(run, reported)),
         *(f"Gap: {sentences.gap(gap)}" for gap in reported.gaps),
         *reported.file_notes,
         *reported.cautions,
@@ -119,7 +128,8 @@ def _paragraphs(run: Run, reported: Report) -> Iterator[str]:
     yield f"**Asked:** {inline(run.task.title)}"
     yield from map(inline, [*reported.caveats, *decided(reported)])
     yield from map(inline, [*reported.file_notes, *reported.cautions])
-    yield from kind_of(run).paragraphs(run, reported)
+    if not run.damage:
+        yield from kind_of(run).paragraphs(run, reported)
     yield from ("## Task", block(run.task.text))
     if run.task.files:
         yield inline(f"With the files {', '.join(reported.files)}.")

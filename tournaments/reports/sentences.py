@@ -26,6 +26,7 @@ from tournaments.text.markup import plain
 from tournaments.text.phrasebook import words
 from tournaments.work_kinds import WORK_KINDS
 
+DAMAGED = "This run cannot be shown, because Verdion could not play its stored replies."
 _PATTERNS = {
     "split_panel": (
         "The judges are split",

@@ -12,12 +12,10 @@ from rings.db import rows
 from rings.db.transactions import DATABASE_AWAY
 from rings.errors import Conflict
 from rings.models import User
-from rings.text import storable
 from tournaments.kinds.registry import kind_of
 from tournaments.models import Event, News, Run
 from tournaments.notices import alerts, channel_news, webhook_events
-from tournaments.protocol.replies import clip
-from tournaments.scheduler import family, journal
+from tournaments.scheduler import endings, family, journal
 from tournaments.signals import announce_change
 
 logger = logging.getLogger(__name__)
@@ -71,7 +69,7 @@ def advance(run: Run, **fields: Any) -> None:
 
 def pause_for_fault(run: Run, error: Exception) -> None:
     logger.error("Run %s cannot go on", run, exc_info=error, extra={"run": run.code})
-    fault = storable(clip(f"{type(error).__name__}: {error}", 300))
+    fault = endings.name_fault(error)
     cause = f"The next step failed with {fault}. The replies so far are kept, and the log has more."
     pause(run, Run.Pause.FAULT, cause)
 

@@ -21,7 +21,7 @@ from tournaments.protocol.replies import Gap, Json, Reply, dump_reply, load_repl
 from tournaments.protocol.wants import Want
 from tournaments.scheduler.advance import pause
 from tournaments.scheduler.briefs import brief_of
-from tournaments.scheduler.stored_runs import replies_of, stored_replies
+from tournaments.scheduler.stored_runs import replies_of, stored_replies, stored_view
 from tournaments.signals import announce_work
 from tournaments.text.phrasebook import words
 
@@ -55,6 +55,8 @@ class Seated(Kind):
                 return self.progress(run, state)
 
     def view(self, run: Run) -> View:
+        if run.outcome is not None:
+            return stored_view(run)
         return self.play(run.spec, run.subject, replies_of(run)).view
 
     def record(self, run: Run) -> Json:

@@ -1,8 +1,14 @@
-"""A run's replies and view, between the database and the centre."""
+"""A run's replies, view and report, between the database and the centre.
+
+An ended run has its view in `Run.outcome` and its rounds, and its report in `Run.facts`. Only what
+follows from the replies is kept, with codes in place of Verdion's words. Sentences, and all that
+can change after the end, are added as it is read.
+"""
 
 from __future__ import annotations
 
 import json
+from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -10,8 +16,9 @@ from pydantic import TypeAdapter
 from rings.db import rows, sql
 from tournaments.kinds.registry import kind_of
 from tournaments.models import Round, Run
+from tournaments.models.passages import Passage, Passages, whole_brief
 from tournaments.protocol.history import View
-from tournaments.protocol.replies import Reply, load_reply
+from tournaments.protocol.replies import Json, Reply, load_reply
 from tournaments.text.phrasebook import words
 
 _VIEW = TypeAdapter(View)
@@ -26,8 +33,8 @@ def replies_of(run: Run) -> dict[str, Reply]:
 
 
 def view_of(run: Run) -> View:
-    """In words."""
-    view = kind_of(run).view(run)
+    """Gives a run's view, with words in place of its codes."""
+    view = View() if run.damage else kind_of(run).view(run)
     for solution in view.solutions.values():
         solution.text, solution.listing = words(solution.shown()["text"]), None
     for gap in view.gaps:
@@ -49,11 +56,38 @@ def dump_view(view: View) -> dict[str, Any]:
     return dumped
 
 
-def store_rounds(run: Run, view: View) -> dict[str, Any]:
-    """Returns the rest of the view, for `Run.outcome`."""
+def store_view(run: Run, view: View) -> Json:
+    """Stores the view's rounds, and returns the rest of it for `Run.outcome`."""
     outcome = dump_view(view)
     Round.objects.bulk_create(
         Round(run=run, number=record["number"], winner=record["winner"] or "", record=record)
         for record in outcome.pop("rounds")
     )
     return outcome
+
+
+def pack_facts(run: Run, facts: Json, reply: Json | None) -> Json:
+    """Gives the value of `Run.facts`, which does not repeat what the run's `reply` says."""
+    told = reply or {}
+    return pack(run, {k: fact for k, fact in facts.items() if k not in told or told[k] != fact})
+
+
+def stored_facts(run: Run) -> Json | None:
+    return None if run.facts is None else (run.reply or {}) | unpack(run, run.facts)
+
+
+def pack(run: Run, value: Json) -> Json:
+    """Puts a mark in place of each long text, which the run's calls have mostly stored already."""
+    passages = Passages(run.family)
+    packed: Json = passages.out_of_brief(value)
+    passages.store()
+    return packed
+
+
+def unpack(run: Run, packed: Json) -> Json:
+    @cache
+    def text_of(digest: str) -> str:
+        return Passage.objects.get(family=run.family, digest=digest).text
+
+    value: Json = whole_brief(packed, text_of)
+    return value

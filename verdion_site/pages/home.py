@@ -63,7 +63,7 @@ def listing(visitor: Visitor, me: Membership, query: QueryDict) -> dict[str, Any
     needs = list(needing.values_list("pk", flat=True)[:NEEDS_SHOWN]) if first_view else []
     shown = (
         Run.objects.select_related("settlement", "owner")
-        .defer("outcome", "lineup", "panels", "frozen_spec", "answer", "subject", "reply")
+        .defer("outcome", "facts", "lineup", "panels", "frozen_spec", "answer", "subject", "reply")
         .annotate(opening=Left("task__text", 400))
         .in_bulk([*page, *needs])
     )

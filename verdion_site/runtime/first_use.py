@@ -13,6 +13,7 @@ from rings.config import ring_file
 from rings.db import locks, rows, sql
 from rings.db.transactions import writing
 from rings.models import Team
+from tournaments.scheduler import endings
 from verdion_site.runtime import data_folder
 
 _PROGRAMS = ("nearest-neighbour", "cheapest-insertion", "sweep", "two-opt")
@@ -33,6 +34,7 @@ def prepare() -> None:
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
+        endings.store_ended()  # An upgrade may have been stopped after its last migration.
         if not Team.objects.exists():
             with writing(locks.INSTALLATION):
                 ring_file.apply(Team.default(), STARTER)

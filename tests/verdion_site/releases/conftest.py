@@ -11,13 +11,14 @@ NEURONS = "http://neurons.test"
 
 @pytest.fixture
 def released(request, tmp_path, panel):
-    """A data folder with the database of the test module's `RELEASE`."""
+    """A data folder with the database of the release that the test, or else its module, names."""
 
     def as_proxy(handler):
         handler.received.path = handler.received.path.removeprefix(NEURONS)
         return panel.answer(handler)
 
-    dump = Path(__file__).with_name(f"{request.module.RELEASE}.sql")
+    release = getattr(request, "param", None) or request.module.RELEASE
+    dump = Path(__file__).with_name(f"{release}.sql")
     with closing(Installation(tmp_path, warm=True)) as verdion:
         verdion.home.mkdir()
         (verdion.home / "secret.key").write_text("for tests only")

@@ -4,20 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
+from pydantic import TypeAdapter
+
 from tournaments.actions import memory
 from tournaments.kinds.convergence import convergence_text
 from tournaments.kinds.parent import Leading
 from tournaments.kinds.polled import Polled
 from tournaments.models import Run
-from tournaments.protocol.children import all_gaps
+from tournaments.protocol.children import Nursery, all_gaps
 from tournaments.protocol.engines import engine_of
 from tournaments.protocol.replies import Json
-from tournaments.protocol.states import ConvergenceState
+from tournaments.protocol.states import Comparison, ConvergenceState
 from tournaments.reports import tournament_text
 from tournaments.reports.report import read_report
 from tournaments.reports.shape import Report
+from tournaments.scheduler.stored_runs import stored_facts
 from tournaments.text import markup
 
+_COMPARISON = TypeAdapter(Comparison)
 _NOTHING_YET: Json = {"verdict": None, "convergent": [], "divergent": [], "union": []}
 
 
@@ -50,19 +54,30 @@ class Convergence(Leading):
         found = "\n".join(state.comparison.statements)
         return {"result": state.comparison.verdict, "answer": found, "reply": None}
 
+    def dump_state(self, state: ConvergenceState) -> Json:
+        in_report = {"runs", "grid", "statements"}
+        dumped: Json = _COMPARISON.dump_python(state.comparison, mode="json", exclude=in_report)
+        return dumped
+
+    def load_state(self, run: Run, outcome: Json) -> ConvergenceState:
+        return ConvergenceState(Nursery({}), _COMPARISON.validate_python(outcome | {"runs": []}))
+
+    def facts(self, run: Run, state: ConvergenceState, has_result: bool) -> Json:
+        return _facts(state, run.frozen_spec["expects"], has_result)
+
     def report(self, run: Run, blind: bool) -> Json:
         if blind:
             return _NOTHING_YET | {"runs": []}
-        # The run may have ended since its row was read, and a report must be of one moment.
-        state = self.state(run)
+        facts = stored_facts(run) or self.facts(run, self.state(run), has_result=bool(run.result))
         own = runs_of(run)
-        return _described(state, run.frozen_spec["expects"], ended=bool(run.result)) | {
-            "runs": [*filter(None, [run.subject.get("first")]), *map(read_report, own)],
-            "limits": convergence_text.limits([*self.adopted(run).values(), *own], run),
-        }
+        runs = [*filter(None, [run.subject.get("first")]), *map(read_report, own)]
+        limits = convergence_text.limits([*self.adopted(run).values(), *own], run)
+        return _headlined(facts | {"runs": runs, "limits": limits})
 
     def replayed(self, state: ConvergenceState, record: Json) -> Json:
-        return _described(state, record["spec"]["expects"], ended=bool(state.comparison.verdict))
+        found = state.comparison
+        facts = _facts(state, record["spec"]["expects"], has_result=bool(found.verdict))
+        return _headlined(facts | {"runs": [*filter(None, found.runs)]})
 
     def adopted(self, run: Run) -> dict[str, Run]:
         first = run.subject.get("first")
@@ -84,18 +99,19 @@ class Convergence(Leading):
             yield "\n".join([f"{title}:", *(f"  {line}" for line in lines)])
 
 
-def _described(state: ConvergenceState, expects: str, ended: bool) -> Json:
-    reported = _NOTHING_YET
-    if ended:
-        gaps = all_gaps(state.children.heard())
-        found = state.comparison
-        reported = {"verdict": found.verdict, **found.grid, "runs": found.runs, "gaps": gaps}
-    reported = reported | {
+def _facts(state: ConvergenceState, expects: str, has_result: bool) -> Json:
+    found, facts = state.comparison, _NOTHING_YET
+    if has_result:
+        facts = {"verdict": found.verdict, **found.grid, "gaps": all_gaps(state.children.heard())}
+    return facts | {
         "expects": expects or None,
-        "surprise": convergence_text.surprises(reported["verdict"], expects),
-        "memory_contradicted": [*map(int, state.comparison.contradicted)],
+        "surprise": convergence_text.surprises(facts["verdict"], expects),
+        "memory_contradicted": [*map(int, found.contradicted)],
     }
-    return reported | {"summary": convergence_text.summary(Report.model_validate(reported))}
+
+
+def _headlined(facts: Json) -> Json:
+    return facts | {"summary": convergence_text.summary(Report.model_validate(facts))}
 
 
 def runs_of(test: Run) -> list[Run]:

@@ -3,26 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from typing import Any, cast
+
+from pydantic import ConfigDict, TypeAdapter
 
 from tournaments.kinds.flows import flow_text
-from tournaments.kinds.parent import Leading
+from tournaments.kinds.parent import Leading, replies_to
 from tournaments.kinds.polled import Polled
 from tournaments.kinds.tournament import settlement_of
 from tournaments.models import Run, Task
 from tournaments.models.runs import searchable
 from tournaments.notices import alerts
-from tournaments.protocol.children import all_gaps
+from tournaments.protocol.children import Nursery, all_gaps
 from tournaments.protocol.engines import engine_of
 from tournaments.protocol.replies import Json
-from tournaments.protocol.states import FlowState
+from tournaments.protocol.states import FlowResult, FlowState
 from tournaments.protocol.steps import Step
 from tournaments.reports import tournament_text
 from tournaments.reports.firmness import firmness
 from tournaments.reports.shape import Found, Report
 from tournaments.reports.tournament_data import task_in, with_names
+from tournaments.scheduler.stored_runs import stored_facts
 from tournaments.text import markup
 from tournaments.text.phrasebook import words
 from tournaments.text.prose import prose
+
+_STEPS = TypeAdapter(list[Step], config=ConfigDict(defer_build=True))
 
 
 class Framing(Polled):
@@ -52,24 +58,42 @@ class Flow(Leading):
         answer = searchable(won["answer"], won["text"]) if won else ""
         return {"result": state.result, "answer": answer, "reply": said if run.parent_id else None}
 
+    def dump_state(self, state: FlowState) -> Json:
+        # What a child said is in its own row.
+        heard: Any = {"said": True, "trail": {"__all__": {"said"}}}
+        return {"steps": _STEPS.dump_python(state.steps, mode="json", exclude={"__all__": heard})}
+
+    def load_state(self, run: Run, outcome: Json) -> FlowState:
+        replies, rulings = replies_to(run), self.record(run)["rulings"]
+        for step in outcome["steps"]:
+            step["said"] = replies.get(step["attempt"])
+            for entry in step["trail"]:
+                entry["said"] = (rulings if entry["kind"] == "ruling" else replies).get(
+                    entry["key"]
+                )
+        result = cast(FlowResult | None, run.result or None)
+        return FlowState(Nursery(replies), result, _STEPS.validate_python(outcome["steps"]))
+
+    def facts(self, run: Run, state: FlowState, has_result: bool) -> Json:
+        state = state if has_result else state._replace(result=None)
+        return _facts(state, run.task, dict(run.children.values_list("key", "code")))
+
     def report(self, run: Run, blind: bool) -> Json:
         if blind:
             return {"steps": []}
         state = self.state(run)
-        # The run may have ended since its row was read, and a report must be of one moment.
-        state = state if run.result else state._replace(result=None)
-        codes = dict(run.children.values_list("key", "code"))
-        return _described(state, run.task, codes) | {"settlement": settlement_of(run)}
+        facts = stored_facts(run) or self.facts(run, state, has_result=bool(run.result))
+        return _headlined(facts, state) | {"settlement": settlement_of(run)}
 
     def replayed(self, state: FlowState, record: Json) -> Json:
         codes = {key: child["report"]["run"] for key, child in record["children"].items()}
-        return _described(state, task_in(record), codes)
+        return _headlined(_facts(state, task_in(record), codes), state)
 
     def paragraphs(self, run: Run, reported: Report) -> Iterator[str]:
         yield from tournament_text.paragraphs(reported)
         steps = flow_text.steps_of(self.state(run))
         rulers = {each.key: each.by for each in run.rulings.select_related("user", "tiebreak")}
-        for step in steps.values():
+        for step, shown in zip(steps.values(), reported.steps, strict=False):
             yield f"## {markup.inline(flow_text.title(step))}"
             about = words(step.brief), words(step.why), flow_text.cuts(step)
             yield from map(markup.inline, filter(None, about))
@@ -79,8 +103,8 @@ class Flow(Leading):
                 for line in flow_text.lines(entry, steps, rulers.get(entry.key, ""))
             )
             yield markup.bullets(lines) or "It has not started."
-            if step.solution and not (reported.solution and step.id == reported.steps[-1].id):
-                yield prose(step.solution["text"])
+            if shown.solution and shown.solution != reported.solution:
+                yield prose(shown.solution.text)
 
     def in_words(self, run: Run, reported: Report) -> Iterator[str]:
         yield from tournament_text.in_words(reported)
@@ -101,15 +125,19 @@ def _result_report(state: FlowState) -> Json:
     }
 
 
-def _described(state: FlowState, task: Task, codes: Mapping[str, str]) -> Json:
-    """`codes`: of the children, by key."""
-    reported = with_names(_result_report(state), task)
-    for shown, step in zip(reported["steps"], state.steps, strict=True):
-        shown["run"] = codes.get(step.attempt)
+def _facts(state: FlowState, task: Task, codes_by_key: Mapping[str, str]) -> Json:
+    facts = with_names(_result_report(state), task)
+    for shown, step in zip(facts["steps"], state.steps, strict=True):
+        shown["run"] = codes_by_key.get(step.attempt)
+    return facts
+
+
+def _headlined(facts: Json, state: FlowState) -> Json:
+    found = Found.model_validate(facts)
     # After a Refusal, how firm one Ring was says nothing of the whole.
-    firm = firmness(Found.model_validate(reported)) if state.result != "refusal" else None
-    summary = state.result and ". ".join(filter(None, [firm, flow_text.summary(state)]))
-    return reported | {"summary": summary, "firmness": firm}
+    firm = firmness(found) if found.result != "refusal" else None
+    summary = found.result and ". ".join(filter(None, [firm, flow_text.summary(state)]))
+    return facts | {"summary": summary, "firmness": firm}
 
 
 def _step(step: Step) -> Json:

@@ -48,12 +48,20 @@ def open_by_share(draw: Draw) -> Draw:
 
 
 def draw_run(request: HttpRequest, page: RunPage, form: SettleForm | None = None) -> HttpResponse:
+    if page.run.damage:
+        return render(request, "run/damaged.html", page.fill(show_head, _show_damage))
     parts = show_head, *list_board_parts(page.run), show_drafts, show_result, show_comments
     shown = page.fill(*parts) | {"form": form or SettleForm()}
     if member := page.access.member:
         visitor_of(request).turn_to(member.team_id)
         shown["stored_draft"] = request.session.pop("stored_draft", "")
     return render(request, "run/run.html", shown)
+
+
+def _show_damage(page: RunPage) -> Shown:
+    run, access = page.run, page.access
+    may_delete = access.owns and not (run.parent_id or run.breaks_id)
+    return {"damage": access.member and run.damage, "may_delete": may_delete}
 
 
 def draw_match(request: HttpRequest, page: RunPage, match_id: str) -> HttpResponse:
@@ -74,7 +82,7 @@ def draw_trust(request: HttpRequest, page: RunPage) -> HttpResponse:
 
 def _show_trust(page: RunPage) -> Shown:
     run = page.run
-    if not run.result or run.kind not in ("tournament", "flow"):
+    if run.damage or not run.result or run.kind not in ("tournament", "flow"):
         return {}
     if run.kind == "flow":
         run = get_object_or_404(run.children, key=Flow().state(run).steps[-1].attempt)

@@ -62,4 +62,6 @@ def _moment(code: str, changed_at: datetime, _owner_id: int | None) -> Moment:
 
 
 def _draw(access: Access) -> str:
+    if access.run.damage:
+        return ""
     return render_to_string("run/_live.html", page_for(access).fill(*list_board_parts(access.run)))

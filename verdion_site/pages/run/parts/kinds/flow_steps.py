@@ -96,7 +96,7 @@ def _show_findings(page: RunPage, last: Step) -> Shown:
     if not (page.run.result and last.solution):
         return {}
     child = page.run.children.get(key=last.attempt)
-    return gather_findings(page, view_of(child), last.solution["position"])
+    return {} if child.damage else gather_findings(page, view_of(child), last.solution["position"])
 
 
 def _draw_box(page: RunPage, step: Step, child: Run | None) -> Box:
