@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 # `scheduler/endings.py` fills in the runs that have ended, after the last migration.
 class Migration(migrations.Migration):
-    dependencies = [("tournaments", "0012_checks")]
+    dependencies = [("tournaments", "0013_estimated_costs")]
 
     operations = [
         migrations.AddField(
