@@ -26,8 +26,11 @@ class Engine(Protocol):
     def play_test(self, spec: Json, subject: Json, replies: Mapping[str, Json]) -> ConvergenceState:
         """Play a convergence test, whose replies are its children's results."""
 
-    def is_optional(self, key: str) -> bool:
+    def is_optional(self, spec: Spec, key: str, replies: Mapping[str, Reply]) -> bool:
         """Say whether a run goes on without this reply when its neuron fails."""
+
+    def follows_result(self, key: str) -> bool:
+        """Say whether the result is settled before this reply, so that a budget may cut it."""
 
     def shortfall(
         self, spec: Spec, want: Want, absent: Collection[str], declined: Collection[str]

@@ -11,10 +11,12 @@ from tournaments.protocol.replies import CheckOutcome, Draft, GapKind, Revision,
 
 Side = Literal["a", "b"]
 SIDES: tuple[Side, Side] = ("a", "b")
-MatchKind = Literal["heat", "final", "confirming", "likeness", "combining"]
+# Only rules 1 and 2 have confirming, likeness and combining.
+MatchKind = Literal["heat", "final", "test", "placing", "confirming", "likeness", "combining"]
 # once: heard in one order, in a show of hands.
 Choice = Literal["a", "b", "tie", "neither", "flipped", "once", "absent", "declined", "spoiled"]
-Ending = Literal["open", "won", "lot", "merged", "undecided", "unacceptable", "confirmed"]
+# split: a test found that the two reach different conclusions.
+Ending = Literal["open", "won", "lot", "merged", "undecided", "unacceptable", "confirmed", "split"]
 Pattern = Literal[
     "split_panel",
     "rotating_winners",
@@ -30,6 +32,8 @@ Fate = Literal[
     "won",
     "lost",
     "different",
+    "correction",  # It was preferred and called different, so it became a challenger.
+    "overtaken",  # The test found a rival among the drafts, so a contest came first.
     "unchanged",
     "answer_differs",
     "citation_failed",
@@ -38,10 +42,28 @@ Fate = Literal[
     "too_long",
     "failed",
 ]
-Stance = Literal["agrees", "objects", "unknown", "failed"]
+# unchecked: it could not be run, and another solution passed the task's check.
+Stance = Literal["agrees", "objects", "unknown", "failed", "unchecked"]
+Grade = Literal["firm", "likely", "contested"]
+ChallengeOutcome = Literal["upheld", "answered", "withdrawn", "open"]
+Phase = Literal["draft", "map", "contest", "combine", "test", "challenge", "placing", "audit"]
+# What kept a Consensus from a higher grade.
+Doubt = Literal[
+    "few_drafts",
+    "other_drafts",
+    "missing_draft",
+    "untested_draft",
+    "check",
+    "citation",
+    "audit",
+    "votes_against",
+    "open_challenge",
+    "missing_judge",
+    "minority",
+]
 # survived: every other position failed the task's check.
 Basis = Literal["rounds", "unanimous", "merged", "survived"]
-COMBINED = "combined"  # the id of the editor's solution, and of its match
+COMBINED = "combined"  # how the id of an editor's solution begins
 
 # A field that some rules lack is empty under them, so that their records replay unchanged.
 
@@ -103,6 +125,9 @@ class Position:
     won: list[int] = field(default_factory=list)
     status: Literal["standing", "merged", "withdrawn"] = "standing"
     merged_into: str | None = None
+    # These two are in the words of the map that proposed it as a camp.
+    conclusion: str | None = None
+    choose_if: str | None = None
 
 
 @dataclass(slots=True)
@@ -117,6 +142,7 @@ class Cast:
     gap: GapKind | None = None
     cause: Phrased = ""
     errors: dict[Side, str] | None = None
+    objection: str | None = None
 
 
 @dataclass(slots=True)
@@ -169,6 +195,8 @@ class Match:
 
     def name(self, side: Side) -> str:
         """Where both sides are one position, they go by number."""
+        if self.kind == "test":
+            return "tested" if side == "a" else "beside"
         if self.kind == "combining":
             return "draft" if side == "a" else COMBINED
         if self.kind == "confirming":
@@ -187,6 +215,7 @@ class Move:
     action: Literal["keep", "back", "revise"]
     before: Corner
     after: Corner
+    rebuttal: str | None = None
 
 
 @dataclass(slots=True)
@@ -199,6 +228,11 @@ class Round:
     played: bool = False
     moves: list[Move] = field(default_factory=list)
     last_hearing: bool | None = None  # on likeness alone: it has no winner
+    # A test has one stage, in which side a of every match is the answer. A challenge's final is
+    # also round 1 of a contest, if a second judge voted for the challenger.
+    phase: Literal["contest", "test", "challenge", "placing"] | None = None
+    turn: int | None = None  # its number within its contest
+    tally: Tally | None = None  # of a test: one vote for each judge, over all its matches
 
     def matches(self) -> Iterator[Match]:
         return (match for stage in self.stages for match in stage)
@@ -231,6 +265,10 @@ class Camp:
     positions: list[str]
     holders: list[str]
     stance: Stance  # towards the leading camp
+    conclusion: str | None = None
+    choose_if: str | None = None
+    # Its holders who, as judges, last voted for the winner against it.
+    voted_for_winner: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -256,6 +294,11 @@ class Map:
     disputed: list[Mapped]
     unique: list[Mapped]
     unsettled: list[str]
+    # Points that only drafts outside the winning camp made. They are in no other list.
+    overruled: list[Mapped] = field(default_factory=list)
+    title: str | None = None
+    crux: str | None = None
+    assumptions: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -278,6 +321,27 @@ class Combining:
     fate: Fate = "open"
     match: Match | None = None
     confirms: bool = False  # Its match stood in for the confirming final.
+    solution: str | None = None  # the id of the editor's text, where it is not COMBINED
+
+    @property
+    def text_id(self) -> str:
+        return self.solution or COMBINED
+
+
+@dataclass(slots=True)
+class Challenge:
+    """An objection, or a verdict of `neither`, against the answer."""
+
+    text: str
+    by: str
+    outcome: ChallengeOutcome = "open"
+    challenger: str | None = None  # the id of the solution that its judge wrote
+
+
+@dataclass(slots=True)
+class FirstDrafts:
+    backing: int  # how many reached the answer alone
+    of: int
 
 
 @dataclass(slots=True)
@@ -292,6 +356,12 @@ class Result:
     camps: list[Camp] | None = None
     map: Map | None = None
     ranking: list[Place] | None = None
+    grade: Grade | None = None
+    doubts: list[Doubt] = field(default_factory=list)
+    first_drafts: FirstDrafts | None = None
+    challenges: list[Challenge] = field(default_factory=list)
+    missing_judges: list[str] = field(default_factory=list)  # whose vote could have changed it
+    contest: list[int] = field(default_factory=list)  # the rounds of the contest that decided it
 
     def agreeing(self) -> list[str]:
         """The positions on the winner's side. Under rules 1, that is the winner alone."""
@@ -308,6 +378,9 @@ class View:
     gaps: list[Missing] = field(default_factory=list)
     result: Result | None = None
     combining: Combining | None = None
+    phases: list[Phase] = field(default_factory=list)  # in order. The last is under way.
+    first_drafts: list[str] = field(default_factory=list)  # the ids of what seats wrote alone
+    waves: int | None = None  # how many times the run has waited for replies
 
     def standing(self) -> list[Position]:
         return [position for position in self.positions.values() if position.status == "standing"]
@@ -325,13 +398,14 @@ class View:
         return self.solutions[self.positions[label].solution]
 
     def going_out(self, winner: str) -> Solution:
-        """The combined text if it won its final, or else the winning text."""
-        if self.combining and self.combining.fate == "won":
-            return self.solutions[COMBINED]
-        return self.text_of(winner)
+        """Give the position's combined text if the judges chose that, or else its own text."""
+        won, combining = self.text_of(winner), self.combining
+        if combining and combining.fate == "won" and combining.draft == won.id:
+            return self.solutions[combining.text_id]
+        return won
 
     def drafts(self) -> list[Solution]:
-        return [solution for solution in self.solutions.values() if solution.id != COMBINED]
+        return [each for each in self.solutions.values() if not each.id.startswith(COMBINED)]
 
     def matches(self) -> Iterator[Match]:
         """Those of the rounds."""

@@ -50,7 +50,10 @@ _POLLS = {
 class OldEngine:
     rules: int
 
-    is_optional = staticmethod(wants.optional)
+    follows_result = staticmethod(wants.optional)
+
+    def is_optional(self, spec: Spec, key: str, replies: Mapping[str, Reply]) -> bool:
+        return wants.optional(key)
 
     def play(self, spec: Spec, replies: Mapping[str, Reply]) -> State:
         state = sealed.play(_old_spec(spec), _old_replies(replies))

@@ -24,6 +24,7 @@ MAX_NOTE = 4_000
 MAX_KEY_POINTS = 8
 MAX_FINDINGS, MAX_CITATIONS = 20, 10
 MAX_POINTS, MAX_QUOTES, MAX_UNSETTLED = 40, 60, 6
+MAX_TITLE = 120
 
 Json = dict[str, Any]
 Work = Literal[
@@ -149,6 +150,7 @@ class Revision(_Written):
     """The reply to `revise`. Only the action `revise` has a text."""
 
     action: Annotated[Literal["keep", "back", "revise"], BeforeValidator(_lower)]
+    rebuttal: Note = ""  # With `keep`, it goes to the next round's judges.
 
     @model_validator(mode="after")
     def _a_revision_has_text(self) -> Revision:
@@ -167,6 +169,8 @@ class Ballot(_Reply):
     # What the judge found wrong in each.
     errors_a: Note = ""
     errors_b: Note = ""
+    # What is false or missing in the better one, or in both, and would change what a reader does.
+    objection: Note = ""
 
 
 class Decision(Ballot):
@@ -218,11 +222,23 @@ class Point(_Reply):
     against: Quotes = ()
 
 
+class ProposedCamp(_Reply):
+    """Drafts that a map takes to reach one conclusion."""
+
+    labels: Annotated[tuple[Note, ...], _first_filled(MAX_QUOTES)] = ()
+    conclusion: Note = ""
+    choose_if: Note = ""
+
+
 class Reading(_Reply):
     """The reply to `map`: what one neuron sees in the drafts, before code has checked it."""
 
     points: Annotated[tuple[Point, ...], AfterValidator(lambda points: points[:MAX_POINTS])]
     unsettled: Annotated[tuple[Note, ...], _first_filled(MAX_UNSETTLED)] = ()
+    camps: Annotated[tuple[ProposedCamp, ...], AfterValidator(lambda all: all[:MAX_QUOTES])] = ()
+    crux: Note = ""
+    title: Annotated[str, AfterValidator(lambda text: clip(" ".join(text.split()), MAX_TITLE))] = ""
+    assumptions: Annotated[tuple[Note, ...], _first_filled(MAX_UNSETTLED)] = ()
 
 
 class Gap(_Reply):

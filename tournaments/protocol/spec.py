@@ -15,5 +15,12 @@ RULES = 3
 UNNAMED_RULES = 1
 
 
+def _is_unset(value: object) -> bool:
+    return value is None
+
+
 class Spec(spec.Spec):
     rules: int = Field(default=UNNAMED_RULES, ge=1, le=RULES)
+    # Stored specs of rules 2 have these, and only the sealed engine reads them.
+    map: str | None = Field(default=None, exclude_if=_is_unset)
+    confirms_in_one_order: bool | None = Field(default=None, exclude_if=_is_unset)

@@ -1,42 +1,42 @@
-"""Which replies a run can do without."""
+"""Which replies a run can do without. A failure must never pass for disagreement."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
-from tournaments.protocol.history import COMBINED
+from tournaments.protocol.replies import Gap, Reply
+from tournaments.protocol.rules3.ring.votes import over_a_third
 from tournaments.protocol.rules3.spec import Spec
 from tournaments.protocol.wants import Want
 
 
-def optional(key: str) -> bool:
-    """Whether the result stands without this work, so that a run never pauses for it."""
-    return key.startswith(("combine/", "map/", f"judge/{COMBINED}/"))
+def is_optional(spec: Spec, key: str, replies: Mapping[str, Reply]) -> bool:
+    if key.startswith("submit/") and spec.reserves:
+        drafts = (reply for each, reply in replies.items() if each.startswith("submit/"))
+        return sum(isinstance(reply, Gap) for reply in drafts) < len(spec.reserves)
+    return key.startswith(("combine/", "map/"))
 
 
 def shortfall(
     spec: Spec, want: Want, absent: Collection[str], declined: Collection[str]
 ) -> str | None:
-    """Why no win would be possible without these seats. Failure must not pass for disagreement."""
-    if optional(want.key):
-        return None
     if want.work == "submit" and len(spec.seats) > 1:
-        left = [s for s in spec.submitters if s.name not in absent and s.name not in declined]
+        authors = {seat.name for seat in (*spec.submitters, *spec.reserves)}
+        left = authors - {*absent, *declined}
         return "Fewer than two neurons are left to submit." if len(left) < 2 else None
     if want.match == "pair":
         return None if {*want.panel} - {*absent, *declined} else "No judge is left to calibrate."
-    if want.work == "judge":
-        panel = [s for s in spec.judges if s.name in want.panel and s.name not in declined]
-        present = sum(seat.weight for seat in panel if seat.name not in absent)
-        if 3 * present <= sum(seat.weight for seat in panel):
-            return "Too few judges are left for any position to win a final."
-        if len(panel) == 1 < len(want.panel):
-            return "Only one judge has not declined, and one opinion is no Consensus."
-    if want.work in ("review", "relate"):  # These go on even if every judge declines.
-        asked = want.panel or [seat.name for seat in spec.judges]
-        panel = [seat for seat in spec.judges if seat.name in asked and seat.name not in declined]
-        present = sum(seat.weight for seat in panel if seat.name not in absent)
-        share, job = (2, "refuse") if want.work == "review" else (3, "relate two findings")
-        if panel and share * present <= sum(seat.weight for seat in panel):
-            return f"Too few judges are left to be able to {job}."
+    asked = want.panel or [seat.name for seat in spec.judges]
+    panel = [seat for seat in spec.seats if seat.name in asked and seat.name not in declined]
+    total = sum(seat.weight for seat in panel)
+    present = sum(seat.weight for seat in panel if seat.name not in absent)
+    if want.work == "judge" and not over_a_third(present, total):
+        return "Too few judges are left for any position to win a final."
+    if want.work == "judge" and len(panel) == 1 < len(asked):
+        return "Only one judge has not declined, and one opinion is no Consensus."
+    # A review and a gate go on even if every judge declines.
+    if want.work == "review" and panel and 2 * present <= total:
+        return "Too few judges are left to be able to refuse."
+    if want.work == "relate" and panel and not over_a_third(present, total):
+        return "Too few judges are left to be able to relate two findings."
     return None

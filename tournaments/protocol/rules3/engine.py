@@ -8,7 +8,7 @@ from tournaments.protocol.replies import Json, Reply
 from tournaments.protocol.rules3 import absences, answers, polls, scoring, tiebreak
 from tournaments.protocol.rules3.convergence import gate, grid, test
 from tournaments.protocol.rules3.flows import flow
-from tournaments.protocol.rules3.ring import tournament
+from tournaments.protocol.rules3.ring import course
 from tournaments.protocol.rules3.spec import Spec
 from tournaments.protocol.states import ConvergenceState, FlowState, Poll
 from tournaments.protocol.steps import Ruling
@@ -24,11 +24,14 @@ _POLLS = {
 
 
 class Rules3:
-    play = staticmethod(tournament.play)
-    is_optional = staticmethod(absences.optional)
+    play = staticmethod(course.play)
+    is_optional = staticmethod(absences.is_optional)
     shortfall = staticmethod(absences.shortfall)
     form_of = staticmethod(answers.form_of)
     score = staticmethod(scoring.score)
+
+    def follows_result(self, key: str) -> bool:
+        return False  # The map and the combined text come before the test.
 
     def poll(self, kind: str, spec: Spec, subject: Json, replies: Mapping[str, Reply]) -> Poll:
         return _POLLS[kind](spec, subject, replies)

@@ -21,21 +21,29 @@ class Ledger:
     def __init__(self, source: Source, view: View) -> None:
         self.source, self.view = source, view
         self.wanted: list[Want] = []
+        self.waves = 0
+
+    def look_up(self, wants: Sequence[Want]) -> list[Reply | None]:
+        """Give the replies that are in. Nothing may be decided until all of them are."""
+        replies = [self.source(want) for want in wants]
+        given = list(zip(wants, replies, strict=True))
+        if any(reply is None for reply in replies):
+            self.wanted += [want for want, reply in given if reply is None]
+            return replies
+        for want, reply in given:
+            if isinstance(reply, Gap) and not declined(reply):
+                self.note(want, reply)
+        # A neuron declines at once, so nobody waits for that.
+        self.waves += not all(map(declined, replies))
+        return replies
 
     def wave(self, wants: Sequence[Want]) -> list[Reply] | None:
-        """All of the replies or none, so that the order of arrival cannot matter."""
-        replies = [self.source(want) for want in wants]
-        present = [reply for reply in replies if reply is not None]
-        if len(present) < len(wants):
-            self.wanted += [w for w, reply in zip(wants, replies, strict=True) if reply is None]
-            return None
-        for want, reply in zip(wants, present, strict=True):
-            if isinstance(reply, Gap) and reply.gap != "declined":
-                self.note(want, reply)
-        return present
+        """Give all of the replies or none, so that the order of arrival cannot matter."""
+        present = [reply for reply in self.look_up(wants) if reply is not None]
+        return present if len(present) == len(wants) else None
 
     def insist(self, wants: Sequence[Want]) -> list[Reply]:
-        """As `wave`, where nothing else can go on meanwhile."""
+        """Give all of the replies, where nothing else can go on without them."""
         replies = self.wave(wants)
         if replies is None:
             raise Waiting
@@ -48,3 +56,7 @@ class Ledger:
                 known.count += 1
                 return
         self.view.gaps.append(Missing(*what))
+
+
+def declined(reply: Reply | None) -> bool:
+    return isinstance(reply, Gap) and reply.gap == "declined"

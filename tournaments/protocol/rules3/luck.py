@@ -9,7 +9,7 @@ from functools import lru_cache
 from statistics import median_low
 
 from tournaments.protocol.replies import Audit, Ballot, Draft, Reading, Reply, Revision, Work
-from tournaments.protocol.rules3.ring.tournament import play_from
+from tournaments.protocol.rules3.ring.course import play_from
 from tournaments.protocol.rules3.spec import Spec
 from tournaments.protocol.states import State
 from tournaments.protocol.wants import Want
@@ -48,7 +48,7 @@ def luck_of_taste(spec: Spec) -> Luck:
 
 def for_luck(spec: Spec) -> Spec:
     """Without what cannot change who wins, given that imagined authors keep their drafts."""
-    idle = {"combine": False, "map": "never", "revision": False, "auditor": "", "editor": ""}
+    idle = {"combine": False, "revision": False, "auditor": "", "editor": ""}
     of_one_run = {
         "seed": 0,
         "answer_form": "open",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from hashlib import blake2b
+from operator import not_
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -29,6 +30,8 @@ class Seat(BaseModel):
     # These two only bind people. Models and programs always judge heats and revise.
     judges_heats: bool = False
     revises: bool = False
+    # It takes part only in place of a seat whose first draft failed.
+    reserve: bool = Field(default=False, exclude_if=not_)
 
 
 class Tools(BaseModel):
@@ -73,9 +76,7 @@ class Spec(BaseModel):
     tolerance: str = ""
     editor: str = ""
     combine: bool = True
-    map: Literal["always", "on_rejection", "never"] = "always"
-    # A confirming final only asks whether a position is acceptable, so a quick run saves there.
-    confirms_in_one_order: bool = False
+    tests_both_orders: bool = Field(default=False, exclude_if=not_)
 
     @model_validator(mode="after")
     def _has_one_winner(self) -> Spec:
@@ -87,11 +88,15 @@ class Spec(BaseModel):
 
     @property
     def submitters(self) -> Sequence[Seat]:
-        return [seat for seat in self.seats if seat.submits and not self.options]
+        return [seat for seat in self.seats if seat.submits and not (seat.reserve or self.options)]
 
     @property
     def judges(self) -> Sequence[Seat]:
-        return [seat for seat in self.seats if seat.judges and seat.weight]
+        return [seat for seat in self.seats if seat.judges and seat.weight and not seat.reserve]
+
+    @property
+    def reserves(self) -> Sequence[Seat]:
+        return [seat for seat in self.seats if seat.reserve]
 
     @property
     def ballot_steps(self) -> int:

@@ -12,6 +12,7 @@ from collections.abc import Mapping, Sequence
 from tournaments.protocol.replies import Gap, Json, Relation, Reply
 from tournaments.protocol.rules3.ledger import Ledger
 from tournaments.protocol.rules3.polls import ledger_for
+from tournaments.protocol.rules3.ring.votes import over_a_third
 from tournaments.protocol.rules3.spec import Seat, Spec
 from tournaments.protocol.states import Poll
 from tournaments.protocol.wants import Want
@@ -35,12 +36,14 @@ def _relate(ledger: Ledger, id_: str, pair: Sequence[str], panel: Sequence[Seat]
     while True:
         (ahead, most), (_, second) = [*votes.most_common(2), *[(UNDECIDED, 0)] * 2][:2]
         lead, rest = most - second, sum(seat.weight for seat in unheard)
-        if 3 * (lead - rest) > total:
+        if over_a_third(lead - rest, total):
             return ahead
-        if 3 * (lead + rest) <= total:
+        if not over_a_third(lead + rest, total):
             return UNDECIDED
         sums = [sum(seat.weight for seat in unheard[:n]) for n in range(1, len(unheard) + 1)]
-        size = next(n for n, more in enumerate(sums, 1) if 3 * (lead + 2 * more - rest) > total)
+        size = next(
+            n for n, more in enumerate(sums, 1) if over_a_third(lead + 2 * more - rest, total)
+        )
         wave, unheard = unheard[:size], unheard[size:]
         wants = [
             Want(

@@ -146,9 +146,6 @@ class _Flow:
             kept: tuple[str, ...] = ("text", "answer", "key_points", "author", "findings")
             kept += ("check", "check_output", "expected_check")
             settings["incumbent"] = {name: incumbent[name] for name in kept if incumbent.get(name)}
-        if not self._is_last(step):
-            # The next Ring gains from a combined text. A map is for a person who has to rule.
-            settings["map"] = "on_rejection"
         if spec.options and not self._is_last(step):
             given["options"] = handoffs.options(spec.options, spec.inherits)
         # Only the last step gives the kind of answer that the task asks for.

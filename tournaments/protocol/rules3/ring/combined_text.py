@@ -1,163 +1,90 @@
-"""An editor writes one answer from the drafts. It goes out only if it beats the winning text."""
+"""An editor writes one answer from the winning camp, and from what the other drafts add."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from tournaments.protocol.history import (
-    COMBINED,
-    Combining,
-    Corner,
-    Fate,
-    MatchKind,
-    Position,
-    Solution,
-    Tally,
-    View,
-)
+from tournaments.protocol.history import COMBINED, Combining, Fate, Position, Solution, View
 from tournaments.protocol.replies import Draft
-from tournaments.protocol.rules3.answers import read_under
-from tournaments.protocol.rules3.ledger import Ledger, Waiting
 from tournaments.protocol.rules3.ring import editors, notes
-from tournaments.protocol.rules3.ring.hearing import Hearing
-from tournaments.protocol.rules3.spec import Seat, Spec
+from tournaments.protocol.rules3.ring.table import Table
 from tournaments.protocol.wants import Want
 
-# Judges favour length, so a combined text may be only this much longer than the longest draft.
+# Judges favour length, so a combined text may hold all that the drafts do, and little more.
 _GROWTH, _ALWAYS_ALLOWED = 1.5, 4_000
 
 
-def combine(
-    spec: Spec, view: View, ledger: Ledger, winner: Position, may_confirm: bool = False
-) -> None:
-    """Leaves what came of it in `view.combining`, unless there was nothing or nobody to ask."""
-    draft, others = view.text_of(winner.label), _others(view, winner)
-    if not spec.combine or spec.members or not others or all(s.person for s in spec.judges):
-        return
-    line = editors.in_line(spec, [spec.editor, draft.author], spec.submitters)
-    asked = editors.first_willing(ledger, line, lambda seat: _want(view, seat, winner, others))
+def combine(table: Table, camp: Position) -> Solution | None:
+    """Return a text that is fit to be tested. What came of the try is in `view.combining`."""
+    spec, view = table.spec, table.view
+    draft, others = view.text_of(camp.label), _others(view, camp)
+    if not (spec.combine and spec.answer_form == "open" and others) or spec.members or spec.options:
+        return None
+    if not (line := editors.in_line(spec, [spec.editor, draft.author], spec.submitters)):
+        return None
+    table.begin("combine")
+    # A contest that the test reopens ends in a second combined text.
+    again = view.phases.count("combine") - 1
+    wave, id_ = (f"combine/{again}", f"{COMBINED}{again + 1}") if again else ("combine", COMBINED)
+    asked = editors.first_willing(table.ledger, line, lambda s: _want(view, s, wave, camp, others))
     if not asked:
-        return
+        return None
     editor, reply = asked
-    combining = view.combining = Combining(editor, draft.id, "failed")
+    view.combining = Combining(editor, draft.id, "failed", solution=id_ if again else None)
     if not isinstance(reply, Draft):
-        return
-    combined = view.solutions[COMBINED] = _filled_in(spec, editor, reply, draft)
-    combining.fate = _fault(spec, view, combined, draft) or "open"
-    if combining.fate != "open":
-        return
-    final = _Final(spec, view, ledger, winner, may_confirm)
-    combining.match = final.hold()
-    if combining.match.ending == "open":
-        raise Waiting
-    combining.fate, combining.confirms = final.fate(), final.confirms()
+        return None
+    combined = view.solutions[id_] = Solution.of(id_, editor, reply)
+    table.as_edited = Solution.of(id_, editor, reply)
+    # The conclusion is to stay the same, so what an editor does not restate carries over.
+    combined.findings = combined.findings or draft.findings
+    combined.answer = combined.answer or draft.answer
+    view.combining.fate = _fault(view, combined, draft) or "open"
+    return combined if view.combining.fate == "open" else None
 
 
-def _others(view: View, winner: Position) -> list[Solution]:
-    """Each other text once, those that agree first."""
+def _others(view: View, camp: Position) -> list[Solution]:
+    """List each other text once, those of the camp first."""
     sound = (solution for solution in view.drafts() if not solution.failed)
-    drafts = sorted(sound, key=lambda solution: solution.id not in winner.members)
-    texts = {view.text_of(winner.label).text: view.text_of(winner.label)}
-    for solution in drafts:
+    texts = {view.text_of(camp.label).text: view.text_of(camp.label)}
+    for solution in sorted(sound, key=lambda solution: solution.id not in camp.members):
         texts.setdefault(solution.text, solution)
     return list(texts.values())[1:]
 
 
-def _want(view: View, seat: str, winner: Position, others: Sequence[Solution]) -> Want:
-    draft = view.text_of(winner.label)
+def _want(view: View, seat: str, wave: str, camp: Position, others: Sequence[Solution]) -> Want:
+    draft = view.text_of(camp.label)
     # The winning text has first call on the room.
     room = max(2 * editors.ROOM // 3, editors.ROOM - sum(map(editors.size, others)))
-    shown = {
-        "solution": editors.fitted([draft], room)[0],
-        "others": editors.fitted(others, editors.ROOM - min(room, editors.size(draft))),
-    }
+    fitted = editors.fitted(others, editors.ROOM - min(room, editors.size(draft)))
     context = {
         "criticisms": notes.faults(view.matches(), [draft.id]),
         "insights": notes.insights(view.matches()),
+        "others": [
+            {
+                "agrees": each.id in camp.members,
+                "criticisms": notes.faults(view.matches(), [each.id]),
+            }
+            for each in others
+        ],
     }
-    return Want(f"combine/{seat}", "combine", seat, "combine", context=context, shown=shown)
+    shown = {"solution": editors.fitted([draft], room)[0], "others": fitted}
+    return Want(f"{wave}/{seat}", "combine", seat, wave, context=context, shown=shown)
 
 
-def _filled_in(spec: Spec, editor: str, reply: Draft, draft: Solution) -> Solution:
-    """The conclusion is to stay the same, so what an editor does not restate carries over."""
-    combined = Solution.of(COMBINED, editor, reply)
-    combined.findings = combined.findings or draft.findings
-    if spec.answer_form == "open":
-        combined.answer = combined.answer or draft.answer
-    return combined
-
-
-def _fault(spec: Spec, view: View, combined: Solution, draft: Solution) -> Fate | None:
+def _fault(view: View, combined: Solution, draft: Solution) -> Fate | None:
     if combined.text == draft.text:
         return "unchanged"
     if combined.failed or draft.outranks(combined):
         return "check_failed" if combined.failed else "check_not_run"
-    given, won = read_under(spec, combined.answer), read_under(spec, draft.answer)
-    if given != won and not (given and won and given.equals(won)):
-        return "answer_differs"
-    if _failed_checks(combined) - _failed_checks(draft):
+    if _failed_citations(combined) - _failed_citations(draft):
         return "citation_failed"
-    longest = max(len(solution.text) for solution in view.drafts())
-    return "too_long" if len(combined.text) > max(_GROWTH * longest, _ALWAYS_ALLOWED) else None
+    lengths = [len(solution.text) for solution in view.drafts()]
+    room = max(sum(lengths), _GROWTH * max(lengths), _ALWAYS_ALLOWED)
+    return "too_long" if len(combined.text) > room else None
 
 
-def _failed_checks(solution: Solution) -> set[tuple[str, ...]]:
+def _failed_citations(solution: Solution) -> set[tuple[str, ...]]:
     findings = solution.findings or []
     failed = {(found["fault"],) for found in findings if found["fault"]}
     cited = (each for found in findings for each in found["citations"] if each["fault"])
     return {*failed, *((each["file"], each["quote"], each["query"]) for each in cited)}
-
-
-class _Final(Hearing):
-    """The winning text is side a, and the combined text side b. Only b has anything to win."""
-
-    def __init__(
-        self, spec: Spec, view: View, ledger: Ledger, winner: Position, may_confirm: bool
-    ) -> None:
-        super().__init__(
-            spec,
-            view,
-            ledger,
-            {},
-            id=COMBINED,
-            kind="combining",
-            slot=0,
-            corners=(Corner(winner.label, winner.solution), Corner(winner.label, COMBINED)),
-            # They went to the editor, and would tell the judges which text is the combined one.
-            insights=[],
-            may_merge=False,
-        )
-        self.may_confirm = may_confirm
-
-    def fate(self) -> Fate:
-        tally = self.match.tally
-        if 3 * tally.different > tally.total:
-            return "different"
-        return "won" if self.match.ending == "won" and self.match.winner == "b" else "lost"
-
-    def confirms(self) -> bool:
-        """Judges who prefer a text that does not go out have not accepted the one that does."""
-        tally = self.match.tally
-        whole = tally.size == len(self.panel) and self._accepted(tally, self._unheard())
-        return self.may_confirm and whole and (self.fate() == "won" or tally.b <= tally.a)
-
-    def _panel(self, id_: str, kind: MatchKind) -> list[Seat]:
-        return [seat for seat in super()._panel(id_, kind) if not seat.person]
-
-    def _settled(self, tally: Tally, rest: int) -> bool:
-        lead, total = tally.b - tally.a, tally.total
-        if not rest or 3 * tally.neither > total:
-            return True
-        if 3 * (lead + rest) <= total or 3 * tally.different > total:
-            return not self.may_confirm or self._accepted(tally, rest)
-        return 3 * (max(tally.neither, tally.different) + rest) <= total < 3 * (lead - rest)
-
-    def _could_settle(self, seats: Sequence[Seat]) -> bool:
-        now, weight = self.match.tally, sum(seat.weight for seat in seats)
-        accepted = replace(now, accepts=now.accepts + weight)
-        outlooks = replace(accepted, a=now.a + weight), replace(accepted, b=now.b + weight)
-        return any(self._settled(tally, self._unheard() - weight) for tally in outlooks)
-
-    def _accepted(self, tally: Tally, rest: int) -> bool:
-        return 3 * (tally.neither + rest) <= tally.total < 3 * tally.accepts

@@ -1,8 +1,9 @@
-"""Rule 3: a fresh seeded bracket for each round."""
+"""A fresh seeded bracket for each round."""
 
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 
 from tournaments.protocol.history import View
 from tournaments.protocol.rules3.spec import Spec
@@ -11,15 +12,15 @@ from tournaments.protocol.rules3.spec import Spec
 _TRIES = 40
 
 
-def draw(spec: Spec, view: View, number: int) -> list[list[str]]:
-    """The opening slots of a round: two positions each, or one that has a bye."""
+def draw(spec: Spec, view: View, labels: Sequence[str], number: int) -> list[list[str]]:
+    """Draw the opening slots of a round: two positions each, or one that has a bye."""
     slots = [
         [[view.current(label).label for label in slot] for slot in earlier.draw]
         for earlier in view.rounds
+        if earlier.turn
     ]
     byes = Counter(slot[0] for earlier in slots for slot in earlier if len(slot) == 1)
     met = [set(slot) for slot in slots[-1] if len(slot) == 2] if slots else []
-    labels = [position.label for position in view.contenders()]
 
     best: list[list[str]] = []
     fewest = len(labels)

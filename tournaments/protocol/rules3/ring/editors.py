@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from tournaments.protocol.history import Solution
 from tournaments.protocol.passages import cut
 from tournaments.protocol.replies import Gap, Json, Reply, clip
-from tournaments.protocol.rules3.ledger import Ledger
+from tournaments.protocol.rules3.ledger import Ledger, declined
 from tournaments.protocol.rules3.spec import Seat, Spec
 from tournaments.protocol.wants import Want
 
@@ -17,25 +17,27 @@ _HEADLINE = 300
 
 
 def in_line(spec: Spec, first: Sequence[str], then: Sequence[Seat]) -> list[str]:
-    """The models and programs among `first`, and then among the rest, heaviest first."""
+    """List the models and programs among `first`, and then among the rest, heaviest first."""
     rest = sorted(then, key=lambda seat: (-seat.weight, spec.lot("editor", seat.name)))
-    able = {seat.name for seat in spec.seats if not seat.person}
+    able = {seat.name for seat in spec.seats if not (seat.person or seat.reserve)}
     names = dict.fromkeys([*first, *(seat.name for seat in rest)])
     return [name for name in names if name in able]
 
 
 def first_willing(
-    ledger: Ledger, seats: Sequence[str], want: Callable[[str], Want]
+    ledger: Ledger, seats: Sequence[str], want: Callable[[str], Want], tries: int = 1
 ) -> tuple[str, Reply] | None:
+    """Ask the seats in turn, until one replies or `tries` of them have failed."""
     for seat in seats:
         (reply,) = ledger.insist([want(seat)])
-        if not (isinstance(reply, Gap) and reply.gap == "declined"):
+        tries -= not declined(reply)
+        if not (isinstance(reply, Gap) and tries):
             return seat, reply
     return None
 
 
 def fitted(solutions: Sequence[Solution], room: int) -> list[Json]:
-    """Each gets an even share of the room, and what a short one leaves goes to the rest."""
+    """Fit solutions into the room. Each gets an even share, and what short ones leave."""
     shown: dict[str, Json] = {}
     for solution in sorted(solutions, key=size):
         share = room // (len(solutions) - len(shown))

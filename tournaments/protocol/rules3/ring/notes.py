@@ -30,13 +30,15 @@ def insights(matches: Iterable[Match], about: Collection[str] | None = None) -> 
 
 
 def faults(matches: Iterable[Match], solutions: Collection[str]) -> list[dict[str, str]]:
-    """From rules 2: the errors that judges named in these solutions, and their reasons against."""
+    """List the errors that judges named in these solutions, and their reasons against."""
     found: dict[str, dict[str, str]] = {}
     for match in matches:
         for side, each in product(_sides(match, solutions), match.votes):
             against = each.choice in (other(side), "neither")
             ballot = max(each.ballots, key=lambda ballot: side in (ballot.errors or {}))
-            said = (ballot.errors or {}).get(side, ""), ballot.explanation if against else ""
+            objection = ballot.objection if ballot.verdict != other(side) else None
+            reason = ballot.explanation if against else ""
+            said = dict.fromkeys([(ballot.errors or {}).get(side), objection, reason])
             if text := clip(" ".join(filter(None, said)), _CRITICISM_LENGTH):
                 shown = "first" if ballot.first == side else "second"
                 found[text] = {"text": text, "yours_was": shown, "yours_is": match.name(side)}

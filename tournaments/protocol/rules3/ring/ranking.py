@@ -4,19 +4,41 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import combinations
 
 from tournaments.protocol.history import SIDES, Match, Place, Side, View, other
 from tournaments.protocol.rules3.ring import notes
+from tournaments.protocol.rules3.ring.knockout import Knockout
+from tournaments.protocol.rules3.ring.table import Table
 from tournaments.protocol.rules3.spec import Spec
 
 
-def ranking(spec: Spec, view: View, winner: str | None) -> list[Place]:
-    """A place ends only where each option above it is shown to be ahead of each one below."""
+def play_off(table: Table, winner: str | None) -> None:
+    """Let options that share a place and never met play one more match, at most one each."""
+    view = table.view
+    met = [{match.a.position, match.b.position} for match in view.matches()]
+    tied = [each for each in rank(table.spec, view, winner) if each.tied]
+    slots: list[list[str]] = []
+    for one, two in combinations(tied, 2):
+        pair = [one.position, two.position]
+        busy = any(label in slot for slot in slots for label in pair)
+        failed = any(view.text_of(label).failed for label in pair)
+        if one.place == two.place and not (busy or failed or {*pair} in met):
+            slots.append(pair)
+    if slots:
+        round_ = table.open_round("placing", slots)
+        Knockout(table, round_).play_stage("placing", slots)
+        round_.played = True
+
+
+def rank(spec: Spec, view: View, winner: str | None) -> list[Place]:
+    """Order the options. A place ends only where all above are shown to lead all below."""
     beats = _beats(view)
 
     def ahead(one: str, two: str) -> bool:
-        if view.text_of(one).failed != view.text_of(two).failed:
-            return view.text_of(two).failed
+        first, second = view.text_of(one), view.text_of(two)
+        if first.check != second.check:
+            return second.failed or first.outranks(second)
         return one == winner or (two != winner and two in beats[one] and one not in beats[two])
 
     def strength(label: str) -> tuple[bool, int, int]:
@@ -67,5 +89,5 @@ def _place(spec: Spec, view: View, label: str, place: int, tied: bool) -> Place:
 
 
 def _played(view: View, label: str) -> Iterator[tuple[Match, Side]]:
-    contests = (match for match in view.matches() if match.kind != "confirming")
+    contests = (match for match in view.matches() if match.kind != "test")
     return ((m, s) for m in contests for s in SIDES if m.corner(s).position == label)

@@ -1,4 +1,4 @@
-"""Rule 4: from ballots to votes, and from votes to a tally."""
+"""From ballots to votes, and from votes to a tally."""
 
 from __future__ import annotations
 
@@ -9,8 +9,26 @@ from tournaments.protocol.replies import Ballot, Gap, Reply, Verdict
 from tournaments.protocol.rules3.spec import Seat
 
 
+def over_a_third(weight: int, total: int) -> bool:
+    """Apply the margin that every decision needs. With five equal judges, it is a lead of two."""
+    return 3 * weight > total
+
+
+def nearly_unanimous(lead: int, total: int) -> bool:
+    """Ask for all of four equal judges, or four of five with none against."""
+    return 4 * lead > 3 * total
+
+
+def lead_of(tally: Tally, side: Side) -> int:
+    return tally.a - tally.b if side == "a" else tally.b - tally.a
+
+
+def is_missing(given: Vote) -> bool:
+    return given.choice in ("absent", "spoiled")
+
+
 def cast(first: Side, reply: Reply) -> Cast:
-    """The judge's `a` is whichever side it was shown first."""
+    """Record a ballot by the match's sides. The judge's `a` is the side that it saw first."""
     if isinstance(reply, Gap):
         return Cast(first, gap=reply.gap, cause=reply.cause)
     assert isinstance(reply, Ballot)
@@ -18,11 +36,14 @@ def cast(first: Side, reply: Reply) -> Cast:
     verdict = sides.get(reply.verdict, reply.verdict)
     found = (first, reply.errors_a), (other(first), reply.errors_b)
     errors = {side: text for side, text in found if text} or None
-    return Cast(first, verdict, reply.same, reply.explanation, reply.insight, errors=errors)
+    words = reply.explanation, reply.insight
+    return Cast(
+        first, verdict, reply.same, *words, errors=errors, objection=reply.objection or None
+    )
 
 
 def vote(seat: Seat, ballots: list[Cast], carried: bool = False) -> Vote:
-    """A point counts only if every order gives it."""
+    """Sum up one judge's ballots on a match. A point counts only if every order gives it."""
     gaps = {ballot.gap for ballot in ballots}
     verdicts = {ballot.verdict for ballot in ballots}
     choice: Choice
@@ -35,7 +56,7 @@ def vote(seat: Seat, ballots: list[Cast], carried: bool = False) -> Vote:
 
 
 def count(panel: Sequence[Seat], votes: Sequence[Vote]) -> Tally:
-    """Silence stays in the total, so it never makes a win easier. Only declining leaves it."""
+    """Add the votes up. A missing judge stays in the total, and only declining leaves it."""
     tally = Tally(total=sum(seat.weight for seat in panel), size=len(panel))
     for each in votes:
         if each.choice == "declined":
