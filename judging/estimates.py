@@ -224,7 +224,7 @@ def _steps_with_tools(spec: Spec, links: int) -> int:
 
 def _on_the_way(panel: Panel, plans: bool) -> Panel:
     """Before a flow's last step only a Rejection is mapped. Plans are never combined or mapped."""
-    rules = {"combine": False, "map": "never"} if plans else {"map": "on_rejection"}
+    rules = {"combine": False} if plans else {}
     return panel.model_copy(update={"spec": panel.spec | rules})
 
 

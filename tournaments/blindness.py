@@ -19,7 +19,7 @@ def blindfold(view: View) -> None:
     if view.combining:
         view.combining.editor = ""
     for round_ in view.rounds:
-        round_.moves = []
+        round_.moves, round_.tally = [], None
     for match in view.all_matches():
         score = (0, 0) if match.ending == "open" else (match.tally.a, match.tally.b)
         match.panel, match.votes, match.tally = [], [], Tally(0, 0, *score)

@@ -15,16 +15,16 @@ DEPTHS: tuple[Depth, ...] = get_args(Depth)
 STANDARD: Depth = "standard"
 
 ABOUT: dict[Depth, str] = {
-    "quick": "A few of its seats, and a single round. Less firm.",
+    "quick": "Three of its seats, and a single round. Less firm.",
     "standard": "The Ring as it is set up, with all of its seats.",
-    "thorough": "One more round to win, with revising in between.",
+    "thorough": "One more round to win, and the answer is tested in both orders.",
 }
 IN_SHORT = "quick costs about half or less, and is less firm; thorough asks for one more win"
 LESS_FIRM = (
     "This was a quick run, so its result is less firm than a standard one: "
     "only a few neurons took part, and one round was enough to win."
 )
-_QUICK_JUDGES = 3
+_QUICK_SEATS, _RESERVES = 3, 2
 
 
 def depth_named(name: str) -> Depth:
@@ -49,21 +49,25 @@ def _thorough(spec: Spec) -> Spec:
             "wins": min(spec.wins + 1, MAX_ROUNDS),
             "rounds": min(spec.rounds + 2, MAX_ROUNDS),
             "revision": True,
+            "tests_both_orders": True,
             "steps": min(2 * spec.steps, MAX_DRAFT_STEPS),
         }
     )
 
 
 def _quick(spec: Spec, models: Mapping[str, str]) -> Spec:
-    """People cost nothing and were asked for by name, so they keep their seats."""
+    """Keep three seats, and two more in reserve. People were asked for by name, so they stay."""
     writers = [seat for seat in spec.submitters if not seat.person]
-    drafting = _pick(writers, 3 if len(writers) >= 6 else 2, models, lambda seat: (-seat.weight,))
+    picked = _pick(writers, _QUICK_SEATS + _RESERVES, models, lambda seat: (-seat.weight,))
+    drafting, reserves = picked[:_QUICK_SEATS], picked[_QUICK_SEATS:]
 
     def rank(seat: Seat) -> tuple[int, ...]:
         wrote = seat.name in drafting
-        return (wrote, -seat.weight) if spec.self_judging == "recused" else (-seat.weight, wrote)
+        return (
+            (wrote, -seat.weight) if spec.self_judging == "recused" else (-seat.weight, not wrote)
+        )
 
-    judging = _pick([seat for seat in spec.judges if not seat.person], _QUICK_JUDGES, models, rank)
+    judging = _pick([seat for seat in spec.judges if not seat.person], _QUICK_SEATS, models, rank)
     seats = []
     for seat in spec.seats:
         jobs = {"submits": seat.name in drafting, "judges": seat.name in judging}
@@ -71,6 +75,8 @@ def _quick(spec: Spec, models: Mapping[str, str]) -> Spec:
             seats.append(seat)
         elif any(jobs.values()) or seat.name in (spec.auditor, spec.editor):
             seats.append(seat.model_copy(update=jobs))
+        elif seat.name in reserves:
+            seats.append(seat.model_copy(update={"reserve": True}))
     return spec.model_copy(
         update={
             "seats": tuple(seats),
@@ -79,8 +85,6 @@ def _quick(spec: Spec, models: Mapping[str, str]) -> Spec:
             "revision": False,
             "steps": (spec.steps + 1) // 2,
             "combine": False,
-            "map": "on_rejection",
-            "confirms_in_one_order": True,
         }
     )
 
@@ -90,11 +94,12 @@ def _pick(
     most: int,
     models: Mapping[str, str],
     rank: Callable[[Seat], tuple[int, ...]],
-) -> set[str]:
-    """By rank, then a model that has not been picked yet, then in the Ring's order."""
-    left, used = list(seats), Counter[str]()
+) -> list[str]:
+    """Pick by rank, then a model that has not been picked yet, then in the Ring's order."""
+    left, used, picked = list(seats), Counter[str](), []
     for _ in range(min(most, len(seats))):
         best = min(left, key=lambda seat: (rank(seat), used[models[seat.name]]))
         used[models[best.name]] += 1
         left.remove(best)
-    return {seat.name for seat in seats if seat not in left}
+        picked.append(best.name)
+    return picked

@@ -63,7 +63,7 @@ class Rowwise(Kind):
 
     def _start(self, run: Run, row: Row) -> Run:
         given, panel = TaskRow(**row.cells), panel_of(run, run.ring_name)
-        if panel.kind == "tournament":  # Its rows are scored, and nobody reads a map of each.
+        if panel.kind == "tournament" and "map" in panel.spec:  # as frozen under rules 2
             panel.spec["map"] = "never"
         options = {"ref": given.ref, "subject": self.subject(row.cells)}
         task = given.as_task(run.engine)

@@ -116,17 +116,19 @@ def _line(match: Match) -> str:
 def _stage(view: View, work: str) -> str:
     if work in _STAGES:
         return _STAGES[work]
-    if view.combining and view.combining.fate == "open":
+    if view.phases[-1:] == ["challenge"] and work == "revise":
+        return "Hearing objections"
+    if view.combining and view.combining.fate == "open" and view.combining.match:
         return "Judging the combined text"
     if not view.rounds:
         return "First drafts"
     latest = view.rounds[-1]
-    if latest.confirming or latest.last_hearing:
+    if latest.confirming or latest.last_hearing or (latest.phase and not latest.turn):
         return sentences.round_title(latest)
     if latest.played:
-        return f"Revising after round {latest.number}"
+        return f"Revising after round {latest.turn or latest.number}"
     part = "heats" if latest.stages[-1][0].kind == "heat" else "final"
-    return f"Round {latest.number}: {part}"
+    return f"{sentences.round_title(latest)}: {part}"
 
 
 def settlement_of(run: Run) -> Json | None:

@@ -25,6 +25,7 @@ class Want:
     heat: bool = False
     shown: Mapping[str, Any] = field(default_factory=dict)  # whatever else its request holds
     names: Mapping[str, str] = field(default_factory=dict)  # what readers call `a` and `b`
+    both_orders: bool = True  # whether a model's vote in this match takes two ballots
 
     def brief(self) -> dict[str, Any]:
         """Everything that the neuron may see of the run. Authors are not part of it."""

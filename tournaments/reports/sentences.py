@@ -81,6 +81,7 @@ _FATES = {
     "check_not_run": "could not be checked, and was turned away for a draft that passed",
     "too_long": "was much longer than any draft, and was turned away",
 }
+_PHASES = {"test": "The test", "challenge": "The challenge", "placing": "Play-offs for places"}
 # At the edge of a word, so not those of 2**10.
 _STRAY_STARS = re.compile(r"(?<![\w)])\*\*(?=\S)|(?<=\S)\*\*(?![\w(])")
 
@@ -152,9 +153,15 @@ def headline(view: View) -> str:
     if view.result.basis != "rounds":
         return "Unanimous" if view.result.basis == "unanimous" else "Agreed after merging"
     assert view.result.winner
-    won = len(view.positions[view.result.winner].won)
-    played = sum(not round_.last_hearing for round_ in view.rounds)
-    return f"Won {won} of {count(played, 'round')}"
+    rounds, won = _deciding_rounds(view), view.positions[view.result.winner].won
+    return f"Won {sum(each.number in won for each in rounds)} of {count(len(rounds), 'round')}"
+
+
+def _deciding_rounds(view: View) -> list[Round]:
+    assert view.result
+    if numbers := view.result.contest:
+        return [each for each in view.rounds if each.number in numbers]
+    return [each for each in view.rounds if not each.last_hearing]
 
 
 def grounds(view: View) -> str:
@@ -171,10 +178,13 @@ def grounds(view: View) -> str:
             agreed = "The judges found that the solutions say the same"
         elif result.basis == "survived":
             agreed = "Every other position failed the check"
+        if tally := next((each.tally for each in reversed(view.rounds) if each.tally), None):
+            accepted = f"{weight(tally.accepts)} of {weight(tally.total)}"
+            return f"{agreed}. In the test, {accepted} votes accepted it."
         accepted = f"{weight(final.tally.accepts)} of {weight(final.tally.total)}"
         return f"{agreed}. In a confirming final, {accepted} votes accepted it.{_silent([final])}"
     won = view.positions[result.winner].won
-    finals = [round_.stages[-1][0] for round_ in view.rounds if round_.number in won]
+    finals = [round_.stages[-1][0] for round_ in _deciding_rounds(view) if round_.number in won]
     scores = " and ".join(score(final) for final in finals)
     said = f"It took its {'finals' if len(finals) > 1 else 'final'} {scores}"
     said += f", of {weight(finals[-1].tally.total)} possible votes.{_silent(finals)}"
@@ -214,14 +224,17 @@ def ending(match: Match) -> str:
         "merged": f"Same in substance: merged as {winner}",
         "undecided": undecided.get(match.kind, "No clear lead"),
         "unacceptable": "Neither acceptable",
-        "confirmed": "Confirmed",
+        "confirmed": "Accepted" if match.kind == "test" else "Confirmed",
+        "split": "Found to reach different conclusions",
     }[match.ending]
 
 
 def round_title(round_: Round) -> str:
     if round_.last_hearing:
         return "Last hearing on sameness"
-    return "Confirming final" if round_.confirming else f"Round {round_.number}"
+    if round_.phase in _PHASES:
+        return _PHASES[round_.phase] + (", and round 1" if round_.turn else "")
+    return "Confirming final" if round_.confirming else f"Round {round_.turn or round_.number}"
 
 
 def side(match: Match, which: str) -> str:

@@ -10,7 +10,15 @@ from typing import Any, Literal
 from pydantic import Field, model_validator
 
 from tournaments.depths import STANDARD, Depth
-from tournaments.protocol.history import Basis, Fate, Pattern, Stance
+from tournaments.protocol.history import (
+    Basis,
+    ChallengeOutcome,
+    Doubt,
+    Fate,
+    Grade,
+    Pattern,
+    Stance,
+)
 from tournaments.protocol.replies import Certainty, CheckOutcome, GapKind, Json, flawed
 from tournaments.protocol.states import Verdict
 from tournaments.reports.parts import Later, Occasional, Part, Unchecked
@@ -85,6 +93,21 @@ class Camp(Part):
     holders: list[str]
     stance: Stance
     answer: str | None
+    conclusion: str | None = Field(default=None, description="In the map's words.")
+    choose_if: str | None = None
+    voted_for_winner: list[str] = Field(default=[], description="Holders who did so as judges.")
+
+
+class FirstDrafts(Part):
+    backing: int = Field(alias="for")
+    of: int
+
+
+class Challenge(Part):
+    text: str
+    by: str
+    outcome: ChallengeOutcome
+    challenger: str | None = Field(default=None, description="The solution that its judge wrote.")
 
 
 class Ally(Part):
@@ -116,6 +139,10 @@ class Map(Part):
     disputed: list[Point]
     unique: list[Point]
     unsettled: list[str]
+    overruled: list[Point] = Field(default=[], description="Made only by drafts that lost.")
+    title: str | None = None
+    crux: str | None = None
+    assumptions: list[str] = []
 
 
 class Checked(Part):
@@ -143,6 +170,18 @@ class Found(Part):
     basis: Basis | None = None
     pattern: Pattern | None = None
     solution: Solution | None = Field(default=None, description="Null without Consensus.")
+    grade: Grade | None = Field(default=None, description="How far to trust a Consensus.")
+    doubts: list[Doubt] = Field(default=[], description="What kept it from a higher grade.")
+    first_drafts: FirstDrafts | None = Field(
+        default=None, description="How many reached the answer alone."
+    )
+    challenges: list[Challenge] = Field(
+        default=[], description="Every objection, and every `neither`, against the answer."
+    )
+    missing_judges: list[str] = Field(
+        default=[], description="Those whose missing vote could have changed the result."
+    )
+    waves: int | None = Field(default=None, description="How many times the run waited.")
     dissent: list[Position] = []
     objections: list[str] | None = Field(default=None, description="Null without an audit.")
     gaps: list[Gap] = []

@@ -17,12 +17,18 @@ def found_in(view: View, task: Task) -> Found:
 def result_report(view: View) -> Json:
     """Gives the keys of `Found`, with codes in place of words, as a run's parent is told them."""
     result = view.result
-    cases = result.cases if result else []
+    cases, alone = (result.cases, result.first_drafts) if result else ([], None)
     return {
         "result": result and result.kind,
         "basis": result and result.basis,
         "pattern": result and result.pattern,
         "solution": _solution(view, result.winner) if result and result.winner else None,
+        "grade": result and result.grade,
+        "doubts": result.doubts if result else [],
+        "first_drafts": alone and {"for": alone.backing, "of": alone.of},
+        "challenges": [*map(asdict, result.challenges)] if result else [],
+        "missing_judges": result.missing_judges if result else [],
+        "waves": view.waves,
         "dissent": [_position(view, case.position) | asdict(case) for case in cases],
         "objections": result and result.objections,
         "gaps": [asdict(gap) for gap in view.gaps],
@@ -132,6 +138,10 @@ def _map(found: Map) -> Json:
         "disputed": [*map(point, found.disputed)],
         "unique": [*map(point, found.unique)],
         "unsettled": found.unsettled,
+        "overruled": [*map(point, found.overruled)],
+        "title": found.title,
+        "crux": found.crux,
+        "assumptions": found.assumptions,
     }
 
 

@@ -101,21 +101,28 @@ def busy_slots() -> Counter[str]:
 def too_few(run: Run, want: Want, replies: Mapping[str, Reply], gap: Gap) -> str | None:
     """Why the run could not be won with this gap in it."""
     lacking = dict.fromkeys(run.without, "absent") | dict.fromkeys(run.declined, "declined")
-    prefix = f"{want.work}/{want.match}/" if want.match else f"{want.work}/"
+    each_owes = 2 if want.match and want.both_orders else 1
     for seat in run.lineup:
-        keys = [prefix + seat + order for order in (("/ab", "/ba") if want.match else ("",))]
-        given = [replies[key] for key in keys if key in replies]
+        given = [reply for key, reply in replies.items() if _is_alike(key, want, seat)]
         gaps = {reply.gap for reply in given if isinstance(reply, Gap)}
         if "declined" in gaps:
             lacking[seat] = "declined"
         # What is in stands, whoever has come or gone since. But a heat looks ahead to the final.
         elif "absent" in gaps and not want.heat:
             lacking[seat] = "absent"
-        elif len(given) == (1 if seat in run.people else len(keys)) and not want.heat:
+        elif len(given) >= (1 if seat in run.people else each_owes) and not want.heat:
             lacking.pop(seat, None)
     lacking[want.seat] = gap.gap
     absent, declined = ([s for s in lacking if lacking[s] == k] for k in ("absent", "declined"))
     return run.engine.shortfall(run.spec, want, absent, declined)
+
+
+def _is_alike(key: str, want: Want, seat: str) -> bool:
+    """Say whether this is a seat's reply in the same sitting, such as any match of one test."""
+    if not want.match:
+        return key == f"{want.work}/{seat}"
+    sitting = f"{want.work}/{want.match}"
+    return key.startswith((f"{sitting}/", f"{sitting}.")) and key.split("/")[2] == seat
 
 
 def _assign(run: Run, wants: Sequence[Want]) -> None:
@@ -148,7 +155,8 @@ def _gap_for(run: Run, want: Want) -> Gap | None:
     if want.seat in run.declined:
         return Gap(gap="declined", cause=say("declined_run"))
     # Whether a person revises is theirs to say, so the frozen spec cannot hold it.
-    asks_person = want.work == "revise" and want.seat in run.people
+    between_rounds = want.work == "revise" and "challenge" not in want.context
+    asks_person = between_rounds and want.seat in run.people
     if asks_person and not run.participants.get(seat=want.seat).revises:
         return Gap(gap="declined", cause=say("does_not_revise"))
     if want.seat not in run.without:

@@ -11,7 +11,12 @@ from tournaments.text.model_names import masked
 from tournaments.text.phrasebook import worded
 from tournaments.text.remarks import relabelled
 
-_NAMES = {"draft": "the winning draft", "combined": "the combined text"}
+_NAMES = {
+    "draft": "the winning draft",
+    "combined": "the combined text",
+    "tested": "the proposed answer",
+    "beside": "the draft beside it",
+}
 
 
 def brief_of(run: Run, want: Want) -> Json:
@@ -25,6 +30,8 @@ def brief_of(run: Run, want: Want) -> Json:
     for side in want.names:
         for part in ("text", "answer"):
             brief[side][part] = brief[side][part] and mask(brief[side][part])
+    for rebuttal in brief["context"].get("rebuttals", []):
+        rebuttal["text"] = mask(rebuttal["text"])
     return brief
 
 

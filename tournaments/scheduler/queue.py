@@ -144,7 +144,7 @@ def give_up(assignment: Assignment, cause: str, spend: Spend | None) -> None:
         run = _bill(assignment, spend)
         if run.ended or not _move(assignment, State.FAILED, cause=cause):
             return None
-        if run.engine.is_optional(assignment.key):
+        if run.engine.is_optional(run.spec, assignment.key, replies_of(run)):
             return _go_without(run, assignment, cause)
         if run.on_failure == "pause":
             return pause(run, Run.Pause.FAILURE, f"{assignment.seat} failed: {cause}")
@@ -207,7 +207,7 @@ def _lease(assignment: Assignment) -> bool:
     kept = assignment.received
     needs_call = not kept or kept["tries"] >= _TRIES_OF_AN_ANSWER
     if needs_call and (limit := _limit_reached(run, assignment)):
-        if run.engine.is_optional(assignment.key):
+        if run.engine.follows_result(assignment.key):
             _go_without(run, assignment, limit[1])
         else:
             pause(run, *limit)
@@ -261,13 +261,11 @@ def _with_spend(assignment: Assignment, spend: Spend | None) -> tuple[Run, dict[
 
 def _decides(run: Run, assignment: Assignment, gap: Gap) -> str | None:
     # A spoiled ballot is a judge's reply, and a missing revision only keeps the old solution.
-    if (
-        gap.gap == "spoiled"
-        or assignment.work == "revise"
-        or run.engine.is_optional(assignment.key)
-    ):
+    if gap.gap == "spoiled" or assignment.work == "revise":
         return None
     replies = replies_of(run)
+    if run.engine.is_optional(run.spec, assignment.key, replies):
+        return None
     wants = (want for want in played(run, replies).wanted if want.key == assignment.key)
     return next((too_few(run, want, replies, gap) for want in wants), None)
 

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 
 from tournaments.protocol.replies import MAX_NOTE, Ballot, clip
 
-_PROSE = ("explanation", "insight", "errors_a", "errors_b")
+_PROSE = ("explanation", "insight", "errors_a", "errors_b", "objection")
 _SIDES = {"1": "a", "a": "a", "first": "a", "2": "b", "b": "b", "second": "b"}
 _NOUN = "(?:solution|answer|response|draft)"
 # What follows "the first" when it stands alone. Any other word may be a noun: "the first step".

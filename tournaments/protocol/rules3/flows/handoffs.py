@@ -26,6 +26,7 @@ def handoff(
     solution: Json,
     dissent: Sequence[Json],
     room: int,
+    challenges: Sequence[str] = (),
 ) -> Json:
     """The solution has first call on the room, then the framing, then the leading dissent."""
     solution = solution | {"text": join(solution["text"], *_findings(solution))}

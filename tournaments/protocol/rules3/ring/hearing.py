@@ -143,4 +143,5 @@ def _want(table: Table, wave: str, hearing: Hearing, seat: Seat, first: Side) ->
         hearing.quorum,
         match.kind == "heat",
         names={name: match.name(side) for name, side in seen.items()},
+        both_orders=match.kind not in ("heat", "test"),
     )
