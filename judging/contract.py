@@ -21,6 +21,7 @@ from tournaments.protocol.replies import (
     Finding,
     Framing,
     Point,
+    ProposedCamp,
     Quote,
     Reading,
     Relation,
@@ -47,6 +48,7 @@ __all__ = [
     "NotMyJob",
     "Point",
     "Program",
+    "ProposedCamp",
     "Quote",
     "Reading",
     "RelateRequest",
@@ -150,6 +152,7 @@ class Handoff(_Frozen):
     solution: Solution
     dissent: list[Solution] = Field(default_factory=list)
     dissent_left_out: int = 0
+    challenges: list[str] = Field(default_factory=list, exclude_if=not_)  # that are still open
     cut: bool = False
 
 

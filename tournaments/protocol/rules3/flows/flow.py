@@ -223,7 +223,10 @@ class _Flow:
     def _handoff(self, step: Step, later: Step, framing: str) -> Json:
         assert step.solution
         room = self.spec.inherits // len(later.needs)
-        return handoffs.handoff(step.ring, step.brief, framing, step.solution, step.dissent, room)
+        raised = (step.said or {}).get("challenges", [])
+        open_ = [each["text"] or say("no_reason") for each in raised if each["outcome"] == "open"]
+        solution, dissent = step.solution, step.dissent
+        return handoffs.handoff(step.ring, step.brief, framing, solution, dissent, room, open_)
 
     def _ruling(self, step: Step, state: Literal["escalated", "disputed"], context: Json) -> Ruling:
         step.state = state

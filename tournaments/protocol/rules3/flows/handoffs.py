@@ -26,9 +26,12 @@ def handoff(
     solution: Json,
     dissent: Sequence[Json],
     room: int,
-    challenges: Sequence[str] = (),
+    challenges: Sequence[Phrased] = (),
 ) -> Json:
-    """The solution has first call on the room, then the framing, then the leading dissent."""
+    """Share the room out: to open challenges, the solution, the framing and the leading dissent."""
+    shown = challenges[:_DISSENT_SHOWN]
+    objections = [fit(text, room // 6 // len(shown)) for text in shown]
+    room -= sum(map(size, objections))
     solution = solution | {"text": join(solution["text"], *_findings(solution))}
     texts = [solution["text"], framing, *(each["text"] for each in dissent[:_DISSENT_SHOWN])]
     framed = min(len(framing), room // 6)
@@ -44,7 +47,8 @@ def handoff(
         "solution": won,
         "dissent": others,
         "dissent_left_out": len(dissent[_DISSENT_SHOWN:]),
-        "cut": given != texts or len(dissent) > _DISSENT_SHOWN,
+        "challenges": objections,
+        "cut": given != texts or len(dissent) > _DISSENT_SHOWN or objections != [*challenges],
     }
 
 
