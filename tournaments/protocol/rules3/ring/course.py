@@ -139,7 +139,7 @@ class _Course:
     def _conclude(self, winner: Position | None, basis: Basis, found: Map | None) -> Result:
         table, view = self.table, self.view
         if table.spec.options:
-            ranking.play_off(table, winner and winner.label)
+            ranking.play_off(table, winner.label if winner else None)
         else:
             camps.gather(table, winner)
         if winner:

@@ -7,9 +7,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from tournaments.protocol.history import Map, Mapped, Position, Quoted, Solution, View
+from tournaments.protocol.quotes import Quotable, same_words
 from tournaments.protocol.replies import ProposedCamp, Quote, Reading, flawed
 from tournaments.protocol.rules3.ring import editors
-from tournaments.protocol.quotes import Quotable, same_words
 from tournaments.protocol.rules3.ring.table import Table
 from tournaments.protocol.wants import Want
 

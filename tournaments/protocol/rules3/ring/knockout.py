@@ -83,7 +83,8 @@ class Knockout:
         by_lot: Side = "a" if self.table.spec.lot("lot", match.id)[0] % 2 else "b"
         if self._merges(match):
             match.ending, match.winner = "merged", self._kept(match, ahead, by_lot)
-            field.merge(*(match.corner(s).position for s in (match.winner, other(match.winner))))
+            kept, absorbed = match.corner(match.winner), match.corner(other(match.winner))
+            field.merge(kept.position, absorbed.position)
             if match.kind == "final":
                 field.settle(match.a.solution, match.b.solution)
         elif match.kind == "heat":
