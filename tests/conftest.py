@@ -3,6 +3,7 @@ from contextlib import closing
 
 import pytest
 from django.conf import settings
+from django.db import connection
 from django.db.models.signals import post_migrate
 
 from judging import tasks
@@ -61,8 +62,14 @@ def mail(smtp, settings):
 
 
 @pytest.fixture
-def db(transactional_db):
-    """Real commits: the scheduler acts on them, and a refused write must really roll back."""
+def db(request, django_db_setup, django_db_blocker):
+    """An empty database. On SQLite it is rolled back, unless the test asks for real commits."""
+    marked = request.node.get_closest_marker("django_db")
+    if postgres or marked or "transactional_db" in request.fixturenames:
+        yield request.getfixturevalue("transactional_db")
+        return
+    with django_db_blocker.unblock(), connection.undone_afterwards():
+        yield
 
 
 @pytest.fixture

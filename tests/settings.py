@@ -25,5 +25,6 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if not postgres:
     # A file, as in the product: threads cannot share a database in memory.
     DATABASES["default"]["TEST"] = {"NAME": f"{_home.name}/test.sqlite3"}
+    DATABASES["default"]["ENGINE"] = "tests.support.rollback"
 # Each test client would begin by listing every static file. Tests of real servers cover those.
 MIDDLEWARE.remove("servestatic.middleware.ServeStaticMiddleware")
