@@ -17,6 +17,8 @@ from tests.support.panel import Panel
 from tests.support.server import FakeServer
 from tournaments import signals
 
+pytest_plugins = ["pytester", "tests.support.processes"]
+
 # They would be made afresh after every test, and rights here come from roles.
 post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
 # This process has no worker to read a nudge. `drain` does the work.

@@ -20,6 +20,7 @@ _forks.set_forkserver_preload([*_LOADED.split(), __name__])
 
 def start(arguments, folder, env, streams):
     """`streams` are the paths of its standard input, output and error."""
+    sys.audit("warm_start", "verdion")  # Python raises no event of its own for this fork.
     process = _forks.Process(target=_main, args=([*map(str, arguments)], folder, env, streams))
     process.start()
     return process

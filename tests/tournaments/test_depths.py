@@ -137,6 +137,7 @@ def test_a_cluster_plays_quickly_at_under_half_the_calls(db, panel):
     assert quick.calls <= standard.calls / 2
 
 
+@pytest.mark.process
 def test_a_quick_run_holds_its_drafts_to_the_check(ring):
     run = play(ring, depth="quick", task={"check_source": "assert text == 'Plan 0'"})
     assert report(run)["solution"]["text"] == "Plan 0"

@@ -84,6 +84,7 @@ def who_saw(run):
     return {each["seat"]: each["saw"] for each in report.report(run)["pictures"]["seats"]}
 
 
+@pytest.mark.process
 def test_authors_and_judges_who_can_see_get_an_uploaded_picture(ring, server, owner, client):
     image, saved = Image.new("RGB", (600, 200), "white"), io.BytesIO()
     ImageDraw.Draw(image).text((40, 60), "TOTAL 4711", fill="black", font_size=64)

@@ -11,6 +11,8 @@ from tests.judging.readers.sheets.making import xlsx
 from tests.judging.readers.test_pairs_file import workbook
 from verdion_site.cli import batches
 
+pytestmark = pytest.mark.process
+
 
 def test_a_document_and_its_refusal_come_back_from_their_process(tmp_path, monkeypatch):
     (tmp_path / "pickle.py").write_text("raise SystemExit(1)")

@@ -13,6 +13,8 @@ from rings.models import McpServer
 from tests.judging.tools.scenes import author, cited, outputs, ring_for, step
 from tests.support.driving import all_stored, play
 
+pytestmark = pytest.mark.process
+
 SHOP = [sys.executable, str(Path(__file__).with_name("shop.py"))]
 KEY = "key-of-the-shop"
 

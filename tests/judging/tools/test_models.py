@@ -131,6 +131,7 @@ def test_a_model_reads_a_page_and_cites_it_and_prefixes_stay_the_same(db, server
         assert before != prompt and before.rindex("<<<BEGIN") > before.rindex("<<<END")
 
 
+@pytest.mark.process
 def test_a_model_runs_python_in_an_investigation_and_as_a_judge(db, server):
     ring, sent = serve(server, lambda _: "Two.\nSHORT ANSWER: 2", python=True, judges_python=True)
     run = play(ring, files=[store(ring.team, None, "t.csv", b"a,b\n1,2\n3,4\n")])

@@ -2,6 +2,8 @@
 
 from unittest.mock import Mock
 
+import pytest
+
 from judging import prompts, sandbox
 from judging.contract import read_request
 from judging.uploads import store
@@ -11,6 +13,8 @@ from tests.support.panel import higher_text
 from tests.support.visitors import Person, ring_with
 from tournaments.reports.records import export
 from tournaments.reports.verification import verify
+
+pytestmark = pytest.mark.process
 
 SUM = step("python", "print(round(1237.45 * 3, 2))")
 

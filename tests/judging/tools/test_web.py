@@ -40,6 +40,7 @@ def test_links_are_found_as_people_write_them():
     ]
 
 
+@pytest.mark.process
 def test_a_page_is_read_once_cited_shown_to_judges_reported_and_deleted(db, panel, site, link):
     site.play(Reply("", 301, {"location": "/new/prices"}), html())
     steps = step("fetch", f"{link}/"), step("search", "EUROS")

@@ -38,6 +38,7 @@ def git_url(source):
 
 
 @pytest.mark.parametrize("package", [wheel, git_url])
+@pytest.mark.process
 def test_it_works_when_installed_elsewhere(tmp_path, server, package):
     source, prefix = tmp_path / "source", tmp_path / "env"
     shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "__pycache__", "dist"))

@@ -24,6 +24,7 @@ def test_no_file_in_the_working_folder_is_run(verdion, panel):
     assert not (verdion.folder / "ran").exists()
 
 
+@pytest.mark.process
 def test_a_lost_secret_is_named_and_not_replaced_in_silence(tmp_path):
     verdion = Installation(tmp_path)
     verdion.run("check")

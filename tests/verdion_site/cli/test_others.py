@@ -6,6 +6,7 @@ import signal
 from contextlib import closing
 
 import httpx
+import pytest
 
 from judging.starter_ring import EXAMPLE
 from tests.support.installation import Installation
@@ -74,6 +75,7 @@ def test_serve_is_healthy_refuses_a_taken_port_and_stops_cleanly(verdion):
     assert "Traceback" not in verdion.log()
 
 
+@pytest.mark.process
 def test_commands_can_share_a_first_use(tmp_path):
     with closing(Installation(tmp_path)) as fresh:
         asking = [fresh.start("ask", "starter", EXAMPLE, "--seed", 1, "--json") for _ in range(3)]

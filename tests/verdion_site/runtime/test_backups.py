@@ -50,6 +50,7 @@ def embedded(tmp_path, panel, provider):
         yield verdion
 
 
+@pytest.mark.process
 def test_an_embedded_installation_is_moved_in_backed_up_and_restored(
     tmp_path, embedded, panel, provider
 ):

@@ -31,11 +31,13 @@ def test_it_refuses_to_start_and_names_the_cause(verdion, command, env, status, 
 
 
 @pytest.mark.parametrize("lacking", ["VERDION_SECRET_KEY", "POSTGRES_PASSWORD"])
+@pytest.mark.process
 def test_compose_refuses_a_missing_secret(lacking):
     checked = compose_config(**{"VERDION_SECRET_KEY": "x", "POSTGRES_PASSWORD": "x", lacking: ""})
     assert checked.returncode and f"{lacking} is missing a value" in checked.stderr
 
 
+@pytest.mark.process
 def test_compose_opens_ports_to_this_machine_alone_and_waits_for_migrations():
     ports = [port for service in services().values() for port in service.get("ports", [])]
     assert [port["host_ip"] for port in ports] == ["127.0.0.1"] * 2

@@ -108,6 +108,7 @@ def test_the_api_lists_it_and_starts_it(ada, saved, ring):
     assert "no Ring of its own" in api.post(path, filling).json()["detail"]
 
 
+@pytest.mark.process
 def test_a_check_is_saved_and_used_from_ask_the_api_and_ask_again(ada, ring):
     plain = {"text": "Add.", "criteria": "", "answer_form": "open", "ring": ring.key}
     assert "syntax error" in save(ada, **plain, check="assert (").text

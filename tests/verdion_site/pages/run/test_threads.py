@@ -99,6 +99,7 @@ def test_a_long_chat_shows_each_of_its_last_turns_once(ring, client):
     assert "18 earlier turns" in page and "5 turns before these" in page
 
 
+@pytest.mark.process
 def test_ask_again_keeps_a_hidden_check_hidden(ring, client):
     task = {"check_source": "assert answer", "hide_check": True}
     was = start(ring, task=task | {"answer_form": "number", "tolerance": "0.5%"})
