@@ -14,6 +14,7 @@ from django.urls import re_path
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError, HttpError, ValidationError
+from ninja.openapi.schema import OpenAPISchema
 from ninja.parser import Parser
 from ninja.security import HttpBearer
 
@@ -46,7 +47,16 @@ class StorableJson(Parser):
         return body
 
 
-api = NinjaAPI(
+class Api(NinjaAPI):
+    _schema: OpenAPISchema | None = None
+
+    def get_openapi_schema(self, **where: Any) -> OpenAPISchema:
+        """Work the schema out only once, since that is slow and anyone may ask for it."""
+        self._schema = self._schema or super().get_openapi_schema(**where)
+        return self._schema
+
+
+api = Api(
     title="Verdion",
     version="1",
     description="Put tasks to a team's Rings, and read the results. A token acts as the member who "
