@@ -81,12 +81,11 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self._commit_test()
 
     def _start_transaction_under_autocommit(self):
-        if self.uncommitted is self:
-            _turn.acquire()
+        with _turn:
             if self.uncommitted is self:
-                self._in_savepoint = True
-                return self.cursor().execute("SAVEPOINT product")
-            _turn.release()
+                self.cursor().execute("SAVEPOINT product")
+                self._in_savepoint = _turn.acquire()
+                return None
         return super()._start_transaction_under_autocommit()
 
     def _commit(self):

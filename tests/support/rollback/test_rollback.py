@@ -8,6 +8,10 @@ from django.db import close_old_connections, connection, transaction
 from rings.models import Team
 
 
+def crash(*statement):
+    raise LookupError
+
+
 def names():
     return list(Team.objects.values_list("name", flat=True))
 
@@ -29,9 +33,11 @@ def test_a_commit_fires_its_hooks_and_a_refused_write_is_undone(db, again):
 
 
 @pytest.mark.parametrize("again", range(2))
-def test_another_thread_sees_what_the_test_has_stored(db, again):
+def test_another_thread_sees_what_the_test_has_stored_even_after_a_failed_start(db, again):
     assert names() == []
     Team.objects.create(name="shared")
+    with pytest.raises(LookupError), connection.execute_wrapper(crash), transaction.atomic():
+        pass
     with ThreadPoolExecutor(1) as other:
         assert other.submit(names).result() == ["shared"]
         other.submit(lambda: connection.close()).result()
