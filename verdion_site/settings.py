@@ -97,6 +97,7 @@ TEMPLATES = [
         "OPTIONS": {
             "builtins": [
                 "verdion_site.pages.tags",
+                "verdion_site.pages.captions",
                 "django.contrib.humanize.templatetags.humanize",
             ],
             "context_processors": [

@@ -35,6 +35,7 @@ from tournaments.protocol.spec import MAX_OPTIONS
 from tournaments.reports.pictures import count_in
 from tournaments.scheduler import usage
 from verdion_site.pages.ask.check_form import CheckForm
+from verdion_site.pages.ask.forecast_text import draw_forecast
 from verdion_site.pages.ask.option_rows import option_rows
 from verdion_site.pages.ask.origin import origin_of
 from verdion_site.pages.ask.tool_notes import tool_notes
@@ -116,7 +117,7 @@ def forecast(request: HttpRequest) -> HttpResponse:
         shown["cautions"] += seat_checks.cautions(ring, frozen.get(STANDARD, frozen[depth]).seats)
     else:
         shown["flow"] = ring
-    return render(request, "ask/_forecast.html", shown)
+    return draw_forecast(request, shown)
 
 
 @require_POST

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -26,6 +25,7 @@ from tournaments.scheduler.stored_runs import view_of
 from tournaments.text.phrasebook import worded
 from tournaments.work_kinds import FOR_PEOPLE
 from verdion_site.pages.desk.forms import FORMS, DeclineForm, DraftForm, WorkForm
+from verdion_site.pages.desk.idle import explain_idleness
 from verdion_site.pages.forms import faults_on, refuse_faults
 from verdion_site.pages.run.page import RunPage, Shown, page_for
 
@@ -125,7 +125,7 @@ def _draw(
     elsewhere = awaited_of(seats_of(visitor_of(request))).exclude(run=run)
     shown = {
         "person": person,
-        "mail": settings.MAIL_SERVER,
+        "idle": not (assignment or run.ended) and explain_idleness(person),
         "step": next_step(person),
         "assignment": assignment,
         "title": assignment and _name_work(assignment),

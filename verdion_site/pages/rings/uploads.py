@@ -20,6 +20,7 @@ from tournaments.intake.panels import Frozen
 from tournaments.kinds import calibration, evaluation, rowwise
 from tournaments.models import Run
 from verdion_site.pages.ask.forecast import outlook
+from verdion_site.pages.ask.forecast_text import draw_forecast
 from verdion_site.pages.run_forms import BudgetForm
 
 
@@ -72,4 +73,4 @@ def upload(request: HttpRequest, team_id: int, ring_id: int, job: Job) -> HttpRe
         return render(request, "ask/_forecast.html", {"fault": fault})
     shown = outlook(request, me.team, frozen, job.estimate(frozen, rows))
     read = {"rows": rows, "noun": job.noun, "row_notes": notes}
-    return render(request, "ask/_forecast.html", shown | read)
+    return draw_forecast(request, shown | read)

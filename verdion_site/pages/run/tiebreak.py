@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -13,7 +14,7 @@ from rings.errors import BadInput
 from tournaments.access import Access, open_run
 from tournaments.actions import tiebreaks
 from tournaments.actions.settlements import MAX_NOTE
-from tournaments.models import Run
+from tournaments.models import Participant, Run
 from tournaments.protocol.rules3.tiebreak import leaders
 from tournaments.reports import tiebreak_requests, tiebreak_text
 from tournaments.reports.tournament_data import result_report
@@ -58,15 +59,26 @@ def show_tie(access: Access, tied: Run) -> dict[str, Any]:
     two = (
         leaders(result_report(view_of(tied))) if access.rules and tied.result == "rejection" else []
     )
+    awaited = next((each for each in asked if not each["tie"].ended), None)
     ids = f"tie-{tied.code}-%s"
     return {
         "possible": len(two) > 1,
         "two": " and ".join(sorted(each["position"] for each in two)),
         "decided": next((each for each in asked if each["position"]), None),
-        "awaited": next((each for each in asked if not each["tie"].ended), None),
+        "awaited": awaited,
+        "offers_link": awaited and _offers_link(access, awaited["tie"], awaited["participant"]),
         "earlier": [each for each in asked if each["tie"].ended and not each["position"]],
         "form": TiebreakForm(initial={"step": tied.key}, auto_id=ids),
     }
+
+
+def _offers_link(access: Access, tie: Run, person: Participant) -> bool:
+    """Whoever steers the request can pass its link on, where mail may not get there."""
+    member, letter = access.member, person.letter
+    assert member
+    steers = tie.owner_id == member.user_id if tie.owner_id else access.steers
+    stuck = not settings.MAIL_SERVER or (letter and (letter.undelivered or letter.cause))
+    return bool((member.is_admin or steers) and stuck)
 
 
 def show_request(page: RunPage) -> Shown:

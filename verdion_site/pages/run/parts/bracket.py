@@ -22,6 +22,14 @@ class Slot:
     rows: list[Row]
     match: Match | None = None
 
+    def describe(self, stage: str, running: bool) -> str:
+        if len(self.rows) == 1:
+            return "Bye"
+        if not self.match:
+            return stage
+        stopped = self.match.ending == "open" and not running
+        return f"{stage} · {'Unfinished' if stopped else sentences.ending(self.match)}"
+
     def send_on(self) -> Row:
         if len(self.rows) == 1:
             return self.rows[0]

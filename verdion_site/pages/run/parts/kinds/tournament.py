@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from tournaments.protocol.history import Position, View
+from tournaments.protocol.history import Position, Round, View
 from tournaments.reports import sentences
 from verdion_site.pages.run.page import RunPage, Shown, blind_too
-from verdion_site.pages.run.parts.bracket import fill_slot, lay_out_round
+from verdion_site.pages.run.parts.bracket import Slot, fill_slot, lay_out_round
 
 
 @blind_too
@@ -24,9 +24,24 @@ def show_race(page: RunPage) -> Shown:
     return {
         "race": race,
         "race_title": _name_race(page),
-        "brackets": [(round_, lay_out_round(round_, view, names)) for round_ in view.rounds],
-        "combined_final": final and fill_slot(final, view, names),
+        "brackets": [(round_, _caption_round(page, round_)) for round_ in view.rounds],
+        "combined_final": final and _caption(page, fill_slot(final, view, names), "Final"),
     }
+
+
+def _caption_round(page: RunPage, round_: Round) -> list[tuple[str, list[Shown]]]:
+    """Gives each column's name, with its slots."""
+    columns = []
+    for slots in lay_out_round(round_, page.view, page.option_names):
+        stage = "Hearing" if round_.last_hearing else "Heat" if len(slots) > 1 else "Final"
+        name = "Heats" if stage == "Heat" else stage
+        columns.append((name, [_caption(page, slot, stage) for slot in slots]))
+    return columns
+
+
+def _caption(page: RunPage, slot: Slot, stage: str) -> Shown:
+    caption = slot.describe(stage, running=page.run.status == "running")
+    return {"rows": slot.rows, "match": slot.match, "caption": caption}
 
 
 def rank_positions(view: View) -> list[Position]:

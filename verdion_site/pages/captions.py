@@ -1,0 +1,108 @@
+"""Filters that choose a line's words from one object, so that no template has to."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from django import template
+from django.template.defaultfilters import truncatechars
+from django.utils.html import format_html
+
+from judging.estimates import Estimate
+from rings.models import Letter
+from tournaments.models import Channel, Delivery, Notice, title_of
+from tournaments.reports.sentences import count, money
+from verdion_site.pages.tags import moment
+
+_STANCES = {
+    "failed": "Failed the check",
+    "objects": "Conflicts with the answer",
+    "unknown": "Not shown to agree or object",
+}
+
+register = template.Library()
+
+
+@register.filter
+def describe_letter(letter: Letter | None) -> str:
+    if not letter:
+        return "Not e-mailed yet"
+    if letter.state == "sent":
+        return format_html("E-mailed {}", moment(letter.due_at))
+    retried = letter.cause and not letter.undelivered
+    state = "Will try the e-mail again" if retried else letter.get_state_display()
+    said = f"{state}. {letter.cause}" if letter.cause else state
+    if letter.undelivered or letter.cause:
+        return format_html('<span class="fault">{}</span>', said)
+    return said
+
+
+@register.filter
+def describe_sending(message: Delivery | Notice) -> str:
+    state, when = message.get_state_display(), moment(message.due_at)
+    if message.state == "owed":
+        if not message.cause:
+            return state
+        state = "Will try again"
+    return format_html("{} {}{}", state, when, f". {message.cause}" if message.cause else "")
+
+
+@register.filter
+def describe_channel(channel: Channel) -> str:
+    news = {
+        "results": channel.results,
+        "pauses": channel.pauses,
+        "ballots that wait": channel.waits,
+    }
+    said = [name for name, wanted in news.items() if wanted]
+    if not said:
+        said.append("turned off")
+    elif not channel.with_text:
+        said.append("no questions or answers")
+    return " · ".join([channel.service, *said])
+
+
+@register.filter
+def describe_cost(estimate: Estimate) -> str:
+    if estimate.cost:
+        return money(estimate.cost) + (" at a cautious price" if estimate.unpriced else "")
+    return "No model charges"
+
+
+@register.filter
+def describe_work(estimate: Estimate | None) -> str:
+    if not estimate:
+        return ""
+    calls = f"About {count(estimate.usual, 'call')}"
+    return f"{calls}, {money(estimate.cost)}" if estimate.cost else calls
+
+
+@register.filter
+def describe_holders(entry: dict[str, Any]) -> str:
+    if holders := entry["position"].holders:
+        return f"Held by {', '.join(holders)}"
+    return f"By {entry['solution'].author}, who has moved on"
+
+
+@register.filter
+def describe_dissent(entry: dict[str, Any]) -> str:
+    position = entry["position"]
+    said = (
+        _STANCES.get(entry["stance"]),
+        f"By {entry['solution'].author}",
+        count(len(position.won), "win"),
+        f"still held by {', '.join(position.holders)}" if position.holders else "no longer held",
+    )
+    return " · ".join(filter(None, said))
+
+
+@register.filter
+def describe_miss(row: dict[str, Any]) -> str:
+    """Says how an evaluation's row went wrong."""
+    if not row["cells"].get("expected_check"):
+        expected = f"Expected {truncatechars(row['cells'].get('expected', ''), 80)}"
+        got = row["said"] and truncatechars(title_of(row["said"]), 80)
+        return f"{expected}, and got {got}" if got else expected
+    if row["score"].get("ring") is False:
+        return "Failed the hidden check"
+    return "The sandbox could not run the hidden check on it" if row["said"] else "No Consensus"
