@@ -56,7 +56,7 @@ def run_pages(person):
     for noise in (
         rf"{run}(/(desk/|people/)?\d+)*",
         r'<time.*?</time>|value="\w{64}"|data-(now|since|step)=".*?"|person-\d+|"step": ".*?"',
-        r"<dt>Calls</dt><dd>\d+",
+        r"<dt>Calls</dt>(\s|\\n)*<dd>(\s|\\n)*\d+",
     ):
         text = re.sub(noise, "", text)
     return text

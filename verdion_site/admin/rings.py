@@ -18,7 +18,7 @@ from tournaments.protocol import Spec
 from tournaments.protocol.rules3.luck import estimate
 from tournaments.track_record.weights import explanation, weighing_of
 from verdion_site.admin.scoped import NamedAdmin, Rows, Scoped
-from verdion_site.pages.run.parts.trust import trust_in
+from verdion_site.pages.run.parts.trust import work_out_trust
 
 PRESETS = {
     "quick": {"wins": 2, "rounds": 2, "revision": False},
@@ -101,7 +101,7 @@ class RingAdmin(NamedAdmin):
         if fault := seat_checks.fault(ring, seats):
             return fault
         spec, weighing = Spec.model_validate(freeze_ring(ring).panel.spec), weighing_of(ring)
-        trust, calls = trust_in(spec, ring.pk), estimate(spec)
+        trust, calls = work_out_trust(spec, ring.pk), estimate(spec)
         lines = [
             f"Luck: coin-flip judges reach Consensus in {trust.coin.percent:.1f}% of "
             f"{trust.coin.trials} simulated runs, and judges with fixed, arbitrary tastes in "

@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponseRedirect
 
 from rings.access import current_membership, user_of, visitor_of
 from verdion_site.admin.refusals import Refusable
-from verdion_site.pages.accounts.sign_in import destination_of
+from verdion_site.pages.accounts.sign_in import read_destination
 
 
 class _NamedWithTeam(forms.ModelChoiceField):  # type: ignore[type-arg]
@@ -80,7 +80,7 @@ class Returning:
 
 
 def _back(request: HttpRequest) -> HttpResponseRedirect | None:
-    return HttpResponseRedirect(destination_of(request)) if "next" in request.GET else None
+    return HttpResponseRedirect(read_destination(request)) if "next" in request.GET else None
 
 
 class NamedAdmin(Returning, Refusable, Scoped, admin.ModelAdmin):  # type: ignore[type-arg]

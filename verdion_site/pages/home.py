@@ -26,7 +26,7 @@ _PUNCTUATION = ".,;:!?()[]…¿¡"
 
 
 @experts_too
-def home(request: HttpRequest) -> HttpResponse:
+def draw_home(request: HttpRequest) -> HttpResponse:
     visitor = visitor_of(request)
     if visitor.links and not visitor.memberships:
         return redirect("inbox")
@@ -39,10 +39,10 @@ def home(request: HttpRequest) -> HttpResponse:
         "has_model": team.neuron_set.filter(kind="model").exists(),
         "has_runs": team.run_set.exists(),
     }
-    return render(request, "home/home.html", listing(visitor, me, request.GET) | welcome)
+    return render(request, "home/home.html", list_runs(visitor, me, request.GET) | welcome)
 
 
-def listing(visitor: Visitor, me: Membership, query: QueryDict) -> dict[str, Any]:
+def list_runs(visitor: Visitor, me: Membership, query: QueryDict) -> dict[str, Any]:
     """Runs are picked by their ids, and only those on show are read."""
     seats, runs = seats_of(visitor), me.team.run_set.filter(parent=None).order_by("-pk")
     my_turn = set(awaited_of(seats).values_list("family", flat=True))
@@ -57,7 +57,7 @@ def listing(visitor: Visitor, me: Membership, query: QueryDict) -> dict[str, Any
     search, only_needs = query.get("q", "").strip(), "needs" in query
     found = (needing if only_needs else runs).values_list("pk", flat=True)
     # A search reads every task, so it is not done a second time for the count.
-    ids = list(_matching(found, search, me, seats)) if search else found
+    ids = list(_search(found, search, me, seats)) if search else found
     page: Any = Paginator(ids, PAGE).get_page(query.get("page"))
     first_view = page.number == 1 and not search and not only_needs
     needs = list(needing.values_list("pk", flat=True)[:NEEDS_SHOWN]) if first_view else []
@@ -79,7 +79,7 @@ def listing(visitor: Visitor, me: Membership, query: QueryDict) -> dict[str, Any
     }
 
 
-def _matching(
+def _search(
     runs: QuerySet[Run, int], search: str, me: Membership, seats: QuerySet[Participant]
 ) -> QuerySet[Run, int]:
     # A hit in a comment would tell a blind judge what the comment says.

@@ -93,8 +93,8 @@ class AskForm(ConvergenceForm):
             self.fields[name].widget.attrs["placeholder"] = "The Ring's own"
 
 
-def guest_forms(data: QueryDict) -> list[InviteeForm]:
-    """One for each possible guest. Only those with an address or a name are bound."""
+def make_guest_forms(data: QueryDict) -> list[InviteeForm]:
+    """Makes a form for each possible guest. Only those with an address or a name are bound."""
     prefixes = (f"guest{n}" for n in range(1, MAX_GUESTS + 1))
     return [
         InviteeForm(
@@ -108,7 +108,7 @@ def guest_forms(data: QueryDict) -> list[InviteeForm]:
     ]
 
 
-def guests_of(rows: list[InviteeForm]) -> list[Invitee]:
+def read_guests(rows: list[InviteeForm]) -> list[Invitee]:
     return [row.invitee() for row in rows if row.is_valid()]
 
 

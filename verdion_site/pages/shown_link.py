@@ -6,14 +6,17 @@ from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
 
 
-def full_address(request: HttpRequest, path: str) -> str:
+def make_full_address(request: HttpRequest, path: str) -> str:
     return (settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}") + path
 
 
-def link_to_copy(
-    request: HttpRequest, path: str, title: str, words: str, back: str
-) -> HttpResponse:
-    shown = {"address": full_address(request, path), "title": title, "words": words, "back": back}
+def draw_link(request: HttpRequest, path: str, title: str, words: str, back: str) -> HttpResponse:
+    shown = {
+        "address": make_full_address(request, path),
+        "title": title,
+        "words": words,
+        "back": back,
+    }
     response = render(request, "links/copy.html", shown)
     add_never_cache_headers(response)
     return response

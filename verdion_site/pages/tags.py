@@ -62,13 +62,13 @@ def markdown(text: str) -> SafeString:
 
 @register.filter
 def plain(text: str) -> str:
-    """For short fields, in which models write Markdown though nobody asked them to."""
+    """Strips the Markdown that models write in short fields, though nobody asked them to."""
     return "\n".join(map(markup.plain, text.splitlines())).strip() or text
 
 
 @register.filter
 def below_headline(text: str, headline: str | None) -> str:
-    """Less an opening that says only what the headline above it has just said."""
+    """Drops an opening that says only what the headline above it has just said."""
     said, text = _bare(headline or ""), text.lstrip("\n")
     end = _SENTENCE_END.search(text, len(said))
     if not (said and end):
@@ -95,7 +95,7 @@ def not_lines_of(points: list[str] | None, text: str) -> list[str]:
 
 @register.filter
 def money_like(amount: Decimal, rows: list[dict[str, Any]]) -> str:
-    """With as many decimals as any row of its column needs."""
+    """Gives an amount as many decimals as any row of its column needs."""
     fine = any(0 < row["usd"] < Decimal("0.1") for row in rows)
     return (
         f"${amount:,.4f}"
@@ -111,7 +111,7 @@ def at(mapping: dict[str, Any], key: str) -> Any:
 
 @register.filter
 def less(text: str, opening: str | None) -> str:
-    """A summary without the sentence that its heading already gives."""
+    """Drops from a summary the sentence that its heading already gives."""
     return text.removeprefix(f"{opening}. ")
 
 
@@ -122,14 +122,14 @@ def is_flawed(finding: Finding | dict[str, Any]) -> bool:
 
 @register.filter
 def pips(point: Point, drafts: int) -> list[str]:
-    """One for each draft, by where it stands on a point of the map."""
+    """Gives a pip for each draft, by where it stands on a point of the map."""
     taken = [*("on" for _ in point.backing), *("against" for _ in point.against)]
     return [*taken, *("silent" for _ in range(drafts - len(taken)))]
 
 
 @register.filter
 def voters(ranking: list[Place]) -> set[str]:
-    """Which of models and people voted on any option."""
+    """Says which of models and people voted on any option."""
     return {who for each in ranking for who, votes in each.votes.items() if any(votes.values())}
 
 
@@ -150,20 +150,20 @@ def of_ballots(gaps: list[Missing]) -> bool:
 
 @register.filter
 def below_title(text: str) -> str:
-    """Less a plain first paragraph that the page's heading already gives in full."""
+    """Drops a plain first paragraph that the page's heading already gives in full."""
     first, _, rest = text.strip().partition("\n\n")
     return rest if first == title_of(text) and not has_marks(first) else text
 
 
 @register.filter
 def has_marks(text: str) -> bool:
-    """Whether Markdown may hide some of what was typed, as it does the stars in 2*3*4."""
+    """Says whether Markdown may hide some of what was typed, as it does the stars in 2*3*4."""
     return bool(set(text) & set("*_`$\\[|~&#"))
 
 
 @register.filter
 def moment(when: datetime) -> SafeString:
-    """In UTC, until the page's script puts it in the reader's own time."""
+    """Shows a time in UTC, until the page's script puts it in the reader's own time."""
     return format_html(
         '<time datetime="{}">{} UTC</time>', when.isoformat(), date(when, "j M, H:i")
     )

@@ -15,7 +15,7 @@ from rings.models import Expert, SecondFactor, Team, User
 from rings.security import rescue_links
 from rings.security.links import make_link
 from tests.support.visitors import PASSWORD, Caller, member
-from verdion_site.pages.accounts.accounts import setup_path
+from verdion_site.pages.accounts.accounts import make_setup_path
 from verdion_site.runtime import sign_in_settings
 
 NEW = dict.fromkeys(("new_password1", "new_password2"), "battery staple 7")
@@ -78,8 +78,10 @@ def test_the_first_start_makes_an_owner_who_has_to_sign_in_like_anyone(off, sett
     browser = Client()
     assert "no owner yet" in off.sign_in(browser, "first").text
     given = {"name": "First", "email": "first@example.org", "password": PASSWORD}
-    assert "only addresses at example.com" in browser.post(setup_path(), given).text
-    assert browser.post(setup_path(), given | {"email": "first@example.com"}).url == "/sign-in/"
+    assert "only addresses at example.com" in browser.post(make_setup_path(), given).text
+    assert (
+        browser.post(make_setup_path(), given | {"email": "first@example.com"}).url == "/sign-in/"
+    )
     assert not User.objects.get().has_usable_password() and browser.get("/").status_code == 302
     off.sign_in(browser, "first")
     assert browser.get("/admin/").status_code == 200

@@ -21,7 +21,7 @@ from verdion_site.api.chat.messages import Conversation
 from verdion_site.api.chat.waiting import HANDED_OVER
 from verdion_site.api.shapes import Question
 from verdion_site.faults import CHAT_BYTES
-from verdion_site.pages.shown_link import full_address
+from verdion_site.pages.shown_link import make_full_address
 
 router = Router(tags=["A Ring as a model"])
 _EXAMPLE = {
@@ -89,7 +89,7 @@ def complete_chat(request: HttpRequest) -> JsonResponse:
         team=me.team_id,
         token=token.pk,
         ticket=held,
-        url=full_address(request, run.get_absolute_url()),
+        url=make_full_address(request, run.get_absolute_url()),
         model=asked.model,
         created=int(run.started_at.timestamp()),
         stream=bool(asked.stream),

@@ -12,7 +12,7 @@ from rings.errors import BadInput
 from rings.letters import site_address
 from rings.models import User
 from verdion_site.cli import terminal
-from verdion_site.pages.accounts.accounts import setup_path
+from verdion_site.pages.accounts.accounts import make_setup_path
 from verdion_site.runtime import embedded, worker_process
 
 
@@ -43,7 +43,9 @@ class Command(terminal.VerdionCommand):
         data = "PostgreSQL" if settings.POSTGRES else settings.HOME
         lines = [f"Verdion is at {address}/ (Ctrl-C stops it). Data: {data}"]
         if not User.objects.exists():
-            lines.append(f"\nCreate your account with this one-time link:\n{address}{setup_path()}")
+            lines.append(
+                f"\nCreate your account with this one-time link:\n{address}{make_setup_path()}"
+            )
         close_old_connections()
         worker_process.settle_in()
         if not pages_only:

@@ -64,14 +64,14 @@ class OwnerForm(AccountForm):
                 identities.check_domain(self.cleaned_data["email"])
 
 
-def setup_path() -> str:
-    """It works only while nobody has an account, so using it spends it."""
+def make_setup_path() -> str:
+    """The path works only while nobody has an account, so using it spends it."""
     return reverse("setup", args=[salted_hmac("setup", "", algorithm="sha256").hexdigest()[:32]])
 
 
 @login_not_required
-def setup(request: HttpRequest, token: str) -> HttpResponse:
-    if User.objects.exists() or not constant_time_compare(request.path, setup_path()):
+def set_up(request: HttpRequest, token: str) -> HttpResponse:
+    if User.objects.exists() or not constant_time_compare(request.path, make_setup_path()):
         return redirect("sign-in")
     form = OwnerForm(request.POST or None)
     if not form.is_valid():
@@ -88,7 +88,7 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     return redirect("sign-in")
 
 
-def instead_of_admin(request: HttpRequest, page: str) -> HttpResponse:
+def redirect_from_admin(request: HttpRequest, page: str) -> HttpResponse:
     """Admin's own forms would be a way round the second factor, and the limits on guessing."""
     if not user_of(request).is_staff:
         raise PermissionDenied("Admin is for the admins and owners of a team.")
@@ -101,7 +101,7 @@ class NewPasswordForm(PasswordChangeForm):
         return super().clean_old_password()
 
 
-def account(request: HttpRequest) -> HttpResponse:
+def draw_account(request: HttpRequest) -> HttpResponse:
     user, given = user_of(request), request.POST
     naming = NameForm(given if "name" in given else None, initial={"name": user.name})
     has_password = keeps_password(user)

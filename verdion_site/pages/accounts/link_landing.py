@@ -37,7 +37,7 @@ def enter(request: HttpRequest, token: str) -> HttpResponse:
         visitor.hold(link)
         return redirect(link.path)
     if pressed or link.spent_at or link.expired:
-        return _stale(request, link)
+        return _draw_stale(request, link)
     return render(request, "links/enter.html", {"expert": link.expert})
 
 
@@ -48,7 +48,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if not link or not (invitation := link.invitation):
         return render(request, "links/unknown.html", status=404)
     if link.expired:
-        return _stale(request, link)
+        return _draw_stale(request, link)
     # The inviter may have copied this link, so it never signs anyone in to an existing account.
     known = User.objects.filter(email__iexact=invitation.email).first()
     by_password = not known and _may_choose_password(link, invitation.email)
@@ -80,7 +80,7 @@ def _may_choose_password(link: Link, email: str) -> bool:
     )
 
 
-def _stale(request: HttpRequest, link: Link) -> HttpResponse:
+def _draw_stale(request: HttpRequest, link: Link) -> HttpResponse:
     """A fresh link goes to the address that was invited, and never to whoever holds this one."""
     shown: dict[str, object] = {"link": link, "mail": settings.MAIL_SERVER}
     if settings.MAIL_SERVER and "fresh" in request.POST:

@@ -32,7 +32,7 @@ class RecoverForm(forms.Form):
 
 @login_not_required
 def recover(request: HttpRequest) -> HttpResponse:
-    """Answers alike whether or not the address is known."""
+    """The answer is the same whether or not the address is known."""
     form, sent = RecoverForm(request.POST or None), False
     if settings.MAIL_SERVER and form.is_valid():
         with faults_on(form):

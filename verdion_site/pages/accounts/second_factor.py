@@ -101,7 +101,7 @@ def enrol(
         "required": "password" not in form.fields,
         "key": " ".join(key[start : start + 4] for start in range(0, len(key), 4)),
         "address": address,
-        "qr": _qr_code(address),
+        "qr": _draw_qr_code(address),
     }
     return render(request, "accounts/enrol.html", shown)
 
@@ -132,8 +132,8 @@ def _change(request: HttpRequest, user: User) -> HttpResponse:
     return render(request, "accounts/second_factor.html", shown)
 
 
-def _qr_code(text: str) -> dict[str, Any]:
-    """As an SVG path, since the content security policy allows no `data:` picture."""
+def _draw_qr_code(text: str) -> dict[str, Any]:
+    """Draws an SVG path, since the content security policy allows no `data:` picture."""
     from qrcode import QRCode
 
     code = QRCode()

@@ -55,7 +55,7 @@ def need_passwords() -> None:
         raise PermissionDenied("Passwords are turned off here. Everyone uses single sign-on.")
 
 
-def destination_of(request: HttpRequest) -> str:
+def read_destination(request: HttpRequest) -> str:
     given = request.POST.get("next") or request.GET.get("next", "")
     is_ours = url_has_allowed_host_and_scheme(given, request.get_host(), request.is_secure())
     return given if is_ours else reverse("home")
@@ -64,7 +64,7 @@ def destination_of(request: HttpRequest) -> str:
 def sign_in_as(
     request: HttpRequest, user: User, destination: str, *, by_password: bool
 ) -> HttpResponse:
-    """For someone who has shown who they are. Their second factor may still be to come."""
+    """Lets in someone who has shown who they are. Their second factor may still be to come."""
     if by_password:
         need_passwords()
     if second_factor.factor_of(user) or (by_password and settings.SECOND_FACTOR_REQUIRED):
@@ -84,7 +84,7 @@ def sign_in_as(
 @never_cache
 @sensitive_post_parameters()
 def sign_in(request: HttpRequest) -> HttpResponse:
-    destination = destination_of(request)
+    destination = read_destination(request)
     if request.user.is_authenticated:
         return HttpResponseRedirect(destination)
     if request.method == "POST":
@@ -100,8 +100,8 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @never_cache
 @sensitive_post_parameters()
-def second_step(request: HttpRequest) -> HttpResponse:
-    if not (user := _halfway_in(request)):
+def ask_for_code(request: HttpRequest) -> HttpResponse:
+    if not (user := _find_halfway_in(request)):
         if request.session.pop(_HALFWAY, None):
             messages.warning(request, "That sign-in has lapsed. Please start again.")
         return redirect("sign-in")
@@ -129,7 +129,7 @@ def second_step(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @never_cache
 def rescue(request: HttpRequest, token: str) -> HttpResponse:
-    """Link previews open links, so only POST spends it."""
+    """Link previews open links, so only POST spends a rescue link."""
     if request.method == "POST":
         with writing(locks.leaf("rescue")):
             if admin := rescue_links.rescued_by(token):
@@ -139,7 +139,7 @@ def rescue(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "accounts/rescue.html", shown)
 
 
-def _halfway_in(request: HttpRequest) -> User | None:
+def _find_halfway_in(request: HttpRequest) -> User | None:
     halfway = request.session.get(_HALFWAY)
     if not halfway or halfway["until"] < time.time():
         return None

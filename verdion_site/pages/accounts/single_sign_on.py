@@ -21,14 +21,14 @@ from rings.errors import BadInput
 from rings.models import Invitation
 from rings.security import rates
 from rings.security.links import find_link
-from verdion_site.pages.accounts.sign_in import destination_of, sign_in_as
-from verdion_site.pages.shown_link import full_address
+from verdion_site.pages.accounts.sign_in import read_destination, sign_in_as
+from verdion_site.pages.shown_link import make_full_address
 
 View = Callable[[HttpRequest], HttpResponse]
 logger = logging.getLogger(__name__)
 
 
-def _step(view: View) -> View:
+def _guard_step(view: View) -> View:
     @login_not_required
     @never_cache
     @require_GET
@@ -38,8 +38,8 @@ def _step(view: View) -> View:
             return redirect("sign-in")
         # Such as after the Back button.
         if request.user.is_authenticated:
-            return HttpResponseRedirect(destination_of(request))
-        shown = {"next": destination_of(request)}
+            return HttpResponseRedirect(read_destination(request))
+        shown = {"next": read_destination(request)}
         try:
             return view(request)
         except BadInput as refusal:
@@ -51,24 +51,24 @@ def _step(view: View) -> View:
     return explained
 
 
-@_step
+@_guard_step
 def set_out(request: HttpRequest) -> HttpResponse:
     """A link leads here. After a form, the content security policy would stop the redirect."""
     from verdion_site.single_sign_on import client
 
     rates.STRANGERS.spend(rates.client_of(request))
-    back_to = full_address(request, reverse("sso-callback"))
+    back_to = make_full_address(request, reverse("sso-callback"))
     return HttpResponseRedirect(
-        client.set_out(request, back_to, destination_of(request), "choose" in request.GET)
+        client.set_out(request, back_to, read_destination(request), "choose" in request.GET)
     )
 
 
-@_step
+@_guard_step
 def come_back(request: HttpRequest) -> HttpResponse:
     from verdion_site.single_sign_on import client
 
     claims, destination = client.come_back(request)
-    invitation = _invitation_at(destination)
+    invitation = _find_invitation(destination)
     user, joined = identities.admit(claims, invitation)
     if joined:
         messages.success(request, f"Welcome to the team “{joined}”.")
@@ -77,7 +77,7 @@ def come_back(request: HttpRequest) -> HttpResponse:
     return sign_in_as(request, user, destination, by_password=False)
 
 
-def _invitation_at(path: str) -> Invitation | None:
+def _find_invitation(path: str) -> Invitation | None:
     try:
         page = resolve(path)
     except Resolver404:

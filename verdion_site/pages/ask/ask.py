@@ -14,30 +14,33 @@ from tournaments.files import attachments
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.models import Task
 from verdion_site.pages.ask.check_form import CheckForm
-from verdion_site.pages.ask.option_rows import option_rows, reopened_rows, with_blanks
-from verdion_site.pages.ask.origin import origin_of
+from verdion_site.pages.ask.option_rows import add_blanks, read_option_rows, reopen_rows
+from verdion_site.pages.ask.origin import read_origin
 from verdion_site.pages.forms import faults_on
-from verdion_site.pages.run_forms import AskForm, ConvergenceForm, guest_forms, guests_of
+from verdion_site.pages.run_forms import AskForm, ConvergenceForm, make_guest_forms, read_guests
 
 
 def ask(request: HttpRequest) -> HttpResponse:
-    user, origin = user_of(request), origin_of(request)
+    user, origin = user_of(request), read_origin(request)
     team = origin.team
     rings = list(team.askables().values())
     last_used = team.run_set.filter(owner=user, parent=None).values_list("ring_name", flat=True)
-    chosen = _chosen(rings, request.GET.get("ring"), origin.ring_name or last_used.last())
+    chosen = _find_chosen(rings, request.GET.get("ring"), origin.ring_name or last_used.last())
     example = chosen.example if chosen and "example" in request.GET else ""
     initial = {"ring": chosen and chosen.key, "text": example} | origin.initial
     initial["depth"] = request.GET.get("depth") or initial.get("depth")
     form = AskForm(team, request.POST or None, initial=initial)
     check_form = CheckForm(request.POST or None, initial=origin.initial)
     draft = f"ask/{team.pk}/{user.pk}/{origin.key}"
-    guests = guest_forms(request.POST)
+    guests = make_guest_forms(request.POST)
     if form.is_bound:
-        offered, codes = option_rows(team, request.POST), storable(request.POST.getlist("file"))
+        offered, codes = (
+            read_option_rows(team, request.POST),
+            storable(request.POST.getlist("file")),
+        )
     else:
         # The page keeps its files in its address, so that they outlive a reload as typed text does.
-        offered = reopened_rows(team, origin.options, request.GET)
+        offered = reopen_rows(team, origin.options, request.GET)
         codes = storable(request.GET.getlist("file", origin.files))
     if form.is_valid() and not any(row.errors for row in guests):
         given = form.cleaned_data
@@ -48,7 +51,7 @@ def ask(request: HttpRequest) -> HttpResponse:
             task.option_names = [row.name for row in offered]
             origin.complete(task, request.POST)
             options = {
-                "guests": guests_of(guests),
+                "guests": read_guests(guests),
                 **form.checked(),
             }
             options |= {
@@ -70,7 +73,7 @@ def ask(request: HttpRequest) -> HttpResponse:
         "chosen": chosen,
         **origin.shown(request.POST),
         "guests": guests,
-        "options": with_blanks(offered),
+        "options": add_blanks(offered),
         "has_options": bool(offered),
         "options_shown": max(2, len(offered)),
         "attached": team.attachment_set.filter(code__in=codes[: attachments.MAX_FILES]).order_by(
@@ -99,13 +102,13 @@ def check(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "ask/check.html", {"form": form, "run": run})
 
 
-def _chosen(rings: list[Ring | Flow], key: str | None, name: str | None) -> Ring | Flow | None:
+def _find_chosen(rings: list[Ring | Flow], key: str | None, name: str | None) -> Ring | Flow | None:
     named = (each for each in rings if (each.key == key if key else each.name == name))
-    return next(named, None) or _newest(rings)
+    return next(named, None) or _find_newest(rings)
 
 
-def _newest(rings: list[Ring | Flow]) -> Ring | None:
-    """Rather not one that is only a part of a Stack or Cluster."""
+def _find_newest(rings: list[Ring | Flow]) -> Ring | None:
+    """Prefers a Ring that is more than a part of a Stack or Cluster."""
     parts = {part for flow in rings if isinstance(flow, Flow) for part in flow.rings()}
     plain = (each for each in rings if isinstance(each, Ring))
     return max(plain, key=lambda ring: (ring not in parts, ring.pk), default=None)

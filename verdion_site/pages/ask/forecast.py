@@ -36,21 +36,21 @@ from tournaments.reports.pictures import count_in
 from tournaments.scheduler import usage
 from verdion_site.pages.ask.check_form import CheckForm
 from verdion_site.pages.ask.forecast_text import draw_forecast
-from verdion_site.pages.ask.option_rows import option_rows
-from verdion_site.pages.ask.origin import origin_of
-from verdion_site.pages.ask.tool_notes import tool_notes
-from verdion_site.pages.run.parts.trust import Trust, trust_in
-from verdion_site.pages.run_forms import BudgetForm, ConvergenceForm, guest_forms, guests_of
+from verdion_site.pages.ask.option_rows import read_option_rows
+from verdion_site.pages.ask.origin import read_origin
+from verdion_site.pages.ask.tool_notes import describe_tools
+from verdion_site.pages.run.parts.trust import Trust, work_out_trust
+from verdion_site.pages.run_forms import BudgetForm, ConvergenceForm, make_guest_forms, read_guests
 
 
 @require_POST
 def forecast(request: HttpRequest) -> HttpResponse:
     team, given = team_of(request), request.POST
-    form, guests = ConvergenceForm(team, given), _guests(given)
+    form, guests = ConvergenceForm(team, given), _read_guests(given)
     form.is_valid()
     length = len(given.get("text", "")) + len(given.get("criteria", ""))
     if code := given.get("like"):
-        return _going_on(request, open_run(visitor_of(request), code, "reads_all").run)
+        return _forecast_again(request, open_run(visitor_of(request), code, "reads_all").run)
     checks = given.get("checks")
     first = open_run(visitor_of(request), checks, "reads_all").run if checks else None
     try:
@@ -61,7 +61,7 @@ def forecast(request: HttpRequest) -> HttpResponse:
         depth = first.depth if first else depth_named(given.get("depth", ""))
         frozen = {
             each: freeze_asked(ring, plan, guests, each, bool(first))
-            for each in _offered(given) or [depth]
+            for each in _list_depths(given) or [depth]
         }
         files = (
             first.task.files
@@ -72,15 +72,17 @@ def forecast(request: HttpRequest) -> HttpResponse:
         if not first:
             CheckForm(given).fill_in(checked)
         length += 0 if checked.hide_check else len(checked.check_source)
-        length += origin_of(request).length(given)
+        length += read_origin(request).length(given)
     except BadInput as fault:
-        return render(request, "ask/_forecast.html", {"fault": fault, "by_depth": _offered(given)})
+        return render(
+            request, "ask/_forecast.html", {"fault": fault, "by_depth": _list_depths(given)}
+        )
     criteria = "" if first or given.get("criteria", "").strip() else ring.criteria
     length += len(criteria)
     length += sum(len(file["text"] or "") for file in files) + (
         len(first.task.text) if first else 0
     )
-    offered = [row.length for row in option_rows(team, given)][:MAX_OPTIONS]
+    offered = [row.length for row in read_option_rows(team, given)][:MAX_OPTIONS]
     offered = [*map(len, first.task.options)] if first else offered
     options = offered if len(offered) > 1 else []
     typed = Task(text=given.get("text", ""), criteria=given.get("criteria", ""))
@@ -99,13 +101,13 @@ def forecast(request: HttpRequest) -> HttpResponse:
         )
         for each in frozen
     }
-    shown = outlook(request, team, frozen[depth], estimates[depth])
-    shown["by_depth"] = _offered(given) and estimates
+    shown = show_outlook(request, team, frozen[depth], estimates[depth])
+    shown["by_depth"] = _list_depths(given) and estimates
     shown["criteria"] = criteria
-    shown |= tool_notes(team, frozen[depth], links, bool(files), bool(options))
+    shown |= describe_tools(team, frozen[depth], links, bool(files), bool(options))
     shown["pictures"] = pictures
     shown["check"] = checked if has_check else None
-    shown["check_fault"] = _fault_in(checked.check_source) if has_check else ""
+    shown["check_fault"] = _find_fault(checked.check_source) if has_check else ""
     shown["options"] = len(offered)
     # Whether a file goes whole depends on the others, so only the whole form can tell.
     shown["whole"] = [file["name"] for file in files if file["text"]]
@@ -121,8 +123,8 @@ def forecast(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-def luck(request: HttpRequest) -> HttpResponse:
-    """Of the Ring that gives the answer. A test has none, and faults are for the forecast.
+def draw_luck(request: HttpRequest) -> HttpResponse:
+    """Draws the luck of the Ring that answers. A test has none, and the forecast names faults.
 
     Simulations take seconds, so the chosen depth comes first, and then asks for `?every` one.
     """
@@ -130,31 +132,33 @@ def luck(request: HttpRequest) -> HttpResponse:
     form = ConvergenceForm(team, given)
     form.is_valid()
     asked = form.askables.get(given.get("ring", ""))
-    shown: dict[str, Any] = {"by_depth": _offered(given)}
+    shown: dict[str, Any] = {"by_depth": _list_depths(given)}
     if asked and not form.plan():
         with suppress(BadInput):
             if "every" in request.GET:
-                shown = {"by_depth": {each: _trust(asked, given, each) for each in DEPTHS}}
+                shown = {"by_depth": {each: _work_out_trust(asked, given, each) for each in DEPTHS}}
             else:
-                shown = {"trust": _trust(asked, given, depth_named(given.get("depth", "")))}
+                shown = {
+                    "trust": _work_out_trust(asked, given, depth_named(given.get("depth", "")))
+                }
                 shown["last"] = isinstance(asked, Flow) and asked.rings()[-1]
     return render(request, "ask/_luck.html", shown)
 
 
-def _trust(asked: Ring | Flow, given: QueryDict, depth: Depth) -> Trust:
-    frozen = freeze(asked, _guests(given), depth)
+def _work_out_trust(asked: Ring | Flow, given: QueryDict, depth: Depth) -> Trust:
+    frozen = freeze(asked, _read_guests(given), depth)
     panel = frozen.parts[asked.rings()[-1].name] if isinstance(asked, Flow) else frozen.panel
-    offered = min(len(option_rows(asked.team, given)), MAX_OPTIONS)
+    offered = min(len(read_option_rows(asked.team, given)), MAX_OPTIONS)
     spec = Spec.model_validate(with_options(panel, stand_ins(offered if offered > 1 else 0)))
-    return trust_in(spec, frozen.panel.ring_id)
+    return work_out_trust(spec, frozen.panel.ring_id)
 
 
-def _offered(given: QueryDict) -> dict[Depth, None]:
-    """The depths that the form has places for, as yet without figures."""
+def _list_depths(given: QueryDict) -> dict[Depth, None]:
+    """Lists the depths that the form has places for, as yet without figures."""
     return dict.fromkeys(DEPTHS if "depth" in given else ())
 
 
-def _fault_in(check: str) -> str:
+def _find_fault(check: str) -> str:
     try:
         runnable(checked_source(check))
     except BadInput as fault:
@@ -162,8 +166,8 @@ def _fault_in(check: str) -> str:
     return ""
 
 
-def _going_on(request: HttpRequest, like: Run) -> HttpResponse:
-    """One line, for a Rejection that is run again or passed on."""
+def _forecast_again(request: HttpRequest, like: Run) -> HttpResponse:
+    """Gives one line, for a Rejection that is run again or passed on."""
     ring, task = like.team.askables().get(request.POST.get("ring", "")), like.task
     if not ring:
         return HttpResponse()
@@ -182,16 +186,18 @@ def _going_on(request: HttpRequest, like: Run) -> HttpResponse:
         pictures=count_in(task.files),
         links=len(task.links),
     )
-    shown = outlook(request, like.team, frozen, estimate)
+    shown = show_outlook(request, like.team, frozen, estimate)
     return render(request, "ask/_outlook.html", shown | {"like": like})
 
 
-def _guests(given: QueryDict) -> list[Invitee]:
-    """Under one name, or every letter typed would simulate the Ring afresh."""
-    return [replace(guest, name="guest") for guest in guests_of(guest_forms(given))]
+def _read_guests(given: QueryDict) -> list[Invitee]:
+    """All guests get one name, or every letter typed would simulate the Ring afresh."""
+    return [replace(guest, name="guest") for guest in read_guests(make_guest_forms(given))]
 
 
-def outlook(request: HttpRequest, team: Team, frozen: Frozen, estimate: Estimate) -> dict[str, Any]:
+def show_outlook(
+    request: HttpRequest, team: Team, frozen: Frozen, estimate: Estimate
+) -> dict[str, Any]:
     budget = BudgetForm(request.POST)
     budget.is_valid()
     neurons = [seat.neuron for seat in frozen.seats]

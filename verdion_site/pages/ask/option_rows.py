@@ -51,21 +51,21 @@ class OptionRow:
         return "\n".join([*lines, *notes])
 
 
-def option_rows(team: Team, data: QueryDict) -> list[OptionRow]:
-    """Those that are filled in, in order."""
+def read_option_rows(team: Team, data: QueryDict) -> list[OptionRow]:
+    """Reads the rows that are filled in, in order."""
     typed = [text.replace("\r\n", "\n") for text in storable(data.getlist("option"))]
-    return [row for row in _with_files(team, typed, data) if row.is_filled]
+    return [row for row in _attach_files(team, typed, data) if row.is_filled]
 
 
-def reopened_rows(team: Team, typed: Sequence[str], query: QueryDict) -> list[OptionRow]:
+def reopen_rows(team: Team, typed: Sequence[str], query: QueryDict) -> list[OptionRow]:
     """Each file keeps its row, since the browser puts what was typed back into the others."""
-    rows = _with_files(team, [*typed, *[""] * (MAX_OPTIONS - len(typed))], query)
+    rows = _attach_files(team, [*typed, *[""] * (MAX_OPTIONS - len(typed))], query)
     while rows and not rows[-1].is_filled:
         rows.pop()
     return rows
 
 
-def _with_files(team: Team, typed: Sequence[str], data: QueryDict) -> list[OptionRow]:
+def _attach_files(team: Team, typed: Sequence[str], data: QueryDict) -> list[OptionRow]:
     codes = [storable(data.get(f"option_file{n}", "")) for n in range(1, len(typed) + 1)]
     files = {each.code: each for each in team.attachment_set.filter(code__in=filter(None, codes))}
     return [
@@ -74,7 +74,7 @@ def _with_files(team: Team, typed: Sequence[str], data: QueryDict) -> list[Optio
     ]
 
 
-def with_blanks(rows: list[OptionRow]) -> list[OptionRow]:
+def add_blanks(rows: list[OptionRow]) -> list[OptionRow]:
     return [*rows, *(OptionRow() for _ in range(len(rows), MAX_OPTIONS))]
 
 

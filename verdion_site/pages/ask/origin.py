@@ -39,7 +39,7 @@ class Origin:
 
     @property
     def key(self) -> str:
-        """For the browser's draft, which must not bring back a saved task's old wording."""
+        """Names the browser's draft, which must not bring back a saved task's old wording."""
         version = digest(str(self.initial))[:8] if self.saved else ""
         return "".join(f"{name}/{value}/" for name, value in self.carried.items()) + version
 
@@ -53,7 +53,7 @@ class Origin:
         return follow_ups.thread_in(self.again.task) if self.again else {}
 
     def blanks(self, data: QueryDict) -> dict[str, str]:
-        """A form keeps its own, since the saved task may have been changed or deleted meanwhile."""
+        """A form keeps its blanks, since the saved task may have changed or gone meanwhile."""
         posted = {
             storable(name.removeprefix(BLANK_FIELD)): storable(str(value)).replace("\r\n", "\n")
             for name, value in data.items()
@@ -62,7 +62,7 @@ class Origin:
         return posted or dict.fromkeys(library.blanks_of(self.saved) if self.saved else [], "")
 
     def shown(self, data: QueryDict) -> dict[str, Any]:
-        """For `ask/_origin.html`."""
+        """Gives the context of `ask/_origin.html`."""
         context = {}
         with suppress(BadInput):  # The forecast says why this run cannot be followed up.
             context = self.context()
@@ -74,7 +74,7 @@ class Origin:
         }
 
     def length(self, data: QueryDict) -> int:
-        """Of what the neurons get besides the form's task."""
+        """Measures what the neurons get besides the form's task."""
         return sum(
             len(str(each)) for each in [*self.context().values(), *self.blanks(data).values()]
         )
@@ -95,28 +95,30 @@ class Origin:
             ]
 
 
-def origin_of(request: HttpRequest) -> Origin:
+def read_origin(request: HttpRequest) -> Origin:
     given = request.GET.dict() | request.POST.dict()
     if code := given.get("follows"):
-        return _following(open_run(visitor_of(request), code, "reads_all").run)
+        return _follow_up(open_run(visitor_of(request), code, "reads_all").run)
     if code := given.get("again"):
-        return _again(open_run(visitor_of(request), code, "reads_all").run)
+        return _ask_again(open_run(visitor_of(request), code, "reads_all").run)
     team = team_of(request)
     if not (number := given.get("saved")):
         return Origin(team)
     saved = team.savedtask_set.filter(pk=id_in(number)).first()
     if not (saved or request.POST):
         raise Http404
-    return _saved(saved) if saved else Origin(team, {"saved": number})
+    return _open_saved(saved) if saved else Origin(team, {"saved": number})
 
 
-def _following(run: Run) -> Origin:
-    """Without its check, which a right answer to another question would fail."""
+def _follow_up(run: Run) -> Origin:
+    """A follow-up drops the check, which a right answer to another question would fail."""
     initial = {"criteria": run.task.criteria, "depth": run.depth}
-    return Origin(run.team, {"follows": run.code}, run.ring_name, initial, _files(run), earlier=run)
+    return Origin(
+        run.team, {"follows": run.code}, run.ring_name, initial, _list_files(run), earlier=run
+    )
 
 
-def _again(opened: Run) -> Origin:
+def _ask_again(opened: Run) -> Origin:
     """A step of a flow stands for the whole, and a row of a file for itself."""
     run = opened.breaks or opened
     root = family.root_of(run)
@@ -126,12 +128,14 @@ def _again(opened: Run) -> Origin:
     initial["text"] = "\n\n".join([task.text, *task.context.get("clarifications", [])])
     initial |= {"depth": run.depth, "use_memory": "memory" in task.context}
     if run.kind == "convergence":
-        initial |= _test(run)
+        initial |= _read_test(run)
     carried = {"again": opened.code}
-    return Origin(run.team, carried, run.ring_name, initial, _files(run), task.options, again=run)
+    return Origin(
+        run.team, carried, run.ring_name, initial, _list_files(run), task.options, again=run
+    )
 
 
-def _test(run: Run) -> dict[str, Any]:
+def _read_test(run: Run) -> dict[str, Any]:
     spec = run.frozen_spec
     others = {each["panel"] for each in spec["runs"]} - {run.ring_name}
     return {
@@ -142,11 +146,11 @@ def _test(run: Run) -> dict[str, Any]:
     }
 
 
-def _saved(saved: SavedTask) -> Origin:
+def _open_saved(saved: SavedTask) -> Origin:
     initial = {"text": saved.text, **saved.settings}
     ring_name = saved.asked.name if saved.asked else ""
     return Origin(saved.team, {"saved": str(saved.pk)}, ring_name, initial, saved=saved)
 
 
-def _files(run: Run) -> list[str]:
+def _list_files(run: Run) -> list[str]:
     return [file["id"] for file in run.task.files]

@@ -45,7 +45,7 @@ class SavedTaskForm(forms.Form):
         self.fields |= {name: CheckForm().fields[name] for name in library.OF_THE_CHECK}
 
 
-def listing(request: HttpRequest, team_id: int) -> HttpResponse:
+def list_saved_tasks(request: HttpRequest, team_id: int) -> HttpResponse:
     me = open_team(visitor_of(request), team_id)
     rows = [
         (each, library.blanks_of(each), library.may_change(me, each))

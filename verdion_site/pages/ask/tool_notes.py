@@ -10,10 +10,10 @@ from tournaments.protocol import Spec
 from tournaments.reports.sentences import count
 
 
-def tool_notes(
+def describe_tools(
     team: Team, frozen: Frozen, links: int, has_files: bool, choosing: bool
 ) -> dict[str, Any]:
-    """`choosing`: the task has options, so a single Ring has no authors."""
+    """With `choosing`, the task has options, so a single Ring has no authors."""
     panels = [frozen.panel, *frozen.parts.values()]
     specs = [Spec.model_validate(panel.spec) for panel in panels if panel.kind == "tournament"]
     writes = not choosing or any(panel.kind == "flow" for panel in panels)

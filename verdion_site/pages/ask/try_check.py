@@ -24,13 +24,13 @@ from verdion_site.pages.run.page import page_for
 def try_check(request: HttpRequest) -> HttpResponse:
     try:
         rates.CHECKS.spend(user_of(request).pk)
-        tried = _again(request) if request.POST.get("run") else _on_sample(request)
+        tried = _try_again(request) if request.POST.get("run") else _try_on_sample(request)
     except BadInput as fault:
         return render(request, "checks/_tried.html", {"fault": fault})
     return render(request, "checks/_tried.html", {"tried": tried})
 
 
-def _on_sample(request: HttpRequest) -> Checked:
+def _try_on_sample(request: HttpRequest) -> Checked:
     team, form = team_of(request), CheckForm(request.POST)
     refuse_faults(form)
     sample, answer = form.cleaned_data["sample"].strip(), form.cleaned_data["sample_answer"]
@@ -41,7 +41,7 @@ def _on_sample(request: HttpRequest) -> Checked:
     return outcomes.outcome(check, sample, answer or None, attachments.manifest(files))
 
 
-def _again(request: HttpRequest) -> Checked:
+def _try_again(request: HttpRequest) -> Checked:
     access = open_run(visitor_of(request), request.POST["run"], "reads_all")
     task, solution = (
         access.run.task,

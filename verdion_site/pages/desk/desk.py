@@ -31,7 +31,7 @@ from verdion_site.pages.run.page import RunPage, Shown, page_for
 
 
 @experts_too
-def desk(request: HttpRequest, code: str) -> HttpResponse:
+def draw_desk(request: HttpRequest, code: str) -> HttpResponse:
     access, person = _open_seat(request, code)
     if not getattr(request, "htmx", None):
         return redirect(access.run)

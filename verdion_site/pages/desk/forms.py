@@ -35,7 +35,7 @@ _FINDINGS, _LONGEST_BARE_NUMBER = 6, 20
 _SAME: dict[object, bool] = {"yes": True, "no": False}
 
 
-def _one_of(*names: str) -> forms.ChoiceField:
+def _choose_among(*names: str) -> forms.ChoiceField:
     return forms.ChoiceField(choices=[(name, name) for name in names])
 
 
@@ -175,7 +175,7 @@ class DraftForm(WorkForm):
 
 
 class RevisionForm(DraftForm):
-    action = _one_of("keep", "back", "revise")
+    action = _choose_among("keep", "back", "revise")
 
     def reply(self) -> Reply:
         if (action := self.checked()["action"]) != "revise":
@@ -184,7 +184,7 @@ class RevisionForm(DraftForm):
 
 
 class BallotForm(WorkForm):
-    verdict = _one_of("a", "b", "tie", "neither")
+    verdict = _choose_among("a", "b", "tie", "neither")
     same = forms.ChoiceField(
         label="Would a reader conclude and act the same on either?",
         help_text="Wording, depth and extra points are no conflict.",
@@ -215,7 +215,7 @@ class FramingForm(WorkForm):
 
 
 class ReviewForm(WorkForm):
-    decision = _one_of("accept", "refuse")
+    decision = _choose_among("accept", "refuse")
     reason = Prose(3, label="Why", required=False, max_length=MAX_NOTE)
 
     def reply(self) -> Reply:
@@ -226,14 +226,14 @@ class ReviewForm(WorkForm):
 
 
 class RelationForm(WorkForm):
-    relation = _one_of("same", "contradicts", "unrelated")
+    relation = _choose_among("same", "contradicts", "unrelated")
 
     def reply(self) -> Reply:
         return Relation.model_validate(self.checked())
 
 
 class DecisionForm(WorkForm):
-    verdict = _one_of("a", "b", "neither")
+    verdict = _choose_among("a", "b", "neither")
     explanation = Prose(3, label="Your reason", required=False, max_length=MAX_NOTE)
     knew = forms.BooleanField(
         label="I have already seen who wrote these, or how the panel voted", required=False

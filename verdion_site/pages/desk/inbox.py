@@ -26,15 +26,19 @@ EARLIER_SHOWN = 50
 
 
 @experts_too
-def inbox(request: HttpRequest) -> HttpResponse:
+def draw_inbox(request: HttpRequest) -> HttpResponse:
     visitor = visitor_of(request)
-    return render(request, "inbox/inbox.html", _listing(visitor) | {"seats": _standing(visitor)})
+    return render(
+        request, "inbox/inbox.html", _listing(visitor) | {"seats": _list_standing_seats(visitor)}
+    )
 
 
 @experts_too
 @require_POST
 def give_up(request: HttpRequest, seat_id: int) -> HttpResponse:
-    theirs = Seat.objects.filter(pk__in=[seat.pk for seat in _standing(visitor_of(request))])
+    theirs = Seat.objects.filter(
+        pk__in=[seat.pk for seat in _list_standing_seats(visitor_of(request))]
+    )
     give_up_seat(seat := get_object_or_404(theirs, pk=seat_id))
     messages.success(request, f"You will get no new questions from “{seat.ring}”.")
     return redirect("inbox")
@@ -42,21 +46,21 @@ def give_up(request: HttpRequest, seat_id: int) -> HttpResponse:
 
 class InboxSocket(ListSocket):
     def interests(self, visitor: Visitor, **_: Any) -> list[str]:
-        teams = _teams(visitor)
+        teams = _list_teams(visitor)
         return [*map(changes.team_topic, teams), *map(changes.access_topic, teams)]
 
     def snapshot(self, visitor: Visitor, **_: Any) -> dict[str, Any]:
-        _teams(visitor)
+        _list_teams(visitor)
         return {"regions": {"live": render_to_string("inbox/_tasks.html", _listing(visitor))}}
 
 
-def _teams(visitor: Visitor) -> set[int]:
+def _list_teams(visitor: Visitor) -> set[int]:
     if not (visitor.user or visitor.links):
         raise PermissionDenied
     return {*visitor.memberships, *(link.expert.team_id for link in visitor.links if link.expert)}
 
 
-def _standing(visitor: Visitor) -> list[Seat]:
+def _list_standing_seats(visitor: Visitor) -> list[Seat]:
     seats = Seat.objects.select_related("ring__team", "neuron")
     return [
         seat

@@ -76,10 +76,10 @@ def connect(request: HttpRequest) -> HttpResponse:
             raise PermissionDenied("Only a site admin can point Verdion at an address.")
         endpoint = endpoint_of(provider)
         if request.POST.get("step") != "create":
-            return render(request, "connect/_models.html", _choices(team, endpoint))
-        ring, models = _ring(team, request.POST), _models(request.POST)
+            return render(request, "connect/_models.html", _show_choices(team, endpoint))
+        ring, models = _choose_ring(team, request.POST), _read_models(request.POST)
         _try_each(endpoint, models, provider.max_concurrency)
-        connected_ring.seat_models(provider, models, ring, _sight(request.POST))
+        connected_ring.seat_models(provider, models, ring, _read_sight(request.POST))
     except (BadInput, ValidationError) as error:
         said = " ".join(error.messages) if isinstance(error, ValidationError) else str(error)
         response = render(request, "_fault.html", {"fault": said})
@@ -88,7 +88,7 @@ def connect(request: HttpRequest) -> HttpResponse:
     return HttpResponseClientRedirect(f"{reverse('ask')}?ring={ring.pk}")
 
 
-def _choices(team: Team, endpoint: providers.Endpoint) -> dict[str, Any]:
+def _show_choices(team: Team, endpoint: providers.Endpoint) -> dict[str, Any]:
     rings = team.ring_set.all()
     shown = {
         "rings": rings.filter(seats__neuron__kind="model").distinct(),
@@ -103,15 +103,15 @@ def _choices(team: Team, endpoint: providers.Endpoint) -> dict[str, Any]:
     return shown | {"models": models, "sight": json.dumps(said)}
 
 
-def _sight(given: QueryDict) -> dict[str, bool]:
-    """What the provider's list said, which the form carries from one step to the next."""
+def _read_sight(given: QueryDict) -> dict[str, bool]:
+    """Reads what the provider's list said, which the form carries from one step to the next."""
     said = forms.JSONField(required=False).clean(given.get("sight"))
     if not isinstance(said, dict):
         return {}
     return {name: sees for name, sees in said.items() if isinstance(sees, bool)}
 
 
-def _ring(team: Team, given: QueryDict) -> Ring:
+def _choose_ring(team: Team, given: QueryDict) -> Ring:
     rings = {str(ring.pk): ring for ring in team.ring_set.all()}
     if ring := rings.get(given.get("ring", "")):
         return ring
@@ -122,7 +122,7 @@ def _ring(team: Team, given: QueryDict) -> Ring:
     return ring
 
 
-def _models(given: QueryDict) -> list[str]:
+def _read_models(given: QueryDict) -> list[str]:
     named = [*given.getlist("models"), *given.get("typed", "").split(",")]
     models = list(dict.fromkeys(filter(None, map(str.strip, named))))
     if not 1 <= len(models) <= seat_checks.SIZES[-1]:

@@ -27,7 +27,7 @@ from tournaments.reports import sentences
 from tournaments.simulations import luck_of_coins, luck_of_taste
 from verdion_site.pages.forms import faults_on
 from verdion_site.pages.rings.forms import RingForm
-from verdion_site.pages.run.controls import faults_shown
+from verdion_site.pages.run.controls import show_faults
 
 
 def edit(request: HttpRequest, team_id: int, ring_id: int | None = None) -> HttpResponse:
@@ -44,7 +44,7 @@ def edit(request: HttpRequest, team_id: int, ring_id: int | None = None) -> Http
                 _refuse_stale(form)
                 save_ring(form.instance, form.seats())
                 messages.success(request, f"The Ring “{form.instance}” is saved.")
-                return redirect(place_of(form.instance))
+                return redirect(locate_card(form.instance))
     if form.non_field_errors():
         given["version"] = form.stored_version
     return render(request, "rings/editor.html", {"form": form, "ring": ring})
@@ -58,14 +58,14 @@ def _refuse_stale(form: RingForm) -> None:
     raise BadInput("This Ring has changed since you opened it. Save again to replace that change.")
 
 
-def place_of(asked: Ring | Flow) -> str:
+def locate_card(asked: Ring | Flow) -> str:
     return f"{reverse('rings', args=[asked.team_id])}#ring-{asked.key}"
 
 
 @require_POST
 def change(request: HttpRequest, team_id: int, ring_id: int) -> HttpResponse:
     team = open_team(visitor_of(request), team_id, as_admin=True).team
-    with faults_shown(request):
+    with show_faults(request):
         if not (ring := team.ring_set.filter(pk=ring_id).first()):
             raise BadInput("That Ring has already been removed.")
         if "clone" in request.POST:
@@ -75,7 +75,7 @@ def change(request: HttpRequest, team_id: int, ring_id: int) -> HttpResponse:
         if "stack" in request.POST:
             stack = stack_from(ring)
             messages.success(request, f"The Stack “{stack}” is made, of three new Rings.")
-            return redirect(place_of(stack))
+            return redirect(locate_card(stack))
         if "remove" in request.POST:
             remove_ring(ring)
             messages.success(request, f"The Ring “{ring}” is removed. Its runs are kept.")
@@ -83,8 +83,8 @@ def change(request: HttpRequest, team_id: int, ring_id: int) -> HttpResponse:
 
 
 @require_POST
-def figures(request: HttpRequest, team_id: int) -> HttpResponse:
-    """Of the Ring as it stands in the form. `?luck` takes seconds, so it is asked for apart."""
+def draw_figures(request: HttpRequest, team_id: int) -> HttpResponse:
+    """Draws the figures of the Ring in the form. `?luck` takes seconds, so it is asked alone."""
     team = open_team(visitor_of(request), team_id, as_admin=True).team
     stored = {ring.key: ring for ring in team.ring_set.all()}.get(request.POST.get("ring", ""))
     form = RingForm(stored or Ring(team=team), request.POST)
@@ -106,21 +106,23 @@ def figures(request: HttpRequest, team_id: int) -> HttpResponse:
         drafts["was"] = freeze_draft(stored, form.seated)
     if for_luck:
         return render(
-            request, "rings/_luck.html", {when: _luck(each) for when, each in drafts.items()}
+            request,
+            "rings/_luck.html",
+            {when: _work_out_luck(each) for when, each in drafts.items()},
         )
     shown: dict[str, Any] = {when: estimate_runs(each, 0) for when, each in drafts.items()}
-    shown["advice"] = _advice(ring, seats, shown["now"])
+    shown["advice"] = _advise(ring, seats, shown["now"])
     weighing = stored and stored.weighing_set.last()
     shown["learned"] = weighing and weighing.finding == Weighing.Finding.LEARNED
     return render(request, "rings/_figures.html", shown)
 
 
-def _luck(frozen: Frozen) -> dict[str, int]:
+def _work_out_luck(frozen: Frozen) -> dict[str, int]:
     spec = Spec.model_validate(frozen.panel.spec)
     return {"coin": round(luck_of_coins(spec).percent), "taste": round(luck_of_taste(spec).percent)}
 
 
-def _advice(ring: Ring, seats: Sequence[Seat], estimate: Estimate) -> list[str]:
+def _advise(ring: Ring, seats: Sequence[Seat], estimate: Estimate) -> list[str]:
     found = seat_checks.advice(ring, seats)
     if estimate.cost > ring.budget_usd or estimate.usual > ring.budget_calls:
         budget = (

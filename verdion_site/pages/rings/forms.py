@@ -121,7 +121,7 @@ class RingForm(forms.ModelForm):  # type: ignore[type-arg]
         return self.cleaned_data
 
     def seats(self) -> list[Seat]:
-        """Not stored. What the rows do not show, such as a person's deadline, is kept."""
+        """Gives unsaved seats, which keep what the rows do not show, such as a deadline."""
         rows = [row for row in self.rows if row.is_bound]
         for number, row in enumerate(rows, 1):
             for field in (field for field in row if field.errors):
@@ -158,11 +158,11 @@ class RingForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 def _key(choice: Neuron) -> str:
-    """With its kind, by which the page hides the bias of whatever is no model."""
+    """A key holds the kind, by which the page hides the bias of whatever is no model."""
     return f"{choice.kind}-{choice.pk}"
 
 
 def _version(ring: Ring, seats: Sequence[Seat]) -> str:
-    """Changes when the stored Ring does."""
+    """The version changes when the stored Ring does."""
     rows = [ring, *seats] if ring.pk else []
     return digest(repr([model_to_dict(row, exclude=["id"]) for row in rows]))

@@ -18,23 +18,23 @@ from rings.models import Ring
 from rings.text import id_in, storable
 from tournaments.models import Participant
 from tournaments.track_record import weights
-from verdion_site.pages.run.controls import faults_shown
+from verdion_site.pages.run.controls import show_faults
 from verdion_site.pages.run.parts.kinds.row_scores import list_judges
 
 _LISTED = 10
 
 
-def neurons(request: HttpRequest, team_id: int) -> HttpResponse:
+def draw_track_record(request: HttpRequest, team_id: int) -> HttpResponse:
     me = open_team(visitor_of(request), team_id)
     rings = {str(ring.pk): ring for ring in me.team.ring_set.order_by("name")}
     used = me.team.run_set.exclude(ring=None).values_list("ring", flat=True).last()
     ring = rings.get(request.GET.get("ring", str(used))) or next(iter(rings.values()), None)
     shown = {"me": me, "rings": rings.values(), "ring": ring}
-    record = _record(ring, request.GET.get("page")) if ring else {}
+    record = _show_record(ring, request.GET.get("page")) if ring else {}
     return render(request, "track/neurons.html", shown | record)
 
 
-def _record(ring: Ring, page: str | None) -> dict[str, Any]:
+def _show_record(ring: Ring, page: str | None) -> dict[str, Any]:
     weighing = weights.weighing_of(ring)
     seats, priced = standings(ring, weighing)
     outcomes = ring.outcome_set.select_related("user").defer("pairs").order_by("-pk")
@@ -63,7 +63,7 @@ def _record(ring: Ring, page: str | None) -> dict[str, Any]:
 def weigh(request: HttpRequest, team_id: int, ring_id: int) -> HttpResponse:
     me = open_team(visitor_of(request), team_id, as_admin=True)
     ring, given = get_object_or_404(me.team.ring_set, pk=ring_id), request.POST
-    with faults_shown(request):
+    with show_faults(request):
         for name in given.keys() & {"fix", "free"}:
             weights.fix_weight(ring, storable(given.get(name, "")), name == "fix")
         for name in given.keys() & {"set_aside", "count"}:

@@ -19,8 +19,8 @@ from rings.config.roster import Roster
 from rings.errors import BadInput
 from rings.models import Flow, Ring, Seat
 from tournaments.intake.panels import freeze
-from verdion_site.pages.rings.ready import offers
-from verdion_site.pages.run.parts.trust import times_right
+from verdion_site.pages.rings.ready import list_offers
+from verdion_site.pages.run.parts.trust import count_times_right
 
 RUNS_COUNTED = 50
 
@@ -36,21 +36,21 @@ class Usual:
     estimated: bool
 
 
-def rings(request: HttpRequest, team_id: int) -> HttpResponse:
+def list_rings(request: HttpRequest, team_id: int) -> HttpResponse:
     me = open_team(visitor_of(request), team_id)
     askables, roster = me.team.askables().values(), Roster(me.team)
     shown = {
         "me": me,
-        "rings": [_card(each) for each in askables if isinstance(each, Ring)],
-        "flows": [_card(each) for each in askables if isinstance(each, Flow)],
-        "offers": offers(me.team, roster),
+        "rings": [_show_card(each) for each in askables if isinstance(each, Ring)],
+        "flows": [_show_card(each) for each in askables if isinstance(each, Flow)],
+        "offers": list_offers(me.team, roster),
         "models": [neuron.model for neuron in roster.varied_models()],
     }
     return render(request, "rings/rings.html", shown)
 
 
-def _card(asked: Ring | Flow) -> dict[str, Any]:
-    card: dict[str, Any] = {"asked": asked, **_record(asked)}
+def _show_card(asked: Ring | Flow) -> dict[str, Any]:
+    card: dict[str, Any] = {"asked": asked, **_show_record(asked)}
     try:
         frozen = freeze(asked)
         card["estimate"] = None if card["usual"] else estimate_runs(frozen, 0)
@@ -58,21 +58,21 @@ def _card(asked: Ring | Flow) -> dict[str, Any]:
         card["fault"] = fault
     if isinstance(asked, Flow):
         seats = {seat.neuron_id: seat for ring in asked.rings() for seat in ring.seating()}
-        return card | {"seated": _seated([*seats.values()])}
-    card["right"], card["known"] = times_right(asked.pk)
+        return card | {"seated": _count_seated([*seats.values()])}
+    card["right"], card["known"] = count_times_right(asked.pk)
     card["seats"] = asked.seating()
     card["cautions"] = [] if "fault" in card else seat_checks.cautions(asked, card["seats"])
-    return card | {"seated": _seated(card["seats"])}
+    return card | {"seated": _count_seated(card["seats"])}
 
 
-def _seated(seats: Sequence[Seat]) -> list[tuple[str, str, int]]:
-    """Each model, program and person by name, with its kind and its number of seats."""
+def _count_seated(seats: Sequence[Seat]) -> list[tuple[str, str, int]]:
+    """Lists each model, program and person by name, with its kind and its number of seats."""
     neurons = (seat.neuron for seat in seats)
     counted = Counter((n.model if n.kind == "model" else n.name, n.kind) for n in neurons)
     return [(name, kind, times) for (name, kind), times in counted.items()]
 
 
-def _record(asked: Ring | Flow) -> dict[str, Any]:
+def _show_record(asked: Ring | Flow) -> dict[str, Any]:
     runs = asked.team.run_set.filter(parent=None, status="finished").order_by("-pk")
     if isinstance(asked, Ring):
         runs = runs.filter(kind="tournament", ring=asked)
@@ -83,11 +83,11 @@ def _record(asked: Ring | Flow) -> dict[str, Any]:
     return {
         "runs": len(latest),
         "agreed": sum(run["result"] == "consensus" for run in latest),
-        "usual": _usual([run for run in latest if not run["subject__depth"]]),
+        "usual": _find_usual([run for run in latest if not run["subject__depth"]]),
     }
 
 
-def _usual(runs: Sequence[Any]) -> Usual | None:
+def _find_usual(runs: Sequence[Any]) -> Usual | None:
     if not runs:
         return None
     costs = [run["cost"] for run in runs if not run["unpriced_calls"]]
@@ -96,10 +96,10 @@ def _usual(runs: Sequence[Any]) -> Usual | None:
     seconds = median_low((run["ended_at"] - run["started_at"]).total_seconds() for run in timed)
     calls = median_low(run["calls"] for run in runs)
     cost, estimated = median_low(costs) if costs else None, any(r["estimated_calls"] for r in runs)
-    return Usual(len(runs), calls, cost, _in_words(seconds), estimated)
+    return Usual(len(runs), calls, cost, _describe_time(seconds), estimated)
 
 
-def _in_words(seconds: float) -> str:
+def _describe_time(seconds: float) -> str:
     for unit, length in ("days", 86_400), ("hours", 3_600), ("minutes", 60), ("seconds", 1):
         if seconds >= 2 * length:
             return f"{seconds / length:.0f} {unit}"

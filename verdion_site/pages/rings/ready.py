@@ -20,12 +20,12 @@ from rings.models import Team
 from tournaments.actions.runs import start_run
 from tournaments.intake.panels import freeze_draft
 from tournaments.models import Task
-from verdion_site.pages.rings.editor import place_of
-from verdion_site.pages.run.controls import faults_shown
+from verdion_site.pages.rings.editor import locate_card
+from verdion_site.pages.run.controls import show_faults
 
 
-def offers(team: Team, roster: Roster) -> list[dict[str, Any]]:
-    """Each ready Ring, with the team's own if it has added it, and what its example would take."""
+def list_offers(team: Team, roster: Roster) -> list[dict[str, Any]]:
+    """Lists each ready Ring, with the team's copy if any, and what its example would take."""
     added, found = {ring.ready: ring for ring in team.ring_set.exclude(ready="")}, []
     for ready in ready_rings().values():
         ring = added.get(ready.name) or ready.ring_for(team)
@@ -45,18 +45,18 @@ def offers(team: Team, roster: Roster) -> list[dict[str, Any]]:
 @require_POST
 def add(request: HttpRequest, team_id: int) -> HttpResponse:
     team = open_team(visitor_of(request), team_id, as_admin=True).team
-    with faults_shown(request):
-        ring = add_ready_ring(team, _named(request))
+    with show_faults(request):
+        ring = add_ready_ring(team, _find_ready(request))
         messages.success(request, f"The Ring “{ring}” is ready for the whole team.")
-        return redirect(place_of(ring))
+        return redirect(locate_card(ring))
     return redirect("rings", team_id)
 
 
 @require_POST
 def try_example(request: HttpRequest, team_id: int) -> HttpResponse:
     me = open_team(visitor_of(request), team_id)
-    with faults_shown(request):
-        ready = _named(request)
+    with show_faults(request):
+        ready = _find_ready(request)
         ring = me.team.ring_set.filter(ready=ready.name).first()
         if not (ring or me.is_admin):
             raise BadInput("An admin has to add this Ring first.")
@@ -70,7 +70,7 @@ def try_example(request: HttpRequest, team_id: int) -> HttpResponse:
     return redirect("rings", team_id)
 
 
-def _named(request: HttpRequest) -> ReadyRing:
+def _find_ready(request: HttpRequest) -> ReadyRing:
     if ready := ready_rings().get(request.POST.get("ready", "")):
         return ready
     raise BadInput("There is no such ready Ring.")

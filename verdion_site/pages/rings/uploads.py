@@ -19,7 +19,7 @@ from tournaments.files.task_rows import TaskRow
 from tournaments.intake.panels import Frozen
 from tournaments.kinds import calibration, evaluation, rowwise
 from tournaments.models import Run
-from verdion_site.pages.ask.forecast import outlook
+from verdion_site.pages.ask.forecast import show_outlook
 from verdion_site.pages.ask.forecast_text import draw_forecast
 from verdion_site.pages.run_forms import BudgetForm
 
@@ -71,6 +71,6 @@ def upload(request: HttpRequest, team_id: int, ring_id: int, job: Job) -> HttpRe
         frozen = job.freeze(ring, rows)
     except BadInput as fault:
         return render(request, "ask/_forecast.html", {"fault": fault})
-    shown = outlook(request, me.team, frozen, job.estimate(frozen, rows))
+    shown = show_outlook(request, me.team, frozen, job.estimate(frozen, rows))
     read = {"rows": rows, "noun": job.noun, "row_notes": notes}
     return draw_forecast(request, shown | read)

@@ -24,7 +24,7 @@ from tournaments.people import attendance, run_letters
 from tournaments.scheduler.family import acting_on
 from verdion_site.pages.run.page import page_for
 from verdion_site.pages.run_forms import BudgetForm
-from verdion_site.pages.shown_link import link_to_copy
+from verdion_site.pages.shown_link import draw_link
 
 _ABOUT_A_PERSON: dict[str, Callable[[Participant, User], None]] = {
     "nudge": run_letters.nudge,
@@ -37,7 +37,7 @@ _ABOUT_THE_AWAITED = {"nudge", "extend", "go_on"}
 
 
 @contextmanager
-def faults_shown(request: HttpRequest) -> Iterator[None]:
+def show_faults(request: HttpRequest) -> Iterator[None]:
     try:
         yield
     except BadInput as error:
@@ -48,7 +48,7 @@ def faults_shown(request: HttpRequest) -> Iterator[None]:
 def steer(request: HttpRequest, code: str) -> HttpResponse:
     access = open_run(visitor_of(request), code, "steers")
     run, user = access.run, access.user
-    with faults_shown(request):
+    with show_faults(request):
         if "cancel" in request.POST:
             runs.cancel_run(run, user)
         elif "pause" in request.POST:
@@ -62,8 +62,8 @@ def steer(request: HttpRequest, code: str) -> HttpResponse:
 @require_POST
 def steer_person(request: HttpRequest, code: str, person_id: int) -> HttpResponse:
     access = open_run(visitor_of(request), code, "steers")
-    person = get_object_or_404(_people(access), pk=person_id)
-    with faults_shown(request):
+    person = get_object_or_404(_list_people(access), pk=person_id)
+    with show_faults(request):
         if "copy" in request.POST:
             return _copy_link(request, access, person)
         if request.POST.keys() & _ABOUT_THE_AWAITED and page_for(access).veiled:
@@ -77,9 +77,9 @@ def steer_person(request: HttpRequest, code: str, person_id: int) -> HttpRespons
 
 @require_POST
 def steer_awaited(request: HttpRequest, code: str) -> HttpResponse:
-    """Everyone else who is awaited, for an owner who may not know who that is."""
+    """Acts on everyone else who is awaited, for an owner who may not know who that is."""
     access = open_run(visitor_of(request), code, "steers")
-    others = [p for p in _people(access) if p.seat not in access.invited and p.owed()]
+    others = [p for p in _list_people(access) if p.seat not in access.invited and p.owed()]
     try:
         with acting_on(access.run):
             for name, person in product(request.POST.keys() & _ABOUT_THE_AWAITED, others):
@@ -95,7 +95,7 @@ def steer_awaited(request: HttpRequest, code: str) -> HttpResponse:
     return redirect(access.run)
 
 
-def _people(access: Access) -> QuerySet[Participant]:
+def _list_people(access: Access) -> QuerySet[Participant]:
     run = access.run
     below = Q(run__root=run.family, run__ended_at=None) if kind_of(run).leads else Q(run=run)
     return Participant.objects.filter(Q(run=run) | below)
@@ -119,4 +119,4 @@ def _copy_link(request: HttpRequest, access: Access, person: Participant) -> Htt
             f"Send it to {expert} yourself, and do not open it: it works once, within "
             f"{links.LIFE.days} days. It opens this run alone, and is not shown again."
         )
-    return link_to_copy(request, path, f"A link for {person}", words, access.address)
+    return draw_link(request, path, f"A link for {person}", words, access.address)

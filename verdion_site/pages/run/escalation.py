@@ -13,7 +13,7 @@ from tournaments.access import open_run
 from tournaments.actions import outcomes, rulings, settlements
 from tournaments.models import Run
 from verdion_site.pages.forms import faults_on, refuse_faults
-from verdion_site.pages.run.controls import faults_shown
+from verdion_site.pages.run.controls import show_faults
 from verdion_site.pages.run.page import page_for
 from verdion_site.pages.run.parts.board import list_board_parts
 from verdion_site.pages.run.views import draw_run
@@ -49,7 +49,7 @@ def _go(way: str | None, run: Run, user: User, form: SettleForm) -> Run:
 @require_POST
 def mark(request: HttpRequest, code: str) -> HttpResponse:
     access = open_run(visitor_of(request), code, "reads_all")
-    with faults_shown(request):
+    with show_faults(request):
         outcomes.mark(access.run, access.user, request.POST.get("right", ""))
         return redirect(f"{access.address}#outcome")
     return redirect(access.address)  # The fault is at the top.

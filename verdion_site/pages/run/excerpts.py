@@ -47,7 +47,7 @@ def outline(run: Run, *further: str) -> Excerpt:
 
 
 def excerpt_run(run: Run, *, member: bool, invited: bool, replies: bool) -> Excerpt:
-    """Never gives the seed, with which anyone could work out who drew which letter."""
+    """The seed is never given, since it would tell who drew which letter."""
     names: tuple[str, ...] = _OUTLINE
     names += _WHO_ASKED if member or invited else ()
     names += _FOR_THE_TEAM if member else ()

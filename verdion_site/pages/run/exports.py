@@ -13,9 +13,9 @@ from rings.access import visitor_of
 from tournaments.access import open_run
 from tournaments.actions import deletion, share_links
 from tournaments.reports import records, report
-from verdion_site.pages.run.controls import faults_shown
+from verdion_site.pages.run.controls import show_faults
 from verdion_site.pages.run.page import page_for
-from verdion_site.pages.shown_link import link_to_copy
+from verdion_site.pages.shown_link import draw_link
 
 
 def export_json(request: HttpRequest, code: str) -> HttpResponse:
@@ -33,16 +33,16 @@ def _download(text: str, kind: str, name: str) -> HttpResponse:
     return HttpResponse(text, kind, headers={"Content-Disposition": disposition})
 
 
-def shares(request: HttpRequest, code: str) -> HttpResponse:
+def manage_shares(request: HttpRequest, code: str) -> HttpResponse:
     access = open_run(visitor_of(request), code, "owns")
     made = access.run.shares.select_related("user")
     if request.method != "POST":
         return render(request, "run/shares.html", page_for(access).fill() | {"shares": made})
-    with faults_shown(request):
+    with show_faults(request):
         if "revoke" not in request.POST:
             path = share_links.share_run(access.run, access.user)
             words = "Anyone with it can read this run, until you revoke it. It is not shown again."
-            return link_to_copy(request, path, "A read-only link", words, request.path)
+            return draw_link(request, path, "A read-only link", words, request.path)
         for share in (share for share in made if str(share.pk) == request.POST["revoke"]):
             share_links.revoke_share(access.run, access.user, share.pk)
         messages.success(request, "That link no longer works.")
@@ -52,7 +52,7 @@ def shares(request: HttpRequest, code: str) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, code: str) -> HttpResponse:
     run = open_run(visitor_of(request), code, "owns").run
-    with faults_shown(request):
+    with show_faults(request):
         deletion.delete_run(run)
         messages.success(request, "The run is deleted.")
         return redirect("home")

@@ -34,7 +34,7 @@ def upload(request: HttpRequest, team_id: int) -> HttpResponse:
     try:
         name, content = request.GET.get("name", ""), request.read(contents.MAX_BYTES + 1)
         attachment = uploads.store(me.team, me.user, name, content)
-        if option := _number(request, "option", MAX_OPTIONS):
+        if option := _read_number(request, "option", MAX_OPTIONS):
             check_length(attachment)
         shown: dict[str, Any] = {"attachment": attachment, "option": option}
     except BadInput as fault:
@@ -43,7 +43,7 @@ def upload(request: HttpRequest, team_id: int) -> HttpResponse:
 
 
 @experts_too
-def file(request: HttpRequest, code: str) -> Any:
+def draw_file(request: HttpRequest, code: str) -> Any:
     access = open_run(visitor_of(request), code)
     files, query = access.run.task.files, request.GET.get("q", "").strip()[:1000]
     name = storable(request.GET.get("name", ""))
@@ -54,8 +54,8 @@ def file(request: HttpRequest, code: str) -> Any:
     if "download" in request.GET:
         content, kind = BytesIO(attachments.original(found)), "application/octet-stream"
         return FileResponse(content, as_attachment=True, filename=found["name"], content_type=kind)
-    line = _number(request, "line", found["lines"])
-    start = _number(request, "from", found["lines"]) or max(1, line - _BEFORE)
+    line = _read_number(request, "line", found["lines"])
+    start = _read_number(request, "from", found["lines"]) or max(1, line - _BEFORE)
     shown: dict[str, Any] = {"file": found, "line": line, "query": query}
     try:
         if query:
@@ -70,7 +70,7 @@ def file(request: HttpRequest, code: str) -> Any:
     return draw_panel(request, page_for(access), "evidence/file.html", shown)
 
 
-def _number(request: HttpRequest, name: str, most: int) -> int:
+def _read_number(request: HttpRequest, name: str, most: int) -> int:
     with suppress(ValueError):
         return max(0, min(most, int(request.GET.get(name, ""))))
     return 0

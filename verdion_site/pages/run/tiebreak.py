@@ -21,7 +21,7 @@ from tournaments.reports.tournament_data import result_report
 from tournaments.scheduler import family
 from tournaments.scheduler.stored_runs import view_of
 from verdion_site.pages.forms import InviteeForm, Prose, faults_on
-from verdion_site.pages.run.controls import faults_shown
+from verdion_site.pages.run.controls import show_faults
 from verdion_site.pages.run.page import RunPage, Shown, page_for
 
 
@@ -39,7 +39,7 @@ def ask_person(request: HttpRequest, code: str) -> HttpResponse:
     if request.method != "POST":
         return redirect(run)
     if "withdraw" in request.POST:
-        with faults_shown(request):
+        with show_faults(request):
             tiebreaks.withdraw(run, access.user, request.POST["withdraw"])
         return redirect(run)
     form = TiebreakForm(request.POST)

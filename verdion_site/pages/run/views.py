@@ -20,7 +20,7 @@ from verdion_site.pages.run.parts.comments import show_comments
 from verdion_site.pages.run.parts.head import show_head
 from verdion_site.pages.run.parts.live_drafts import show_drafts
 from verdion_site.pages.run.parts.result import show_result
-from verdion_site.pages.run.parts.trust import trust_in
+from verdion_site.pages.run.parts.trust import work_out_trust
 from verdion_site.pages.run_forms import SettleForm
 
 Draw = Callable[..., HttpResponse]
@@ -87,7 +87,7 @@ def _show_trust(page: RunPage) -> Shown:
     if run.kind == "flow":
         run = get_object_or_404(run.children, key=Flow().state(run).steps[-1].attempt)
     # How the team's other runs turned out is its own business.
-    trust = trust_in(run.spec, run.ring_id if page.access.member else None)
+    trust = work_out_trust(run.spec, run.ring_id if page.access.member else None)
     return {"trust": trust, "ring_name": run.ring_name}
 
 

@@ -26,7 +26,7 @@ from tournaments.access import Access, admit
 from tournaments.live import changes
 from tournaments.people.awaited import next_step
 from tournaments.reports import tiebreak_requests
-from verdion_site.pages.home import listing
+from verdion_site.pages.home import list_runs
 from verdion_site.pages.run.page import page_for
 from verdion_site.pages.run.parts import live_drafts
 from verdion_site.pages.run.parts.comments import show_comments
@@ -146,7 +146,7 @@ class HomeSocket(ListSocket):
 
     def snapshot(self, visitor: Visitor, **address: Any) -> dict[str, Any]:
         query = QueryDict(self.scope["query_string"])
-        shown = listing(visitor, open_team(visitor, **address), query)
+        shown = list_runs(visitor, open_team(visitor, **address), query)
         return {"regions": {"live": render_to_string("home/_runs.html", shown)}}
 
 

@@ -27,7 +27,7 @@ class Moment:
         found = rows.select(sql.RUN_CHANGED_AT, code)
         if not found:
             raise Http404
-        return _moment(code, *found[0])
+        return _read_moment(code, *found[0])
 
     @cached_property
     def comments(self) -> list[int]:
@@ -54,7 +54,7 @@ class Moment:
 
 # Watchers of one change come within moments of each other, so a few will do.
 @lru_cache(maxsize=128)
-def _moment(code: str, changed_at: datetime, _owner_id: int | None) -> Moment:
+def _read_moment(code: str, changed_at: datetime, _owner_id: int | None) -> Moment:
     """An owner's account can be deleted with no change to the run."""
     if not (run := rows.first(Run, sql.BY_CODE, code)):
         raise Http404

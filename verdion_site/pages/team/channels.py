@@ -50,9 +50,9 @@ class ChannelForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @sensitive_post_parameters("address")
-def channels(request: HttpRequest, team_id: int) -> HttpResponse:
+def manage_channels(request: HttpRequest, team_id: int) -> HttpResponse:
     team = open_team(visitor_of(request), team_id, as_admin=True).team
-    form = _form(request, Channel(team=team))
+    form = _make_form(request, Channel(team=team))
     if form.is_valid():
         with faults_on(form):
             save_channel(form.instance)
@@ -63,7 +63,7 @@ def channels(request: HttpRequest, team_id: int) -> HttpResponse:
 
 
 @sensitive_post_parameters("address")
-def channel(request: HttpRequest, team_id: int, channel_id: int) -> HttpResponse:
+def change_channel(request: HttpRequest, team_id: int, channel_id: int) -> HttpResponse:
     team = open_team(visitor_of(request), team_id, as_admin=True).team
     found = get_object_or_404(team.channel_set, pk=channel_id)
     back, name = redirect("channels", team_id), found.name
@@ -74,7 +74,7 @@ def channel(request: HttpRequest, team_id: int, channel_id: int) -> HttpResponse
         delete_channel(found)
         messages.success(request, f"“{name}” is removed.")
         return back
-    form = _form(request, found)
+    form = _make_form(request, found)
     if form.is_valid():
         with faults_on(form):
             save_channel(found)
@@ -92,7 +92,7 @@ def send_tests(request: HttpRequest, chosen: Iterable[Channel]) -> None:
             messages.error(request, f"The test did not reach “{each}”. {error}")
 
 
-def _form(request: HttpRequest, channel: Channel) -> ChannelForm:
+def _make_form(request: HttpRequest, channel: Channel) -> ChannelForm:
     form = ChannelForm(request.POST or None, instance=channel)
     form.by_site_admin = user_of(request).is_superuser
     return form

@@ -21,7 +21,7 @@ from rings.models import Expert, Invitation, Membership, Ring, Seat
 from rings.security import links
 from rings.text import id_in
 from verdion_site.pages.forms import Address, InviteeForm, faults_on
-from verdion_site.pages.shown_link import link_to_copy
+from verdion_site.pages.shown_link import draw_link
 
 M = TypeVar("M", bound=Model)
 _ONCE = f"It works once, within {links.LIFE.days} days, and is not shown again."
@@ -48,8 +48,8 @@ class SeatForm(InviteeForm):
         self.fields["ring"] = forms.ModelChoiceField(rings, empty_label=None)
 
 
-def members(request: HttpRequest, team_id: int) -> HttpResponse:
-    return _page(request, open_team(visitor_of(request), team_id))
+def list_members(request: HttpRequest, team_id: int) -> HttpResponse:
+    return _draw_members(request, open_team(visitor_of(request), team_id))
 
 
 @require_POST
@@ -58,8 +58,8 @@ def invite_member(request: HttpRequest, team_id: int) -> HttpResponse:
     form = MemberForm(me, request.POST)
     if form.is_valid():
         with faults_on(form):
-            return _invited(request, me, teams.invite_member(me, **form.cleaned_data))
-    return _page(request, me, member_form=form)
+            return _report_invitation(request, me, teams.invite_member(me, **form.cleaned_data))
+    return _draw_members(request, me, member_form=form)
 
 
 @require_POST
@@ -69,8 +69,8 @@ def invite_expert(request: HttpRequest, team_id: int) -> HttpResponse:
     if form.is_valid():
         with faults_on(form):
             expert = experts.seat_expert(form.cleaned_data["ring"], form.invitee(), me.user)
-            return _invited(request, me, expert)
-    return _page(request, me, seat_form=form)
+            return _report_invitation(request, me, expert)
+    return _draw_members(request, me, seat_form=form)
 
 
 @require_POST
@@ -82,20 +82,20 @@ def change(request: HttpRequest, team_id: int) -> HttpResponse:
             teams.remove_member(me, me)
             return redirect("home")
         for name in request.POST.keys() & _ACTIONS:
-            return _ACTIONS[name](request, me, request.POST[name]) or _back(me)
+            return _ACTIONS[name](request, me, request.POST[name]) or _go_back(me)
     except BadInput as error:
         messages.error(request, str(error))
-    return _back(me)
+    return _go_back(me)
 
 
 def _set_role(request: HttpRequest, me: Membership, pk: str) -> None:
-    membership = _row(me.team.membership_set.all(), pk)
+    membership = _find_row(me.team.membership_set.all(), pk)
     teams.set_role(me, membership, request.POST.get("role", ""))
     messages.success(request, f"{membership.user} now has the role {membership.role}.")
 
 
 def _remove_member(request: HttpRequest, me: Membership, pk: str) -> HttpResponse | None:
-    membership = _row(me.team.membership_set.all(), pk)
+    membership = _find_row(me.team.membership_set.all(), pk)
     leaving = membership == me
     warnings = teams.remove_member(me, membership)
     messages.success(request, f"{membership.user} is no longer in the team.")
@@ -105,30 +105,30 @@ def _remove_member(request: HttpRequest, me: Membership, pk: str) -> HttpRespons
 
 
 def _resend(request: HttpRequest, me: Membership, pk: str) -> HttpResponse:
-    earlier = _row(me.team.invitation_set.all(), pk)
-    return _invited(request, me, teams.invite_member(me, earlier.email, earlier.role))
+    earlier = _find_row(me.team.invitation_set.all(), pk)
+    return _report_invitation(request, me, teams.invite_member(me, earlier.email, earlier.role))
 
 
 def _withdraw(request: HttpRequest, me: Membership, pk: str) -> None:
-    teams.revoke_invitation(me, _row(me.team.invitation_set.all(), pk))
+    teams.revoke_invitation(me, _find_row(me.team.invitation_set.all(), pk))
     messages.success(request, "The invitation is withdrawn, and its links no longer work.")
 
 
 def _copy_invitation(request: HttpRequest, me: Membership, pk: str) -> HttpResponse:
-    return _copy(request, me, _row(me.team.invitation_set.all(), pk))
+    return _copy(request, me, _find_row(me.team.invitation_set.all(), pk))
 
 
 def _copy_inbox(request: HttpRequest, me: Membership, pk: str) -> HttpResponse:
-    return _copy(request, me, _row(me.team.expert_set.all(), pk))
+    return _copy(request, me, _find_row(me.team.expert_set.all(), pk))
 
 
 def _revoke_links(request: HttpRequest, me: Membership, pk: str) -> None:
-    links.revoke_links(expert := _row(me.team.expert_set.all(), pk))
+    links.revoke_links(expert := _find_row(me.team.expert_set.all(), pk))
     messages.success(request, f"No earlier link of {expert} works now, and they are signed out.")
 
 
 def _remove_expert(request: HttpRequest, me: Membership, pk: str) -> None:
-    warnings = experts.remove_expert(expert := _row(me.team.expert_set.all(), pk))
+    warnings = experts.remove_expert(expert := _find_row(me.team.expert_set.all(), pk))
     messages.success(request, f"{expert} has no seat or link any more.")
     for warning in warnings:
         messages.warning(request, warning)
@@ -143,17 +143,19 @@ _ACTIONS: dict[str, Callable[[HttpRequest, Membership, str], HttpResponse | None
 }
 
 
-def _row(rows: QuerySet[M], pk: str) -> M:
+def _find_row(rows: QuerySet[M], pk: str) -> M:
     if found := pk.isascii() and rows.filter(pk=id_in(pk)).first():
         return found
     raise BadInput("Someone has changed this list meanwhile. Here it is as it stands.")
 
 
-def _invited(request: HttpRequest, me: Membership, whom: Expert | Invitation) -> HttpResponse:
+def _report_invitation(
+    request: HttpRequest, me: Membership, whom: Expert | Invitation
+) -> HttpResponse:
     if not settings.MAIL_SERVER:
         return _copy(request, me, whom)
     messages.success(request, f"An e-mail to {whom} is on its way.")
-    return _back(me)
+    return _go_back(me)
 
 
 def _copy(request: HttpRequest, me: Membership, whom: Expert | Invitation) -> HttpResponse:
@@ -166,14 +168,14 @@ def _copy(request: HttpRequest, me: Membership, whom: Expert | Invitation) -> Ht
         path, words = reverse("inbox"), "They are in the team, so they sign in as usual."
     else:
         path = links.make_link(expert=whom, path=reverse("inbox"), copied_by=me.user)
-    return link_to_copy(request, path, f"A link for {whom}", words, _back(me)["Location"])
+    return draw_link(request, path, f"A link for {whom}", words, _go_back(me)["Location"])
 
 
-def _back(me: Membership) -> HttpResponse:
+def _go_back(me: Membership) -> HttpResponse:
     return redirect("members", me.team_id)
 
 
-def _page(request: HttpRequest, me: Membership, **bound: forms.Form) -> HttpResponse:
+def _draw_members(request: HttpRequest, me: Membership, **bound: forms.Form) -> HttpResponse:
     team = me.team
     seats: dict[str, list[Seat]] = {}
     for seat in Seat.objects.filter(ring__team=team).exclude(neuron__email="").select_related():

@@ -9,13 +9,13 @@ from rings.access import open_team, visitor_of
 from rings.text import id_in
 from tournaments.access import open_run
 from tournaments.actions import memory
-from verdion_site.pages.run.controls import faults_shown
+from verdion_site.pages.run.controls import show_faults
 
 
-def entries(request: HttpRequest, team_id: int) -> HttpResponse:
+def manage_entries(request: HttpRequest, team_id: int) -> HttpResponse:
     team = open_team(visitor_of(request), team_id).team
     if request.method == "POST":
-        with faults_shown(request):
+        with show_faults(request):
             for name, do in ("remove", memory.remove), ("clear", memory.clear_flag):
                 if name in request.POST:
                     do(team, id_in(request.POST.get(name, "")))
@@ -29,7 +29,7 @@ def entries(request: HttpRequest, team_id: int) -> HttpResponse:
 @require_POST
 def approve(request: HttpRequest, code: str) -> HttpResponse:
     access = open_run(visitor_of(request), code, "reads_all")
-    with faults_shown(request):
+    with show_faults(request):
         memory.approve(access.run, access.user, id_in(request.POST.get("finding", "")))
         return redirect(f"{access.address}#grid")
     return redirect(access.address)  # The fault is at the top.

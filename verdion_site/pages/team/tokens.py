@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from rings.access import open_team, visitor_of
 from rings.security import api_tokens
 from verdion_site.pages.forms import faults_on
-from verdion_site.pages.shown_link import full_address
+from verdion_site.pages.shown_link import make_full_address
 
 
 class TokenForm(forms.Form):
@@ -19,7 +19,7 @@ class TokenForm(forms.Form):
 
 
 @never_cache
-def tokens(request: HttpRequest, team_id: int) -> HttpResponse:
+def manage_tokens(request: HttpRequest, team_id: int) -> HttpResponse:
     me, made = open_team(visitor_of(request), team_id), None
     if revoked := request.POST.get("revoke"):
         for token in (each for each in api_tokens.tokens_for(me) if str(each.pk) == revoked):
@@ -37,6 +37,6 @@ def tokens(request: HttpRequest, team_id: int) -> HttpResponse:
         "made": made,
         "tokens": api_tokens.tokens_for(me),
         "webhooks": [(hook, hook.delivery_set.defer("body").last()) for hook in hooks],
-        "address": full_address(request, ""),
+        "address": make_full_address(request, ""),
     }
     return render(request, "team/api.html", shown)

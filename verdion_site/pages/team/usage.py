@@ -25,16 +25,16 @@ _SUMS = {
 }
 
 
-def usage(request: HttpRequest, team_id: int) -> HttpResponse:
+def draw_usage(request: HttpRequest, team_id: int) -> HttpResponse:
     me = open_team(visitor_of(request), team_id)
     ledger = me.team.usage_set.all()
-    months = _table(ledger, "month", "-month")[:MONTHS_SHOWN]
+    months = _make_table(ledger, "month", "-month")[:MONTHS_SHOWN]
     by_name = {f"{row['name']:%Y-%m}": row["name"] for row in months}
     month = by_name.get(request.GET.get("month", ""), this_month())
     spent = ledger.filter(month=month)
     names = {user.email: str(user) for user in me.team.members.all()} | {"": "Commands"}
     members = [
-        row | {"name": names.get(row["name"], row["name"])} for row in _table(spent, "member")
+        row | {"name": names.get(row["name"], row["name"])} for row in _make_table(spent, "member")
     ]
     shown = {
         "me": me,
@@ -45,15 +45,15 @@ def usage(request: HttpRequest, team_id: int) -> HttpResponse:
         "capped": cap_reached(team_id),
         "tables": {
             "Member": members,
-            "Ring": _table(spent, "ring"),
-            "Model": _table(spent, "model"),
+            "Ring": _make_table(spent, "ring"),
+            "Model": _make_table(spent, "model"),
         },
         "months": months,
     }
     return render(request, "team/usage.html", shown)
 
 
-def _table(ledger: QuerySet[Usage], by: str, order: str = "-usd") -> list[dict[str, Any]]:
+def _make_table(ledger: QuerySet[Usage], by: str, order: str = "-usd") -> list[dict[str, Any]]:
     rows = list(ledger.values(by).annotate(**_SUMS).order_by(order, "-n"))
     most = max((row["usd"] for row in rows), default=0)
     return [{**row, "name": row[by], "share": row["usd"] / most if most else 0} for row in rows]

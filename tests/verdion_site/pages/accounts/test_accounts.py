@@ -5,7 +5,7 @@ from django.test import Client
 
 from rings.models import Membership
 from tests.support.visitors import PASSWORD, member
-from verdion_site.pages.accounts.accounts import setup_path
+from verdion_site.pages.accounts.accounts import make_setup_path
 
 ACCOUNT = {"name": "First", "email": "first@example.com", "password": PASSWORD}
 NEW = dict.fromkeys(("new_password1", "new_password2"), "battery staple 7")
@@ -14,10 +14,10 @@ NEW = dict.fromkeys(("new_password1", "new_password2"), "battery staple 7")
 def test_the_setup_link_works_once_and_cannot_be_guessed(db, client):
     client.post("/setup/guess/", ACCOUNT)
     assert "one-time link" in client.get("/sign-in/").text
-    weak = client.post(setup_path(), ACCOUNT | {"password": "password"})
+    weak = client.post(make_setup_path(), ACCOUNT | {"password": "password"})
     assert "too common" in weak.text and "first@example.com" in weak.text
-    assert client.post(setup_path(), ACCOUNT | {"team": "Acme"}).url == "/"
-    Client().post(setup_path(), ACCOUNT | {"email": "second@example.com"})
+    assert client.post(make_setup_path(), ACCOUNT | {"team": "Acme"}).url == "/"
+    Client().post(make_setup_path(), ACCOUNT | {"email": "second@example.com"})
     assert list(Membership.objects.values_list("user__email", "role", "team__name")) == [
         ("first@example.com", "owner", "Acme")
     ]

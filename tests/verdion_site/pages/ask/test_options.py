@@ -24,7 +24,7 @@ def upload(client, ring, name, content, option=2):
 
 
 def uploaded(page):
-    return dict(re.findall(r'name="(option_file\d+)" value="(\w+)"', page))
+    return dict(re.findall(r'name="(option_file\d+)"\s+value="(\w+)"', page))
 
 
 def test_options_are_typed_or_read_whole_from_files_that_are_no_evidence(ring, client):

@@ -12,7 +12,7 @@ _AROUND = 15  # words that are shown on each side of a change
 
 
 def compare(before: str, after: str) -> list[tuple[str, str, str]]:
-    """Runs of (kept, removed, added) text. Of a long kept one, only what is beside a change."""
+    """Gives stretches of (kept, removed, added) text, with long kept ones cut in the middle."""
     for piece in _PIECES:
         old, new = re.findall(piece, before), re.findall(piece, after)
         if max(len(old), len(new)) <= _MOST_PIECES:
@@ -22,13 +22,13 @@ def compare(before: str, after: str) -> list[tuple[str, str, str]]:
         was, now = "".join(old[start:end]), "".join(new[new_start:new_end])
         if action == "equal":
             is_last = (end, new_end) == (len(old), len(new))
-            runs.append((_abridged(was, follows=bool(runs), precedes=not is_last), "", ""))
+            runs.append((_abridge(was, follows=bool(runs), precedes=not is_last), "", ""))
         else:
             runs.append(("", was, now))
     return runs
 
 
-def _abridged(kept: str, follows: bool, precedes: bool) -> str:
+def _abridge(kept: str, follows: bool, precedes: bool) -> str:
     words = re.findall(r"\s*\S+|\s+", kept)
     if len(words) <= 3 * _AROUND:
         return kept

@@ -20,12 +20,12 @@ class Trust:
     known: int  # Consensuses of which people have said how they turned out
 
 
-def trust_in(spec: Spec, ring_id: int | None) -> Trust:
-    return Trust(luck_of_coins(spec), luck_of_taste(spec), *times_right(ring_id))
+def work_out_trust(spec: Spec, ring_id: int | None) -> Trust:
+    return Trust(luck_of_coins(spec), luck_of_taste(spec), *count_times_right(ring_id))
 
 
-def times_right(ring_id: int | None) -> tuple[int, int]:
-    """How often its Consensus was marked right, and how often it was marked at all."""
+def count_times_right(ring_id: int | None) -> tuple[int, int]:
+    """Counts how often a Ring's Consensus was marked right, and how often at all."""
     marked = Outcome.objects.filter(ring=ring_id or 0, counts=True, right__isnull=False)
     record = marked.aggregate(held=Count("pk", filter=Q(right=True)), known=Count("pk"))
     return record["held"], record["known"]

@@ -14,7 +14,7 @@ from tournaments.reports.tournament_data import with_names
 from tournaments.scheduler.stored_runs import view_of
 from verdion_site.pages.run.page import RunPage, Shown, blind_too
 from verdion_site.pages.run.parts.findings import gather_findings
-from verdion_site.pages.run.parts.kinds.graph import layers
+from verdion_site.pages.run.parts.kinds.graph import lay_out_steps
 from verdion_site.pages.run.parts.visible_report import show_report
 from verdion_site.pages.run.tiebreak import show_tie
 
@@ -43,7 +43,7 @@ class Box:
 def show_graph(page: RunPage) -> Shown:
     steps, children = page.remember(_read_steps), page.remember(_read_children)
     boxes = {id_: _draw_box(page, step, children.get(step.attempt)) for id_, step in steps.items()}
-    rows = layers(list(steps.values()))
+    rows = lay_out_steps(list(steps.values()))
     return show_report(page) | {
         "layers": [([cell and boxes[cell.id] for cell in row.cells], row.below) for row in rows],
         "narrow": all(len(row.cells) == 1 for row in rows),

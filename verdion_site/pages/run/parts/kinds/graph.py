@@ -24,8 +24,8 @@ class Layer:
     below: list[Line] = field(default_factory=list)
 
 
-def layers(steps: Sequence[Step]) -> list[Layer]:
-    by_id, drawn = {step.id: step for step in steps}, _drawn_needs(steps)
+def lay_out_steps(steps: Sequence[Step]) -> list[Layer]:
+    by_id, drawn = {step.id: step for step in steps}, _pick_drawn_needs(steps)
     depth: dict[str, int] = {}
     for step in steps:
         depth[step.id] = 1 + max((depth[need] for need in drawn[step.id]), default=-1)
@@ -54,8 +54,8 @@ def layers(steps: Sequence[Step]) -> list[Layer]:
     return found
 
 
-def _drawn_needs(steps: Sequence[Step]) -> dict[str, list[str]]:
-    """Less those that another line already implies, unless a Refusal came back along them."""
+def _pick_drawn_needs(steps: Sequence[Step]) -> dict[str, list[str]]:
+    """Leaves out needs that another line implies, unless a Refusal came back along them."""
     above: dict[str, set[str]] = {}
     drawn, refusers = {}, set()
     for step in steps:
