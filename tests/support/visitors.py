@@ -111,3 +111,8 @@ def play_out(run, *people):
     while voters := [person for person in people if person.asked() == "judge"]:
         voters[0].vote()
     return drain(run)
+
+
+def flatten(html):
+    """A page with its white space as a browser shows it, wherever its template breaks a line."""
+    return " ".join(html.split())

@@ -9,7 +9,7 @@ from rings.models import Expert, Link, Team
 from rings.security.links import revoke_links
 from tests.support.driving import all_stored, make_ring, play
 from tests.support.listening import next_after
-from tests.support.visitors import copied_link, member
+from tests.support.visitors import copied_link, flatten, member
 from verdion_site.pages.sockets.consumers import NO_ACCESS
 
 ADA = Invitee("ada@example.com")
@@ -98,7 +98,7 @@ def test_a_copied_link_opens_that_run_alone_and_leaves_a_trace(run, ring, client
     ada = entered(copied_link(client.post(address, {"copy": ""})))
     assert [ada.get(f"/runs/{each}/").status_code for each in (run, other)] == [200, 404]
     assert other.code not in ada.get("/inbox/").text
-    assert "copied a link for ada" in client.get(f"/runs/{run}/").text
+    assert "copied a link for ada" in flatten(client.get(f"/runs/{run}/").text)
 
 
 def test_inviting_an_address_gives_nothing_of_its_account_or_other_teams(run, panel, owner):

@@ -11,7 +11,7 @@ from rings.experts import Invitee, remove_expert
 from rings.models import Expert
 from tests.support.driving import drain, play
 from tests.support.panel import BEST, first_shown
-from tests.support.visitors import Person, member, pass_hours, play_out, ring_with
+from tests.support.visitors import Person, flatten, member, pass_hours, play_out, ring_with
 from tournaments.actions.runs import pause_run, resume_run
 from tournaments.people import attendance
 from tournaments.people.awaited import roll_call
@@ -119,7 +119,7 @@ def test_one_judge_left_by_declines_decides_nothing(panel):
 
 def test_extending_moves_the_deadline(ada, client):
     pass_hours(9)
-    assert "gave ada 10 hours more" in steer(client, ada.run, "ada", "extend")
+    assert "gave ada 10 hours more" in flatten(steer(client, ada.run, "ada", "extend"))
     pass_hours(10.9)
     assert ada.asked() == "submit"
     pass_hours(0.2)

@@ -111,7 +111,7 @@ def test_the_forecast_gives_calls_cost_luck_and_who_sees_the_text(db, client, se
 
 def test_a_luck_figure_is_not_worked_out_again_after_a_restart(ring, client, monkeypatch):
     first = client.post("/ask/luck/", asking(ring)).context["trust"]
-    monkeypatch.delattr("tournaments.protocol.luck._luck")
+    monkeypatch.delattr("tournaments.protocol.rules3.luck._luck")
     assert client.post("/ask/luck/", asking(ring)).context["trust"] == first
 
 

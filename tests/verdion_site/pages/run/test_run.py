@@ -16,7 +16,7 @@ pytestmark = pytest.mark.usefixtures("owner")
 def page(client, run, part=""):
     response = client.get(f"/runs/{run}/{part}")
     assert response.status_code == 200
-    return response.text
+    return flatten(response.text)
 
 
 def steer(client, run, **given):
@@ -34,7 +34,7 @@ def rejected(ring, panel):
 
 
 def test_a_position_is_chosen_by_its_answer_and_not_its_letter_alone(rejected, client):
-    choices = re.findall(r'name="position".*?>(Plan \d)</span></label>', page(client, rejected))
+    choices = re.findall(r'name="position".*?>(Plan \d)</span> ?</label>', page(client, rejected))
     assert sorted(choices) == [f"Plan {n}" for n in range(4)]
 
 
@@ -57,7 +57,7 @@ def test_a_match_opens_to_both_solutions_and_every_ballot_with_its_order(ring, c
 def test_a_revision_shows_what_changed(ring, panel, client):
     panel.on("revise", {"action": "revise", "text": "Plan 9"}, seats=["ann"])
     run = play(ring)
-    link = re.search(r'(solutions/\w+/)" data-panel>see what changed', page(client, run))[1]
+    link = re.search(r'(solutions/\w+/)" data-panel> ?see what changed', page(client, run))[1]
     assert "Plan<del> 0</del><ins> 9</ins>" in page(client, run, link)
 
 

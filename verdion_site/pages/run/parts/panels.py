@@ -51,9 +51,9 @@ def show_match(page: RunPage, match_id: str) -> Shown:
 def _explain_match(page: RunPage, match: Match) -> str:
     if page.withholds:
         return "You have a seat, so authors and ballots stay hidden until the run ends."
-    total = sentences.weight(match.tally.total)
+    rule, total = _RULES.get(match.kind, ""), sentences.weight(match.tally.total)
     said = [
-        _RULES[match.kind].format(total=total, third=f"more than a third of all {total} votes"),
+        rule.format(total=total, third=f"more than a third of all {total} votes"),
         "A model's or program's vote counts only if it gives it in both orders.",
     ]
     if match.kind != "combining":
@@ -70,7 +70,8 @@ def _asked_about_conflict(page: RunPage) -> bool:
     """Only in a run that sorts its drafts into camps, and maps them, is "not same" a conflict."""
     if result := page.view.result:
         return result.camps is not None
-    return "map" in page.run.frozen_spec and not page.run.task.options
+    maps = bool(page.view.phases) or "map" in page.run.frozen_spec
+    return maps and not page.run.task.options
 
 
 def _describe_ballot(match: Match, ballot: Cast, conflicts: bool) -> str:
