@@ -1,5 +1,6 @@
 """Monthly caps, and the Usage page."""
 
+import re
 from datetime import date
 from decimal import Decimal
 
@@ -127,4 +128,4 @@ def test_a_column_of_spend_has_one_number_of_decimals(owner, client):
 def test_a_failed_call_does_not_make_a_model_of_unknown_price_look_free(owner, client):
     team = Team.default()
     team.usage_set.create(month=this_month(), ring="a", model="a", calls=9, unpriced_calls=8)
-    assert "<td>Unknown</td>" in client.get(f"/teams/{team.pk}/usage/").text
+    assert re.search(r"<td>\s*Unknown\s*</td>", client.get(f"/teams/{team.pk}/usage/").text)

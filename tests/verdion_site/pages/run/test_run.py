@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.driving import drain, make_ring, play, start
 from tests.support.panel import BEST, SEATS, down, first_shown
+from tests.support.visitors import flatten
 from tournaments.models import Run
 from tournaments.reports.verification import verify
 
