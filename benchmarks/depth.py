@@ -15,7 +15,7 @@ import django
 
 from tournaments.protocol import RULES, Seat, Spec
 from tournaments.protocol.replies import Ballot, Draft, Reading, Reply, Revision
-from tournaments.protocol.rules3.ring.tournament import play_from
+from tournaments.protocol.rules3.ring.course import play_from
 from tournaments.protocol.wants import Want
 from tournaments.work_kinds import WORK_KINDS
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from tournaments.protocol import RULES, Seat, Spec
 from tournaments.protocol.replies import Ballot, Draft, Reply, Revision
-from tournaments.protocol.rules3.ring.tournament import play_from
+from tournaments.protocol.rules3.ring.course import play_from
 from tournaments.protocol.wants import Want
 
 RUNS = 1000

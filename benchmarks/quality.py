@@ -17,7 +17,7 @@ from benchmarks.recorded import Answer, Task, load
 from tournaments import protocol
 from tournaments.protocol import Seat, Spec
 from tournaments.protocol.replies import Ballot, Draft, Reply, Revision
-from tournaments.protocol.rules3.ring.tournament import play_from
+from tournaments.protocol.rules3.ring.course import play_from
 from tournaments.protocol.wants import Want
 from tournaments.track_record.weight_fit import Judge, fit
 

@@ -5,7 +5,7 @@ from random import Random
 from judging.contract import JudgeRequest, ReviseRequest, SubmitRequest, Task, read_request
 from judging.starter_ring.programs import CheapestInsertion, NearestNeighbour, Sweep, TwoOpt
 from tournaments.protocol import Seat, Spec
-from tournaments.protocol.rules3.ring.tournament import play_from
+from tournaments.protocol.rules3.ring.course import play_from
 
 PROGRAMS = [NearestNeighbour, CheapestInsertion, Sweep, TwoOpt]
 

@@ -1,21 +1,29 @@
 """Plays the centre with scripted neurons."""
 
-from tournaments.protocol.sealed import Seat, Spec, play
-from tournaments.protocol.sealed.replies import Ballot, Draft, Revision
-from tournaments.protocol.sealed.tournament import play_from
+from tournaments.protocol import RULES, Seat, Spec, play
+from tournaments.protocol.replies import Ballot, Draft, Gap, Revision
+from tournaments.protocol.rules3.ring.course import play_from
+
+DECLINED = Gap(gap="declined")
+
+
+def seated(seats, **settings):
+    return Spec(seats=seats, **{"rules": RULES} | settings)
 
 
 def ring(size=4, **settings):
-    return Spec(seats=[Seat(name=f"n{i}") for i in range(size)], **settings)
+    return seated([Seat(name=f"n{i}") for i in range(size)], **settings)
 
 
 def script(judge, submit=None, revise=None):
+    """Neurons who neither map nor combine, as programs need not."""
+
     def reply(want):
         if want.work == "submit":
             return submit(want) if submit else Draft(text=f"by {want.seat}")
         if want.work == "revise":
             return revise(want) if revise else Revision(action="keep")
-        return judge(want)
+        return judge(want) if want.work == "judge" else DECLINED
 
     return reply
 

@@ -1,4 +1,4 @@
-"""When rules 2 call two short answers the same."""
+"""When two short answers are the same."""
 
 from fractions import Fraction
 from itertools import combinations, permutations
@@ -7,10 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.tournaments.protocol.scripted import by_text, finish, prefer, ring
-from tournaments.protocol.sealed import claims, convergence, play
-from tournaments.protocol.sealed.answers import form_of, read_answer
-from tournaments.protocol.sealed.replies import Draft
+from tests.tournaments.protocol.scripted import finish, prefer, ring
+from tournaments.protocol import RULES, play
+from tournaments.protocol.engines import engine_for
+from tournaments.protocol.replies import Draft
+from tournaments.protocol.rules3.answers import form_of, read_answer
+from tournaments.protocol.rules3.convergence import claims
+from tournaments.protocol.rules3.convergence import test as convergence
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=100)
 
@@ -124,7 +127,7 @@ def pairs(form, table):
 
 
 def read(answer, form="number"):
-    return read_answer(answer, form, rules=2)
+    return read_answer(answer, form)
 
 
 @pytest.mark.parametrize(
@@ -164,7 +167,7 @@ def drafts(*answers):
     return lambda want: Draft(text=want.seat, answer=answers[int(want.seat[1:])])
 
 
-def groups(answers, rules):
+def groups(answers, rules=RULES):
     spec = ring(len(answers), answer_form="number", rules=rules)
     replies = {want.key: drafts(*answers)(want) for want in play(spec, {}).wanted}
     view = play(spec, replies).view
@@ -174,13 +177,13 @@ def groups(answers, rules):
 @pytest.mark.parametrize("others", [("3 apples", "3 pears"), ("3 km", "3000")])
 def test_a_bare_number_does_not_join_answers_that_differ(others):
     for answers in permutations(("3", *others)):
-        for group in groups(answers, rules=2):
+        for group in groups(answers):
             assert all(read(one).equals(read(two)) for one, two in combinations(group, 2))
-        assert len(groups(answers, rules=2)) == 2
+        assert len(groups(answers)) == 2
 
 
 def test_judges_cannot_merge_a_contradiction_through_a_bare_number():
-    spec = ring(3, answer_form="number", rules=2, combine=False, map="never", revision=False)
+    spec = ring(3, answer_form="number", revision=False)
     state = finish(
         spec, lambda want: prefer(want, lambda s: s.text, same=True), drafts("5", "5 mW", "5 MW")
     )
@@ -188,23 +191,22 @@ def test_judges_cannot_merge_a_contradiction_through_a_bare_number():
 
 
 def test_rules_1_keep_their_comparison():
-    assert [len(groups(("5 mW", "5 MW"), rules)) for rules in (1, 2)] == [1, 2]
-    assert [len(groups(("twelve", "12"), rules)) for rules in (1, 2)] == [2, 1]
-    assert [form_of("twelve", rules) for rules in (1, 2)] == ["text", "number"]
-    assert form_of("Three Musketeers", 2) == "text"
-    assert finish(ring(2, answer_form="number"), by_text, drafts("5 mW", "5 MW")).result.winner
+    assert [len(groups(("5 mW", "5 MW"), rules)) for rules in (1, 2, 3)] == [1, 2, 2]
+    assert [len(groups(("twelve", "12"), rules)) for rules in (1, 2, 3)] == [2, 1, 1]
+    assert [engine_for(n).form_of("twelve") for n in (1, 2, 3)] == ["text", "number", "number"]
+    assert [*map(form_of, ("Three Musketeers", "3 km", ""))] == ["text", "number", "open"]
 
 
 @pytest.mark.parametrize(
-    ("rules", "answers", "sides"),
-    [(1, ("5 mW", "5 MW"), 1), (2, ("5 mW", "5 MW"), 2), (2, ("3", "3 apples", "3 pears"), 2)],
+    ("answers", "sides"),
+    [(("5 mW", "5 MW"), 2), (("3", "3 apples", "3 pears"), 2), (("3", "3.0"), 1)],
 )
-def test_a_convergence_test_compares_conclusions_by_its_rules(rules, answers, sides):
+def test_a_convergence_test_compares_conclusions_as_a_ring_does(answers, sides):
     found = [
-        claims.conclusion_of(n, {"answer": answer, "author": "ann"}, "number", rules)
+        claims.conclusion_of(n, {"answer": answer, "author": "ann"}, "number")
         for n, answer in enumerate(answers)
     ]
-    assert len(convergence.Test(None, rules).groups(found)) == sides
+    assert len(convergence.Test(None).groups(found)) == sides
 
 
 DRESS = ("{}", "**{}**", r"\boxed{{{}}}", "The answer is {}.", '"{}"', r"\text{{{}}}")

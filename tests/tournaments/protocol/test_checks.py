@@ -5,10 +5,8 @@ import random
 import pytest
 
 from tests.tournaments.protocol.scripted import by_text, ring, step_through
-from tournaments.protocol.sealed.answers import read_answer
-from tournaments.protocol.sealed.replies import Ballot, Checked, Draft, Gap, Revision
-from tournaments.reports.firmness import firmness
-from tournaments.reports.shape import Found
+from tournaments.protocol.replies import Ballot, Checked, Draft, Gap, Revision
+from tournaments.protocol.rules3.answers import read_answer
 from tournaments.reports.tournament_data import result_report
 
 SAME = Ballot(verdict="tie", same=True)
@@ -26,7 +24,7 @@ def played(outcomes, judge=by_text, answers=None, revise=None, combine=None, **r
             return combine
         return judge(want) if want.work == "judge" else Gap(gap="declined")
 
-    state, asked = step_through(ring(len(outcomes), rules=2, **rules), reply)
+    state, asked = step_through(ring(len(outcomes), **rules), reply)
     return result_report(state.view), asked
 
 
@@ -39,7 +37,7 @@ def test_a_failed_draft_loses_without_a_judge_however_much_they_would_like_it():
     assert (report["solution"]["text"], report["solution"]["check"]) == ("by 1", PASS)
     assert {solution.text for solution in judged(asked)} == {"by 0", "by 1"}
     assert [case["check"] for case in report["dissent"]] == [PASS, FAIL, FAIL]
-    assert firmness(Found(**report)).endswith("two failed the check")
+    assert [camp["stance"] for camp in report["camps"]][2:] == ["failed"] * 2
 
 
 def test_if_all_fail_no_judge_is_asked():
@@ -65,9 +63,16 @@ def test_an_equal_answer_does_not_bring_a_failed_draft_in():
     assert [case["author"] for case in report["dissent"]] == ["n0"]
 
 
-def test_what_could_not_be_run_is_for_the_judges():
-    report, _ = played([PASS, PASS, NOT_RUN])
-    assert (report["solution"]["text"], report["solution"]["check"]) == ("by 2", NOT_RUN)
+def test_what_passed_beats_what_could_not_be_run_without_a_ballot():
+    report, asked = played([PASS, PASS, NOT_RUN])
+    assert (report["solution"]["text"], report["camps"][-1]["stance"]) == ("by 1", "unchecked")
+    assert "by 2" not in {solution.text for solution in judged(asked)}
+
+
+def test_where_nothing_could_be_run_the_judges_choose_and_it_is_never_firm():
+    report, _ = played([NOT_RUN] * 3, lambda want: SAME)
+    assert (report["solution"]["check"], report["grade"]) == (NOT_RUN, "likely")
+    assert report["doubts"] == ["check"]
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -149,7 +154,7 @@ def test_whatever_neurons_say_a_failed_solution_is_never_judged_or_given_out(see
     ],
 )
 def test_a_tolerance(one, two, tolerance, same):
-    a, b = (read_answer(each, "number", 2, tolerance) for each in (one, two))
+    a, b = (read_answer(each, "number", tolerance) for each in (one, two))
     assert (a.equals(b), b.equals(a), a.contradicts(b)) == (same, same, not same)
 
 

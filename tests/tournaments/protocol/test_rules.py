@@ -6,14 +6,15 @@ from tests.tournaments.protocol.scripted import (
     prefer,
     ring,
     script,
+    seated,
     step_through,
     winning_text,
 )
 from tests.tournaments.protocol.test_scenarios import for_x, judges, two_authors_and
+from tournaments.protocol import Seat
+from tournaments.protocol.replies import Ballot, Draft, Gap, Revision
+from tournaments.protocol.rules3.answers import read_answer
 from tournaments.protocol.rules3.luck import estimate, luck
-from tournaments.protocol.sealed import Seat, Spec
-from tournaments.protocol.sealed.answers import normalise
-from tournaments.protocol.sealed.replies import Ballot, Draft, Gap, Revision
 
 
 @pytest.mark.parametrize(
@@ -49,7 +50,7 @@ from tournaments.protocol.sealed.replies import Ballot, Draft, Gap, Revision
     ],
 )
 def test_equal_answers(form, one, two, equal):
-    assert normalise(one, form).equals(normalise(two, form)) is equal
+    assert read_answer(one, form).equals(read_answer(two, form)) is equal
 
 
 def test_open_tasks_group_by_text_alone():
@@ -64,21 +65,17 @@ def test_a_judge_who_follows_the_order_abstains():
     assert len(state.view.rounds) == 2
 
 
-def test_agreeing_judges_cost_one_a_heat_and_three_of_four_a_final():
+def test_each_judge_gives_one_ballot_a_heat_and_two_a_final_and_a_stage_is_one_wave():
     state = finish(ring(), by_text)
-    assert [len(match.votes) for match in state.view.matches()] == [1, 1, 3] * 2
+    assert [len([*match.ballots()]) for match in state.view.matches()] == [4, 4, 8] * 2
+    assert {"".join(sorted(b.first for b in m.ballots())) for m in state.view.matches()} == {
+        "aabb",
+        "aaaabbbb",
+    }
+    assert state.view.waves == 6  # The drafts, two stages in each of two rounds, and revising.
     assert winning_text(state) == "by n3"
     assert len(state.result.cases) == 3
     assert state.result.decided_by is None
-
-
-def test_heats_hear_the_heaviest_first_and_authors_last():
-    seats = [*ring().seats, Seat(name="heavy", submits=False, weight=1100)]
-    view = finish(Spec(seats=seats), lambda _: Ballot(verdict="tie")).view
-    heat = next(view.matches())
-    authors = {view.solutions[corner.solution].author for corner in (heat.a, heat.b)}
-    assert heat.votes[0].seat == "heavy"
-    assert {vote.seat for vote in heat.votes[-2:]} == authors
 
 
 def test_recused_authors_never_see_their_own_text():
@@ -156,7 +153,7 @@ def test_only_matching_first_drafts_are_unanimous(text, basis):
     assert (state.result.kind, state.result.basis) == ("consensus", basis)
 
 
-def test_the_confirming_final_picks_the_text_or_rejects_both():
+def test_the_test_picks_the_text_or_rejects_both():
     def drafts(want):
         return Draft(text=f"by {want.seat}", answer="7")
 
@@ -217,7 +214,7 @@ def test_a_lone_solution_is_no_consensus():
 
 
 def test_a_person_judges_one_order_of_finals_and_their_ballot_carries_over():
-    spec = Spec(seats=[*ring(3).seats, Seat(name="ada", person=True)], seed=3)
+    spec = seated([*ring(3).seats, Seat(name="ada", person=True)], seed=3)
 
     def judge(want):
         return prefer(want, lambda solution: (solution.author in ("n0", "n1"), solution.text))
@@ -236,7 +233,7 @@ def test_a_person_judges_one_order_of_finals_and_their_ballot_carries_over():
 
 @pytest.mark.parametrize(("people", "in_heats"), [(1, False), (4, True)])
 def test_people_judge_heats_when_nobody_else_does(people, in_heats):
-    spec = Spec(seats=[Seat(name=f"n{i}", person=i < people) for i in range(4)])
+    spec = seated([Seat(name=f"n{i}", person=i < people) for i in range(4)])
     heat = next(finish(spec, by_text).view.matches())
     assert ("n0" in heat.panel) is in_heats
 
@@ -249,7 +246,51 @@ def test_luck_is_low_and_falls_with_more_rounds():
 
 def test_the_call_estimate_brackets_real_runs():
     figures = estimate(ring())
-    _, quickest = step_through(ring(), script(by_text))
+    _, quickest = step_through(ring(), script(by_text, lambda _: Draft(text="Same")))
     _, all_ties = step_through(ring(), script(lambda _: Ballot(verdict="tie")))
     assert len(quickest) <= figures.usual <= figures.largest
     assert len(all_ties) <= figures.largest
+
+
+def test_a_judge_who_could_carry_a_heat_alone_sees_both_orders():
+    spec = seated([*ring().seats, Seat(name="heavy", submits=False, weight=2100)])
+    heat = next(finish(spec, by_text).view.matches())
+    assert {each.seat for each in heat.votes if len(each.ballots) == 2} == {"heavy"}
+
+
+def test_the_next_rounds_judges_read_a_rebuttal_beside_the_text_that_it_defends():
+    def rebut(want):
+        return Revision(action="keep", rebuttal=f"{want.solutions['own'].text} is right")
+
+    _, asked = step_through(two_authors_and(*judges(3)), script(for_x, revise=rebut))
+    first, second = ([w.brief() for w in asked if w.match == f"{n}.1.1"] for n in (1, 2))
+    assert first and not any("rebuttals" in brief["context"] for brief in first)
+    assert len(second) == 6
+    for brief in second:
+        assert brief["context"]["rebuttals"] == [
+            {"for": side, "text": f"{brief[side]['text']} is right"} for side in "ab"
+        ]
+
+
+def test_one_author_speaks_for_a_camp_that_has_just_won():
+    def draft(want):
+        return Draft(text=f"by {want.seat}", answer="1" if want.seat == "n0" else "2")
+
+    judge = script(lambda want: prefer(want, lambda solution: solution.answer), draft)
+    _, asked = step_through(ring(5, answer_form="number"), judge)
+    leading = [want.context["leading"] for want in asked if want.work == "revise"]
+    assert sorted(leading) == [False, True]
+
+
+@pytest.mark.parametrize("failing", [["n0"], ["n0", "r0"]])
+def test_a_reserve_takes_over_both_jobs_of_an_author_who_fails(failing):
+    spec = seated([*ring(3).seats, *(Seat(name=f"r{n}", reserve=True) for n in range(2))])
+
+    def draft(want):
+        return Gap(gap="absent") if want.seat in failing else Draft(text="Same")
+
+    state, asked = step_through(spec, script(by_text, draft))
+    assert {w.seat for w in asked if w.work == "judge"} == {"n1", "n2", f"r{len(failing) - 1}"}
+    assert (state.result.grade, len(state.view.gaps)) == ("firm", len(failing))
+    _, asked = step_through(spec, script(by_text))
+    assert {want.seat for want in asked} == {"n0", "n1", "n2"}

@@ -10,16 +10,17 @@ from tests.tournaments.protocol.scripted import (
     prefer,
     ring,
     script,
+    seated,
     step_through,
     winning_text,
 )
-from tournaments.protocol.sealed import Seat, Spec
-from tournaments.protocol.sealed.replies import Ballot, Draft, Gap, Revision
+from tournaments.protocol import Seat
+from tournaments.protocol.replies import Ballot, Draft, Gap, Revision
 
 
 def two_authors_and(*judges, **settings):
     authors = [Seat(name="x", judges=False), Seat(name="y", judges=False)]
-    return Spec(seats=[*authors, *judges], **settings)
+    return seated([*authors, *judges], **settings)
 
 
 def judges(count, **options):

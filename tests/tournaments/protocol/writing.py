@@ -1,10 +1,8 @@
-"""Four authors under rules 2. A draft is a conclusion, a shared point and a point of its own."""
+"""Four authors. A draft is a conclusion, a shared point and a point of its own."""
 
 from tests.tournaments.protocol.scripted import ring
-from tournaments.protocol.sealed.replies import Ballot, Draft, Gap, Revision
-from tournaments.protocol.sealed.tournament import play_from
-
-DECLINED = Gap(gap="declined")
+from tournaments.protocol.replies import Ballot, Draft, Reading, Revision
+from tournaments.protocol.rules3.ring.course import play_from
 
 
 def drafts(*conclusions):
@@ -29,6 +27,36 @@ def gather(want):
     return Draft(text=text, answer=won["answer"])
 
 
+def by_conclusion(want):
+    shown = want.shown["solutions"]
+    sides = {each["label"]: each["text"].splitlines()[0] for each in shown}
+    camps = [
+        {
+            "labels": [n for n in sides if sides[n] == side],
+            "conclusion": side,
+            "choose_if": f"If {side}",
+        }
+        for side in dict.fromkeys(sides.values())
+    ]
+    return Reading(points=(), camps=camps)
+
+
+def lumped(want):
+    return Reading(points=(), camps=[{"labels": [e["label"] for e in want.shown["solutions"]]}])
+
+
+def loyal(*conclusions):
+    """Each judge prefers its own conclusion."""
+
+    def judge(want):
+        if (ballot := fuller(want)).same:
+            return ballot
+        own = want.solutions["a"].text.startswith(conclusions[int(want.seat[1:])])
+        return Ballot(verdict="a" if own else "b", same=False)
+
+    return judge
+
+
 def played(spec=None, **replies):
     """Returns the view and all that was asked. A reply is given as it is, or is a function."""
     replies = {
@@ -36,7 +64,7 @@ def played(spec=None, **replies):
         "judge": fuller,
         "revise": Revision(action="keep"),
         "combine": gather,
-        "map": DECLINED,
+        "map": by_conclusion,
     } | replies
     asked = []
 
@@ -45,7 +73,7 @@ def played(spec=None, **replies):
         given = replies[want.work]
         return given(want) if callable(given) else given
 
-    return play_from(spec or ring(rules=2), reply).view, asked
+    return play_from(spec or ring(), reply).view, asked
 
 
 def of(asked, work):

@@ -44,7 +44,7 @@ def is_plain_number(answer: str) -> bool:
 
 @lru_cache(maxsize=4096)  # A run is played afresh after every reply.
 def _read(answer: str, form: AnswerForm) -> Answer | None:
-    if not (text := notation.bare(answer)):
+    if not (text := notation.bare(answer)).strip(".…"):
         return None
     number = numbers.read(text) if len(text) <= _LONGEST_NUMBER else None
     if number and form == "number":

@@ -61,9 +61,25 @@ class AnswerTest:
         self.round.tally, self.round.played = self.tally(), True
         for hearing in self.hearings:
             hearing.match.ending = "split" if hearing in different else self._ending(hearing)
-        judged = (each.match for each in self.hearings if each.match.ending in _JUDGED)
-        self.table.field.settle(*(match.b.solution for match in judged))
+        # Agreeing with a text that has left the camp shows nothing about belonging to the camp.
+        if not self.editor_moved():
+            judged = (each.match for each in self.hearings if each.match.ending in _JUDGED)
+            self.table.field.settle(*(match.b.solution for match in judged))
         return different
+
+    def editor_moved(self) -> bool:
+        """Say whether the combined text was found to differ from the very draft that it began as."""
+        matches = self.round.matches()
+        return any(m.ending == "split" and m.b.solution == self.camp.solution for m in matches)
+
+    def left_a_draft_in_doubt(self) -> bool:
+        """Say whether a draft's place in the camp rests on the map's word, or on a level vote."""
+        unproven = self.table.field.on_trial(self.table.view.current(self.camp.label).label)
+        return any(
+            each.match.ending == "undecided"
+            and (_is_doubted(each) or each.match.b.solution in unproven)
+            for each in self.hearings
+        )
 
     def votes(self) -> list[Vote]:
         """Give each judge's one vote: that on the match which it was dealt first."""

@@ -34,6 +34,7 @@ class Challenges:
     table: Table
     raised: list[Challenge] = field(default_factory=list)
     contest: Contest | None = None  # if a challenger got a second vote
+    by_check: bool = False  # A challenger passed the check, which the answer could not be run in.
 
     def note_correction(self, corner: Corner, reason: str) -> None:
         """Count a combined text that changed the conclusion as its editor's challenger."""
@@ -120,8 +121,9 @@ class Challenges:
 
     def _meet(self, camp: Position, rivals: list[str]) -> Position | None:
         table, view = self.table, self.table.view
-        if camp not in table.field.contenders():  # A challenger passed the check that it could not.
-            return Contest(table).play()
+        if camp not in table.field.contenders():
+            self.by_check, self.contest = True, Contest(table)
+            return self.contest.play()
         number = len(view.rounds) + 1
         slots = draw(table.spec, view, rivals, number) if len(rivals) > 1 else [rivals]
         round_ = table.open_round(

@@ -53,6 +53,8 @@ class _Course:
         if len(view.solutions) > 1 and self.field.contenders():
             found = map_drafts(table)
             winner = self._decide()
+        if winner and self.challenges.by_check:
+            basis = "survived"
         result = self._conclude(winner, "rounds" if self.contest.won else basis, found)
         if winner:
             self._audit(winner, result)
@@ -87,9 +89,9 @@ class _Course:
     def _test(self, camp: Position, combined: Solution | None) -> bool:
         test = self.test = AnswerTest(self.table, camp, combined)
         different, combining = test.hold(), self.view.combining
-        if combining and combined and any(h.match.b.solution == camp.solution for h in different):
+        if combining and test.editor_moved():
             if is_preferred(different):
-                self._correct(different)
+                self._correct(camp, test, different)
                 return True
             combining.fate = "different"
             return self._test(camp, None)
@@ -108,13 +110,19 @@ class _Course:
                 # The map's words were for a camp that has turned out to be two.
                 camp.conclusion = camp.choose_if = None
 
-    def _correct(self, different: list[Hearing]) -> None:
+    def _correct(self, camp: Position, test: AnswerTest, different: list[Hearing]) -> None:
         """Make a challenger of a combined text that the judges prefer, and call different."""
         corrected, combining = self.table.as_edited, self.view.combining
         assert corrected and combining
         combining.fate, self.view.solutions[corrected.id] = "correction", corrected
         corner = self.field.found_position(corrected.id)
         self.field.hold(corrected.author, corner)
+        for match in test.round.matches():
+            agrees = any(ballot.same for ballot in match.ballots()) and match.ending == "confirmed"
+            if agrees and match.b.solution in self.field.on_trial(camp.label):
+                self.field.merge(
+                    corner.position, self.field.split_off(camp.label, match.b.solution)
+                )
         reasons = (
             ballot.explanation
             for hearing in different

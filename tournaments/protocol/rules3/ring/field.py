@@ -115,8 +115,8 @@ class Field:
         proven = {self._home[position.solution], *self._tested}
         return [id_ for id_ in position.members if self._home[id_] not in proven]
 
-    def split_off(self, label: str, solution: str) -> None:
-        """Take a member out of a position, with its equals and its holders."""
+    def split_off(self, label: str, solution: str) -> str:
+        """Take a member out of a position, with its equals and its holders. Return their label."""
         position, home = self.view.positions[label], self._home[solution]
         leaving = [id_ for id_ in position.members if self._home[id_] == home]
         position.members = [id_ for id_ in position.members if id_ not in leaving]
@@ -128,6 +128,7 @@ class Field:
         for seat, held in list(self._held.items()):
             if held.solution in leaving:
                 self.hold(seat, Corner(rival.label, held.solution))
+        return rival.label
 
     def withdraw_unheld(self, finalists: Collection[str]) -> None:
         """Winners and finalists stay, so that conformity never produces a walkover."""

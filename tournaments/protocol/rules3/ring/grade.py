@@ -36,7 +36,7 @@ def assess(table: Table, result: Result, test: AnswerTest | None, all_drafted: b
         "other_drafts": alone < len(drafts),
         "few_drafts": len(drafts) < _FEWEST_FIRM,
         "missing_draft": not all_drafted,
-        "untested_draft": test and {*table.field.on_trial(winner.label)} & _unjudged(test),
+        "untested_draft": test and test.left_a_draft_in_doubt(),
         "check": any(each.check in ("failed", "not_run") for each in texts),
         "citation": any(flawed(found) for each in texts for found in each.findings or ()),
         "audit": result.objections,
@@ -48,10 +48,6 @@ def assess(table: Table, result: Result, test: AnswerTest | None, all_drafted: b
 
 def _finals(table: Table, result: Result) -> list[Match]:
     return [each.stages[-1][0] for each in table.view.rounds if each.number in result.contest]
-
-
-def _unjudged(test: AnswerTest) -> set[str]:
-    return {match.b.solution for match in test.round.matches() if match.ending == "undecided"}
 
 
 def _missing_judges(table: Table, result: Result, test: AnswerTest | None) -> Iterator[str]:
