@@ -9,7 +9,15 @@ import pytest
 from pydantic import BaseModel
 
 from tests.tournaments.reports.test_records import GOLDEN
-from tournaments.protocol.history import Basis, Fate, Pattern, Stance
+from tournaments.protocol.history import (
+    Basis,
+    ChallengeOutcome,
+    Doubt,
+    Fate,
+    Grade,
+    Pattern,
+    Stance,
+)
 from tournaments.reports import shape
 from tournaments.reports.shape import Report
 
@@ -28,7 +36,10 @@ def test_the_manuals_tables_have_every_key_of_the_report_and_no_other():
     assert Report.model_fields.keys() <= rows | named_in(of_kinds)
 
 
-@pytest.mark.parametrize("values", [shape.Status, shape.Result, Basis, Pattern, Stance, Fate])
+@pytest.mark.parametrize(
+    "values",
+    [shape.Status, shape.Result, Basis, Pattern, Stance, Fate, Grade, Doubt, ChallengeOutcome],
+)
 def test_the_manual_names_every_value_that_a_report_can_hold(values):
     assert set(get_args(values)) - {"open"} <= named_in(MANUAL)
 

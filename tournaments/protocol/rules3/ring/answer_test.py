@@ -68,7 +68,7 @@ class AnswerTest:
         return different
 
     def editor_moved(self) -> bool:
-        """Say whether the combined text was found to differ from the very draft that it began as."""
+        """Say whether the combined text was found to differ from the draft that it began as."""
         matches = self.round.matches()
         return any(m.ending == "split" and m.b.solution == self.camp.solution for m in matches)
 
