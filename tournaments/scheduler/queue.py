@@ -230,7 +230,8 @@ def _lease_end() -> datetime:
 def _limit_reached(run: Run, assignment: Assignment) -> tuple[str, str] | None:
     root = family.spend_row(run.root_id) if run.root_id else run
     if root.cost >= root.budget_usd:
-        return Run.Pause.BUDGET, f"The budget of ${root.budget_usd} is spent."
+        how = ", by estimate" if root.estimated_calls else ""
+        return Run.Pause.BUDGET, f"The budget of ${root.budget_usd} is spent{how}."
     if root.calls >= root.budget_calls:
         return Run.Pause.BUDGET, f"The budget of {root.budget_calls:,} calls is spent."
     if billing.model_of(run, assignment) and (capped := usage.cap_reached(run.team_id)):

@@ -117,7 +117,7 @@ def why_at_zero(weighing: Weighing, judge: Json) -> str:
         )
     record = f"It was right in {right:,} of {sentences.count(right + wrong, 'vote')}"
     if no_better_than_chance(right, wrong, among=len(weighing.judges)):
-        return f"{record}, which is no better than guessing could be. Others did better."
+        return f"{record}, which is no better than chance, and others did better."
     return f"{record}, but adds too little to the other judges' votes."
 
 

@@ -272,7 +272,7 @@ def test_a_killed_command_pays_for_what_it_lost_and_not_twice_for_what_it_had(ve
     slow = verdion.write("check.py", SLOW_CHECK)
     asking = verdion.start("ask", "models", "Write double.", "--check", slow)
     kept = "SELECT 1 FROM tournaments_assignment WHERE received IS NOT NULL"
-    noted = """SELECT 1 FROM tournaments_opencall WHERE spend NOT LIKE '%"output_tokens": 0%'"""
+    noted = "SELECT 1 FROM tournaments_opencall WHERE CAST(spend ->> 'output_tokens' AS INT) > 0"
     wait_until(lambda: len(provider.answered) == 2 and verdion.query(noted))
     assert verdion.query(kept)
     asking.kill()
