@@ -29,7 +29,7 @@ def check_finished(simulation, run):
     ending = verification.verify(record)
     if run.kind == "flow":
         # It asked for just the children that the rules ask for, and each is checked here too.
-        asked = kind_of(run).state(run).children.asked
+        asked = kind_of(run).play_afresh(run).children.asked
         assert sorted(record["children"]) == sorted(child.key for child in asked)
     else:
         view, replies = simulation.script.twin(run)
