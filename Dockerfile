@@ -12,5 +12,8 @@ ENV PATH=/opt/verdion/bin:$PATH PYTHONUNBUFFERED=1
 RUN useradd --create-home --uid 10001 verdion
 USER verdion
 WORKDIR /home/verdion
+# Built into the image, so that no new container has to build it.
+ENV VERDION_SANDBOX_FOLDER=/home/verdion/sandbox
+RUN python -m judging.sandbox.build "$VERDION_SANDBOX_FOLDER"
 EXPOSE 8000
 CMD ["verdion", "serve", "--host", "0.0.0.0"]

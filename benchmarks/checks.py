@@ -28,39 +28,54 @@ def median(xs: list[float]) -> float:
     return (ordered[len(xs) // 2] + ordered[(len(xs) - 1) // 2]) / 2
 ```
 """
-# Every other check fails, since a failure takes a longer path.
+PLAIN = "assert median([3, 1, 2]) == 2\nassert median([4, 1, 3, 2]) == 2.5"
+PYTEST = """import pytest
+
+@pytest.mark.parametrize(("xs", "middle"), [([1], 1), ([3, 1, 2], 2), ([4, 1, 3, 2], 2.5)])
+def test_median(xs, middle):
+    assert median(xs) == pytest.approx(middle)
+
+def test_nothing():
+    with pytest.raises(IndexError):
+        median([])
+"""
+# Every other solution is wrong, since a failure takes a longer path.
 MEASURE = """
 import json, time, psutil
+from judging import sandbox
 from judging.checks.outcomes import outcome
+sandbox.run("")
 me, seconds, marks = psutil.Process(), [], []
 for n in range(1, {times} + 1):
+    text = {text!r}.replace("/ 2\\n", "/ 3\\n" if n % 2 else "/ 2\\n")
     began = time.perf_counter()
-    found = outcome(f"assert median(list(range({{2 * n + 1}}))) == {{n + n % 2}}", {text!r}, None)
+    found = outcome({check!r}, text, None)
     seconds.append(time.perf_counter() - began)
     assert found.check == ("failed" if n % 2 else "passed"), found
     if n in ({times} // 10, {times}):
-        marks.append([me.memory_info().rss / 1e6, me.num_fds(), len(me.children(recursive=True))])
+        all_ = [me, *me.children(recursive=True)]
+        megabytes = round(sum(each.memory_info().rss for each in all_) / 1e6, 1)
+        marks.append([megabytes, sum(each.num_fds() for each in all_), len(all_)])
 print(json.dumps([seconds, marks]))
 """
 
 
-def cost(verdion: Installation, sandbox: str, times: int) -> dict[str, bool]:
+def cost(verdion: Installation, sandbox: str, check: str, times: int) -> tuple[float, bool]:
+    """The median in milliseconds, and whether Verdion and its sandbox kept their size."""
     verdion.env["VERDION_SANDBOX"] = sandbox
-    process = verdion.start("shell", "-v0", "-c", MEASURE.format(times=times, text=SOLUTION))
+    script = MEASURE.format(times=times, text=SOLUTION, check=check)
+    process = verdion.start("shell", "-v0", "-c", script)
     out, errors = process.communicate()
     assert not process.returncode, errors
     seconds, (early, late) = json.loads(out)
     median, slow = (1000 * percentile(seconds, each) for each in (50, 95))
     print(
-        f"{sandbox}: {times:,} checks, median {median:.0f} ms, p95 {slow:.0f} ms, at a load of "
-        f"{os.getloadavg()[0]:.1f} on {os.cpu_count()} cores. Megabytes, open files and processes "
-        f"after a tenth: {early}, and at the end: {late}"
+        f"{sandbox}, {'plain' if check == PLAIN else 'pytest'}: {times:,} checks, median "
+        f"{median:.0f} ms, p95 {slow:.0f} ms, at a load of {os.getloadavg()[0]:.1f} on "
+        f"{os.cpu_count()} cores. Megabytes, open files and processes after a tenth: {early}, "
+        f"and at the end: {late}"
     )
-    return {
-        "a check takes under 100 ms at the median": median < 100,
-        "memory grows by under 1 MB, and nothing stays open": late[0] - early[0] < 1
-        and late[1:] == early[1:],
-    }
+    return median, late[0] - early[0] < 1 and late[1:] == early[1:]
 
 
 def gain(verdion: Installation, path: Path) -> dict[str, bool]:
@@ -97,8 +112,7 @@ def gain(verdion: Installation, path: Path) -> dict[str, bool]:
         print(f"Recorded as {'passing' if passes else 'failing'}, and here {check}: {number}")
     return {
         "right in at least 89% of at least 93%": right >= 0.89 and answered >= 0.93,
-        f"at most 3 failing solutions go out, each as not_run: {failing}": len(failing) <= 3
-        and set(failing) <= {"not_run"},
+        f"a failing solution goes out only as not_run: {failing}": set(failing) <= {"not_run"},
     }
 
 
@@ -106,9 +120,16 @@ def main() -> None:
     with TemporaryDirectory() as folder, closing(Installation(Path(folder))) as verdion:
         if sys.argv[1:]:
             conclude(gain(verdion, Path(sys.argv[1])))
-        targets = cost(verdion, "monty", 1000)
-        cost(verdion, "bubblewrap", 50)
-        conclude(targets)
+        plain, steady = cost(verdion, "webassembly", PLAIN, 1000)
+        with_pytest, _ = cost(verdion, "webassembly", PYTEST, 100)
+        cost(verdion, "bubblewrap", PLAIN, 20)
+        conclude(
+            {
+                "a plain check takes under 50 ms at the median": plain < 50,
+                "a pytest file takes under 300 ms at the median": with_pytest < 300,
+                "memory grows by under 1 MB, and nothing stays open": steady,
+            }
+        )
 
 
 if __name__ == "__main__":

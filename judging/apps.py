@@ -7,11 +7,11 @@ class JudgingConfig(AppConfig):
 
     def ready(self) -> None:
         from judging import tasks
-        from judging.checks import outcomes
+        from judging.checks import outcomes, vetting
         from judging.neurons import python
         from tournaments import signals
 
         signals.work_owed.connect(tasks.nudge)
         signals.task_proposed.connect(python.check_task)
-        signals.task_proposed.connect(outcomes.refuse_broken)
+        signals.task_proposed.connect(vetting.vet_task)
         signals.options_offered.connect(outcomes.check_options)

@@ -4,6 +4,9 @@ import atexit
 import os
 import tempfile
 
+from platformdirs import user_cache_path
+
+from judging.sandbox import build
 from tests.support.services import Postgres
 
 _home = tempfile.TemporaryDirectory(prefix="verdion-tests-")
@@ -11,6 +14,8 @@ for name in list(os.environ):
     if name.startswith(("VERDION_", "DATABASE_URL", "REDIS_URL")):
         del os.environ[name]
 os.environ |= {"VERDION_HOME": _home.name, "VERDION_RETRY_SECONDS": "0"}
+# One build of the sandbox serves every process, and later runs of the tests too.
+os.environ["VERDION_SANDBOX_FOLDER"] = str(user_cache_path("verdion-tests") / build.name())
 
 postgres = {"sqlite": lambda: None, "postgresql": Postgres}[os.getenv("TEST_DATABASE", "sqlite")]()
 if postgres:

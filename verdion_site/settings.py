@@ -171,9 +171,10 @@ STALLED_SECONDS = env.float("VERDION_STALLED_SECONDS", default=120.0)
 # The first wait before a failed call is tried again. Each further wait doubles.
 RETRY_SECONDS = env.float("VERDION_RETRY_SECONDS", default=1.0)
 
-SANDBOX = env.str("VERDION_SANDBOX", default="") or "monty"
-if SANDBOX not in ("monty", "bubblewrap"):
-    raise ImproperlyConfigured("VERDION_SANDBOX is monty or bubblewrap.")
+SANDBOX = env.str("VERDION_SANDBOX", default="") or "webassembly"
+if SANDBOX not in ("webassembly", "bubblewrap"):
+    raise ImproperlyConfigured("VERDION_SANDBOX is webassembly or bubblewrap.")
+SANDBOX_FOLDER = Path(env.str("VERDION_SANDBOX_FOLDER", default="") or HOME / "sandbox").absolute()
 # For bubblewrap. By default it is the Python beneath Verdion's own environment.
 SANDBOX_PYTHON = env.str("VERDION_SANDBOX_PYTHON", default="") or str(
     Path(sys.base_prefix, "bin", "python{}.{}".format(*sys.version_info))

@@ -30,7 +30,7 @@ def step_or_reply(
     if task.check_source:
         before = returned(trail)
         if before and (before.text, before.answer) == (given.text, given.answer):
-            found = Checked(check=before.check, check_output=before.check_output)
+            found = Checked(**before.model_dump(include=set(Checked.model_fields)))
         else:
             found = outcomes.for_task(task, given.text, answer)
         given = given.model_copy(update=found.model_dump())

@@ -4,42 +4,28 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import selectors
 import shutil
 import signal
 import subprocess
-import tempfile
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cache
-from pathlib import Path
 from typing import IO
 
 from django.conf import settings
-from pydantic import BaseModel, ValidationError
 
-from judging.sandbox import jobs, seccomp
-from judging.sandbox.jobs import Job, Outcome
+from judging.sandbox import build, jobs, seccomp
+from judging.sandbox.jobs import Ending, Job
 
 _SYSTEM = ("/usr", "/lib", "/lib64", "/bin", "/etc/ld.so.cache", "/etc/alternatives")
 # Each thread would reserve address space, which is what the cap on memory counts.
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
-_LACKING = re.compile(r"ModuleNotFoundError|OSError: \[Errno (30|38)\]")  # read-only, no such call
+# Verdion's pytest comes first, since the guest is written for that one.
+_START = "import sys; sys.path.insert(0, '/verdion'); import guest.__main__"
 
 
-class _Told(BaseModel):
-    """The code could write to the pipe too, so nothing in it is taken for well-formed."""
-
-    up: bool = False
-    begun: bool = False
-    ended: bool = False
-    value: str | None = None
-    error: str = ""
-    frames: list[tuple[str, int]] = []
-
-
-def run(job: Job) -> Outcome:
+def run(job: Job) -> Ending:
     reading, writing = os.pipe()
     with open(reading, "rb") as pipe:
         try:
@@ -55,27 +41,10 @@ def run(job: Job) -> Outcome:
                     process.wait(0 if cap else 1)
             finally:
                 process.kill()
-    told = _Told()
-    for line in lines.splitlines():
-        with suppress(ValidationError, ValueError, RecursionError):
-            facts = _Told.model_validate(json.loads(line))
-            told = told.model_copy(update=facts.model_dump(exclude_unset=True))
-    return _outcome(job, told, printed.decode(errors="replace"), cap, process.returncode)
-
-
-def _outcome(job: Job, told: _Told, printed: str, cap: str, status: int) -> Outcome:
-    if not told.up:
-        return Outcome("not_run", error=f"The sandbox could not start: {printed.strip() or cap}")
-    if not (cap or told.ended):
-        killed = status == 128 + signal.SIGKILL
-        cap = jobs.too_slow() if killed else "It ended its process before it was done."
-    if not (cap or told.error):
-        return Outcome("passed", printed, told.value)
-    said = jobs.too_large() if told.error.startswith("MemoryError") else told.error
-    error = cap or job.traceback(told.frames, said)
-    if not cap and _LACKING.match(said):
-        return Outcome("not_run", printed, None, f"{jobs.LACKS}\n{error}", not told.begun)
-    return Outcome("failed", printed, None, error, not told.begun)
+    if not cap and process.returncode == 128 + signal.SIGKILL and b'"ended"' not in lines:
+        cap = "time"
+    told = lines.decode(errors="replace").split("\n")
+    return Ending(printed.decode(errors="replace"), told, cap)
 
 
 def _start(job: Job, pipe: int) -> subprocess.Popen[bytes]:
@@ -85,35 +54,44 @@ def _start(job: Job, pipe: int) -> subprocess.Popen[bytes]:
         "RLIMIT_NOFILE": 64,
         "RLIMIT_CORE": 0,
     }
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as calls:
-        given.write(json.dumps(vars(job) | {"folder": "", "limits": limits, "pipe": pipe}).encode())
-        calls.write(seccomp.one_process())
-        given.seek(0)
-        calls.seek(0)
+    with ExitStack() as stack:
+
+        def hold(content: bytes) -> int:
+            """In memory, a task's files are gone however this process ends."""
+            file = stack.enter_context(open(os.memfd_create("job"), "w+b"))
+            file.write(content)
+            file.seek(0)
+            return file.fileno()
+
+        calls = hold(seccomp.one_process())
+        files = {name: hold(content) for name, content in job.files.items()}
+        room = jobs.SCRATCH + sum(map(len, job.files.values()))
         return subprocess.Popen(
-            _command(job, calls.fileno()),
-            stdin=given,
+            [*_command(calls, files, room), str(pipe), json.dumps(limits)],
+            stdin=hold(job.text.encode()),
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            pass_fds=(pipe, calls.fileno()),
+            pass_fds=(pipe, calls, *files.values()),
             env=_ENVIRONMENT,
             start_new_session=True,
         )
 
 
-def _command(job: Job, calls: int) -> list[str]:
+def _command(calls: int, files: dict[str, int], room: int) -> list[str]:
     python = settings.SANDBOX_PYTHON
     command = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--unshare-user"]
     command += ["--disable-userns", "--uid", "65534", "--gid", "65534", "--cap-drop", "ALL"]
     command += ["--die-with-parent", "--new-session", "--hostname", "sandbox"]
     command += ["--seccomp", str(calls), "--dev", "/dev", "--remount-ro", "/dev"]
-    for scratch in ("/tmp", "/work"):
-        command += ["--size", str(jobs.SCRATCH), "--tmpfs", scratch]
+    command += ["--size", str(jobs.SCRATCH), "--tmpfs", "/tmp"]
+    command += ["--size", str(room), "--tmpfs", "/work"]
+    for name, number in files.items():
+        command += ["--file", str(number), f"/work/{name}"]
     for path in (*_SYSTEM, *_folders_of(python)):
         command += ["--ro-bind-try", path, path]
-    command += ["--ro-bind", job.folder, "/files", "--remount-ro", "/", "--chdir", "/work"]
-    script = Path(__file__).with_name("inside.py").read_text()
-    return [*command, python, "-I", "-u", "-X", "utf8", "-c", script]
+    for library in (*build.libraries(), build.locate("tzdata")):
+        command += ["--ro-bind", str(library), f"/verdion/{library.name}"]
+    return [*command, "--remount-ro", "/", python, "-I", "-u", "-X", "utf8", "-c", _START]
 
 
 @cache
@@ -136,8 +114,8 @@ def _read(*streams: IO[bytes]) -> tuple[bytes, bytes, str]:
                 else:
                     selector.unregister(key.fd)
             if max(map(len, read.values())) > jobs.MAX_PRINTED:
-                cap = jobs.too_wordy()
+                cap = "printed"
             elif time.monotonic() > until:
-                cap = jobs.too_slow()
+                cap = "time"
     printed, told = map(bytes, read.values())
     return printed, told, cap

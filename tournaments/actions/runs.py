@@ -53,12 +53,12 @@ def start_run(
         raise BadInput("An expectation belongs to a convergence test. Say how many runs to make.")
     frozen = freeze_asked(ring, test, guests, depth_named(depth), bool(first))
     task.criteria = task.criteria if task.criteria.strip() else ring.criteria
+    task.files = attachments.manifest(files) if files else task.files
     check_task(task, frozen.seats)
     if task.options and test and test.alone:
         raise BadInput("Options are chosen by a Ring's judges, and not by single neurons.")
     if task.options and (idle := [guest.email for guest in guests if not guest.judges]):
         raise BadInput(f"With options nobody submits, so {idle[0]} has to judge or be left out.")
-    task.files = attachments.manifest(files) if files else task.files
     attachments.check_seen(task.files, [seat.neuron for seat in frozen.seats])
     if task.options and task.check_source and not task.option_checks:
         options_offered.send(None, task=task)

@@ -81,13 +81,14 @@ class Solution:
     check: CheckOutcome | None = None
     check_output: str | None = None
     expected_check: CheckOutcome | None = None
+    tested: list[int] | None = None
 
     @classmethod
     def of(cls, id_: str, author: str, draft: Draft | Revision) -> Solution:
         findings = [finding.model_dump(mode="json") for finding in draft.findings] or None
         solution = cls(id_, author, draft.text, draft.answer, [*draft.key_points], None, findings)
         solution.check, solution.check_output = draft.check, draft.check_output or None
-        solution.expected_check = draft.expected_check
+        solution.expected_check, solution.tested = draft.expected_check, [*draft.tested] or None
         return solution
 
     @property
@@ -111,7 +112,8 @@ class Solution:
     def told(self) -> dict[str, Any]:
         plan = {"plan": self.plan} if self.plan else {}
         written = {"author": self.author or None, "key_points": self.key_points}
-        checked = {name: getattr(self, name) for name in ("check_output", "expected_check")}
+        occasional = "check_output", "expected_check", "tested"
+        checked = {name: getattr(self, name) for name in occasional}
         checked = {"check": self.check} | {name: said for name, said in checked.items() if said}
         return {**self.shown(), **written, **plan, **checked}
 

@@ -121,6 +121,10 @@ def _known_outcome(value: object) -> object:
     return value if value in get_args(CheckOutcome) else None
 
 
+def _known_places(value: object) -> object:
+    return [n for n in value if type(n) is int] if isinstance(value, list | tuple) else ()
+
+
 _Outcome = Annotated[CheckOutcome | None, BeforeValidator(_known_outcome)]
 
 
@@ -129,6 +133,8 @@ class Checked(_Reply):
 
     check: _Outcome = None
     check_output: Annotated[Note, BeforeValidator(str)] = ""
+    # Which of the text's fenced blocks were run, counted from 1.
+    tested: Annotated[tuple[int, ...], BeforeValidator(_known_places)] = ()
 
 
 class _Written(Checked):

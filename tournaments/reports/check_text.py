@@ -48,8 +48,8 @@ def _untested(task: Task, reported: Found) -> list[str]:
         return list(_rounding(reported.dissent, task)) if stuck else []
     if solution.check == "not_run":
         return [
-            "This answer could not be checked, since the sandbox lacks something that it or the "
-            "check needs. That is not the answer's fault, but it rests on the judges alone."
+            "This answer could not be checked, since it needs something that the sandbox lacks. "
+            "It rests on the judges alone."
         ]
     if not task.check_source and _has_code(solution.text):
         return ["The code in this answer was not run. To have code run, give the task a check."]

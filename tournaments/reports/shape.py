@@ -62,6 +62,7 @@ class Written(Part):
     plan: Occasional[list[Json]] = []
     check: CheckOutcome | None = Field(default=None, description="Null if the task has no check.")
     check_output: Occasional[str] = ""
+    tested: Occasional[list[int]] = []
     expected_check: Occasional[CheckOutcome | None] = None
 
 

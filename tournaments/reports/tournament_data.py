@@ -92,6 +92,7 @@ def _solution(view: View, winner: str) -> Json:
     won, out = _position(view, winner), view.going_out(winner)
     if out is not view.text_of(winner):
         won.pop("check_output", None)
+        won.pop("tested", None)
         return won | out.told() | {"author": won["author"], "combined": True, "draft": won["text"]}
     might_combine = view.result and (view.result.camps or view.result.ranking)
     return won | ({"combined": False, "draft": None} if might_combine else {})

@@ -6,10 +6,12 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
+from typing import Any
 
 import nh3
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererHTML
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 from pygments import highlight
@@ -43,7 +45,10 @@ _CLEANER = nh3.Cleaner(
         "td": {"align"},
     },
     tag_attribute_values={"mspace": {"width": {"0.167em", "0.222em", "0.278em", "1em", "2em"}}},
-    allowed_classes={"span": {f"code-{name}" for name in STANDARD_TYPES.values()}},
+    allowed_classes={
+        "span": {f"code-{name}" for name in STANDARD_TYPES.values()},
+        "div": {"tested"},
+    },
     set_tag_attribute_values={tag: {"dir": "auto"} for tag in _BLOCKS}
     # A wide one scrolls, which a keyboard can do only to what it can reach.
     | {"table": {"dir": "auto", "tabindex": "0"}},
@@ -53,8 +58,17 @@ _CLEANER = nh3.Cleaner(
 
 
 @lru_cache(maxsize=128)
-def to_html(text: str) -> str:
-    return _CLEANER.clean(_MARKDOWN.render(text))
+def to_html(text: str, tested: tuple[str, ...] = ()) -> str:
+    """A fenced block whose code is in `tested` is marked, as no text can mark one."""
+    return _CLEANER.clean(_MARKDOWN.render(text, {"tested": [code.split() for code in tested]}))
+
+
+def _fence(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
+    html = RendererHTML.fence(renderer, tokens, index, options, env)
+    if (words := tokens[index].content.split()) not in env["tested"]:
+        return html
+    env["tested"].remove(words)
+    return f'<div class="tested"><span>Run by the check</span>{html}</div>'
 
 
 def _code(code: str, language: str, _: str) -> str:
@@ -99,5 +113,6 @@ _MARKDOWN = (
     .disable("image")
     .use(formulas.plugin)
 )
+_MARKDOWN.add_render_rule("fence", _fence)
 _MARKDOWN.add_render_rule("formula", _formula)
 _MARKDOWN.core.ruler.push("align_cells", _align_cells)

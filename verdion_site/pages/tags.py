@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
 from typing import Any
@@ -18,6 +19,7 @@ from tournaments.protocol.history import Missing, Round
 from tournaments.reports import check_text, sentences
 from tournaments.reports.shape import Finding, Place, Point
 from tournaments.text import citation_marks, markup
+from tournaments.text.code_blocks import fenced
 from tournaments.text.markdown_html import to_html
 
 _SENTENCE_END = re.compile(r"[.!?][*_]*(?= )|$(?!\n[-=]+$)", re.MULTILINE)
@@ -56,8 +58,11 @@ register.filter("pattern_in_words", sentences.pattern)
 
 
 @register.filter
-def markdown(text: str) -> SafeString:
-    return format_html('<div class="prose" hx-disable>{}</div>', mark_safe(to_html(text)))
+def markdown(text: str, tested: Sequence[int] | None = None) -> SafeString:
+    """`tested` has the places of the fenced blocks that a check ran, counted from 1."""
+    codes = [b.code for n, b in enumerate(fenced(text), 1) if n in tested] if tested else []
+    html = to_html(text, tuple(codes))
+    return format_html('<div class="prose" hx-disable>{}</div>', mark_safe(html))
 
 
 @register.filter

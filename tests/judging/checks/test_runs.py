@@ -67,9 +67,20 @@ def test_the_result_shows_each_check_and_its_output(ring, coders, owner, client)
         assert "three failed the check" in shown and "was not run" not in shown
 
 
+def test_the_page_marks_the_block_that_was_tested(ring, coders, owner, client):
+    example = "```python\nprint(double(yours))\n```"
+    coders.on("submit", {"text": f"```sh\nls\n```\n{RIGHT['text']}\n{example}", "tested": "all"})
+    coders.on("judge", {"verdict": "tie", "same": True})
+    run = play(ring, task=TASK)
+    answer = client.get(run.get_absolute_url()).text.partition('id="answer"')[2]
+    before, marked = answer.partition("</article>")[0].split("Run by the check")
+    assert "ls" in before and "return" in marked.partition("</div>")[0]
+    assert (report(run)["solution"]["tested"], verify(export(run))) == ([2], "consensus")
+
+
 def test_verify_runs_nothing_and_notices_a_changed_outcome(ring, coders, monkeypatch):
     record = json.loads(json.dumps(export(play(ring, task=TASK))))
-    monkeypatch.delattr(sandbox, "run")
+    monkeypatch.delattr(sandbox, "check")
     assert verify(record) == "consensus"
     record["replies"]["submit/ann"]["check"] = "failed"
     with pytest.raises(Mismatch):
@@ -77,8 +88,8 @@ def test_verify_runs_nothing_and_notices_a_changed_outcome(ring, coders, monkeyp
 
 
 def test_a_crash_repeats_no_finished_check(ring, coders, monkeypatch):
-    ran, real = [], sandbox.run
-    monkeypatch.setattr(sandbox, "run", lambda *a, **k: ran.append(k) or real(*a, **k))
+    ran, real = [], sandbox.check
+    monkeypatch.setattr(sandbox, "check", lambda *a, **k: ran.append(k) or real(*a, **k))
     run = start(ring, task=TASK)
     while not run.assignments.filter(trail__isnull=False).exists():
         attempts.attempt(queue.claim(next(iter(queue.openings()))))
@@ -254,13 +265,15 @@ class TestTolerance:
 
 def test_the_api_takes_a_check(ring, coders):
     caller, asked = Caller(member("ada")), {"ring": "panel", "task": "Double."}
-    assert caller.post("/runs", asked | {"check": "assert ("}).status_code == 422
+    for useless in "assert (", f"def never_called():\n  {CHECK}":
+        assert caller.post("/runs", asked | {"check": useless}).status_code == 422
     run = drain(Run.objects.get(code=caller.post("/runs", asked | {"check": CHECK}).json()["run"]))
     assert caller.get(f"/runs/{run}").json()["solution"]["check"] == "passed"
 
 
 def test_ask_keeps_a_broken_check_and_only_ask_again_offers_it(ring, coders, owner, client):
     asked = {"ring": ring.key, "text": "Double.", "answer_form": "open", "team": ring.team_id}
+    sandbox.run("")  # The forecast does not wait for the build.
     for path in "/ask/forecast/", "/ask/try-check/", "/ask/":
         page = client.post(path, asked | {"check": "assert double("}).text
         assert "syntax error at line 1" in page
@@ -304,3 +317,19 @@ def test_a_file_of_tasks_may_say_yes_or_no_to_hiding():
     ]
     with pytest.raises(BadInput, match="Line 2: “hide_check” is yes or no"):
         read_tasks(b"task,check,hide_check\nOne,assert 1,perhaps\n")
+
+
+def test_a_check_may_import_a_file_of_the_task(ring, coders):
+    helper = uploads.store(ring.team, None, "cases.py", b"PAIR = 3, 6")
+    task = {"check_source": "from cases import PAIR\nassert double(PAIR[0]) == PAIR[1]"}
+    assert outcomes(play(ring, task=task, files=[helper]))["ann"] == "passed"
+    with pytest.raises(BadInput, match="needs cases"):
+        start(ring, task=task)
+
+
+def test_a_command_with_no_check_builds_nothing(verdion, coders):
+    verdion.env["VERDION_SANDBOX_FOLDER"] = str(folder := verdion.folder / "unbuilt")
+    verdion.apply(coders.ring_file())
+    coders.on("judge", {"verdict": "tie", "same": True})
+    verdion.run("ask", "panel", "Double.")
+    assert not folder.exists()

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 from django.db import close_old_connections
 
+from judging import sandbox
 from rings.errors import BadInput
 from rings.letters import site_address
 from rings.models import User
@@ -50,6 +51,7 @@ class Command(terminal.VerdionCommand):
         worker_process.settle_in()
         if not pages_only:
             embedded.serve()
+        sandbox.prepare()
         Server(
             application,
             endpoints=[f"fd:fileno={listener.detach()}"],

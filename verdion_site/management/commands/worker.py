@@ -4,6 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandParser
 
+from judging import sandbox
 from rings.errors import BadInput
 from verdion_site.cli import terminal
 from verdion_site.runtime import worker_process
@@ -38,4 +39,5 @@ class Command(terminal.VerdionCommand):
         worker, thread = worker_process.start_worker(
             settings.CELERY_TASK_DEFAULT_QUEUE, threads=calls
         )
+        sandbox.prepare()
         worker_process.stay(worker, thread, alive=alive, grace=grace)

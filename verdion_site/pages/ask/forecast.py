@@ -11,7 +11,7 @@ from django.shortcuts import render
 from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
-from judging.checks.sources import runnable
+from judging.checks.vetting import proofread
 from judging.estimates import Estimate, estimate_runs
 from judging.neurons.python import check_task
 from rings.access import team_of, visitor_of
@@ -160,7 +160,7 @@ def _list_depths(given: QueryDict) -> dict[Depth, None]:
 
 def _find_fault(check: str) -> str:
     try:
-        runnable(checked_source(check))
+        proofread(checked_source(check))
     except BadInput as fault:
         return str(fault)
     return ""

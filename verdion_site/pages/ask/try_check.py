@@ -7,6 +7,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from judging.checks import outcomes
+from judging.sandbox import Unavailable
 from rings.access import team_of, user_of, visitor_of
 from rings.errors import BadInput, check_length
 from rings.security import rates
@@ -25,7 +26,7 @@ def try_check(request: HttpRequest) -> HttpResponse:
     try:
         rates.CHECKS.spend(user_of(request).pk)
         tried = _try_again(request) if request.POST.get("run") else _try_on_sample(request)
-    except BadInput as fault:
+    except (BadInput, Unavailable) as fault:
         return render(request, "checks/_tried.html", {"fault": fault})
     return render(request, "checks/_tried.html", {"tried": tried})
 
@@ -38,7 +39,7 @@ def _try_on_sample(request: HttpRequest) -> Checked:
         raise BadInput("Write the check first.")
     check_length("A sample", sample, MAX_SOLUTION)
     files = attachments.uploaded(team, storable(request.POST.getlist("file")))
-    return outcomes.outcome(check, sample, answer or None, attachments.manifest(files))
+    return outcomes.on_sample(check, sample, answer or None, attachments.manifest(files))
 
 
 def _try_again(request: HttpRequest) -> Checked:

@@ -144,7 +144,7 @@ class _Flow:
             given["planning"] = {"rings": settings["members"], "most": plans.MAX_SUBTASKS}
         if incumbent:
             kept: tuple[str, ...] = ("text", "answer", "key_points", "author", "findings")
-            kept += ("check", "check_output", "expected_check")
+            kept += ("check", "check_output", "expected_check", "tested")
             settings["incumbent"] = {name: incumbent[name] for name in kept if incumbent.get(name)}
         if spec.options and not self._is_last(step):
             given["options"] = handoffs.options(spec.options, spec.inherits)
