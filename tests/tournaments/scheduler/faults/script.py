@@ -16,7 +16,6 @@ from tournaments.protocol.replies import (
     Subtask,
     dump_reply,
 )
-from tournaments.protocol.rules3.absences import optional
 from tournaments.scheduler.assignments import played
 from tournaments.scheduler.stored_runs import replies_of
 from tournaments.text.phrasebook import worded
@@ -35,7 +34,7 @@ class Script:
         if self.flow:  # Small and mostly agreed, or few would get past their first step.
             self.seats, self.noise = self.seats[:3], self.noise // 4
         self.rules = {"self_judging": dice.choice(["blind", "blind", "recused"])}
-        self.likeness = dice.choice([25, 25, 220])  # of 256 pairs, those that are called the same
+        self.likeness = dice.choice([25, 220, 250])  # of 256 pairs, those that are called the same
 
     def ring_file(self):
         providers = {
@@ -69,17 +68,23 @@ class Script:
             return Draft(text=f"{brief['solution']['text']}, and more {lot[0]}")
         if work == "map":
             quotes = [{"label": each["label"], "quote": "Plan"} for each in brief["solutions"]]
-            return Reading(points=[{"statement": "There is a plan.", "for": quotes}])
+            labels = [each["label"] for each in quotes]
+            cut = (len(labels), len(labels), 2, 1)[self._lot("camps", labels)[0] % 4]
+            camps = [{"labels": labels[:cut]}, {"labels": labels[cut:]}]
+            return Reading(points=[{"statement": "There is a plan.", "for": quotes}], camps=camps)
         if work == "frame":
             occasion = [name in brief["context"] for name in ("refusals", "rejection")]
             return Framing(text=f"Note {self._lot(seat, occasion)[0]}")
         if work == "review":
             return Review(accept=self._lot(seat, brief["handoff"]["framing"])[0] > 100)
         if work == "revise":
-            if seat == self.person:
+            if seat == self.person and "challenge" not in brief["context"]:
                 return Gap(gap="declined", cause=say("does_not_revise"))
             action = ("keep", "keep", "back", "revise")[lot[0] % (3 if planning else 4)]
-            return Revision(action=action, text=f"Plan {lot[1]}" if action == "revise" else "")
+            if "challenge" in brief["context"] and lot[2] < 128 and not planning:
+                action = "revise"
+            text = f"Plan {lot[1]}" if action == "revise" else ""
+            return Revision(action=action, text=text, rebuttal=f"Rebuttal {lot[3]}")
         if lot[0] < 6 and seat != self.person:
             return Gap(gap="spoiled", cause=GARBLED)
         better = "a" if self._lot(shown[0]) > self._lot(shown[1]) else "b"
@@ -88,6 +93,7 @@ class Script:
             verdict=guess if lot[2] < self.noise else better,
             same=self._lot(sorted(shown))[0] < self.likeness,
             insight=f"Insight {lot[3] % 4}",
+            objection=f"Objection {lot[4]}" if lot[4] < 12 else "",
         )
 
     def other_reply(self, work):
@@ -109,7 +115,8 @@ class Script:
         replies = {
             key: reply
             for key, reply in replies_of(run).items()
-            if optional(key) and isinstance(reply, Gap) and reply.gap == "absent"
+            if isinstance(reply, Gap) and reply.gap == "absent"
+            if run.engine.is_optional(run.spec, key, {})
         }
         while (state := played(run, replies)).wanted:
             for want in state.wanted:

@@ -21,6 +21,9 @@ CONSEQUENCES = (
     "consensus",
     "rejection",
     "review",
+    "contest",
+    "test",
+    "challenge",
 )
 
 
@@ -62,7 +65,8 @@ def check(simulation):
         assert (run.input_tokens, run.cost) == (recorded * TOKENS, recorded * PRICE)
     charged = simulation.team.usage_set.aggregate(calls=Sum("calls", default=0))["calls"]
     assert charged == len(simulation.recorded)
-    return Counter(run.result or run.kind for run in runs) + simulation.happened
+    phases = (phase for run in runs for phase in kind_of(run).view(run).phases)
+    return Counter([*phases, *(run.result or run.kind for run in runs)]) + simulation.happened
 
 
 @pytest.mark.parametrize("first", range(0, SEEDS, AT_ONCE))
