@@ -32,7 +32,7 @@ WORK_KINDS = {
     "submit": WorkKind(
         noun="first draft",
         doing="writing",
-        tokens=(250, 700),
+        tokens=(400, 700),
         for_people=ForPeople(
             asks="to answer this question",
             title="Write your solution",
@@ -42,7 +42,7 @@ WORK_KINDS = {
     "revise": WorkKind(
         noun="revision",
         doing="revising",
-        tokens=(2100, 400),
+        tokens=(2400, 400),
         for_people=ForPeople(
             asks="whether you would revise your answer to this question",
             title="Keep, revise or back the leader",
@@ -53,7 +53,7 @@ WORK_KINDS = {
         noun="ballot",
         doing="judging",
         judges=True,
-        tokens=(1900, 200),
+        tokens=(2200, 450),
         for_people=ForPeople(
             asks="to judge answers to this question",
             title="Which is better?",
@@ -104,7 +104,7 @@ WORK_KINDS = {
         ),
     ),
     "audit": WorkKind(noun="audit", doing="auditing", judges=True, tokens=(1800, 200)),
-    "combine": WorkKind(noun="combined text", doing="combining", tokens=(3600, 900)),
-    "map": WorkKind(noun="map", doing="mapping", judges=True, tokens=(3200, 700)),
+    "combine": WorkKind(noun="combined text", doing="combining", tokens=(4300, 1000)),
+    "map": WorkKind(noun="map", doing="mapping", judges=True, tokens=(4300, 1200)),
 }
 FOR_PEOPLE = {name: kind.for_people for name, kind in WORK_KINDS.items() if kind.for_people}

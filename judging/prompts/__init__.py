@@ -9,23 +9,24 @@ and its fences have a mark of their own. Authors have seen that mark, so no solu
 from __future__ import annotations
 
 import json
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from django.template import Context, Engine
 from django.utils.crypto import salted_hmac
 
-from judging.contract import CombineRequest, Request
+from judging.contract import CombineRequest, Request, ReviseRequest, Solution
 from judging.prompts import offers
 from judging.prompts.offers import offered
-from judging.prompts.shapes import BLANK, blank, in_markdown, phase, schema
+from judging.prompts.shapes import BLANK, blank, in_markdown, is_leading, phase, rebuts, schema
 from tournaments.protocol.passages import cut
+from tournaments.protocol.replies import MAX_FINDINGS
 from tournaments.work_kinds import WORK_KINDS
 
 _FOLDER = Path(__file__).parent
 _TRAIL = 20_000  # characters
 _LONG_TASK = 2_000  # characters, about as many as a ballot's instructions have
-_FEWEST_WORDS, _CHARACTERS_A_WORD = 200, 7
 _ENGINE = Engine(dirs=[str(_FOLDER)], autoescape=False, builtins=["judging.prompts.filters"])
 BIASES = {path.stem: path.read_text("utf-8").strip() for path in _FOLDER.glob("biases/*.txt")}
 
@@ -55,13 +56,13 @@ def wording(
     mark = _mark(request.model_dump_json(), secret)
     instructions = _render(f"{phase(request)}.system.txt", values, mark).strip()
     material = _render(f"{phase(request)}.user.txt", values, mark)
-    for_all = values | {"for_all": True}
+    for_all = values | {"for_all": True, "has_citations": False}
     unmarked = _render(task, for_all, "")
     if len(unmarked) < _LONG_TASK and not pictures_shown:
         return Wording(instructions, "", (_render(task, values, mark) + material).strip())
     task_mark = _mark(unmarked, secret)
     shared = _render(task, for_all, task_mark)
-    notice = _render("_untrusted.txt", values, task_mark) if shared != unmarked else ""
+    notice = _render("_untrusted.txt", for_all, task_mark) if shared != unmarked else ""
     own = f"\n\n# Your instructions\n\n{instructions}\n\n{material.strip()}"
     return Wording(notice.strip(), shared.strip(), own)
 
@@ -78,9 +79,23 @@ def _values(request: Request, bias: str) -> dict[str, Any]:
     values["shape"] = json.dumps(blank(fields)) if fields else ""
     values["steps"] = _within_room(request.context.get("steps", []))
     values["files"] = [_numbered(file) for file in request.context.get("files", [])]
+    cited = [c for shown in _solutions(request) for f in shown.findings for c in f.citations]
+    values["has_citations"], values["most_findings"] = bool(cited), MAX_FINDINGS
+    values["has_queries"] = any(citation.query for citation in cited)
+    if isinstance(request, ReviseRequest):
+        values |= {"is_leading": is_leading(request), "rebuts": rebuts(request)}
     if isinstance(request, CombineRequest):
-        values["most_words"] = _most_words(request)
+        # A run under earlier rules says nothing about the other drafts.
+        pairs = zip_longest(request.others, request.context.get("others", []), fillvalue=None)
+        values["other_drafts"] = [{"solution": draft, **(about or {})} for draft, about in pairs]
     return values
+
+
+def _solutions(request: Request) -> list[Solution]:
+    shown = (
+        each for _, field in request for each in (field if isinstance(field, list) else [field])
+    )
+    return [each for each in shown if isinstance(each, Solution)]
 
 
 def _render(name: str, values: dict[str, Any], mark: str) -> str:
@@ -92,12 +107,6 @@ def _numbered(file: dict[str, Any]) -> dict[str, Any]:
     """As the tools show lines, which is a prefix that the citation check forgives in a quote."""
     lines = file["text"].split("\n") if file["text"] else []
     return file | {"text": "\n".join(f"{n}: {line}" for n, line in enumerate(lines, 1))}
-
-
-def _most_words(request: CombineRequest) -> int:
-    """Models keep to a number better than to "not much longer". Short drafts need room to add."""
-    longest = max(len(each.text) for each in (request.solution, *request.others))
-    return round(max(_FEWEST_WORDS, 1.25 * longest / _CHARACTERS_A_WORD) / 10) * 10
 
 
 def _within_room(steps: list[dict[str, Any]]) -> list[dict[str, Any]]:

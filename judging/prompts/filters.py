@@ -2,7 +2,9 @@
 
 from django import template
 
+from tournaments.scheduler.briefs import reader_name
 from tournaments.text.citation_marks import mark_of
 
 register = template.Library()
 register.filter("mark_of", mark_of)
+register.filter("reader_name", reader_name)

@@ -7,8 +7,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from judging.contract import MapRequest, Request
+from judging.contract import MapRequest, Request, ReviseRequest
 from judging.prompts.offers import offered
+from tournaments.protocol.replies import MAX_KEY_POINTS, MAX_UNSETTLED
 
 BLANK = "..."
 Shape = dict[str, Any]
@@ -29,8 +30,9 @@ def _object(**fields: Shape) -> Shape:
     return {"type": "object", "properties": fields, **closed}
 
 
-_SOLUTION = {"text": _TEXT, "answer": _TEXT, "key_points": _list(_TEXT, 4)}
-_SAMENESS = ("conclusion_1", "conclusion_2", "conclusions")
+_SOLUTION = {"text": _TEXT, "answer": _TEXT, "key_points": _list(_TEXT, MAX_KEY_POINTS)}
+_MOST_POINTS = 16
+_NOT_FOR_OPTIONS = ("assumed", "conclusion_1", "conclusion_2", "conclusions")
 _FIELDS: dict[str, dict[str, Shape]] = {
     "look": {
         "goal": _TEXT,
@@ -40,17 +42,29 @@ _FIELDS: dict[str, dict[str, Shape]] = {
         "line": _NUMBER,
     },
     "submit": _SOLUTION,
+    "revise": {
+        "assessment": _TEXT,
+        "action": _one_of("back", "keep", "revise"),
+        "rebuttal": _TEXT,
+        **_SOLUTION,
+    },
+    "challenge": {
+        "assessment": _TEXT,
+        "action": _one_of("withdraw", "revise", "keep"),
+        **_SOLUTION,
+    },
     "combine": _SOLUTION,
-    "revise": {"action": _one_of("keep", "back", "revise"), **_SOLUTION},
     "judge": {
         "errors_1": _TEXT,
         "errors_2": _TEXT,
+        "assumed": _TEXT,
         "conclusion_1": _TEXT,
         "conclusion_2": _TEXT,
         # Given a true-or-false field, small models call even opposite answers the same. Given
         # "agree" or "conflict", they take any other wording for a conflict.
         "conclusions": _one_of("same answer", "different answers"),
         "explanation": _TEXT,
+        "objection": _TEXT,
         "verdict": _one_of("@1", "@2", "tie", "neither"),
         "insight": _TEXT,
     },
@@ -62,8 +76,10 @@ _FIELDS: dict[str, dict[str, Shape]] = {
 
 
 def phase(request: Request) -> str:
-    """A model is asked either for a step or for its solution, so that each reply has one shape."""
+    """Name the prompt. Asking for a step apart from the solution gives each reply one shape."""
     context = request.context
+    if request.kind == "revise" and "challenge" in context:
+        return "challenge"
     attached = (file for file in context.get("files", []) if "url" not in file)
     unseen = request.kind == "submit" and any(f["text"] is None or f["tables"] for f in attached)
     return (
@@ -73,9 +89,18 @@ def phase(request: Request) -> str:
     )
 
 
+def is_leading(request: ReviseRequest) -> bool:
+    return bool(request.context.get("leading", request.own == request.leader))
+
+
+def rebuts(request: Request) -> bool:
+    """Say whether a rebuttal would reach judges, as it does only between the rounds of rules 3."""
+    return "leading" in request.context
+
+
 def in_markdown(request: Request) -> bool:
     """A long text in a JSON string loses its backslashes. A plan is nearly all structure."""
-    writes = phase(request) in ("submit", "revise", "combine")
+    writes = phase(request) in ("submit", "revise", "challenge", "combine")
     return writes and not request.context.get("planning")
 
 
@@ -85,7 +110,9 @@ def schema(request: Request) -> Shape | None:
     if isinstance(request, MapRequest):
         return _map([f"@{solution.label}" for solution in request.solutions])
     fields = _FIELDS[phase(request)]
-    if phase(request) in ("submit", "revise"):
+    if not rebuts(request):
+        fields = {name: field for name, field in fields.items() if name != "rebuttal"}
+    if phase(request) in ("submit", "revise", "challenge"):
         fields = fields | {"plan": _plan(request.context["planning"])}
     if phase(request) == "look":
         names = dict.fromkeys(["search", "read", "sql", *offered(request), "done"])
@@ -93,7 +120,7 @@ def schema(request: Request) -> Shape | None:
     if phase(request) == "judge" and offered(request):
         fields = {"python": _TEXT} | fields
     if request.context.get("choosing"):
-        fields = {name: field for name, field in fields.items() if name not in _SAMENESS}
+        fields = {name: field for name, field in fields.items() if name not in _NOT_FOR_OPTIONS}
     return _object(**fields)
 
 
@@ -111,14 +138,17 @@ def _map(labels: list[str]) -> Shape:
     # they invent disputes.
     some: Shape = quotes | {"minItems": 1}
     point = _object(**{"statement": _TEXT, "for": some, "against": quotes})
-    # The main conclusion is asked for draft by draft, or they mix the drafts up.
-    reached = _one_of("same answer", "different answer", "no answer")
+    members = _list(_one_of(*labels), len(labels)) | {"minItems": 1}
+    camp = _object(conclusion=_TEXT, labels=members, choose_if=_TEXT)
     return _object(
+        # Each draft's conclusion is copied out first, or they mix the drafts up.
         conclusions=_object(**dict.fromkeys(labels, _TEXT)),
-        main=_TEXT,
-        compared=_object(**dict.fromkeys(labels, reached)),
-        points=_list(point, 9),
-        unsettled=_list(_TEXT, 3),
+        camps=_list(camp, len(labels)) | {"minItems": 1},
+        crux=_TEXT,
+        points=_list(point, _MOST_POINTS),
+        assumptions=_list(_TEXT, MAX_UNSETTLED),
+        unsettled=_list(_TEXT, MAX_UNSETTLED),
+        title=_TEXT,
     )
 
 

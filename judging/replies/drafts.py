@@ -1,6 +1,7 @@
 """A draft as a model writes it: plain Markdown, with its short fields on labelled lines.
 
-ACTION: revise              (only in reply to `revise`)
+ASSESSMENT: ...             (only in reply to `revise`, and not passed on)
+ACTION: revise              (the same. After `keep` there may be a REBUTTAL)
 The text, which is passed on as it is.
 SHORT ANSWER: 42
 KEY POINTS:
@@ -29,9 +30,14 @@ _FENCE = re.compile(r"\s*(`{3,}(?=[^`]*\Z)|~{3,})(.*)")
 _WRAPPED = re.compile(r"(`{3,})(?:markdown|md)\n(.*)\n\1", re.DOTALL | re.IGNORECASE)
 _OUR_FENCE = re.compile(r"\s*<<<(?:(?:BEGIN|END) [0-9a-f]{8}|CODE [0-9a-f]{8}: .*)>>>\s*")
 _ACTION = re.compile(
-    r"[#*_\s\"]*(?:action[*_]*:[*_\s\"]*(keep|back|revise)\b(?!,? (?:back|or)\b).*"
-    r"|(keep|back|revise)[*_.\s\"]*)",
+    r"[#*_\s\"]*(?:action[*_]*:[*_\s\"]*(keep|back|revise|withdraw)\b"
+    r"(?!,? (?:back|keep|revise|or)\b).*|(keep|back|revise|withdraw)[*_.\s\"]*)",
     re.IGNORECASE,
+)
+_ASSESSMENT = re.compile(r"[#*_\s]*assessment[*_]*(?:[:：]|\s*$)", re.IGNORECASE | re.MULTILINE)
+_REBUTTAL = re.compile(
+    r"^[#*_ ]*rebuttal[*_]*(?:[:：][*_]*|$)(.*?)(?=^[#*_ ]*SHORT ANSWER|\Z)",
+    re.IGNORECASE | re.MULTILINE | re.DOTALL,
 )
 _PLACE = re.compile(
     r"(?P<file>[^:\n]{1,255}\.\w{1,8}|[^:\s]{1,255}(?=:\d+:\s))"
@@ -60,6 +66,9 @@ def read_draft(reply: str, revising: bool = False) -> dict[str, Any]:
     given: dict[str, Any] = {}
     if revising:
         given["action"], lines = _action(lines)
+        if given["action"] != "revise":
+            rebuttal = _REBUTTAL.search("\n".join(line.text for line in lines))
+            return given | {"rebuttal": rebuttal[1] if rebuttal else ""}
     start, end = _place_of_fields(lines)
     if start == end:
         _refuse_if_broken(lines)
@@ -137,12 +146,18 @@ def _labelled(line: str) -> _Line:
 
 
 def _action(lines: list[_Line]) -> tuple[str, list[_Line]]:
+    """Return the action, and the lines without it and the assessment that led to it."""
     filled = [number for number, line in enumerate(lines) if line.text.strip()]
-    labelled = [n for n in filled if lines[n].label == "action" and lines[n].capitals]
-    for number in [*filled[:1], *labelled[-1:]]:
+    assessed = bool(filled and _ASSESSMENT.match(lines[filled[0]].text))
+    labelled = [n for n in filled if lines[n].label == "action" and (lines[n].capitals or assessed)]
+    for number in [*filled[:1], *labelled]:
         if found := _ACTION.fullmatch(lines[number].text):
-            return found[1] or found[2], [*lines[:number], *lines[number + 1 :]]
-    raise Unreadable('The reply must begin "ACTION: keep", "ACTION: back" or "ACTION: revise".')
+            before, after = lines[:number], lines[number + 1 :]
+            body = after[: _place_of_fields(after)[0]]
+            # Some models give their action last, after the new text.
+            is_last = not (assessed or any(line.text.strip() for line in body))
+            return (found[1] or found[2]).lower(), [*before, *after] if is_last else after
+    raise Unreadable('The reply had no line that begins "ACTION:" and names one action.')
 
 
 def _place_of_fields(lines: list[_Line]) -> tuple[int, int]:

@@ -14,10 +14,12 @@ from judging.contract import (
     RelateRequest,
     Request,
     ReviewRequest,
+    ReviseRequest,
     ToolCall,
 )
 from judging.failures import Unreadable
 from judging.replies.drafts import read_draft, without_thinking
+from judging.replies.empty_notes import read_note, read_objection
 from judging.replies.maps import read_map
 from judging.replies.steps import read_step, without_no_tool
 from judging.replies.validation import read_model_object, validate
@@ -28,7 +30,6 @@ _LIKENESS = {
     **dict.fromkeys(("same answer", "same", "agree"), True),
     **dict.fromkeys(("different answers", "different", "conflict"), False),
 }
-_NO_ERRORS = re.compile(r"(?:none|n/a|no (?:\w+ )?errors?(?: found)?|nothing|-)\.?", re.IGNORECASE)
 # What the editor's prompt calls them.
 _OF_DRAFTS = re.compile(r"\b(?:chosen|another|other) drafts?\b", re.IGNORECASE)
 
@@ -46,9 +47,11 @@ def read_reply(request: Request, text: str) -> Given | ToolCall:
         case MapRequest():
             given = read_map(_object(text, *(each.text for each in request.solutions)))
         case AuditRequest():
-            given = _object(text, request.solution.text)
+            given = _audit(request, text)
         case RelateRequest():
             given = _object(text, request.a.statement, request.b.statement)
+        case ReviseRequest():
+            given = _revision(_object(text))
         case _:
             given = _object(text)
     return validate(request.kind, given)
@@ -79,7 +82,7 @@ def _written(request: Request, text: str) -> Given | ToolCall:
                 return validate("submit", step)
             text = without_no_tool(text)
         given = _filled_in(read_draft(text, revising=request.kind == "revise"))
-    reply = validate(request.kind, given)
+    reply = validate(request.kind, _revision(given) if request.kind == "revise" else given)
     # Asked once only: a draft with no short answer is better than a paused run.
     needs_answer = request.task.answer_form != "open" and "repair" not in request.context
     if has_new_text(reply) and needs_answer and given.get("answer") in (None, ""):
@@ -87,6 +90,13 @@ def _written(request: Request, text: str) -> Given | ToolCall:
     if isinstance(request, CombineRequest) and isinstance(reply, Draft):
         _check_stands_alone(request, reply.text)
     return reply
+
+
+def _revision(given: dict[str, Any]) -> dict[str, Any]:
+    """To withdraw an objection is to back the answer."""
+    action = _word(given, "action")
+    rebuttal = read_note(given.get("rebuttal")) if action == "keep" else ""
+    return given | {"action": "back" if action == "withdraw" else action, "rebuttal": rebuttal}
 
 
 def _step(request: Request, text: str) -> dict[str, Any] | None:
@@ -106,7 +116,8 @@ def _check_stands_alone(request: CombineRequest, text: str) -> None:
 
 
 def _ballot(request: JudgeRequest, text: str) -> dict[str, Any]:
-    given = _object(text, request.a.text, request.b.text)
+    rebuttals = (each["text"] for each in request.context.get("rebuttals", []))
+    given = _object(text, request.a.text, request.b.text, *rebuttals)
     if code := _new_code(request, given.get("python")):
         return {"tool": "python", "query": code}
     if not (verdict := _VERDICTS.get(_word(given, "verdict"))):
@@ -114,27 +125,30 @@ def _ballot(request: JudgeRequest, text: str) -> dict[str, Any]:
     return given | {
         "verdict": verdict,
         "same": _LIKENESS.get(_word(given, "conclusions")),
-        "errors_a": _errors(given.get("errors_1")),
-        "errors_b": _errors(given.get("errors_2")),
+        "errors_a": read_note(given.get("errors_1")),
+        "errors_b": read_note(given.get("errors_2")),
+        "objection": read_objection(given.get("objection")),
+        "insight": read_note(given.get("insight")),
     }
 
 
 def _new_code(request: JudgeRequest, said: object) -> str:
-    code = said.strip() if isinstance(said, str) and prompts.offered(request) else ""
+    code = read_note(said) if isinstance(said, str) and prompts.offered(request) else ""
     ran = (step.get("query") for step in request.context.get("steps", []))
-    return "" if code in ran or _NO_ERRORS.fullmatch(code) else code
+    return "" if code in ran else code
 
 
-def _errors(said: object) -> str:
-    """Where the schema is not enforced, a key in the plural draws a list."""
-    each = (str(error).strip() for error in (said if isinstance(said, list) else [said or ""]))
-    return " ".join(error for error in each if not _NO_ERRORS.fullmatch(error))
+def _audit(request: AuditRequest, text: str) -> dict[str, Any]:
+    given = _object(text, request.solution.text)
+    if isinstance(objections := given.get("objections"), list):
+        return given | {"objections": [*map(read_objection, objections)]}
+    return given
 
 
 def _review(request: ReviewRequest, text: str) -> dict[str, Any]:
     handoff = request.handoff
     shown = (each.text for each in (handoff.solution, *handoff.dissent))
-    given = _object(text, handoff.framing, *shown)
+    given = _object(text, handoff.framing, *handoff.challenges, *shown)
     if (decision := _word(given, "decision")) not in ("accept", "refuse"):
         raise Unreadable("The reply's `decision` must be accept or refuse.")
     return given | {"accept": decision == "accept"}

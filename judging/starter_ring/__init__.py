@@ -6,7 +6,7 @@ Find the shortest round trip through these stops (name, x, y):
 Depot, 0, 0
 Bakery, -3, 12
 Library, -4, 6
-School, 1, 8
+School, -2, 9
 Market, 7, 2
 Pharmacy, 6, -1
 Museum, -6, 2
@@ -16,5 +16,5 @@ Stadium, 9, 10
 Garage, 9, -3
 Farm, 14, 9
 Clinic, 6, 6
-Station, 4, -5
+Station, 8, -5
 """

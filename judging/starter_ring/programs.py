@@ -37,7 +37,9 @@ class _Router(Program):
         best = min(map(canonical, self.tries(grid)), key=grid.length)
         if self._beats(grid, best, own) and self._beats(grid, best, leader):
             return Revision(action="revise", **solutions.write(grid, best).model_dump())
-        return Revision(action="back" if self._beats(grid, leader, own) else "keep")
+        # With no shorter route to show, an objection to a sound one is withdrawn.
+        withdraws = "challenge" in request.context and leader is not None
+        return Revision(action="back" if withdraws or self._beats(grid, leader, own) else "keep")
 
     def judge(self, request: JudgeRequest) -> Ballot:
         grid = Grid(read_stops(request.task.text))

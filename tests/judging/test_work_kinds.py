@@ -26,7 +26,10 @@ def test_programs_get_a_request_and_have_a_method():
 def test_models_have_a_prompt():
     for part in ("system", "user"):
         files = Path(prompts.__file__).parent.glob(f"*.{part}.txt")
-        assert {path.name.partition(".")[0] for path in files} - {"look"} == FOR_MACHINES
+        assert {path.name.partition(".")[0] for path in files} - {
+            "look",
+            "challenge",
+        } == FOR_MACHINES
 
 
 def test_people_have_a_form_and_a_desk():

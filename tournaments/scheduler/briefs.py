@@ -25,7 +25,7 @@ def brief_of(run: Run, want: Want) -> Json:
         return brief
     noun = "option" if run.spec.options else "position"
     # No request has this key, so no neuron gets it.
-    brief["names"] = {side: _NAMES.get(n, f"{noun} {n}") for side, n in want.names.items()}
+    brief["names"] = {side: reader_name(n, noun) for side, n in want.names.items()}
     mask = masker(run)
     for side in want.names:
         for part in ("text", "answer"):
@@ -33,6 +33,11 @@ def brief_of(run: Run, want: Want) -> Json:
     for rebuttal in brief["context"].get("rebuttals", []):
         rebuttal["text"] = mask(rebuttal["text"])
     return brief
+
+
+def reader_name(label: str, noun: str = "position") -> str:
+    """Give the words that stand for one side of a match in its judges' stored remarks."""
+    return _NAMES.get(label, f"{noun} {label}")
 
 
 def masker(run: Run) -> Callable[[str], str]:

@@ -39,7 +39,7 @@ def answer(handler):
     if "You are a judge. " in sent:
         first, second = re.findall(r"Idea (\w)", sent)[-2:]
         said = json.dumps({"verdict": "@1" if first > second else "@2", "explanation": "Further."})
-    elif "What is your next one?" in sent:
+    elif "You are investigating" in sent:
         said = '{"tool": "done"}'
     elif "response_format" in body:
         said = json.dumps({"points": [], "text": "A note.", "decision": "accept"})

@@ -47,7 +47,7 @@ def sensible(received):
         return {"verdict": "first" if first > second else "second", "explanation": "Further."}
     if "Map them" in sent:
         return {"points": []}
-    if "reconsider" in sent:
+    if "ACTION:" in sent:
         return {"action": "keep", "text": "", "answer": "", "key_points": []}
     return {"text": f"Idea {re.search(r'model-(.)', sent)[1]}", "answer": "", "key_points": []}
 
@@ -268,8 +268,9 @@ def test_authors_and_judges_are_told_the_day_that_the_run_began(db, server):
 @pytest.mark.parametrize(
     ("criticism", "shown"),
     [
-        ({"yours_was": "second", "yours_is": "B"}, "(Yours is the one called B.) Slow."),
-        ({"yours_was": "second"}, "(Yours was shown second, as @2.) Slow."),
+        ({"yours_was": "second", "yours_is": "B"}, 'calls it "position B".) Slow.'),
+        ({"yours_was": "first", "yours_is": "tested"}, 'calls it "the proposed answer".) Slow.'),
+        ({"yours_was": "second"}, "saw it second, as @2.) Slow."),
     ],
 )
 def test_an_author_is_told_which_text_a_criticism_calls_its_own(ask, server, criticism, shown):
@@ -280,10 +281,11 @@ def test_an_author_is_told_which_text_a_criticism_calls_its_own(ask, server, cri
 
 def test_an_editor_sees_every_draft_and_what_the_judges_said(ask, server):
     context = {"criticisms": [{"text": "No fare.", "yours_is": "A"}], "insights": ["Book early."]}
+    context["others"] = [{"agrees": False, "criticisms": [{"text": "Dear.", "yours_is": "B"}]}]
     reply = "Take the train, and book early.\n\nSHORT ANSWER: rail"
     draft = ask(reply, "combine", solution=PAIR["a"], others=[PAIR["b"]], context=context)
     assert (draft.text, draft.answer) == ("Take the train, and book early.", "rail")
-    seen = "chosen draft.*Take the train.*may be wrong.*Fly.*No fare.*Book early.*200 words"
+    seen = "chosen draft.*Take the train.*No fare.*side that lost.*Fly.*Dear.*Book early"
     assert re.search(seen, last_prompt(server)[1], re.DOTALL)
 
 
@@ -311,20 +313,6 @@ def test_a_combined_text_may_speak_of_drafts_only_if_they_are_the_subject(ask):
     with pytest.raises(Unreadable, match="speaks of “Another draft”"):
         ask(reply, "combine", solution=PAIR["a"], others=[PAIR["b"]])
     assert ask(reply, "combine", solution={"text": "Write another draft."}, others=[]).text == reply
-
-
-def test_a_maps_main_conclusion_is_its_first_point(ask):
-    solutions = [{"label": str(n), **PAIR["a"]} for n in (1, 2, 3)]
-    reply = {
-        "conclusions": {"@1": "the train", "@2": "Fly", "@3": "Unsure"},
-        "main": "Go by rail.",
-        "compared": {"@1": "same answer", "@2": "Different answer", "@3": "no answer"},
-        "points": [{"statement": "Book early.", "for": []}],
-    }
-    main, other = ask(json.dumps(reply), "map", solutions=solutions).points
-    assert (main.statement, other.statement) == ("Go by rail.", "Book early.")
-    sides = [[(each.label, each.quote) for each in side] for side in (main.for_, main.against)]
-    assert sides == [[("1", "the train")], [("2", "Fly")]]
 
 
 @pytest.mark.parametrize("judging", [None, "low"])

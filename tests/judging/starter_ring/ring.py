@@ -2,9 +2,17 @@
 
 from random import Random
 
-from judging.contract import JudgeRequest, ReviseRequest, SubmitRequest, Task, read_request
+from judging.contract import (
+    JudgeRequest,
+    NotMyJob,
+    ReviseRequest,
+    SubmitRequest,
+    Task,
+    read_request,
+)
 from judging.starter_ring.programs import CheapestInsertion, NearestNeighbour, Sweep, TwoOpt
 from tournaments.protocol import Seat, Spec
+from tournaments.protocol.replies import Gap
 from tournaments.protocol.rules3.ring.course import play_from
 
 PROGRAMS = [NearestNeighbour, CheapestInsertion, Sweep, TwoOpt]
@@ -28,7 +36,10 @@ def tournament(text, seed=0):
 
     def reply(want):
         request = {"id": want.key, "kind": want.work, "task": {"text": text}, **want.brief()}
-        return getattr(seats[want.seat](), want.work)(read_request(request))
+        try:
+            return getattr(seats[want.seat](), want.work)(read_request(request))
+        except NotMyJob:
+            return Gap(gap="declined")
 
     return play_from(Spec(seats=[Seat(name=name) for name in seats], seed=seed), reply)
 

@@ -171,8 +171,10 @@ def test_the_example_has_heats_and_a_revision_that_wins(seed):
     assert [match.kind for match in state.view.rounds[0].matches()] == ["heat", "heat", "final"]
     assert state.result.kind == "consensus"
     assert winner.text not in drafts
-    assert winner.answer == "A round trip of length 76.2"
+    assert winner.answer == "A round trip of length 73.2"
+    assert state.result.grade == "likely"
 
 
 def test_three_stops_have_one_tour_so_the_ring_is_unanimous():
-    assert tournament("A, 0, 0\nB, 1, 0\nC, 0, 1").result.basis == "unanimous"
+    state = tournament("A, 0, 0\nB, 1, 0\nC, 0, 1")
+    assert (state.result.basis, state.result.grade, state.view.waves) == ("unanimous", "firm", 2)
