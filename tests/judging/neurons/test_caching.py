@@ -169,7 +169,7 @@ def test_the_saving_shows_on_the_run_and_in_the_teams_usage(db, server, owner, c
     saved = f"Caching saved ${run.saved:.2f}."
     page = client.get(f"/runs/{run}/").text
     assert "80% of the input" in page and saved in page
-    usage = client.get(reverse("usage", args=[run.team_id])).text
+    usage = " ".join(client.get(reverse("usage", args=[run.team_id])).text.split())
     assert f"{run.cached_tokens:,} tokens came from providers' caches. {saved}" in usage
 
 

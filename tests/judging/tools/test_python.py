@@ -52,7 +52,7 @@ def test_an_answer_that_miscopies_the_sum_goes_back_once(db, panel):
     _, _, again = panel.asked("submit", "dee")
     assert "your step 1 printed 3712.35" in again["context"]["returned"]["faults"]
     shown = prompts.wording(read_request(again), "", "s").user
-    assert "Final answer: 3721.35" in shown and "printed 3712.35" in shown
+    assert "Short answer: 3721.35" in shown and "printed 3712.35" in shown
 
 
 def test_tools_that_nobody_uses_cost_no_call_and_a_ring_without_them_is_asked_as_ever(db, panel):
