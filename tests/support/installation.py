@@ -37,6 +37,8 @@ class Installation:
         self.env = os.environ | {"VERDION_HOME": str(self.home)}
         self.env.pop("DATABASE_URL", None)
         self.env.pop("VERDION_SECRET_KEY", None)
+        if program:  # It has to run on what was installed with it.
+            self.env.pop("PYTHONPATH", None)
         self.postgres, self._started, self._forked = postgres, [], []
         if like:
             shutil.copytree(like.home, self.home, symlinks=True)

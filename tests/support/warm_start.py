@@ -12,7 +12,7 @@ _LOADED = """
     celery.worker.consumer cryptography.fernet django.contrib.admin django.core.management
     django.db.migrations.executor django.test filelock httpx importlib.metadata jinja2
     kombu.transport.memory limits lxml.etree markdown_it psycopg regex rich.console
-    twisted.internet.endpoints twisted.web.http yaml tournaments.protocol
+    twisted.internet.endpoints twisted.web.http yaml judging.contract tournaments.protocol.engines
 """
 _forks = multiprocessing.get_context("forkserver")
 _forks.set_forkserver_preload([*_LOADED.split(), __name__])
@@ -35,6 +35,9 @@ def _main(arguments, folder, env, streams):
             os.dup2(stream.fileno(), number)
     sys.argv, sys.stdin = ["verdion", *arguments], os.fdopen(0, closefd=False)
 
+    from django.contrib.auth.hashers import PBKDF2PasswordHasher
+
     from verdion_site.cli import main
 
+    PBKDF2PasswordHasher.iterations = 1000  # The real million is meant to be slow.
     main()
