@@ -7,6 +7,7 @@ it on PostgreSQL, set DATABASE_URL to an empty database.
 from __future__ import annotations
 
 import os
+import secrets
 import sqlite3
 import subprocess
 import sys
@@ -19,7 +20,8 @@ from benchmarks.scripted import conclude
 
 DUMP = Path(__file__).parents[1] / "tests/verdion_site/releases/bf086bc.sql"
 SECONDS_A_RUN = 300 / 10_000
-SECRET = "for tests only"
+# The old key is the one that the dump's stored secrets were sealed with.
+KEYS = {"VERDION_SECRET_KEY": secrets.token_hex(32), "VERDION_OLD_SECRET_KEYS": "for tests only"}
 # Each table that a run is played from, with the columns that hold an id of one of these tables.
 _IDS = {
     "run": ("id", "parent_id", "root_id", "breaks_id", "follows_up_id"),
@@ -59,20 +61,17 @@ def main() -> None:
 
         def verdion(*arguments: str) -> str:
             command = [str(Path(sys.executable).with_name("verdion")), *arguments]
-            env = os.environ | {"VERDION_HOME": folder, "VERDION_SECRET_KEY": SECRET}
+            env = os.environ | KEYS | {"VERDION_HOME": folder}
             return subprocess.check_output(command, cwd=folder, env=env, text=True)
 
         path = Path(folder, "verdion.sqlite3")
         runs = make_database(path, int(sys.argv[1]) if sys.argv[1:] else 10_000)
-        before = path.stat().st_size
-        if postgres := bool(os.environ.get("DATABASE_URL")):
+        if os.environ.get("DATABASE_URL"):
             verdion("move-in", folder)
         began = time.monotonic()
         verdion("migrate")
         seconds, most = time.monotonic() - began, runs * SECONDS_A_RUN
         stored = int(verdion("shell", "-v0", "-c", _COUNT))
-        if not postgres:
-            print(f"The database grew by {(path.stat().st_size - before) / runs:,.0f} bytes a run.")
     conclude(
         {
             f"{seconds:.0f} s for {runs:,} runs (under {most:.0f})": seconds < most,
