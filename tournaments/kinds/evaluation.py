@@ -18,7 +18,7 @@ from tournaments.intake.panels import Frozen, freeze
 from tournaments.kinds import rowwise
 from tournaments.models import Row, Run
 from tournaments.protocol.children import all_gaps
-from tournaments.protocol.engines import Engine, engine_for
+from tournaments.protocol.engines import Engine, engine_of
 from tournaments.protocol.replies import Json
 from tournaments.reports.shape import Contender, Report
 from tournaments.scheduler.stored_runs import stored_replies
@@ -103,9 +103,9 @@ class Evaluation(rowwise.Rowwise):
     in_words = paragraphs
 
     def replayed(self, record: Json, children: Mapping[str, Json]) -> Json:
-        rules = record["spec"].get("rules", 1)
+        engine = engine_of(record["spec"])
         scores = [
-            _score(cells, said, record["children"][str(n)].get("replies", {}), engine_for(rules))
+            _score(cells, said, record["children"][str(n)].get("replies", {}), engine)
             for n, (cells, said) in enumerate(rowwise.in_order(record, children))
         ]
         reported = _tally(record["report"]["ring"], scores)

@@ -17,6 +17,7 @@ from tournaments.kinds.registry import KINDS
 from tournaments.protocol import RULES
 from tournaments.protocol.phrases import is_phrase
 from tournaments.protocol.replies import Json
+from tournaments.protocol.spec import UNNAMED_RULES
 from tournaments.reports.parts import Mark, Part, keys_marked
 from tournaments.reports.records import FORMAT
 from tournaments.reports.report import file_notes
@@ -130,8 +131,7 @@ def _differences(record: Json, report: Json, replayed: Json) -> Iterator[str]:
     yield from _compare(replayed.pop("view", None), record.get("view"), "view")
     if first := replayed.pop("first", None):
         yield from _compare_reports(first, record["subject"]["first"], "subject.first")
-    # The first release's specs name no rules.
-    replayed["rules"] = record["spec"].get("rules", 1)
+    replayed["rules"] = record["spec"].get("rules", UNNAMED_RULES)
     replayed["task"] = {"tolerance": record["spec"].get("tolerance") or None}
     if options := record["spec"].get("options"):
         replayed["task"]["options"] = options
