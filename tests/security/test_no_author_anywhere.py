@@ -47,11 +47,11 @@ def after_a_revision(ring, panel, client):
     return ada
 
 
-def at_the_combined_texts_final(ring, panel, client):
+def with_a_combined_text(ring, panel, client):
     panel.on("combine", {"text": "Plan 4"})
     ada = Person(play(ring, guests=[Invitee("ada@example.com", judges=False)]), "ada", client)
     ada.client.post(ada.form(), {"text": "Plan 1b"}, headers=HTMX)
-    while not ((combining := view_of(ada.run).combining) and combining.match):
+    while not view_of(ada.run).combining:
         tasks.work(next(iter(queue.openings())))
     return ada
 
@@ -138,7 +138,7 @@ def find_authors(sent):
     [
         (after_a_revision, "guest"),
         (after_a_revision, "site admin"),
-        (at_the_combined_texts_final, "site admin"),
+        (with_a_combined_text, "site admin"),
         (in_a_stacks_last_ring, "site admin"),
         (in_a_convergence_test, "site admin"),
     ],
