@@ -231,6 +231,7 @@ def crash(*_):
 
 
 @pytest.mark.parametrize("reply", [{"text": "def double(n): return 2 * n"}, {"tool": "done"}])
+@pytest.mark.process
 def test_a_crash_in_a_check_or_a_tool_does_not_buy_the_reply_again(ring, panel, monkeypatch, reply):
     panel.on("submit", reply)
     ring.python = True
@@ -248,6 +249,7 @@ def test_a_crash_in_a_check_or_a_tool_does_not_buy_the_reply_again(ring, panel, 
     assert ann.reply or ann.trail.exists()
 
 
+@pytest.mark.process
 def test_an_answer_that_crashes_every_worker_is_given_up_in_the_end(ring, panel, monkeypatch):
     monkeypatch.setattr(trails, "step_or_reply", crash)
     run = start(ring, task={"check_source": "assert double(2) == 4"}, budget_calls=1)
