@@ -11,6 +11,7 @@ from tests.support import editing
 from tests.support.driving import drain, make_ring, play, start
 from tests.support.panel import down
 from tests.support.server import Reply
+from tournaments.actions.runs import resume_run
 from tournaments.reports.records import export
 from tournaments.reports.report import markdown, report
 from tournaments.reports.verification import Mismatch, verify
@@ -44,10 +45,13 @@ def test_the_report_reads_firmness_then_answer_then_map_then_record(ring):
         lambda record: record["report"]["map"]["agreed"][0].update(statement="Invented."),
         lambda record: record["report"]["solution"].update(draft="Another"),
         lambda record: record["report"]["camps"][0]["holders"].pop(),
+        lambda record: record["report"].update(grade="contested"),
+        lambda record: record["report"]["first_drafts"].update(of=9),
+        lambda record: record["report"].update(waves=1),
         lambda record: record.update(rules=1),
     ],
 )
-def test_what_rules_2_add_to_a_record_is_verified_too(ring, tamper):
+def test_what_the_map_and_the_grade_add_to_a_record_is_verified_too(ring, tamper):
     tamper(record := record_of(play(ring)))
     with pytest.raises(Mismatch):
         verify(record)
@@ -56,7 +60,7 @@ def test_what_rules_2_add_to_a_record_is_verified_too(ring, tamper):
 def test_a_run_under_way_at_the_upgrade_finishes_under_rules_1(ring, panel):
     with patch("tournaments.intake.new_runs.RULES", 1):
         run = start(ring)
-    for key in "rules", "options", "editor", "combine", "map":
+    for key in "rules", "options", "editor", "combine":
         del run.frozen_spec[key]
     run.save(update_fields=["frozen_spec"])
     reported = report(drain(run))
@@ -72,7 +76,7 @@ def test_a_run_under_way_at_the_upgrade_finishes_under_rules_1(ring, panel):
 
 @pytest.mark.parametrize(
     ("reply", "gaps"),
-    [(down, 2), (Reply("Unknown kind", 400), 2), ({"verdict": "a"}, 2), (Reply("", 501), 0)],
+    [(down, 3), (Reply("Unknown kind", 400), 3), ({"verdict": "a"}, 3), (Reply("", 501), 0)],
 )
 def test_a_program_that_knows_neither_kind_leaves_the_winning_text(ring, panel, reply, gaps):
     for kind in "combine", "map":
@@ -81,31 +85,7 @@ def test_a_program_that_knows_neither_kind_leaves_the_winning_text(ring, panel, 
     reported = report(run)
     assert (run.result, run.without, reported["map"]) == ("consensus", {}, None)
     assert reported["solution"]["text"].count("Only ") == 1
-    assert [gap["work"] for gap in reported["gaps"]] == ["combine", "map"][:gaps]
-
-
-def test_judges_who_fail_on_the_combined_text_alone_do_not_pause_the_run(ring, panel):
-    def judge(seat, request):
-        combined = max(request[side]["text"].count("Only ") for side in "ab") > 1
-        return Reply("Too long", 413) if combined else editing.fuller(seat, request)
-
-    panel.on("judge", judge)
-    reported = report(play(ring))
-    assert (reported["result"], reported["solution"]["combined"]) == ("consensus", False)
-    assert {gap["work"] for gap in reported["gaps"]} == {"judge"}
-
-
-def test_a_budget_that_runs_out_after_the_decision_is_a_gap(ring, panel):
-    panel.on("judge", lambda *asked: editing.fuller(*asked) | {"same": None})
-    play(ring)
-    decided = [request["kind"] for request in panel.asked()].index("combine")
-    for spare in 0, 1, 3:
-        run = play(ring, budget_calls=decided + spare)
-        reported = report(run)
-        assert (run.result, run.calls) == ("consensus", decided + spare)
-        assert not reported["solution"]["combined"]
-        assert all("calls is spent" in gap["cause"] for gap in reported["gaps"])
-        assert reported["gaps"][-1]["work"] == "map"
+    assert [gap["work"] for gap in reported["gaps"]] == ["map", "map", "combine"][:gaps]
 
 
 def test_a_rings_editor_needs_no_seat_and_the_next_in_line_stands_in(db, panel):
@@ -114,7 +94,7 @@ def test_a_rings_editor_needs_no_seat_and_the_next_in_line_stands_in(db, panel):
     panel.on("combine", editing.gather, seats=["ed"])
     panel.on("map", Reply("", 501), seats=["ed"])
     reported = report(play(make_ring(document)))
-    assert [request["kind"] for request in panel.asked(seat="ed")] == ["combine", "map"]
+    assert [request["kind"] for request in panel.asked(seat="ed")] == ["map", "combine"]
     assert reported["combining"]["editor"] == "ed" != reported["map"]["by"]
 
 
@@ -164,3 +144,34 @@ def test_readers_get_labels_in_place_of_an_order_that_they_never_saw(ring, panel
 def test_options_that_cannot_be_a_field_start_nothing(ring, options, cause):
     with pytest.raises(BadInput, match=cause):
         start(ring, task={"options": options})
+
+
+def test_judges_who_fail_in_the_test_pause_the_run_and_no_untested_text_goes_out(ring, panel):
+    def judge(seat, request):
+        combined = max(request[side]["text"].count("Only ") for side in "ab") > 1
+        return Reply("Too long", 413) if combined else editing.fuller(seat, request)
+
+    panel.on("judge", judge)
+    run = play(ring)
+    assert (run.status, run.pause, report(run)["solution"]) == ("paused", "failure", None)
+
+
+@pytest.mark.parametrize("calls", [4, 5, 7])
+def test_a_budget_that_runs_out_before_the_test_pauses_the_run_and_skips_no_step(
+    ring, panel, calls
+):
+    panel.on("map", lambda seat, request: {"points": [], "camps": [{"labels": [*"1234"]}]})
+    run = play(ring, budget_calls=calls)
+    assert (run.pause, run.calls) == ("budget", calls)
+    resume_run(run, budget_calls=10)
+    reported = report(drain(run))
+    assert (reported["grade"], reported["calls"], reported["waves"]) == ("firm", 10, 4)
+    assert (reported["solution"]["combined"], reported["gaps"]) == (True, [])
+
+
+def test_a_test_in_which_all_judges_but_one_decline_is_no_consensus(ring, panel):
+    panel.on("map", lambda seat, request: {"points": [], "camps": [{"labels": [*"1234"]}]})
+    panel.on("judge", Reply("", 501), seats=["ann", "bob", "cy"])
+    run = play(ring)
+    assert (run.pause, run.result) == ("too_few", "")
+    assert "one opinion is no Consensus" in run.cause

@@ -134,7 +134,7 @@ def test_an_answer_to_a_cancelled_run_comes_back(ada):
 def test_a_paused_run_still_takes_an_answer(ada):
     pause_run(ada.run)
     assert "Your solution is in" in ada.send(text="Plan 9")
-    assert (ada.run.status, ada.run.stage) == ("paused", "Round 1: heats")
+    assert (ada.run.status, ada.run.stage) == ("paused", "Mapping the drafts")
 
 
 @pytest.mark.parametrize(

@@ -36,10 +36,10 @@ def test_judges_who_follow_the_order_give_a_rejection(ring, panel):
     )
 
 
-def test_a_unanimous_result_does_not_pass_an_unasked_judge_off_as_dissent(ring, panel):
+def test_identical_drafts_are_still_tested_by_every_judge(ring, panel):
     panel.on("submit", {"text": "The one plan"})
-    summary = report(play(ring))["summary"]
-    assert summary.startswith("All four agree. Unanimous") and summary.endswith("were not asked.")
+    reported = report(play(ring))
+    assert (reported["basis"], reported["grade"], reported["calls"]) == ("unanimous", "firm", 8)
 
 
 def test_a_seed_fixes_the_rounds(ring):

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.support.driving import drain, play, start
+from tests.support.panel import higher_text
 from tests.tournaments.kinds.flows.scenes import asked, flows_file, make_flow, ring_of, split_in
 from tournaments.actions import runs
 from tournaments.actions.rulings import rule
@@ -54,12 +55,12 @@ def under_rules_1(monkeypatch, begin):
     return run
 
 
-def test_a_stack_hands_the_combined_text_on_and_maps_only_its_last_step(stack, panel):
+def test_a_stack_hands_the_combined_text_on_and_reports_its_last_map(stack, panel):
     reported = report(run := play(stack))
     (handoff,) = asked(panel, "submit", "ideas")[0]["context"]["handoffs"]
     assert handoff["solution"]["text"] == "The facts say it all"
     assert asked(panel, "frame", "facts")[0]["solution"]["text"] == "The facts say it all"
-    assert [ring_of(request) for request in panel.asked("map")] == ["verdict"]
+    assert [ring_of(request) for request in panel.asked("map")] == ["facts", "ideas", "verdict"]
     assert (reported["solution"]["text"], reported["solution"]["combined"]) == (
         "The verdict say it all",
         True,
@@ -83,7 +84,8 @@ def test_an_earlier_step_that_ends_in_a_rejection_is_mapped_for_whoever_rules(st
 def test_plans_are_neither_combined_nor_mapped(cluster, panel):
     assert report(play(cluster))["solution"]["text"] == "The verdict say it all"
     assert not asked(panel, "combine", "planners")
-    assert [ring_of(request) for request in panel.asked("map")] == ["verdict"]
+    mapped = {ring_of(request) for request in panel.asked("map")}
+    assert "verdict" in mapped and "planners" not in mapped
 
 
 @pytest.mark.parametrize(("name", "earlier"), [("stack", "ideas"), ("cluster", "planners")])
@@ -152,9 +154,22 @@ def test_a_flow_under_way_at_the_upgrade_goes_on_under_rules_1(stack, panel, mon
 
 
 @pytest.mark.parametrize("name", ["facts", "cluster"])
-def test_a_run_of_rules_1_can_be_checked_under_rules_2(stack, panel, monkeypatch, name):
+def test_a_run_of_rules_1_can_be_checked_under_todays_rules(stack, panel, monkeypatch, name):
     panel.on("relate", {"relation": "same"})
     first = drain(under_rules_1(monkeypatch, lambda: start(stack.team.called(name))))
     record = exported(drain(runs.recheck(first, Plan("2"))))
-    assert [record["children"][key]["rules"] for key in ("run/1", "run/2")] == [1, 2]
+    assert [record["children"][key]["rules"] for key in ("run/1", "run/2")] == [1, 3]
     assert verification.verify(record) == "converged"
+
+
+def test_a_ring_hands_its_open_challenges_on(stack, panel):
+    def objecting(seat, request):
+        objects = seat == "ann" and ring_of(request) == "facts"
+        return higher_text(seat, request) | {"objection": "The date is wrong." * objects}
+
+    panel.on("judge", objecting)
+    run = play(stack)
+    (handoff,) = asked(panel, "submit", "ideas")[0]["context"]["handoffs"]
+    assert handoff["challenges"] == ["The date is wrong."]
+    assert asked(panel, "review", "ideas")[0]["handoff"]["challenges"] == ["The date is wrong."]
+    assert verification.verify(exported(run)) == "consensus"
