@@ -21,8 +21,8 @@ ABOUT: dict[Depth, str] = {
 }
 IN_SHORT = "quick costs about half or less, and is less firm; thorough asks for one more win"
 LESS_FIRM = (
-    "This was a quick run, so its result is less firm than a standard one: "
-    "only a few neurons took part, and one round was enough to win."
+    "This was asked at quick depth, so its result is less firm than a standard one: "
+    "only a few took part, and one win was enough."
 )
 _QUICK_SEATS, _RESERVES = 3, 2
 

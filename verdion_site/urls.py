@@ -16,7 +16,15 @@ from verdion_site.pages.accounts import (
 from verdion_site.pages.ask import ask, forecast, preview, saved_tasks, try_check
 from verdion_site.pages.desk import desk, inbox
 from verdion_site.pages.rings import connect, editor, neurons, overview, ready, uploads
-from verdion_site.pages.run import controls, discussion, escalation, exports, files, tiebreak
+from verdion_site.pages.run import (
+    answers,
+    controls,
+    discussion,
+    escalation,
+    exports,
+    files,
+    tiebreak,
+)
 from verdion_site.pages.run.views import (
     draw_match,
     draw_run,
@@ -59,6 +67,9 @@ urlpatterns = [
     path("runs/<code>/comments/<int:comment_id>/delete/", discussion.uncomment, name="uncomment"),
     path("runs/<code>/export.json", exports.export_json, name="export-json"),
     path("runs/<code>/export.md", exports.export_markdown, name="export-markdown"),
+    path("runs/<code>/export.docx", exports.export_word, name="export-word"),
+    path("runs/<code>/answers/", answers.answer_questions, name="answer-questions"),
+    path("runs/<code>/title/", answers.rename, name="rename"),
     path("runs/<code>/shares/", exports.manage_shares, name="shares"),
     path("runs/<code>/delete/", exports.delete, name="delete"),
     path("shared/<token>/", open_by_share(draw_run), name="shared"),

@@ -60,6 +60,15 @@ on("click", "[data-copy]", async (button) => {
   setTimeout(() => (button.lastElementChild.textContent = "Copy"), 2000);
 });
 
+// The address chooses the tab. This only tells a screen reader which that is.
+function markTab() {
+  for (const tab of document.querySelectorAll(".tabs a")) {
+    tab.ariaCurrent = document.querySelector(tab.hash).checkVisibility() ? "true" : null;
+  }
+}
+addEventListener("hashchange", markTab);
+addEventListener("load", markTab);
+
 on("click", "[data-print]", () => print());
 
 // Paper cannot unfold anything.

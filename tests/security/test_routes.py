@@ -50,7 +50,9 @@ TABLE = {
         ["connect", "weigh", "invite-member", "invite-expert", "change-members"], ADMINS
     ),
     **dict.fromkeys(["run", "match", "solution", "live-run", "file", "trail"], TEAM | {"guest"}),
-    **dict.fromkeys(["comment", "export-json", "export-markdown"], TEAM),
+    **dict.fromkeys(["comment", "export-json", "export-markdown", "export-word"], TEAM),
+    "answer-questions": TEAM,
+    "rename": STEERERS,
     **dict.fromkeys(
         ["steer", "steer-person", "steer-awaited", "settle", "rule", "shares", "delete"], STEERERS
     ),

@@ -53,6 +53,12 @@ def rerun(run: Run, user: User | None, clarification: str) -> Run:
     return _hand_on(run, user, run.ring, Settlement.Way.RERUN, clarification)
 
 
+def settle_by_rerun(run: Run, user: User | None, following: Run) -> None:
+    with acting_on(run):
+        _check_open(run)
+        _settle(run, user, way=Settlement.Way.RERUN, next_run=following)
+
+
 def checked_note(note: str) -> str:
     note = storable(note).strip()
     check_length("A note", note, MAX_NOTE)
@@ -78,7 +84,7 @@ def _hand_on(run: Run, user: User | None, ring: Ring, way: str, note: str) -> Ru
         context["clarifications"] = said
     task = run.task.again()
     task.context = context
-    guests = _guests(run, ring) if way == Settlement.Way.RERUN else []
+    guests = list_guests(run, ring) if way == Settlement.Way.RERUN else []
 
     def settle(following: Run) -> None:
         with acting_on(run):
@@ -90,7 +96,7 @@ def _hand_on(run: Run, user: User | None, ring: Ring, way: str, note: str) -> Ru
     return start_run(ring, task, guests=guests, depth=run.depth, **options)
 
 
-def _guests(run: Run, ring: Ring) -> list[Invitee]:
+def list_guests(run: Run, ring: Ring) -> list[Invitee]:
     """Those who may and would be asked again: it is the task that they were invited to."""
     seats = {seat.name: seat for seat in run.spec.seats}
     seated = {seat.neuron.email for seat in ring.seating()}

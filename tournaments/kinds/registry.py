@@ -49,11 +49,11 @@ class Kind:
         raise NotImplementedError
 
     def paragraphs(self, run: Run, reported: Report) -> Iterator[str]:
-        """Yields this kind's part of the readable report, in Markdown."""
+        """Yields what the readable report says of this kind's course, after the brief."""
         return iter(())
 
     def in_words(self, run: Run, reported: Report) -> Iterator[str]:
-        """Yields what a command prints of the run, after the summary."""
+        """Yields what a command prints of the run, after the brief."""
         return iter(())
 
     def record(self, run: Run) -> Json:

@@ -11,10 +11,10 @@ from tournaments.notices import alerts
 from tournaments.protocol import Spec, State, play
 from tournaments.protocol.history import Match, View
 from tournaments.protocol.replies import Json, Reply
-from tournaments.reports import sentences, tiebreak_requests, tournament_text
-from tournaments.reports.firmness import firmness
+from tournaments.reports import sentences, tiebreak_requests
+from tournaments.reports.briefs.agreement import word_agreement
 from tournaments.reports.shape import Found, Report
-from tournaments.reports.tournament_data import found_in, result_report, task_in, with_names
+from tournaments.reports.tournament_data import result_report, task_in, title_in, with_names
 from tournaments.scheduler.assignments import Seated
 from tournaments.scheduler.stored_runs import dump_view, pack_facts, store_view, stored_facts
 from tournaments.text.markup import bullets
@@ -35,17 +35,20 @@ class Tournament(Seated):
             return {"stage": _stage(view, state.wanted[0].work)}
         won = view.going_out(state.result.winner) if state.result.winner else None
         note_showings(run, view)
-        if not (won or run.parent_id):
-            alerts.escalated(run, _summary(view, found_in(view, run.task)))
         found = result_report(view)
         reply = found if run.parent_id else None
         return {
             "answer": searchable(won.answer, won.text) if won else "",
             "result": state.result.kind,
+            "title": title_in(found),
             "reply": reply,
             "outcome": store_view(run, view),
             "facts": pack_facts(run, _named(found, run), reply),
         }
+
+    def finished(self, run: Run) -> None:
+        if run.result == "rejection" and not run.parent_id:
+            alerts.escalated(run)
 
     def conclude(self, run: Run) -> Json:
         view = self._view_of_row(run)
@@ -69,16 +72,15 @@ class Tournament(Seated):
         return _headlined(facts, view) | {"settlement": settlement_of(run), "weights": weights}
 
     def paragraphs(self, run: Run, reported: Report) -> Iterator[str]:
-        yield from tournament_text.paragraphs(reported)
         yield "## Record"
         view = self.view(run)
         for round_ in view.rounds:
-            yield from (f"{sentences.round_title(round_)}:", bullets(map(_line, round_.matches())))
+            yield from (
+                f"{sentences.round_title(round_)}:",
+                bullets(_line(view, match) for match in round_.matches()),
+            )
         if view.combining and view.combining.match:
-            yield from ("The combined text's final:", bullets([_line(view.combining.match)]))
-
-    def in_words(self, run: Run, reported: Report) -> Iterator[str]:
-        return tournament_text.in_words(reported)
+            yield from ("The combined text's final:", bullets([_line(view, view.combining.match)]))
 
     def record(self, run: Run) -> Json:
         return super().record(run) | {"view": None if run.damage else dump_view(self.view(run))}
@@ -96,19 +98,24 @@ def _named(found: Json, run: Run) -> Json:
 
 def _headlined(facts: Json, view: View) -> Json:
     found = Found.model_validate(facts)
-    return facts | {"summary": view.result and _summary(view, found), "firmness": firmness(found)}
+    agreement = word_agreement(found)
+    return facts | {"summary": view.result and _summary(view, agreement), "firmness": agreement}
 
 
 def _weights(spec: Spec) -> Json:
     return {seat.name: seat.weight / 1000 for seat in spec.seats if seat.judges}
 
 
-def _summary(view: View, found: Found) -> str:
-    parts = firmness(found), sentences.headline(view), sentences.grounds(view)
+def _summary(view: View, agreement: str | None) -> str:
+    parts = agreement, sentences.headline(view), sentences.grounds(view)
     return ". ".join(filter(None, parts))
 
 
-def _line(match: Match) -> str:
+def _line(view: View, match: Match) -> str:
+    if match.kind == "test":
+        author = view.solutions[match.b.solution].author
+        beside = f"the draft by {author}" if author else "another option"
+        return f"The answer beside {beside}. {sentences.ending(match)}."
     sides = f"{sentences.side(match, 'a')} against {sentences.side(match, 'b')}"
     return f"{match.kind.capitalize()}, {sides}. {sentences.ending(match)}."
 

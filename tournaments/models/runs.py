@@ -15,6 +15,9 @@ from tournaments.models.passages import read_whole, whole_brief
 from tournaments.models.tasks import Task
 from tournaments.protocol import RULES, Spec
 from tournaments.protocol.engines import Engine, engine_for
+from tournaments.text.markup import shorten
+
+MAX_TITLE = 100
 
 
 def new_code() -> str:
@@ -46,6 +49,8 @@ class Run(models.Model):
     owner = models.ForeignKey(User, models.SET_NULL, null=True, blank=True)
     task = models.ForeignKey(Task, models.CASCADE)
     ref = models.TextField(blank=True)
+    # From the map as the run ends, until its owner changes it. Show `short_title`.
+    title = models.CharField(max_length=MAX_TITLE, blank=True)
     kind = models.CharField(max_length=20, default="tournament")
     subject = models.JSONField(default=dict, blank=True)  # what its kind needs besides the task
     parent = models.ForeignKey(
@@ -153,6 +158,10 @@ class Run(models.Model):
     def depth_note(self) -> str | None:
         """What whoever reads its result has to be told."""
         return LESS_FIRM if self.depth == "quick" else None
+
+    @property
+    def short_title(self) -> str:
+        return self.title or shorten(self.task.title, MAX_TITLE)
 
     @property
     def family(self) -> int:

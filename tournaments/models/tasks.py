@@ -9,9 +9,8 @@ from typing import Any
 from django.db import models
 
 from rings.models import Team
-from tournaments.protocol.replies import clip
 from tournaments.text.links import links_in
-from tournaments.text.markup import plain
+from tournaments.text.markup import plain, shorten
 
 MAX_TASK = 100_000
 MAX_CRITERIA = 10_000
@@ -20,7 +19,7 @@ MAX_CRITERIA = 10_000
 def title_of(text: str) -> str:
     """The first line that has words, without Markdown's marks."""
     lines = text.strip()[:2000].split("\n")
-    return clip(next(filter(None, map(plain, lines)), lines[0].strip()), 160)
+    return shorten(next(filter(None, map(plain, lines)), lines[0].strip()), 160)
 
 
 class Task(models.Model):

@@ -5,6 +5,9 @@ from __future__ import annotations
 from rings.letters import Paragraph, post, quote
 from rings.models import Membership, User
 from tournaments.models import Run
+from tournaments.reports.briefs.messages import word_letter
+from tournaments.reports.briefs.writing import write_brief
+from tournaments.reports.report import read_report
 
 
 def paused(run: Run, by: User | None) -> None:
@@ -13,14 +16,11 @@ def paused(run: Run, by: User | None) -> None:
         _alert(run, "Paused", f"It has paused. {why}", quote(run.cause), button="Open the run")
 
 
-def escalated(run: Run, why: str) -> None:
-    _alert(
-        run,
-        "No Consensus",
-        f"It reached no Consensus. {why}",
-        "Its page lays out the disagreement, and the ways forward.",
-        button="See the disagreement",
-    )
+def escalated(run: Run) -> None:
+    if run.owner_id:  # Otherwise nobody is told, and the report need not be read.
+        brief = word_letter(write_brief(read_report(run)))
+        ways = "Its page lays out the disagreement, and the ways forward."
+        _alert(run, "No Consensus", *brief, ways, button="See the disagreement")
 
 
 def _alert(run: Run, headline: str, *body: Paragraph, button: str) -> None:
@@ -31,7 +31,7 @@ def _alert(run: Run, headline: str, *body: Paragraph, button: str) -> None:
     for each in team.filter(user_id=run.owner_id) or team.filter(role=Membership.Role.OWNER):
         post(
             each.user.email,
-            f"{headline}: {run.task.title}",
+            f"{headline}: {run.short_title}",
             f"A run of “{run.ring_name}” needs you.",
             quote(run.task.title),
             *body,

@@ -11,13 +11,15 @@ from dataclasses import dataclass, field
 from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
 from django.urls import reverse
 
-from tournaments.models import Assignment, Channel, News, Notice, Run, title_of
-from tournaments.protocol.replies import clip
+from tournaments.models import Assignment, Channel, News, Notice, Run
 from tournaments.reports import sentences
+from tournaments.reports.briefs.messages import word_notice
+from tournaments.reports.briefs.writing import write_brief
+from tournaments.reports.outsiders import withhold
 from tournaments.reports.report import read_report
 
-# With these, the longest notice fits Discord's 2,000 characters.
-_LISTED, _TITLE, _SUMMARY, _ANSWER = 4, 120, 500, 300
+# With this many, the longest notice fits Discord's 2,000 characters.
+_LISTED = 4
 _AWAITED = Assignment.objects.filter(state=Assignment.State.AWAITED)
 
 
@@ -60,7 +62,7 @@ def items_of(notice: Notice) -> list[Item]:
 def _item(run: Run, channel: Channel, in_full: bool) -> Item:
     lines = [f"Asked of {run.ring_name}"]
     if channel.with_text:
-        lines[0] += f": {clip(run.task.title, _TITLE)}"
+        lines[0] += f": {run.short_title}"
     if run.status == Run.Status.PAUSED:
         headline = "A run has paused"
         lines.append(f"{run.get_pause_display()}.")
@@ -78,11 +80,8 @@ def _item(run: Run, channel: Channel, in_full: bool) -> Item:
 
 
 def _outcome(run: Run) -> list[str]:
-    reported = read_report(run)
-    lines = [f"Outcome: {clip(reported.summary, _SUMMARY)}"] if reported.summary else []
-    if won := reported.solution:
-        lines.insert(0, f"Answer: {clip(won.answer or title_of(won.text), _ANSWER)}")
-    return [*lines, *filter(None, [run.depth_note])]
+    brief = write_brief(withhold(read_report(run), sees_files=False))
+    return [*word_notice(brief), *filter(None, [run.depth_note])]
 
 
 def _counted(

@@ -23,6 +23,9 @@ from tournaments.people.awaited import awaited_of
 from tournaments.people.contribution import contribution
 from tournaments.protocol.replies import clip
 from tournaments.reports import sentences
+from tournaments.reports.briefs.messages import word_letter
+from tournaments.reports.briefs.writing import write_brief
+from tournaments.reports.outsiders import withhold
 from tournaments.reports.report import read_report
 from tournaments.scheduler import family, queue
 from tournaments.scheduler.advance import change
@@ -177,20 +180,16 @@ def _close(person: Participant) -> None:
     mailed = parts.exclude(letter=None).exists()
     if not person.expert or person.attendance == "declined" or not (mailed or theirs):
         return
-    reported, finished = read_report(run), run.status == Run.Status.FINISHED
+    finished = run.status == Run.Status.FINISHED
     outcome: list[Paragraph] = ["The run was cancelled, so nothing more is needed from you."]
-    if reported.solution:
-        outcome = ["The panel reached Consensus:", quote(clip(reported.solution.text, 1500))]
-    elif finished:
-        lost = "The panel reached no Consensus. " if run.result in ("rejection", "refusal") else ""
-        outcome = [f"{lost}{reported.summary or ''}"]
+    if finished:
+        outcome = [*word_letter(write_brief(withhold(read_report(run), sees_files=True)))]
     post(
         person.expert.email,
         f"{'The outcome' if finished else 'Cancelled'}: {run.task.title}",
         f"{_asker(run)} had asked you about this question:",
         quote(run.task.title),
         *outcome,
-        run.depth_note if finished else None,
         " ".join([*theirs, "Thank you."]) if theirs else None,
         button="See how it went",
         expert=person.expert,

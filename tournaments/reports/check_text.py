@@ -37,7 +37,7 @@ def _failed_citations(reported: Found) -> Iterator[str]:
     for each in [answer] if answer else reported.dissent:
         findings = each.findings
         if failed := sum(finding.flawed for finding in findings):
-            whose = "this answer" if answer else f"position {each.position}"
+            whose = "this answer" if answer else f"side {each.position}"
             which = f"{failed} of the {len(findings)} findings" if findings[1:] else "the finding"
             yield f"The evidence cited for {which} of {whose} failed its check."
 

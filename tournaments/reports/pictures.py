@@ -51,6 +51,21 @@ def lines(reported: Pictures | None) -> list[str]:
     return [f"{', '.join(seats)} {had}" for had, seats in groups.items()]
 
 
+def list_seen(reported: Pictures | None) -> list[str]:
+    return lines(_narrow(reported, saw_all=True))
+
+
+def list_unseen(reported: Pictures | None) -> list[str]:
+    return lines(_narrow(reported, saw_all=False))
+
+
+def _narrow(reported: Pictures | None, saw_all: bool) -> Pictures | None:
+    if not reported:
+        return None
+    seats = [each for each in reported.seats if (len(each.saw) == reported.count) == saw_all]
+    return Pictures(count=reported.count, seats=seats)
+
+
 def _had(seat: Sight, total: int) -> str:
     pictures = "the picture" if total == 1 else f"the {count(total, 'picture')}"
     if len(seat.saw) == total:

@@ -9,16 +9,18 @@ from tournaments.depths import STANDARD
 from tournaments.kinds.registry import kind_of
 from tournaments.models import Run
 from tournaments.protocol.replies import Json
-from tournaments.reports import (
-    check_text,
-    pictures,
-    sentences,
-    sources,
-    tiebreak_requests,
-    tiebreak_text,
-)
+from tournaments.reports import check_text, pictures, sentences, sources, tiebreak_requests
+from tournaments.reports.briefs import appendix
+from tournaments.reports.briefs.blocks import as_markdown, as_text, paragraph
+from tournaments.reports.briefs.brief import Brief
+from tournaments.reports.briefs.layout import HOW, lay_out
+from tournaments.reports.briefs.wording import flatten
+from tournaments.reports.briefs.writing import write_brief
 from tournaments.reports.shape import Report
-from tournaments.text.markup import block, bullets, inline
+from tournaments.text.markup import block, bullets, inline, shorten
+
+_ASKED = 420
+_KINDS = {"model": "model", "human": "human"}
 
 
 def read_report(run: Run, blind: bool = False) -> Report:
@@ -56,6 +58,11 @@ def _about(run: Run, blind: bool) -> Json:
         "depth": run.depth,
         "depth_note": run.depth_note,
         "title": run.task.title,
+        "short_title": run.short_title,
+        "asked": shorten(flatten(run.task.text[: 4 * _ASKED]), _ASKED),
+        "answer_form": run.task.answer_form,
+        "seats": {} if blind else {seat: _describe_seat(m) for seat, m in run.lineup.items()},
+        "answered": run.subject.get("answered"),
         "seed": None if blind else run.seed,
         "status": run.status,
         "stage": None if run.ended else run.stage,
@@ -81,59 +88,41 @@ def _about(run: Run, blind: bool) -> Json:
     }
 
 
+def _describe_seat(member: Json) -> Json:
+    return {"kind": _KINDS.get(member["kind"], "program"), "model": member["model"] or None}
+
+
 def file_notes(files: list[Json]) -> list[str]:
     return [f"{file['name']}: {note}" for file in files for note in file.get("notes", [])]
 
 
 def markdown(run: Run) -> str:
-    return "\n\n".join(_paragraphs(run, read_report(run))) + "\n"
+    reported = read_report(run)
+    brief = write_brief(reported)
+    parts = as_markdown(lay_out(brief)), *_explain(run, reported, brief)
+    return "\n\n".join(filter(None, parts)) + "\n"
 
 
 def in_words(run: Run) -> str:
     reported = read_report(run)
+    brief = write_brief(reported)
     parts = [
-        f"{run.standing.capitalize()}. {reported.summary or ''}".strip(),
-        run.depth_note,
-        *reported.caveats,
-        *decided(reported),
+        as_text([*lay_out(brief), paragraph(brief.how and f"{HOW}: {brief.how}")]),
+        check_text.in_words(reported),
         *(() if run.damage else kind_of(run).in_words(run, reported)),
-        *(f"Gap: {sentences.gap(gap)}" for gap in reported.gaps),
-        *reported.file_notes,
-        *reported.cautions,
-        *pictures.lines(reported.pictures),
-        *sources.lines(reported),
         f"{sentences.spend(run)}. In full: verdion export {run} --format markdown",
     ]
     return "\n\n".join(filter(None, parts))
 
 
-def decided(reported: Report) -> Iterator[str]:
-    """Says what people did about a Rejection, in the order in which they did it."""
-    yield from tiebreak_text.lines(reported)
-    if (settled := reported.settlement) and not settled.tiebreak:
-        did = f"chose position {settled.position}, which is not a Consensus"
-        did = did if settled.position else f"carried this on in run {settled.next_run}"
-        yield f"{settled.by or 'Someone'} {did}. {settled.note}".strip()
-
-
-def _paragraphs(run: Run, reported: Report) -> Iterator[str]:
-    if firm := reported.firmness:
-        yield f"# {run.standing.capitalize()}. {inline(firm)}"
-        yield inline((reported.summary or "").removeprefix(f"{firm}. "))
-    else:
-        yield f"# {run.standing.capitalize()}"
-        yield inline(reported.summary or run.cause or f"This run is {run.status}, with no result.")
-    if run.depth_note:
-        yield run.depth_note
-    yield f"**Asked:** {inline(run.task.title)}"
-    yield from map(inline, [*reported.caveats, *decided(reported)])
-    yield from map(inline, [*reported.file_notes, *reported.cautions])
+def _explain(run: Run, reported: Report, brief: Brief) -> Iterator[str]:
+    """Yields all that follows the brief, in Markdown."""
+    if brief.how:
+        yield from (f"# {HOW}", inline(brief.how), as_markdown(appendix.lay_out_texts(reported)))
+        yield from (*appendix.lay_out_quotes(brief), *check_text.paragraphs(reported))
     if not run.damage:
         yield from kind_of(run).paragraphs(run, reported)
     yield from ("## Task", block(run.task.text))
-    if run.task.files:
-        yield inline(f"With the files {', '.join(reported.files)}.")
-    yield from map(inline, pictures.lines(reported.pictures))
     if instructions := run.task.context.get("instructions"):
         yield from ("Standing instructions:", block(instructions))
     for turn in run.task.context.get("conversation", []):
@@ -145,10 +134,6 @@ def _paragraphs(run: Run, reported: Report) -> Iterator[str]:
     yield from check_text.of_task(run.task)
     for clarification in run.task.context.get("clarifications", []):
         yield from ("Clarification:", block(clarification))
-    if read := sources.lines(reported):
-        yield from ("## Sources", bullets(read))
-    if reported.gaps:
-        yield from ("## Gaps", bullets(map(sentences.gap, reported.gaps)))
     if reported.people:
         yield from (
             "## People",

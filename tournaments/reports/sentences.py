@@ -33,7 +33,7 @@ _PATTERNS = {
         "Each side has steady support, and neither led by enough often enough.",
     ),
     "rotating_winners": (
-        "Different positions won different rounds",
+        "Different answers won different votes",
         "Who won depended on the draw and the revisions, so no win can be relied on.",
     ),
     "order_flips": (
@@ -42,23 +42,23 @@ _PATTERNS = {
         "Such votes do not count.",
     ),
     "nothing_acceptable": (
-        "The judges found no solution acceptable",
+        "The judges found no answer acceptable",
         "Over a third of the panel turned down both finalists.",
     ),
     "evenly_matched": (
-        "The judges could not tell the finalists apart",
+        "The judges could not tell the leading answers apart",
         "They called too many ties for either to lead. Criteria may help them choose.",
     ),
     "missing_ballots": (
-        "Too many ballots were missing",
+        "Too many votes were missing",
         "Absent judges and unreadable ballots stay in the total, so nobody could lead by enough.",
     ),
     "too_few_solutions": (
-        "Fewer than two solutions came in",
+        "Fewer than two answers came in",
         "There was nothing to compare.",
     ),
     "checks_failed": (
-        "Every solution failed the check",
+        "Every answer failed the check",
         "No judge was asked. If the errors are alike, the fault may be in the check.",
     ),
 }
@@ -74,6 +74,8 @@ _ABSTENTIONS = {
 _FATES = {
     "lost": "did not win a blind vote against this one",
     "different": "reached another conclusion, in the judges' view",
+    "correction": "changed the conclusion, and so was heard as a challenger",
+    "overtaken": "was set aside when the test found a rival among the drafts",
     "unchanged": "was no different",
     "answer_differs": "gave another short answer, and was turned away",
     "citation_failed": "had a citation that failed its check, and was turned away",
@@ -151,7 +153,7 @@ def headline(view: View) -> str:
     if view.result.basis == "survived":
         return "The one position left after the check"
     if view.result.basis != "rounds":
-        return "Unanimous" if view.result.basis == "unanimous" else "Agreed after merging"
+        return "Equal answers" if view.result.basis == "unanimous" else "Drafts that say the same"
     assert view.result.winner
     rounds, won = _deciding_rounds(view), view.positions[view.result.winner].won
     return f"Won {sum(each.number in won for each in rounds)} of {count(len(rounds), 'round')}"
@@ -175,7 +177,7 @@ def grounds(view: View) -> str:
         *_, final = view.all_matches() if stood_in(view) else view.matches()
         agreed = "The first drafts all gave the same answer"
         if result.basis == "merged":
-            agreed = "The judges found that the solutions say the same"
+            agreed = "No draft was found to be a rival"
         elif result.basis == "survived":
             agreed = "Every other position failed the check"
         if tally := next((each.tally for each in reversed(view.rounds) if each.tally), None):
@@ -270,39 +272,20 @@ def authorship(solution: shape.Position, combining: shape.Combining | None = Non
     return f"Written by {solution.author}. {holders} {uncombined(combining)}".strip()
 
 
-def dissent_title(found: shape.Found) -> str:
-    """Under "All four agree", a position that its author has left is no dissent."""
-    if all(case.check == "failed" for case in found.dissent):
+def name_dissent(case: shape.Position) -> str:
+    """A position that its author has left is no dissent."""
+    if case.check == "failed":
         return "Failed the check"
-    held = any(case.holders for case in found.dissent)
-    return "Dissent" if held else "Given up on the way"
+    return "Dissent" if case.holders else "Given up"
 
 
 def uncombined(combining: Combining | shape.Combining | None) -> str:
     """Says why a combined text did not go out, if one was written."""
+    if combining and combining.fate == "failed":
+        return f"{combining.editor} was asked to combine the drafts, and gave no text."
     if not combining or combining.fate not in _FATES:
         return ""
     return f"A combined text by {combining.editor} {_FATES[combining.fate]}."
-
-
-def map_parts(found: shape.Map) -> list[tuple[str, list[shape.Point]]]:
-    parts = {"Agreed": found.agreed, "Disputed": found.disputed, "Only one draft saw": found.unique}
-    return [(title, points) for title, points in parts.items() if points]
-
-
-def map_caveat(found: shape.Map) -> str:
-    if not map_parts(found):
-        return f"{found.by} read the drafts, but made no point with a quote that is in them."
-    return (
-        f"This is how {found.by} reads the drafts. It was not voted on. "
-        "Code has checked that each quote is in its draft."
-    )
-
-
-def support(point: shape.Point, drafts: int) -> str:
-    if point.against:
-        return f"{len(point.backing)} for, {len(point.against)} against, of {drafts} drafts"
-    return f"{len(point.backing)} of {drafts} drafts"
 
 
 def quote(text: str) -> str:
@@ -339,7 +322,7 @@ def work(kinds: Iterable[str]) -> str:
     )
 
 
-def gap(missing: Missing | shape.Gap) -> str:
+def gap(missing: Missing | shape.Gap, noun: str | None = None) -> str:
     how = "unreadable" if missing.kind == "spoiled" else "missing"
-    owed = count(missing.count, WORK_KINDS[missing.work].noun)
+    owed = count(missing.count, noun or WORK_KINDS[missing.work].noun)
     return f"{missing.neuron}: {owed} {how}. {words(missing.cause)}".strip()

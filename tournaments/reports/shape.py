@@ -109,6 +109,13 @@ class Challenge(Part):
     by: str
     outcome: ChallengeOutcome
     challenger: str | None = Field(default=None, description="The solution that its judge wrote.")
+    step: Occasional[str] = Field(default="", description="In a flow, where it was raised.")
+
+
+class Mover(Part):
+    seat: str
+    began: str = Field(description="Its first draft's answer, or else that draft's opening.")
+    reason: str = Field(default="", description="What it said as it voted for the answer.")
 
 
 class Ally(Part):
@@ -176,6 +183,7 @@ class Found(Part):
     first_drafts: FirstDrafts | None = Field(
         default=None, description="How many reached the answer alone."
     )
+    moved: list[Mover] = Field(default=[], description="Those who came round to the answer.")
     challenges: list[Challenge] = Field(
         default=[], description="Every objection, and every `neither`, against the answer."
     )
@@ -219,6 +227,7 @@ class Step(Part):
     routed: str | None
     routed_code: Code = None
     solution: Solution | None
+    grade: Grade | None = None
     objections: list[str] | None = None
     refusals: list[Refusal]
     rulings: list[Json]
@@ -348,6 +357,22 @@ class Pictures(Part):
     seats: list[Sight]
 
 
+class Seated(Part):
+    kind: Literal["model", "program", "human"]
+    model: str | None
+
+
+class Answer(Part):
+    question: str
+    answer: str
+
+
+class Answered(Part):
+    answers: list[Answer]
+    before: str = Field(description="The earlier turn's result, in a line.")
+    grade: Grade | None = Field(description="The earlier turn's.")
+
+
 class Report(Found):
     """A run in short. It may gain keys."""
 
@@ -361,6 +386,13 @@ class Report(Found):
         default=None, description="Says that a quick run is less firm."
     )
     title: Unchecked[str] = ""
+    short_title: Unchecked[str] = Field(default="", description="The map's, or the owner's.")
+    asked: Unchecked[str] = Field(default="", description="The task's opening, in plain text.")
+    answer_form: Unchecked[str] = "open"
+    seats: Unchecked[dict[str, Seated]] = {}
+    answered: Unchecked[Answered | None] = Field(
+        default=None, description="What a person answered of the earlier turn's questions."
+    )
     seed: int | None = None
     status: Status = "running"
     stage: str | None = Field(default=None, description="Where a run that has not ended is.")

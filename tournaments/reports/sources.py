@@ -28,11 +28,10 @@ def report(run: Run, blind: bool = False) -> Json:
 
 
 def lines(reported: Report) -> list[str]:
-    found = [
+    return [
         f"Read on {datetime.fromisoformat(page.read_at):%Y-%m-%d at %H:%M} UTC: {page.url}"
         for page in reported.sources
     ]
-    return [*found, *filter(None, [unopened(reported.unopened_links)])]
 
 
 def unopened(links: list[str]) -> str:

@@ -38,3 +38,13 @@ def lines(report: Report) -> Iterator[str]:
         if request.position:
             said.append(blindness(request.blind))
         yield " ".join(said)
+
+
+def list_decisions(report: Report) -> Iterator[str]:
+    """Says what people did about a Rejection, in the order in which they did it."""
+    yield from lines(report)
+    if (settled := report.settlement) and not settled.tiebreak:
+        did = f"chose position {settled.position}, which is not a Consensus"
+        if not settled.position:
+            did = "carried this on" + (f" in run {settled.next_run}" if settled.next_run else "")
+        yield f"{settled.by or 'Someone'} {did}. {settled.note}".strip()

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import asdict
+from itertools import product
 
-from tournaments.models import Task
-from tournaments.protocol.history import Map, Mapped, Result, Solution, View
+from tournaments.models import Task, title_of
+from tournaments.models.runs import MAX_TITLE
+from tournaments.protocol.history import SIDES, Map, Mapped, Result, Solution, View, other
 from tournaments.protocol.replies import Json
 from tournaments.reports.shape import Found
+from tournaments.text.markup import shorten
 
 
 def found_in(view: View, task: Task) -> Found:
@@ -26,6 +30,7 @@ def result_report(view: View) -> Json:
         "grade": result and result.grade,
         "doubts": result.doubts if result else [],
         "first_drafts": alone and {"for": alone.backing, "of": alone.of},
+        "moved": [*_list_movers(view, result.winner)] if result and result.winner else [],
         "challenges": [*map(asdict, result.challenges)] if result else [],
         "missing_judges": result.missing_judges if result else [],
         "waves": view.waves,
@@ -96,6 +101,28 @@ def _solution(view: View, winner: str) -> Json:
         return won | out.told() | {"author": won["author"], "combined": True, "draft": won["text"]}
     might_combine = view.result and (view.result.camps or view.result.ranking)
     return won | ({"combined": False, "draft": None} if might_combine else {})
+
+
+def _list_movers(view: View, winner: str) -> Iterator[Json]:
+    won = view.positions[winner]
+    reasons = {
+        vote.seat: ballot.explanation
+        for match, side in product(view.matches(), SIDES)
+        if match.corner(side).solution in won.members
+        if match.corner(other(side)).solution not in won.members and match.kind != "test"
+        for vote in match.votes
+        for ballot in vote.ballots
+        if vote.choice == side and ballot.explanation
+    }
+    for draft in (view.solutions[id_] for id_ in view.first_drafts):
+        if draft.author in won.holders and draft.id not in won.members:
+            began = title_of(draft.answer or draft.text)
+            yield {"seat": draft.author, "began": began, "reason": reasons.get(draft.author, "")}
+
+
+def title_in(found: Json) -> str:
+    """Gives the map's title for the task, or nothing."""
+    return shorten(title_of((found["map"] or {}).get("title") or ""), MAX_TITLE)
 
 
 def _camps(view: View, result: Result) -> list[Json] | None:

@@ -26,6 +26,14 @@ def _unmarked(found: re.Match[str]) -> str:
     return found["code"] or _EMPHASIS.sub(_unmarked, found["starred"] or found["lined"])
 
 
+def shorten(text: str, limit: int) -> str:
+    """Cuts between words, unless that would lose most of it, as in a script without spaces."""
+    if len(text) <= limit:
+        return text
+    words = text[:limit].rpartition(" ")[0].rstrip(" ,;:")
+    return f"{words if len(words) > limit // 2 else text[: limit - 1]}…"
+
+
 def block(text: str, language: str = "markdown") -> str:
     """Fenced, so that a solution cannot forge a heading of the report or load an image in it."""
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
@@ -40,9 +48,9 @@ def bullets(lines: Iterable[str]) -> str:
     return "\n".join(f"- {inline(line)}" for line in lines)
 
 
-def table(rows: Sequence[Sequence[str]]) -> str:
-    """The first row is the header. Cells are padded, so that it reads in a terminal too."""
+def table(rows: Sequence[Sequence[str]], padded: bool = True) -> str:
+    """The first row is the header. Padding lets short cells read in a terminal too."""
     cells = [[inline(cell) for cell in row] for row in rows]
-    widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
+    widths = [max(3, *map(len, column)) if padded else 3 for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in cells)

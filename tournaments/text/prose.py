@@ -15,6 +15,8 @@ _AS_TEXT = MarkdownIt("commonmark", {"html": False}).enable("table")
 _INLINE = re.compile(
     r"(?<!`)(`{1,8})(?!`).{1,2000}?(?<!`)\1(?!`)|\\.|(?P<live><(?=[A-Za-z/!?])|!(?=\[))"
 )
+_AFTER = dict.fromkeys(("paragraph_close", "heading_close", "tr_close"), "\n")
+_AFTER |= dict.fromkeys(("td_close", "th_close"), " · ")
 _LOWER = 3  # The report's own headings go down to this level.
 
 
@@ -29,6 +31,20 @@ def prose(text: str) -> str:
             _lower(token, lines)
     tamed = "\n".join(lines)
     return tamed if _is_tame(tamed) else block(text)
+
+
+def as_read(text: str) -> str:
+    """Gives the words that a reader of the rendered text sees, with a line for each block."""
+    parts = []
+    for token in _AS_TEXT.parse(text):
+        if token.type == "inline":
+            breaks = ("softbreak", "hardbreak")
+            parts += ["\n" if t.type in breaks else t.content for t in token.children or []]
+        elif token.type == "list_item_open":
+            parts.append(f"{token.info}. " if token.info else "• ")
+        else:
+            parts.append(token.content or _AFTER.get(token.type, ""))
+    return "".join(parts).replace(" · \n", "\n").strip()
 
 
 def _escaped(found: re.Match[str]) -> str:

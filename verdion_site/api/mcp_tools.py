@@ -18,6 +18,10 @@ from rings.models.rings import DEADLINE_HOURS
 from tournaments.depths import IN_SHORT, STANDARD, Depth
 from tournaments.protocol.replies import Json
 from tournaments.protocol.spec import AnswerForm
+from tournaments.reports.briefs.blocks import as_markdown
+from tournaments.reports.briefs.layout import lay_out
+from tournaments.reports.briefs.writing import write_brief
+from tournaments.reports.shape import Report
 from verdion_site.api.mcp_backends import Reach
 from verdion_site.api.mcp_files import Written, uploaded
 from verdion_site.api.shapes import ABOUT_CHECK, ABOUT_HIDING, ABOUT_TOLERANCE, Question, Request
@@ -28,7 +32,7 @@ Use it for a decision that has to be trusted. A run makes dozens of calls that m
 takes minutes, or days if people sit in it. The panel sees nothing but the task and its files, so \
 give it all that matters. Only the result "consensus" is an answer. "rejection" means that the \
 panel disagreed: report the positions in `dissent`, and do not present one of them as its answer. \
-Pass on `firmness`, `caveats`, any `depth_note`, and what `map` lists as disputed."""
+`brief` has the result in words. Pass on how far to trust it, and all that stands against it."""
 _POLL_SECONDS = 0.5
 Wait = Annotated[
     float, Field(ge=0, le=3600, description="How long to wait for the run to end or pause.")
@@ -57,7 +61,9 @@ def server(verdion: Reach) -> MCPServer:
         while report["status"] == "running" and time.monotonic() < until:
             await asyncio.sleep(_POLL_SECONDS)
             report = await _done(lambda: verdion.read(report["run"]))  # noqa: B023
-        return report
+        if report["status"] != "finished":
+            return report
+        return {"brief": as_markdown(lay_out(write_brief(Report.model_validate(report))))} | report
 
     @tools.tool(annotations=reads)
     async def list_rings() -> Json:

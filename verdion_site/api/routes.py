@@ -14,7 +14,7 @@ from tournaments.actions import memory, rulings, runs, settlements, tiebreaks
 from tournaments.files import contents
 from tournaments.intake import idempotency
 from tournaments.protocol.states import Verdict
-from tournaments.reports import records, report
+from tournaments.reports import records, report, word
 from tournaments.reports.shape import Report, Result, Status
 from verdion_site.api import shapes
 from verdion_site.api.shapes import Fault
@@ -162,12 +162,14 @@ def recheck_run(request: HttpRequest, run: str, how: shapes.Check | None = None)
     openapi_extra=_OR_MARKDOWN,
 )
 def export_run(
-    request: HttpRequest, run: str, format: Literal["json", "markdown"] = "json"
+    request: HttpRequest, run: str, format: Literal["json", "markdown", "docx"] = "json"
 ) -> HttpResponse:
     """The full record, which `verdion verify` replays, or a readable report."""
     found = open_run(visitor_of(request), run, "reads_all").run
     if format == "json":
         return JsonResponse(records.export(found))
+    if format == "docx":
+        return HttpResponse(word.as_word(found), word.CONTENT_TYPE)
     return HttpResponse(report.markdown(found), "text/markdown; charset=utf-8")
 
 

@@ -12,13 +12,8 @@ from judging.estimates import Estimate
 from rings.models import Letter
 from tournaments.models import Channel, Delivery, Notice, title_of
 from tournaments.reports.sentences import count, money
+from tournaments.reports.shape import Position
 from verdion_site.pages.tags import moment
-
-_STANCES = {
-    "failed": "Failed the check",
-    "objects": "Conflicts with the answer",
-    "unknown": "Not shown to agree or object",
-}
 
 register = template.Library()
 
@@ -85,13 +80,12 @@ def describe_holders(entry: dict[str, Any]) -> str:
 
 
 @register.filter
-def describe_dissent(entry: dict[str, Any]) -> str:
-    position = entry["position"]
+def describe_dissent(case: Position) -> str:
     said = (
-        _STANCES.get(entry["stance"]),
-        f"By {entry['solution'].author}",
-        count(len(position.won), "win"),
-        f"still held by {', '.join(position.holders)}" if position.holders else "no longer held",
+        "Failed the check" if case.check == "failed" else "",
+        f"By {case.author}",
+        count(len(case.rounds_won), "win"),
+        f"held by {', '.join(case.holders)}" if case.holders else "given up",
     )
     return " · ".join(filter(None, said))
 

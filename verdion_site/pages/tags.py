@@ -17,7 +17,7 @@ from django.utils.safestring import SafeString, mark_safe
 from tournaments.models import title_of
 from tournaments.protocol.history import Missing, Round
 from tournaments.reports import check_text, sentences
-from tournaments.reports.shape import Finding, Place, Point
+from tournaments.reports.shape import Finding, Place
 from tournaments.text import citation_marks, markup
 from tournaments.text.code_blocks import fenced
 from tournaments.text.markdown_html import to_html
@@ -38,13 +38,7 @@ for words in (
         sentences.verdict,
     ),
     *(sentences.vote, sentences.move, sentences.gap, sentences.gist, sentences.kept, title_of),
-    *(
-        sentences.map_parts,
-        sentences.map_caveat,
-        sentences.support,
-        sentences.quote,
-        sentences.uncombined,
-    ),
+    sentences.quote,
 ):
     register.filter(words.__name__, words)
 
@@ -110,26 +104,18 @@ def money_like(amount: Decimal, rows: list[dict[str, Any]]) -> str:
 
 
 @register.filter
+def typed_at(typed: dict[int, str] | None, number: int) -> str:
+    return typed.get(number, "") if typed else ""
+
+
+@register.filter
 def at(mapping: dict[str, Any], key: str) -> Any:
     return mapping[key]
 
 
 @register.filter
-def less(text: str, opening: str | None) -> str:
-    """Drops from a summary the sentence that its heading already gives."""
-    return text.removeprefix(f"{opening}. ")
-
-
-@register.filter
 def is_flawed(finding: Finding | dict[str, Any]) -> bool:
     return Finding.model_validate(finding).flawed
-
-
-@register.filter
-def pips(point: Point, drafts: int) -> list[str]:
-    """Gives a pip for each draft, by where it stands on a point of the map."""
-    taken = [*("on" for _ in point.backing), *("against" for _ in point.against)]
-    return [*taken, *("silent" for _ in range(drafts - len(taken)))]
 
 
 @register.filter

@@ -16,10 +16,10 @@ from tests.support.visitors import Caller, Person, member, ring_with
 from tests.tournaments.kinds.flows.scenes import flows_file, make_flow
 from tournaments.actions import memory, runs
 from tournaments.actions.deletion import delete_run
-from tournaments.kinds.convergence.convergence_text import split_rows
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.models import Attachment, Memory, Piece, Run
 from tournaments.reports import records, verification
+from tournaments.reports.convergence_text import split_rows
 from tournaments.reports.report import markdown, report
 from tournaments.reports.shape import Report
 from tournaments.scheduler import queue

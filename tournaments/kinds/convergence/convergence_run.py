@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from pydantic import TypeAdapter
 
 from tournaments.actions import memory
-from tournaments.kinds.convergence import convergence_text
 from tournaments.kinds.parent import Leading
 from tournaments.kinds.polled import Polled
 from tournaments.models import Run
@@ -15,11 +14,10 @@ from tournaments.protocol.children import Nursery, all_gaps
 from tournaments.protocol.engines import engine_of
 from tournaments.protocol.replies import Json
 from tournaments.protocol.states import Comparison, ConvergenceState
-from tournaments.reports import tournament_text
+from tournaments.reports import convergence_text
 from tournaments.reports.report import read_report
 from tournaments.reports.shape import Report
 from tournaments.scheduler.stored_runs import stored_facts
-from tournaments.text import markup
 
 _COMPARISON = TypeAdapter(Comparison)
 _NOTHING_YET: Json = {"verdict": None, "convergent": [], "divergent": [], "union": []}
@@ -27,9 +25,6 @@ _NOTHING_YET: Json = {"verdict": None, "convergent": [], "divergent": [], "union
 
 class Solo(Polled):
     name, stage = "solo", "Answering alone"
-
-    def paragraphs(self, run: Run, reported: Report) -> Iterator[str]:
-        return tournament_text.paragraphs(reported)
 
 
 class Gate(Polled):
@@ -89,14 +84,6 @@ class Convergence(Leading):
         if "first" in record["subject"] and "run/1" in children:
             replayed["first"] = children["run/1"]
         return replayed
-
-    def paragraphs(self, run: Run, reported: Report) -> Iterator[str]:
-        for title, lines in convergence_text.sections(reported):
-            yield from (f"## {title}", markup.bullets(lines))
-
-    def in_words(self, run: Run, reported: Report) -> Iterator[str]:
-        for title, lines in convergence_text.sections(reported):
-            yield "\n".join([f"{title}:", *(f"  {line}" for line in lines)])
 
 
 def _facts(state: ConvergenceState, expects: str, has_result: bool) -> Json:

@@ -8,6 +8,7 @@ from typing import Any, cast
 from pydantic import ConfigDict, TypeAdapter
 
 from tournaments.kinds.flows import flow_text
+from tournaments.kinds.flows.weakest_step import grade_step, weigh_steps
 from tournaments.kinds.parent import Leading, replies_to
 from tournaments.kinds.polled import Polled
 from tournaments.kinds.tournament import settlement_of
@@ -19,10 +20,9 @@ from tournaments.protocol.engines import engine_of
 from tournaments.protocol.replies import Json
 from tournaments.protocol.states import FlowResult, FlowState
 from tournaments.protocol.steps import Step
-from tournaments.reports import tournament_text
-from tournaments.reports.firmness import firmness
+from tournaments.reports.briefs.agreement import word_agreement
 from tournaments.reports.shape import Found, Report
-from tournaments.reports.tournament_data import task_in, with_names
+from tournaments.reports.tournament_data import task_in, title_in, with_names
 from tournaments.scheduler.stored_runs import stored_facts
 from tournaments.text import markup
 from tournaments.text.phrasebook import words
@@ -52,11 +52,14 @@ class Flow(Leading):
         if not state.result:
             return {"stage": flow_text.stage(state.steps)}
         said = _result_report(state)
-        if not run.parent_id and any(step.state != "done" for step in state.steps):
-            alerts.escalated(run, flow_text.summary(state))
         won = said["solution"] or (state.steps[-1].solution if state.steps[-1].ruling else None)
         answer = searchable(won["answer"], won["text"]) if won else ""
-        return {"result": state.result, "answer": answer, "reply": said if run.parent_id else None}
+        shown = {"answer": answer, "title": run.title or title_in(said)}
+        return shown | {"result": state.result, "reply": said if run.parent_id else None}
+
+    def finished(self, run: Run) -> None:
+        if not run.parent_id and any(step.state != "done" for step in self.state(run).steps):
+            alerts.escalated(run)
 
     def dump_state(self, state: FlowState) -> Json:
         # What a child said is in its own row.
@@ -90,7 +93,6 @@ class Flow(Leading):
         return _headlined(_facts(state, task_in(record), codes), state)
 
     def paragraphs(self, run: Run, reported: Report) -> Iterator[str]:
-        yield from tournament_text.paragraphs(reported)
         steps = flow_text.steps_of(self.state(run))
         rulers = {each.key: each.by for each in run.rulings.select_related("user", "tiebreak")}
         for step, shown in zip(steps.values(), reported.steps, strict=False):
@@ -107,9 +109,7 @@ class Flow(Leading):
                 yield prose(shown.solution.text)
 
     def in_words(self, run: Run, reported: Report) -> Iterator[str]:
-        yield from tournament_text.in_words(reported)
         for step in reported.steps:
-            yield from (f"{each.by} refuses: {each.reason}" for each in step.refusals)
             if ways := flow_text.WAYS.get(step.state):
                 yield f"To go on: verdion rule {run} --step {step.id} {ways}"
 
@@ -119,6 +119,7 @@ def _result_report(state: FlowState) -> Json:
     ending = next(stopped, state.steps[-1]).said if state.result else None
     return {
         **{key: (ending or {}).get(key, empty) for key, empty in Found().as_json().items()},
+        **(weigh_steps(state.steps) if state.result else {}),
         "result": state.result,
         "gaps": all_gaps(state.children.heard()),
         "steps": [_step(step) for step in state.steps],
@@ -135,7 +136,7 @@ def _facts(state: FlowState, task: Task, codes_by_key: Mapping[str, str]) -> Jso
 def _headlined(facts: Json, state: FlowState) -> Json:
     found = Found.model_validate(facts)
     # After a Refusal, how firm one Ring was says nothing of the whole.
-    firm = firmness(found) if found.result != "refusal" else None
+    firm = word_agreement(found) if found.result != "refusal" else None
     summary = found.result and ". ".join(filter(None, [firm, flow_text.summary(state)]))
     return facts | {"summary": summary, "firmness": firm}
 
@@ -148,6 +149,7 @@ def _step(step: Step) -> Json:
         "topic": step.topic or None,
         "routed": step.why or None,
         "solution": step.solution,
+        "grade": grade_step(step),
         "objections": step.said and step.said["objections"],
         "refusals": [
             {"by": review["seat"], "reason": review["reason"]}

@@ -7,13 +7,17 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from tournaments.kinds.registry import kind_of
 from tournaments.models import Run
 from tournaments.protocol.replies import Json
-from tournaments.reports import pictures, sentences
-from tournaments.reports.report import decided, read_report
+from tournaments.reports import sentences
+from tournaments.reports.briefs.appendix import lay_out_texts
+from tournaments.reports.briefs.blocks import as_markdown
+from tournaments.reports.briefs.brief import Brief
+from tournaments.reports.briefs.layout import lay_out_grounds, lay_out_point
+from tournaments.reports.briefs.writing import write_brief
+from tournaments.reports.report import read_report
 from tournaments.reports.shape import Report, Solution
-from tournaments.text.markup import bullets, inline
+from tournaments.text.markup import inline
 from verdion_site.faults import openai_error
 
 
@@ -85,14 +89,15 @@ def last_chunks(pending: Pending, end: Ending) -> Iterator[Json]:
 
 def _completion(pending: Pending, run: Run) -> Json:
     reported = read_report(run)
+    brief = write_brief(reported)
     message: Json = {"role": "assistant", "refusal": None}
     if run.result == "consensus" and reported.solution:
         message["content"] = _answer(run, reported.solution, pending.stop)
     else:
-        message["content"] = "\n\n".join(_disagreement(run, reported, pending.url))
+        message["content"] = "\n\n".join(_disagreement(run, reported, brief, pending.url))
         # A harness that scores this in place of the content can find no position in it.
         message["refusal"] = f"{_headline(run)} The disagreement is at {pending.url} in full."
-    message["reasoning_content"] = "\n\n".join(filter(None, _caveats(run, reported, pending.url)))
+    message["reasoning_content"] = "\n\n".join(filter(None, _caveats(run, brief, pending.url)))
     about = {"url": pending.url, "repeated": pending.repeated, "ignored": pending.ignored}
     return pending.head("chat.completion") | {
         "choices": [{"index": 0, "message": message, "logprobs": None, "finish_reason": "stop"}],
@@ -118,24 +123,15 @@ def _headline(run: Run) -> str:
     return f"No answer: the Ring ended in {run.result.capitalize()}, and not in Consensus."
 
 
-def _disagreement(run: Run, reported: Report, url: str) -> Iterator[str]:
-    yield f"**{_headline(run)}** {inline(reported.summary or '')}"
-    yield from map(inline, decided(reported))
-    yield from kind_of(run).paragraphs(run, reported)
+def _disagreement(run: Run, reported: Report, brief: Brief, url: str) -> Iterator[str]:
+    yield f"**{_headline(run)}**"
+    yield as_markdown([*lay_out_point(brief.point), *lay_out_grounds(brief)])
+    yield as_markdown(lay_out_texts(reported))
     yield f"None of this is the Ring's answer. Go to <{url}> to settle it."
 
 
-def _caveats(run: Run, reported: Report, url: str) -> Iterator[str]:
-    """What the run's page shows around the answer. Chat clients show it as the model's thinking."""
-    yield inline(f"{run.result.capitalize()}. {reported.summary or ''}")
-    yield run.depth_note or ""
-    yield from reported.caveats
-    lines = [f"The auditor objects: {each}" for each in reported.objections or []]
-    if reported.solution and not reported.ranking:
-        lines += [f"Another position: {sentences.gist(case)}" for case in reported.dissent]
-    disputed = reported.map.disputed if reported.map else []
-    lines += [f"Disputed: {point.statement}" for point in disputed]
-    lines += [f"Gap: {sentences.gap(gap)}" for gap in reported.gaps]
-    lines += [*reported.file_notes, *reported.cautions, *pictures.lines(reported.pictures)]
-    yield bullets(lines)
+def _caveats(run: Run, brief: Brief, url: str) -> Iterator[str]:
+    """Yields the brief around the answer. Chat clients show it as the model's thinking."""
+    yield inline(brief.how)
+    yield "" if brief.is_open else as_markdown(lay_out_grounds(brief))
     yield f"{inline(sentences.spend(run))}. In full: <{url}>"

@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 
 from rings.models.rings import DEADLINE_HOURS
 from tournaments.actions import settlements, tiebreaks
-from tournaments.reports import report
+from tournaments.reports import report, tiebreak_text
 from verdion_site.cli import terminal
 from verdion_site.cli.run_progress import follow
 
@@ -52,5 +52,5 @@ class Command(terminal.VerdionCommand):
         terminal.output(
             json.dumps(reported.as_json())
             if options["json"]
-            else "\n".join(report.decided(reported))
+            else "\n".join(tiebreak_text.list_decisions(reported))
         )

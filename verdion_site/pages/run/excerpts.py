@@ -11,7 +11,7 @@ from tournaments.models import Run, Task
 
 _OUTLINE = (
     *("code", "get_absolute_url", "kind", "ring_name", "depth", "depth_note", "started_at"),
-    *("status", "stage", "standing", "result", "ended", "pause"),
+    *("short_title", "status", "stage", "standing", "result", "ended", "pause"),
     *("ring_id", "parent_id", "breaks_id", "team_id"),
 )
 _WHO_ASKED = ("team", "owner")

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from rings.access import visitor_of
 from tournaments.access import open_run
 from tournaments.actions import deletion, share_links
-from tournaments.reports import records, report
+from tournaments.reports import records, report, word
 from verdion_site.pages.run.controls import show_faults
 from verdion_site.pages.run.page import page_for
 from verdion_site.pages.shown_link import draw_link
@@ -28,7 +28,12 @@ def export_markdown(request: HttpRequest, code: str) -> HttpResponse:
     return _download(text, "text/markdown; charset=utf-8", f"{code}.md")
 
 
-def _download(text: str, kind: str, name: str) -> HttpResponse:
+def export_word(request: HttpRequest, code: str) -> HttpResponse:
+    document = word.as_word(open_run(visitor_of(request), code, "reads_all").run)
+    return _download(document, word.CONTENT_TYPE, f"{code}.docx")
+
+
+def _download(text: str | bytes, kind: str, name: str) -> HttpResponse:
     disposition = f'attachment; filename="verdion-{name}"'
     return HttpResponse(text, kind, headers={"Content-Disposition": disposition})
 

@@ -16,6 +16,7 @@ from tournaments.kinds.flows.flow_run import Flow
 from verdion_site.pages.run.page import RunPage, Shown, page_for
 from verdion_site.pages.run.parts import panels
 from verdion_site.pages.run.parts.board import list_board_parts
+from verdion_site.pages.run.parts.brief import show_brief
 from verdion_site.pages.run.parts.comments import show_comments
 from verdion_site.pages.run.parts.head import show_head
 from verdion_site.pages.run.parts.live_drafts import show_drafts
@@ -47,11 +48,14 @@ def open_by_share(draw: Draw) -> Draw:
     return view
 
 
-def draw_run(request: HttpRequest, page: RunPage, form: SettleForm | None = None) -> HttpResponse:
+def draw_run(
+    request: HttpRequest, page: RunPage, form: SettleForm | None = None, **typed: object
+) -> HttpResponse:
+    """`typed` is what a form that was refused had in it, and why."""
     if page.run.damage:
         return render(request, "run/damaged.html", page.fill(show_head, _show_damage))
     parts = show_head, *list_board_parts(page.run), show_drafts, show_result, show_comments
-    shown = page.fill(*parts) | {"form": form or SettleForm()}
+    shown = page.fill(*parts, show_brief) | typed | {"form": form or SettleForm()}
     if member := page.access.member:
         visitor_of(request).turn_to(member.team_id)
         shown["stored_draft"] = request.session.pop("stored_draft", "")

@@ -87,7 +87,6 @@ def _show_record(page: RunPage) -> Shown:
     shown = {
         "events": run.events.select_related("user") if access.reads_all else [],
         "sight": pictures.lines(pictures.report(run)),
-        "sources_in_result": run.result == "consensus",
     }
     if access.files_at and (run.task.files or "tools" in run.frozen_spec):
         counted = run.assignments.annotate(steps=Count("trail"), read=Sum("trail__lines_read"))

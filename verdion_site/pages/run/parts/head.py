@@ -19,6 +19,7 @@ def show_head(page: RunPage) -> Shown:
         "given": given | {"memory": given.get("memory") if access.files_at else None},
         "option_texts": _list_options(page, given),
         "may_ask_again": access.reads_all and run.kind not in _OF_A_FILE,
+        "retitled": run.ended and run.short_title != task.title,
         "seat_id": access.person and access.person.pk,
     }
     if access.member or access.sits:

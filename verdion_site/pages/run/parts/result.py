@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from tournaments.models import Outcome, Settlement
-from tournaments.protocol.history import SIDES, View
+from tournaments.protocol.history import View
 from verdion_site.pages.run.page import RunPage, Shown
-from verdion_site.pages.run.parts.findings import gather_findings
 from verdion_site.pages.run.parts.kinds.tournament import rank_positions
+from verdion_site.pages.run.parts.texts import gather_texts
 from verdion_site.pages.run.tiebreak import show_tie
 
 
@@ -25,8 +25,7 @@ def _show_verdict(page: RunPage) -> Shown:
     assert view.result
     settlement = Settlement.objects.filter(run=run).select_related("user", "next_run").first()
     shown = {
-        **gather_findings(page, view, settlement.position if settlement else None),
-        "conceding": _list_conceding(view),
+        **gather_texts(view),
         "settlement": settlement and _show_settlement(page, settlement),
     }
     if page.access.member:
@@ -65,18 +64,3 @@ def _list_marks(view: View, outcome: Outcome | None) -> list[tuple[str, str, boo
         for label in (position.label for position in rank_positions(view))
         if label not in allies
     ]
-
-
-def _list_conceding(view: View) -> list[str]:
-    """The headline counts by what each seat holds. Some of the others voted for the answer."""
-    assert view.result
-    votes = [
-        (vote.seat, vote.choice == side)
-        for match in view.matches()
-        for side in SIDES
-        if match.kind == "final" and match.corner(side).position == view.result.winner
-        for vote in match.votes
-    ]
-    dissent = (camp for camp in view.result.camps or [] if camp.stance != "agrees")
-    holders = [seat for camp in dissent for seat in camp.holders]
-    return [seat for seat in holders if (seat, True) in votes and (seat, False) not in votes]

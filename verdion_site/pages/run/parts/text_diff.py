@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from difflib import SequenceMatcher
 
+from tournaments.text.prose import as_read
+
 # Comparing takes quadratic time at worst, so long texts are compared in larger pieces.
 _MOST_PIECES = 1500
 _PIECES = (r"\s*\S+", r"[^\n]*\n|[^\n]+", r"(?s).+")
@@ -13,6 +15,7 @@ _AROUND = 15  # words that are shown on each side of a change
 
 def compare(before: str, after: str) -> list[tuple[str, str, str]]:
     """Gives stretches of (kept, removed, added) text, with long kept ones cut in the middle."""
+    before, after = as_read(before), as_read(after)
     for piece in _PIECES:
         old, new = re.findall(piece, before), re.findall(piece, after)
         if max(len(old), len(new)) <= _MOST_PIECES:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from tournaments.kinds.convergence import convergence_text
 from tournaments.kinds.convergence.convergence_run import Convergence, runs_of
+from tournaments.reports import convergence_text
 from verdion_site.pages.run.excerpts import outline
 from verdion_site.pages.run.page import RunPage, Shown, blind_too
 from verdion_site.pages.run.parts.visible_report import show_report
@@ -30,7 +30,6 @@ def show_test(page: RunPage) -> Shown:
     if reported.verdict:
         kept = set(run.memories.values_list("provenance__finding", flat=True))
         unheard, numbers = Convergence().state(run).comparison.uncompared, range(1, len(made) + 1)
-        shown["objections"] = convergence_text.objections(reported)
         shown["grid"] = [
             dict(row)
             | {"cells": [[c for c in row.runs if c.run == n] for n in numbers]}
@@ -40,9 +39,4 @@ def show_test(page: RunPage) -> Shown:
             for row in rows
         ]
         shown["lost"] = [each for each in reported.union if each.lost]
-        shown["caveats"] = [
-            convergence_text.NO_PROOF,
-            *reported.limits,
-            *convergence_text.method(reported),
-        ]
     return shown

@@ -8,13 +8,14 @@ from tournaments.kinds.flows import flow_text
 from tournaments.kinds.flows.flow_run import Flow
 from tournaments.models import Run
 from tournaments.protocol.steps import Entry, Step
+from tournaments.reports.briefs import draft_map
 from tournaments.reports.shape import Found
 from tournaments.reports.tiebreak_text import blindness
 from tournaments.reports.tournament_data import with_names
 from tournaments.scheduler.stored_runs import view_of
 from verdion_site.pages.run.page import RunPage, Shown, blind_too
-from verdion_site.pages.run.parts.findings import gather_findings
 from verdion_site.pages.run.parts.kinds.graph import lay_out_steps
+from verdion_site.pages.run.parts.texts import gather_texts
 from verdion_site.pages.run.parts.visible_report import show_report
 from verdion_site.pages.run.tiebreak import show_tie
 
@@ -70,7 +71,7 @@ def show_steps(page: RunPage) -> Shown:
             "by": ruled and access.member and rulers[entry.key].by,
         }
 
-    return _show_findings(page, last) | {
+    return _show_texts(page, last) | {
         "briefs": {id_: step.brief for id_, step in steps.items()},
         "steps": [
             (step, flow_text.title(step), [*map(describe, step.trail)], flow_text.cuts(step))
@@ -92,11 +93,11 @@ def _read_children(run: Run) -> dict[str, Run]:
     return {child.key: child for child in run.children.only("key", "code", "stage", "parent")}
 
 
-def _show_findings(page: RunPage, last: Step) -> Shown:
+def _show_texts(page: RunPage, last: Step) -> Shown:
     if not (page.run.result and last.solution):
         return {}
     child = page.run.children.get(key=last.attempt)
-    return {} if child.damage else gather_findings(page, view_of(child), last.solution["position"])
+    return {} if child.damage else gather_texts(view_of(child))
 
 
 def _draw_box(page: RunPage, step: Step, child: Run | None) -> Box:
@@ -116,11 +117,16 @@ def _describe_standing(run: Run, step: Step, child: Run | None) -> tuple[str, st
 def _show_stop(page: RunPage, step: Step, steps: dict[str, Step]) -> Shown:
     run = page.run
     framings = [e.said["framing"] for e in step.trail if e.kind == "framing" and e.said]
+    said = Found.model_validate(with_names(step.said or {}, run.task))
+    escalated = (each for each in steps.values() if each.state == "escalated")
     return {
         "box": _draw_box(page, step, None),
         "tie": show_tie(page.access, run.children.get(key=step.attempt)),
         "step": step,
-        "said": Found.model_validate(with_names(step.said or {}, run.task)),
+        "said": said,
+        "map": draft_map.draw_map(said) if step.state == "escalated" else [],
+        "map_note": said.map and draft_map.word_caveat(said.map),
+        "in_brief": run.result == "rejection" and step is next(escalated),
         "framing": framings[-1] if framings else "",
         "refusals": [(steps[id_].ring, said) for id_, said in step.refusals.items()],
     }

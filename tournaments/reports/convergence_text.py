@@ -29,26 +29,28 @@ _UNRELATED = "The judges at the gate could not say whether the conclusions agree
 
 
 def summary(reported: Report) -> str | None:
-    if not reported.verdict:
-        return None
+    return " ".join(list_sentences(reported)) if reported.verdict else None
+
+
+def list_sentences(reported: Report) -> Iterator[str]:
+    assert reported.verdict
     sides, runs = Counter(each.side for each in reported.conclusions), len(reported.runs)
     said = _VERDICTS[reported.verdict]
     if reported.verdict == "inconclusive" and 2 * sides.total() > runs:
         said = _UNRELATED
-    said = said.format(runs=runs, most=max(sides.values(), default=0), reached=sides.total())
+    yield said.format(runs=runs, most=max(sides.values(), default=0), reached=sides.total())
     convergent, divergent = map(len, split_rows(reported))
-    said += f" Of {sentences.count(convergent + divergent, 'finding')}, {convergent} converged."
+    yield f"Of {sentences.count(convergent + divergent, 'finding')}, {convergent} converged."
     denied = sum(ruled_out_by(row) == runs for row in reported.divergent)
     if denied:
-        said += f" Every run ruled out {denied}."
+        yield f"Every run ruled out {denied}."
     if divergent > denied:
-        said += " The rest are for a person to look at."
+        yield "The rest are for a person to look at."
     rows = (*reported.convergent, *reported.divergent)
     if flawed := sum(any(claim.flawed for claim in row.runs) for row in rows):
-        said += f" Beware: evidence for {flawed} of them failed its check."
+        yield f"Beware: evidence for {flawed} of them failed its check."
     if reported.surprise:
-        said += f" This is a surprise: the runs were expected to {reported.expects}."
-    return said
+        yield f"This is a surprise: the runs were expected to {reported.expects}."
 
 
 def split_rows(reported: Report) -> tuple[list[Compared], list[Compared]]:
@@ -66,11 +68,6 @@ def ruled_out_by(row: Compared) -> int:
     """Counts the runs that rule a finding out, if none holds it."""
     denied = all(claim.certainty == "ruled_out" for claim in row.runs)
     return len({claim.run for claim in row.runs}) if denied else 0
-
-
-def objections(reported: Report) -> list[str]:
-    runs = enumerate(reported.runs, 1)
-    return [f"Run {n}: {each}" for n, run in runs for each in run.objections or []]
 
 
 def surprises(verdict: str | None, expects: str) -> bool:
@@ -112,13 +109,10 @@ def _seated(run: Run) -> list[tuple[str, Json]]:
 
 
 def sections(reported: Report) -> Iterator[tuple[str, list[str]]]:
-    if not reported.verdict:
-        return
     concluded = {each.run: each.statement for each in reported.conclusions}
     runs, (convergent, divergent) = list(enumerate(reported.runs, 1)), split_rows(reported)
     parts = {
         "Conclusions": [f"Run {n} ({run.run}): {concluded.get(n, 'None.')}" for n, run in runs],
-        "The auditor objects": objections(reported),
         "Convergent findings": [line for row in convergent for line in _row(row, len(runs))],
         "Divergent findings": [
             line for row in divergent if not ruled_out_by(row) for line in _row(row, len(runs))
@@ -127,7 +121,6 @@ def sections(reported: Report) -> Iterator[tuple[str, list[str]]]:
             line for row in divergent if ruled_out_by(row) for line in _row(row, len(runs))
         ],
         "Only in losing solutions": [each.statement for each in reported.union if each.lost],
-        "How far to trust this": [NO_PROOF, *reported.limits, *method(reported)],
     }
     yield from ((title, lines) for title, lines in parts.items() if lines)
 

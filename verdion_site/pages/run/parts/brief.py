@@ -1,0 +1,35 @@
+"""The brief of a run that has a result, as this viewer may read it."""
+
+from __future__ import annotations
+
+from tournaments.actions.answers import takes_answers
+from tournaments.reports import sentences
+from tournaments.reports.briefs.brief import Side
+from tournaments.reports.briefs.writing import write_brief
+from tournaments.reports.outsiders import withhold
+from tournaments.reports.report import read_report
+from tournaments.reports.shape import Place
+from verdion_site.pages.run.page import RunPage, Shown
+
+
+def show_brief(page: RunPage) -> Shown:
+    run, access = page.run, page.access
+    if not (run.result and run.kind in ("tournament", "flow", "convergence")):
+        return {}
+    reported = read_report(run)
+    if not access.member:
+        reported = withhold(reported, sees_files=bool(access.files_at))
+    brief, solution = write_brief(reported), reported.solution
+    return {
+        "brief": brief,
+        "answer": brief.point.solution,
+        "authorship": solution and sentences.authorship(solution, reported.combining),
+        "checks": reported.checks,
+        "dissent": [] if reported.ranking else reported.dissent,
+        "choices": brief.sides or [*map(_as_side, brief.ranking)],
+        "may_answer": access.reads_all and takes_answers(run),
+    }
+
+
+def _as_side(option: Place) -> Side:
+    return Side(option.position, option.name or sentences.gist(option), holders="")
