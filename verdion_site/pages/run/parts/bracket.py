@@ -39,6 +39,8 @@ class Slot:
 
 def lay_out_round(round_: Round, view: View, names: Mapping[str, str]) -> list[list[Slot]]:
     """Gives the round's columns. `names` has the names of options, by their texts."""
+    if round_.phase in ("test", "placing"):  # Their matches lead to no final.
+        return [[fill_slot(match, view, names) for match in round_.matches()]]
     columns = [
         [
             Slot([Row(label, _write_caption(view.text_of(label), names)) for label in slot])
