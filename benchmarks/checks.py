@@ -107,12 +107,13 @@ def gain(verdion: Installation, path: Path) -> dict[str, bool]:
         sum(row["candidates"][n]["right"] for row in rows.values()) for n in range(len(SEATS))
     )
     failing = [each["check"] for each in out if not each["passes_examples"]]
+    print(f"Solutions that were recorded as failing, and went out: {len(failing)}")
     print(f"Right in {right:.1%} of {answered:.1%}. The best author alone: {best / len(rows):.1%}.")
     for (passes, check), number in sorted(outcomes.items()):
         print(f"Recorded as {'passing' if passes else 'failing'}, and here {check}: {number}")
     return {
         "right in at least 89% of at least 93%": right >= 0.89 and answered >= 0.93,
-        f"a failing solution goes out only as not_run: {failing}": set(failing) <= {"not_run"},
+        "no solution is not_run": not any(check == "not_run" for _, check in outcomes),
     }
 
 

@@ -31,12 +31,8 @@ def vet_task(sender: object, task: Task, members: Sequence[object], **_: Any) ->
 
 
 def vet(check: str, files: Sequence[File] = ()) -> None:
-    try:
-        given = named_in(files, check)
-        fault = _find_fault(check, given) if given else _recall_fault(check, settings.SANDBOX)
-    except sandbox.Unavailable as error:
-        raise BadInput(str(error)) from error
-    if fault:
+    given = named_in(files, check)
+    if fault := _find_fault(check, given) if given else _recall_fault(check, settings.SANDBOX):
         raise BadInput(fault)
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pydantic import BaseModel
 
 from judging.failures import Failure
+from rings.errors import BadInput
 from rings.text import storable
 from tournaments.protocol.replies import CheckOutcome
 
@@ -21,8 +22,8 @@ KEPT = 4_000  # characters of each of the output, the value and the error
 AT_ONCE = 8
 
 
-class Unavailable(Failure):
-    """The sandbox itself is at fault, so nothing is known about the code."""
+class Unavailable(Failure, BadInput):
+    """The sandbox is at fault, and nothing is known of the code. Pages and commands say so too."""
 
     def __init__(self, cause: object) -> None:
         super().__init__(f"The sandbox could not start. {cause}", permanent=True)

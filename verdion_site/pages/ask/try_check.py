@@ -7,7 +7,6 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from judging.checks import outcomes
-from judging.sandbox import Unavailable
 from rings.access import team_of, user_of, visitor_of
 from rings.errors import BadInput, check_length
 from rings.security import rates
@@ -26,7 +25,7 @@ def try_check(request: HttpRequest) -> HttpResponse:
     try:
         rates.CHECKS.spend(user_of(request).pk)
         tried = _try_again(request) if request.POST.get("run") else _try_on_sample(request)
-    except (BadInput, Unavailable) as fault:
+    except BadInput as fault:
         return render(request, "checks/_tried.html", {"fault": fault})
     return render(request, "checks/_tried.html", {"tried": tried})
 
