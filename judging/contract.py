@@ -18,9 +18,12 @@ from tournaments.protocol.replies import (
     CheckOutcome,
     Citation,
     Draft,
+    Examination,
     Finding,
+    FindingVerdict,
     Framing,
     Point,
+    Pooling,
     ProposedCamp,
     Quote,
     Reading,
@@ -37,20 +40,27 @@ __all__ = [
     "Citation",
     "CombineRequest",
     "Draft",
+    "Examination",
+    "ExamineRequest",
     "Failure",
     "Finding",
+    "FindingVerdict",
     "FrameRequest",
     "Framing",
     "Handoff",
     "JudgeRequest",
     "LabelledSolution",
+    "ListedFinding",
     "MapRequest",
     "NotMyJob",
     "Point",
+    "PoolRequest",
+    "Pooling",
     "Program",
     "ProposedCamp",
     "Quote",
     "Reading",
+    "Reason",
     "RelateRequest",
     "Relation",
     "Request",
@@ -76,7 +86,7 @@ class _Frozen(BaseModel):
 class Task(_Frozen):
     text: str
     criteria: str = ""
-    answer_form: Literal["open", "text", "number"] = "open"
+    answer_form: Literal["open", "text", "number", "findings"] = "open"
     check: str = Field(default="", exclude_if=not_)
     check_is_hidden: bool = Field(default=False, exclude_if=not_)
     tolerance: str = Field(default="", exclude_if=not_)
@@ -100,9 +110,27 @@ class Statement(_Frozen):
     statement: str
 
 
-class ToolCall(_Frozen):
-    """A reply that asks for a step first: to `submit`, or where judges may run Python, to `judge`.
+class Reason(_Frozen):
+    """Why an examiner said, the first time round, that a finding holds or is wrong."""
 
+    verdict: Literal["holds", "wrong"]
+    reason: str
+    citations: list[Citation] = Field(default_factory=list, exclude_if=not_)
+
+
+class ListedFinding(_Frozen):
+    """A finding of a review as neurons see it: never with who found it, or how many did."""
+
+    id: str
+    statement: str
+    citations: list[Citation]
+    reasons: list[Reason] = Field(default_factory=list, exclude_if=not_)
+
+
+class ToolCall(_Frozen):
+    """A reply that asks for a step first: to `submit`, `judge` or `examine`.
+
+    The last two may only run Python, and only where the Ring lets judges do so.
     `tool` is `list`, `search`, `read`, `sql`, `done`, or a name from the request's `context.tools`.
     """
 
@@ -188,6 +216,16 @@ class MapRequest(_Request):
     solutions: list[LabelledSolution]
 
 
+class PoolRequest(_Request):
+    kind: Literal["pool"] = "pool"
+    findings: list[ListedFinding]
+
+
+class ExamineRequest(_Request):
+    kind: Literal["examine"] = "examine"
+    findings: list[ListedFinding]
+
+
 Request = (
     SubmitRequest
     | ReviseRequest
@@ -198,6 +236,8 @@ Request = (
     | RelateRequest
     | CombineRequest
     | MapRequest
+    | PoolRequest
+    | ExamineRequest
 )
 _REQUEST: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discriminator="kind")])
 
@@ -240,4 +280,10 @@ class Program:
         raise NotMyJob
 
     def map(self, request: MapRequest) -> Reading:
+        raise NotMyJob
+
+    def pool(self, request: PoolRequest) -> Pooling:
+        raise NotMyJob
+
+    def examine(self, request: ExamineRequest) -> Examination | ToolCall:
         raise NotMyJob

@@ -12,6 +12,9 @@ def blindfold(view: View) -> None:
     last or step aside, and the same two solutions may meet again before this very judge.
     """
     view.gaps, view.result = [], None
+    if view.findings is not None:
+        # An examiner is not to know how many seats found a finding, which their reviews would tell.
+        view.findings, view.first_drafts, view.solutions, view.positions = [], [], {}, {}
     for solution in view.solutions.values():
         solution.author = ""
     for position in view.positions.values():

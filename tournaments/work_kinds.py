@@ -106,5 +106,9 @@ WORK_KINDS = {
     "audit": WorkKind(noun="audit", doing="auditing", judges=True, tokens=(1800, 200)),
     "combine": WorkKind(noun="combined text", doing="combining", tokens=(4300, 1000)),
     "map": WorkKind(noun="map", doing="mapping", judges=True, tokens=(4300, 1200)),
+    "pool": WorkKind(
+        noun="pooling", doing="pooling", has_files=False, judges=True, tokens=(5000, 600)
+    ),
+    "examine": WorkKind(noun="examination", doing="examining", judges=True, tokens=(3000, 1500)),
 }
 FOR_PEOPLE = {name: kind.for_people for name, kind in WORK_KINDS.items() if kind.for_people}

@@ -9,19 +9,47 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TypeVar, cast
 
-from judging.evidence.cited_quotes import check_quote
+from judging.evidence.cited_quotes import check_in_task, check_quote
 from judging.evidence.cited_steps import NUMBERED, Steps, check_copy
 from judging.evidence.index import BadQuery
 from rings.text import storable
 from tournaments.files.attachments import File
-from tournaments.protocol.replies import MAX_NOTE, Citation, Draft, Finding, Revision, clip
+from tournaments.protocol.replies import (
+    MAX_NOTE,
+    Citation,
+    Draft,
+    Examination,
+    Finding,
+    Revision,
+    clip,
+)
 
-Written = TypeVar("Written", bound=Draft | Revision)
+Written = TypeVar("Written", bound=Draft | Revision | Examination)
 _NO_STEPS = Steps()
 
 
 def checked(files: Sequence[File], written: Written, steps: Steps = _NO_STEPS) -> Written:
     findings = tuple(_check_finding(files, finding, steps) for finding in written.findings)
+    update: dict[str, object] = {"findings": findings}
+    if isinstance(written, Examination):
+        update["verdicts"] = tuple(
+            each.model_copy(update={"citations": _check_all(files, each.citations, steps)})
+            for each in written.verdicts
+        )
+    return cast(Written, written.model_copy(update=update))
+
+
+def checked_in_task(asked: str, written: Written) -> Written:
+    """Look in the task's own text for the quotes that are in no file."""
+
+    def recheck(cited: Citation) -> Citation:
+        is_lost = cited.fault and cited.quote and not cited.query
+        return (check_in_task(asked, cited) if is_lost else None) or cited
+
+    findings = tuple(
+        each.model_copy(update={"citations": tuple(map(recheck, each.citations))})
+        for each in written.findings
+    )
     return cast(Written, written.model_copy(update={"findings": findings}))
 
 
@@ -36,13 +64,21 @@ def faults(written: Draft | Revision) -> list[str]:
 
 
 def _check_finding(files: Sequence[File], finding: Finding, steps: Steps) -> Finding:
-    given = (c for c in finding.citations if c.quote or c.query or c.result or c.file)
-    citations = tuple(_check_citation(files, cited, steps) for cited in given)
+    citations = _check_all(files, finding.citations, steps)
     return finding.model_copy(update={"citations": citations, "fault": ""})
 
 
+def _check_all(
+    files: Sequence[File], given: Sequence[Citation], steps: Steps
+) -> tuple[Citation, ...]:
+    filled = (c for c in given if c.quote or c.query or c.result or c.file)
+    return tuple(_check_citation(files, cited, steps) for cited in filled)
+
+
 def _check_citation(files: Sequence[File], cited: Citation, steps: Steps) -> Citation:
-    cited = cited.model_copy(update={"output": "", "fault": "", "found": None})
+    cited = cited.model_copy(
+        update={"output": "", "fault": "", "found": None, "path": "", "new_line": None}
+    )
     if not cited.query and (number := NUMBERED.match(cited.quote)) and steps.own:
         with suppress(BadQuery):  # A file's own line may begin "Step 2:".
             return check_quote(files, cited)
@@ -71,7 +107,9 @@ def _check_step(files: Sequence[File], cited: Citation, steps: Steps) -> Citatio
         return copied
     if not cited.result:
         return quoted
-    return copied.model_copy(update=quoted.model_dump(include={"file", "line", "quote"}))
+    return copied.model_copy(
+        update=quoted.model_dump(include={"file", "line", "quote", "path", "new_line"})
+    )
 
 
 def _check_lone_quote(files: Sequence[File], cited: Citation, steps: Steps) -> Citation:

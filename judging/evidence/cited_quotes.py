@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from judging.evidence import copies, file_tools
+from judging.evidence import copies, diffs, file_tools
 from judging.evidence.index import BadQuery
 from tournaments.files import attachments
 from tournaments.files.attachments import File
@@ -23,13 +23,35 @@ _AFTER_LINK = re.compile(r"(https?://\S+?)(?::\d+)?:\s+")
 
 def check_quote(files: Sequence[File], cited: Citation) -> Citation:
     """Give a true quote its real place and the file's own words, or raise `BadQuery`."""
+    cited = _as_place_in_diff(files, cited)
     for file, quote in _sources(files, cited):
         if found := _whole(file, quote, cited.line) or _line_by_line(file, quote, cited.line):
+            if change := diffs.changes_in(file).get(found.line or 0):
+                return found.model_copy(update={"path": change.path, "new_line": change.line})
             return found
     if not files:
         raise BadQuery("The task has no files.")
     name = file_tools.file_called(files, cited.file)["name"] if cited.file else "the files"
     raise BadQuery(f"“{clip(cited.quote, 80)}” is not in {name}.")
+
+
+def check_in_task(asked: str, cited: Citation) -> Citation | None:
+    """Find a quote in material that came as the task's own text, and not as a file."""
+    text = Quotable(asked)
+    for quote in filter(None, [cited.file and f"{cited.file}: {cited.quote}", cited.quote]):
+        for words in dict.fromkeys([quote, *copies.spellings(quote)]):
+            if place := next(text.places(words), None):
+                return Citation(quote=clip(place.words, MAX_NOTE), found=Evidence(mark="task"))
+    return None
+
+
+def _as_place_in_diff(files: Sequence[File], cited: Citation) -> Citation:
+    """A reviewer of a diff may name the file that it changes, and the line there."""
+    if cited.file and not attachments.find(files, cited.file):
+        for file in files:
+            if line := diffs.find_line(file, cited.file, cited.line):
+                return cited.model_copy(update={"file": file["name"], "line": line})
+    return cited
 
 
 def _sources(files: Sequence[File], cited: Citation) -> list[tuple[File, str]]:

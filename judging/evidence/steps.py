@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 def tools_for(assignment: Assignment, trail: Sequence[TrailStep]) -> list[str]:
     """Apart from the tools for files."""
     allowed = assignment.run.spec.tools
-    if assignment.work == "judge":
+    if assignment.work in ("judge", "examine"):
         return ["python"] if allowed.judges_python else []
     has_links = allowed.fetch and links_for(assignment.run, trail)
     own = {"python": allowed.python, "fetch": has_links, "web": allowed.web}

@@ -12,7 +12,7 @@ from judging.failures import Unreadable
 from tournaments.files import snapshots
 from tournaments.files.attachments import File
 from tournaments.models import Assignment, Run, TrailStep
-from tournaments.protocol.replies import Checked, Draft, Reply, Revision, dump_reply
+from tournaments.protocol.replies import Checked, Draft, Examination, Reply, Revision, dump_reply
 from tournaments.work_kinds import WORK_KINDS
 
 CHECK, DONE = "check", "done"
@@ -53,6 +53,8 @@ def step_or_reply(
     """A step to store, or the reply as it will stand."""
     if isinstance(given, ToolCall):
         return _step(assignment, trail, given)
+    if isinstance(given, Examination):
+        return _with_citations_checked(assignment.run, _taken(trail), given)
     if not isinstance(given, Draft | Revision):
         return given
     taken = _taken(trail)
@@ -81,7 +83,10 @@ def _with_citations_checked(
     files = run.task.files
     if run.spec.tools.for_authors or run.parent_id:
         files = snapshots.after(files, snapshots.shared_with(run))
-    return citations.checked(files, written, Steps(taken, consulted.citable(run)))
+    checked = citations.checked(files, written, Steps(taken, consulted.citable(run)))
+    if run.task.answer_form != "findings":
+        return checked
+    return citations.checked_in_task(run.task.material, checked)
 
 
 def _taken(trail: list[TrailStep]) -> list[consulted.Step]:
@@ -97,7 +102,7 @@ def _pages(run: Run, taken: list[consulted.Step]) -> list[File]:
 
 
 def _most_steps(assignment: Assignment) -> int:
-    if assignment.work == "judge":
+    if assignment.work in ("judge", "examine"):
         return assignment.run.spec.ballot_steps
     return assignment.run.spec.steps if assignment.work == "submit" else 0
 

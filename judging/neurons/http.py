@@ -5,7 +5,7 @@ from __future__ import annotations
 from judging import transport
 from judging.failures import NotMyJob
 from judging.neurons.call_state import Answer, Asking
-from judging.replies.validation import read_object, validate
+from judging.replies.validation import read_object, validate_reply
 
 
 def ask(asking: Asking) -> Answer:
@@ -19,4 +19,4 @@ def ask(asking: Asking) -> Answer:
     if not response.succeeded:
         said = f"The program answered with status {response.status}. {response.text}"
         raise transport.failure_for(response, said.strip())
-    return validate(request.kind, read_object(response.text))
+    return validate_reply(request, read_object(response.text))

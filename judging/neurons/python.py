@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from judging import contract
 from judging.failures import Failure, Unsuitable
 from judging.neurons.call_state import Answer, Asking
-from judging.replies.validation import validate
+from judging.replies.validation import validate_reply
 from judging.watchdog import CalledOff, watched
 from rings.config.lineup import Member
 from rings.config.programs import installed_programs
@@ -27,7 +27,7 @@ def ask(asking: Asking) -> Answer:
     asking.exchange.request = request.model_dump_json()
     work = getattr(_program(asking.member.program), request.kind)
     given = _within(asking.member.timeout_seconds, lambda: work(request))
-    reply = validate(request.kind, given.model_dump() if isinstance(given, BaseModel) else given)
+    reply = validate_reply(request, given.model_dump() if isinstance(given, BaseModel) else given)
     asking.exchange.response = reply.model_dump_json(exclude_defaults=True)
     return reply
 

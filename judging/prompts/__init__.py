@@ -80,6 +80,9 @@ def _values(request: Request, bias: str) -> dict[str, Any]:
     values["steps"] = _within_room(request.context.get("steps", []))
     values["files"] = [_numbered(file) for file in request.context.get("files", [])]
     cited = [c for shown in _solutions(request) for f in shown.findings for c in f.citations]
+    cited += [c for listed in getattr(request, "findings", []) for c in listed.citations]
+    spans = request.context.get("part", {}).get("spans", [])
+    values["spans"] = [_numbered(span, span["first"]) for span in spans]
     values["has_citations"], values["most_findings"] = bool(cited), MAX_FINDINGS
     values["has_queries"] = any(citation.query for citation in cited)
     if isinstance(request, ReviseRequest):
@@ -103,10 +106,10 @@ def _render(name: str, values: dict[str, Any], mark: str) -> str:
     return _ENGINE.get_template(name).render(context)
 
 
-def _numbered(file: dict[str, Any]) -> dict[str, Any]:
+def _numbered(file: dict[str, Any], first: int = 1) -> dict[str, Any]:
     """As the tools show lines, which is a prefix that the citation check forgives in a quote."""
     lines = file["text"].split("\n") if file["text"] else []
-    return file | {"text": "\n".join(f"{n}: {line}" for n, line in enumerate(lines, 1))}
+    return file | {"text": "\n".join(f"{n}: {line}" for n, line in enumerate(lines, first))}
 
 
 def _within_room(steps: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from judging.contract import MapRequest, Request, ReviseRequest
+from judging.contract import ExamineRequest, MapRequest, PoolRequest, Request, ReviseRequest
 from judging.prompts.offers import offered
 from tournaments.protocol.replies import MAX_KEY_POINTS, MAX_UNSETTLED
 
@@ -80,11 +80,18 @@ def phase(request: Request) -> str:
     context = request.context
     if request.kind == "revise" and "challenge" in context:
         return "challenge"
+    if request.kind == "combine" and "review" in context:
+        return "sum_up"
+    is_review = request.kind == "submit" and request.task.answer_form == "findings"
+    if is_review and ("part" in context or all(f["text"] for f in context.get("files", []))):
+        return "find"
     attached = (file for file in context.get("files", []) if "url" not in file)
     unseen = request.kind == "submit" and any(f["text"] is None or f["tables"] for f in attached)
     return (
         "look"
         if context.get("steps_left") and unseen and "returned" not in context
+        else "find"
+        if is_review
         else request.kind
     )
 
@@ -100,7 +107,7 @@ def rebuts(request: Request) -> bool:
 
 def in_markdown(request: Request) -> bool:
     """A long text in a JSON string loses its backslashes. A plan is nearly all structure."""
-    writes = phase(request) in ("submit", "revise", "challenge", "combine")
+    writes = phase(request) in ("submit", "revise", "challenge", "combine", "find", "sum_up")
     return writes and not request.context.get("planning")
 
 
@@ -109,6 +116,8 @@ def schema(request: Request) -> Shape | None:
         return None
     if isinstance(request, MapRequest):
         return _map([f"@{solution.label}" for solution in request.solutions])
+    if isinstance(request, PoolRequest | ExamineRequest):
+        return _on_findings(request)
     fields = _FIELDS[phase(request)]
     if not rebuts(request):
         fields = {name: field for name, field in fields.items() if name != "rebuttal"}
@@ -150,6 +159,20 @@ def _map(labels: list[str]) -> Shape:
         unsettled=_list(_TEXT, MAX_UNSETTLED),
         title=_TEXT,
     )
+
+
+def _on_findings(request: PoolRequest | ExamineRequest) -> Shape:
+    most = len(request.findings)
+    if isinstance(request, PoolRequest):
+        return _object(groups=_list(_object(problem=_TEXT, ids=_list(_TEXT, most)), most))
+    verdict = _object(
+        id=_one_of(*(each.id for each in request.findings)),
+        reason=_TEXT,
+        **{"output": _TEXT} if request.context.get("steps") else {},
+        verdict=_one_of("holds", "minor", "wrong", "unsure"),
+        severity=_one_of("high", "medium", "low"),
+    )
+    return _object(**{"python": _TEXT} if offered(request) else {}, verdicts=_list(verdict, most))
 
 
 def _plan(planning: dict[str, Any]) -> Shape:

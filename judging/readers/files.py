@@ -26,11 +26,10 @@ from judging.readers.guards import describe_limit
 from rings.errors import BadInput
 from rings.text import storable
 from tournaments.files.chunks import pack
-from tournaments.files.contents import MAX_BYTES, Contents, Table
+from tournaments.files.contents import LONGEST_LINE, MAX_BYTES, Contents, Table
 from tournaments.protocol.replies import clip
 
 MAX_LINES = 5_000_000
-_LONGEST_LINE = 20_000
 # Every request lists a file's tables and notes, so an archive's have to end somewhere.
 _MOST_TABLES, _MOST_NOTES = 100, 30
 _TOO_DEEP = f"It is packed more than {MAX_DEPTH} levels deep."
@@ -183,9 +182,9 @@ def _keep(found: Contents, lines: Iterable[str]) -> None:
             if number > MAX_LINES:
                 raise OverLimit(f"It has over {MAX_LINES:,} lines.")
             start = 0
-            while len(line) - start > _LONGEST_LINE:
+            while len(line) - start > LONGEST_LINE:
                 found.breaks.append(number)
-                yield line[start : (start := start + _LONGEST_LINE)]
+                yield line[start : (start := start + LONGEST_LINE)]
             found.lines = number + len(found.breaks)
             yield line[start:]
 
@@ -193,4 +192,4 @@ def _keep(found: Contents, lines: Iterable[str]) -> None:
     if not readable:
         raise BadInput("It has no readable text.")
     if broken := len(set(found.breaks)):
-        found.notes.append(f"Lines broken after {_LONGEST_LINE:,} characters: {broken:,}.")
+        found.notes.append(f"Lines broken after {LONGEST_LINE:,} characters: {broken:,}.")

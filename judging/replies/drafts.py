@@ -16,11 +16,12 @@ from typing import Any, NamedTuple
 
 from judging.failures import Unreadable
 from judging.prompts import BLANK
+from judging.replies.empty_notes import read_note
 
 _LABEL = re.compile(
     r"(?:#{1,6} |- |\d{1,2}\. )?[*_]{0,2}"
     r"(?P<label>short[ _]answer|key[ _]points?|action|finding|certainty|quote|query|result"
-    r"|step|row|output)s?(?: (?P<number>\d{1,2}))?"
+    r"|step|row|output|severity|fix)s?(?: (?P<number>\d{1,2}))?"
     r"(?:[*_]{0,2} ?[:：](?:[*_]{2}(?!\S))?(?P<value>.*)|[*_]{0,2})",
     re.IGNORECASE,
 )
@@ -48,7 +49,12 @@ _THINKING = re.compile(r"\A\s*<think(?:ing)?>.*?</think(?:ing)?>", re.DOTALL | r
 _THINKING_TAG = re.compile(r"(?<!`)<(?P<end>/)?think(?:ing)?>(?P<break>\r?\n)?", re.IGNORECASE)
 _BROKEN_JSON = re.compile(r'\A(?:```json\s*)?\{|\{\s*"(?:text|action)"\s*:')
 _COPIES = ("row", "result", "output")
-_EVIDENCE = ("finding", "certainty", "quote", "query", "step", *_COPIES)
+_EVIDENCE = ("finding", "certainty", "quote", "query", "step", "severity", "fix", *_COPIES)
+_SEVERITIES = {
+    **dict.fromkeys(("high", "critical", "major", "severe", "blocker"), "high"),
+    **dict.fromkeys(("medium", "moderate"), "medium"),
+    **dict.fromkeys(("low", "minor", "nit"), "low"),
+}
 _STEP_NUMBER = re.compile(r"(?:your |my )?(?:step )?#?(\d{1,3})\b", re.IGNORECASE)
 
 
@@ -80,6 +86,20 @@ def read_draft(reply: str, revising: bool = False) -> dict[str, Any]:
     # To a simple question, the short fields may be all that a model has to say.
     points = "".join(f"\n- {point}" for point in given["key_points"] if point != BLANK)
     return given | {"text": text or f"{given['answer']}\n{points}".strip()}
+
+
+def read_findings(reply: str) -> tuple[str, list[dict[str, Any]]]:
+    """Divide a review into its opening words and its findings."""
+    lines = _lines(_unwrapped(without_thinking(reply)))
+    start = next((n for n, line in enumerate(lines) if line.label == "finding"), len(lines))
+    opening = "\n".join(line.text for line in lines[:start]).strip()
+    # A reviewer is asked for no certainty, so leaving it out does not make a finding weak.
+    return opening, _fields(lines[start:], certainty="medium")["findings"]
+
+
+def read_severity(said: object) -> str | None:
+    word = re.search(r"[^\W_]+", str(said).lower())
+    return _SEVERITIES.get(word[0]) if word else None
 
 
 def without_thinking(reply: str) -> str:
@@ -129,8 +149,10 @@ def _lines(text: str) -> list[_Line]:
 def _is_only_text(line: _Line, last: _Line, adjoining: bool) -> bool:
     """An answer may have a "Step 1:" of its own, and a copied line may begin "result:"."""
     if last.label in (*_COPIES, "quote") and last.capitals and not line.capitals:
-        return adjoining or line.label != "finding"
-    return line.label in ("step", "row", "output") and last.label not in _EVIDENCE
+        return (adjoining and line.label != "fix") or line.label not in ("finding", "fix")
+    return (
+        line.label in ("step", "row", "output", "severity", "fix") and last.label not in _EVIDENCE
+    )
 
 
 def _labelled(line: str) -> _Line:
@@ -200,7 +222,7 @@ def _end_of_fields(lines: list[_Line], start: int) -> int:
     return len(lines)
 
 
-def _fields(lines: list[_Line]) -> dict[str, Any]:
+def _fields(lines: list[_Line], certainty: str = "low") -> dict[str, Any]:
     said: list[tuple[str, list[str]]] = []
     for line in lines:
         if line.label:
@@ -212,21 +234,25 @@ def _fields(lines: list[_Line]) -> dict[str, Any]:
     return {
         "answer": _bare(dict(values).get("short answer", "")),
         "key_points": [found[1] if (found := _BULLET.match(each)) else each for each in points],
-        "findings": _findings(values),
+        "findings": _findings(values, certainty),
     }
 
 
-def _findings(values: list[tuple[str, str]]) -> list[dict[str, Any]]:
+def _findings(values: list[tuple[str, str]], certainty: str) -> list[dict[str, Any]]:
     findings: list[dict[str, Any]] = []
     for label, value in values:
         if label == "finding":
-            findings.append({"statement": value, "certainty": "low", "citations": []})
+            findings.append({"statement": value, "certainty": certainty, "citations": []})
         if not findings or value.lower().rstrip(".") in ("", "n/a", "-"):
             continue
         finding, citations = findings[-1], findings[-1]["citations"]
         if label == "certainty":
             words = re.findall(r"ruled[ _]out|[^\W_]+", value.lower())
             finding["certainty"] = words[0].replace(" ", "_") if words else value
+        elif label == "severity":
+            finding["severity"] = read_severity(value)
+        elif label == "fix":
+            finding["fix"] = read_note(value)
         elif label == "quote":
             place = _PLACE.fullmatch(_bare(value))
             cited = place.groupdict() if place else {"file": "", "quote": value}

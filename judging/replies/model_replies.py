@@ -9,8 +9,10 @@ from judging import prompts
 from judging.contract import (
     AuditRequest,
     CombineRequest,
+    ExamineRequest,
     JudgeRequest,
     MapRequest,
+    PoolRequest,
     RelateRequest,
     Request,
     ReviewRequest,
@@ -21,8 +23,9 @@ from judging.failures import Unreadable
 from judging.replies.drafts import read_draft, without_thinking
 from judging.replies.empty_notes import read_note, read_objection
 from judging.replies.maps import read_map
+from judging.replies.reviews import read_groups, read_review, read_verdicts
 from judging.replies.steps import read_step, without_no_tool
-from judging.replies.validation import read_model_object, validate
+from judging.replies.validation import read_model_object, validate, validate_reply
 from tournaments.protocol.replies import Draft, Given, has_new_text
 
 _VERDICTS = {"@1": "a", "@2": "b", "first": "a", "second": "b", "tie": "tie", "neither": "neither"}
@@ -50,6 +53,10 @@ def read_reply(request: Request, text: str) -> Given | ToolCall:
             given = _audit(request, text)
         case RelateRequest():
             given = _object(text, request.a.statement, request.b.statement)
+        case PoolRequest():
+            given = read_groups(_object(text, *(each.statement for each in request.findings)))
+        case ExamineRequest():
+            given = _examination(request, text)
         case ReviseRequest():
             given = _revision(_object(text))
         case _:
@@ -81,10 +88,15 @@ def _written(request: Request, text: str) -> Given | ToolCall:
             if step := _step(request, text):
                 return validate("submit", step)
             text = without_no_tool(text)
-        given = _filled_in(read_draft(text, revising=request.kind == "revise"))
-    reply = validate(request.kind, _revision(given) if request.kind == "revise" else given)
+        if prompts.phase(request) == "find":
+            given = read_review(request, text)
+        else:
+            given = _filled_in(read_draft(text, revising=request.kind == "revise"))
+    reply = validate_reply(request, _revision(given) if request.kind == "revise" else given)
     # Asked once only: a draft with no short answer is better than a paused run.
-    needs_answer = request.task.answer_form != "open" and "repair" not in request.context
+    needs_answer = (
+        request.task.answer_form in ("text", "number") and "repair" not in request.context
+    )
     if has_new_text(reply) and needs_answer and given.get("answer") in (None, ""):
         raise Unreadable('The reply did not end with a line that begins "SHORT ANSWER:".')
     if isinstance(request, CombineRequest) and isinstance(reply, Draft):
@@ -132,7 +144,15 @@ def _ballot(request: JudgeRequest, text: str) -> dict[str, Any]:
     }
 
 
-def _new_code(request: JudgeRequest, said: object) -> str:
+def _examination(request: ExamineRequest, text: str) -> dict[str, Any]:
+    reasons = (said.reason for each in request.findings for said in each.reasons)
+    given = _object(text, *(each.statement for each in request.findings), *reasons)
+    if code := _new_code(request, given.get("python")):
+        return {"tool": "python", "query": code}
+    return read_verdicts(request, given)
+
+
+def _new_code(request: Request, said: object) -> str:
     code = read_note(said) if isinstance(said, str) and prompts.offered(request) else ""
     ran = (step.get("query") for step in request.context.get("steps", []))
     return "" if code in ran else code

@@ -11,7 +11,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from judging.contract import ToolCall
+from judging.contract import Request, ToolCall
 from judging.failures import Unreadable
 from judging.replies.backslashes import doubled
 from rings.text import storable
@@ -20,7 +20,11 @@ from tournaments.protocol.replies import REPLY_TO, Given
 _END_OF_THINKING = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
 _CODE_BLOCK = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
 _MOST_TAGS = 50
-_INSTEAD_OF = {"submit": "text", "judge": "verdict"}  # A step lacks this key.
+_INSTEAD_OF = {
+    "submit": "text",
+    "judge": "verdict",
+    "examine": "verdicts",
+}  # A step lacks this key.
 
 
 def read_object(text: str) -> dict[str, Any]:
@@ -51,6 +55,14 @@ def read_model_object(text: str, untrusted: Sequence[str] = ()) -> dict[str, Any
     if any(_squeezed(rest) in _squeezed(solution) for solution in untrusted):
         raise Unreadable("The reply only repeats JSON from inside a solution. Give your own.")
     return found
+
+
+def validate_reply(request: Request, given: object) -> Given | ToolCall:
+    """Validate a reply as `validate` does, but let a review consist of its findings alone."""
+    is_review = request.kind == "submit" and request.task.answer_form == "findings"
+    if is_review and isinstance(given, dict) and "findings" in given and not given.get("text"):
+        given = given | {"text": "A review, with no summary."}
+    return validate(request.kind, given)
 
 
 def validate(work: str, given: object) -> Given | ToolCall:

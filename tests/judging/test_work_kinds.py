@@ -28,6 +28,8 @@ def test_models_have_a_prompt():
         files = Path(prompts.__file__).parent.glob(f"*.{part}.txt")
         assert {path.name.partition(".")[0] for path in files} - {
             "look",
+            "find",
+            "sum_up",
             "challenge",
         } == FOR_MACHINES
 

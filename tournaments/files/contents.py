@@ -14,6 +14,7 @@ from tournaments.files.chunks import Packed, unpack
 from tournaments.protocol.replies import clip
 
 MAX_BYTES = 100_000_000
+LONGEST_LINE = 20_000  # characters. A longer one is broken.
 # A file of up to this many characters goes to the neuron whole.
 SMALL = 8_000
 NO_RECOGNITION = "To read pictures, install text recognition (OCR): pip install 'verdion[ocr]'"

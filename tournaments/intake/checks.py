@@ -27,7 +27,9 @@ def tidy(task: Task) -> None:
     task.tolerance = _tolerance(task.tolerance)
     if task.tolerance and task.options:
         raise BadInput("A tolerance is for numbers that neurons work out, and not for options.")
-    if task.tolerance and task.answer_form == "text":
+    if task.answer_form == "findings" and (task.options or task.check_source):
+        raise BadInput("A review lists findings, so it takes neither options nor a check.")
+    if task.tolerance and task.answer_form in ("text", "findings"):
         raise BadInput("A tolerance needs the answer form “number”.")
     if task.tolerance:
         task.answer_form = "number"

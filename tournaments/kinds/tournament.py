@@ -21,6 +21,14 @@ from tournaments.text.markup import bullets
 from tournaments.track_record.showings import note_showings
 
 _STAGES = {"audit": "Audit", "combine": "Combining the drafts", "map": "Mapping the drafts"}
+_REVIEW_STAGES = {
+    "draft": "Finding",
+    "pool": "Pooling the findings",
+    "examine": "Examining the findings",
+    "reexamine": "Examining the split findings again",
+    "combine": "Summing up",
+    "audit": "Audit",
+}
 
 
 class Tournament(Seated):
@@ -72,6 +80,8 @@ class Tournament(Seated):
         return _headlined(facts, view) | {"settlement": settlement_of(run), "weights": weights}
 
     def paragraphs(self, run: Run, reported: Report) -> Iterator[str]:
+        if reported.findings is not None:
+            return
         yield "## Record"
         view = self.view(run)
         for round_ in view.rounds:
@@ -121,6 +131,8 @@ def _line(view: View, match: Match) -> str:
 
 
 def _stage(view: View, work: str) -> str:
+    if view.findings is not None:
+        return _REVIEW_STAGES[view.phases[-1]]
     if work in _STAGES:
         return _STAGES[work]
     if view.phases[-1:] == ["challenge"] and work == "revise":

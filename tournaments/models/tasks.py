@@ -9,6 +9,7 @@ from typing import Any
 from django.db import models
 
 from rings.models import Team
+from tournaments.protocol.phrases import unphrased
 from tournaments.text.links import links_in
 from tournaments.text.markup import plain, shorten
 
@@ -27,6 +28,7 @@ class Task(models.Model):
         OPEN = "open", "Open: an explanation, a plan, a text"
         TEXT = "text", "A short answer: a word or a phrase"
         NUMBER = "number", "A number"
+        FINDINGS = "findings", "A review: a table of findings"
 
     team = models.ForeignKey(Team, models.CASCADE)
     text = models.TextField()
@@ -84,6 +86,18 @@ class Task(models.Model):
         given = [self.text, self.criteria, *self.context.get("clarifications", []), earlier]
         given += [t["text"] for t in self.context.get("conversation", []) if t["role"] == "user"]
         return links_in("\n".join(text for text in given if isinstance(text, str)))
+
+    @property
+    def material(self) -> str:
+        """What a review may quote besides the files: pasted text, and what a Ring was handed."""
+        context = self.context
+        handed = [each["solution"] for each in context.get("handoffs", [])]
+        texts = [each["text"] for each in (*context.get("conversation", []), *handed)]
+        texts += [
+            context.get("earlier_result", {}).get("task", ""),
+            *context.get("clarifications", []),
+        ]
+        return "\n".join(map(unphrased, [self.text, *texts]))
 
     def as_sent(self) -> dict[str, Any]:
         """All that neurons and exports get of it."""

@@ -7,7 +7,15 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from tournaments.protocol.phrases import Phrased, join
-from tournaments.protocol.replies import CheckOutcome, Draft, GapKind, Revision, Verdict, Work
+from tournaments.protocol.replies import (
+    CheckOutcome,
+    Draft,
+    GapKind,
+    Revision,
+    Severity,
+    Verdict,
+    Work,
+)
 
 Side = Literal["a", "b"]
 SIDES: tuple[Side, Side] = ("a", "b")
@@ -26,6 +34,7 @@ Pattern = Literal[
     "missing_ballots",
     "too_few_solutions",
     "checks_failed",
+    "split_findings",  # A review's examiners stay split on a finding of high severity.
 ]
 Fate = Literal[
     "open",
@@ -46,7 +55,19 @@ Fate = Literal[
 Stance = Literal["agrees", "objects", "unknown", "failed", "unchecked"]
 Grade = Literal["firm", "likely", "contested"]
 ChallengeOutcome = Literal["upheld", "answered", "withdrawn", "open"]
-Phase = Literal["draft", "map", "contest", "combine", "test", "challenge", "placing", "audit"]
+Phase = Literal[
+    "draft",
+    "map",
+    "contest",
+    "combine",
+    "test",
+    "challenge",
+    "placing",
+    "audit",
+    "pool",
+    "examine",
+    "reexamine",
+]
 # What kept a Consensus from a higher grade.
 Doubt = Literal[
     "few_drafts",
@@ -60,9 +81,18 @@ Doubt = Literal[
     "open_challenge",
     "missing_judge",
     "minority",
+    # Only a review has these.
+    "unread_part",  # No seat's review of every part came in.
+    "unpooled",  # No neuron pooled the findings, so agreement between seats may have been missed.
+    "unexamined",  # Fewer than two examiners gave a verdict on some finding.
+    "open_findings",  # Some finding is open, or its examiners are split.
 ]
 # survived: every other position failed the task's check.
-Basis = Literal["rounds", "unanimous", "merged", "survived"]
+Basis = Literal["rounds", "unanimous", "merged", "survived", "reviewed"]
+Standing = Literal["confirmed", "upheld", "open", "minor", "refuted"]
+# What gave a finding its standing. quotes: none of them is in the files. seats: two found it alone.
+Grounds = Literal["quotes", "examiners", "seats", "code", "person"]
+Said = Literal["holds", "minor", "wrong", "unsure", "absent", "declined", "spoiled"]
 COMBINED = "combined"  # how the id of an editor's solution begins
 
 # A field that some rules lack is empty under them, so that their records replay unchanged.
@@ -77,7 +107,7 @@ class Solution:
     key_points: list[str]
     plan: list[dict[str, Any]] | None = None
     findings: list[dict[str, Any]] | None = None
-    listing: Phrased | None = None  # its plan, below its text. Rules 1 have it in the text.
+    listing: Phrased | None = None  # a plan, or a review's counts. Rules 1 have it in the text.
     check: CheckOutcome | None = None
     check_output: str | None = None
     expected_check: CheckOutcome | None = None
@@ -106,7 +136,7 @@ class Solution:
             found["check"] = self.check
         if self.failed:  # For its author. No judge is shown a failed solution.
             found["check_output"] = self.check_output or ""
-        text = join(self.text, "\n\n", self.listing) if self.listing else self.text
+        text = join(self.text, self.text and "\n\n", self.listing) if self.listing else self.text
         return {"text": text, "answer": self.answer, **found}
 
     def told(self) -> dict[str, Any]:
@@ -341,6 +371,46 @@ class Challenge:
 
 
 @dataclass(slots=True)
+class Raised:
+    """What one seat said of a problem that it found alone."""
+
+    by: str
+    statement: str
+    severity: Severity | None
+
+
+@dataclass(slots=True)
+class Opinion:
+    """An examiner's last verdict on a finding, or why it gave none."""
+
+    by: str
+    verdict: Said
+    severity: Severity | None = None
+    reason: str = ""
+    citations: list[dict[str, Any]] = field(default_factory=list)
+    at_first: Said | None = None  # if it was asked a second time
+
+
+@dataclass(slots=True)
+class Pooled:
+    """One problem in a review, however many seats found it."""
+
+    id: str
+    statement: str
+    found_by: list[str]
+    citations: list[dict[str, Any]]  # Those that passed their check come first.
+    fix: str
+    raised: list[Raised]
+    own_citations: int  # how many of the first citations came with `statement`
+    verdicts: list[Opinion] = field(default_factory=list)
+    # These are counted once the examiners have been heard.
+    severity: Severity = "medium"
+    standing: Standing = "open"
+    grounds: Grounds | None = None
+    split: bool = False
+
+
+@dataclass(slots=True)
 class FirstDrafts:
     backing: int  # how many reached the answer alone
     of: int
@@ -383,6 +453,7 @@ class View:
     phases: list[Phase] = field(default_factory=list)  # in order. The last is under way.
     first_drafts: list[str] = field(default_factory=list)  # the ids of what seats wrote alone
     waves: int | None = None  # how many times the run has waited for replies
+    findings: list[Pooled] | None = None  # None unless the run is a review
 
     def standing(self) -> list[Position]:
         return [position for position in self.positions.values() if position.status == "standing"]

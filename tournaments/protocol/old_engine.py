@@ -27,8 +27,8 @@ from tournaments.protocol.sealed import (
     scoring,
     wants,
 )
+from tournaments.protocol.sealed.replies import MAX_FINDINGS, load_reply
 from tournaments.protocol.sealed.replies import Reply as OldReply
-from tournaments.protocol.sealed.replies import load_reply
 from tournaments.protocol.sealed.rules2 import tiebreak
 from tournaments.protocol.spec import AnswerForm, Spec
 from tournaments.protocol.states import Comparison, ConvergenceState, Denial, FlowState, Poll, State
@@ -106,7 +106,15 @@ def _old_spec(spec: Spec) -> sealed.Spec:
 
 
 def _old_replies(replies: Mapping[str, Reply]) -> dict[str, OldReply]:
-    return {key: load_reply(key, dump_reply(reply)) for key, reply in replies.items()}
+    return {key: load_reply(key, _within_limits(reply)) for key, reply in replies.items()}
+
+
+def _within_limits(reply: Reply) -> Json:
+    """A run that is resumed today may be given more findings than its rules can take."""
+    dumped = dump_reply(reply)
+    if "findings" in dumped:
+        del dumped["findings"][MAX_FINDINGS:]
+    return dumped
 
 
 def _nursery(replies: Mapping[str, Json], asked: object) -> Nursery:

@@ -27,6 +27,11 @@ FIRST_WORDS = {
     "planning": "Divide the task into subtasks, whose results together answer it. "
     "Do not answer it.",
     "synthesis": "Combine the results of the subtasks into one answer to the whole task.",
+    # A review
+    "review": "Findings: {confirmed} confirmed, {upheld} upheld, {open} open, {minor} minor, "
+    "{refuted} refuted.",
+    "nothing_found": "No reviewer found anything to raise.",
+    "lumped": "It took most of the findings for one problem.",
     # A plan's lines
     "subtask": " ({notes: })",
     "subtask_topic": "Topic: {topic}.",

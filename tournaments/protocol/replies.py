@@ -22,15 +22,28 @@ from tournaments.protocol.phrases import Phrase
 MAX_SOLUTION = 200_000
 MAX_NOTE = 4_000
 MAX_KEY_POINTS = 8
-MAX_FINDINGS, MAX_CITATIONS = 20, 10
+MAX_FINDINGS, MAX_CITATIONS = 50, 10
+MAX_POOLED = 5_000  # ids in one reply to `pool` or `examine`
 MAX_POINTS, MAX_QUOTES, MAX_UNSETTLED = 40, 60, 6
 MAX_TITLE = 120
 
 Json = dict[str, Any]
 Work = Literal[
-    "submit", "revise", "judge", "frame", "review", "audit", "relate", "combine", "map", "decide"
+    "submit",
+    "revise",
+    "judge",
+    "frame",
+    "review",
+    "audit",
+    "relate",
+    "combine",
+    "map",
+    "decide",
+    "pool",
+    "examine",
 ]
 Certainty = Literal["ruled_out", "low", "medium", "high", "confirmed"]
+Severity = Literal["high", "medium", "low"]
 Verdict = Literal["a", "b", "tie", "neither"]
 GapKind = Literal["absent", "declined", "spoiled"]
 CheckOutcome = Literal["passed", "failed", "not_run"]
@@ -74,9 +87,9 @@ class EvidenceRow(_Reply):
 
 
 class Evidence(_Reply):
-    """What the citation check has shown. Only the marks `quote`, `rows` and `lines` are ticks."""
+    """What the citation check has shown. Only `quote`, `rows`, `lines` and `task` are ticks."""
 
-    mark: Literal["quote", "rows", "lines", "several", "empty", "uncopied", "no_files"]
+    mark: Literal["quote", "rows", "lines", "several", "empty", "uncopied", "no_files", "task"]
     columns: tuple[str, ...] = ()
     rows: tuple[EvidenceRow, ...] = ()
     total: int = 0  # rows in the output
@@ -98,13 +111,24 @@ class Citation(_Reply):
     output: Note = ""
     fault: Note = ""
     found: Evidence | None = Field(default=None, exclude_if=not_)  # None in earlier releases
+    # For a quote from a diff: the file that it changes, and the line there.
+    path: Note = Field(default="", exclude_if=not_)
+    new_line: int | None = Field(default=None, exclude_if=not_)
+
+
+_Severity = Annotated[Severity | None, BeforeValidator(lambda said: _lower(said) or None)]
 
 
 class Finding(_Reply):
     statement: Note = Field(min_length=1)
-    certainty: Annotated[Certainty, BeforeValidator(_lower)]
+    # A review's findings need none. No certainty equals this default, so each is stored.
+    certainty: Annotated[Certainty, BeforeValidator(lambda said: _lower(said) or "medium")] = Field(
+        default="", validate_default=True
+    )
     citations: tuple[Citation, ...] = Field(default=(), max_length=MAX_CITATIONS)
     fault: Note = ""  # Only earlier releases wrote one.
+    severity: _Severity = Field(default=None, exclude_if=not_)
+    fix: Note = Field(default="", exclude_if=not_)
 
 
 class Subtask(_Reply):
@@ -247,6 +271,30 @@ class Reading(_Reply):
     assumptions: Annotated[tuple[Note, ...], _first_filled(MAX_UNSETTLED)] = ()
 
 
+class Pooling(_Reply):
+    """The reply to `pool`: the ids of findings that report the same problem."""
+
+    groups: tuple[Annotated[tuple[Note, ...], Field(max_length=MAX_POOLED)], ...] = Field(
+        max_length=MAX_POOLED
+    )
+
+
+class FindingVerdict(_Reply):
+    id: Note
+    verdict: Annotated[Literal["holds", "minor", "wrong", "unsure"], BeforeValidator(_lower)]
+    severity: _Severity = None
+    reason: Note = ""
+    # With `holds`, output of the examiner's own run of Python shows the fault.
+    citations: tuple[Citation, ...] = Field(default=(), max_length=MAX_CITATIONS)
+
+
+class Examination(_Reply):
+    """The reply to `examine`. Only a person's `findings` count: they are those that all missed."""
+
+    verdicts: tuple[FindingVerdict, ...] = Field(max_length=MAX_POOLED)
+    findings: tuple[Finding, ...] = Field(default=(), max_length=MAX_FINDINGS)
+
+
 class Gap(_Reply):
     """Stands where a reply is missing. Only the scheduler writes one, never a neuron."""
 
@@ -254,7 +302,18 @@ class Gap(_Reply):
     cause: Note | Phrase = ""
 
 
-Given = Draft | Revision | Ballot | Framing | Review | Audit | Relation | Reading
+Given = (
+    Draft
+    | Revision
+    | Ballot
+    | Framing
+    | Review
+    | Audit
+    | Relation
+    | Reading
+    | Pooling
+    | Examination
+)
 Reply = Given | Gap
 REPLY_TO: dict[str, type[Given]] = {
     "submit": Draft,
@@ -267,6 +326,8 @@ REPLY_TO: dict[str, type[Given]] = {
     "combine": Draft,
     "map": Reading,
     "decide": Decision,
+    "pool": Pooling,
+    "examine": Examination,
 }
 
 

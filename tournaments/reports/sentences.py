@@ -21,6 +21,7 @@ from tournaments.protocol.history import (
     View,
     Vote,
 )
+from tournaments.protocol.rules3.review.summary import count_standings
 from tournaments.reports import shape
 from tournaments.text.markup import plain
 from tournaments.text.phrasebook import words
@@ -56,6 +57,10 @@ _PATTERNS = {
     "too_few_solutions": (
         "Fewer than two answers came in",
         "There was nothing to compare.",
+    ),
+    "split_findings": (
+        "The examiners are split on a finding of high severity",
+        "They stayed split after hearing each other's reasons. The rest of the table stands.",
     ),
     "checks_failed": (
         "Every answer failed the check",
@@ -150,6 +155,8 @@ def headline(view: View) -> str:
     assert view.result
     if view.result.pattern:
         return pattern(view.result.pattern)
+    if view.result.basis == "reviewed":
+        return f"Reviewed by {count(len(view.first_drafts), 'seat')}"
     if view.result.basis == "survived":
         return "The one position left after the check"
     if view.result.basis != "rounds":
@@ -173,6 +180,8 @@ def grounds(view: View) -> str:
     if result.pattern:
         return _PATTERNS[result.pattern][1]
     assert result.winner
+    if view.findings is not None:
+        return words(count_standings(view.findings))
     if result.basis != "rounds":
         *_, final = view.all_matches() if stood_in(view) else view.matches()
         agreed = "The first drafts all gave the same answer"

@@ -16,10 +16,13 @@ from tournaments.protocol.history import (
     Doubt,
     Fate,
     Grade,
+    Grounds,
     Pattern,
+    Said,
     Stance,
+    Standing,
 )
-from tournaments.protocol.replies import Certainty, CheckOutcome, GapKind, Json, flawed
+from tournaments.protocol.replies import Certainty, CheckOutcome, GapKind, Json, Severity, flawed
 from tournaments.protocol.states import Verdict
 from tournaments.reports.parts import Later, Occasional, Part, Unchecked
 from tournaments.text.phrasebook import with_codes
@@ -39,6 +42,8 @@ class Citation(Part):
     output: str = ""
     fault: str = Field(default="", description="Why it failed its check.")
     found: Occasional[Json | None] = Field(default=None, description="What the check found.")
+    path: Occasional[str] = Field(default="", description="In a diff, the file that it changes.")
+    new_line: Occasional[int | None] = Field(default=None, description="The line in `path`.")
 
 
 class Finding(Part):
@@ -46,10 +51,43 @@ class Finding(Part):
     certainty: Certainty
     citations: list[Citation] = []
     fault: str = ""
+    severity: Occasional[Severity | None] = None
+    fix: Occasional[str] = ""
 
     @property
     def flawed(self) -> bool:
         return flawed(self.as_json())
+
+
+class Raised(Part):
+    by: str
+    statement: str
+    severity: Severity | None
+
+
+class Opinion(Part):
+    by: str
+    verdict: Said
+    severity: Severity | None
+    reason: str
+    citations: list[Citation]
+    at_first: Said | None = Field(description="Its first verdict, if it was asked again.")
+
+
+class Pooled(Part):
+    """One problem in a review, however many seats found it."""
+
+    id: str
+    statement: str
+    severity: Severity
+    standing: Standing
+    grounds: Grounds | None = Field(description="What gave it its standing. Null if it is open.")
+    split: bool = Field(description="The examiners stayed split on whether it is true.")
+    found_by: list[str]
+    raised: list[Raised] = Field(description="What each finder said, in its own words.")
+    verdicts: list[Opinion]
+    citations: list[Citation]
+    fix: str
 
 
 class Written(Part):
@@ -191,6 +229,9 @@ class Found(Part):
         default=[], description="Those whose missing vote could have changed the result."
     )
     waves: int | None = Field(default=None, description="How many times the run waited.")
+    findings: list[Pooled] | None = Field(
+        default=None, description="A review's table, by standing and then by severity."
+    )
     dissent: list[Position] = []
     objections: list[str] | None = Field(default=None, description="Null without an audit.")
     gaps: list[Gap] = []

@@ -34,6 +34,7 @@ def result_report(view: View) -> Json:
         "challenges": [*map(asdict, result.challenges)] if result else [],
         "missing_judges": result.missing_judges if result else [],
         "waves": view.waves,
+        "findings": result and _findings(view),
         "dissent": [_position(view, case.position) | asdict(case) for case in cases],
         "objections": result and result.objections,
         "gaps": [asdict(gap) for gap in view.gaps],
@@ -142,6 +143,15 @@ def _agreeing(view: View, result: Result) -> list[Json] | None:
         for id_ in view.positions[label].members
         if id_ != won.id
     ]
+
+
+def _findings(view: View) -> list[Json] | None:
+    if view.findings is None:
+        return None
+    table = [*map(asdict, view.findings)]
+    for finding in table:
+        del finding["own_citations"]
+    return table
 
 
 def _combining(view: View) -> Json | None:

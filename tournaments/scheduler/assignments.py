@@ -161,8 +161,8 @@ def _gap_for(run: Run, want: Want) -> Gap | None:
         return Gap(gap="declined", cause=say("does_not_revise"))
     if want.seat not in run.without:
         return None
-    # The next in line can edit or map in place of a neuron that the run has gone on without.
-    passes = want.work in ("combine", "map")
+    # The next in line can edit, map or pool in place of a neuron that the run has gone on without.
+    passes = want.work in ("combine", "map", "pool")
     return Gap(gap="declined" if passes else "absent", cause=run.without[want.seat])
 
 

@@ -60,6 +60,11 @@ class Mark(NamedTuple):
     def place(self) -> str:
         return ":".join(str(part) for part in (self.cited.file, self.cited.line) if part)
 
+    @property
+    def place_to_mend(self) -> str:
+        """For a quote from a diff, this is its place in the changed file."""
+        return f"{self.cited.path}:{self.cited.new_line}" if self.cited.path else self.place
+
 
 def mark_of(citation: BaseModel | Json) -> Mark:
     cited = Citation.model_validate(citation, from_attributes=True)
@@ -98,7 +103,7 @@ def in_markdown(citation: BaseModel | Json) -> Iterator[str]:
 
 def _sentence(mark: Mark) -> str:
     cited = mark.cited
-    sources = [f"{mark.place} “{cited.quote}”".lstrip()] if mark.has_quote else []
+    sources = [f"{mark.place_to_mend} “{cited.quote}”".lstrip()] if mark.has_quote else []
     sources += [cited.query] if cited.query else []
     source = " ".join((", and ".join(sources) or cited.file or "no step").split())
     return f"Cites {source}. {mark.words.removesuffix('.')}."
@@ -114,8 +119,11 @@ def _evidence(mark: Mark) -> list[str]:
 
 def _describe(found: Evidence, cited: Citation) -> str:
     places = [row.place for row in found.rows] or [cited.line or 1]
+    if found.mark == "task":
+        return "Quote found in the task"
     if found.mark == "quote":
-        return f"Quote found at line{'s' * (len(places) > 1)} {', '.join(map(str, places))}"
+        lines = f"line{'s' * (len(places) > 1)} {', '.join(map(str, places))}"
+        return f"Quote found at {lines}{' of the diff' * bool(cited.path)}"
     if found.mark == "lines":
         return "Found in the step's output"
     if len(places) == found.total:

@@ -13,7 +13,8 @@ FIGURES = ("contended", "won", "heard", "flipped", "own_votes", "own_for", "peer
 
 
 def note_showings(run: Run, view: View) -> None:
-    if run.ring_id:
+    # No draft wins a review, and it has no matches.
+    if run.ring_id and view.findings is None:
         seen = Counter(_seen(view))
         showings = [
             Showing(

@@ -14,7 +14,7 @@ def is_optional(spec: Spec, key: str, replies: Mapping[str, Reply]) -> bool:
     if key.startswith("submit/") and spec.reserves:
         drafts = (reply for each, reply in replies.items() if each.startswith("submit/"))
         return sum(isinstance(reply, Gap) for reply in drafts) < len(spec.reserves)
-    return key.startswith(("combine/", "map/"))
+    return key.startswith(("combine/", "map/", "pool/"))
 
 
 def shortfall(
@@ -34,7 +34,9 @@ def shortfall(
         return "Too few judges are left for any position to win a final."
     if want.work == "judge" and len(panel) == 1 < len(asked):
         return "Only one judge has not declined, and one opinion is no Consensus."
-    # A review and a gate go on even if every judge declines.
+    # An examination, a hand-over's review and a gate go on even if every judge declines.
+    if want.work == "examine" and panel and not over_a_third(present, total):
+        return "Too few examiners are left to be able to refute a finding."
     if want.work == "review" and panel and 2 * present <= total:
         return "Too few judges are left to be able to refuse."
     if want.work == "relate" and panel and not over_a_third(present, total):

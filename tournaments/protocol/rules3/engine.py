@@ -8,9 +8,10 @@ from tournaments.protocol.replies import Json, Reply
 from tournaments.protocol.rules3 import absences, answers, polls, scoring, tiebreak
 from tournaments.protocol.rules3.convergence import gate, grid, test
 from tournaments.protocol.rules3.flows import flow
+from tournaments.protocol.rules3.review import course as review
 from tournaments.protocol.rules3.ring import course
 from tournaments.protocol.rules3.spec import Spec
-from tournaments.protocol.states import ConvergenceState, FlowState, Poll
+from tournaments.protocol.states import ConvergenceState, FlowState, Poll, State
 from tournaments.protocol.steps import Ruling
 
 _POLLS = {
@@ -24,11 +25,15 @@ _POLLS = {
 
 
 class Rules3:
-    play = staticmethod(course.play)
     is_optional = staticmethod(absences.is_optional)
     shortfall = staticmethod(absences.shortfall)
     form_of = staticmethod(answers.form_of)
     score = staticmethod(scoring.score)
+
+    def play(self, spec: Spec, replies: Mapping[str, Reply]) -> State:
+        if spec.answer_form == "findings":
+            return review.play_from(spec, lambda want: replies.get(want.key))
+        return course.play(spec, replies)
 
     def follows_result(self, key: str) -> bool:
         return False  # The map and the combined text come before the test.

@@ -15,7 +15,7 @@ from tournaments.protocol.rules3.flows.plans import MemberRing
 MAX_OPTIONS = 12
 BALLOT_STEPS = 2
 
-AnswerForm = Literal["open", "text", "number"]
+AnswerForm = Literal["open", "text", "number", "findings"]
 
 
 class Seat(BaseModel):
@@ -50,6 +50,16 @@ class Tools(BaseModel):
         return self.python or self.fetch or bool(self.web or self.mcp)
 
 
+class Span(BaseModel):
+    """Some lines of a file, with both ends."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    file: str
+    first: int
+    last: int
+
+
 class Incumbent(Draft):
     author: str
 
@@ -77,6 +87,10 @@ class Spec(BaseModel):
     editor: str = ""
     combine: bool = True
     tests_both_orders: bool = Field(default=False, exclude_if=not_)
+    # For a review, by seat: the parts of files that it cannot take whole, and how many characters
+    # of findings fit in one request.
+    parts: dict[str, tuple[tuple[Span, ...], ...]] = Field(default={}, exclude_if=not_)
+    rooms: dict[str, int] = Field(default={}, exclude_if=not_)
 
     @model_validator(mode="after")
     def _has_one_winner(self) -> Spec:

@@ -14,6 +14,10 @@ from tournaments.text.markup import inline
 
 def lay_out_texts(found: Found) -> Iterator[Block]:
     """Yields who wrote the answer, and then each other text with what the judges said of it."""
+    if found.findings is not None:
+        editor = found.solution and found.solution.author
+        yield paragraph(f"{editor} wrote the summary, which was not voted on." if editor else "")
+        return
     yield heading("The texts") if found.solution or found.dissent else paragraph("")
     if solution := found.solution:
         yield paragraph(sentences.authorship(solution, found.combining))

@@ -39,6 +39,15 @@ _DOUBTS: dict[Doubt, str] = {
     "check": "a draft failed the check, or could not be checked",
     "citation": "a citation failed its check",
     "audit": "the auditor objects",
+    "unread_part": "no reviewer read all of the files",
+    "unpooled": "the findings were not pooled, so agreement may have been missed",
+    "unexamined": "fewer than two examiners judged some finding",
+    "open_findings": "the examiners did not settle every finding",
+}
+_REVIEW_DOUBTS: dict[Doubt, str] = {
+    "few_drafts": "fewer than three reviews stand behind it",
+    "missing_draft": "a review never came in",
+    "citation": "a finding that stands has no checked citation",
 }
 _KINDS = {"human": ("person", "people"), "program": ("program", "programs")}
 
@@ -56,6 +65,11 @@ def describe_panel(reported: Report) -> str:
     """Explains the only words of Verdion's own that a brief uses."""
     if reported.ranking:
         return "A panel of judges compared the options two at a time."
+    if reported.findings is not None:
+        return (
+            "Each member of a panel listed its findings alone. Examiners then judged each "
+            "finding, without knowing who had found it, or how many."
+        )
     if reported.steps:
         steps = spell_with(len(reported.steps), "step", "steps")
         return (
@@ -71,6 +85,7 @@ def describe_panel(reported: Report) -> str:
 def _explain_doubts(reported: Report) -> str:
     # Options have no drafts, and their judges' votes are no substitute.
     words = _DOUBTS | ({"few_drafts": "it rests on votes alone"} if reported.ranking else {})
+    words |= _REVIEW_DOUBTS if reported.findings is not None else {}
     doubts = [words[doubt] for doubt in reported.doubts]
     return f"It is not graded higher because {join_names(doubts)}." if doubts else ""
 
@@ -106,6 +121,9 @@ def _count_models(reported: Report) -> str:
     assert reported.solution
     if reported.ranking:
         return _describe_seats(reported, reported.weights, "judged it")
+    if reported.findings is not None:
+        took_part = {seat for each in reported.findings for seat in each.found_by}
+        return _describe_seats(reported, took_part, "raised its findings")
     camps = [camp.holders for camp in reported.camps or [] if camp.stance == "agrees"]
     holders = {seat for seats in camps or [reported.solution.holders] for seat in seats}
     return _describe_seats(reported, holders, "behind it")

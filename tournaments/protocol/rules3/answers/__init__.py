@@ -15,7 +15,7 @@ __all__ = ["Answer", "belongs", "form_of", "read_answer", "read_under"]
 
 def read_answer(answer: str | None, form: AnswerForm, tolerance: str = "") -> Answer | None:
     """Read an answer. A missing one, or one to an open task, is None and equals nothing."""
-    if answer is None or form == "open":
+    if answer is None or form in ("open", "findings"):
         return None
     found = reader.read(answer, form)
     return replace(found, tolerance=Tolerance.read(tolerance)) if found and tolerance else found
