@@ -3,6 +3,7 @@
 from copy import deepcopy
 from itertools import product
 
+import pytest
 from django.db import transaction
 from django.test import Client
 from django.urls import reverse
@@ -261,6 +262,7 @@ def test_every_route_and_socket_is_in_the_table():
     assert sorted(ROUTES | SOCKETS) == sorted(TABLE)
 
 
+@pytest.mark.long
 def test_each_visitor_gets_past_exactly_the_gates_in_the_table(db, panel, settings):
     settings.STALLED_SECONDS = 3600  # Or a slow machine would find /readyz closed half way.
     world, found = World(panel), {}

@@ -24,6 +24,7 @@ def _audit(event, arguments):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "process: starts a process, such as a server or a browser")
+    config.addinivalue_line("markers", "long: starts no process, but takes several seconds")
     sys.addaudithook(_audit)
 
 

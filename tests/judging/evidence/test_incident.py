@@ -37,6 +37,7 @@ def small(ring):
     return attach(ring.team, 0.2)
 
 
+@pytest.mark.long
 def test_paths_through_a_30_mb_incident_yield_each_verdict(ring, panel):
     made, files = attach(ring.team, 30)
     panel.on("relate", investigators.relate)

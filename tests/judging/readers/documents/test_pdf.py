@@ -143,6 +143,7 @@ def scan(text, stamp=""):
     return draw
 
 
+@pytest.mark.long
 def test_a_scanned_page_is_recognised_and_marked():
     lines, (note,) = read("a.pdf", pdf("The price is 4,100.", scan("New price: 5310", "Page 2")))
     assert lines[2:] == ["[Page 2]", "[Read by OCR]", "New price: 5310", "Page 2"]
