@@ -42,6 +42,10 @@ def consensus(page):
     return page.locator("#verdict.consensus")
 
 
+def open_record(page):
+    page.get_by_role("link", name="How it was decided").click()
+
+
 def heading(page, name):
     return page.get_by_role("heading", name=name)
 

@@ -115,6 +115,7 @@ def object_to(panel, reply="keep"):
     panel.on("judge", lambda *asked: judge(*asked) | {"objection": OBJECTION}, seats=["eve"])
     panel.on("judge", down, seats=["bob"])
     panel.on("revise", {"action": reply}, seats=["eve"])
+    return judge
 
 
 SALE = """The company sells for $120M. Series B put in $30M for 25%, with a 1x participating \

@@ -315,7 +315,7 @@ def test_a_test_shows_its_runs_objections(db, panel, owner, client):
     panel.on("audit", {"objections": ["The lease says otherwise."]})
     run = play(make_ring(panel.ring_file(auditor="ann")), test=Plan("2"))
     for shown in client.get(f"/runs/{run}/").text, markdown(run):
-        assert "Run 2: The lease says otherwise." in shown
+        assert "The auditor of run 2 objects:" in shown and "The lease says otherwise." in shown
 
 
 def test_a_flawed_finding_neither_enters_nor_flags_memory(ring, panel, owner, client):

@@ -26,15 +26,15 @@ def record_of(run):
     return json.loads(json.dumps(export(run)))
 
 
-def test_the_report_reads_firmness_then_answer_then_map_then_record(ring):
+def test_the_report_reads_answer_then_trust_then_map_then_record(ring):
     run = play(ring, "# May we **sublet**?")
     reported, written = report(run), markdown(run)
-    assert (reported["firmness"], reported["title"]) == ("All four agree", "May we sublet?")
+    assert reported["firmness"] == "All four reached this answer on their own"
     assert reported["solution"]["text"].count("Only ") == 4
     assert reported["solution"]["text"] in run.answer
     assert [len(point["for"]) for point in reported["map"]["agreed"]] == [4]
-    assert written.startswith("# Consensus. All four agree\n")
-    parts = ["## Answer\n\n**No**\n\n**No.**", "## Agreed", "(4 of 4 drafts)", "## Record"]
+    assert written.startswith("# May we sublet?\n")
+    parts = ["## Answer\n\n**No**\n\n**No.**", "**Firm.**", "(4 of 4 drafts)", "## Record"]
     assert sorted(parts, key=written.index) == parts
     assert verify(record_of(run)) == "consensus"
 

@@ -84,7 +84,7 @@ def test_a_solution_cannot_forge_a_part_of_the_readable_report(ring, panel):
     panel.on("submit", {"text": "```\n# Consensus", "answer": "![](http://x/y)"}, seats=["ann"])
     panel.on("judge", first_shown)
     text = markdown(play(ring))
-    assert text.startswith("# Rejection. No agreement")
+    assert text.startswith("# Which plan?\n\n## No agreement")
     assert "````markdown\n```\n# Consensus\n````" in text
     assert r"**!\[\](http://x/y)**" in text
 

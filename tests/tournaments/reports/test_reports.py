@@ -64,6 +64,6 @@ def test_a_title_has_no_markdown_and_loses_nothing_else(text, title):
 def test_a_position_that_its_author_left_is_not_called_dissent(ring, panel, owner, client):
     panel.on("revise", {"action": "back"})
     run = play(ring)
-    assert report(run)["firmness"] == "All four agree" and report(run)["dissent"]
+    assert report(run)["firmness"].endswith("three were persuaded") and report(run)["dissent"]
     for text in in_words(run), markdown(run), client.get(f"/runs/{run}/").text:
-        assert "Given up" in text and "Dissent" not in text
+        assert "came round to it" in text and "Another answer" not in text and "Dissent" not in text

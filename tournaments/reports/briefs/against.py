@@ -69,7 +69,11 @@ def _list_dissent(reported: Report) -> Iterator[Remark]:
     if not reported.solution:
         return
     if reported.ranking:
-        for criticism in reported.ranking[0].criticisms:
+        first = reported.ranking[0]
+        if against := sum(votes["against"] for votes in first.votes.values()):
+            counted = sentences.count(against, "vote")
+            yield Remark("Votes against", f"{counted} went to another option.")
+        for criticism in first.criticisms:
             yield Remark("Criticism", "A judge said of this option:", flatten(criticism))
         return
     camps = {label: camp for camp in reported.camps or [] for label in camp.positions}

@@ -41,7 +41,7 @@ def test_a_position_is_chosen_by_its_answer_and_not_its_letter_alone(rejected, c
 
 def test_a_result_leads_with_the_answer_and_how_firmly_it_won(ring, client):
     shown = page(client, play(ring))
-    order = ["Consensus: won 2 of 2 rounds", BEST, "Dissent", "Round 1", "Round 2"]
+    order = [BEST, "How far to trust it", "Won 2 of 2 rounds", "Round 1", "Round 2"]
     assert sorted(order, key=shown.index) == order
 
 
@@ -81,7 +81,7 @@ def test_every_match_has_its_place_in_a_bracket(db, panel, client, size):
 def test_the_downloads_are_the_report_and_a_record_that_verifies(ring, client):
     run = play(ring)
     assert verify(json.loads(page(client, run, "export.json"))) == "consensus"
-    assert page(client, run, "export.md").startswith("# Consensus. The judges chose")
+    assert page(client, run, "export.md").startswith(f"# Which plan? ## Answer {BEST}")
 
 
 def test_pause_resume_and_cancel(ring, client):
@@ -109,7 +109,7 @@ def test_the_button_on_a_spent_budget_lets_the_run_go_on(ring, client):
 
 def test_an_escalation_leads_with_the_disagreement(rejected, client):
     shown = page(client, rejected)
-    order = ["changed their minds with the order", "The positions", "Four ways forward"]
+    order = ["changed their minds with the order", "The sides", "Four ways forward"]
     assert sorted(order, key=shown.index) == order
 
 
