@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from contextlib import suppress
+from functools import partial
 
 from rings.errors import BadInput, Conflict, check_length
 from rings.models import Ring, User
@@ -55,10 +55,6 @@ def answer(run: Run, user: User, typed: Mapping[int, str], settles: bool) -> Run
         "grade": reported.grade,
     }
 
-    def settle(following: Run) -> None:
-        with suppress(BadInput):  # It was no Rejection, or someone has already settled it.
-            settlements.settle_by_rerun(run, user, following)
-
     ring = asked_in(run)
     return start_run(
         ring,
@@ -71,7 +67,7 @@ def answer(run: Run, user: User, typed: Mapping[int, str], settles: bool) -> Run
         subject={"answered": answered},
         budget_usd=run.budget_usd,
         budget_calls=run.budget_calls,
-        prepare=settle if settles else None,
+        prepare=partial(settlements.settle_by_rerun, run, user) if settles else None,
     )
 
 

@@ -54,8 +54,12 @@ def rerun(run: Run, user: User | None, clarification: str) -> Run:
 
 
 def settle_by_rerun(run: Run, user: User | None, following: Run) -> None:
+    """Does nothing if the run was no Rejection, is settled already, or awaits a person."""
     with acting_on(run):
-        _check_open(run)
+        try:
+            _check_open(run)
+        except BadInput:
+            return
         _settle(run, user, way=Settlement.Way.RERUN, next_run=following)
 
 

@@ -52,8 +52,10 @@ def from_chat(run):
 
 
 def from_mcp(run):
+    tools = mcp_server(Local(run.team))
+
     async def read():
-        async with McpClient(mcp_server(Local(run.team))) as agent:
+        async with McpClient(tools) as agent:
             return await agent.call_tool("get_result", {"run": run.code})
 
     return asyncio.run(read()).structured_content["brief"]

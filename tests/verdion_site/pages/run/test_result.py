@@ -36,6 +36,11 @@ def page(client, run, part=""):
     return words(client.get(f"/runs/{run}/{part}"))
 
 
+def play_under(rules, ring, **options):
+    with patch("tournaments.intake.new_runs.RULES", rules):
+        return play(ring, **options)
+
+
 def in_order(shown, *parts):
     return sorted(parts, key=shown.index) == list(parts)
 
@@ -65,22 +70,22 @@ def test_a_text_does_not_open_with_its_headline_again(headline, text, shown):
     assert (markdown(shown) in drawn) if shown else ("prose" not in drawn)
 
 
-def test_it_reads_firmness_answer_map_drafts_and_then_brackets(ring, client):
+def test_it_reads_answer_trust_against_map_and_then_how_it_was_decided(ring, client):
     shown = page(client, play(ring))
     assert in_order(
         shown,
-        *("All four agree", "Consensus: agreed after merging", "Combined by dee", "Agreed "),
-        *("4 of 4 drafts", "Disputed", "Only one draft saw", "What would settle it"),
-        *("It was not voted on", "Drafts that agree", "Round 1", "The combined text"),
+        *("A backup has to outlive", "All four reached this answer on their own"),
+        *("What stands against it", "What it rests on", "Disputed", "Agreed ", "4 of 4 drafts"),
+        *("Only one draft saw", "It was not voted on", "Combined by", "Drafts that agree"),
     )
-    assert "Dissent" not in shown
-    assert "**" not in shown.partition("What changed")[0] + shown.partition("What the drafts")[2]
+    assert "Another answer" not in shown
+    assert "**" not in shown.partition("The test")[0]
 
 
 def test_a_run_with_no_rounds_shows_the_final_that_stood_in(ring, panel, client):
     panel.on("submit", lambda seat, _: {"text": backups.DRAFTS[seat], "answer": "No"})
     panel.on("combine", {"text": backups.COMBINED, "answer": "No"})
-    run = play(ring, task={"answer_form": "text"})
+    run = play_under(2, ring, task={"answer_form": "text"})
     assert not run.rounds.exists() and "also served to confirm" in page(client, run)
     final = page(client, run, "matches/combined/")
     assert "Combined wins" in final and "Errors in Draft: It leaves out" in final
@@ -90,15 +95,15 @@ def test_a_run_with_no_rounds_shows_the_final_that_stood_in(ring, panel, client)
 @pytest.mark.parametrize(
     ("reply", "why"),
     [
-        ({"text": "No."}, "A combined text by dee did not win a blind vote"),
-        ({"text": "No. " * 2000}, "was much longer than any draft"),
-        (down, "dee was asked to combine the drafts, and gave no text"),
+        ({"text": "No."}, "did not win a blind vote"),
+        ({"text": "No. " * 5000}, "was much longer than any draft"),
+        (down, "was asked to combine the drafts, and gave no text"),
     ],
 )
 def test_a_combined_text_that_does_not_go_out_leaves_a_reason(ring, panel, client, reply, why):
     panel.on("combine", reply)
     shown = page(client, play(ring))
-    assert in_order(shown, "exactly as dee wrote it", why, "What the drafts say")
+    assert in_order(shown, "What the drafts say", "Written by", why)
     assert "What changed from" not in shown and "A missing ballot" not in shown
 
 
@@ -134,41 +139,38 @@ def test_only_a_conflicting_draft_is_dissent(ring, panel, client):
     panel.on("submit", {"text": "It will do.", "answer": "Yes"}, seats=["bob"])
     panel.on("judge", judge)
     shown = page(client, play(ring))
-    assert "Three of four agree; one objects" in shown
-    assert in_order(
-        shown, "Drafts that agree", "By cy", "Dissent", "Conflicts with the answer · By bob"
-    )
+    assert "Three of four reached this answer on their own" in shown
+    assert in_order(shown, "Drafts that agree", "The other positions")
+    assert "By bob" in shown.partition("The other positions")[2]
 
 
 def test_a_rejection_leads_with_the_sides_and_then_the_map(ring, panel, client):
     backups.split(panel)
     shown = page(client, play(ring))
-    assert in_order(shown, "No agreement: two say", "a Rejection", "Disputed", "The positions")
+    assert in_order(shown, "No agreement", "Two say", "The sides", "Disputed", "Four ways forward")
 
 
 def test_a_last_hearing_has_its_bracket_and_its_matches(ring, panel, client):
     panel.on("judge", {"verdict": "tie", "same": True})
     panel.on("judge", {"verdict": "tie", "same": False}, seats=["ann"])
     panel.on("judge", {"verdict": "tie"}, seats=["bob"])
-    with patch("tournaments.protocol.rules3.ring.likeness.mostly_same", return_value=True):
-        run = play(ring)
+    with patch("tournaments.protocol.sealed.rules2.likeness.mostly_same", return_value=True):
+        run = play_under(2, ring)
     hearing = next(view_of(run).rounds[-1].matches())
     assert in_order(page(client, run), "Last hearing on sameness", "Hearing · Not found the same")
     assert "Only sameness counts here" in page(client, run, f"matches/{hearing.id}/")
 
 
 def test_a_vote_heard_in_one_order_says_so(ring, client):
-    run = play(ring)
+    run = play_under(2, ring)
     match = next(m for m in view_of(run).matches() if any(v.choice == "once" for v in m.votes))
     assert "heard in one order, so no vote" in page(client, run, f"matches/{match.id}/")
 
 
 def test_a_run_under_rules_1_claims_no_agreement(ring, panel, client):
     panel.mend()
-    with patch("tournaments.intake.new_runs.RULES", 1):
-        run = play(ring)
-    shown = page(client, run)
-    assert in_order(shown, "Consensus: won 2 of 2 rounds", "exactly as dee wrote it", "Dissent")
+    shown = page(client, run := play_under(1, ring))
+    assert in_order(shown, "Not graded", "Another answer", "Won 2 of 2 rounds", "Written by dee")
     assert not re.search("agree|object", shown) and "flipped coins" in page(client, run, "trust/")
 
 
@@ -190,10 +192,8 @@ def test_luck_is_given_with_how_often_the_ring_was_right(ring, client):
 def test_a_stack_shows_what_its_last_ring_found(db, panel, client):
     run = play(make_flow("panel stacks", panel.ring_file() | flows_of("panel")))
     shown = page(client, run)
-    assert in_order(
-        shown, "All four agree", "Combined by dee of panel", "4 of 4 drafts", "The flow"
-    )
-    assert shown.count("All four agree") == 1 and "flipped coins" in page(client, run, "trust/")
+    assert in_order(shown, "All four reached", "4 of 4 drafts", "Combined by", "The flow")
+    assert shown.count("All four reached") == 1 and "flipped coins" in page(client, run, "trust/")
 
 
 def test_someone_with_a_seat_is_not_shown_who_combines(db, panel):
@@ -219,15 +219,3 @@ def test_a_persons_ballot_asks_about_conflict(db, panel, given, same):
     assert "Would a reader conclude and act the same on either?" in ada.desk().text
     ada.vote(same=given)
     assert run.assignments.filter(seat="ada").earliest("pk").reply.get("same") is same
-
-
-def test_a_dissenter_who_voted_for_the_answer_is_told_from_one_who_did_not(ring, panel, client):
-    def lower_text(seat, request):
-        return {"verdict": "a" if request["a"]["text"] < request["b"]["text"] else "b"}
-
-    panel.mend()
-    panel.on("judge", lower_text, seats=["ann"])
-    shown = page(client, play(ring))
-    assert "one of four holds" in shown
-    conceding = re.search(r"voted for this one in a final: (.*?)\.", shown)[1]
-    assert sorted(conceding.split(", ")) == ["bob", "cy"]

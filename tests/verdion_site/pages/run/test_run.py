@@ -121,7 +121,7 @@ def test_choosing_a_position(rejected, client):
 def test_passing_it_to_another_ring(rejected, client):
     other = make_ring({"rings": {"other": {"seats": SEATS}}})
     shown = settle(client, rejected, way="pass", ring=other.pk, clarification="Mind the cost")
-    assert "a Rejection in panel" in shown and "Mind the cost" in shown
+    assert "a disagreement in panel" in shown and "Mind the cost" in shown
     assert Run.objects.last().ring == other
 
 
