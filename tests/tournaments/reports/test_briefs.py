@@ -201,5 +201,5 @@ def test_word_has_the_answers_table_and_starts_the_record_on_a_new_page(board, p
         ("Breaking the office lease in September", False),
         ("How it was decided", True),
     ]
-    assert [cell.text for cell in document.tables[0].rows[0].cells][0] == "Condition"
+    assert document.tables[0].cell(0, 0).text == "Condition"
     assert "**" in markdown(run) and not any("**" in each.text for each in document.paragraphs)

@@ -12,10 +12,11 @@ from tournaments.text.prose import prose
 class Block(NamedTuple):
     markdown: str
     text: str
+    then: str = "\n\n"  # what follows it in plain text
 
 
 def heading(text: str, level: int = 2) -> Block:
-    return Block(f"{'#' * level} {inline(text)}", f"{text}:" if level > 1 else text)
+    return Block(f"{'#' * level} {inline(text)}", f"{text}:" if level > 1 else text, "\n")
 
 
 def paragraph(text: str) -> Block:
@@ -49,4 +50,4 @@ def as_markdown(blocks: Iterable[Block]) -> str:
 
 
 def as_text(blocks: Iterable[Block]) -> str:
-    return "\n\n".join(block.text for block in blocks if block.text)
+    return "".join(block.text + block.then for block in blocks if block.text).removesuffix("\n\n")

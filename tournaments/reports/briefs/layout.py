@@ -18,7 +18,7 @@ HOW = "How it was decided"
 
 def lay_out(brief: Brief) -> Iterator[Block]:
     """Yields everything that comes before "How it was decided"."""
-    yield heading(brief.title, 1)
+    yield heading(brief.title, 1)._replace(then="\n\n")
     if brief.asked:
         yield strong("Asked:", brief.asked)
     yield from lay_out_point(brief.point)

@@ -27,6 +27,8 @@ _ADVICE: dict[Grade | None, str] = {
     "stands against it.",
     None: "This result is from before Verdion graded its answers.",
 }
+# The grade counts agreement, and knows nothing of a file that was not read.
+_FIRM_BUT = "The highest of three grades. Still, read what stands against it before you act."
 _DOUBTS: dict[Doubt, str] = {
     "open_challenge": "an objection is still open",
     "missing_judge": "a missing vote could have changed the result",
@@ -52,13 +54,14 @@ _REVIEW_DOUBTS: dict[Doubt, str] = {
 _KINDS = {"human": ("person", "people"), "program": ("program", "programs")}
 
 
-def weigh(reported: Report) -> Trust:
+def weigh(reported: Report, opposed: bool) -> Trust:
     grade = reported.grade
     reasons = [*_explain_moves(reported), *_explain_steps(reported)]
     said = _explain_doubts(reported), _count_models(reported), reported.depth_note
     reasons += [Remark("", text) for text in (*said, describe_panel(reported)) if text]
     word = grade.capitalize() if grade else "Not graded"
-    return Trust(word, _ADVICE[grade], reported.firmness or "", reasons, grade)
+    advice = _FIRM_BUT if grade == "firm" and opposed else _ADVICE[grade]
+    return Trust(word, advice, reported.firmness or "", reasons, grade)
 
 
 def describe_panel(reported: Report) -> str:

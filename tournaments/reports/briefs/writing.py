@@ -45,15 +45,16 @@ def sum_up(reported: Report) -> str:
 def _fill_in_result(brief: Brief, reported: Report) -> None:
     how = (reported.summary or "").removeprefix(f"{reported.firmness}. ")
     brief.how = f"{brief.point.label}. {how}".strip()
+    brief.against = list_against(reported)
     if reported.result == "consensus" and reported.solution:
-        brief.point, brief.trust = _state_answer(reported, reported.solution), weigh(reported)
+        brief.point = _state_answer(reported, reported.solution)
+        brief.trust = weigh(reported, opposed=bool(brief.standing_against))
         brief.unopposed = "Nothing was recorded against it."
         if reported.grade:
             brief.unopposed = "Nothing. No judge objected, and no reply or check is missing."
     else:
         _fill_in_choice(brief, reported, how)
     brief.changed = [*_list_changes(reported)]
-    brief.against = list_against(reported)
     brief.ranking = reported.ranking or []
     if drawn := reported.map:
         brief.map, brief.map_note = draft_map.draw_map(reported), draft_map.word_caveat(drawn)
