@@ -16,7 +16,7 @@ from statistics import fmean, stdev
 from benchmarks.recorded import Answer, Task, load
 from tournaments import protocol
 from tournaments.protocol import Seat, Spec
-from tournaments.protocol.replies import Ballot, Draft, Reply, Revision
+from tournaments.protocol.replies import Ballot, Draft, Gap, Reply, Revision
 from tournaments.protocol.rules3.ring.course import play_from
 from tournaments.protocol.wants import Want
 from tournaments.track_record.weight_fit import Judge, fit
@@ -51,15 +51,17 @@ def ring(weights: dict[str, int], wins: int, rounds: int) -> Method:
         calls = []
 
         def reply(want: Want) -> Reply:
+            if want.work == "map":  # Nothing on record can map or combine.
+                return Gap(gap="declined")
             if want.work != "judge":
                 return Draft(text=want.seat) if want.work == "submit" else Revision(action="keep")
             calls.append(want.key)
             a, b = (want.solutions[side].text for side in "ab")
             return BALLOTS[{a: "a", b: "b"}.get(task.winners[want.seat, a, b], "tie")]
 
-        # Nothing on record can combine or map.
-        only_votes = {"rules": protocol.RULES, "combine": False, "map": "never"}
-        spec = Spec(seats=seats, seed=seed, wins=wins, rounds=rounds, **only_votes)
+        spec = Spec(
+            seats=seats, seed=seed, wins=wins, rounds=rounds, rules=protocol.RULES, combine=False
+        )
         state = play_from(spec, reply)
         winner = state.result.winner
         return winner and state.view.text_of(winner).text, len(calls)

@@ -26,7 +26,9 @@ def reply_to(seat: str, request: dict[str, Any], sure: bool, length: int) -> dic
         return {"text": f"{request['solution']['text']} And more."}
     if request["kind"] == "map":
         quotes = [{"label": s["label"], "quote": s["text"][:20]} for s in request["solutions"]]
-        return {"points": [{"statement": "A point.", "for": quotes}]}
+        # Every draft is a camp, so that a run has all of its steps.
+        camps = [{"labels": [quote["label"]], "conclusion": quote["quote"]} for quote in quotes]
+        return {"points": [{"statement": "A point.", "for": quotes}], "camps": camps}
     if request["kind"] == "revise":
         return {"action": "keep"}
     a, b = request["a"]["text"], request["b"]["text"]

@@ -15,11 +15,11 @@ DEPTHS: tuple[Depth, ...] = get_args(Depth)
 STANDARD: Depth = "standard"
 
 ABOUT: dict[Depth, str] = {
-    "quick": "Three of its seats, and a single round. Less firm.",
+    "quick": "Three of its seats, one round and no editor. The answer is still tested. Less firm.",
     "standard": "The Ring as it is set up, with all of its seats.",
     "thorough": "One more round to win, and the answer is tested in both orders.",
 }
-IN_SHORT = "quick costs about half or less, and is less firm; thorough asks for one more win"
+IN_SHORT = "quick is three seats and one round, and is less firm; thorough asks for one more win"
 LESS_FIRM = (
     "This was asked at quick depth, so its result is less firm than a standard one: "
     "only a few took part, and one win was enough."

@@ -22,6 +22,15 @@ def keep(seat, request):
     return {"action": "keep"}
 
 
+def one_camp(seat, request):
+    labels = [each["label"] for each in request["solutions"]]
+    return {"points": [], "camps": [{"labels": labels, "conclusion": "Make a plan"}]}
+
+
+def agreeing(seat, request):
+    return higher_text(seat, request) | {"same": True}
+
+
 def first_shown(seat, request):
     return {"verdict": "a"}
 
@@ -46,6 +55,12 @@ class Panel:
         self.on("review", {"accept": True})
         for kind in "combine", "map":
             self.on(kind, Reply("", 501))
+
+    def agree(self):
+        """From now on the drafts are one camp, and the judges prefer the combined "Plan 4"."""
+        self.on("map", one_camp)
+        self.on("combine", {"text": "Plan 4"})
+        self.on("judge", agreeing)
 
     def on(self, kind, *replies, seats=SEATS):
         """Answer with these in turn, then repeat the last. A function gets seat and request."""

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from django.utils import timezone
 
 from benchmarks.depth import DRAFTS, mean_work, ring_of
 from judging import uploads
@@ -8,7 +9,7 @@ from rings.errors import BadInput
 from rings.experts import Invitee
 from rings.models import Ring, Team
 from tests.support.driving import drain, make_ring, play, start
-from tests.support.panel import first_shown
+from tests.support.panel import down, first_shown
 from tests.support.visitors import Caller, member
 from tests.tournaments.kinds.flows.scenes import flows_file, make_flow
 from tournaments.actions import runs, settlements
@@ -40,22 +41,23 @@ def record_of(run):
     return json.loads(json.dumps(export(run)))
 
 
-def test_a_quick_run_has_other_seats_judge_than_draft_where_it_can():
-    assert jobs(quick(*seats("abc"))) == ["ab", "abc"]
-    assert jobs(quick(*seats("abcde"))) == ["ab", "cde"]
-    assert jobs(quick(*seats("abcdefgh"))) == ["abc", "def"]
+def test_a_quick_run_has_three_seats_and_two_in_reserve():
+    for names, reserves in ("abc", ""), ("abcd", "d"), ("abcdefgh", "de"):
+        spec = quick(*seats(names))
+        assert jobs(spec) == ["abc", "abc"]
+        assert "".join(seat.name for seat in spec.reserves) == reserves
 
 
 def test_it_picks_the_heaviest_seats_and_then_different_models():
     heavy = Seat(name="e", weight=3000)
-    assert jobs(quick(*seats("abcd"), heavy)) == ["ae", "bce"]
-    assert jobs(quick(*seats("abcd"), heavy, self_judging="recused")) == ["ae", "bcd"]
-    assert jobs(quick(*seats("abcde"), models="xxyxx"))[0] == "ac"
+    assert jobs(quick(*seats("abcd"), heavy)) == ["abe", "abe"]
+    assert jobs(quick(*seats("abcd"), heavy, self_judging="recused")) == ["abe", "cde"]
+    assert jobs(quick(*seats("abcde"), models="xxxyx"))[0] == "abd"
 
 
 def test_people_and_the_auditor_keep_their_seats():
     spec = quick(*seats("abcdefg"), Seat(name="p", person=True), auditor="g")
-    assert jobs(spec) == ["abcp", "defp"]
+    assert jobs(spec) == ["abcp", "abcp"]
     assert "g" in [seat.name for seat in spec.seats]
 
 
@@ -68,16 +70,29 @@ def test_thorough_is_playable_and_never_easier():
 
 @pytest.mark.parametrize("drafts", DRAFTS)
 @pytest.mark.parametrize("size", [3, 4, 6])
-def test_quick_costs_at_most_half_even_of_the_shortest_preset(size, drafts):
-    form, conclusion = DRAFTS[drafts]
+def test_quick_never_costs_more_even_than_the_shortest_preset(size, drafts):
+    form, camps = DRAFTS[drafts]
     ring = ring_of(size, "2 of 2", form)
     shallow = at_depth(ring, "quick", {seat.name: seat.name for seat in ring.seats})
-    assert mean_work(shallow, conclusion, 20)[1] <= mean_work(ring, conclusion, 20)[1] / 2
+    assert mean_work(shallow, camps)[1] <= mean_work(ring, camps)[1]
+
+
+@pytest.mark.parametrize("failure", [down, {"text": ""}])
+def test_a_quick_run_with_an_author_down_finishes_without_a_pause(ring, panel, client, failure):
+    panel.on("submit", failure, seats=["ann"])
+    run = start(ring, depth="quick")
+    while not drain(run).ended and run.status == "running":
+        run.assignments.update(due_at=timezone.now())
+    assert (run.result, run.pause) == ("consensus", "")
+    assert report(run)["solution"]["author"] == "dee"
+    assert [gap["neuron"] for gap in report(run)["gaps"] if gap["work"] == "submit"] == ["ann"]
+    assert not panel.asked("judge", "ann") and panel.asked("judge", "dee")
+    assert verify(record_of(run)) == "consensus"
 
 
 def test_a_quick_result_says_everywhere_that_it_is_less_firm_and_verifies(ring, owner, client):
     run, standard = play(ring, depth="Quick"), play(ring)
-    assert (run.result, run.calls) == ("consensus", 8)
+    assert run.result == "consensus" and run.calls < standard.calls
     assert (report(run)["depth"], report(run)["depth_note"]) == ("quick", LESS_FIRM)
     for tell in in_words, markdown, lambda each: client.get(each.get_absolute_url()).text:
         assert LESS_FIRM in tell(run)
@@ -91,10 +106,10 @@ def test_a_quick_result_says_everywhere_that_it_is_less_firm_and_verifies(ring, 
         verify(record)
 
 
-def test_equal_drafts_are_confirmed_in_one_order_and_can_still_be_turned_down(ring, panel):
+def test_equal_drafts_are_tested_in_one_order_and_can_still_be_turned_down(ring, panel):
     panel.on("submit", {"text": "Plan 1"})
     run = play(ring, depth="quick")
-    assert (run.result, run.calls, verify(record_of(run))) == ("consensus", 4, "consensus")
+    assert (run.result, run.calls, verify(record_of(run))) == ("consensus", 6, "consensus")
     panel.on("judge", {"verdict": "neither"})
     assert play(ring, depth="quick").result == "rejection"
 
@@ -129,12 +144,12 @@ def test_every_ring_of_a_stack_and_of_a_test_is_quick(db, panel):
         assert verify(record_of(run)) == run.result
 
 
-def test_a_cluster_plays_quickly_at_under_half_the_calls(db, panel):
+def test_a_cluster_plays_quickly_at_fewer_calls(db, panel):
     cluster = make_flow("cluster", flows_file(panel))
     Ring.objects.update(wins=2, rounds=3)
     quick, standard = play(cluster, depth="quick"), play(cluster)
     assert verify(record_of(quick)) == standard.result == "consensus"
-    assert quick.calls <= standard.calls / 2
+    assert quick.calls < standard.calls
 
 
 @pytest.mark.process
@@ -158,8 +173,11 @@ def test_ask_gives_figures_for_each_depth_and_starts_the_chosen_one(db, panel, o
     for asked in ring, Team.default().called("two"):
         given = {"ring": asked.key, "text": "Why?", "answer_form": "open", "depth": "quick"}
         forecast, luck = client.post("/ask/forecast/", given), client.post("/ask/luck/", given)
-        quick, standard, thorough = (each.usual for each in forecast.context["by_depth"].values())
-        assert forecast.context["estimate"].usual == quick < standard / 2 < thorough / 2
+        by_depth = forecast.context["by_depth"]
+        assert forecast.context["estimate"] == by_depth["quick"]
+        for case in "agreeing", "differing":
+            quick, standard, thorough = (getattr(each, case).calls for each in by_depth.values())
+            assert quick < standard < thorough
         every = client.post("/ask/luck/?every", given).context["by_depth"]
         coins = [each.coin.percent for each in every.values()]
         assert luck.context["trust"].coin.percent == coins[0] > coins[1] > coins[2]

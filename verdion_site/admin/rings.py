@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html_join
 
+from judging.estimates import estimate_runs
 from rings.config import seat_checks
 from rings.config.connected_ring import BIASES
 from rings.config.ring_changes import remove_ring, save_ring
@@ -15,7 +16,6 @@ from rings.models import Ring, Seat
 from tournaments.actions.ring_copies import clone_ring, stack_from
 from tournaments.intake.panels import freeze_ring
 from tournaments.protocol import Spec
-from tournaments.protocol.rules3.luck import estimate
 from tournaments.track_record.weights import explanation, weighing_of
 from verdion_site.admin.scoped import NamedAdmin, Rows, Scoped
 from verdion_site.pages.run.parts.trust import work_out_trust
@@ -100,8 +100,8 @@ class RingAdmin(NamedAdmin):
         seats = ring.seating()
         if fault := seat_checks.fault(ring, seats):
             return fault
-        spec, weighing = Spec.model_validate(freeze_ring(ring).panel.spec), weighing_of(ring)
-        trust, calls = work_out_trust(spec, ring.pk), estimate(spec)
+        frozen, weighing = freeze_ring(ring), weighing_of(ring)
+        trust = work_out_trust(Spec.model_validate(frozen.panel.spec), ring.pk)
         lines = [
             f"Luck: coin-flip judges reach Consensus in {trust.coin.percent:.1f}% of "
             f"{trust.coin.trials} simulated runs, and judges with fixed, arbitrary tastes in "
@@ -109,7 +109,7 @@ class RingAdmin(NamedAdmin):
             f"Known outcomes: its Consensus was right in {trust.right} of {trust.known}."
             if trust.known
             else "Known outcomes: nobody has marked how a Consensus of it turned out.",
-            f"Calls: usually about {calls.usual}, and up to about {calls.largest}.",
+            str(estimate_runs(frozen, 0)),
             explanation(weighing),
             *(
                 f"{judge['name']} now weighs {judge['weight'] / 1000:g}."

@@ -58,18 +58,14 @@ def describe_channel(channel: Channel) -> str:
 
 
 @register.filter
-def describe_cost(estimate: Estimate) -> str:
-    if estimate.cost:
-        return money(estimate.cost) + (" at a cautious price" if estimate.unpriced else "")
-    return "No model charges"
-
-
-@register.filter
 def describe_work(estimate: Estimate | None) -> str:
+    """Gives the calls and the cost in short, from drafts that agree to drafts that do not."""
     if not estimate:
         return ""
-    calls = f"About {count(estimate.usual, 'call')}"
-    return f"{calls}, {money(estimate.cost)}" if estimate.cost else calls
+    ends = estimate.agreeing, estimate.differing
+    calls = " to ".join(f"{n:,}" for n in sorted({each.calls for each in ends}))
+    cost = " to ".join(dict.fromkeys(map(money, sorted(each.cost for each in ends))))
+    return f"About {calls} calls, {cost}" if estimate.differing.cost else f"About {calls} calls"
 
 
 @register.filter

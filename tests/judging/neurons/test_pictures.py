@@ -189,6 +189,7 @@ def test_the_forecast_counts_pictures_and_says_who_gets_them(ring, owner, client
         return client.post("/ask/forecast/", {"ring": ring.pk, "text": "?", "file": file.code})
 
     without, with_two = (forecast(scan(ring.team, pages=pages)) for pages in ([], [1, 2]))
-    assert with_two.context["estimate"].cost > 1.5 * float(without.context["estimate"].cost)
+    dear, cheap = (each.context["estimate"].agreeing.cost for each in (with_two, without))
+    assert dear > 1.5 * float(cheap)
     assert "2 pictures for a, b" in with_two.text and "goes to c." in with_two.text
     assert "Pictures" not in without.text

@@ -165,7 +165,7 @@ def test_ask_tells_of_closed_links_of_steps_and_of_files_that_meet_the_web(panel
     opened = forecast(ring := ring_for(panel, fetch=True))
     assert "not be opened" not in opened.text and "This counts 4 steps" in opened.text
     before, after = closed.context["estimate"], opened.context["estimate"]
-    assert (after.usual - before.usual, after.largest - before.largest) == (4, 48)
+    assert (after.agreeing.calls - before.agreeing.calls, after.largest - before.largest) == (4, 48)
     file = store(ring.team, None, "a.txt", b"Secret").code
     assert "web pages will be read beside them" in forecast(ring, file=file).text
     searching = ring_for(panel, more={"search_services": {"s": {"api": "brave"}}}, web="s")

@@ -14,7 +14,8 @@ from tests.tournaments.protocol.test_scenarios import for_x, judges, two_authors
 from tournaments.protocol import Seat
 from tournaments.protocol.replies import Ballot, Draft, Gap, Revision
 from tournaments.protocol.rules3.answers import read_answer
-from tournaments.protocol.rules3.luck import estimate, luck
+from tournaments.protocol.rules3.luck import luck
+from tournaments.protocol.rules3.workload import count_most_calls, imagine_workload
 
 
 @pytest.mark.parametrize(
@@ -245,11 +246,11 @@ def test_luck_is_low_and_falls_with_more_rounds():
 
 
 def test_the_call_estimate_brackets_real_runs():
-    figures = estimate(ring())
+    agreeing, differing = (sum(imagine_workload(ring(), n).calls.values()) for n in (1, 2))
     _, quickest = step_through(ring(), script(by_text, lambda _: Draft(text="Same")))
     _, all_ties = step_through(ring(), script(lambda _: Ballot(verdict="tie")))
-    assert len(quickest) <= figures.usual <= figures.largest
-    assert len(all_ties) <= figures.largest
+    assert len(quickest) < agreeing < differing < count_most_calls(ring())
+    assert len(all_ties) <= count_most_calls(ring())
 
 
 def test_a_judge_who_could_carry_a_heat_alone_sees_both_orders():

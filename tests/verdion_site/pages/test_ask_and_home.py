@@ -93,9 +93,9 @@ def test_the_forecast_gives_calls_cost_luck_and_who_sees_the_text(db, client, se
     }
     ring = make_ring(document)
     short, long = (client.post("/ask/forecast/", asking(ring, text="x" * n)) for n in (1, 50_000))
-    assert 0 < short.context["estimate"].cost < long.context["estimate"].cost
+    assert 0 < short.context["estimate"].agreeing.cost < long.context["estimate"].agreeing.cost
     luck = client.post("/ask/luck/", asking(ring)).context["trust"].coin
-    assert 2 < luck.percent < 10 < short.context["estimate"].usual
+    assert 2 < luck.percent < 10 < short.context["estimate"].differing.calls
     assert server.url.removeprefix("http://") in short.text and not server.requests
     document["neurons"]["d"] = {"provider": "local", "model": "model-d"}
     unpriced = client.post("/ask/forecast/", asking(make_ring(document)))
@@ -106,7 +106,7 @@ def test_the_forecast_gives_calls_cost_luck_and_who_sees_the_text(db, client, se
     again = client.post("/ask/forecast/", {"like": run.code, "ring": ring.pk})
     assert warning in again.text and warning in price_warning(run)
     Neuron.objects.update(input_price=None, output_price=None)
-    assert client.post("/ask/forecast/", asking(ring)).context["estimate"].cost > 0
+    assert client.post("/ask/forecast/", asking(ring)).context["estimate"].agreeing.cost > 0
 
 
 def test_a_luck_figure_is_not_worked_out_again_after_a_restart(ring, client, monkeypatch):
@@ -150,7 +150,7 @@ def test_budget_and_criteria_carry_over(ring, panel, client):
     panel.on("judge", first_shown)
     run = play(ring, task={"criteria": "Frugal"}, budget_usd=Decimal(7), budget_calls=321)
     told = client.post("/ask/forecast/", {"like": run.code, "ring": ring.pk}).text
-    assert "About" in told and "$7.00 or 321 calls" in told
+    assert "It takes about" in told and "$7.00 or 321 calls" in told
     again = settlements.rerun(run, None, "Again")
     assert (again.budget_usd, again.budget_calls) == (7, 321)
     panel.mend()

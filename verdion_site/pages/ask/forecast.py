@@ -30,7 +30,7 @@ from tournaments.intake.options import with_options
 from tournaments.intake.panels import Frozen, freeze
 from tournaments.models import Run, Task
 from tournaments.protocol import Spec
-from tournaments.protocol.rules3.luck import stand_ins
+from tournaments.protocol.rules3.imagined import stand_ins
 from tournaments.protocol.spec import MAX_OPTIONS
 from tournaments.reports.pictures import count_in
 from tournaments.scheduler import usage
@@ -98,6 +98,7 @@ def forecast(request: HttpRequest) -> HttpResponse:
             pictures=pictures,
             links=links,
             checked=has_check,
+            form=first.task.answer_form if first else given.get("answer_form", ""),
         )
         for each in frozen
     }
@@ -185,6 +186,8 @@ def _forecast_again(request: HttpRequest, like: Run) -> HttpResponse:
         options=options,
         pictures=count_in(task.files),
         links=len(task.links),
+        checked=bool(task.check_source),
+        form=task.answer_form,
     )
     shown = show_outlook(request, like.team, frozen, estimate)
     return render(request, "ask/_outlook.html", shown | {"like": like})
@@ -211,5 +214,5 @@ def show_outlook(
         "unseeing": [name for name, member in machines.items() if not member.sees_pictures],
         "people": [seat for seat in frozen.seats if seat.neuron.kind == "human"],
         "cautions": [*frozen.panel.cautions],
-        "capped": estimate.cost and usage.cap_reached(team.pk),
+        "capped": estimate.agreeing.cost and usage.cap_reached(team.pk),
     }

@@ -23,11 +23,13 @@ def draw_forecast(request: HttpRequest, shown: dict[str, Any]) -> HttpResponse:
 
 def _explain_calls(shown: dict[str, Any]) -> list[str]:
     estimate, flow, notes = shown["estimate"], shown.get("flow"), []
-    if estimate.largest > estimate.usual:
-        worst = "every step is close and is refused" if flow else "it is close"
+    if estimate.largest > estimate.differing.calls:
+        worst = "every step is close and is refused" if flow else "every vote is close"
         tools = ", and tools are used to the limit" if shown.get("tools") else ""
-        notes.append(f"Up to about {estimate.largest:,} if {worst}{tools}.")
-    if estimate.tool_steps:
+        notes.append(f"Up to about {estimate.largest:,} calls if {worst}{tools}.")
+    if estimate.basis:
+        notes.append(estimate.basis)
+    if estimate.tool_steps and not estimate.agreeing.runs:
         notes.append(
             f"This counts {count(estimate.tool_steps, 'step')} with tools. "
             "Each is a call, and none is taken unless a neuron asks."

@@ -110,11 +110,19 @@ def draw_figures(request: HttpRequest, team_id: int) -> HttpResponse:
             "rings/_luck.html",
             {when: _work_out_luck(each) for when, each in drafts.items()},
         )
-    shown: dict[str, Any] = {when: estimate_runs(each, 0) for when, each in drafts.items()}
+    # Past runs say nothing of a changed Ring, and the two figures have to be of one kind.
+    unchanged = "was" in drafts and _outline(drafts["was"]) == _outline(drafts["now"])
+    shown: dict[str, Any] = {
+        when: estimate_runs(each, 0, learns=unchanged) for when, each in drafts.items()
+    }
     shown["advice"] = _advise(ring, seats, shown["now"])
     weighing = stored and stored.weighing_set.last()
     shown["learned"] = weighing and weighing.finding == Weighing.Finding.LEARNED
     return render(request, "rings/_figures.html", shown)
+
+
+def _outline(frozen: Frozen) -> tuple[object, ...]:
+    return frozen.panel.spec, [seat.neuron.model for seat in frozen.seats]
 
 
 def _work_out_luck(frozen: Frozen) -> dict[str, int]:
@@ -124,9 +132,9 @@ def _work_out_luck(frozen: Frozen) -> dict[str, int]:
 
 def _advise(ring: Ring, seats: Sequence[Seat], estimate: Estimate) -> list[str]:
     found = seat_checks.advice(ring, seats)
-    if estimate.cost > ring.budget_usd or estimate.usual > ring.budget_calls:
+    if estimate.differing.cost > ring.budget_usd or estimate.differing.calls > ring.budget_calls:
         budget = (
             f"{sentences.money(ring.budget_usd)} or {sentences.count(ring.budget_calls, 'call')}"
         )
-        found.append(f"A usual run would pause at the budget of {budget}.")
+        found.append(f"A run whose drafts differ would pause at the budget of {budget}.")
     return [*found, *filter(None, [estimate.price_warning])]

@@ -4,9 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from decimal import Decimal
-from statistics import median_low
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -25,17 +22,6 @@ from verdion_site.pages.run.parts.trust import count_times_right
 RUNS_COUNTED = 50
 
 
-@dataclass(frozen=True)
-class Usual:
-    """Medians, over runs at standard depth."""
-
-    runs: int
-    calls: int
-    cost: Decimal | None  # None: a price was unknown in each
-    time: str
-    estimated: bool
-
-
 def list_rings(request: HttpRequest, team_id: int) -> HttpResponse:
     me = open_team(visitor_of(request), team_id)
     askables, roster = me.team.askables().values(), Roster(me.team)
@@ -52,8 +38,7 @@ def list_rings(request: HttpRequest, team_id: int) -> HttpResponse:
 def _show_card(asked: Ring | Flow) -> dict[str, Any]:
     card: dict[str, Any] = {"asked": asked, **_show_record(asked)}
     try:
-        frozen = freeze(asked)
-        card["estimate"] = None if card["usual"] else estimate_runs(frozen, 0)
+        card["estimate"] = estimate_runs(freeze(asked), 0)
     except BadInput as fault:
         card["fault"] = fault
     if isinstance(asked, Flow):
@@ -78,29 +63,5 @@ def _show_record(asked: Ring | Flow) -> dict[str, Any]:
         runs = runs.filter(kind="tournament", ring=asked)
     else:
         runs = runs.filter(kind="flow", ring_name=asked.name)
-    figures = ("result", "calls", "unpriced_calls", "cost", "started_at", "ended_at", "bulk")
-    latest = list(runs.values(*figures, "estimated_calls", "subject__depth")[:RUNS_COUNTED])
-    return {
-        "runs": len(latest),
-        "agreed": sum(run["result"] == "consensus" for run in latest),
-        "usual": _find_usual([run for run in latest if not run["subject__depth"]]),
-    }
-
-
-def _find_usual(runs: Sequence[Any]) -> Usual | None:
-    if not runs:
-        return None
-    costs = [run["cost"] for run in runs if not run["unpriced_calls"]]
-    # The rows of a batch wait for each other.
-    timed = [run for run in runs if not run["bulk"]] or runs
-    seconds = median_low((run["ended_at"] - run["started_at"]).total_seconds() for run in timed)
-    calls = median_low(run["calls"] for run in runs)
-    cost, estimated = median_low(costs) if costs else None, any(r["estimated_calls"] for r in runs)
-    return Usual(len(runs), calls, cost, _describe_time(seconds), estimated)
-
-
-def _describe_time(seconds: float) -> str:
-    for unit, length in ("days", 86_400), ("hours", 3_600), ("minutes", 60), ("seconds", 1):
-        if seconds >= 2 * length:
-            return f"{seconds / length:.0f} {unit}"
-    return "a second"
+    latest = list(runs.values_list("result", flat=True)[:RUNS_COUNTED])
+    return {"runs": len(latest), "agreed": latest.count("consensus")}

@@ -224,11 +224,11 @@ def test_the_ready_stack_runs_from_the_ask_page(ring, panel, owner, client):
     stack = proposal_stack(ring)
     given = {"ring": stack.key, "text": "Expand?", "answer_form": "open"}
     alone, three = (
-        client.post("/ask/forecast/", given | {"ring": each.key}).context["estimate"].usual
+        client.post("/ask/forecast/", given | {"ring": each.key}).context["estimate"].agreeing.calls
         for each in (ring, stack)
     )
-    # Each hand-off is a framing and four reviews. The first two steps may save their maps.
-    assert 3 * alone + 2 * 5 - three in (0, 1, 2)
+    # Each hand-off is a framing and four reviews.
+    assert 3 * alone + 2 * 5 - three in (-1, 0, 1)
     client.post("/ask/", given)
     assert report(drain(Run.objects.first()))["solution"]["text"] == BEST
     assert Caller(member("ida")).get("/rings").json()["flows"][0]["rings"][1] == "panel synthesis"

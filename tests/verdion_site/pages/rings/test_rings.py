@@ -72,7 +72,7 @@ def test_a_name_is_all_that_a_new_ring_needs(admin, home, server):
     ]
     assert Neuron.objects.get(name="swift conservative").input_price == 2
     listed = words(admin.get(home))
-    assert "<bdi>wise</bdi>" in listed and "×2" in listed and "Likely cost" in listed
+    assert "<bdi>wise</bdi>" in listed and "×2" in listed and "if the drafts agree" in listed
 
 
 def test_a_ring_that_is_only_begun_is_not_called_faulty(admin, home):
@@ -172,7 +172,7 @@ def test_the_figures_follow_the_form_and_store_nothing(admin, home, server):
 
     assert figures().context["advice"] == []
     dearer = figures(**seat(1, "d", bias="creative")).context
-    assert dearer["now"].cost > dearer["was"].cost > 0
+    assert dearer["now"].agreeing.cost > dearer["was"].agreeing.cost > 0
     luck = figures("?luck", race="1 of 1").context
     assert luck["now"]["coin"] > luck["was"]["coin"] < luck["was"]["taste"] < luck["now"]["taste"]
     one_model = {name: value for n in (2, 3, 4) for name, value in seat(n, "a").items()}

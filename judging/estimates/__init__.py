@@ -1,0 +1,18 @@
+"""What some work is likely to take in calls, dollars and time, if its drafts agree and if not."""
+
+from judging.estimates.counting import (
+    estimate_calibration,
+    estimate_evaluation,
+    estimate_runs,
+    price_warning,
+)
+from judging.estimates.figures import Estimate, Figures
+
+__all__ = [
+    "Estimate",
+    "Figures",
+    "estimate_calibration",
+    "estimate_evaluation",
+    "estimate_runs",
+    "price_warning",
+]
