@@ -8,8 +8,10 @@ from tournaments.protocol.phrases import say
 from tournaments.protocol.replies import (
     Ballot,
     Draft,
+    Examination,
     Framing,
     Gap,
+    Pooling,
     Reading,
     Review,
     Revision,
@@ -34,6 +36,7 @@ class Script:
         if self.flow:  # Small and mostly agreed, or few would get past their first step.
             self.seats, self.noise = self.seats[:3], self.noise // 4
         self.rules = {"self_judging": dice.choice(["blind", "blind", "recused"])}
+        self.form = "findings" if seed % 10 == 7 or seed % 20 in (2, 14) else "open"
         self.likeness = dice.choice([25, 220, 250])  # of 256 pairs, those that are called the same
 
     def ring_file(self):
@@ -60,6 +63,13 @@ class Script:
         shown = [brief[role]["text"] for role in ("a", "b", "own", "leader") if role in brief]
         lot = self._lot(seat, work, shown, brief["context"].get("insights"))
         planning = "planning" in brief["context"]
+        if work in ("pool", "examine"):
+            return self._on_findings(seat, work, brief["findings"])
+        if work == "submit" and self.form == "findings" and not planning:
+            found = [f"P{n} by {seat}" for n in range(5) if lot[n] < 100]
+            severity = "high" if lot[5] < 100 else "low"
+            findings = [{"statement": each, "severity": severity} for each in found]
+            return Draft(text=f"Review {lot[0] % 2}", findings=findings)
         if work == "submit":
             topic = "unknown" if lot[1] < 30 else "any"
             plan = [Subtask(id=n, task="Part", topic=topic) for n in "12"] if planning else []
@@ -96,6 +106,17 @@ class Script:
             objection=f"Objection {lot[4]}" if lot[4] < 12 else "",
         )
 
+    def _on_findings(self, seat, work, findings):
+        if seat != self.person and self._lot(seat, work)[0] < 30:
+            return Gap(gap="spoiled", cause=GARBLED)
+        if work == "pool":
+            ids = [[f["id"] for f in findings if f["statement"][1] == n] for n in "01234"]
+            return Pooling(groups=ids)
+        verdicts = ("holds", "holds", "wrong", "wrong", "minor", "unsure")
+        lots = {f["id"]: self._lot(seat, f["statement"], "reasons" in f)[0] for f in findings}
+        said = [{"id": id_, "verdict": verdicts[n % 6], "reason": "So"} for id_, n in lots.items()]
+        return Examination(verdicts=said)
+
     def other_reply(self, work):
         return {
             "submit": Draft(text="Something else"),
@@ -103,6 +124,8 @@ class Script:
             "judge": Ballot(verdict="neither", explanation="Something else"),
             "combine": Draft(text="Something else"),
             "map": Reading(points=()),
+            "pool": Pooling(groups=()),
+            "examine": Examination(verdicts=()),
             "frame": Framing(text="Something else"),
             "review": Review(accept=False, reason="Something else"),
         }[work]

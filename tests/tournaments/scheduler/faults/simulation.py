@@ -66,7 +66,8 @@ class Simulation:
         flow = self.team.flow_set.first()
         with self._world():
             for number in range(1 if flow else self.dice.choice([1, 1, 1, 2])):
-                start(flow or ring, f"Task {number}", seed=self.dice.randrange(10**6))
+                task = {"answer_form": self.script.form}
+                start(flow or ring, f"Task {number}", task=task, seed=self.dice.randrange(10**6))
             cancel_at = self.dice.randrange(200) if self.rates["cancel"] > 0.1 else None
             for step in range(_MOST_STEPS):
                 if step == cancel_at:
@@ -108,7 +109,8 @@ class Simulation:
         lane = self._take(self.messages)
         with self._mortal():
             if assignment := queue.claim(lane):
-                self.started.add(_name(assignment))
+                if not assignment.received:  # An answer that was kept needs no call.
+                    self.started.add(_name(assignment))
                 assert busy_slots()[lane] <= assignment.slots
                 self._maybe_crash()
                 self.claimed.append(assignment)
@@ -139,7 +141,8 @@ class Simulation:
             made = replace(made, outcome=self.script.other_reply(made.assignment.work))
         with self._mortal():
             attempts.record(made)
-            self.recorded.add(_name(made.assignment))
+            if made.bill:
+                self.recorded.add(_name(made.assignment))
             if self._strikes("repeated record"):
                 self.made.append(made)
             self._maybe_crash()
@@ -199,6 +202,12 @@ class Simulation:
             raise Unreadable(GARBLED)
         return reply
 
+    def _keep(self, assignment, *rest, really=attempts._keep):
+        """A reply with findings is recorded before its citations are checked."""
+        kept = really(assignment, *rest)
+        self.recorded.add(_name(assignment))
+        return kept
+
     def _post(self, lanes, **_):
         for lane in lanes:
             if not self._strikes("dropped message"):
@@ -243,6 +252,7 @@ class Simulation:
         with ExitStack() as stack:
             stack.enter_context(patch("django.utils.timezone.now", now))
             stack.enter_context(patch("judging.neurons.ask", self._neuron))
+            stack.enter_context(patch("judging.worker.attempts._keep", self._keep))
             stack.enter_context(patch("judging.worker.attempts.random", self.dice))
             stack.enter_context(patch.object(settings, "RETRY_SECONDS", 1))
             signals.work_owed.connect(self._post)

@@ -24,6 +24,8 @@ CONSEQUENCES = (
     "contest",
     "test",
     "challenge",
+    "pool",
+    "reexamine",
 )
 
 
