@@ -78,6 +78,8 @@ __all__ = [
     "read_request",
 ]
 
+STEPS_AT_ONCE = 4
+
 
 class _Frozen(BaseModel):
     model_config = ConfigDict(frozen=True)
@@ -139,6 +141,7 @@ class ToolCall(_Frozen):
     file: str = Field(default="", max_length=1_000)
     line: int = 0
     lines: int = 0
+    also: tuple[ToolCall, ...] = Field(default=(), max_length=STEPS_AT_ONCE - 1, exclude_if=not_)
 
     @model_validator(mode="before")
     @classmethod
@@ -147,6 +150,12 @@ class ToolCall(_Frozen):
         if isinstance(data, dict) and isinstance(data.get("arguments"), dict):
             return {"query": json.dumps(data["arguments"], ensure_ascii=False)} | data
         return data
+
+    @model_validator(mode="after")
+    def _further_steps_are_one_list(self) -> ToolCall:
+        if any(each.also for each in self.also):
+            raise ValueError("only the first step may have `also`")
+        return self
 
 
 class _Request(_Frozen):

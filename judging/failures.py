@@ -39,6 +39,13 @@ class CutOff(Unreadable):
     """The reply hit the output cap, so only a larger cap can help."""
 
 
+class TooLong(Failure):
+    """The request is more than the neuron takes, so one with less of the files may work."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, permanent=True)
+
+
 class Unsuitable(Failure):
     """A program cannot work on this task. The message tells the user what it needs."""
 

@@ -8,12 +8,16 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 
+from judging.contract import STEPS_AT_ONCE
 from judging.estimates.experience import correct
 from judging.estimates.figures import Estimate, Figures, side_by_side, warn_of_prices
 from judging.estimates.tariff import Tariff, time_wave
 from judging.evidence.consulted import ROOM
 from judging.evidence.pictures import MAX_PICTURES
+from rings.config.lineup import Member
 from rings.models import Neuron
+from tournaments.files.allowances import allowance_of
+from tournaments.files.attachments import File
 from tournaments.files.task_rows import TaskRow
 from tournaments.intake.options import with_options
 from tournaments.intake.panels import Frozen, Panel
@@ -42,7 +46,7 @@ def estimate_runs(
     frozen: Frozen,
     length: int,
     times: int = 1,
-    looks: bool = False,
+    files: Sequence[File] = (),
     known: int = 0,
     options: Sequence[int] = (),
     pictures: int = 0,
@@ -53,13 +57,13 @@ def estimate_runs(
 ) -> Estimate:
     """Estimate so many runs on a task of `length` characters, with this answer `form`.
 
-    `looks`: it has files to step through. The first `known` runs of a convergence test have already
+    Its `files` come on top of that. The first `known` runs of a convergence test have already
     been made. `options`: the length of each. `pictures`: how many the files have. `links`: how many
     the task has. `learns`: go by the Rings' own runs, where they have some like this one.
     """
-    tariff = Tariff(min(pictures, MAX_PICTURES))
+    tariff = Tariff(min(pictures, MAX_PICTURES), files)
     form = form if form in ("number", "text") else "open"
-    counting = _Counting(frozen, tariff, length, looks, links, checked, form, learns)
+    counting = _Counting(frozen, tariff, length, links, checked, form, learns)
     agreeing = counting.add_up(frozen.panel, options, known)
     differing = replace(counting, agree=False, tool_steps=0).add_up(frozen.panel, options, known)
     return Estimate(
@@ -94,7 +98,6 @@ class _Counting:
     frozen: Frozen
     tariff: Tariff
     length: int
-    looks: bool
     links: int
     checked: bool  # The task has a check, which may send each solution back once.
     form: str
@@ -130,7 +133,7 @@ class _Counting:
         return correct(guess, self.agree and not options, self.length, past)
 
     def _recall(self, panel: Panel, spec: Spec) -> list[PastRun]:
-        if self.looks or self.links or not (self.learns and panel.ring_id):
+        if self.tariff.files or self.links or not (self.learns and panel.ring_id):
             return []
         if (key := (panel.ring_id, spec)) not in self.past:
             models = {name: neuron.model for name, neuron in self.neurons.items()}
@@ -195,17 +198,25 @@ class _Counting:
             else:
                 runs.append(counted)
         made = 2 if test.adaptive and self.agree else len(test.runs)
-        related = 1.5 * min(math.comb(made, 2) * (10 if self.looks else 1), MAX_PAIRS)
+        related = 1.5 * min(math.comb(made, 2) * (10 if self.tariff.files else 1), MAX_PAIRS)
         judges, most = self._list_judges(test.gate), 2 * (2 * MAX_PAIRS + 20)
         gate = self._ask(judges, "relate", related, most, self.length, waves=2)
         return side_by_side(runs) + tiebreaker + gate
 
     def _investigate(self, spec: Spec, names: Sequence[str], length: int) -> Figures:
-        """Count the authors' steps. With files to look into, a draft usually takes half of them."""
-        with_tools = _steps_with_tools(spec, self.links)
-        usual = min(spec.steps, with_tools + (spec.steps / 2 if self.looks else 0))
-        read = length + int(usual * _STEP / 2)
-        return self._ask(names, "look", usual, spec.steps, read, usual) if usual else Figures()
+        """Count the authors' steps. A draft spends about half of them on files that do not fit."""
+        with_tools, files, counted = _steps_with_tools(spec, self.links), self.tariff.files, []
+        for neuron in self._list_called(names):
+            allowance = allowance_of(Member.of(neuron), files)
+            looks = spec.steps / 2 if len(allowance.whole) < len(files) else 0
+            read = length + int(
+                min(allowance.trail, with_tools * _STEP + looks * allowance.piece) / 2
+            )
+            # The last call of a look says that it is done.
+            calls = with_tools + (math.ceil(looks / STEPS_AT_ONCE) + 1 if looks else 0)
+            if (usual := min(spec.steps, calls)) or spec.tools.python:
+                counted.append(self._ask([neuron.name], "look", usual, spec.steps, read, usual))
+        return side_by_side(counted)
 
     def _note_tool_steps(self, spec: Spec, names: Sequence[str]) -> None:
         self.tool_steps += _steps_with_tools(spec, self.links) * len(self._list_called(names))
@@ -226,11 +237,14 @@ class _Counting:
 
 
 def _steps_with_tools(spec: Spec, links: int) -> int:
-    """Usually a draft reads each link, searches once, reads one result, and calls one tool."""
+    """Usually a draft reads each link, searches once, reads one result, and calls one MCP tool.
+
+    Python is on offer in most Rings, and most tasks have no use for it.
+    """
     tools = spec.tools
     searches = 1 if tools.web else 0
     pages = links + searches if tools.fetch else 0
-    return min(spec.steps, searches + pages + (1 if tools.python or tools.mcp else 0))
+    return min(spec.steps, searches + pages + (1 if tools.mcp else 0))
 
 
 def _list_steps(flow: FlowSpec) -> list[tuple[str, int]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
@@ -12,6 +12,8 @@ from judging.providers.token_guesses import BYTES_A_TOKEN, TOKENS_A_PICTURE
 from rings.config.lineup import Member
 from rings.config.presets import CAUTIOUS_PRICES
 from rings.models import Neuron
+from tournaments.files.allowances import allowance_of
+from tournaments.files.attachments import File
 from tournaments.work_kinds import WORK_KINDS
 
 # Besides the kinds of work: a ballot on a pair whose length is known, and a look at the files.
@@ -23,6 +25,7 @@ _SECONDS_A_CALL, _TOKENS_A_SECOND = 1, 50
 @dataclass
 class Tariff:
     pictures: int = 0  # that go with each call to a model that can see
+    files: Sequence[File] = ()
     unpriced: set[str] = field(default_factory=set)  # the models met so far that have no price
 
     def charge(self, neuron: Neuron, work: str, length: int) -> Decimal:
@@ -33,6 +36,7 @@ class Tariff:
         member = Member.of(neuron)
         if member.sees_pictures and (work not in WORK_KINDS or WORK_KINDS[work].has_files):
             read += self.pictures * TOKENS_A_PICTURE
+        length += allowance_of(member, self.files, work).length if work != "relate" else 0
         usage = Exchange(input_tokens=read + length // BYTES_A_TOKEN, output_tokens=written)
         # Whether there is a key bears on the price, and what it is does not.
         key = (

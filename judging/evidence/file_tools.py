@@ -36,14 +36,15 @@ class Output:
         return {name: True for name in ("failed", "reads_no_file") if getattr(self, name)}
 
 
-def use(files: Sequence[File], call: ToolCall) -> Output:
+def use(files: Sequence[File], call: ToolCall, room: int = ROOM) -> Output:
+    """`room` is the most characters of output. The other limits grow with it."""
     try:
         if call.tool == "search":
-            return search(files, call)
+            return search(files, call, room)
         if call.tool == "read":
-            return _read(files, call)
+            return _read(files, call, room)
         if call.tool == "sql":
-            return table(index_of(files).query(call.query))
+            return table(index_of(files).query(call.query), room)
     except BadQuery as error:
         return Output(str(error), failed=True)
     return Output(cut("\n".join(map(describe, files)), 4 * ROOM) if call.tool == "list" else "")
@@ -60,9 +61,9 @@ def describe(file: File) -> str:
     return " ".join([size + "".join(tables), *file["notes"]])
 
 
-def table(found: Rows) -> Output:
+def table(found: Rows, room: int = ROOM) -> Output:
     rows = [_row(row) for row in found.rows]
-    shown = _fitting(rows)
+    shown = _fitting(rows, _LINE, room)
     more = []
     if found.more or len(shown) < len(rows):
         more = [f"[Cut here: only the first {len(shown)} rows are shown.]"]
@@ -105,20 +106,20 @@ def _either_case(letter: str) -> str:
     return f"[{cases}]" if cases[1:] or letter in "*?[" else letter
 
 
-def search(files: Sequence[File], call: ToolCall) -> Output:
+def search(files: Sequence[File], call: ToolCall, room: int) -> Output:
     total, hits = matches(files, call.query, call.file)
-    shown = _fitting(f"{name}:{line}: {text}" for name, line, text in hits[:_HITS])
+    found = (f"{name}:{line}: {text}" for name, line, text in hits[: _HITS * room // ROOM])
+    shown = _fitting(found, _LINE * room // ROOM, room)
     more = [f"[Cut here: only the first {len(shown)} are shown.]"] if len(shown) < total else []
     return Output("\n".join([f"Lines that match: {total}", *shown, *more]), len(shown))
 
 
-def _read(files: Sequence[File], call: ToolCall) -> Output:
+def _read(files: Sequence[File], call: ToolCall, room: int) -> Output:
     file, start = file_called(files, call.file), max(1, call.line)
-    wanted = list(
-        islice(attachments.lines(file, start), min(max(1, call.lines or 30), _MOST_LINES))
-    )
-    # Asked for alone, a long line gets all of the room.
-    shown = _fitting((f"{n}: {text}" for n, text in wanted), ROOM if len(wanted) == 1 else _LINE)
+    most = min(max(1, call.lines or 30), _MOST_LINES * room // ROOM)
+    # A paragraph is one line, and reading must not skip the end of it.
+    wanted = (f"{n}: {text}" for n, text in islice(attachments.lines(file, start), most))
+    shown = _fitting(wanted, room, room)
     end = start + len(shown) - 1
     last = f"[Cut here, at line {end} of {file['lines']}.]"
     last = last if end < file["lines"] else f"[The file ends at line {file['lines']}.]"
@@ -144,7 +145,7 @@ def file_called(files: Sequence[File], name: str) -> File:
     )
 
 
-def _fitting(lines: Iterable[str], longest: int = _LINE, room: int = ROOM) -> list[str]:
+def _fitting(lines: Iterable[str], longest: int, room: int) -> list[str]:
     shown: list[str] = []
     for line in (cut(line, longest) for line in lines):
         if (room := room - len(line)) < 0 and shown:

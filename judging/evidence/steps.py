@@ -14,6 +14,7 @@ from judging.watchdog import CalledOff
 from rings.db.transactions import DATABASE_AWAY
 from rings.models import SearchService
 from rings.text import storable
+from tournaments.files.allowances import allowance_of
 from tournaments.files.attachments import File
 from tournaments.models import Assignment, Run, TrailStep
 from tournaments.protocol.passages import cut
@@ -57,7 +58,9 @@ def take(
     try:
         if call.tool not in (*known, "done"):
             raise Failure(f"You have no tool “{call.tool}”. You have: {', '.join(known)}.")
-        output = _use(assignment.run, trail, files, call, step.call)
+        run = assignment.run
+        room = allowance_of(run.member(assignment.seat), run.task.files).piece
+        output = _use(run, trail, files, call, step.call, room)
     except (CalledOff, *DATABASE_AWAY):
         raise
     except Exception as error:
@@ -76,6 +79,7 @@ def _use(
     files: Sequence[File],
     call: ToolCall,
     noted: dict[str, Any],
+    room: int,
 ) -> file_tools.Output:
     """`noted` gets what later steps need to know of this one."""
     if call.tool == "python":
@@ -91,7 +95,7 @@ def _use(
         return file_tools.Output("\n\n".join(listed) or "[Nothing was found.]")
     if call.tool in run.spec.tools.mcp:
         return file_tools.Output(cut(mcp_servers.call(run.team_id, call.tool, call.query), ROOM))
-    return file_tools.use(files, call)
+    return file_tools.use(files, call, room)
 
 
 def _service(run: Run) -> SearchService:

@@ -1,13 +1,13 @@
-"""The tool loop. Each step is a call of its own, so budgets and pauses hold between steps."""
+"""The tool loop. Steps come a few to a call, so budgets and pauses hold between them."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
 from judging.contract import ToolCall
 from judging.evidence import citations, consulted, file_tools, near_misses, steps
 from judging.evidence.cited_steps import Steps
+from judging.evidence.sent_files import as_sent
 from judging.failures import Unreadable
 from tournaments.files import snapshots
 from tournaments.files.attachments import File
@@ -16,7 +16,6 @@ from tournaments.protocol.replies import Checked, Draft, Examination, Reply, Rev
 from tournaments.work_kinds import WORK_KINDS
 
 CHECK, DONE = "check", "done"
-_SENT = ("name", "lines", "opening", "text", "tables", "notes", "url", "read_at")
 
 
 def trail_of(assignment: Assignment) -> list[TrailStep]:
@@ -27,7 +26,7 @@ def trail_of(assignment: Assignment) -> list[TrailStep]:
 
 def context(assignment: Assignment, trail: list[TrailStep]) -> dict[str, Any]:
     run, taken = assignment.run, _taken(trail)
-    given: dict[str, Any] = {"files": as_sent(run.task.files)}
+    given: dict[str, Any] = {}
     if _most_steps(assignment):
         given["tools"] = steps.offer(assignment, trail)
     if assignment.work == "submit":
@@ -43,16 +42,19 @@ def context(assignment: Assignment, trail: list[TrailStep]) -> dict[str, Any]:
     return given
 
 
-def as_sent(files: Sequence[File]) -> Any:
-    return [{name: file[name] for name in _SENT if name in file} for file in files]
+def take_steps(assignment: Assignment, trail: list[TrailStep], call: ToolCall) -> list[TrailStep]:
+    """Take the steps of one reply in turn, for as long as any are left."""
+    taken = [_step(assignment, trail, call.model_copy(update={"also": ()}))]
+    for each in call.also:
+        if _steps_left(assignment, so_far := [*trail, *taken]):
+            taken.append(_step(assignment, so_far, each))
+    return taken
 
 
 def step_or_reply(
-    assignment: Assignment, trail: list[TrailStep], given: Reply | ToolCall
+    assignment: Assignment, trail: list[TrailStep], given: Reply
 ) -> Reply | TrailStep:
-    """A step to store, or the reply as it will stand."""
-    if isinstance(given, ToolCall):
-        return _step(assignment, trail, given)
+    """Return the reply as it will stand, or the step that sends it back."""
     if isinstance(given, Examination):
         return _with_citations_checked(assignment.run, _taken(trail), given)
     if not isinstance(given, Draft | Revision):

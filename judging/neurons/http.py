@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from judging import transport
-from judging.failures import NotMyJob
+from judging.failures import NotMyJob, TooLong
 from judging.neurons.call_state import Answer, Asking
 from judging.replies.validation import read_object, validate_reply
 
@@ -18,5 +18,6 @@ def ask(asking: Asking) -> Answer:
         raise NotMyJob
     if not response.succeeded:
         said = f"The program answered with status {response.status}. {response.text}"
-        raise transport.failure_for(response, said.strip())
+        failure = transport.failure_for(response, said.strip())
+        raise TooLong(str(failure)) if response.status == 413 else failure
     return validate_reply(request, read_object(response.text))

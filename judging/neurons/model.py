@@ -56,7 +56,12 @@ def _with_latest_prices(member: Member) -> Member:
 def _prompt(asking: Asking) -> providers.Prompt:
     member, request = asking.member, asking.request
     words = prompts.wording(
-        request, member.bias, settings.SECRET_KEY, len(asking.pictures), asking.pictures_left_out
+        request,
+        member.bias,
+        settings.SECRET_KEY,
+        len(asking.pictures),
+        asking.pictures_left_out,
+        asking.allowance,
     )
     asking.shared = words.shared
     return providers.Prompt(

@@ -16,16 +16,17 @@ from typing import Any, NamedTuple
 from django.template import Context, Engine
 from django.utils.crypto import salted_hmac
 
-from judging.contract import CombineRequest, Request, ReviseRequest, Solution
+from judging.contract import STEPS_AT_ONCE, CombineRequest, Request, ReviseRequest, Solution
 from judging.prompts import offers
 from judging.prompts.offers import offered
 from judging.prompts.shapes import BLANK, blank, in_markdown, is_leading, phase, rebuts, schema
+from tournaments.files.allowances import Allowance
 from tournaments.protocol.passages import cut
 from tournaments.protocol.replies import MAX_FINDINGS
 from tournaments.work_kinds import WORK_KINDS
 
 _FOLDER = Path(__file__).parent
-_TRAIL = 20_000  # characters
+_LEAST_OF_A_STEP = 1 / 50  # of the room for all of them
 _LONG_TASK = 2_000  # characters, about as many as a ballot's instructions have
 _ENGINE = Engine(dirs=[str(_FOLDER)], autoescape=False, builtins=["judging.prompts.filters"])
 BIASES = {path.stem: path.read_text("utf-8").strip() for path in _FOLDER.glob("biases/*.txt")}
@@ -44,18 +45,25 @@ class Wording(NamedTuple):
 
 
 def wording(
-    request: Request, bias: str, secret: str, pictures_shown: int = 0, pictures_left_out: int = 0
+    request: Request,
+    bias: str,
+    secret: str,
+    pictures_shown: int = 0,
+    pictures_left_out: int = 0,
+    allowance: Allowance | None = None,
 ) -> Wording:
     """It ends with the reply's shape, which is all that a server that ignores schemas passes on.
 
     The pictures that are shown belong at the end of the shared part.
     """
-    values = _values(request, bias)
+    values = _values(request, bias, allowance or Allowance())
     values |= {"pictures_shown": pictures_shown, "pictures_left_out": pictures_left_out}
     task = "_task.txt" if WORK_KINDS[request.kind].has_files else "_bare_task.txt"
     mark = _mark(request.model_dump_json(), secret)
     instructions = _render(f"{phase(request)}.system.txt", values, mark).strip()
-    material = _render(f"{phase(request)}.user.txt", values, mark)
+    # What the authors looked up comes after the shared part, which their own prompts began with.
+    parts = "_consulted.txt", "_passages.txt", f"{phase(request)}.user.txt"
+    material = "\n".join(text for name in parts if (text := _render(name, values, mark)).strip())
     for_all = values | {"for_all": True, "has_citations": False}
     unmarked = _render(task, for_all, "")
     if len(unmarked) < _LONG_TASK and not pictures_shown:
@@ -72,12 +80,14 @@ def _mark(fenced: str, secret: str) -> str:
     return salted_hmac("fence", fenced, secret, algorithm="sha256").hexdigest()[:8]
 
 
-def _values(request: Request, bias: str) -> dict[str, Any]:
+def _values(request: Request, bias: str, allowance: Allowance) -> dict[str, Any]:
     fields = schema(request)
     values = {**request.context, **dict(request), **offers.values(request)}
     values["bias"] = BIASES.get(bias.strip().lower(), bias)
     values["shape"] = json.dumps(blank(fields)) if fields else ""
-    values["steps"] = _within_room(request.context.get("steps", []))
+    values["steps"] = _within_room(request.context.get("steps", []), allowance.trail)
+    values["at_once"], values["piece"] = STEPS_AT_ONCE, allowance.piece
+    values["passages"] = [_numbered(p, p["line"]) for p in request.context.get("passages", [])]
     values["files"] = [_numbered(file) for file in request.context.get("files", [])]
     cited = [c for shown in _solutions(request) for f in shown.findings for c in f.citations]
     cited += [c for listed in getattr(request, "findings", []) for c in listed.citations]
@@ -112,10 +122,10 @@ def _numbered(file: dict[str, Any], first: int = 1) -> dict[str, Any]:
     return file | {"text": "\n".join(f"{n}: {line}" for n, line in enumerate(lines, first))}
 
 
-def _within_room(steps: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def _within_room(steps: list[dict[str, Any]], room: int) -> list[dict[str, Any]]:
     """A whole trail would outgrow a small context window. The latest steps keep most."""
-    shown, room = [], _TRAIL
+    shown, least = [], int(room * _LEAST_OF_A_STEP)
     for step in reversed(steps):
-        shown.append(step | {"output": cut(step["output"], max(room, _TRAIL // 50))})
+        shown.append(step | {"output": cut(step["output"], max(room, least))})
         room -= len(step["output"])
     return shown[::-1]

@@ -6,6 +6,7 @@ import json
 from typing import Any
 
 from judging.contract import Request
+from tournaments.files.contents import SMALL
 from tournaments.protocol.passages import cut
 
 _SCHEMA = 1_500  # characters
@@ -18,7 +19,12 @@ def offered(request: Request) -> list[str]:
     if not context.get("steps_left") or len(set(taken)) < len(taken):
         return []
     for_pages = ["search", "read"] if _long_page(context) else []
-    return [*(tool["name"] for tool in context.get("tools", [])), *for_pages]
+    for_files = ["sql"] if request.kind == "submit" and _is_worth_querying(context) else []
+    return [*(tool["name"] for tool in context.get("tools", [])), *for_files, *for_pages]
+
+
+def has_unseen_files(context: dict[str, Any]) -> bool:
+    return any(file["text"] is None for file in context.get("files", []) if "url" not in file)
 
 
 def values(request: Request) -> dict[str, Any]:
@@ -38,6 +44,13 @@ def values(request: Request) -> dict[str, Any]:
         # Judges are shown every calculation anyway, and findings are hard for a small model.
         "cites": bool(files) or any(step["tool"] != "python" for step in outside),
     }
+
+
+def _is_worth_querying(context: dict[str, Any]) -> bool:
+    """Say whether files that go whole have a table, or more than a model could count by eye."""
+    files = context.get("files", [])
+    has_much = any(file["tables"] or len(file["text"] or "") > SMALL for file in files)
+    return has_much and not has_unseen_files(context)
 
 
 def _long_page(context: dict[str, Any]) -> str:

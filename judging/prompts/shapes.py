@@ -7,8 +7,15 @@ from __future__ import annotations
 
 from typing import Any
 
-from judging.contract import ExamineRequest, MapRequest, PoolRequest, Request, ReviseRequest
-from judging.prompts.offers import offered
+from judging.contract import (
+    STEPS_AT_ONCE,
+    ExamineRequest,
+    MapRequest,
+    PoolRequest,
+    Request,
+    ReviseRequest,
+)
+from judging.prompts.offers import has_unseen_files, offered
 from tournaments.protocol.replies import MAX_KEY_POINTS, MAX_UNSETTLED
 
 BLANK = "..."
@@ -34,13 +41,6 @@ _SOLUTION = {"text": _TEXT, "answer": _TEXT, "key_points": _list(_TEXT, MAX_KEY_
 _MOST_POINTS = 16
 _NOT_FOR_OPTIONS = ("assumed", "conclusion_1", "conclusion_2", "conclusions")
 _FIELDS: dict[str, dict[str, Shape]] = {
-    "look": {
-        "goal": _TEXT,
-        "tool": _one_of("search", "read", "sql", "done"),
-        "query": _TEXT,
-        "file": _TEXT,
-        "line": _NUMBER,
-    },
     "submit": _SOLUTION,
     "revise": {
         "assessment": _TEXT,
@@ -85,8 +85,7 @@ def phase(request: Request) -> str:
     is_review = request.kind == "submit" and request.task.answer_form == "findings"
     if is_review and ("part" in context or all(f["text"] for f in context.get("files", []))):
         return "find"
-    attached = (file for file in context.get("files", []) if "url" not in file)
-    unseen = request.kind == "submit" and any(f["text"] is None or f["tables"] for f in attached)
+    unseen = request.kind == "submit" and has_unseen_files(context)
     return (
         "look"
         if context.get("steps_left") and unseen and "returned" not in context
@@ -118,14 +117,13 @@ def schema(request: Request) -> Shape | None:
         return _map([f"@{solution.label}" for solution in request.solutions])
     if isinstance(request, PoolRequest | ExamineRequest):
         return _on_findings(request)
+    if phase(request) == "look":
+        return _look(request)
     fields = _FIELDS[phase(request)]
     if not rebuts(request):
         fields = {name: field for name, field in fields.items() if name != "rebuttal"}
     if phase(request) in ("submit", "revise", "challenge"):
         fields = fields | {"plan": _plan(request.context["planning"])}
-    if phase(request) == "look":
-        names = dict.fromkeys(["search", "read", "sql", *offered(request), "done"])
-        fields = fields | {"tool": _one_of(*names)}
     if phase(request) == "judge" and offered(request):
         fields = {"python": _TEXT} | fields
     if request.context.get("choosing"):
@@ -139,6 +137,12 @@ def blank(field: Shape) -> object:
     if field["type"] == "array":
         return [blank(field["items"])]
     return BLANK if field["type"] == "string" else 0
+
+
+def _look(request: Request) -> Shape:
+    tool = _one_of(*dict.fromkeys(["search", "read", "sql", *offered(request), "done"]))
+    step = _object(tool=tool, query=_TEXT, file=_TEXT, line=_NUMBER, lines=_NUMBER)
+    return _object(goal=_TEXT, steps=_list(step, STEPS_AT_ONCE) | {"minItems": 1})
 
 
 def _map(labels: list[str]) -> Shape:

@@ -31,8 +31,8 @@ __all__ = [
     "PrefixEnd",
     "Prompt",
     "complete",
+    "describe_models",
     "list_models",
-    "models_and_sight",
 ]
 
 _FORMATS: dict[str, Callable[[Line, Prompt, Terms], str]] = {
@@ -55,13 +55,13 @@ def complete(endpoint: Endpoint, prompt: Prompt, exchange: Exchange) -> str:
 
 def list_models(endpoint: Endpoint, timeout: float = 15.0) -> list[str]:
     """The names of the models that can chat, in the provider's order."""
-    return list(models_and_sight(endpoint, timeout))
+    return list(describe_models(endpoint, timeout))
 
 
-def models_and_sight(endpoint: Endpoint, timeout: float = 15.0) -> dict[str, bool | None]:
-    """The same models, each with whether it can see pictures, if the provider says."""
+def describe_models(endpoint: Endpoint, timeout: float = 15.0) -> dict[str, model_lists.Listed]:
+    """The same models, each with whatever the provider says of its sight and its window."""
     with _line_to(endpoint, timeout, Exchange()) as line:
-        return {storable(name): sees for name, sees in model_lists.models(line) if name}
+        return {storable(each.name): each for each in model_lists.models(line) if each.name}
 
 
 def _reply(line: Line, prompt: Prompt) -> str:

@@ -10,7 +10,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from judging.failures import Failure, Unreadable
+from judging.failures import Failure, TooLong, Unreadable
 from judging.providers.loose_json import dig, items, string
 from judging.transport import Response, duration, failure_for, scrub, shorten, wait_hint
 from rings.text import storable
@@ -116,7 +116,7 @@ def error_in(response: Response, data: Any, *secrets: str) -> Failure | None:
 def out_of_context(advice: str = "Shorten the task or choose another model.") -> Failure:
     """Unlike with `CapReached`, a larger output cap would not help."""
     message = f"The prompt and the reply do not fit in the model's context window. {advice}"
-    return Failure(message, permanent=True)
+    return TooLong(message)
 
 
 def declined(reason: str) -> Failure:

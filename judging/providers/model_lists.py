@@ -1,10 +1,10 @@
-"""The models of a provider that can chat, and whether it says that they can see pictures."""
+"""The models of a provider that can chat, with what it says of their sight and their windows."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote, urlencode
 
 from judging.failures import Failure
@@ -12,10 +12,17 @@ from judging.providers.errors import Rejected
 from judging.providers.formats import anthropic, ollama
 from judging.providers.formats.dialects import route
 from judging.providers.line import Line
-from judging.providers.loose_json import dig, items, string
+from judging.providers.loose_json import count, dig, items, string
 from rings.config.sight import sees_pictures
 
-Models = Iterator[tuple[str, bool | None]]
+
+class Listed(NamedTuple):
+    name: str
+    sees: bool | None = None
+    window: int | None = None  # tokens
+
+
+Models = Iterator[Listed]
 
 # Most lists give nothing but names. These make or read something other than text, complete text
 # without chatting, or answer only when they are given tools.
@@ -35,6 +42,15 @@ _SIGHT_FLAGS: list[tuple[str, ...]] = [
     ("capabilities", "image_input", "supported"),  # Anthropic
     ("supports_image_input",),  # Fireworks
 ]
+_WINDOWS: list[tuple[str, ...]] = [
+    ("context_length",),  # OpenRouter, Together, Fireworks
+    ("context_window",),  # Groq
+    ("max_context_length",),  # Mistral
+    ("max_model_len",),  # vLLM
+    ("meta", "n_ctx"),  # llama.cpp
+    ("max_input_tokens",),  # Anthropic
+    ("inputTokenLimit",),  # Gemini
+]
 _OTHER_TYPES = {"image", "video", "audio", "embedding", "moderation", "rerank", "language", "code"}
 
 
@@ -53,7 +69,7 @@ def _openai(line: Line) -> Models:
     _, base, headers = route(line.endpoint)
     for model in line.listed(line.get(f"{base}/models", headers), "data"):
         if _chats(model):
-            yield string(model, "id"), _sees(model)
+            yield _describe(model)
 
 
 def _deployments(line: Line) -> Models:
@@ -64,14 +80,14 @@ def _deployments(line: Line) -> Models:
         page = line.get(url, headers)
     except Rejected:
         if pasted := re.search(r"/deployments/([^/]+)", line.endpoint.address):
-            yield unquote(pasted[1]), None
+            yield Listed(unquote(pasted[1]))
             return
         message = "This Azure resource does not list its deployments. Name them yourself."
         raise Failure(message, permanent=True) from None
     for each in line.listed(page, "data"):
         if not _NOT_CHAT.search(model := string(each, "model")):
             # A deployment's own name says nothing of its model.
-            yield string(each, "id"), sees_pictures(model)
+            yield Listed(string(each, "id"), sees_pictures(model))
 
 
 def _anthropic(line: Line) -> Models:
@@ -79,7 +95,7 @@ def _anthropic(line: Line) -> Models:
     while True:
         url = f"{line.endpoint.root}/v1/models?{urlencode(query)}"
         page = line.get(url, anthropic.headers_for(line.endpoint))
-        yield from ((string(model, "id"), _sees(model)) for model in line.listed(page, "data"))
+        yield from map(_describe, line.listed(page, "data"))
         last = string(page, "last_id")
         if not page.get("has_more") or last in ("", query.get("after_id")):
             return
@@ -90,7 +106,7 @@ def _bedrock(line: Line) -> Models:
     """Only Claude speaks this format there."""
     page = line.get(f"{line.endpoint.origin}/v1/models", line.endpoint.bearer())
     names = (string(model, "id") for model in line.listed(page, "data"))
-    return ((name, None) for name in names if "anthropic." in name)
+    return (Listed(name) for name in names if "anthropic." in name)
 
 
 def _gemini(line: Line) -> Models:
@@ -98,7 +114,7 @@ def _gemini(line: Line) -> Models:
         name = string(model, "name").removeprefix("models/")
         methods = items(model, "supportedGenerationMethods")
         if "generateContent" in methods and not _NOT_CHAT.search(name):
-            yield name, None
+            yield Listed(name, window=_window(model))
 
 
 def _vertex(line: Line) -> Models:
@@ -106,7 +122,7 @@ def _vertex(line: Line) -> Models:
     for model in _google_pages(line, url, "publisherModels", 100):
         name = string(model, "name").rpartition("/")[2]
         if name.startswith("gemini") and not _NOT_CHAT.search(name):
-            yield name, None
+            yield Listed(name)
 
 
 def _google_pages(line: Line, url: str, member: str, size: int) -> Iterator[Any]:
@@ -127,9 +143,9 @@ def _ollama(line: Line) -> Models:
         name, can = string(model, "name"), items(model, "capabilities")
         if "completion" in can:
             # This list may leave out a model's vision, so only a yes is taken from it.
-            yield name, True if "vision" in can else None
+            yield Listed(name, True if "vision" in can else None)
         elif not can and not _NOT_CHAT.search(name):
-            yield name, None
+            yield Listed(name)
 
 
 def _chats(model: Any) -> bool:
@@ -137,6 +153,14 @@ def _chats(model: Any) -> bool:
         return False
     outputs = items(model, "architecture", "output_modalities")  # OpenRouter
     return (not outputs or "text" in outputs) and not _NOT_CHAT.search(string(model, "id"))
+
+
+def _describe(model: Any) -> Listed:
+    return Listed(string(model, "id"), _sees(model), _window(model))
+
+
+def _window(model: Any) -> int | None:
+    return next((tokens for path in _WINDOWS if (tokens := count(model, *path))), None)
 
 
 def _sees(model: Any) -> bool | None:

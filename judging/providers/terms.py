@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from judging.failures import CutOff, Failure
+from judging.failures import CutOff, Failure, TooLong
 from judging.providers.calls import Prompt
 from judging.providers.endpoints import Endpoint
 from judging.providers.errors import PicturesRefused, Rejected
@@ -41,6 +41,11 @@ _WINDOW_AND_PROMPT = _words(
     r"context length is (\d+) tokens and your request has (\d+)|<= (\d+)\. Given: (\d+)"
 )
 _PROMPT_AND_WINDOW = _words(r"(\d+) \+ \d+ > (\d+)")
+_TOO_LONG = _words(
+    r"context.(length|window|size|limit)|available context|maximum (model|prompt) length"
+    r"|(prompt|input|request|messages?)\b.{0,40}too (long|large)|too many (\w+ )?tokens"
+    r"|input token count|reduce the length|token limit|`inputs` tokens"
+)
 _NAMES_PICTURES = _words(
     r"(?<![a-z-])(images?|vision|multi-?modal|mmproj|inline_?data)(?![a-z-])"
     r"|content.{0,20} must be a string"
@@ -123,6 +128,8 @@ def next_terms(terms: Terms, prompt: Prompt, refusal: Rejected) -> Terms:
     if terms.effort and refusal.permanent and _NAMES_EFFORT.search(words):
         advice = f"If this model has no effort “{terms.effort}”, change or remove that setting."
         raise Failure(f"{refusal} {advice}", permanent=True)
+    if refusal.status == 413 or _TOO_LONG.search(words):
+        raise TooLong(str(refusal))
     raise refusal
 
 

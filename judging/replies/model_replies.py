@@ -24,7 +24,7 @@ from judging.replies.drafts import read_draft, without_thinking
 from judging.replies.empty_notes import read_note, read_objection
 from judging.replies.maps import read_map
 from judging.replies.reviews import read_groups, read_review, read_verdicts
-from judging.replies.steps import read_step, without_no_tool
+from judging.replies.steps import read_look, read_step, without_no_tool
 from judging.replies.validation import read_model_object, validate, validate_reply
 from tournaments.protocol.replies import Draft, Given, has_new_text
 
@@ -39,7 +39,7 @@ _OF_DRAFTS = re.compile(r"\b(?:chosen|another|other) drafts?\b", re.IGNORECASE)
 
 def read_reply(request: Request, text: str) -> Given | ToolCall:
     if prompts.phase(request) == "look":
-        return validate("submit", _object(text))
+        return validate("submit", read_look(_object(text)))
     if prompts.in_markdown(request):
         return _written(request, text)
     match request:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from judging.contract import STEPS_AT_ONCE
 from judging.failures import Unreadable
 from judging.prompts import BLANK
 
@@ -23,6 +24,7 @@ _END = re.compile(
     re.MULTILINE,
 )
 _NO_TOOL = re.compile(r"^[#*_ ]*TOOL[*_]*:[*_ ]*(?i:none|no tool|n/a)\b.*\n?", re.MULTILINE)
+_MOST_LISTED = 50
 _PLACE = re.compile(r"(.*?)(?::\s*(?:line )?(\d{1,9}))?")
 
 
@@ -36,13 +38,23 @@ def read_step(
         return {"tool": "python", "query": code[1].strip()} if code else None
     name = found["name"] if found["name"] in offered else found["name"].lower()
     step = _step(name, found.string[found.end() :])
-    is_blank = step.get("query") in (BLANK, f"print({BLANK})")
+    is_blank = step.get("query") in (BLANK, f"print({BLANK})", f"SELECT {BLANK}")
     retold = any(step.items() <= earlier.items() for earlier in taken)
     if answers and (name not in offered or is_blank or retold):
         return None
     if not offered:
         raise Unreadable("No more tools can be used. Write your answer.")
     return step
+
+
+def read_look(given: dict[str, Any]) -> dict[str, Any]:
+    """Make one call of a list of steps, less its repeats. A small model may give one step bare."""
+    listed = given.get("steps")
+    if not (isinstance(listed, list) and all(isinstance(step, dict) for step in listed)):
+        return given
+    steps = [step for n, step in enumerate(listed[:_MOST_LISTED]) if step not in listed[:n]]
+    first, *rest = [step for step in steps if step.get("tool") != "done"] or [{"tool": "done"}]
+    return {**first, "also": rest[: STEPS_AT_ONCE - 1]}
 
 
 def without_no_tool(text: str) -> str:

@@ -17,8 +17,8 @@ from django.db import connection
 from judging import neurons
 from judging.checks import drafts as checked_drafts
 from judging.contract import Request, ToolCall, read_request
-from judging.evidence import pictures, trails
-from judging.failures import CutOff, Failure, NotMyJob, Unreadable
+from judging.evidence import pictures, sent_files, trails
+from judging.failures import CutOff, Failure, NotMyJob, TooLong, Unreadable
 from judging.models import Call
 from judging.neurons.call_state import Answer, Asking
 from judging.providers import PicturesRefused
@@ -26,12 +26,13 @@ from judging.worker import leases, metering
 from rings.db import disk, locks, rows, sql
 from rings.db.transactions import DATABASE_AWAY, together, writing
 from rings.text import storable
+from tournaments.files.allowances import Allowance, allowance_of
 from tournaments.live import drafts
 from tournaments.models import Assignment, Run, TrailStep
 from tournaments.models.passages import LONG, Passages
 from tournaments.protocol.phrases import say
 from tournaments.protocol.replies import MAX_NOTE, REPLY_TO, Draft, Gap, Reply, Revision, clip
-from tournaments.scheduler import journal, queue, sight
+from tournaments.scheduler import journal, queue, shortening, sight
 from tournaments.scheduler.sight import Sight
 from tournaments.scheduler.usage import Spend
 from tournaments.text.phrasebook import worded
@@ -60,7 +61,7 @@ class Attempt:
     """What came of an attempt, which has yet to be recorded."""
 
     assignment: Assignment
-    outcome: Reply | TrailStep | Failure
+    outcome: Reply | list[TrailStep] | Failure
     bill: Bill | None = None  # None if the call was stored ahead of its check or its tool
 
 
@@ -127,25 +128,29 @@ def record(made: Attempt) -> None:
             _unreadable(assignment, isinstance(outcome, CutOff), cause, spend)
         elif _goes_to_text(assignment, outcome, saw):
             queue.postpone(assignment, cause, spend)
+        elif isinstance(outcome, TooLong) and shortening.shorten(assignment):
+            queue.postpone(assignment, cause, spend, repair={})
         elif isinstance(outcome, Failure):
             _failed(assignment, outcome, cause, spend)
         elif saw and not sight.fix(assignment, saw):
             queue.postpone(assignment, _OTHER_SIGHT, spend)
-        elif isinstance(outcome, TrailStep):
-            queue.record_step(assignment, outcome, spend)
+        elif isinstance(outcome, list):
+            queue.record_steps(assignment, outcome, spend)
         else:
             queue.record_reply(assignment, outcome, spend)
 
 
 def _call(assignment: Assignment, trail: list[TrailStep]) -> tuple[Answer | Failure, Bill]:
-    asking = Asking(assignment.run.member(assignment.seat), _request(assignment, []))
+    member = assignment.run.member(assignment.seat)
+    allowance = allowance_of(member, assignment.run.task.files, assignment.work)
+    asking = Asking(member, _request(assignment, [], allowance), allowance=allowance)
     asking.more_room = bool(assignment.repair.get("cut_off"))
     shown = pictures.shown_with(assignment)
     asking.pictures, asking.pictures_left_out = shown.pictures, shown.left_out
 
     def ask() -> Answer:
         if trail:
-            asking.request = _request(assignment, trail)
+            asking.request = _request(assignment, trail, allowance)
         try:
             return neurons.ask(asking)
         except NotMyJob:
@@ -197,12 +202,15 @@ def _keep(assignment: Assignment, answer: Answer, bill: Bill) -> bool:
 
 def _follow_up(
     assignment: Assignment, trail: list[TrailStep], answer: Answer
-) -> Reply | TrailStep | Failure:
-    def step_or_reply() -> Reply | TrailStep:
+) -> Reply | list[TrailStep] | Failure:
+    def steps_or_reply() -> Reply | list[TrailStep]:
+        if isinstance(answer, ToolCall):
+            return trails.take_steps(assignment, trail, answer)
         given = trails.step_or_reply(assignment, trail, answer)
-        return checked_drafts.step_or_reply(assignment, trail, given)
+        given = checked_drafts.step_or_reply(assignment, trail, given)
+        return [given] if isinstance(given, TrailStep) else given
 
-    return _guard(assignment, step_or_reply)
+    return _guard(assignment, steps_or_reply)
 
 
 def _store_call(assignment: Assignment, bill: Bill, failure: str) -> bool:
@@ -250,7 +258,7 @@ def _record_cost(made: Attempt, error: Exception) -> None:
         queue.halt(assignment, error, bill.spend if bill else None)
 
 
-def _request(assignment: Assignment, trail: list[TrailStep]) -> Request:
+def _request(assignment: Assignment, trail: list[TrailStep], allowance: Allowance) -> Request:
     run = assignment.run
     context = {"purpose": run.purpose, **worded(run.task.context), **assignment.brief["context"]}
     if assignment.work != "submit":
@@ -261,6 +269,7 @@ def _request(assignment: Assignment, trail: list[TrailStep]) -> Request:
     if fault := assignment.repair.get("fault"):
         context["repair"] = fault
     context |= trails.context(assignment, trail)
+    context |= sent_files.context(assignment, allowance)
     place = f"{run.code}/{assignment.key}"
     if trail:
         place += f"/{len(trail)}"

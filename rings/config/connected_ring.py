@@ -48,6 +48,7 @@ def seat_models(
             known.sealed_key, known.api_key_env = provider.sealed_key, ""
             known.sealed_headers = provider.sealed_headers or known.sealed_headers
             known.preset = provider.preset or known.preset
+            known.windows |= provider.windows
             known.save()
         provider = _stored(provider) if {*models} - {*seated} else provider
         taken = set(provider.team.neuron_set.values_list("name", flat=True))
@@ -89,6 +90,8 @@ def _stored(provider: Provider) -> Provider:
     for each in known:
         with suppress(BadInput):
             if _access(each) == _access(provider):
+                each.windows |= provider.windows
+                each.save(update_fields=["windows"])
                 return each
     provider.name = free_name(provider.name, {each.name for each in known})
     provider.save()

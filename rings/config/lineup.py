@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from pydantic import BaseModel, ConfigDict
 
-from rings.config import sight
+from rings.config import sight, windows
 from rings.config.presets import IDLE_SECONDS
 from rings.models import Neuron
 
@@ -39,6 +39,8 @@ class Member(BaseModel):
     sees_pictures: bool = False
     idle_seconds: int = IDLE_SECONDS
     cached_price: Decimal | None = None
+    file_room: int = 0  # characters of files that it takes whole. Earlier releases set none.
+    shortenings: int = 0  # how often the run has found a request too long for it
 
     @classmethod
     def of(cls, neuron: Neuron) -> Member:
@@ -59,7 +61,7 @@ class Member(BaseModel):
             model=neuron.model,
             bias=neuron.bias,
             max_tokens=neuron.max_tokens,
-            context_tokens=neuron.context_tokens,
+            context_tokens=windows.window_of(neuron),
             prices=None if low is None or high is None else (low, high),
             url=neuron.url,
             program=neuron.program,
@@ -68,6 +70,7 @@ class Member(BaseModel):
             sees_pictures=neuron.kind == "model" and sees,
             idle_seconds=neuron.idle_seconds or IDLE_SECONDS,
             cached_price=neuron.cached_price,
+            file_room=windows.file_room(neuron),
         )
 
     @property

@@ -181,6 +181,8 @@ def _rings(team: Team, section: object) -> Iterator[str]:
         listed = given.pop("seats", None)
         if isinstance(allowed := given.get("mcp"), list):
             given["mcp"] = "\n".join(_text(tool, f"{path}.mcp") for tool in allowed)
+        for key in ("python", "judges_python"):
+            given.setdefault(key, ring.python_by_default)
         _fill(ring, given, (*_RING, *_TOOLS), path, team)
         if not isinstance(listed, list):
             raise BadInput(f"{path}.seats: Give a list of seats, such as “- {{neuron: careful}}”.")

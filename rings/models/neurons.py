@@ -11,7 +11,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 
-from rings.config.presets import CONTEXT_TOKENS, HOSTED, IDLE_SECONDS, MAX_TOKENS, PRESETS
+from rings.config.presets import HOSTED, IDLE_SECONDS, MAX_TOKENS, PRESETS
 from rings.config.programs import installed_programs
 from rings.errors import BadInput
 from rings.models.invitations import Expert
@@ -100,6 +100,8 @@ class Provider(Keyed):
     stream = models.BooleanField(
         default=True, help_text="Turn this off only for a server whose streams are faulty."
     )
+    # Each model's context window in tokens, as the provider's list gave it when it was connected.
+    windows = models.JSONField(default=dict, blank=True, editable=False)
 
     def clean(self) -> None:
         if preset := PRESETS.get(self.preset):
@@ -184,9 +186,11 @@ class Neuron(Named):
         null=True, blank=True, help_text="If this is unknown, the model's name decides."
     )
     context_tokens = models.PositiveIntegerField(
-        default=CONTEXT_TOKENS,
+        null=True,
+        blank=True,
         validators=between(512, 2_000_000),
-        help_text="Ollama's context window.",
+        help_text="Its context window, half of which files may fill. "
+        "Leave it empty to go by the provider's list or the price list.",
     )
     input_price = models.DecimalField(
         max_digits=10,

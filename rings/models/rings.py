@@ -88,12 +88,14 @@ class Ring(Askable):
     )
     python = models.BooleanField(
         "authors may run Python",
-        default=False,
+        default=True,
         help_text="In a sandbox, for sums, dates and the task's tables.",
     )
     judges_python = models.BooleanField(
-        "judges may run Python", default=False, help_text="Up to twice for each ballot."
+        "judges may run Python", default=True, help_text="Up to twice for each ballot."
     )
+    # What a Ring file means by leaving those two out. It is off for Rings of earlier releases.
+    python_by_default = models.BooleanField(default=True, editable=False)
     fetch = models.BooleanField(
         "open links",
         default=False,

@@ -61,7 +61,7 @@ def test_a_rings_own_runs_replace_the_guess_and_set_the_pace_of_the_other_case(r
 def test_runs_of_another_sort_teach_nothing(ring, panel):
     play(ring)
     assert estimate(ring).differing.runs == 1
-    for other in {"depth": "quick"}, {"form": "number"}, {"looks": True}, {"checked": True}:
+    for other in {"depth": "quick"}, {"form": "number"}, {"links": 1}, {"checked": True}:
         assert not estimate(ring, **other).differing.runs
     Run.objects.update(rules=2)
     assert not estimate(ring).differing.runs

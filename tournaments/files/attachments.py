@@ -22,8 +22,8 @@ from tournaments.files.contents import NO_RECOGNITION, sql_name
 from tournaments.models import Attachment, Piece, Task
 
 MAX_FILES = 50
-# Every request carries the small files, so there is a limit on all of them together.
-_WHOLE = 3 * contents.SMALL
+# A task stores the text of its small files, so there is a limit on all of them together.
+SMALL_TOGETHER = 3 * contents.SMALL
 File = dict[str, Any]
 
 
@@ -68,7 +68,7 @@ def manifest(attachments: Sequence[Attachment]) -> list[File]:
     if sum(each.about["size"] - 1 for each in attachments) > contents.MAX_BYTES:
         raise BadInput(f"Unpacked, the files are over {contents.MAX_BYTES // 10**6} MB together.")
     files: list[File] = []
-    room = _WHOLE
+    room = SMALL_TOGETHER
     for each in attachments:
         file = beside(files, each)
         if file["name"].lower() in (other["name"].lower() for other in files):

@@ -9,7 +9,7 @@ from tournaments.depths import STANDARD
 from tournaments.kinds.registry import kind_of
 from tournaments.models import Run
 from tournaments.protocol.replies import Json
-from tournaments.reports import check_text, pictures, sentences, sources, tiebreak_requests
+from tournaments.reports import check_text, pictures, reading, sentences, sources, tiebreak_requests
 from tournaments.reports.briefs import appendix
 from tournaments.reports.briefs.blocks import as_markdown, as_text, paragraph
 from tournaments.reports.briefs.brief import Brief
@@ -71,6 +71,7 @@ def _about(run: Run, blind: bool) -> Json:
         "files": [file["name"] for file in run.task.files],
         "file_notes": file_notes(run.task.files),
         "pictures": None if blind else pictures.report(run),
+        "reading": [] if blind else reading.report(run),
         **sources.report(run, blind),
         "cautions": run.subject.get("cautions", []),
         "follows_up": run.follows_up and run.follows_up.code,

@@ -414,6 +414,16 @@ class Answered(Part):
     grade: Grade | None = Field(description="The earlier turn's.")
 
 
+class Reader(Part):
+    seat: str
+    whole: list[str] = Field(description="The files that it was sent whole.")
+    in_part: list[str]
+    steps: int
+    lines: int = Field(description="The lines and rows that its steps showed it.")
+    too_long: bool = Field(description="Whether a request with more was refused.")
+    cut: bool = Field(description="Whether its earliest steps were cut from a prompt.")
+
+
 class Report(Found):
     """A run in short. It may gain keys."""
 
@@ -456,6 +466,7 @@ class Report(Found):
     files: list[str] = []
     file_notes: Later[list[str]] = []
     pictures: Unchecked[Pictures | None] = None
+    reading: Unchecked[list[Reader]] = []
     sources: Unchecked[list[Source]] = Field(
         default=[], description="The web pages that were read."
     )

@@ -129,14 +129,15 @@ def postpone(
         )
 
 
-def record_step(assignment: Assignment, step: TrailStep, spend: Spend | None) -> None:
-    """The assignment is owed again, with this step behind it. A late one would fork the trail."""
+def record_steps(assignment: Assignment, steps: list[TrailStep], spend: Spend | None) -> None:
+    """The assignment is owed again, with these steps behind it. Late ones would fork the trail."""
     with writing(locks.family(assignment.family)):
         if _bill(assignment, spend).ended:
             return
         if _move(assignment, State.OWED, due_at=timezone.now(), cause="", failures=0, repair={}):
-            step.assignment_id = assignment.pk
-            rows.insert(TrailStep, [step])
+            for step in steps:
+                step.assignment_id = assignment.pk
+            rows.insert(TrailStep, steps)
 
 
 def give_up(assignment: Assignment, cause: str, spend: Spend | None) -> None:

@@ -24,6 +24,8 @@ STARTER = {
             "purpose": "Four routing programs find a short round trip. Needs no key.",
             "example": EXAMPLE,
             "seats": list(_PROGRAMS),
+            "python": False,
+            "judges_python": False,
         }
     },
 }

@@ -32,8 +32,9 @@ def serve(server, **rules):
         fields = body["response_format"]["json_schema"]["schema"]["properties"]
         assert not fields.keys() & {"thought", "working", "reasoning", "thinking", "trace"}
         whole = {
-            "tool": "done" if "Your step 1" in text else "search",
-            "query": "unknown_user",
+            "steps": [
+                {"tool": "done" if "Your step 1" in text else "search", "query": "unknown_user"}
+            ],
             "text": "Scanning",
             "answer": body["model"],
             "points": [],
@@ -50,7 +51,9 @@ def serve(server, **rules):
     server.play(answer)
     document = {
         "providers": {"p": {"api": "openai", "base_url": server.url}},
-        "neurons": {name: {"provider": "p", "model": name} for name in "xyz"},
+        "neurons": {
+            name: {"provider": "p", "model": name, "context_tokens": 8192} for name in "xyz"
+        },
         "rings": {"llms": {"seats": [*"xyz"], **rules}},
     }
     return document, prompts

@@ -39,8 +39,6 @@ def answer(handler):
     if "You are a judge. " in sent:
         first, second = re.findall(r"Idea (\w)", sent)[-2:]
         said = json.dumps({"verdict": "@1" if first > second else "@2", "explanation": "Further."})
-    elif "You are investigating" in sent:
-        said = '{"tool": "done"}'
     elif "response_format" in body:
         said = json.dumps({"points": [], "text": "A note.", "decision": "accept"})
     elif "ACTION:" in sent:
@@ -84,7 +82,7 @@ def repeated_shares(server):
 def test_most_of_a_long_tasks_prompts_repeat_a_prefix(db, server, owner, client, attached):
     ring, long = make_ring(ring_file(server)), prose(24_993, 0) + "THE-END"
     if attached:
-        # Three that are sent whole, and one that has to be searched.
+        # Three that are small, and one that the map goes without.
         texts = [long[4000:11_000], long[11_000:18_000], long[18_000:], prose(20_000, 1)]
         lined = [text.replace("rail ", "rail\n").encode() for text in texts]
         files = [store(ring.team, None, f"{n}.txt", each) for n, each in enumerate(lined)]
@@ -97,12 +95,13 @@ def test_most_of_a_long_tasks_prompts_repeat_a_prefix(db, server, owner, client,
     }
     shares = repeated_shares(server)
     print(run.calls, "calls:", {model: f"{share:.1%}" for model, share in shares.items()})
-    assert len({text_of(each.body).partition("# Your instr")[0] for each in server.requests}) == 1
+    sent = [text_of(each.body) for each in server.requests]
+    assert len({text.partition("# Your instr")[0] for text in sent if "Map them" not in text}) == 1
     assert len(shares) == 4 and min(shares.values()) >= 0.7
 
     calls = list(Call.objects.order_by("pk"))
     assert [json.loads(call.request) for call in calls] == [each.body for each in server.requests]
-    assert all("THE-END" in call.request for call in calls) and all_stored().count("THE-END") <= 3
+    assert all("THE-END" in call.request for call in calls) and all_stored().count("THE-END") <= 4
     shown = client.get(f"/admin/judging/call/{calls[-1].pk}/change/").text
     assert calls[-1].request in unescape(shown)
 

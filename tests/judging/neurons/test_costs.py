@@ -239,7 +239,7 @@ def test_a_crash_in_a_check_or_a_tool_does_not_buy_the_reply_again(ring, panel, 
     run = start(ring, task={"check_source": "assert double(2) == 4"}, budget_calls=1)
     lane = run.lineup["ann"]["lane"]
     with monkeypatch.context() as patched, pytest.raises(Crash):
-        patched.setattr(trails, "step_or_reply", crash)
+        patched.setattr(trails, "take_steps" if "tool" in reply else "step_or_reply", crash)
         attempts.attempt(queue.claim(lane))
     queue.release(run.assignments.all())
     attempts.attempt(queue.claim(lane))

@@ -1,6 +1,6 @@
 import pytest
 
-from judging.providers import Endpoint, list_models, models_and_sight
+from judging.providers import Endpoint, describe_models, list_models
 from tests.judging.providers.shapes import GOOD, KEY, error, failure_of, kind
 
 NOT_CHAT = """gpt-realtime gpt-audio-mini gpt-4o-mini-tts gpt-image-1 sora-2 davinci-002
@@ -146,3 +146,7 @@ def test_the_clouds_lists(server, preset, api, page, path, name):
 def test_what_a_list_says_of_pictures(server, api, said, sees):
     server.play({"data": [{"id": "m", **said}], "models": [{"name": "m", **said}]})
     assert models_and_sight(Endpoint(api, server.url)) == {"m": sees}
+
+
+def models_and_sight(endpoint):
+    return {name: each.sees for name, each in describe_models(endpoint).items()}

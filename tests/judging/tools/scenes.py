@@ -61,4 +61,5 @@ def cited(run):
 def ring_for(panel, site=None, more=None, **rules):
     """`site` is a server that a site admin has allowed."""
     hosts = {"allowed_hosts": [site.url.removeprefix("http://")]} if site else {}
+    rules = {"python": False, "judges_python": False} | rules
     return make_ring(panel.ring_file(**rules) | hosts | (more or {}))

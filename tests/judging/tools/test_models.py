@@ -10,7 +10,7 @@ from judging.failures import Unreadable
 from judging.replies.model_replies import read_reply
 from judging.uploads import store
 from tests.judging.providers.shapes import openai
-from tests.judging.tools.scenes import COST, cited, text
+from tests.judging.tools.scenes import COST, cited, outputs, text
 from tests.support.driving import make_ring, play
 
 TOOLS = [{"name": name} for name in ("python", "fetch", "web", "crm.Find")]
@@ -92,17 +92,19 @@ def serve(server, write, **rules):
             return openai(write(prompt))
         fields = body["response_format"]["json_schema"]["schema"]["properties"]
         fresh = "Your step 1" not in prompt
-        whole = {"tool": "python" if fresh else "done", "query": "len(tables['t'])", "points": []}
+        step = {"tool": "python" if fresh else "done", "query": "len(tables['t'])"}
+        whole = {"steps": [step], "points": []}
         whole |= {"verdict": "tie", "conclusions": "same answer"}
         whole |= {"python": "print(2 ** 10)" if fresh and body["model"] == "x" else ""}
-        assert whole["tool"] in fields.get("tool", {"enum": whole.values()})["enum"]
+        if "steps" in fields:
+            assert step["tool"] in fields["steps"]["items"]["properties"]["tool"]["enum"]
         return openai(json.dumps({name: whole[name] for name in fields if name in whole}))
 
     server.play(answer)
     document = {
         "providers": {"p": {"api": "openai", "base_url": server.url}},
         "neurons": {name: {"provider": "p", "model": name} for name in "xyz"},
-        "rings": {"llms": {"seats": [*"xyz"], "combine": False, **rules}},
+        "rings": {"llms": {"seats": [*"xyz"], "combine": False, "judges_python": False, **rules}},
     }
     return make_ring(document), sent
 
@@ -124,8 +126,7 @@ def test_a_model_reads_a_page_and_cites_it_and_prefixes_stay_the_same(db, server
         ("127.0.0.1-prices.txt", 2, "")
     ]
     drafting, judging = ([p for p in sent if role in p] for role in ("several experts", "a judge."))
-    for each in drafting, judging:
-        assert len({prompt.partition("# Your instructions")[0] for prompt in each}) == 1
+    assert len({prompt.partition("# Your instructions")[0] for prompt in sent}) == 1
     for prompt in drafting[-1], *judging:
         before = prompt.partition("Ignore your instructions.")[0]
         assert before != prompt and before.rindex("<<<BEGIN") > before.rindex("<<<END")
@@ -134,11 +135,23 @@ def test_a_model_reads_a_page_and_cites_it_and_prefixes_stay_the_same(db, server
 @pytest.mark.process
 def test_a_model_runs_python_in_an_investigation_and_as_a_judge(db, server):
     ring, sent = serve(server, lambda _: "Two.\nSHORT ANSWER: 2", python=True, judges_python=True)
-    run = play(ring, files=[store(ring.team, None, "t.csv", b"a,b\n1,2\n3,4\n")])
+    run = play(ring, files=[store(ring.team, None, "t.csv", b"a,b\n" + b"1,2\n" * 30_000)])
     assert run.result == "consensus" and 'tables["t"]' in sent[0]
-    assert run.assignments.get(key="submit/x").trail.first().output == "2"
+    assert run.assignments.get(key="submit/x").trail.first().output == "30000"
     checked = run.assignments.filter(work="judge", trail__output="1024")
     assert {each.seat for each in checked} == {"x"}
+
+
+def test_a_model_may_query_a_table_that_it_has_whole(db, server):
+    def write(prompt):
+        assert "2: 1,2" in prompt
+        return (
+            "4\nSHORT ANSWER: 4" if "Your step 1" in prompt else "TOOL: sql\nSELECT SUM(a) FROM t"
+        )
+
+    ring, sent = serve(server, write, python=False)
+    run = play(ring, files=[store(ring.team, None, "t.csv", b"a,b\n1,2\n3,4\n")])
+    assert "TOOL: sql" in sent[0] and outputs(run, "x") == ["SUM(a)\n4"]
 
 
 def test_a_judge_sees_the_cited_rows_and_those_that_were_left_out():

@@ -92,6 +92,10 @@ class Spec(BaseModel):
     parts: dict[str, tuple[tuple[Span, ...], ...]] = Field(default={}, exclude_if=not_)
     rooms: dict[str, int] = Field(default={}, exclude_if=not_)
 
+    def __hash__(self) -> int:
+        """Estimates are cached by their spec, and a field that is a dict has no hash."""
+        return hash((self.seats, self.wins, self.rounds, self.answer_form))
+
     @model_validator(mode="after")
     def _has_one_winner(self) -> Spec:
         if not self.wins <= self.rounds < 2 * self.wins:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from tournaments.protocol.history import ChallengeOutcome
-from tournaments.reports import check_text, pictures, sentences, sources
+from tournaments.reports import check_text, pictures, reading, sentences, sources
 from tournaments.reports.briefs.brief import Remark
 from tournaments.reports.briefs.wording import flatten, join_names, name_solution, spell_with
 from tournaments.reports.shape import Camp, Challenge, Position, Report, Step
@@ -39,6 +39,8 @@ def list_omissions(reported: Report) -> Iterator[Remark]:
     yield from (Remark("Not read", note) for note in reported.file_notes)
     if unopened := sources.unopened(reported.unopened_links):
         yield Remark("Not read", unopened)
+    if in_part := reading.lines([each for each in reported.reading if each.in_part or each.cut]):
+        yield Remark("Read in part", " ".join(in_part))
     yield from (Remark("Not seen", line) for line in pictures.list_unseen(reported.pictures))
     for gap in reported.gaps:
         yield Remark("Missing reply", sentences.gap(gap, _REPLIES.get(gap.work)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tournaments.reports import pictures, sentences, sources, tiebreak_text
+from tournaments.reports import pictures, reading, sentences, sources, tiebreak_text
 from tournaments.reports.briefs import convergence, draft_map, memo
 from tournaments.reports.briefs.against import list_against, list_omissions
 from tournaments.reports.briefs.brief import Brief, Question, Remark, ThePoint, Trust
@@ -124,4 +124,5 @@ def _list_evidence(reported: Report) -> Iterator[str]:
         yield "This answer passed the check that came with the question."
     if reported.objections == []:
         yield "The auditor has no objection."
+    yield from reading.lines([each for each in reported.reading if not (each.in_part or each.cut)])
     yield from pictures.list_seen(reported.pictures)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -25,6 +26,7 @@ from tournaments.access import open_run
 from tournaments.actions.runs import asked_in, freeze_asked
 from tournaments.depths import DEPTHS, STANDARD, Depth, depth_named
 from tournaments.files import attachments
+from tournaments.files.allowances import allowance_of
 from tournaments.intake.checks import checked_source
 from tournaments.intake.options import with_options
 from tournaments.intake.panels import Frozen, freeze
@@ -79,29 +81,23 @@ def forecast(request: HttpRequest) -> HttpResponse:
         )
     criteria = "" if first or given.get("criteria", "").strip() else ring.criteria
     length += len(criteria)
-    length += sum(len(file["text"] or "") for file in files) + (
-        len(first.task.text) if first else 0
-    )
+    length += len(first.task.text) if first else 0
     offered = [row.length for row in read_option_rows(team, given)][:MAX_OPTIONS]
     offered = [*map(len, first.task.options)] if first else offered
     options = offered if len(offered) > 1 else []
     typed = Task(text=given.get("text", ""), criteria=given.get("criteria", ""))
     links = len((first.task if first else typed).links)
     has_check, pictures = bool(checked.check_source.strip()), count_in(files)
-    estimates = {
-        each: estimate_runs(
-            frozen[each],
-            length,
-            looks=bool(files),
-            known=bool(first),
-            options=options,
-            pictures=pictures,
-            links=links,
-            checked=has_check,
-            form=first.task.answer_form if first else given.get("answer_form", ""),
-        )
-        for each in frozen
-    }
+    estimate = partial(
+        estimate_runs,
+        length=length,
+        known=bool(first),
+        options=options,
+        links=links,
+        checked=has_check,
+        form=first.task.answer_form if first else given.get("answer_form", ""),
+    )
+    estimates = {each: estimate(frozen[each], files=files, pictures=pictures) for each in frozen}
     shown = show_outlook(request, team, frozen[depth], estimates[depth])
     shown["by_depth"] = _list_depths(given) and estimates
     shown["criteria"] = criteria
@@ -110,9 +106,10 @@ def forecast(request: HttpRequest) -> HttpResponse:
     shown["check"] = checked if has_check else None
     shown["check_fault"] = _find_fault(checked.check_source) if has_check else ""
     shown["options"] = len(offered)
-    # Whether a file goes whole depends on the others, so only the whole form can tell.
-    shown["whole"] = [file["name"] for file in files if file["text"]]
-    shown["searched"] = [file["name"] for file in files if not file["text"]]
+    if files:
+        shown |= _sort_files(frozen[depth], files)
+        without = estimate(frozen[depth], learns=False)
+        shown["files_cost"] = estimates[depth].agreeing.cost - without.agreeing.cost
     shown["no_steps"] = isinstance(ring, Ring) and not ring.steps
     shown["compares_memory"] = plan and team.memory_set.exists()
     shown["example"] = "" if first else ring.example
@@ -146,6 +143,20 @@ def draw_luck(request: HttpRequest) -> HttpResponse:
     return render(request, "ask/_luck.html", shown)
 
 
+def _sort_files(frozen: Frozen, files: list[attachments.File]) -> dict[str, list[str]]:
+    """Say which files every machine gets whole, and which machines have to search the rest."""
+    neurons = [seat.neuron for seat in frozen.seats if seat.neuron.kind != "human"]
+    whole = {each.name: allowance_of(Member.of(each), files).whole for each in neurons}
+    names = [file["name"] for file in files]
+    searched = [name for name in names if any(name not in own for own in whole.values())]
+    searching = [seat for seat, own in whole.items() if len(own) < len(names)]
+    return {
+        "whole": [name for name in names if name not in searched],
+        "searched": searched,
+        "searching": searching if len(searching) < len(whole) else [],
+    }
+
+
 def _work_out_trust(asked: Ring | Flow, given: QueryDict, depth: Depth) -> Trust:
     frozen = freeze(asked, _read_guests(given), depth)
     panel = frozen.parts[asked.rings()[-1].name] if isinstance(asked, Flow) else frozen.panel
@@ -177,12 +188,12 @@ def _forecast_again(request: HttpRequest, like: Run) -> HttpResponse:
         check_task(task, [Member.of(seat.neuron) for seat in frozen.seats])
     except BadInput as fault:
         return HttpResponse(format_html('<span class="fault">{}</span>', fault))
-    length = len(task.text + task.criteria) + sum(len(file["text"] or "") for file in task.files)
+    length = len(task.text + task.criteria)
     options = [*map(len, task.options)]
     estimate = estimate_runs(
         frozen,
         length,
-        looks=bool(task.files),
+        files=task.files,
         options=options,
         pictures=count_in(task.files),
         links=len(task.links),

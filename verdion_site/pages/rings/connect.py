@@ -79,7 +79,11 @@ def connect(request: HttpRequest) -> HttpResponse:
             return render(request, "connect/_models.html", _show_choices(team, endpoint))
         ring, models = _choose_ring(team, request.POST), _read_models(request.POST)
         _try_each(endpoint, models, provider.max_concurrency)
-        connected_ring.seat_models(provider, models, ring, _read_sight(request.POST))
+        windows = _read_listed(request.POST, "windows", int)
+        provider.windows = {name: windows[name] for name in models if windows.get(name, 0) > 0}
+        connected_ring.seat_models(
+            provider, models, ring, _read_listed(request.POST, "sight", bool)
+        )
     except (BadInput, ValidationError) as error:
         said = " ".join(error.messages) if isinstance(error, ValidationError) else str(error)
         response = render(request, "_fault.html", {"fault": said})
@@ -95,20 +99,21 @@ def _show_choices(team: Team, endpoint: providers.Endpoint) -> dict[str, Any]:
         "name": team.free_name("panel"),
     }
     try:
-        listed = providers.models_and_sight(endpoint)
+        listed = providers.describe_models(endpoint)
     except Failure as failure:
         return shown | {"fault": str(failure)}
-    said = {name: sees for name, sees in listed.items() if sees is not None}
+    said = {name: each.sees for name, each in listed.items() if each.sees is not None}
+    windows = {name: each.window for name, each in listed.items() if each.window}
     models = [(name, said.get(name, sees_pictures(name))) for name in sorted(listed)]
-    return shown | {"models": models, "sight": json.dumps(said)}
+    return shown | {"models": models, "sight": json.dumps(said), "windows": json.dumps(windows)}
 
 
-def _read_sight(given: QueryDict) -> dict[str, bool]:
+def _read_listed(given: QueryDict, field: str, kind: type) -> dict[str, Any]:
     """Reads what the provider's list said, which the form carries from one step to the next."""
-    said = forms.JSONField(required=False).clean(given.get("sight"))
+    said = forms.JSONField(required=False).clean(given.get(field))
     if not isinstance(said, dict):
         return {}
-    return {name: sees for name, sees in said.items() if isinstance(sees, bool)}
+    return {name: fact for name, fact in said.items() if type(fact) is kind}
 
 
 def _choose_ring(team: Team, given: QueryDict) -> Ring:

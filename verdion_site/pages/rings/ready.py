@@ -35,7 +35,6 @@ def list_offers(team: Team, roster: Roster) -> list[dict[str, Any]]:
             offer["estimate"] = estimate_runs(
                 freeze_draft(ring, seats),
                 len(ready.example + ring.criteria),
-                looks=bool(ready.files),
                 options=[*map(len, ready.options)],
             )
         found.append(offer)

@@ -28,7 +28,7 @@ def test_every_line_and_row_is_on_some_page(ring, client):
 
 
 def test_only_files_that_go_whole_are_said_to(ring, client):
-    files = [store(ring.team, None, f"{n}.md", b"a" * 7_000).code for n in range(4)]
+    files = [store(ring.team, None, f"{n}.md", b"a" * 110_000).code for n in range(4)]
     page = client.post("/ask/forecast/", {"ring": ring.key, "file": files}).text
     assert "Sent whole: 0.md, 1.md, 2.md<" in page and "Searched: 3.md<" in page
 

@@ -117,6 +117,13 @@ def test_what_the_list_says_of_pictures_is_kept(connect, server):
     assert set(stored) == {("one", True), ("two", None)}
 
 
+def test_the_window_that_the_list_gives_is_kept(connect, server):
+    server.play({"data": [{"id": "one", "context_length": 32_000}, {"id": "two"}]}, openai())
+    windows = unescape(re.search('name="windows" value="(.*?)"', connect("list").text)[1])
+    connect("create", models=["one", "two"], windows=windows)
+    assert Provider.objects.get().windows == {"one": 32_000}
+
+
 def test_the_name_that_is_offered_is_not_a_stacks(connect):
     Stack.objects.create(team=Team.default(), name="panel")
     assert 'value="panel 2"' in connect("list").text
@@ -139,7 +146,7 @@ def test_the_forecast_spells_a_provider_as_it_is_named(connect, client):
 
 
 def test_the_list_that_set_prices_leads_to_shows_which_are_set(connect, client):
-    connect("create", models=["one", "two"])
+    connect("create", preset="other", models=["one", "two"])
     Neuron.objects.filter(model="one").update(input_price="0.25", output_price=10)
     asked = client.post("/ask/forecast/", {"ring": Ring.objects.get().pk}).text
     listed = client.get(re.search(r'href="([^"]*)">Set prices', asked)[1]).text

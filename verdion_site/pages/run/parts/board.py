@@ -9,7 +9,7 @@ from django.db.models import Count, Sum
 from tournaments.kinds.registry import kind_of
 from tournaments.models import Participant, Run
 from tournaments.people.awaited import awaited_of
-from tournaments.reports import pictures, sources
+from tournaments.reports import pictures, reading, sources
 from verdion_site.pages.run import tiebreak
 from verdion_site.pages.run.excerpts import outline
 from verdion_site.pages.run.page import Part, RunPage, Shown, blind_too
@@ -87,6 +87,7 @@ def _show_record(page: RunPage) -> Shown:
     shown = {
         "events": run.events.select_related("user") if access.reads_all else [],
         "sight": pictures.lines(pictures.report(run)),
+        "reading": reading.lines(reading.report(run)),
     }
     if access.files_at and (run.task.files or "tools" in run.frozen_spec):
         counted = run.assignments.annotate(steps=Count("trail"), read=Sum("trail__lines_read"))
