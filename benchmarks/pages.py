@@ -63,6 +63,7 @@ def measure(stack: Stack, unended: str) -> dict[str, tuple[float, int]]:
     pages = {
         "Home": ["/"],
         "Home, page 40": ["/?page=40"],
+        "Home, filtered": ["/?ring=bench&result=consensus&grade=likely"],
         "Home, searched": ["/?q=task+7"],
         "A Consensus": [f"/runs/{code}/" for code, result in stored if result == "consensus"],
         "A Rejection": [f"/runs/{code}/" for code, result in stored if result == "rejection"],

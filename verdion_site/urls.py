@@ -35,11 +35,12 @@ from verdion_site.pages.run.views import (
     open_by_share,
 )
 from verdion_site.pages.sockets import consumers
-from verdion_site.pages.team import channels, members, memory, usage
+from verdion_site.pages.team import channels, imports, members, memory, usage
 from verdion_site.pages.team.tokens import manage_tokens
 from verdion_site.runtime import health
 
 _RING = "teams/<int:team_id>/rings/<int:ring_id>"
+_IMPORT = "teams/<int:team_id>/imports/<import_code>"
 urlpatterns = [
     path("", home.draw_home, name="home"),
     path("ask/", ask.ask, name="ask"),
@@ -99,6 +100,11 @@ urlpatterns = [
     path("teams/<int:team_id>/files/", files.upload, name="upload"),
     path("teams/<int:team_id>/files/read/", preview.preview, name="read"),
     path("teams/<int:team_id>/memory/", memory.manage_entries, name="memory"),
+    # Imported runs
+    path("teams/<int:team_id>/imports/", imports.manage_imports, name="imports"),
+    path(f"{_IMPORT}/", imports.draw_import, name="imported-run"),
+    path(f"{_IMPORT}/export.json", imports.download_import, name="download-import"),
+    path(f"{_IMPORT}/remove/", imports.remove_import, name="remove-import"),
     # Saved tasks
     path("teams/<int:team_id>/tasks/", saved_tasks.list_saved_tasks, name="saved-tasks"),
     path("teams/<int:team_id>/tasks/new/", saved_tasks.edit, name="new-saved-task"),

@@ -21,7 +21,7 @@ _AT_ONCE = threading.BoundedSemaphore(4)
 Result = TypeVar("Result")
 
 
-def run_isolated(read: Callable[..., Result], *arguments: Any) -> Result:
+def run_isolated(read: Callable[..., Result], *arguments: Any, seconds: int = 0) -> Result:
     # -P, since a file in the working folder must not stand in for a module.
     command = [sys.executable, "-P", "-c", f"import {__name__} as child; child.serve()"]
     paths = filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")])
@@ -33,10 +33,11 @@ def run_isolated(read: Callable[..., Result], *arguments: Any) -> Result:
                 input=pickle.dumps((read, arguments)),
                 stdout=subprocess.PIPE,
                 env=environment,
-                timeout=MAX_SECONDS,
+                timeout=seconds or MAX_SECONDS,
             )
     except subprocess.TimeoutExpired:
-        raise BadInput(f"Reading it takes over {MAX_SECONDS} seconds. Split it.") from None
+        advice = "" if seconds else " Split it."
+        raise BadInput(f"Reading it takes over {seconds or MAX_SECONDS} seconds.{advice}") from None
     if done.returncode:
         raise BadInput("Reading it failed. It is damaged, or needs too much memory.")
     result: Result | BadInput = pickle.loads(done.stdout)

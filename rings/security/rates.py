@@ -74,6 +74,8 @@ RUNS = Rate("60 per 10 minutes", "new runs")
 API_RUNS = Rate("1000 per hour", "new runs through the API")
 API_REQUESTS = Rate("1200 per minute", "requests with this token")
 UPLOADS = Rate("300 per hour", "uploads")
+IMPORTS = Rate("30 per hour", "imports")
+QUESTION_CHECKS = Rate("20 per 10 minutes", "checks of a question")
 CHECKS = Rate("20 per minute", "tries of a check")
 COMMENTS = Rate("30 per minute", "comments")
 

@@ -54,5 +54,5 @@ def page(browse, serving):
     page.get_by_label("E-mail").fill("owner@example.com")
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Create account").click()
-    expect(page.get_by_role("link", name="Members")).to_be_visible()
+    expect(page.get_by_role("link", name="Rings", exact=True)).to_be_visible()
     return page

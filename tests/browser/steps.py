@@ -67,8 +67,15 @@ def enter(page, smtp, name):
     return page
 
 
+def go_to(page, name):
+    """Opens a page that the menu has behind “More”."""
+    menu = page.get_by_role("navigation", name="Main")
+    button(menu, "More").click()
+    menu.get_by_role("link", name=name, exact=True).click()
+
+
 def invite(page, name):
-    page.get_by_role("link", name="Members").click()
+    go_to(page, "Members")
     page.get_by_role("form", name="Invite a member").get_by_label("E-mail").fill(
         f"{name}@example.com"
     )

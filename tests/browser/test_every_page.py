@@ -12,6 +12,7 @@ from tests.browser.steps import (
     button,
     consensus,
     enter,
+    go_to,
     heading,
     invite,
     join,
@@ -148,7 +149,7 @@ def test_a_result_and_text_of_every_kind(page, browse, smtp, panel):
 def test_the_teams_pages(page, browse, smtp, verdion, panel):
     look = Tour()
     look(page, "home-empty")
-    page.get_by_role("link", name="Usage").click()
+    go_to(page, "Usage")
     look(page, "usage-empty")
     with FakeServer() as provider:
         usage = {"usage": {"prompt_tokens": 900, "completion_tokens": 100}}

@@ -4,7 +4,18 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import PHONE, ask, better, button, consensus, enter, invite, join, mail_to
+from tests.browser.steps import (
+    PHONE,
+    ask,
+    better,
+    button,
+    consensus,
+    enter,
+    go_to,
+    invite,
+    join,
+    mail_to,
+)
 
 
 def test_an_owner_a_teammate_and_an_expert_play_a_run_of_programs_and_people(page, browse, smtp):
@@ -133,7 +144,7 @@ def test_a_removed_members_open_page_goes_dead(page, browse, smtp):
     mate = join(browse(), smtp, "mate", "Mate")
     ask(page, guests={"ada": "both"})
     expect(mate.get_by_role("link", name="Which plan?")).to_be_visible()
-    page.get_by_role("link", name="Members").click()
+    go_to(page, "Members")
     page.once("dialog", lambda question: question.accept())
     page.get_by_role("listitem").filter(has_text="Mate").get_by_text("Remove").click()
     expect(mate.get_by_text("no longer open to you")).to_be_visible()

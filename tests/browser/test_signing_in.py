@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import ask, button, heading, invite, mail_to
+from tests.browser.steps import ask, button, go_to, heading, invite, mail_to
 from tests.browser.tour import Tour
 from tests.support.identity_provider import app_code, identity_provider
 from tests.support.server import FakeServer, Reply
@@ -113,8 +113,7 @@ def test_an_owner_sets_up_a_second_factor_and_a_channel(page, tour):
     page.get_by_label("Code").fill(app_code(key, 1))
     button(page, "Sign in").click()
 
-    page.locator(".menu summary").click()
-    page.get_by_role("link", name="Notices").click()
+    go_to(page, "Notices")
     with FakeServer() as chat:
         chat.play(Reply(status=404), Reply())
         page.get_by_label("Name").fill("decisions")

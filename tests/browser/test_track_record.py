@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import ask, button, heading
+from tests.browser.steps import ask, button, go_to, heading
 from tests.browser.tour import Tour
 from tests.support.panel import BEST
 from tests.tournaments.track_record.teaching import mislead, pairs_file
@@ -34,14 +34,14 @@ def test_a_team_calibrates_marks_and_evaluates_its_ring(page, panel):
     ask(page)
     expect(page.locator("#answer")).to_contain_text(BEST)
 
-    page.get_by_role("link", name="Neurons").click()
+    go_to(page, "Neurons")
     page.get_by_role("link", name="Evaluate the Ring").click()
     choose(page, "plans.csv", f"task,expected\nFirst?,{BEST}\nSecond?,{BEST}\nThird?,Plan 1\n")
     expect(page.locator("#forecast")).to_contain_text("3 tasks")
     button(page, "Evaluate").click()
     expect(page.locator("#verdict")).to_contain_text("answered 3 of 3 tasks, and was right in 2")
     look(page, "evaluated")
-    page.get_by_role("link", name="Neurons").click()
+    go_to(page, "Neurons")
     button(page, "Fix this weight").click()
     expect(page.locator("#changes")).to_contain_text("ann's weight is fixed at 4")
     look(page, "neurons")

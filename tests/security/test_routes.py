@@ -1,5 +1,6 @@
 """Every route and socket, as each kind of visitor. A route that is not in the table fails."""
 
+import json
 from copy import deepcopy
 from itertools import product
 
@@ -21,8 +22,11 @@ from tests.support.routes import ROUTES, SOCKETS
 from tests.support.visitors import HTMX, Caller, Person, member, play_out, ring_with
 from tests.tournaments.kinds.flows.scenes import flows_of
 from tournaments.actions.comments import add_comment
+from tournaments.actions.imports import keep_import
 from tournaments.actions.share_links import share_run
 from tournaments.models import Memory
+from tournaments.reports.export_reading import read_export
+from tournaments.reports.records import export
 from verdion_site.urls import socket_routes
 
 SITE = {"site admin"}  # who is in no team
@@ -54,6 +58,8 @@ TABLE = {
     **dict.fromkeys(["comment", "export-json", "export-markdown", "export-word"], TEAM),
     "answer-questions": TEAM,
     "rename": STEERERS,
+    **dict.fromkeys(["imports", "imported-run", "download-import"], TEAM),
+    "remove-import": STEERERS,  # The run's owner opened it.
     **dict.fromkeys(
         ["steer", "steer-person", "steer-awaited", "settle", "rule", "shares", "delete"], STEERERS
     ),
@@ -148,7 +154,7 @@ ONLY_POST = {
     *("answer", "attend", "preview", "give-up", "weigh", "upload", "forecast", "luck", "delete"),
     *("approve", "mark", "uncomment", "steer", "steer-person", "steer-awaited"),
     *("switch-team", "invite-member", "invite-expert", "change-members"),
-    *("sign-out", "admin:logout", "try-check"),
+    *("sign-out", "admin:logout", "try-check", "remove-import"),
     *("change-ring", "ring-figures", "add-ready-ring", "try-ready-ring"),
 }
 ONLY_GET = {
@@ -191,6 +197,8 @@ class World:
             "guest of another run": Person(other_run, "ben").client,
         }
         add_comment(run, asker.user, "Mine")
+        content = json.dumps(export(run)).encode()
+        imported = keep_import(ring.team, asker.user, content, read_export(content))
         invitation = invite_member(self.clients["admin"].membership, "new@example.com", "member")
         provider = Provider.objects.create(team=ring.team, name="p", api="openai")
         self.tokens = {
@@ -215,6 +223,7 @@ class World:
             "assignment_id": run.assignments.filter(seat="ada").first().pk,
             "entry": ring.team.memory_set.create(statement="Kept", provenance={"title": ""}).pk,
             "ring_id": ring.pk,
+            "import_code": imported.code,
             "channel_id": channel.pk,
             "seat_id": ring.seats.last().pk,
             **{"uidb64": "MQ", "app_label": "rings", "id": asker.user.pk},

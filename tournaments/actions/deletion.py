@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from rings.errors import BadInput
 from rings.models import Letter, Team
+from tournaments.actions.imports import remove_import
 from tournaments.files import attachments
 from tournaments.models import Assignment, Attachment, Event, Run, Settlement, Snapshot, Task
 from tournaments.reports import tiebreak_requests
@@ -48,7 +49,11 @@ def delete_expired() -> None:
     attachments.clear_unused()
     busy = _in_flight().values("family")
     for team in Team.objects.exclude(keep_days=None):
-        expired = team.run_set.filter(ended_at__lt=timezone.now() - timedelta(team.keep_days or 0))
+        oldest = timezone.now() - timedelta(team.keep_days or 0)
+        imports = team.importedrun_set.filter(is_example=False, at__lt=oldest)
+        for imported in imports.only("team")[:_AT_ONCE]:
+            remove_import(imported)
+        expired = team.run_set.filter(ended_at__lt=oldest)
         for run in expired.filter(parent=None, breaks=None).exclude(pk__in=busy)[:_AT_ONCE]:
             with acting_on(run):
                 still_expired = expired.filter(pk=run.pk).exclude(pk__in=busy).exists()

@@ -74,6 +74,7 @@ def rule(
                 status=Run.Status.RUNNING,
                 ended_at=None,
                 result="",
+                grade="",
                 outcome=None,
                 facts=None,
                 driver=drivers.current(),

@@ -1,4 +1,5 @@
 from tournaments.models.evidence import Attachment, Memory, Piece, Snapshot, TrailStep
+from tournaments.models.imports import ImportedRun
 from tournaments.models.live_drafts import LiveDraft
 from tournaments.models.notices import Channel, News, Notice
 from tournaments.models.outside import ChatTicket, Delivery, IdempotencyKey
@@ -21,6 +22,7 @@ __all__ = [
     "Delivery",
     "Event",
     "IdempotencyKey",
+    "ImportedRun",
     "LiveDraft",
     "Memory",
     "News",

@@ -101,6 +101,7 @@ class Run(models.Model):
     saved = models.DecimalField(max_digits=15, decimal_places=8, default=Decimal(0))
 
     result = models.CharField(max_length=16, blank=True)  # or a convergence test's verdict
+    grade = models.CharField(max_length=10, blank=True)  # of a Consensus, for Home to filter by
     # An ended run is opened from these two, and never played. See `scheduler/stored_runs.py`.
     outcome = models.JSONField(null=True, blank=True)  # the centre's last view, less its rounds
     facts = models.JSONField(null=True, blank=True)  # what its replies give of its report
@@ -122,7 +123,7 @@ class Run(models.Model):
             ),
             # All that Home picks and counts by, so that it never reads the wide rows for that.
             models.Index(
-                fields=["team", "-id", "status", "result", "owner"],
+                fields=["team", "-id", "status", "result", "owner", "grade", "ring_name"],
                 condition=models.Q(parent=None),
                 name="runs_listed",
             ),

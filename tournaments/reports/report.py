@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rings.errors import Conflict
 from tournaments.depths import STANDARD
 from tournaments.kinds.registry import kind_of
-from tournaments.models import Run
+from tournaments.models import Run, Task
 from tournaments.protocol.replies import Json
 from tournaments.reports import check_text, pictures, reading, sentences, sources, tiebreak_requests
 from tournaments.reports.briefs import appendix
@@ -59,7 +59,7 @@ def _about(run: Run, blind: bool) -> Json:
         "depth_note": run.depth_note,
         "title": run.task.title,
         "short_title": run.short_title,
-        "asked": shorten(flatten(run.task.text[: 4 * _ASKED]), _ASKED),
+        "asked": quote_opening(run.task),
         "answer_form": run.task.answer_form,
         "seats": {} if blind else {seat: _describe_seat(m) for seat, m in run.lineup.items()},
         "answered": run.subject.get("answered"),
@@ -87,6 +87,10 @@ def _about(run: Run, blind: bool) -> Json:
         "started_at": run.started_at.isoformat(),
         "ended_at": run.ended_at and run.ended_at.isoformat(),
     }
+
+
+def quote_opening(task: Task) -> str:
+    return shorten(flatten(task.text[: 4 * _ASKED]), _ASKED)
 
 
 def _describe_seat(member: Json) -> Json:

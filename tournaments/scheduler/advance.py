@@ -83,6 +83,7 @@ def step(run: Run, **fields: Any) -> None:
         return
     cleared = dict.fromkeys(("stage", "pause", "cause"), "")
     fields |= {"status": Run.Status.FINISHED, "ended_at": timezone.now(), **cleared}
+    fields["grade"] = ((fields["reply"] or {}) | fields["facts"]).get("grade") or ""
     change(run, **fields)
     journal.note(run, "finished", result=run.result, calls=run.calls)
     kind.finished(run)

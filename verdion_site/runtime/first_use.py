@@ -15,6 +15,7 @@ from rings.db.transactions import writing
 from rings.models import Team
 from tournaments.scheduler import endings
 from verdion_site.runtime import data_folder
+from verdion_site.runtime.examples import open_examples
 
 _PROGRAMS = ("nearest-neighbour", "cheapest-insertion", "sweep", "two-opt")
 STARTER = {
@@ -40,6 +41,7 @@ def prepare() -> None:
         if not Team.objects.exists():
             with writing(locks.INSTALLATION):
                 ring_file.apply(Team.default(), STARTER)
+                open_examples(Team.default())
     close_old_connections()
 
 

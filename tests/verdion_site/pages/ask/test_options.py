@@ -63,9 +63,7 @@ def test_the_forecast_counts_calls_for_options(ring, client):
     def forecast(number):
         return client.post("/ask/forecast/", asking(ring, *map(str, range(number))))
 
-    two, drafts, six = (
-        forecast(n).context["estimate"].differing.calls for n in (2, 0, 6)
-    )
+    two, drafts, six = (forecast(n).context["estimate"].differing.calls for n in (2, 0, 6))
     assert two < drafts < six and "One is no choice" in forecast(1).text
 
 
