@@ -16,6 +16,7 @@ JARGON = re.compile(
     r"|position|rejection|ring|rounds?(?! to it)|seat|seed|solution|weight)s?\b",
     re.IGNORECASE,
 )
+A_PAGE = f"{decisions.LONG}\n\n{decisions.LONG}"  # 600 words and two tables
 SMALL_BUTTONS = """() => [...document.querySelectorAll("button, .button, .tabs a")]
     .filter((each) => each.checkVisibility() && each.getBoundingClientRect().height < 44)
     .map((each) => each.textContent)"""
@@ -52,6 +53,7 @@ def test_a_split_is_answered_in_place_and_both_results_fit_two_pages(page, panel
     page.reload()
     expect(page.get_by_label(decisions.CHURN)).to_have_value("Four fifths.")
     decisions.agree(panel)
+    panel.on("combine", {"text": A_PAGE, "answer": decisions.YES}, seats=decisions.FIVE)
     drafting = panel.hold("submit")
     button(page, "Ask again with these answers").click()
     expect(page.locator("#live")).to_contain_text("First drafts")

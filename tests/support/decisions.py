@@ -52,7 +52,14 @@ def stage(panel, drafts, reading, backs, reasons):
 
 
 def write(answer, text, seat, *points):
-    ending = ["", " That is all.", " Act soon.", " The rest is detail.", " Confirm it in writing."]
+    """Each seat ends in its own way, since identical texts would need no map."""
+    ending = [
+        " That follows.",
+        " So it seems.",
+        "",
+        " Check the papers.",
+        " Confirm it in writing.",
+    ]
     return {"answer": answer, "text": text + ending[FIVE.index(seat)], "key_points": points}
 
 

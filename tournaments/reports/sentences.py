@@ -160,7 +160,9 @@ def headline(view: View) -> str:
     if view.result.basis == "survived":
         return "The one position left after the check"
     if view.result.basis != "rounds":
-        return "Equal answers" if view.result.basis == "unanimous" else "Drafts that say the same"
+        return (
+            "Agreed from the start" if view.result.basis == "unanimous" else "Agreed in substance"
+        )
     assert view.result.winner
     rounds, won = _deciding_rounds(view), view.positions[view.result.winner].won
     return f"Won {sum(each.number in won for each in rounds)} of {count(len(rounds), 'round')}"

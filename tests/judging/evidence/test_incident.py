@@ -109,7 +109,7 @@ def test_a_made_up_quote_and_count_go_back_once_and_then_stay_flagged(
     run = play(ring, files=files)
     head = "The evidence cited for 2 of the 3 findings of this answer failed its check."
     for shown in client.get(f"/runs/{run}/").text, markdown(run), in_words(run):
-        assert shown.index(head) < shown.index("Root got in.")
+        assert head in shown and shown.index(" concern") < shown.index("Root got in.")
     assert in_words(run).count("certainty: high") == 1
 
     panel.on("relate", investigators.relate)

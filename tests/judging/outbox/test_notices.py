@@ -81,14 +81,14 @@ def test_a_waiting_ballot_names_nobody_and_shows_no_solution(chat, panel):
 def test_a_run_with_parts_is_told_of_once(chat, panel):
     stack = make_flow("stack", flows_file(panel))
     ring, rows = Team.default().called("facts"), [TaskRow(1, "Which plan?", expected="1")]
-    for begin, headline in [
-        (lambda: start(stack), "Consensus"),
-        (lambda: start(ring, test=Plan("2")), "Converged"),
-        (lambda: start_evaluation(ring, rows, "tasks.csv"), "Finished"),
+    for begin, headline, said in [
+        (lambda: start(stack), "Consensus", "Answer: The verdict say 1"),
+        (lambda: start(ring, test=Plan("2")), "Converged", "Answer: The facts say 1"),
+        (lambda: start_evaluation(ring, rows, "tasks.csv"), "Finished", "“facts” answered 1"),
     ]:
         run = drain(begin())
         (notice,) = heard(chat, minutes_on=1)
-        assert notice.startswith(f"**{headline}**") and run.code in notice and "Outcome" in notice
+        assert notice.startswith(f"**{headline}**") and run.code in notice and said in notice
 
 
 def test_a_channel_hears_only_what_it_chose_and_only_of_its_team(chat, ring, panel, client):

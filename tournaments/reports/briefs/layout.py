@@ -21,6 +21,9 @@ def lay_out(brief: Brief) -> Iterator[Block]:
     yield heading(brief.title, 1)._replace(then="\n\n")
     if brief.asked:
         yield strong("Asked:", brief.asked)
+    if brief.trust and brief.standing_against:  # A long answer would put them out of sight.
+        concerns = sentences.count(brief.standing_against, "concern")
+        yield strong(f"{brief.trust.word},", f"with {concerns} below the answer.")
     yield from lay_out_point(brief.point)
     yield from lay_out_grounds(brief)
 

@@ -50,7 +50,7 @@ def test_a_person_reviews_and_is_blind_to_the_whole_flow_until_it_ends(db, panel
     at_desk(run, ada).send(decision="accept")
     play_out(run, judging := at_desk(run, ada))
     assert drain(run).result == "consensus"
-    assert "Exactly as" in ada.get(f"/runs/{run}/").text
+    assert "Written by" in ada.get(f"/runs/{run}/").text
     assert (
         ada.get(f"/runs/{judging.run}/").status_code
         == ada.get(f"/runs/{first}/").status_code
