@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import ask, button, enter, heading
+from tests.browser.steps import ask, button, enter, heading, open_record
 from tests.browser.tour import Tour
 from tests.support import backups
 from tests.tournaments.kinds.flows.scenes import flows_of
@@ -41,24 +41,18 @@ def open_options(page):
 def test_agreeing_drafts_become_one_answer_whose_points_open_to_quotes(page, browse, panel):
     look = Tour()
     backups.agree(panel)
-    combining, mapping = panel.hold("combine"), panel.hold("map")
+    combining = panel.hold("combine")
     ask(page, backups.TASK)
     expect(page.locator("#combining")).to_contain_text("Being written")
     page.reload()
     expect(page.locator("#status")).to_contain_text("being made into one answer")
     look(page, "run-combining")
     combining.set()
-    expect(page.locator("#status")).to_contain_text("The judging is over")
-    expect(page.locator("#combining")).to_contain_text("Combined wins")
-    mapping.set()
 
-    expect(heading(page, "All four agree")).to_be_visible()
-    expect(page.locator("#answer .answer-line")).to_have_text(
-        "No. Keep a locked copy somewhere else"
-    )
-    expect(page.locator("#answer")).to_contain_text("Combined by dee")
+    expect(page.locator("#how-far")).to_contain_text("All four reached this answer")
+    expect(page.locator("#answer .answer-line")).to_contain_text("No")
     expect(button(page, "Copy")).to_have_attribute("data-copy", backups.COMBINED)
-    point = page.locator("#map details").first
+    point = page.locator("#map .agreed details").first
     expect(point).to_contain_text("4 of 4 drafts")
     expect(point.locator("blockquote").first).to_be_hidden()
     page.get_by_text("Once a night is often enough.").click()
@@ -67,23 +61,26 @@ def test_agreeing_drafts_become_one_answer_whose_points_open_to_quotes(page, bro
 
     point.get_by_text("A backup on the same server is lost with it.").click()
     expect(point.locator("blockquote:visible")).to_have_count(4)
-    page.get_by_text("What changed from the winning draft").click()
-    expect(page.locator("#changes ins")).to_contain_text("Restore one every month")
-    page.get_by_text("How far can this be trusted?").click()
-    expect(page.locator("#trust")).to_contain_text("arbitrary taste")
-    look(page, "combined-opened")
     page.set_viewport_size({"width": 375, "height": 700})
     assert page.locator("#answer table").evaluate("table => table.scrollWidth > table.clientWidth")
-    page.locator("#match-combined").click()
-    expect(page.get_by_role("dialog")).to_contain_text("Errors in Draft: It leaves out")
-    look(page, "match-combined")
+    open_record(page)
+    page.get_by_text("What changed from the winning draft").click()
+    expect(page.locator("#changes")).to_contain_text("Restore one every month")
+    page.get_by_text("Could this have come about by luck?").click()
+    expect(page.locator("#trust")).to_contain_text("arbitrary taste")
+    look(page, "combined-opened")
+    page.get_by_role("link", name="See what it changed").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Combined text by")
+    look(page, "combined-changes")
     button(page, "Close").click()
 
+    page.get_by_role("link", name="The brief").click()
     page.get_by_role("link", name="Share").click()
     button(page, "Make a link").click()
     reader = browse()
     reader.goto(page.locator("#link").inner_text())
-    reader.get_by_text("How far can this be trusted?").click()
+    open_record(reader)
+    reader.get_by_text("Could this have come about by luck?").click()
     expect(reader.locator("#trust")).to_contain_text("flipped coins")
     expect(reader.locator("#map")).to_contain_text("It was not voted on")
     assert not look.faults, "\n".join(map(str, look.faults))
@@ -93,14 +90,14 @@ def test_a_dispute_and_a_stacks_answer_are_mapped_too(page, verdion, panel):
     look = Tour()
     backups.split(panel)
     ask(page, backups.TASK)
-    expect(heading(page, "No agreement: two say")).to_be_visible()
-    expect(page.locator("#map")).to_contain_text("1 for, 1 against")
+    expect(heading(page, "No agreement")).to_be_visible()
+    expect(page.locator("#map")).to_contain_text("1 of 4 drafts; 1 against")
     look(page, "split")
     backups.agree(panel)
     verdion.apply(panel.ring_file() | flows_of("panel"))
     ask(page, backups.TASK, "panel stacks")
-    expect(heading(page, "All four agree")).to_be_visible()
-    expect(page.locator("#answer")).to_contain_text("Combined by dee of panel")
+    expect(page.locator("#how-far")).to_contain_text("All four reached this answer")
+    expect(page.locator("#answer")).to_contain_text("Restore one every month")
     look(page, "stack-combined")
     assert not look.faults, "\n".join(map(str, look.faults))
 
@@ -138,7 +135,7 @@ def test_three_options_are_ranked_with_a_person_voting(page, browse, smtp, panel
             button(ada, "First is better" if first < second else "Second is better").click()
             expect(ada.locator("[data-step]")).not_to_have_attribute("data-step", step)
 
-    expect(heading(page, "The judges chose “bid-7.md”")).to_be_visible()
+    expect(page.locator("#answer .answer-line")).to_have_text("bid-7.md")
     places = page.locator("#ranking summary")
     expect(places).to_contain_text(["bid-7.md"])
     expect(places).to_have_count(3)

@@ -17,6 +17,7 @@ from tests.browser.steps import (
     invite,
     join,
     mail_to,
+    open_record,
 )
 from tests.browser.tour import Tour
 from tests.judging.providers.shapes import openai
@@ -83,8 +84,9 @@ def test_a_run_of_twelve_seats(page, browse, smtp, verdion, panel):
     look(ada, "inbox")
     button(page, "Go on without").click()
     heading(page, "Four ways forward").wait_for()
-    expect(page.get_by_role("region", name=re.compile("^Position [A-Z]$")).first).to_be_visible()
+    expect(page.locator(".side").first).to_be_visible()
     look(page, "escalation")
+    open_record(page)
     page.locator("a.match").last.click()
     expect(page.get_by_role("dialog")).to_be_visible()
     expect(page.get_by_role("region", name=re.compile("^Solution [A-Z]"))).to_have_count(2)

@@ -32,7 +32,7 @@ def test_a_connected_model_answers(page):
         page.get_by_role("button", name="Try each model").click()
         page.get_by_label("Task").fill("What is the capital of Peru?")
         page.get_by_role("button", name="Start the run").click()
-        expect(page.locator("#verdict")).to_contain_text("Consensus: unanimous")
+        expect(page.locator("#how-far")).to_contain_text("reached this answer on their own")
         expect(page.locator("#answer")).to_contain_text("Lima")
         assert provider.requests[-1].headers["authorization"] == f"Bearer {KEY}"
 

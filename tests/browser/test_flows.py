@@ -68,7 +68,7 @@ def test_a_cluster_with_a_persons_plan_parallel_subtasks_and_a_dispute(
     look(page, "dispute")
     page.get_by_label("Your reasons").fill("Close enough.")
     button(page, "Pass it on as it is").click()
-    expect(page.locator("#verdict")).to_contain_text("a person's ruling at Subtask 1: clerks.")
+    expect(page.locator("#against")).to_contain_text("the step “clerks”")
     assert not look.faults, "\n".join(map(str, look.faults))
 
 

@@ -71,7 +71,7 @@ def test_an_owner_a_teammate_and_an_expert_play_a_run_of_programs_and_people(pag
             expect(ada.locator("[data-step]")).not_to_have_attribute("data-step", step)
 
     for watcher in *watchers, ada:
-        expect(watcher.locator("#answer")).to_contain_text("exactly as ada wrote it")
+        expect(watcher.locator("#outline")).to_contain_text("Written by ada")
         assert watcher.evaluate("window.neverReloaded")
     expect(ada.locator("#desk")).to_contain_text("Your solution is the Consensus")
     assert "Your solution is the Consensus" in mail_to(smtp, "ada", "The outcome").text

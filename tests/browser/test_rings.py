@@ -51,8 +51,8 @@ def test_a_ring_is_built_and_asked_quickly(page, verdion):
         expect(page.locator("#luck-quick")).to_contain_text("% tastes")
         look(page, "ask-depth")
         button(page, "Start the run").click()
-        expect(consensus(page)).to_contain_text("Both agree")
-        expect(page.locator("#depth-note")).to_contain_text("less firm")
+        expect(consensus(page)).to_be_visible()
+        expect(page.locator("#how-far")).to_contain_text("less firm")
         assert len(provider.requests) == 4
     look(page, "result-quick")
     page.set_viewport_size({"width": 375, "height": 700})

@@ -32,8 +32,8 @@ def test_from_a_link_on_an_allowed_host_to_a_citation_in_its_snapshot(page, pane
         button(page, "Start the run").click()
         consensus(page).wait_for()
 
-    expect(page.locator("#sources")).to_contain_text(link)
-    expect(page.locator("#unopened")).to_contain_text("/vat")
+    expect(page.locator("#rests-on")).to_contain_text(link)
+    expect(page.locator("#against")).to_contain_text("/vat")
     look(page, "sources")
     page.get_by_role("link", name="127.0.0.1-prices.html:").first.click()
     expect(page.locator("dialog [aria-current]")).to_contain_text(COST)

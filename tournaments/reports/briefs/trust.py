@@ -57,6 +57,8 @@ _KINDS = {"human": ("person", "people"), "program": ("program", "programs")}
 def weigh(reported: Report, opposed: bool) -> Trust:
     grade = reported.grade
     reasons = [*_explain_moves(reported), *_explain_steps(reported)]
+    if reported.ranking and (arguments := reported.ranking[0].arguments):
+        reasons.append(Remark("", "A judge's reason:", flatten(arguments[-1])))
     said = _explain_doubts(reported), _count_models(reported), reported.depth_note
     reasons += [Remark("", text) for text in (*said, describe_panel(reported)) if text]
     word = grade.capitalize() if grade else "Not graded"
