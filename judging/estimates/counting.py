@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
+from typing import get_args
 
 from judging.contract import STEPS_AT_ONCE
 from judging.estimates.experience import correct
@@ -18,6 +19,7 @@ from rings.config.lineup import Member
 from rings.models import Neuron
 from tournaments.files.allowances import allowance_of
 from tournaments.files.attachments import File
+from tournaments.files.review_parts import count_parts
 from tournaments.files.task_rows import TaskRow
 from tournaments.intake.options import with_options
 from tournaments.intake.panels import Frozen, Panel
@@ -28,6 +30,7 @@ from tournaments.protocol.rules3.flows.flow import FlowSpec
 from tournaments.protocol.rules3.flows.plans import MAX_SUBTASKS, topics_of
 from tournaments.protocol.rules3.imagined import stand_ins
 from tournaments.protocol.rules3.workload import count_most_calls, imagine_workload
+from tournaments.protocol.spec import AnswerForm
 from tournaments.track_record.past_runs import PastRun, list_like_runs
 
 # In characters: a solution with its framing and dissent, a tool's output, and a web page.
@@ -52,17 +55,17 @@ def estimate_runs(
     pictures: int = 0,
     links: int = 0,
     checked: bool = False,
-    form: str = "open",
+    form: str = "",
     learns: bool = True,
 ) -> Estimate:
-    """Estimate so many runs on a task of `length` characters, with this answer `form`.
+    """Estimate so many runs on a task of `length` characters, in this answer `form` or the Ring's.
 
     Its `files` come on top of that. The first `known` runs of a convergence test have already
     been made. `options`: the length of each. `pictures`: how many the files have. `links`: how many
     the task has. `learns`: go by the Rings' own runs, where they have some like this one.
     """
     tariff = Tariff(min(pictures, MAX_PICTURES), files)
-    form = form if form in ("number", "text") else "open"
+    form = form if form in get_args(AnswerForm) else ""
     counting = _Counting(frozen, tariff, length, links, checked, form, learns)
     agreeing = counting.add_up(frozen.panel, options, known)
     differing = replace(counting, agree=False, tool_steps=0).add_up(frozen.panel, options, known)
@@ -79,7 +82,7 @@ def estimate_runs(
 def estimate_evaluation(frozen: Frozen, rows: Sequence[TaskRow]) -> Estimate:
     length = sum(len(row.task) + len(row.criteria) + len(row.check) for row in rows)
     checked = any(row.check for row in rows)
-    return estimate_runs(frozen, length // len(rows), len(rows), checked=checked)
+    return estimate_runs(frozen, length // len(rows), len(rows), checked=checked, form="open")
 
 
 def estimate_calibration(frozen: Frozen, pairs: Sequence[TaskRow]) -> Estimate:
@@ -121,6 +124,10 @@ class _Counting:
         self, panel: Panel, options: Sequence[int], form: str, handed: int = 0, plans: bool = False
     ) -> Figures:
         """Count one Ring's run, which reads `handed` characters besides the task."""
+        form = form or panel.answer_form
+        if form == "findings" and not (options or self.checked):
+            return self._review(Spec.model_validate(panel.spec), self.length + handed)
+        form = "open" if form == "findings" else form
         # Plans are never combined or mapped.
         rules = {"answer_form": form} | ({"combine": False} if plans else {})
         spec = Spec.model_validate(with_options(panel, stand_ins(len(options))) | rules)
@@ -131,6 +138,32 @@ class _Counting:
         past = [] if plans else self._recall(panel, spec)
         self._note_tool_steps(spec, [seat.name for seat in spec.submitters])
         return correct(guess, self.agree and not options, self.length, past)
+
+    def _review(self, spec: Spec, length: int) -> Figures:
+        """Count a review in which the examiners split on something, as they mostly do."""
+        authors, judges = ([seat.name for seat in each] for each in (spec.submitters, spec.judges))
+        editor = [spec.editor] if spec.editor else [n.name for n in self._list_called(authors)][:1]
+        self._note_tool_steps(spec, authors)
+        steps = _steps_with_tools(spec, self.links)
+        finding, examining = [], []
+        for neuron in self._list_called([*dict.fromkeys([*authors, *judges])]):
+            member = Member.of(neuron)
+            parts = count_parts(member, self.tariff.files)
+            read, name = length + (member.file_room if parts > 1 else 0), [neuron.name]
+            if neuron.name in authors:
+                most = parts * (spec.steps + 2)
+                finding.append(
+                    self._ask(name, "submit", parts * (1 + steps), most, read, 1 + steps)
+                )
+            if neuron.name in judges:
+                most = 2 * (parts + len(authors)) * (1 + spec.ballot_steps)
+                examining.append(
+                    self._ask(name, "examine", math.ceil(parts / 2) + 1, most, read, 2)
+                )
+        found = side_by_side(finding) + side_by_side(examining)
+        found += self._ask(editor, "pool", 1, 3, length, waves=1)
+        found += self._ask(editor * spec.combine, "combine", 1, 1, length, waves=1)
+        return found + self._ask([*filter(None, [spec.auditor])], "audit", 1, 1, length, waves=1)
 
     def _recall(self, panel: Panel, spec: Spec) -> list[PastRun]:
         if self.tariff.files or self.links or not (self.learns and panel.ring_id):
@@ -172,7 +205,9 @@ class _Counting:
                 step = self._ring(panel, options, self.form, inherited)
             else:
                 inherited += min(sum(options), flow.inherits)
-                step = self._ring(panel, (), "open", inherited, bool(flow.planner) and number == 1)
+                plans = bool(flow.planner) and number == 1
+                form = "findings" if name in flow.reviewers and not plans else "open"
+                step = self._ring(panel, (), form, inherited, plans)
             judges = self._list_judges(name)
             step += self._ask(judges, "review", handed, handed, self.length, waves=min(handed, 1))
             step += self._ask(judges[:1], "frame", handed, handed, self.length, min(handed, 1))

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from unidiff import PatchSet, UnidiffParseError
+from unidiff.errors import UnidiffParseError
+from unidiff.patch import PatchSet
 
 from tournaments.files import attachments
 from tournaments.files.attachments import File
@@ -47,7 +48,7 @@ def _read_changes(attachment: str) -> dict[int, Change]:
         patches = PatchSet(f"{text}\n" for _, text in own)
     except UnidiffParseError:
         return {}
-    changes = {}
+    changes: dict[int, Change] = {}
     for patch in patches:
         for hunk in patch:
             new_line = max(hunk.target_start, 1)

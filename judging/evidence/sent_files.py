@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
+from judging.evidence import diffs
 from tournaments.files import attachments
-from tournaments.files.allowances import WITHOUT_LONG_FILES, Allowance
+from tournaments.files.allowances import WITHOUT_LONG_FILES, Allowance, allowance_of
 from tournaments.files.attachments import File
 from tournaments.models import Assignment
 from tournaments.protocol.passages import cut
@@ -17,6 +19,27 @@ _MOST_QUOTED = 20  # lines
 
 
 def context(assignment: Assignment, allowance: Allowance) -> dict[str, Any]:
+    files = assignment.run.task.files
+    if part := assignment.brief["context"].get("part"):
+        if not is_skimming(assignment):
+            spans = [span | _read_span(files, span) for span in part["spans"]]
+            unread = as_sent([file | {"text": None} for file in files])
+            return {"files": unread, "part": part | {"spans": spans}}
+        # It was refused as too long, so the seat looks through the files in steps.
+        return {"part": None} | _fit(assignment, allowance)
+    return _fit(assignment, allowance)
+
+
+def is_skimming(assignment: Assignment) -> bool:
+    """Say whether a reviewer is sent less than every line that it is to review."""
+    run = assignment.run
+    member, files = run.member(assignment.seat), run.task.files
+    if "part" in assignment.brief["context"]:
+        return bool(member.shortenings)
+    return len(allowance_of(member, files).whole) < len(files)
+
+
+def _fit(assignment: Assignment, allowance: Allowance) -> dict[str, Any]:
     files = assignment.run.task.files
     texts = {file["name"]: _read_whole(file) for file in files if file["name"] in allowance.whole}
     given = {"files": as_sent([file | {"text": texts.get(file["name"])} for file in files])}
@@ -49,6 +72,16 @@ def _find_passages(files: Sequence[File], allowance: Allowance, shown: object) -
             else:
                 passages.append({"file": name, "line": number, "text": text})
     return passages
+
+
+def _read_span(files: Sequence[File], span: dict[str, Any]) -> dict[str, str]:
+    """Give a span its text, and in a diff the changed file that it begins in."""
+    file = next(each for each in files if each["name"] == span["file"])
+    lines = islice(attachments.lines(file, span["first"]), span["last"] - span["first"] + 1)
+    change = diffs.changes_in(file).get(span["first"])
+    return {"text": "\n".join(text for _, text in lines)} | (
+        {"path": change.path} if change else {}
+    )
 
 
 def _read_whole(file: File) -> str:

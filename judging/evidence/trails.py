@@ -7,7 +7,7 @@ from typing import Any
 from judging.contract import ToolCall
 from judging.evidence import citations, consulted, file_tools, near_misses, steps
 from judging.evidence.cited_steps import Steps
-from judging.evidence.sent_files import as_sent
+from judging.evidence.sent_files import as_sent, is_skimming
 from judging.failures import Unreadable
 from tournaments.files import snapshots
 from tournaments.files.attachments import File
@@ -59,6 +59,8 @@ def step_or_reply(
         return _with_citations_checked(assignment.run, _taken(trail), given)
     if not isinstance(given, Draft | Revision):
         return given
+    if assignment.work == "submit" and assignment.run.task.answer_form == "findings":
+        given = given.model_copy(update={"skimmed": is_skimming(assignment)})
     taken = _taken(trail)
     checked = _with_citations_checked(assignment.run, taken, given) if given.findings else given
     faults = [*citations.faults(checked), *near_misses.faults(checked.answer, taken)]

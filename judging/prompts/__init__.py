@@ -91,7 +91,7 @@ def _values(request: Request, bias: str, allowance: Allowance) -> dict[str, Any]
     values["files"] = [_numbered(file) for file in request.context.get("files", [])]
     cited = [c for shown in _solutions(request) for f in shown.findings for c in f.citations]
     cited += [c for listed in getattr(request, "findings", []) for c in listed.citations]
-    spans = request.context.get("part", {}).get("spans", [])
+    spans = (request.context.get("part") or {}).get("spans", [])
     values["spans"] = [_numbered(span, span["first"]) for span in spans]
     values["has_citations"], values["most_findings"] = bool(cited), MAX_FINDINGS
     values["has_queries"] = any(citation.query for citation in cited)

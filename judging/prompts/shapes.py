@@ -83,16 +83,12 @@ def phase(request: Request) -> str:
     if request.kind == "combine" and "review" in context:
         return "sum_up"
     is_review = request.kind == "submit" and request.task.answer_form == "findings"
-    if is_review and ("part" in context or all(f["text"] for f in context.get("files", []))):
+    if is_review and (context.get("part") or all(f["text"] for f in context.get("files", []))):
         return "find"
     unseen = request.kind == "submit" and has_unseen_files(context)
-    return (
-        "look"
-        if context.get("steps_left") and unseen and "returned" not in context
-        else "find"
-        if is_review
-        else request.kind
-    )
+    if context.get("steps_left") and unseen and "returned" not in context:
+        return "look"
+    return "find" if is_review else request.kind
 
 
 def is_leading(request: ReviseRequest) -> bool:

@@ -50,7 +50,7 @@ def proposal_stack(ring: Ring) -> Stack:
             budget_usd=min(3 * ring.budget_usd, MAX_BUDGET_USD),
         )
         for order, (name, purpose, brief) in enumerate(PROPOSAL, 1):
-            made = clone(ring, name, purpose=purpose, example="", criteria="")
+            made = clone(ring, name, purpose=purpose, example="", criteria="", answer_form="open")
             stack.steps.create(order=order, ring=made, brief=brief)
     return stack
 

@@ -27,6 +27,7 @@ class ReadyRing:
     task: str
     options: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
+    answer_form: str = "open"
 
     @property
     def example(self) -> str:
@@ -38,7 +39,9 @@ class ReadyRing:
     def ring_for(self, team: Team) -> Ring:
         """Not stored."""
         about = {"purpose": self.purpose, "criteria": self.criteria, "example": self.example}
-        return Ring(team=team, name=self.name, ready=self.name, **about)
+        return Ring(
+            team=team, name=self.name, ready=self.name, answer_form=self.answer_form, **about
+        )
 
 
 @cache

@@ -3,6 +3,7 @@
 
 document-review:
   title: Review a document
+  answer_form: findings
   purpose: >-
     Reviews a proposal, report, policy or contract, and says what is wrong, what is missing and
     what to change.
@@ -35,6 +36,7 @@ document-review:
 
 code-review:
   title: Review code
+  answer_form: findings
   purpose: >-
     Reviews code or a diff for bugs, security holes and missing tests, and says whether it is fit
     to merge.

@@ -55,7 +55,7 @@ _NEURON = {
 }
 _RULES = ("wins", "rounds", "self_judging", "revision", "steps", "auditor", "on_failure")
 _ABOUT = ("purpose", "example", "criteria")
-_RING = (*_ABOUT, *_RULES, "combine", "editor", "budget_usd", "budget_calls")
+_RING = (*_ABOUT, *_RULES, "answer_form", "combine", "editor", "budget_usd", "budget_calls")
 _TOOLS = ("python", "judges_python", "fetch", "web", "mcp")
 _SEARCH_SERVICE = ("api", "base_url", "api_key_env")
 _MCP_SERVER = ("url", "command", "api_key_env", "key_name")

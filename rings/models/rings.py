@@ -22,6 +22,13 @@ def job_of(submits: bool, judges: bool) -> str:
     return " and ".join(job for job, does in (("submit", submits), ("judge", judges)) if does)
 
 
+class AnswerForm(models.TextChoices):
+    OPEN = "open", "Open: an explanation, a plan, a text"
+    TEXT = "text", "A short answer: a word or a phrase"
+    NUMBER = "number", "A number"
+    FINDINGS = "findings", "A review: a table of findings"
+
+
 class Askable(Named):
     """A Ring, Stack or Cluster. A command names any of them, so they share their names."""
 
@@ -77,6 +84,12 @@ class Ring(Askable):
     )
     rounds = models.PositiveSmallIntegerField(
         "rounds (M)", default=3, validators=between(1, MAX_ROUNDS)
+    )
+    answer_form = models.CharField(
+        max_length=10,
+        choices=AnswerForm,
+        default=AnswerForm.OPEN,
+        help_text="For any task that names no answer form of its own.",
     )
     self_judging = models.CharField(max_length=10, choices=SelfJudging, default=SelfJudging.BLIND)
     revision = models.BooleanField(default=True, help_text="Submitters may revise between rounds.")

@@ -53,6 +53,7 @@ def start_run(
         raise BadInput("An expectation belongs to a convergence test. Say how many runs to make.")
     frozen = freeze_asked(ring, test, guests, depth_named(depth), bool(first))
     task.criteria = task.criteria if task.criteria.strip() else ring.criteria
+    task.answer_form = choose_form(ring, task)
     task.files = attachments.manifest(files) if files else task.files
     check_task(task, frozen.seats)
     if task.options and test and test.alone:
@@ -67,6 +68,17 @@ def start_run(
         subject: dict[str, Any] = {"memory": memory.for_gate(ring.team, task.text)}
         options["subject"] = subject | ({"first": report(first)} if first else {})
     return start(ring.team, frozen, task, **options)
+
+
+def choose_form(asked: Ring | Flow, task: Task) -> str:
+    """Give the task's own answer form, or else that of the Ring that answers, if it suits."""
+    if task.answer_form:
+        return task.answer_form
+    answering = [asked] if isinstance(asked, Ring) else asked.rings()
+    if not answering or task.options or task.tolerance.strip():
+        return "open"
+    form = answering[-1].answer_form
+    return "open" if form == "findings" and task.check_source.strip() else form
 
 
 def freeze_asked(

@@ -38,7 +38,7 @@ def allowance_of(member: Member, files: Sequence[File], work: str = "submit") ->
     if member.shortenings or work in WITHOUT_LONG_FILES:
         files = [file for file in files if file["text"]]
     whole, length = [], 0
-    for weight, name in sorted((_weigh(file, member), file["name"]) for file in files):
+    for weight, name in sorted((weigh(file, member), file["name"]) for file in files):
         if length + weight <= room:
             whole.append(name)
             length += weight
@@ -47,7 +47,7 @@ def allowance_of(member: Member, files: Sequence[File], work: str = "submit") ->
     return Allowance(tuple(whole), length, trail, piece)
 
 
-def _weigh(file: File, member: Member) -> int:
+def weigh(file: File, member: Member) -> int:
     """A model gets each line's number too, and other scripts take more tokens than Latin does."""
     size: int = file["size"] - 1
     if member.kind != "model":

@@ -13,11 +13,11 @@ from rings.db.transactions import writing
 from rings.errors import BadInput, check_length
 from rings.experts import refuse_inactive
 from rings.models import Expert, Ring, Seat, Team, User
-from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
+from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD, AnswerForm
 from rings.security import rates
 from rings.text import storable
 from tournaments.depths import STANDARD
-from tournaments.files import attachments
+from tournaments.files import attachments, review_parts
 from tournaments.intake import checks
 from tournaments.intake.options import checked_options, with_options
 from tournaments.intake.panels import Frozen, Panel
@@ -38,8 +38,9 @@ def check_task(task: Task, seats: Sequence[Seat]) -> None:
         raise BadInput("The task is empty.")
     check_length("The task", task.text, MAX_TASK)
     check_length("The criteria", task.criteria, MAX_CRITERIA)
-    if task.answer_form not in Task.AnswerForm:
-        forms = ", ".join(Task.AnswerForm)
+    task.answer_form = task.answer_form or AnswerForm.OPEN.value
+    if task.answer_form not in AnswerForm:
+        forms = ", ".join(AnswerForm)
         raise BadInput(f"The answer form “{task.answer_form}” is not one of: {forms}.")
     task.options = checked_options(task.options)
     checks.tidy(task)
@@ -152,6 +153,9 @@ def _create(panel: Panel, task: Task, seed: int, **fields: Any) -> Run:
         settled["tolerance"] = task.tolerance
     if task.option_checks and panel.kind == "tournament":
         settled["option_checks"] = task.option_checks
+    if task.answer_form == "findings" and panel.kind == "tournament":
+        members = {seat: Member.model_validate(fields["lineup"][seat]) for seat in panel.seats}
+        settled |= review_parts.share_out(members, task.files)
     run = Run.objects.create(
         task=task,
         kind=panel.kind,

@@ -33,6 +33,7 @@ class Panel(BaseModel):
     spec: Json
     depth: Depth = STANDARD  # which the spec already reflects
     on_failure: str = "pause"
+    answer_form: str = "open"  # for a task that names none
     cautions: list[str] = []
     guests: list[str] = []
     deadlines: dict[str, int] = {}  # in hours, by seat
@@ -69,6 +70,7 @@ def _freeze_flow(flow: Flow, guests: Sequence[Invitee], depth: Depth) -> Frozen:
     taken = [seat.neuron.name for each in rings.values() for seat in each.seats]
     rings[last.name] = freeze_ring(last, guests, taken, depth)
     spec: Json = {"purposes": {name: each.panel.purpose for name, each in rings.items()}}
+    spec["reviewers"] = [ring.name for ring in earlier if ring.answer_form == "findings"]
     if flow.planner and flow.synthesis:
         spec |= {"planner": flow.planner.name, "synthesis": flow.synthesis.name}
         spec["members"] = [
@@ -125,6 +127,7 @@ def _freeze_seats(ring: Ring, seats: list[Seat], weights: dict[str, int], depth:
         spec=spec.model_dump(mode="json"),
         depth=depth,
         on_failure=ring.on_failure,
+        answer_form=ring.answer_form,
         guests=[seat.neuron.name for seat in seats if not seat.neuron.pk],
         deadlines={seat.neuron.name: seat.deadline_hours for seat in seats},
     )

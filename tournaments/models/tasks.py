@@ -9,6 +9,7 @@ from typing import Any
 from django.db import models
 
 from rings.models import Team
+from rings.models.rings import AnswerForm
 from tournaments.protocol.phrases import unphrased
 from tournaments.text.links import links_in
 from tournaments.text.markup import plain, shorten
@@ -24,12 +25,6 @@ def title_of(text: str) -> str:
 
 
 class Task(models.Model):
-    class AnswerForm(models.TextChoices):
-        OPEN = "open", "Open: an explanation, a plan, a text"
-        TEXT = "text", "A short answer: a word or a phrase"
-        NUMBER = "number", "A number"
-        FINDINGS = "findings", "A review: a table of findings"
-
     team = models.ForeignKey(Team, models.CASCADE)
     text = models.TextField()
     criteria = models.TextField(blank=True)

@@ -98,6 +98,7 @@ class OldEngine:
         solution: Json | None,
         drafts: Mapping[str, Json],
     ) -> Json:
+        assert form != "findings"  # Only later rules have reviews.
         return scoring.score(expected, form, tolerance, solution, drafts, self.rules)
 
 

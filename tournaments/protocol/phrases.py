@@ -31,6 +31,10 @@ FIRST_WORDS = {
     "review": "Findings: {confirmed} confirmed, {upheld} upheld, {open} open, {minor} minor, "
     "{refuted} refuted.",
     "nothing_found": "No reviewer found anything to raise.",
+    "graded_finding": "\n- (severity {severity}, certainty {certainty}) ",
+    "graded_flawed_finding": "\n- (severity {severity}, failed its citation check) ",
+    "fix": " Fix: ",
+    "nothing_stands": "No finding stands.",
     "lumped": "It took most of the findings for one problem.",
     # A plan's lines
     "subtask": " ({notes: })",

@@ -174,6 +174,8 @@ class Draft(_Written):
     """The reply to `submit`, and to `combine`."""
 
     text: Text = Field(min_length=1)
+    # In a review: its author was not sent every line. The edges write it.
+    skimmed: bool = Field(default=False, exclude_if=not_)
 
 
 class Revision(_Written):

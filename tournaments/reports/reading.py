@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -32,7 +33,7 @@ def report(run: Run) -> list[Reader]:
     by_seat = defaultdict[str, list[Json]](list)
     for each in (
         answered.exclude(reply__has_key="gap")
-        .values("pk", "seat")
+        .values("pk", "seat", "key")
         .annotate(
             steps=Count("trail", filter=_IN_FILES),
             lines=Sum("trail__lines_read", filter=_IN_FILES, default=0),
@@ -57,10 +58,13 @@ def lines(readers: Sequence[Reader]) -> list[str]:
 def _describe(run: Run, seat: str, trails: Sequence[Json]) -> Reader:
     member, names = run.member(seat), [file["name"] for file in run.task.files]
     allowance = allowance_of(member, run.task.files)
+    numbers = (re.fullmatch(r"submit/.+/(\d+)", each["key"]) for each in trails)
+    parts = 0 if member.shortenings else max((int(n[1]) for n in numbers if n), default=0)
     return Reader(
         seat=seat,
-        whole=[name for name in names if name in allowance.whole],
-        in_part=[name for name in names if name not in allowance.whole],
+        whole=[name for name in names if parts or name in allowance.whole],
+        **{"parts": parts} if parts else {},
+        in_part=[name for name in names if not parts and name not in allowance.whole],
         steps=sum(each["steps"] for each in trails),
         lines=sum(each["lines"] for each in trails),
         too_long=bool(member.shortenings),
@@ -71,7 +75,8 @@ def _describe(run: Run, seat: str, trails: Sequence[Json]) -> Reader:
 def _say_read(reader: Reader) -> str:
     whole, rest = listed(reader.whole, 3), listed(reader.in_part, 3)
     if not reader.in_part:
-        return f"got all of {whole}." if reader.whole else ""
+        parts = f", in {count(reader.parts, 'part')}" if reader.parts else ""
+        return f"got all of {whole}{parts}." if reader.whole else ""
     looked = f"saw only the opening and the cited passages of {rest}."
     if reader.steps:
         steps = count(reader.steps, "step")

@@ -417,6 +417,7 @@ class Answered(Part):
 class Reader(Part):
     seat: str
     whole: list[str] = Field(description="The files that it was sent whole.")
+    parts: Occasional[int] = Field(default=0, description="In how many, for a long review.")
     in_part: list[str]
     steps: int
     lines: int = Field(description="The lines and rows that its steps showed it.")

@@ -71,7 +71,7 @@ class RingAdmin(NamedAdmin):
             "Rules",
             {"fields": ["preset", ("wins", "rounds"), "figures", "self_judging", "revision"]},
         ),
-        ("The answer", {"fields": ["combine", "editor"]}),
+        ("The answer", {"fields": ["answer_form", "combine", "editor"]}),
         ("Investigations", {"fields": ["steps", "auditor"]}),
         ("Tools", {"fields": ["python", "judges_python", "fetch", "web", "mcp"]}),
         ("Limits", {"fields": ["on_failure", "budget_usd", "budget_calls"]}),

@@ -24,7 +24,14 @@ from tournaments.reports.briefs.writing import write_brief
 from tournaments.reports.shape import Report
 from verdion_site.api.mcp_backends import Reach
 from verdion_site.api.mcp_files import Written, uploaded
-from verdion_site.api.shapes import ABOUT_CHECK, ABOUT_HIDING, ABOUT_TOLERANCE, Question, Request
+from verdion_site.api.shapes import (
+    ABOUT_CHECK,
+    ABOUT_FORM,
+    ABOUT_HIDING,
+    ABOUT_TOLERANCE,
+    Question,
+    Request,
+)
 
 INSTRUCTIONS = """\
 A Ring is a panel of models, programs and people who answer the same task and judge each other. \
@@ -75,7 +82,7 @@ def server(verdion: Reach) -> MCPServer:
         ring: str,
         task: str,
         criteria: Annotated[str, Field(description="What a good solution is.")] = "",
-        answer_form: AnswerForm = "open",
+        answer_form: Annotated[AnswerForm | None, Field(description=ABOUT_FORM)] = None,
         budget_usd: Annotated[float | None, Field(description="Default: the Ring's.")] = None,
         wait_seconds: Wait = 30,
         runs: Annotated[

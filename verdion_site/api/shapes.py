@@ -17,6 +17,10 @@ from tournaments.models import Task
 from tournaments.protocol.spec import AnswerForm
 from tournaments.reports.shape import Report
 
+ABOUT_FORM = (
+    "With text or number, equal answers stand together. With findings, it is a review, and the "
+    "report has a table of `findings`. Default: the Ring's."
+)
 ABOUT_CHECK = (
     "Python asserts or test_ functions, run after each solution's fenced Python. They can also "
     "read its `text` and `answer`. A solution that fails is out."
@@ -71,9 +75,7 @@ class Question(Check):
     ring: str
     task: str
     criteria: str = Field(default="", description="What a good solution is.")
-    answer_form: AnswerForm = Field(
-        default="open", description="With text or number, equal answers stand together."
-    )
+    answer_form: AnswerForm | None = Field(default=None, description=ABOUT_FORM)
     ref: str = Field(default="", max_length=1000, description="Your own name for this run.")
     seed: StrictInt | None = Field(default=None, description="Fixes the draws.")
     files: list[str] = Field(default=[], description="The ids of uploaded files.")
@@ -87,7 +89,8 @@ class Question(Check):
     tolerance: str | StrictInt | StrictFloat = Field(default="", description=ABOUT_TOLERANCE)
 
     def as_task(self) -> Task:
-        given = self.model_dump(include={"criteria", "answer_form", "options", "hide_check"})
+        given = self.model_dump(include={"criteria", "options", "hide_check"})
+        given["answer_form"] = self.answer_form or ""
         return Task(text=self.task, check_source=self.check, tolerance=str(self.tolerance), **given)
 
     def settings(self, team: Team) -> dict[str, Any]:

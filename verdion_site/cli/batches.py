@@ -80,6 +80,8 @@ class Batch:
         number, row = self.unstarted[0]
         seed = None if self.seed is None else self.seed + number
         task, depth = row.as_task(), row.depth or self.depth
+        if not (row.answer_form.strip() or row.expected.strip()):
+            task.answer_form = ""  # The Ring's own then holds.
         return runs.start_run(
             self.ring, task, depth=depth, ref=row.ref, seed=seed, bulk=True, prepare=note
         ).pk

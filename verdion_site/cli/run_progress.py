@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Collection
 from contextlib import suppress
-from typing import NoReturn
+from typing import NoReturn, get_args
 
 from django.conf import settings
 from django.db import close_old_connections
@@ -19,6 +19,7 @@ from rings.errors import BadInput
 from tournaments.actions.runs import carry_on
 from tournaments.actions.settlements import check_unsettled
 from tournaments.models import Assignment, Run
+from tournaments.protocol.replies import Severity
 from tournaments.reports import report, sentences
 from tournaments.scheduler import backlog
 from tournaments.scheduler.activity import activities
@@ -61,7 +62,7 @@ def tell_of_stall() -> None:
         threading.Thread(target=look, daemon=True).start()
 
 
-def follow(run: Run, as_json: bool) -> NoReturn:
+def follow(run: Run, as_json: bool, fail_on: Severity | None = None) -> NoReturn:
     watch(run)
     if as_json:
         output(json.dumps(report.report(run)))
@@ -70,7 +71,17 @@ def follow(run: Run, as_json: bool) -> NoReturn:
         with suppress(BadInput):
             check_unsettled(run)
             say(f"To go on: verdion settle {run} {_WAYS_FORWARD}")
+    if fail_on and run.ended and (grave := _count_confirmed(run, fail_on)):
+        say(f"Confirmed at severity {fail_on} or above: {sentences.count(grave, 'finding')}.")
+        worker_process.leave(exit_status.FINDING)
     leave(run)
+
+
+def _count_confirmed(run: Run, least: Severity) -> int:
+    severities = get_args(Severity)
+    grave = severities[: severities.index(least) + 1]
+    findings = report.read_report(run).findings or []
+    return sum(each.standing == "confirmed" and each.severity in grave for each in findings)
 
 
 def watch(run: Run) -> None:

@@ -8,12 +8,11 @@ from django.http import QueryDict
 
 from rings.experts import Invitee
 from rings.models import Team
-from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD
+from rings.models.rings import MAX_BUDGET_CALLS, MAX_BUDGET_USD, AnswerForm
 from tournaments.actions.settlements import MAX_NOTE
 from tournaments.depths import ABOUT
 from tournaments.intake.panels import MAX_GUESTS
 from tournaments.kinds.convergence.rerun_plan import RUNS, Plan
-from tournaments.models import Task
 from verdion_site.pages.forms import InviteeForm, Prose, refuse_faults
 
 
@@ -79,7 +78,8 @@ class AskForm(ConvergenceForm):
         3, required=False, help_text="What makes a solution good? Judges see this too."
     )
     answer_form = forms.ChoiceField(
-        choices=Task.AnswerForm.choices,
+        choices=[("", "The Ring's own"), *AnswerForm.choices],
+        required=False,
         help_text="Solutions that give the same short answer or number stand together.",
     )
     depth = forms.ChoiceField(choices=ABOUT.items(), required=False)

@@ -6,12 +6,16 @@ import re
 import pytest
 
 from judging.contract import ExamineRequest, SubmitRequest, Task
+from judging.estimates import estimate_runs
 from judging.failures import Unreadable
 from judging.replies.model_replies import read_reply
 from judging.uploads import store
 from tests.judging.providers.shapes import openai
 from tests.support.driving import make_ring, play
-from tournaments.reports.report import report
+from tournaments.intake.panels import freeze
+from tournaments.reports.records import export
+from tournaments.reports.report import in_words, report
+from tournaments.reports.verification import verify
 
 REVIEW = {"answer_form": "findings"}
 DIFF = b"""diff --git a/shop/pay.py b/shop/pay.py
@@ -163,3 +167,45 @@ def test_an_examiner_who_skips_a_finding_is_asked_once_more():
         read_reply(ExamineRequest(**asked), text)
     (verdict,) = read_reply(ExamineRequest(**asked, context={"repair": "…"}), text).verdicts
     assert (verdict.id, verdict.verdict, verdict.severity) == ("f1", "holds", None)
+
+
+def contract(words=12_000):
+    clauses = [
+        f"{n}." + " The supplier shall act with care and skill." * 5 for n in range(words // 41)
+    ]
+    return [*clauses, "Last. The customer's liability is without any limit."]
+
+
+def spot_last_clause(model, text):
+    line = re.search(r"^(\d+): Last\.", text, re.MULTILINE)
+    if not line:
+        return "NO FINDINGS"
+    return finding("Unlimited liability", f"msa.txt:{line[1]}: without any limit")
+
+
+def review_contract(ring):
+    attached = store(ring.team, None, "msa.txt", "\n".join(contract()).encode())
+    return play(ring, task=REVIEW, files=[attached])
+
+
+def test_a_long_contract_reaches_every_author_and_examiner_whole(db, server):
+    ring, prompts = serve(server, spot_last_clause)
+    assert review_contract(ring).calls == 7
+    whole = "\n".join(f"{n}: {line}" for n, line in enumerate(contract(), 1))
+    assert all(whole in text for text in (*prompts["find"], *prompts["examine"]))
+
+
+def test_with_a_small_window_it_is_reviewed_in_parts_and_every_line_is_read(db, server):
+    ring, prompts = serve(server, spot_last_clause, neuron={"context_tokens": 8_000})
+    reported = report(run := review_contract(ring))
+    (found,) = reported["findings"]
+    assert (found["standing"], found["citations"][0]["line"]) == ("confirmed", len(contract()))
+    assert (reported["grade"], reported["waves"], len(prompts["find"])) == ("firm", 3, 3 * 5)
+    for n, line in enumerate(contract(), 1):
+        assert sum(f"\n{n}: {line}\n" in text for text in prompts["find"]) >= 3
+    assert max(len(text) for sent in prompts.values() for text in sent) < 8_000 * 3
+    assert all(f"{len(contract())}: Last." in text for text in prompts["examine"])
+    assert "got all of msa.txt, in 5 parts" in in_words(run)
+    expected = estimate_runs(freeze(ring), 0, files=run.task.files, form="findings").agreeing
+    assert run.calls <= expected.calls < 2 * run.calls
+    assert verify(json.loads(json.dumps(export(run)))) == "consensus"

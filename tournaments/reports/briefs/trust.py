@@ -89,8 +89,8 @@ def describe_panel(reported: Report) -> str:
 
 def _explain_doubts(reported: Report) -> str:
     # Options have no drafts, and their judges' votes are no substitute.
-    words = _DOUBTS | ({"few_drafts": "it rests on votes alone"} if reported.ranking else {})
-    words |= _REVIEW_DOUBTS if reported.findings is not None else {}
+    words = _DOUBTS if reported.findings is None else _DOUBTS | _REVIEW_DOUBTS
+    words = words | ({"few_drafts": "it rests on votes alone"} if reported.ranking else {})
     doubts = [words[doubt] for doubt in reported.doubts]
     return f"It is not graded higher because {join_names(doubts)}." if doubts else ""
 

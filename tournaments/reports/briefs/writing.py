@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from tournaments.reports import pictures, reading, sentences, sources, tiebreak_text
-from tournaments.reports.briefs import convergence, draft_map, memo
+from tournaments.reports.briefs import convergence, draft_map, memo, review
 from tournaments.reports.briefs.against import list_against, list_omissions
 from tournaments.reports.briefs.brief import Brief, Question, Remark, ThePoint, Trust
 from tournaments.reports.briefs.trust import describe_panel, weigh
@@ -56,6 +56,8 @@ def _fill_in_result(brief: Brief, reported: Report) -> None:
         _fill_in_choice(brief, reported, how)
     brief.changed = [*_list_changes(reported)]
     brief.ranking = reported.ranking or []
+    if reported.findings is not None:
+        review.fill_in(brief, reported)
     if drawn := reported.map:
         brief.map, brief.map_note = draft_map.draw_map(reported), draft_map.word_caveat(drawn)
         brief.shared = [flatten(point.statement) for point in draft_map.list_shared(reported)]

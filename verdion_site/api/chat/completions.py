@@ -92,7 +92,9 @@ def _completion(pending: Pending, run: Run) -> Json:
     brief = write_brief(reported)
     message: Json = {"role": "assistant", "refusal": None}
     if run.result == "consensus" and reported.solution:
-        message["content"] = _answer(run, reported.solution, pending.stop)
+        # A review's answer is its table, with all that qualifies it.
+        table = as_markdown(lay_out_grounds(brief)) if reported.findings else ""
+        message["content"] = _answer(run, reported.solution, table, pending.stop)
     else:
         message["content"] = "\n\n".join(_disagreement(run, reported, brief, pending.url))
         # A harness that scores this in place of the content can find no position in it.
@@ -111,9 +113,9 @@ def _completion(pending: Pending, run: Run) -> Json:
     }
 
 
-def _answer(run: Run, solution: Solution, stops: list[str]) -> str:
+def _answer(run: Run, solution: Solution, table: str, stops: list[str]) -> str:
     """Nothing is added unasked, since editors paste it and harnesses score it."""
-    text = solution.text
+    text = f"{solution.text}\n\n{table}" if table else solution.text
     if run.task.answer_form != "open" and solution.answer not in (None, text):
         text += f"\n\nAnswer: {solution.answer}"
     return text[: min((text.index(stop) for stop in stops if stop and stop in text), default=None)]

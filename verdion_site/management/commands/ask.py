@@ -1,6 +1,6 @@
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from django.core.management.base import CommandParser
 
@@ -8,9 +8,11 @@ from judging import uploads
 from judging.estimates import price_warning
 from judging.evidence.file_tools import describe
 from rings.errors import BadInput
-from tournaments.actions.runs import start_run
+from rings.models.rings import AnswerForm
+from tournaments.actions.runs import choose_form, start_run
 from tournaments.files.contents import MAX_BYTES
 from tournaments.models import Task
+from tournaments.protocol.replies import Severity
 from verdion_site.cli import convergence_flags, terminal
 from verdion_site.cli.run_progress import follow
 
@@ -18,7 +20,7 @@ from verdion_site.cli.run_progress import follow
 class Command(terminal.VerdionCommand):
     help = (
         "Put one task to a Ring. Exits 0 for Consensus or a test that converged, 2 for bad input, "
-        "3 for any other result and 4 when paused."
+        "3 for any other result, 4 when paused and 5 as --fail-on says."
     )
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -29,13 +31,22 @@ class Command(terminal.VerdionCommand):
         parser.add_argument(
             "--answer-form",
             type=str.lower,
-            choices=Task.AnswerForm.values,
-            default="open",
-            help="with text or number, solutions with equal answers stand together",
+            choices=AnswerForm.values,
+            help="with text or number, solutions with equal answers stand together; findings is "
+            "a review (default: the Ring's)",
+        )
+        parser.add_argument(
+            "--fail-on",
+            type=str.lower,
+            choices=get_args(Severity),
+            help="exit 5 if a review confirms a finding of this severity or above",
         )
         parser.add_argument("--criteria", default="", help="what a good solution is")
         parser.add_argument(
-            "--file", action="append", default=[], type=Path, help="evidence; may be repeated"
+            "--file",
+            action="append",
+            default=[],
+            help="evidence, or - for standard input; may be repeated",
         )
         parser.add_argument(
             "--option",
@@ -63,27 +74,45 @@ class Command(terminal.VerdionCommand):
 
     def handle(self, *, name: str, text: str, team: str | None, **options: Any) -> None:
         ring = terminal.find_team(team).called(name)
+        if [text, *options["file"]].count("-") > 1:
+            raise BadInput("Standard input can hold either the task or one file.")
         if text == "-" and sys.stdin.isatty():
             terminal.say("Type the task, and then Ctrl-D on a line of its own.")
         task = Task(
             text=sys.stdin.read() if text == "-" else text,
             criteria=options["criteria"],
-            answer_form=options["answer_form"],
+            answer_form=options["answer_form"] or "",
             options=options["option"],
             check_source=_read_check(options["check"]) if options["check"] else "",
             hide_check=options["hide_check"],
             tolerance=options["tolerance"],
         )
         test, files = convergence_flags.plan(ring.team, options), []
+        if options["fail_on"] and (test or choose_form(ring, task) != "findings"):
+            raise BadInput(
+                "--fail-on is for one review: use --answer-form findings, and no --runs."
+            )
         for path in options["file"]:
-            content = terminal.read_file(path, MAX_BYTES)
-            files.append(uploads.store(ring.team, None, path.name, content))
+            files.append(uploads.store(ring.team, None, *_read_attachment(path)))
             terminal.say(describe(files[-1].about))
         given = {"files": files, "test": test, "use_memory": options["memory"]}
         run = start_run(ring, task, seed=options["seed"], depth=options["depth"], **given)
         if warning := price_warning(run):
             terminal.say(warning)
-        follow(run, options["json"])
+        follow(run, options["json"], options["fail_on"])
+
+
+def _read_attachment(path: str) -> tuple[str, bytes]:
+    if path != "-":
+        return Path(path).name, terminal.read_file(Path(path), MAX_BYTES)
+    if sys.stdin.isatty():
+        terminal.say("Paste the file, and then Ctrl-D on a line of its own.")
+    content = sys.stdin.buffer.read(MAX_BYTES + 1)
+    if not content.strip():
+        raise BadInput("Standard input is empty, so there is no file to attach.")
+    if len(content) > MAX_BYTES:
+        raise BadInput(f"Standard input is over the limit of {MAX_BYTES // 10**6:,} MB.")
+    return "stdin", content
 
 
 def _read_check(path: Path) -> str:

@@ -23,7 +23,7 @@ from rings.experts import Invitee
 from rings.models import Flow, Ring, Team
 from rings.text import storable
 from tournaments.access import open_run
-from tournaments.actions.runs import asked_in, freeze_asked
+from tournaments.actions.runs import asked_in, choose_form, freeze_asked
 from tournaments.depths import DEPTHS, STANDARD, Depth, depth_named
 from tournaments.files import attachments
 from tournaments.files.allowances import allowance_of
@@ -110,6 +110,7 @@ def forecast(request: HttpRequest) -> HttpResponse:
         shown |= _sort_files(frozen[depth], files)
         without = estimate(frozen[depth], learns=False)
         shown["files_cost"] = estimates[depth].agreeing.cost - without.agreeing.cost
+    shown["in_parts"] = not has_check and _reviews(ring, given)
     shown["no_steps"] = isinstance(ring, Ring) and not ring.steps
     shown["compares_memory"] = plan and team.memory_set.exists()
     shown["example"] = "" if first else ring.example
@@ -122,8 +123,9 @@ def forecast(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def draw_luck(request: HttpRequest) -> HttpResponse:
-    """Draws the luck of the Ring that answers. A test has none, and the forecast names faults.
+    """Draws the luck of the Ring that answers. A test or a review has none.
 
+    The forecast names faults.
     Simulations take seconds, so the chosen depth comes first, and then asks for `?every` one.
     """
     team, given = team_of(request), request.POST
@@ -131,7 +133,7 @@ def draw_luck(request: HttpRequest) -> HttpResponse:
     form.is_valid()
     asked = form.askables.get(given.get("ring", ""))
     shown: dict[str, Any] = {"by_depth": _list_depths(given)}
-    if asked and not form.plan():
+    if asked and not form.plan() and not _reviews(asked, given):
         with suppress(BadInput):
             if "every" in request.GET:
                 shown = {"by_depth": {each: _work_out_trust(asked, given, each) for each in DEPTHS}}
@@ -141,6 +143,12 @@ def draw_luck(request: HttpRequest) -> HttpResponse:
                 }
                 shown["last"] = isinstance(asked, Flow) and asked.rings()[-1]
     return render(request, "ask/_luck.html", shown)
+
+
+def _reviews(asked: Ring | Flow, given: QueryDict) -> bool:
+    options = [row.name for row in read_option_rows(asked.team, given)]
+    task = Task(answer_form=given.get("answer_form", ""), options=options)
+    return choose_form(asked, task) == "findings"
 
 
 def _sort_files(frozen: Frozen, files: list[attachments.File]) -> dict[str, list[str]]:

@@ -76,7 +76,15 @@ class RingForm(forms.ModelForm):  # type: ignore[type-arg]
         model = Ring
         fields = [
             *("name", "purpose", "criteria", "example", "revision", "combine", "self_judging"),
-            *("editor", "auditor", *_TOOLS, "on_failure", "budget_usd", "budget_calls"),
+            *(
+                "answer_form",
+                "editor",
+                "auditor",
+                *_TOOLS,
+                "on_failure",
+                "budget_usd",
+                "budget_calls",
+            ),
         ]
         labels = {
             "revision": "Authors may revise between rounds",
@@ -95,6 +103,7 @@ class RingForm(forms.ModelForm):  # type: ignore[type-arg]
         super().__init__(data, instance=copy(ring), initial=initial)
         fields: Any = self.fields
         races = sorted({*_ROUNDS, (ring.wins, ring.rounds)})
+        fields["answer_form"].required = False
         fields["race"].choices = [(f"{wins} of {rounds}",) * 2 for wins, rounds in races]
         for post, empty in ("editor", "Chosen for each run"), ("auditor", "None"):
             fields[post].queryset = ring.team.neuron_set.exclude(kind="human")

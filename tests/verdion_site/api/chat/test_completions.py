@@ -182,3 +182,11 @@ def test_a_stream_ends_in_an_error_if_its_run_is_cancelled_or_its_token_revoked(
     assert cancelled.data()[-1]["error"]["code"] == "run_cancelled"
     assert revoked.data()[-1]["error"]["code"] == "invalid_api_key"
     assert BEST not in "".join(revoked.events)
+
+
+def test_a_review_comes_back_with_its_table(ring, panel, ask):
+    ring_file.apply(ring.team, panel.ring_file(answer_form="findings"))
+    panel.on("submit", {"findings": [{"statement": "It has no date", "fix": "Date it."}]})
+    panel.on("examine", {"verdicts": []})
+    content = ask().completion().choices[0].message.content
+    assert content.startswith("Findings: 1 confirmed") and "It has no date" in content

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import get_args
 
-from tournaments.protocol.phrases import unphrased
+from tournaments.protocol.phrases import FIRST_WORDS, unphrased
 from tournaments.protocol.replies import MAX_NOTE, Certainty, Json, clip, flawed
 from tournaments.protocol.rules3.answers import Answer, read_answer
 from tournaments.protocol.rules3.spec import AnswerForm
@@ -71,6 +71,8 @@ def conclusion_of(run: int, solution: Json, form: AnswerForm, tolerance: str = "
     if not solution["answer"] and asserted:
         return asserted[0]
     text = solution["answer"] or unphrased(solution["text"])
+    if form == "findings":  # Reviews in which nothing stands agree, whatever their summaries say.
+        return asserted[0] if asserted else Claim(run, FIRST_WORDS["nothing_stands"])
     statement = clip(text, MAX_NOTE)
     rest = text[MAX_NOTE - 1 :] if statement != text else ""
     answer = read_answer(solution["answer"], form, tolerance)

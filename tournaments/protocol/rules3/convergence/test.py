@@ -110,7 +110,8 @@ def play_test(spec: ConvergenceSpec, subject: Json, replies: Mapping[str, Json])
         fresh = {key: pair for pair in others if (key := claims.key_of(pair)) not in known}
         if not _hear(test, spec, f"gate/{sitting}", [*main, *[*fresh.values()][:most]]):
             return test
-        if (verdict := _verdict(test)) == "converged":
+        verdict = _compare_reviews(test) if spec.answer_form == "findings" else _verdict(test)
+        if verdict == "converged":
             break
     if _check_memory(test, spec, subject.get("memory", [])):
         test.verdict = verdict
@@ -155,6 +156,20 @@ def _verdict(test: Test) -> Verdict:
         return "contradictory"
     # To call them compatible would be a guess.
     return "inconclusive" if UNDECIDED in (test.relation(*p) for p in pairs) else "complementary"
+
+
+def _compare_reviews(test: Test) -> Verdict:
+    """Reviews agree as far as each finding that any of them holds stands in the others too."""
+    runs = len(test.runs)
+    if 2 * len(test.conclusions) <= runs:
+        return "inconclusive"
+    if any(test.clash(*pair) for pair in claims.across(test.findings)):
+        return "contradictory"
+    held = (group for group in test.groups(test.findings) if any(each.held for each in group))
+    fewest = min(
+        (len({each.run for each in group}) for group in held), default=len(test.conclusions)
+    )
+    return "converged" if fewest == runs else "majority" if 2 * fewest > runs else "complementary"
 
 
 def _check_memory(test: Test, spec: ConvergenceSpec, memory: Sequence[Json]) -> bool:

@@ -15,9 +15,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from contextlib import suppress
 from itertools import count
+from operator import not_
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from tournaments.protocol.children import Child, Nursery
 from tournaments.protocol.passages import fit, passage, passages
@@ -45,6 +46,8 @@ class FlowSpec(BaseModel):
     answer_form: AnswerForm = "open"
     tolerance: str = ""
     options: tuple[str, ...] = ()  # The last step chooses among them, and the others see them.
+    # These Rings review at any step but a plan. At the last, the task's answer form holds.
+    reviewers: tuple[str, ...] = Field(default=(), exclude_if=not_)
 
 
 def play_flow(
@@ -142,14 +145,16 @@ class _Flow:
         if step.id == "plan":
             settings["members"] = [member.model_dump(mode="json") for member in spec.members]
             given["planning"] = {"rings": settings["members"], "most": plans.MAX_SUBTASKS}
-        if incumbent:
+        # Only the last step gives the kind of answer that the task asks for.
+        reviews = step.ring in spec.reviewers and step.id != "plan"
+        form = spec.answer_form if self._is_last(step) else "findings" if reviews else "open"
+        # A review has no field to stand in. Its seats are shown what was refused, and look again.
+        if incumbent and form != "findings":
             kept: tuple[str, ...] = ("text", "answer", "key_points", "author", "findings")
             kept += ("check", "check_output", "expected_check", "tested")
             settings["incumbent"] = {name: incumbent[name] for name in kept if incumbent.get(name)}
         if spec.options and not self._is_last(step):
             given["options"] = handoffs.options(spec.options, spec.inherits)
-        # Only the last step gives the kind of answer that the task asks for.
-        form = spec.answer_form if self._is_last(step) else "open"
         subject = {"topic": step.topic} if step.topic else {}
         child = Child(
             step.attempt,
@@ -218,7 +223,8 @@ class _Flow:
         following = {"ring": later.ring, "purpose": purpose, "brief": later.brief}
         context = {"brief": step.brief, "next": following, "dissent": offer["dissent"], **more}
         subject = {"solution": offer["solution"]}
-        return Child(key, "framing", step.ring, context, subject, seat=step.solution["author"])
+        author = step.solution["author"] or ""  # A review's summary may be code's own.
+        return Child(key, "framing", step.ring, context, subject, seat=author)
 
     def _handoff(self, step: Step, later: Step, framing: str) -> Json:
         assert step.solution

@@ -57,8 +57,13 @@ def _findings(solution: Json) -> Iterator[Phrased]:
     if "findings" in solution:
         yield say("findings")
     for found in solution.get("findings", []):
-        yield say("flawed_finding" if flawed(found) else "finding", certainty=found["certainty"])
+        code = "flawed_finding" if flawed(found) else "finding"
+        if severity := found.get("severity"):
+            yield say(f"graded_{code}", certainty=found["certainty"], severity=severity)
+        else:
+            yield say(code, certainty=found["certainty"])
         yield found["statement"]
+        yield from (say("fix"), found["fix"]) if found.get("fix") else ()
 
 
 def reasons(reviews: Sequence[tuple[str, Json]], room: int) -> list[Json]:

@@ -33,12 +33,11 @@ def gather_reviews(sitting: Sitting) -> list[Solution]:
             review = _join(f"s{len(view.solutions) + 1}", author, drafts)
             view.solutions[review.id] = review
             view.first_drafts.append(review.id)
-    gaps = [[reply for reply in heard[author] if isinstance(reply, Gap)] for author in authors]
     if len(view.first_drafts) < _FEWEST_FIRM:
         sitting.doubts.add("few_drafts")
-    if not all(declined(gap) for own in gaps for gap in own):
+    if not all(isinstance(r, Draft) or declined(r) for author in authors for r in heard[author]):
         sitting.doubts.add("missing_draft")
-    if all(gaps):
+    if not any(all(isinstance(r, Draft) and not r.skimmed for r in heard[a]) for a in authors):
         sitting.doubts.add("unread_part")
     return view.drafts()
 
