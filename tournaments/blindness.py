@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tournaments.protocol.history import Tally, View
+from tournaments.protocol.history import COMBINED, Corner, Solution, Tally, View
 
 
 def blindfold(view: View) -> None:
@@ -24,8 +24,25 @@ def blindfold(view: View) -> None:
     for round_ in view.rounds:
         round_.moves, round_.tally = [], None
     for match in view.all_matches():
-        score = (0, 0) if match.ending == "open" else (match.tally.a, match.tally.b)
+        is_told = match.ending != "open" and match.kind != "test"
+        score = (match.tally.a, match.tally.b) if is_told else (0, 0)
         match.panel, match.votes, match.tally = [], [], Tally(0, 0, *score)
+    combined = any(id_.startswith(COMBINED) for id_ in view.solutions)
+    if view.phases and (combined or not view.rounds):
+        _hide_texts(view)
+
+
+def _hide_texts(view: View) -> None:
+    """Leave each position an empty text, since to know the drafts is to know the combined one."""
+    blanks = {
+        label: Solution(label, "", "", None, [], check=view.text_of(label).check)
+        for label in view.positions
+    }
+    view.solutions, view.first_drafts, view.combining = blanks, [], None
+    for label, position in view.positions.items():
+        position.solution = label
+    for match in view.matches():
+        match.a, match.b = (Corner(each.position, each.position) for each in (match.a, match.b))
 
 
 def strip_causes(view: View) -> None:

@@ -112,3 +112,18 @@ WORK_KINDS = {
     "examine": WorkKind(noun="examination", doing="examining", judges=True, tokens=(3000, 1500)),
 }
 FOR_PEOPLE = {name: kind.for_people for name, kind in WORK_KINDS.items() if kind.for_people}
+_CHALLENGE = ForPeople(
+    asks="to withdraw your objection, or to write a better answer to this question",
+    title="Do you stand by your objection?",
+    received="Your reply is in.",
+)
+
+
+def is_challenge(key: str) -> bool:
+    """Say whether this is the key of a `revise` that goes to a judge who has objected."""
+    return key.startswith("revise/challenge/")
+
+
+def word_for_people(key: str) -> ForPeople:
+    """Give the words for the request with this key, which begins with its kind of work."""
+    return _CHALLENGE if is_challenge(key) else FOR_PEOPLE[key.partition("/")[0]]

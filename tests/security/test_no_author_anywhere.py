@@ -35,7 +35,7 @@ JUDGE = [Invitee("ada@example.com", submits=False)]
 # These parts of an address say nothing of a run.
 UNRELATED = (
     *("token", "uidb64", "id", "content_type_id", "entry", "name", "model"),
-    *("channel_id", "saved_id", "seat_id"),
+    *("channel_id", "saved_id", "seat_id", "import_code"),
 )
 
 
@@ -158,7 +158,10 @@ def test_no_page_or_socket_message_names_an_author(ring, panel, scene, standing)
     live = f"/live/runs/{ada.run}/"
     news = json.loads(next_after(live, ada.client, lambda: pause_run(root)))
     sent[f"{live}news"] = json.dumps(news)
-    assert WRITTEN.search(sent[f"/runs/{ada.run}/"]) and WRITTEN.search(sent[live])
+    # Once there is a combined text, the page shows no text at all.
+    for path in f"/runs/{ada.run}/", live:
+        assert 'id="race"' in sent[path].replace("\\", "")
+        assert bool(WRITTEN.search(sent[path])) == (scene is not with_a_combined_text)
     assert find_authors(sent) == set()
 
     # The same search finds them once the run has ended.

@@ -69,7 +69,7 @@ def _votes(run: Run, view: View, label: str) -> dict[str, dict[str, int]]:
     balance = defaultdict[str, Counter[str]](Counter)
     for match in view.matches():
         right = [s for s in SIDES if view.current(match.corner(s).position).label == label]
-        if len(right) != 1:
+        if len(right) != 1:  # So it is in a test, whose two texts are of one position.
             continue
         texts = (view.solutions[match.corner(s).solution].text for s in (right[0], other(right[0])))
         key = pair_key(run.task.text, *texts)

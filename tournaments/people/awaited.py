@@ -13,7 +13,8 @@ from tournaments.models import Assignment, Event, Participant, Run
 from tournaments.protocol import play
 from tournaments.protocol.replies import Ballot
 from tournaments.reports import sentences
-from tournaments.scheduler.stored_runs import replies_of
+from tournaments.scheduler.stored_runs import replies_of, view_of
+from tournaments.work_kinds import is_challenge
 
 
 @dataclass
@@ -22,6 +23,7 @@ class Roll:
     owes: str = ""
     due_at: datetime | None = None
     could_change: bool | None = None  # None unless a ballot is awaited
+    testing: bool = False  # Their ballot is one of a test.
     reason: str = ""  # for which they declined
 
 
@@ -48,7 +50,9 @@ def roll_call(run: Run) -> list[Roll]:
         return []
     awaited = list(run.assignments.filter(state=Assignment.State.AWAITED).defer("brief"))
     ballots = [each.key for each in awaited if each.work == "judge"]
-    open_ = {match: _could_change(run, match, ballots) for match in set(map(_match, ballots))}
+    tests = {each.id for each in view_of(run).matches() if each.kind == "test"} if ballots else ()
+    # However the others have voted, one objection in a test leads to a challenge.
+    open_ = {m: m in tests or _could_change(run, m, ballots) for m in set(map(_match, ballots))}
     roll, refusals = [], Event.objects.filter(Q(run=run.family) | Q(run__root=run.family))
     reasons = (
         dict(refusals.filter(action="declined").values_list("who", "detail"))
@@ -60,8 +64,12 @@ def roll_call(run: Run) -> list[Roll]:
         matters = [open_[_match(each.key)] for each in owed if each.work == "judge"]
         due_at = min((each.due_at for each in owed), default=None)
         owes = sentences.work(each.work for each in owed)
+        if any(is_challenge(each.key) for each in owed):
+            owes = "a reply on their objection"
+        testing = any(_match(each.key) in tests for each in owed if each.work == "judge")
         reason = reasons.get(person.seat, "") if person.seat in run.declined else ""
-        roll.append(Roll(person, owes, due_at, any(matters) if matters else None, reason))
+        could_change = any(matters) if matters else None
+        roll.append(Roll(person, owes, due_at, could_change, testing, reason))
     return roll
 
 

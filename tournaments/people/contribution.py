@@ -1,20 +1,42 @@
-"""What became of a person's solution and ballots, told to them once the run has ended."""
+"""What became of a person's solution, ballots and objections, told once the run has ended."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tournaments.protocol.history import View
+from tournaments.protocol.history import ChallengeOutcome, View
 from tournaments.reports.sentences import count
+
+_OUTCOMES: dict[ChallengeOutcome, str] = {
+    "upheld": "Your objection was upheld: the answer that you wrote took the place of the other.",
+    "answered": "Your objection was to a text that has been replaced, and is listed as answered.",
+    "withdrawn": "You withdrew your objection.",
+    "open": "Your objection is still open, and is shown with the result.",
+}
+_OUTVOTED = "Other judges preferred the answer to your challenger. Your objection is on record."
 
 
 def contribution(view: View, seat: str) -> list[str]:
-    return [*_solution(view, seat), *_ballots(view, seat)] if view.result else []
+    if not view.result:
+        return []
+    return [*_objections(view, seat), *_solution(view, seat), *_ballots(view, seat)]
+
+
+def _objections(view: View, seat: str) -> list[str]:
+    assert view.result
+    said = (
+        _OUTVOTED if each.outcome == "answered" and each.challenger else _OUTCOMES[each.outcome]
+        for each in view.result.challenges
+        if each.by == seat
+    )
+    return [*dict.fromkeys(said)]
 
 
 def _solution(view: View, seat: str) -> Iterator[str]:
     assert view.result
-    own = [each.id for each in view.drafts() if each.author == seat]
+    # What became of a challenger that did not win is told with its objection.
+    lost = {each.challenger for each in view.result.challenges if each.outcome != "upheld"}
+    own = [each.id for each in view.drafts() if each.author == seat and each.id not in lost]
     if not own:
         return
     winner, agreed = view.result.winner, view.result.agreeing()
@@ -42,7 +64,9 @@ def _ballots(view: View, seat: str) -> Iterator[str]:
         for vote in match.votes
         if vote.seat == seat and not vote.ballots[0].gap
     ]
-    if votes:
+    if any(match.kind == "test" for match, _ in votes):
+        yield "Your ballot counted in the test of the answer."
+    if votes := [(match, vote) for match, vote in votes if match.kind != "test"]:
         agreed = sum(vote.choice == match.winner for match, vote in votes)
         matches = f"{len(votes)} matches" if len(votes) > 1 else "1 match"
         yield f"Your vote counted in {matches}, and was for the winner in {agreed}."

@@ -31,7 +31,7 @@ from tournaments.scheduler import family, queue
 from tournaments.scheduler.advance import change
 from tournaments.scheduler.family import acting_on
 from tournaments.scheduler.stored_runs import view_of
-from tournaments.work_kinds import FOR_PEOPLE
+from tournaments.work_kinds import word_for_people
 
 # Someone who has just answered is still on the page, where the next ballot appears by itself.
 STILL_THERE = timedelta(minutes=2)
@@ -156,7 +156,7 @@ def _ask(expert: Expert, owed: Sequence[Assignment], headline: str, told: int) -
 def _request(work: Sequence[Assignment], briefly: bool) -> Iterator[Paragraph]:
     run, due_at = work[0].run, min(each.due_at for each in work)
     asker = f"{run.owner.signature} of the team" if run.owner else "The team"
-    yield f"{asker} “{run.team}” asks you {FOR_PEOPLE[work[0].work].asks}:"
+    yield f"{asker} “{run.team}” asks you {word_for_people(work[0].key).asks}:"
     yield quote(run.task.title if briefly else clip(run.task.text.strip(), 600))
     if run.subject.get("note") and not briefly:
         yield from ("They add:", quote(clip(run.subject["note"], 600)))

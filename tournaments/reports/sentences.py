@@ -251,6 +251,8 @@ def round_title(round_: Round) -> str:
 
 
 def side(match: Match, which: str) -> str:
+    if match.kind == "test":
+        return "Answer" if which == "a" else "Draft"
     name = match.name("a" if which == "a" else "b")
     return name.capitalize() if match.kind == "combining" else name
 
@@ -275,7 +277,8 @@ def authorship(solution: shape.Position, combining: shape.Combining | None = Non
     if not solution.author:
         return ""
     holders = f"Held at the end by {', '.join(solution.holders) or 'nobody'}."
-    if combining and combining.fate == "won":
+    # A combined text that won its test may still have lost to a challenger.
+    if combining and solution.combined:
         return (
             f"Combined by {combining.editor} from the drafts. It beat the winning draft, "
             f"by {solution.author}, in a blind vote. {holders}"
@@ -317,7 +320,7 @@ def record(place: shape.Place) -> str:
 
 
 def kept(round_: Round) -> list[str]:
-    return sorted(made.seat for made in round_.moves if made.action == "keep")
+    return sorted(made.seat for made in round_.moves if made.action == "keep" and not made.rebuttal)
 
 
 def move(made: Move) -> str:

@@ -15,7 +15,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from tournaments.models import title_of
-from tournaments.protocol.history import Missing, Round
+from tournaments.protocol.history import Missing
 from tournaments.reports import check_text, sentences
 from tournaments.reports.shape import Finding, Place
 from tournaments.text import citation_marks, markup
@@ -127,11 +127,6 @@ def voters(ranking: list[Place]) -> set[str]:
 @register.filter
 def has_ties(ranking: list[Place]) -> bool:
     return any(each.tied for each in ranking)
-
-
-@register.filter
-def all_merged(round_: Round) -> bool:
-    return all(match.ending == "merged" for match in round_.matches())
 
 
 @register.filter

@@ -19,11 +19,11 @@ from tournaments.models import Assignment, Participant, Run
 from tournaments.people import attendance
 from tournaments.people.awaited import awaited_of, next_step
 from tournaments.people.contribution import contribution
-from tournaments.protocol.replies import Draft, dump_reply
-from tournaments.scheduler.briefs import as_readers_see
+from tournaments.protocol.replies import Draft, Reply, Revision, dump_reply
+from tournaments.scheduler.briefs import as_readers_see, reader_name
 from tournaments.scheduler.stored_runs import view_of
 from tournaments.text.phrasebook import worded
-from tournaments.work_kinds import FOR_PEOPLE
+from tournaments.work_kinds import is_challenge, word_for_people
 from verdion_site.pages.desk.forms import FORMS, DeclineForm, DraftForm, WorkForm
 from verdion_site.pages.desk.idle import explain_idleness
 from verdion_site.pages.forms import faults_on, refuse_faults
@@ -47,11 +47,12 @@ def answer(request: HttpRequest, code: str, assignment_id: int) -> HttpResponse:
     assignment = get_object_or_404(person.assignments(), pk=assignment_id)
     form = FORMS[assignment.work](access.run, request.POST)
     with faults_on(form):
-        if not (reply := checked_drafts.from_person(assignment, form.reply())):
+        _refuse_unchanged(assignment, typed := form.reply())
+        if not (reply := checked_drafts.from_person(assignment, typed)):
             return _draw(request, code, assignment=assignment, form=form)
         counted = attendance.answer(person, assignment, reply, form.cleaned_data.get("revises"))
         if counted or assignment.reply == dump_reply(as_readers_see(assignment, reply)):
-            received = _draw(request, code, note=FOR_PEOPLE[assignment.work].received)
+            received = _draw(request, code, note=word_for_people(assignment.key).received)
             return trigger_client_event(received, "stored")
         return _refuse_late(request, access, assignment, form)
     return _draw(request, code, assignment=assignment, form=form)
@@ -85,6 +86,14 @@ def _open_seat(request: HttpRequest, code: str) -> tuple[Access, Participant]:
     access = open_run(visitor_of(request), code, "sits")
     assert access.person
     return access, access.person
+
+
+def _refuse_unchanged(assignment: Assignment, reply: Reply) -> None:
+    """The rules would take a copy of the answer for a withdrawal, or put it to a pointless vote."""
+    if is_challenge(assignment.key) and isinstance(reply, Revision) and not reply.plan:
+        shown = assignment.brief["leader"]
+        if reply.text == shown["text"] and reply.answer in (None, shown["answer"]):
+            raise BadInput("This is the answer as it stands. Change it to challenge it.")
 
 
 def _refuse_late(
@@ -131,6 +140,7 @@ def _draw(
         "title": assignment and _name_work(assignment),
         "form": form or (assignment and _prefill(assignment, person, returned)),
         "returned": returned,
+        **(_show_work(run, assignment) if assignment else {}),
         "consulted": _list_consulted(run, assignment),
         "decline_form": DeclineForm(),
         "owed": person.owed().count(),
@@ -142,6 +152,29 @@ def _draw(
     return render(
         request, "desk/desk.html", page_for(access).fill(_show_contribution) | shown | said
     )
+
+
+def _show_work(run: Run, assignment: Assignment) -> Shown:
+    brief, work = assignment.brief, assignment.work
+    criticisms = brief.get("context", {}).get("criticisms", [])
+    return {
+        "part": f"desk/_{'challenge' if is_challenge(assignment.key) else work}.html",
+        # Only a run that records its steps has a challenge, in which to hear an objection.
+        "may_object": work == "judge" and run.kind == "tournament" and bool(view_of(run).phases),
+        "one_text": _has_one_text(assignment),
+        "criticisms": [(each["text"], _name_own(each)) for each in criticisms],
+    }
+
+
+def _has_one_text(assignment: Assignment) -> bool:
+    """Says whether a ballot has the answer on both sides, as when all drafts were identical."""
+    return assignment.work == "judge" and assignment.brief["a"] == assignment.brief["b"]
+
+
+def _name_own(criticism: dict[str, str]) -> str:
+    if label := criticism.get("yours_is"):
+        return f"Yours is {reader_name(label)}."
+    return f"Yours was shown {criticism['yours_was']}."
 
 
 def _show_contribution(page: RunPage) -> Shown:
@@ -161,12 +194,18 @@ def _list_consulted(run: Run, assignment: Assignment | None) -> list[consulted.S
 
 
 def _name_work(assignment: Assignment) -> str:
+    if _has_one_text(assignment):
+        return "Does this answer hold?"
     choosing = assignment.brief.get("context", {}).get("choosing")
-    return "Which option is better?" if choosing else FOR_PEOPLE[assignment.work].title
+    return "Which option is better?" if choosing else word_for_people(assignment.key).title
 
 
 def _prefill(assignment: Assignment, person: Participant, returned: Draft | None) -> forms.Form:
-    own = returned.model_dump() if returned else assignment.brief.get("own", {})
+    own = assignment.brief.get("own", {})
+    if is_challenge(assignment.key):
+        # The answer's headline must not slip through on a text that overturns it.
+        own = assignment.brief["leader"] | {"answer": None}
+    own = returned.model_dump() if returned else own
     initial = {**own, "revises": person.revises}
     for n, found in enumerate(own.get("findings", []), 1):
         cited: dict[str, Any] = next(iter(found["citations"]), {})

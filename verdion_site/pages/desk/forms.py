@@ -28,6 +28,7 @@ from tournaments.protocol.replies import (
 )
 from tournaments.protocol.rules3.answers import read_answer
 from tournaments.protocol.rules3.flows import plans
+from tournaments.protocol.rules3.ring.contest import MAX_REBUTTAL
 from tournaments.text.phrasebook import words
 from verdion_site.pages.forms import Prose, refuse_faults
 
@@ -176,10 +177,18 @@ class DraftForm(WorkForm):
 
 class RevisionForm(DraftForm):
     action = _choose_among("keep", "back", "revise")
+    rebuttal = Prose(
+        3,
+        label="If you keep it: your answer to the criticism (optional)",
+        help_text="The next round's judges may read it, without your name.",
+        required=False,
+        max_length=MAX_REBUTTAL,
+    )
 
     def reply(self) -> Reply:
         if (action := self.checked()["action"]) != "revise":
-            return Revision(action=action)
+            rebuttal = self.cleaned_data["rebuttal"] if action == "keep" else ""
+            return Revision(action=action, rebuttal=rebuttal)
         return Revision(action="revise", **super().reply().model_dump())
 
 
@@ -193,6 +202,14 @@ class BallotForm(WorkForm):
         required=False,
     )
     explanation = Prose(2, label="Why", required=False, max_length=MAX_NOTE)
+    objection = Prose(
+        2,
+        label="Your objection (optional)",
+        help_text="Is something false or missing in the better one, or in both, that would change "
+        "what the reader does?",
+        required=False,
+        max_length=MAX_NOTE,
+    )
     insight = Prose(2, label="Worth keeping from the other", required=False, max_length=MAX_NOTE)
 
     def __init__(self, run: Run, data: Any = None, **options: Any) -> None:

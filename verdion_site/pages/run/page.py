@@ -161,9 +161,18 @@ class BlindPage(RunPage):
     @property
     def seats(self) -> list[Activity]:
         return [
-            Activity(each.seat, each.kind, each.detail) if _hints_at_author(each) else each
+            Activity(each.seat, each.kind, each.detail) if self._tells(each) else each
             for each in super().seats
         ]
+
+    def _tells(self, seat: Activity) -> bool:
+        """Says whether what a seat is doing hints at what it wrote, or shows that it objected."""
+        objected = self._hears_objections and seat.work == "revise" and seat.state != "failed"
+        return objected or _hints_at_author(seat)
+
+    @property
+    def _hears_objections(self) -> bool:
+        return self.view.phases[-1:] == ["challenge"]
 
     @property
     def shows_sources(self) -> bool:
@@ -174,7 +183,8 @@ class BlindPage(RunPage):
     def veiled(self) -> bool:
         recusal = self.run.frozen_spec.get("self_judging") == "recused"
         open_ = (match for match in self.view.all_matches() if match.ending == "open")
-        return any(recusal or match.kind == "heat" for match in open_) or kind_of(self.run).leads
+        hinting = any(recusal or match.kind == "heat" for match in open_)
+        return hinting or self._hears_objections or kind_of(self.run).leads
 
     def call_roll(self) -> list[Roll]:
         veiled = self.veiled

@@ -101,7 +101,7 @@ def test_a_failure_shows_its_cause_and_later_its_gap(ring, panel, client):
 
 
 def test_the_button_on_a_spent_budget_lets_the_run_go_on(ring, client):
-    run = play(ring, budget_calls=20)
+    run = play(ring, budget_calls=30)
     offer = dict(re.findall(r'form="steer" name="(\w+)" value="(.*?)"', page(client, run)))
     steer(client, run, **offer)
     assert drain(run).result == "consensus"

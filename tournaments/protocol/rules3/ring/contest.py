@@ -16,7 +16,7 @@ from tournaments.protocol.rules3.ring.table import Table
 from tournaments.protocol.wants import Want
 
 # So that a large camp cannot talk a small one down.
-_REBUTTALS_A_SIDE, _REBUTTAL_LENGTH = 2, 1_500
+_REBUTTALS_A_SIDE, MAX_REBUTTAL = 2, 1_500
 
 
 @dataclass
@@ -84,7 +84,7 @@ class Contest:
         for move in round_.moves:
             move.after = field.held_by(move.seat) or move.after
             if move.rebuttal and len(said := rebuttals[move.after.position]) < _REBUTTALS_A_SIDE:
-                said.append(clip(move.rebuttal, _REBUTTAL_LENGTH))
+                said.append(clip(move.rebuttal, MAX_REBUTTAL))
         field.withdraw_unheld(finalists=[view.current(label).label for label in support])
         return rebuttals
 

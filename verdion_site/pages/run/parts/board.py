@@ -13,7 +13,7 @@ from tournaments.reports import pictures, reading, sources
 from verdion_site.pages.run import tiebreak
 from verdion_site.pages.run.excerpts import outline
 from verdion_site.pages.run.page import Part, RunPage, Shown, blind_too
-from verdion_site.pages.run.parts import seats, status
+from verdion_site.pages.run.parts import seats, status, steps
 from verdion_site.pages.run.parts.kinds import (
     convergence_grid,
     flow_steps,
@@ -23,7 +23,7 @@ from verdion_site.pages.run.parts.kinds import (
 )
 
 _BY_KIND: dict[str, tuple[Part, ...]] = {
-    "tournament": (tournament.show_race, tournament.explain_combining),
+    "tournament": (steps.show_steps, tournament.show_race, tournament.explain_combining),
     "pair": (),
     "solo": (),
     "review": (polls.show_handoff,),

@@ -39,8 +39,9 @@ class Slot:
 
 def lay_out_round(round_: Round, view: View, names: Mapping[str, str]) -> list[list[Slot]]:
     """Gives the round's columns. `names` has the names of options, by their texts."""
-    if round_.phase in ("test", "placing"):  # Their matches lead to no final.
-        return [[fill_slot(match, view, names) for match in round_.matches()]]
+    if round_.phase in ("challenge", "placing"):  # These are no knockout of their whole draw.
+        stages = ([fill_slot(match, view, names) for match in stage] for stage in round_.stages)
+        return [slots for slots in stages if slots]
     columns = [
         [
             Slot([Row(label, _write_caption(view.text_of(label), names)) for label in slot])
@@ -78,4 +79,6 @@ def _fill_row(match: Match, side: Side, view: View, names: Mapping[str, str]) ->
 
 
 def _write_caption(solution: Solution, names: Mapping[str, str]) -> str:
+    if not solution.text:
+        return "Hidden for now"
     return solution.author or names.get(solution.text) or sentences.gist(solution)

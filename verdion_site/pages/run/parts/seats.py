@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.conf import settings
@@ -37,7 +37,7 @@ class Button:
 
 @blind_too
 def show_ring(page: RunPage) -> Shown:
-    run, seats = page.run, page.seats
+    run, seats = page.run, _mark_reserves(page)
     held = {seat: position.label for position in page.view.standing() for seat in position.holders}
     judges = (seat for seat in run.frozen_spec.get("seats", []) if seat.get("judges"))
     weights = {seat["name"]: seat["weight"] for seat in judges}
@@ -56,6 +56,18 @@ def show_ring(page: RunPage) -> Shown:
         for each, angle in zip(seats, angles, strict=True)
     ]
     return {"nodes": nodes}
+
+
+def _mark_reserves(page: RunPage) -> list[Activity]:
+    """Gives the seats, with each reserve that has not been called on shown as one."""
+    run = page.run
+    reserves = {seat["name"] for seat in run.frozen_spec.get("seats", []) if seat.get("reserve")}
+    if reserves:
+        reserves -= {*run.assignments.filter(work="submit").values_list("seat", flat=True)}
+    return [
+        replace(each, state="reserve", words="in reserve") if each.seat in reserves else each
+        for each in page.seats
+    ]
 
 
 def _describe_seat(seat: Activity, weight: int | None, holds: str | None) -> str:

@@ -9,6 +9,7 @@ from tournaments.reports.sentences import count
 from tournaments.scheduler import family, usage
 from tournaments.scheduler.activity import Activity
 from verdion_site.pages.run.page import RunPage, Shown, blind_too
+from verdion_site.pages.run.parts.steps import describe_step
 
 
 @blind_too
@@ -27,13 +28,16 @@ def show_status(page: RunPage) -> Shown:
 
 def _describe_progress(page: RunPage) -> str:
     run, combining = page.run, page.view.combining
+    noun = "option" if run.task.options else "position"
+    if page.view.phases:
+        return describe_step(page.view, run.spec.wins, run.spec.rounds, noun)
     if page.editing == "map":
         return "The judging is over. One neuron is listing what the drafts agree and differ on."
     if page.editing or (combining and combining.fate == "open"):
         return "The drafts are being made into one answer, which has to win a blind vote."
     if run.kind != "tournament":
         return ""
-    noun, rounds = "option" if run.task.options else "position", count(run.spec.rounds, "round")
+    rounds = count(run.spec.rounds, "round")
     return f"The first {noun} to win {run.spec.wins} of {rounds} is the Consensus."
 
 
