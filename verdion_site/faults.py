@@ -9,7 +9,7 @@ from django.http import HttpRequest, JsonResponse
 
 from rings.errors import BadInput
 
-CHAT_PATH, CHAT_BYTES = "/api/v1/chat/completions", 50_000_000
+CHAT_PATHS, CHAT_BYTES = ("/api/v1/chat/completions", "/api/v1/responses"), 50_000_000
 # With the routes that Verdion lacks, so that a client which tries one can show why it failed.
 _OPENAI_PATH = re.compile(r"/api/v1/(models|chat|completions|responses|embeddings)(/|$)")
 _TYPES = {401: "authentication_error", 402: "insufficient_quota", 429: "rate_limit_error"}

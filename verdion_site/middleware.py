@@ -1,17 +1,23 @@
 """What holds for every request: refusals that no view gives, and durable writes."""
 
+import sys
 from collections.abc import Callable
 
 from django.conf import settings
+from django.core.signals import got_request_exception
+from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from rings.db import disk
+from rings.db.transactions import DATABASE_AWAY
 from tournaments.files.contents import MAX_BYTES
-from verdion_site.faults import CHAT_BYTES, CHAT_PATH, fault
+from verdion_site.faults import CHAT_BYTES, CHAT_PATHS, fault
 
 Handler = Callable[[HttpRequest], HttpResponse]
-_WITH_FILES = {"/api/v1/files": MAX_BYTES, CHAT_PATH: CHAT_BYTES}
+_WITH_FILES = {"/api/v1/files": MAX_BYTES} | dict.fromkeys(CHAT_PATHS, CHAT_BYTES)
+_DATABASE_AWAY = "The database cannot be reached. Try again in a moment."
+_RETRY_SECONDS = 5
 
 
 def refuse_unfit(handle: Handler) -> Handler:
@@ -38,9 +44,18 @@ def store_durably(handle: Handler) -> Handler:
     return stored
 
 
+@receiver(got_request_exception)
+def _note_outage(request: HttpRequest | None = None, **_: object) -> None:
+    """Django hands a middleware only the 500, and not the error behind it."""
+    if request and isinstance(sys.exception(), DATABASE_AWAY):
+        vars(request)["outage"] = _DATABASE_AWAY
+
+
 def _explained(request: HttpRequest, response: HttpResponse) -> HttpResponse:
-    if response.status_code == 500 and (full := disk.fault()):
-        return _refuse(request, 503, full)
+    if response.status_code == 500 and (cause := disk.fault() or vars(request).get("outage")):
+        refusal = _refuse(request, 503, cause)
+        refusal["Retry-After"] = str(_RETRY_SECONDS)
+        return refusal
     if _is_api(request) and response.status_code == 500:
         return _refuse(request, 500, "Something broke. The server's log has the cause.")
     if _is_api(request) and response.status_code == 405:

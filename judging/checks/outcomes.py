@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from judging import sandbox
-from judging.checks import vetting
+from judging.checks import schemas, vetting
 from judging.checks.sources import python_in
 from judging.checks.task_files import named_in
 from judging.sandbox.jobs import ends_of
 from tournaments.files.attachments import File
 from tournaments.models import Task
 from tournaments.protocol.replies import Checked
+from tournaments.text.json_text import is_schema
 
 _PRINTED, _ERROR = 1_500, 2_000  # characters, so that both fit in a note
 _NO_CODE = "No Python was found in the solution. It belongs in a ```python block."
@@ -22,6 +23,8 @@ _FIRST_ONLY = "Blocks run: {}. The solution is the first that defines what the c
 
 
 def outcome(check: str, text: str, answer: str | None, files: Sequence[File] = ()) -> Checked:
+    if is_schema(check):
+        return schemas.check(check, text)
     blocks = python_in(text)
     codes, given = [*blocks.values()], {"text": text, "answer": answer}
     ran = sandbox.check(check, codes, given, named_in(files, "\n".join([check, *codes])))

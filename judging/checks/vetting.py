@@ -10,10 +10,12 @@ from typing import Any
 from django.conf import settings
 
 from judging import sandbox
+from judging.checks import schemas
 from judging.checks.task_files import named_in
 from rings.errors import BadInput
 from tournaments.files.attachments import File
 from tournaments.models import Task
+from tournaments.text.json_text import is_schema
 
 _PASSES_ANYTHING = (
     "The check tests nothing: it passes a solution that does no work. If the solution's function "
@@ -31,6 +33,9 @@ def vet_task(sender: object, task: Task, members: Sequence[object], **_: Any) ->
 
 
 def vet(check: str, files: Sequence[File] = ()) -> None:
+    if is_schema(check):
+        schemas.vet(check)
+        return
     given = named_in(files, check)
     if fault := _find_fault(check, given) if given else _recall_fault(check, settings.SANDBOX):
         raise BadInput(fault)
@@ -43,6 +48,9 @@ def proofread(check: str) -> None:
 
 
 def _refuse_as_read(check: str) -> None:
+    if is_schema(check):
+        schemas.vet(check)
+        return
     with suppress(sandbox.Unavailable):  # That is for the start of a run to report.
         if (read := sandbox.read_check(check)).refused:
             raise BadInput(read.error)

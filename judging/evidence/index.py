@@ -106,7 +106,7 @@ class Index:
 
     def _find(self, pattern: str, text: object) -> regex.Match[str] | None:
         left = max(0.001, self._deadline - time.monotonic())
-        return None if text is None else _compiled(pattern).search(str(text), timeout=left)
+        return None if text is None else compile_pattern(pattern).search(str(text), timeout=left)
 
     def _extract(self, text: object, pattern: str, group: int | None = None) -> str | None:
         found = self._find(pattern, text)
@@ -119,7 +119,7 @@ def _as_name(quoted: regex.Match[str]) -> str:
 
 
 @lru_cache(maxsize=64)
-def _compiled(pattern: str) -> regex.Pattern[str]:
+def compile_pattern(pattern: str) -> regex.Pattern[str]:
     # Counted repeats are written out in memory, and nested ones multiply.
     size = 1
     for times in regex.findall(r"\)\{(\d+)", pattern):

@@ -27,6 +27,8 @@ from judging.replies.reviews import read_groups, read_review, read_verdicts
 from judging.replies.steps import read_look, read_step, without_no_tool
 from judging.replies.validation import read_model_object, validate, validate_reply
 from tournaments.protocol.replies import Draft, Given, has_new_text
+from tournaments.text.json_text import find_json, is_schema
+from tournaments.text.markup import block
 
 _VERDICTS = {"@1": "a", "@2": "b", "first": "a", "second": "b", "tie": "tie", "neither": "neither"}
 _LIKENESS = {
@@ -83,6 +85,8 @@ def _filled_in(given: dict[str, Any]) -> dict[str, Any]:
 def _written(request: Request, text: str) -> Given | ToolCall:
     try:
         given = _object(text)
+        if is_schema(request.task.check) and _is_bare_solution(given):
+            given = {"text": block(find_json(without_thinking(text)), "json")}
     except Unreadable:
         if request.kind == "submit" and "steps" in request.context:
             if step := _step(request, text):
@@ -102,6 +106,14 @@ def _written(request: Request, text: str) -> Given | ToolCall:
     if isinstance(request, CombineRequest) and isinstance(reply, Draft):
         _check_stands_alone(request, reply.text)
     return reply
+
+
+def _is_bare_solution(given: dict[str, Any]) -> bool:
+    """Asked for JSON, a model may send nothing else, and then that is not a reply's fields."""
+    holds_json = isinstance(text := given.get("text"), str) and find_json(text)[:1] in ("{", "[")
+    return not (
+        holds_json or "tool" in given or given.get("action") in ("keep", "back", "withdraw")
+    )
 
 
 def _revision(given: dict[str, Any]) -> dict[str, Any]:

@@ -128,7 +128,7 @@ for page in "changelist", "add", "change", "delete", "history":
 # No cookie opens these. Each visitor who is in a team also has a token, which opens what it says.
 BY_TOKEN = {
     **dict.fromkeys(["list_rings", "list_runs", "start_run", "upload_file"], TEAM | OUTSIDERS),
-    **dict.fromkeys(["list_models", "complete_chat"], TEAM | OUTSIDERS),
+    **dict.fromkeys(["list_models", "complete_chat", "create_response"], TEAM | OUTSIDERS),
     # Each looks in its own team, and a name that is not there is bad input.
     **dict.fromkeys(["list_saved_tasks", "start_saved_task"], TEAM | OUTSIDERS),
     "read_model": TEAM,

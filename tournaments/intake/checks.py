@@ -9,6 +9,7 @@ from rings.text import storable
 from tournaments.models import Task
 from tournaments.protocol.rules3.answers.tolerance import Tolerance
 from tournaments.text.code_blocks import as_pasted
+from tournaments.text.json_text import is_schema
 
 MAX_CHECK = 100_000
 
@@ -24,6 +25,8 @@ def tidy(task: Task) -> None:
     task.expected_check = checked_source(task.expected_check)
     if task.hide_check and not task.check_source:
         raise BadInput("There is no check to hide.")
+    if task.hide_check and is_schema(task.check_source):
+        raise BadInput("A JSON Schema cannot be hidden, since the authors have to follow it.")
     task.tolerance = _tolerance(task.tolerance)
     if task.tolerance and task.options:
         raise BadInput("A tolerance is for numbers that neurons work out, and not for options.")

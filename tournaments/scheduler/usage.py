@@ -45,7 +45,13 @@ def this_month() -> date:
 
 
 def charge(run: Run, model: str, spend: Spend, calls: int = 1) -> None:
-    key = run.team_id, this_month(), run.owner_id, run.ring_name, model
+    charge_to(run.team_id, run.owner_id, run.ring_name, model, spend, calls)
+
+
+def charge_to(
+    team_id: int, user_id: int | None, ring: str, model: str, spend: Spend, calls: int = 1
+) -> None:
+    key = team_id, this_month(), user_id, ring, model
     counts = calls, int(spend.estimated), int(spend.cautious)
     tokens = spend.input_tokens + spend.output_tokens
     rows.execute(sql.ADD_USAGE, *key, *counts, tokens, spend.cost, spend.cached_tokens, spend.saved)

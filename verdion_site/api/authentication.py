@@ -114,7 +114,7 @@ for kind in AuthenticationError, PermissionDenied, Http404, HttpError, Validatio
 def _no_route(request: HttpRequest) -> HttpResponse:
     where = "They are listed at /api/v1/docs, with no final slash."
     if speaks_openai(request):
-        where = "Of OpenAI's, Verdion has /models and /chat/completions, with no final slash."
+        where = "Of OpenAI's, Verdion has /models, /chat/completions and /responses."
     return fault(request, 404, f"There is no such route. {where}")
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from judging import transport, uploads
 from judging.failures import Failure
@@ -13,6 +13,7 @@ from rings.models import Team
 from tournaments.actions import runs, tiebreaks
 from tournaments.protocol.replies import Json
 from tournaments.reports.report import report
+from verdion_site.api.saved_tasks import Filling, Library
 from verdion_site.api.shapes import Question, Request, Rings
 from verdion_site.cli.terminal import find_run
 
@@ -32,6 +33,16 @@ class Local:
     def start(self, question: Question) -> Json:
         ring = self.team.called(question.ring)
         return report(runs.start_run(ring, question.as_task(), **question.settings(self.team)))
+
+    def saved_tasks(self) -> Json:
+        return Library.of(self.team).model_dump()
+
+    def start_saved(self, name: str, filling: Filling) -> Json:
+        return self.start(filling.question(self.team, name))
+
+    def latest(self, limit: int, **wanted: str) -> list[Json]:
+        found = self.team.run_set.filter(parent=None, **wanted).order_by("-pk")
+        return [report(run) for run in found[:limit]]
 
     def read(self, code: str) -> Json:
         runs.carry_on(run := find_run(self.team, code))
@@ -64,6 +75,16 @@ class Remote:
 
     def start(self, question: Question) -> Json:
         return self._send("POST", "/runs", question.model_dump(mode="json"))
+
+    def saved_tasks(self) -> Json:
+        return self._send("GET", "/saved-tasks")
+
+    def start_saved(self, name: str, filling: Filling) -> Json:
+        path = f"/saved-tasks/{quote(name, safe='')}/runs"
+        return self._send("POST", path, filling.model_dump(mode="json"))
+
+    def latest(self, limit: int, **wanted: str) -> list[Json]:
+        return list(self._send("GET", f"/runs?{urlencode({'limit': limit, **wanted})}")["runs"])
 
     def read(self, code: str) -> Json:
         return self._send("GET", _path(code))

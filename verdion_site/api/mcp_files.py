@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
@@ -12,7 +12,6 @@ from rings.errors import BadInput
 from rings.text import storable
 from tournaments.files.attachments import MAX_FILES
 from tournaments.files.contents import MAX_BYTES
-from verdion_site.api.mcp_backends import Reach
 from verdion_site.cli.terminal import read_file
 
 
@@ -25,19 +24,16 @@ class Written(BaseModel):
     text: str
 
 
-def uploaded(verdion: Reach, files: Sequence[str | Written]) -> list[str]:
-    """Their ids. A wrong path is found before anything is sent."""
+def read_files(files: Sequence[str | Written]) -> Iterator[tuple[str, bytes]]:
+    """Yields the name and content of each, one at a time."""
     if len(files) > MAX_FILES:
         raise BadInput(f"A task may have up to {MAX_FILES} files.")
-    found = [_path(file) if isinstance(file, str) else file for file in files]
-    ids = []
-    for file in found:
-        if isinstance(file, Path):
-            content = read_file(file, MAX_BYTES)
+    for file in files:
+        if isinstance(file, str):
+            path = _path(file)
+            yield storable(path.name), read_file(path, MAX_BYTES)
         else:
-            content = storable(file.text).encode()
-        ids.append(verdion.upload(storable(file.name), content)["id"])
-    return ids
+            yield storable(file.name), storable(file.text).encode()
 
 
 def _path(given: str) -> Path:

@@ -3,12 +3,14 @@
 import asyncio
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from difflib import get_close_matches
+from functools import partial
 from importlib.metadata import version
 from typing import Annotated, Any
 
 from channels.db import database_sync_to_async
-from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field, ValidationError
@@ -21,9 +23,12 @@ from tournaments.protocol.spec import AnswerForm
 from tournaments.reports.briefs.blocks import as_markdown
 from tournaments.reports.briefs.layout import lay_out
 from tournaments.reports.briefs.writing import write_brief
-from tournaments.reports.shape import Report
+from tournaments.reports.shape import Report, Status
 from verdion_site.api.mcp_backends import Reach
-from verdion_site.api.mcp_files import Written, uploaded
+from verdion_site.api.mcp_files import Written
+from verdion_site.api.mcp_retries import Asks
+from verdion_site.api.routes import MAX_PAGE
+from verdion_site.api.saved_tasks import Filling
 from verdion_site.api.shapes import (
     ABOUT_CHECK,
     ABOUT_FORM,
@@ -41,8 +46,22 @@ give it all that matters. Only the result "consensus" is an answer. "rejection" 
 panel disagreed: report the positions in `dissent`, and do not present one of them as its answer. \
 `brief` has the result in words. Pass on how far to trust it, and all that stands against it."""
 _POLL_SECONDS = 0.5
+# Hosts give up on a call after about a minute, and then the agent never learns the run's id.
+LONGEST_WAIT = 45
+_LISTED = ("run", "ring", "title", "status", "result", "started_at", "cost_usd")
 Wait = Annotated[
-    float, Field(ge=0, le=3600, description="How long to wait for the run to end or pause.")
+    float,
+    Field(
+        ge=0, description=f"How long to wait for the run to end or pause: {LONGEST_WAIT} at most."
+    ),
+]
+Budget = Annotated[float | None, Field(description="Default: the Ring's.")]
+Options = Annotated[
+    list[str] | None, Field(description="2 to 12 candidates, if they exist already. See `ranking`.")
+]
+Files = Annotated[
+    list[str | Written] | None,
+    Field(description="Evidence to search and cite: absolute paths, or {name, text}."),
 ]
 
 
@@ -63,12 +82,23 @@ def server(verdion: Reach) -> MCPServer:
     )
     reads = ToolAnnotations(read_only_hint=True)
 
-    async def awaited(report: Json, seconds: float) -> Json:
-        until = time.monotonic() + seconds
-        while report["status"] == "running" and time.monotonic() < until:
-            await asyncio.sleep(_POLL_SECONDS)
-            report = await _done(lambda: verdion.read(report["run"]))  # noqa: B023
-        if report["status"] != "finished":
+    asks = Asks(verdion)
+
+    async def await_report(find: Callable[[], Json], seconds: float, context: Context) -> Json:
+        began = time.monotonic()
+        report = await _done(find)
+        code = report["run"]
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(min(seconds, began + LONGEST_WAIT - time.monotonic())):
+                    while report["status"] == "running":
+                        stage = f"Run {code}: {report['stage'] or 'starting'}"
+                        await context.report_progress(time.monotonic() - began, message=stage)
+                        await asyncio.sleep(_POLL_SECONDS)
+                        report |= await _done(lambda: verdion.read(code))
+        except ToolError as error:
+            raise ToolError(f"Run {code} has started. {error}") from None
+        if asks.note_told(report)["status"] != "finished":
             return report
         return {"brief": as_markdown(lay_out(write_brief(Report.model_validate(report))))} | report
 
@@ -81,30 +111,26 @@ def server(verdion: Reach) -> MCPServer:
     async def ask(
         ring: str,
         task: str,
+        context: Context,
         criteria: Annotated[str, Field(description="What a good solution is.")] = "",
         answer_form: Annotated[AnswerForm | None, Field(description=ABOUT_FORM)] = None,
-        budget_usd: Annotated[float | None, Field(description="Default: the Ring's.")] = None,
+        budget_usd: Budget = None,
         wait_seconds: Wait = 30,
         runs: Annotated[
             int | None,
             Field(description="2 to 5 independent runs, whose `verdict` says if they converge."),
         ] = None,
-        options: Annotated[
-            list[str] | None,
-            Field(description="2 to 12 candidates, if they exist already. See `ranking`."),
-        ] = None,
+        options: Options = None,
         depth: Annotated[Depth, Field(description=f"{IN_SHORT.capitalize()}.")] = STANDARD,
-        files: Annotated[
-            list[str | Written] | None,
-            Field(description="Evidence to search and cite: absolute paths, or {name, text}."),
-        ] = None,
+        files: Files = None,
         check: Annotated[str, Field(description=ABOUT_CHECK)] = "",
         hide_check: Annotated[bool, Field(description=ABOUT_HIDING)] = False,
         tolerance: Annotated[str | float, Field(description=ABOUT_TOLERANCE)] = "",
     ) -> Json:
         """Put a task to a Ring. If the report still says "running", give its `run` to get_result.
 
-        Asking again would start, and pay for, another run.
+        If this call is cut off, repeat it, and it finds the same run. Once you have had the result,
+        asking again starts, and pays for, another.
         """
         asked: Json = {"ring": ring, "task": task, "runs": runs, "options": options or []}
         asked |= {"criteria": criteria, "answer_form": answer_form}
@@ -112,25 +138,19 @@ def server(verdion: Reach) -> MCPServer:
         asked |= {"check": check, "hide_check": hide_check, "tolerance": tolerance}
 
         def start() -> Json:
-            question = Question.model_validate(asked)
-            question.files = uploaded(verdion, files or [])
-            return verdion.start(question)
+            return asks.start_once(Question.model_validate(asked), files or [], verdion.start)
 
-        report = await _done(start)
-        try:
-            return await awaited(report, wait_seconds)
-        except ToolError as error:
-            raise ToolError(f"Run {report['run']} has started. {error}") from None
+        return await await_report(start, wait_seconds, context)
 
     @tools.tool(annotations=reads)
-    async def get_result(run: str, wait_seconds: Wait = 30) -> Json:
+    async def get_result(run: str, context: Context, wait_seconds: Wait = 30) -> Json:
         """A run's report. If it is "paused", `cause` says why."""
-        return await awaited(await _done(lambda: verdion.read(run)), wait_seconds)
+        return await await_report(lambda: verdion.read(run), wait_seconds, context)
 
     @tools.tool(annotations=ToolAnnotations(destructive_hint=False))
     async def resume(run: str) -> Json:
         """Try a paused run again, within its budget."""
-        return await _done(lambda: verdion.resume(run))
+        return asks.note_told(await _done(lambda: verdion.resume(run)))
 
     @tools.tool()
     async def cancel(run: str) -> Json:
@@ -152,6 +172,42 @@ def server(verdion: Reach) -> MCPServer:
         """
         request = Request(email=email, note=note, deadline_hours=deadline_hours, step=step)
         return await _done(lambda: verdion.ask_person(run, request))
+
+    @tools.tool(annotations=reads)
+    async def list_runs(
+        status: Status | None = None, limit: Annotated[int, Field(ge=1, le=MAX_PAGE)] = 20
+    ) -> Json:
+        """The team's runs, the latest first. Give a `run` to get_result."""
+        wanted = {"status": status} if status else {}
+        found = await _done(lambda: {"runs": verdion.latest(limit, **wanted)})
+        return {"runs": [{key: each[key] for key in _LISTED} for each in found["runs"]]}
+
+    @tools.tool(annotations=reads)
+    async def list_saved_tasks() -> Json:
+        """The tasks that the team has saved to ask often, each with its `blanks`."""
+        return await _done(verdion.saved_tasks)
+
+    @tools.tool(annotations=ToolAnnotations(destructive_hint=False))
+    async def ask_saved(
+        name: str,
+        context: Context,
+        blanks: Annotated[dict[str, str] | None, Field(description="A text for each.")] = None,
+        ring: Annotated[str | None, Field(description="In place of the saved one.")] = None,
+        depth: Annotated[Depth | None, Field(description="In place of the saved one.")] = None,
+        budget_usd: Budget = None,
+        wait_seconds: Wait = 30,
+        options: Options = None,
+        files: Files = None,
+    ) -> Json:
+        """Fill in a saved task, and put it to its Ring with its saved settings, as ask does."""
+        asked: Json = {"blanks": blanks or {}, "ring": ring, "depth": depth}
+        asked |= {"budget_usd": budget_usd, "options": options or []}
+
+        def start() -> Json:
+            filling, send = Filling.model_validate(asked), partial(verdion.start_saved, name)
+            return asks.start_once(filling, files or [], send, name)
+
+        return await await_report(start, wait_seconds, context)
 
     return tools
 

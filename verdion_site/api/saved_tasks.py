@@ -9,6 +9,7 @@ from ninja import Header, Router
 from pydantic import BaseModel, Field
 
 from rings.errors import BadInput
+from rings.models import Team
 from tournaments.depths import Depth
 from tournaments.saved_tasks import library
 from verdion_site.api import shapes
@@ -27,6 +28,20 @@ class Saved(BaseModel):
 class Library(BaseModel):
     saved_tasks: list[Saved]
 
+    @classmethod
+    def of(cls, team: Team) -> Library:
+        return cls(
+            saved_tasks=[
+                Saved(
+                    name=each.name,
+                    ring=each.asked.name if each.asked else None,
+                    task=each.text,
+                    blanks=library.blanks_of(each),
+                )
+                for each in team.savedtask_set.select_related("ring", "flow")
+            ]
+        )
+
 
 class Filling(shapes.Budget):
     blanks: dict[str, str] = Field(default={}, description="A text for each blank, by its name.")
@@ -36,21 +51,18 @@ class Filling(shapes.Budget):
     options: list[str] = []
     ref: str = Field(default="", max_length=1000)
 
+    def question(self, team: Team, name: str) -> shapes.Question:
+        saved = library.called(team, name)
+        text, settings = library.filled_in(saved, self.blanks)
+        if not (ring := self.ring or (saved.asked and saved.asked.name)):
+            raise BadInput(f"“{saved}” has no Ring of its own. Name one as its `ring`.")
+        given = settings | self.model_dump(exclude={"blanks"}, exclude_none=True)
+        return shapes.Question.model_validate(given | {"ring": ring, "task": text})
+
 
 @router.get("/saved-tasks", response={200: Library, 401: shapes.Fault})
 def list_saved_tasks(request: HttpRequest) -> Library:
-    found = member_of(request).team.savedtask_set.select_related("ring", "flow")
-    return Library(
-        saved_tasks=[
-            Saved(
-                name=each.name,
-                ring=each.asked.name if each.asked else None,
-                task=each.text,
-                blanks=library.blanks_of(each),
-            )
-            for each in found
-        ]
-    )
+    return Library.of(member_of(request).team)
 
 
 @router.post("/saved-tasks/{path:name}/runs", response=STARTED)
@@ -61,10 +73,4 @@ def start_saved_task(
     key: str | None = Header(None, alias="Idempotency-Key"),  # type: ignore[type-arg]
 ) -> Any:
     """Fills in its blanks, and then works as `POST /runs` does."""
-    saved = library.called(member_of(request).team, name)
-    text, settings = library.filled_in(saved, filling.blanks)
-    if not (ring := filling.ring or (saved.asked and saved.asked.name)):
-        raise BadInput(f"“{saved}” has no Ring of its own. Name one in `ring`.")
-    given = settings | filling.model_dump(exclude={"blanks"}, exclude_none=True)
-    question = shapes.Question.model_validate(given | {"ring": ring, "task": text})
-    return start_run(request, question, key)
+    return start_run(request, filling.question(member_of(request).team, name), key)

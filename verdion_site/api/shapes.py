@@ -23,7 +23,7 @@ ABOUT_FORM = (
 )
 ABOUT_CHECK = (
     "Python asserts or test_ functions, run after each solution's fenced Python. They can also "
-    "read its `text` and `answer`. A solution that fails is out."
+    "read its `text` and `answer`. Or a JSON Schema, for its JSON. A solution that fails is out."
 )
 ABOUT_HIDING = "Keeps the check and its output from neurons, guests and exports."
 ABOUT_TOLERANCE = "Numbers this close are one answer: an amount such as 0.01, or such as 0.5%."

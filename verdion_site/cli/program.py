@@ -1,5 +1,6 @@
 """The `verdion` program: Verdion's own commands, and every one of Django's."""
 
+import argparse
 import gc
 import os
 import re
@@ -18,6 +19,7 @@ Usage: verdion COMMAND [options]
   serve      Run the whole app
   apply      Create or update providers, neurons and Rings from a Ring file
   ask        Put one task to a Ring, Stack or Cluster
+  saved      List the team's saved tasks, or ask one
   preview    Show what neurons would get of a file
   recheck    Check a Consensus by running its task again, independently
   memory     Search or change the findings that the team has approved
@@ -69,7 +71,7 @@ def _run() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "verdion_site.settings"
     try:
         # Workers and servers in production keep nothing on their own disks.
-        if not os.environ.get("REDIS_URL"):
+        if not (os.environ.get("REDIS_URL") or _needs_no_data(arguments)):
             data_folder.create()
     except OSError as error:
         _refuse(f"Cannot keep data in {data_folder.folder()}: {error.strerror}.")
@@ -102,6 +104,13 @@ def _run() -> None:
     except OperationalError as error:
         print(f"The database cannot be used: {disk.fault() or error}", file=sys.stderr, flush=True)
         os._exit(1)  # Python would wait for calls in flight.
+
+
+def _needs_no_data(arguments: list[str]) -> bool:
+    flags = argparse.ArgumentParser(add_help=False)
+    flags.add_argument("--url", nargs="?")
+    is_remote = arguments[0] == "mcp" and flags.parse_known_args(arguments[1:])[0].url
+    return bool(is_remote or {"-h", "--help"} & {*arguments})
 
 
 def no_command(typed: str) -> str:

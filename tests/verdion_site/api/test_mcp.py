@@ -7,13 +7,18 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from tests.support.panel import BEST, SEATS, down
+from tests.verdion_site.cli.test_saved import save_task
+from verdion_site.api import mcp_tools
+from verdion_site.api.mcp_backends import Local
 
 TASK = {"ring": "panel", "task": "Which plan?"}
 
 
-@pytest.fixture(autouse=True)
-def _ring(verdion, panel):
+@pytest.fixture
+def verdion(verdion, panel):
     verdion.apply(panel.ring_file())
+    save_task(verdion)
+    return verdion
 
 
 @asynccontextmanager
@@ -22,13 +27,14 @@ async def agent(verdion, *arguments, **env):
         command=str(verdion.program), args=["mcp", *arguments], env=verdion.env | env
     )
 
-    async def call(tool, **given):
-        done = await client.call_tool(tool, given)
+    async def call(tool, on_progress=None, **given):
+        done = await client.call_tool(tool, given, progress_callback=on_progress)
         return done.content[0].text if done.is_error else done.structured_content
 
     async with Client(command) as client:
         tools = (await client.list_tools()).tools
         names = ["list_rings", "ask", "get_result", "resume", "cancel", "ask_person"]
+        names += ["list_runs", "list_saved_tasks", "ask_saved"]
         assert [tool.name for tool in tools] == names
         yield call
 
@@ -63,6 +69,43 @@ async def goes_through_every_tool(call, panel, folder):
     assert (await call("resume", run=paused["run"]))["status"] == "running"
     assert (await call("get_result", run=paused["run"]))["solution"]["text"] == BEST
 
+    (saved,) = (await call("list_saved_tasks"))["saved_tasks"]
+    assert "Fill in “supplier”" in await call("ask_saved", name=saved["name"])
+    filled = await call("ask_saved", name=saved["name"], blanks={"supplier": "Acme"})
+    assert (filled["title"], filled["depth"]) == ("Which plan for Acme?", "quick")
+
+    await is_cut_off_and_asks_again(call, panel, files)
+
+
+async def is_cut_off_and_asks_again(call, panel, files):
+    drafting, heard = panel.hold("submit"), asyncio.Queue()
+
+    async def hear(progress, total, message):
+        heard.put_nowait(message)
+
+    cut = asyncio.create_task(call("ask", hear, **TASK, files=files, wait_seconds=3600))
+    progress = await heard.get()
+    cut.cancel()
+    (listed,) = (await call("list_runs", status="running"))["runs"]
+    drafting.set()
+    again = await call("ask", **TASK, files=files)
+    assert (again["run"], again["repeated"]) == (listed["run"], True) and again["run"] in progress
+    assert not (await call("ask", **TASK, files=files))["repeated"]
+
+
+def test_a_long_wait_ends_with_the_id_before_a_host_would_give_up(ring, monkeypatch):
+    monkeypatch.setattr(mcp_tools, "LONGEST_WAIT", 0.1)
+    here = Local(ring.team)
+
+    async def talk():
+        async with Client(mcp_tools.server(here)) as client:
+            done = await client.call_tool("ask", TASK | {"wait_seconds": 3600})
+            return done.structured_content
+
+    first, after_a_restart = asyncio.run(talk()), asyncio.run(talk())
+    assert (first["status"], first["run"]) == ("running", ring.run_set.get().code)
+    assert after_a_restart["run"] == first["run"]
+
 
 def test_an_agent_asks_with_no_server_and_the_next_one_finishes_what_it_left(verdion, panel):
     async def talk():
@@ -96,4 +139,4 @@ def test_an_agent_asks_a_server_with_a_token(verdion, panel, tmp_path):
             assert "Send a live token" in await call("list_rings")
 
     asyncio.run(talk())
-    assert not (tmp_path / "laptop/verdion.sqlite3").exists()
+    assert not (tmp_path / "laptop").exists()

@@ -8,7 +8,9 @@ import signal
 import threading
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 from playwright.sync_api import expect
@@ -209,6 +211,53 @@ def test_a_killed_web_server_holds_up_no_run(scene, stack):
     )
     stack.start("web")
     assert scene.ends_as_its_twin() == 0
+
+
+def test_fifty_chat_clients_that_hang_up_or_lose_the_server_and_retry_start_fifty_runs(
+    stack, panel
+):
+    drafting, headers = panel.hold("submit"), {"authorization": stack.api.headers["authorization"]}
+    headers["content-type"] = "application/json"
+
+    def send(number):
+        line = HTTPConnection("127.0.0.1", stack.port, timeout=90)
+        asked = {"role": "user", "content": f"Chat {number}"}
+        body = json.dumps({"model": "panel:quick", "messages": [asked], "stream": True})
+        line.request("POST", "/api/v1/chat/completions", body, headers)
+        return line
+
+    def read_run(line):
+        stream = line.getresponse()
+        assert stream.status == 200, stream.read()
+        return stream.headers["x-request-id"]
+
+    def hang_up_and_retry(number):
+        with closing(send(number)) as line:
+            first = read_run(line) if number % 2 else None  # The others do not even wait for that.
+        with closing(send(number)) as line:
+            found = read_run(line)
+        assert first in (None, found)
+        return found
+
+    with ThreadPoolExecutor(25) as pool:
+        found = [*pool.map(hang_up_and_retry, range(25))]
+        lines = [*map(send, range(25, 50))]
+        found += map(read_run, lines)
+        stack.stop("web", sudden=True)
+        stack.mend()
+        lines += map(send, range(25, 50))
+        assert [*map(read_run, lines[25:])] == found[25:]
+    started = stack.query(
+        "SELECT code FROM tournaments_run AS run JOIN tournaments_task AS task "
+        "ON task.id = run.task_id WHERE task.text LIKE %s",
+        "Chat %",
+    )
+    assert len(started) == 50 and {code for (code,) in started} == {*found}
+    for line in lines:
+        line.close()
+    for code in found:
+        stack.api.post(f"/runs/{code}/cancel").raise_for_status()
+    drafting.set()
 
 
 def test_redis_dies_and_comes_back_empty(scene, stack):

@@ -1,1 +1,1 @@
-"""A Ring as a model, in the format of OpenAI's Chat Completions."""
+"""A Ring as a model, in the formats of OpenAI's Chat Completions and Responses."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import binascii
+import json
 import mimetypes
 import re
 from base64 import b64decode
@@ -13,6 +14,7 @@ from typing import Any
 from urllib.parse import unquote_to_bytes
 
 from judging import uploads
+from judging.providers.token_guesses import guess_tokens, size_of
 from rings.models import Membership
 from rings.text import numbered
 from tournaments.files import attachments
@@ -21,6 +23,7 @@ from verdion_site.api.chat.completion_request import Message, Part
 from verdion_site.faults import Refused
 
 MAX_EARLIER = 200_000  # characters of instructions and earlier turns, which every call carries
+NO_TOOLS = "No tool or command that is named above can be used. Give the whole answer as text."
 _DATA_URL = re.compile(r"data:(?P<type>[^;,]*)(?P<how>[^,]*),", re.IGNORECASE)
 
 
@@ -59,17 +62,24 @@ class Conversation:
     def _add(self, message: Message, where: str) -> None:
         parts = [self._text(part, f"{where}.content.{n}") for n, part in enumerate(message.content)]
         text = "\n\n".join(filter(str.strip, parts)) or message.refusal or ""
-        if message.role not in ("system", "developer", "user", "assistant"):
-            why = "A message's role is system, developer, user or assistant."
+        role = message.role
+        if role in ("tool", "function"):
+            # Nobody typed it, so it is background, as a reply is.
+            role, text = "assistant", f"[A tool gave this:]\n{text}"
+        elif role not in ("system", "developer", "user", "assistant"):
+            why = "A message's role is system, developer, user, assistant or tool."
             raise Refused(why, f"{where}.role", "invalid_value")
+        if message.tool_calls:
+            calls = json.dumps(message.tool_calls, ensure_ascii=False)
+            text = f"{text}\n\n[Tools were called:]\n{calls}".lstrip()
         if not text:
             return
-        if message.role in ("system", "developer"):
+        if role in ("system", "developer"):
             self.instructions.append(text)
-        elif self.turns and self.turns[-1]["role"] == message.role:
+        elif self.turns and self.turns[-1]["role"] == role:
             self.turns[-1]["text"] += f"\n\n{text}"
         else:
-            self.turns.append({"role": message.role, "text": text})
+            self.turns.append({"role": role, "text": text})
 
     def _text(self, part: Part, where: str) -> str:
         if part.type in ("text", "refusal"):
@@ -110,6 +120,11 @@ class Conversation:
                 raise Refused(
                     f"{why} Send a long text as a file.", "messages", "context_length_exceeded"
                 )
+
+
+def guess_prompt_tokens(messages: Sequence[Message]) -> int:
+    """Clients read this as the size of the conversation, and shorten one that seems too long."""
+    return guess_tokens(sum(size_of(part.text) for each in messages for part in each.content))
 
 
 def _decoded(data: str, where: str) -> tuple[str, bytes]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from rings.errors import BadInput
-from rings.models import Flow, Ring, Team
+from rings.models import Flow, Ring, Seat, Team
 from tournaments.depths import ABOUT, DEPTHS, STANDARD, Depth
 from tournaments.intake.panels import freeze
 from tournaments.protocol.replies import Json
@@ -25,7 +25,8 @@ def called(team: Team, name: str) -> tuple[Ring | Flow, Depth]:
         raise Refused(str(error), "model", "model_not_found", 404) from None
 
 
-def check(asked: Ring | Flow) -> None:
+def check(asked: Ring | Flow) -> list[Seat]:
+    """Refuses what cannot stand in for a model, and otherwise returns its seats."""
     try:
         seats = freeze(asked).seats
     except BadInput as error:
@@ -37,6 +38,7 @@ def check(asked: Ring | Flow) -> None:
             "model",
             "model_waits_for_people",
         )
+    return seats
 
 
 def described(asked: Ring | Flow, depth: Depth) -> Json:

@@ -11,7 +11,7 @@ import asyncio
 import json
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -23,9 +23,12 @@ from rings.models import Token
 from tournaments.live import changes
 from tournaments.models import Run
 from tournaments.protocol.replies import Json
-from verdion_site.api.chat import completions, tickets
-from verdion_site.api.chat.completions import Ending, Pending
-from verdion_site.faults import CHAT_PATH
+from verdion_site.api.chat import callers
+from verdion_site.api.chat.answers import Answer, Fault, Pending, fail, read_ending
+from verdion_site.api.chat.completions import Completion
+from verdion_site.api.chat.responses import Response
+from verdion_site.api.chat.tickets import Caller
+from verdion_site.faults import CHAT_PATHS
 
 HANDED_OVER = 202
 KEEP_ALIVE_SECONDS = 10.0
@@ -38,140 +41,142 @@ logger = logging.getLogger(__name__)
 
 def waiting_for_rings(django: Application) -> Application:
     async def application(scope: Json, receive: Receive, send: Send) -> None:
-        if scope["path"] != CHAT_PATH:
+        if scope["path"] not in CHAT_PATHS:
             return await django(scope, receive, send)
-        kept: asyncio.Queue[Json] = asyncio.Queue()
-        gone = asyncio.Event()
-        await django(scope, _until_read(receive, gone), kept.put)
-        if gone.is_set():
-            return None
-        start, *parts = (kept.get_nowait() for _ in range(kept.qsize()))
-        if start["status"] != HANDED_OVER:
-            for message in (start, *parts):
-                await send(message)
-            return None
-        pending = Pending.model_validate_json(b"".join(part["body"] for part in parts))
-        return await _Wait(pending, start["headers"], send).until_hang_up(receive)
+        async with callers.serving() as caller:
+            line, kept = _Line(receive, caller), asyncio.Queue[Json]()
+            try:
+                await django(scope, line.read_body, kept.put)
+                if caller.gone:
+                    return None
+                start, *parts = (kept.get_nowait() for _ in range(kept.qsize()))
+                if start["status"] != HANDED_OVER:
+                    for message in (start, *parts):
+                        await send(message)
+                    return None
+                pending = Pending.model_validate_json(b"".join(part["body"] for part in parts))
+                await line.until_hang_up(_Wait(pending, caller, start["headers"], send).answer())
+            finally:
+                line.hang_up.cancel()
+        return None
 
     return application
 
 
-def _until_read(receive: Receive, gone: asyncio.Event) -> Receive:
-    """Django would drop the route's answer on a hang-up, and with it the ticket to give up."""
-    read = False
+class _Line:
+    """Keeps a hang-up from Django, which would leave the route's thread running unwatched."""
 
-    async def guarded() -> Json:
-        nonlocal read
-        if read:
+    def __init__(self, receive: Receive, caller: Caller) -> None:
+        self.receive, self.caller, self.read = receive, caller, asyncio.Event()
+        self.hang_up = asyncio.create_task(self._listen())
+
+    async def read_body(self) -> Json:
+        if self.read.is_set():
             await asyncio.Future()
-        message: Json = await receive()
-        read = not message.get("more_body")
-        if message["type"] == "http.disconnect":
-            gone.set()
+        message: Json = await self.receive()
+        self.caller.gone = message["type"] == "http.disconnect"
+        if not message.get("more_body"):
+            self.read.set()
         return message
 
-    return guarded
+    async def until_hang_up(self, work: Awaitable[None]) -> None:
+        """The run goes on after a hang-up, for the retry or for whoever opens its page."""
+        task = asyncio.ensure_future(work)
+        try:
+            await asyncio.wait([task, self.hang_up], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            task.cancel()
+            await asyncio.gather(task, return_exceptions=True)
+
+    async def _listen(self) -> None:
+        await self.read.wait()
+        await self.receive()
+        self.caller.gone = True
 
 
 class _Wait:
-    def __init__(self, pending: Pending, headers: list[tuple[bytes, bytes]], send: Send) -> None:
-        self.pending, self.send = pending, send
+    def __init__(
+        self, pending: Pending, caller: Caller, headers: list[tuple[bytes, bytes]], send: Send
+    ) -> None:
+        self.pending, self.caller, self.send = pending, caller, send
+        self.form = Response(pending) if pending.form == "response" else Completion(pending)
         self.headers = {name.decode().lower(): value.decode() for name, value in headers}
         self.streaming = False
 
-    async def until_hang_up(self, receive: Receive) -> None:
-        """The run goes on after a hang-up, for the retry or for whoever opens its page."""
-        tasks = [asyncio.ensure_future(receive()), asyncio.create_task(self._answer())]
+    async def answer(self) -> None:
         try:
-            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
-            await self._note(tickets.give_up)
-
-    async def _answer(self) -> None:
-        try:
-            end = await self._ending()
+            end = self.pending.ready or await self._wait_for_ending()
         except Exception:
             logger.exception("Could not answer with run %s", self.pending.code)
             cause = "Something broke. The server's log has the cause."
-            end = completions.failed(self.pending, 500, "server_error", cause)
-        # First, or the client's next request could find the ticket as it was.
-        await self._note(tickets.give_up, answered=end.status == 200)
-        if self.pending.stream and (self.streaming or end.status == 200):
+            end = fail(self.pending, 500, "server_error", cause)
+        self.caller.answered = isinstance(end, Answer) and not self.caller.gone
+        if self.pending.stream and (self.streaming or isinstance(end, Answer)):
             await self._open_stream()
-            for chunk in completions.last_chunks(self.pending, end):
-                await self._event(chunk)
-            await self._write("data: [DONE]\n\n", more=False)
+            await self._send_events(self.form.close(end))
+            await self._write("", more=False)
         else:
-            body = json.dumps(end.body)
-            await self._start(end.status, "application/json", {"content-length": str(len(body))})
+            status, whole = end if isinstance(end, Fault) else (200, self.form.whole(end))
+            body = json.dumps(whole)
+            await self._start(status, "application/json", {"content-length": str(len(body))})
             await self._write(body, more=False)
 
-    async def _ending(self) -> Ending:
+    async def _wait_for_ending(self) -> Answer | Fault:
         topics = [changes.run_topic(self.pending.run), changes.access_topic(self.pending.team)]
         stage, beat = "", time.monotonic() + KEEP_ALIVE_SECONDS
         with changes.watching(topics) as stale:
-            while not isinstance(seen := await _look(self.pending), Ending):
+            while isinstance(seen := await _look(self.pending), str):
                 if self.pending.stream:
                     await self._open_stream()
                 if self.streaming and seen and seen != stage:
                     stage = seen
-                    await self._event(self.pending.chunk(reasoning_content=f"{stage}…\n\n"))
+                    await self._send_events(self.form.think(f"{stage}…\n\n"))
                 with suppress(TimeoutError):
                     await asyncio.wait_for(stale.wait(), beat - time.monotonic())
                     await asyncio.sleep(PACE_SECONDS)
                 stale.clear()
                 if time.monotonic() >= beat:
                     beat = time.monotonic() + KEEP_ALIVE_SECONDS
-                    await self._keep_alive()
+                    # A whole answer gets none, since its first byte would fix its status too soon.
+                    if self.streaming:
+                        await self._send_events(self.form.keep_alive())
         return seen
-
-    async def _keep_alive(self) -> None:
-        """A whole answer gets none: its first byte would fix its status too soon."""
-        if self.streaming:
-            await self._write(": The Ring is at work.\n\n")
-        await self._note(tickets.renew)
-
-    async def _note(self, change: Callable[..., None], **how: bool) -> None:
-        if self.pending.ticket:
-            with suppress(*DATABASE_AWAY):  # Its lease then runs out.
-                await database_sync_to_async(change)(*self.pending.ticket, **how)
 
     async def _open_stream(self) -> None:
         if not self.streaming:
             self.streaming = True
             unbuffered = {"cache-control": "no-cache", "x-accel-buffering": "no"}
             await self._start(200, "text/event-stream; charset=utf-8", unbuffered)
-            watch = f"The Ring is at work: <{self.pending.url}>\n\n"
-            await self._event(self.pending.chunk(role="assistant", reasoning_content=watch))
+            watch = self.pending.url and f"The Ring is at work: <{self.pending.url}>\n\n"
+            await self._send_events(self.form.open(watch))
 
     async def _start(self, status: int, content_type: str, more: dict[str, str]) -> None:
         headers = {name: v for name, v in self.headers.items() if name != "content-length"}
         headers |= {"content-type": content_type, "x-request-id": self.pending.code, **more}
-        headers["link"] = f'<{iri_to_uri(self.pending.url)}>; rel="related"'
+        if self.pending.url:
+            headers["link"] = f'<{iri_to_uri(self.pending.url)}>; rel="related"'
         pairs = [(name.encode(), value.encode()) for name, value in headers.items()]
         await self.send({"type": "http.response.start", "status": status, "headers": pairs})
 
-    async def _event(self, data: Json) -> None:
-        await self._write(f"data: {json.dumps(data)}\n\n")
+    async def _send_events(self, events: Iterable[str]) -> None:
+        for event in events:
+            await self._write(f"{event}\n\n")
 
     async def _write(self, text: str, more: bool = True) -> None:
         await self.send({"type": "http.response.body", "body": text.encode(), "more_body": more})
 
 
 @database_sync_to_async
-def _look(pending: Pending) -> Ending | str:
-    """How it has ended, or else the run's stage."""
+def _look(pending: Pending) -> Answer | Fault | str:
+    """Says how the run has ended, or else names its stage."""
     try:
         if not Token.objects.filter(pk=pending.token, membership__user__is_active=True).exists():
-            return completions.failed(pending, 401, "invalid_api_key", "The token was revoked.")
+            return fail(pending, 401, "invalid_api_key", "The token was revoked.")
         runs = Run.objects.filter(pk=pending.run)
         if working := runs.filter(status=Run.Status.RUNNING).values_list("stage", flat=True):
             return working[0]
         if not (run := runs.first()):
-            return completions.failed(pending, 410, "run_cancelled", "The run was deleted.")
-        return completions.ending(pending, run) or run.stage
+            return fail(pending, 410, "run_cancelled", "The run was deleted.")
+        return read_ending(pending, run) or run.stage
     except DATABASE_AWAY:
         return ""

@@ -12,19 +12,19 @@ from rings.security.api_tokens import make_token
 from tests.support.driving import drain
 from tests.support.visitors import member
 from tournaments.models import Run
-from verdion_site.api.chat import waiting
+from verdion_site.api.chat import callers, waiting
 from verdion_site.asgi import application
 
 QUESTION = {"model": "panel", "messages": [{"role": "user", "content": "Which plan?"}]}
 
 
 class Exchange:
-    def __init__(self, loop, token, body, headers):
+    def __init__(self, loop, token, body, headers, route):
         self.loop, self.inbox, self.sent, self.events = loop, asyncio.Queue(), SimpleQueue(), []
         content = body if isinstance(body, bytes) else json.dumps(body).encode()
         self.inbox.put_nowait({"type": "http.request", "body": content})
         headers = {"host": "localhost", "authorization": f"Bearer {token}", **headers}
-        scope = {"type": "http", "method": "POST", "path": "/api/v1/chat/completions"}
+        scope = {"type": "http", "method": "POST", "path": f"/api/v1/{route}"}
         scope["headers"] = [(name.encode(), value.encode()) for name, value in headers.items()]
 
         async def send(message):
@@ -68,7 +68,7 @@ class Exchange:
         return ChatCompletion.model_validate(self.json(), strict=True)
 
     def data(self):
-        *events, last = (e for e in self.finish().events if not e.startswith(":"))
+        *events, last = (e for e in self.finish().events if e and e[0] != ":")
         assert last == "data: [DONE]\n\n"
         return [json.loads(event.removeprefix("data: ")) for event in events]
 
@@ -84,11 +84,12 @@ def ada(ring):
 @pytest.fixture
 def ask(ada, monkeypatch):
     monkeypatch.setattr(waiting, "PACE_SECONDS", 0.01)
+    monkeypatch.setattr(callers, "BEAT_SECONDS", 0.05)
     loop, own, made = asyncio.new_event_loop(), make_token(ada.membership, "Chat"), []
     (thread := threading.Thread(target=loop.run_forever)).start()
 
-    def ask(raw=None, token=own, headers=None, **given):
-        made.append(Exchange(loop, token, raw or QUESTION | given, headers or {}))
+    def ask(raw=None, token=own, headers=None, route="chat/completions", **given):
+        made.append(Exchange(loop, token, raw or QUESTION | given, headers or {}, route))
         return made[-1]
 
     yield ask

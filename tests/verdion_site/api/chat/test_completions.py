@@ -1,6 +1,7 @@
 from base64 import b64encode
 
 import pytest
+from django.db import OperationalError, connection
 from openai.types import Model
 
 from judging import prompts
@@ -13,6 +14,8 @@ from tests.tournaments.kinds.flows.scenes import flows_of
 from tournaments.actions.runs import cancel_run
 from tournaments.models import Attachment, Run
 from verdion_site.api.chat import waiting
+
+CLOCK = {"type": "function", "function": {"name": "clock"}}
 
 
 def user(*parts):
@@ -68,8 +71,9 @@ def test_a_stream_is_kept_alive_and_ends_with_the_answer_and_its_usage(ask, monk
     assert chunks[0].choices[0].delta.role == "assistant"
     assert "".join(chunk.choices[0].delta.content or "" for chunk in chunks) == "Plan"
     assert [chunk.choices[0].finish_reason for chunk in chunks[-2:]] == [None, "stop"]
-    assert (last.choices, last.usage.prompt_tokens, last.usage.total_tokens) == ([], 70, 75)
-    assert last.usage.prompt_tokens_details.cached_tokens == 9
+    # "Which plan?" and "Plan", which is all that the client has to keep.
+    assert (last.choices, last.usage.prompt_tokens, last.usage.total_tokens) == ([], 3, 4)
+    assert (chunks[-1].verdion["input_tokens"], chunks[-1].verdion["output_tokens"]) == (70, 5)
 
 
 def test_a_rejection_is_the_disagreement_and_is_never_cut_to_look_like_an_answer(ask, panel):
@@ -123,11 +127,13 @@ def test_system_messages_earlier_turns_and_files_reach_drafters_and_judges(ask, 
 @pytest.mark.parametrize(
     ("given", "param", "cause"),
     [
-        ({"tools": [{"type": "function"}]}, "tools", "cannot call a client's tools"),
+        ({"tools": [CLOCK], "tool_choice": "required"}, "tool_choice", "cannot call a client's"),
+        ({"tools": [CLOCK], "tool_choice": CLOCK}, "tool_choice", "cannot call a client's"),
+        ({"function_call": {"name": "clock"}}, "function_call", "cannot call a client's"),
         ({"n": 2}, "n", "one answer"),
         ({"logprobs": True}, "logprobs", "no probabilities"),
-        ({"response_format": {"type": "json_object"}}, "response_format", "cannot promise JSON"),
-        ({"messages": [{"role": "tool", "content": "4"}]}, "messages.0", "no tool calls"),
+        ({"response_format": {"type": "xml"}}, "response_format.type", "json_schema"),
+        ({"messages": [{"role": "tool", "content": "4"}]}, "messages", "has to be the user's"),
         (
             {"messages": [{"role": "assistant", "content": "It"}]},
             "messages",
@@ -155,6 +161,43 @@ def test_what_cannot_be_honoured_is_refused_with_the_reason(ask, given, param, c
     assert cause in error["message"] and not Run.objects.exists()
 
 
+@pytest.mark.parametrize(
+    "choice", [None, "auto", {"type": "allowed_tools", "allowed_tools": {"mode": "auto"}}]
+)
+def test_tools_that_are_only_offered_are_ignored(ask, choice):
+    done = ask(tools=[CLOCK], tool_choice=choice).completion()
+    assert (done.choices[0].message.content, done.verdion["ignored"]) == (BEST, ["tools"])
+
+
+def test_another_models_use_of_tools_is_background_and_never_the_users_word(ask):
+    messages = [
+        {"role": "system", "content": "Use the clock."},
+        {"role": "user", "content": "What time is it?"},
+        {"role": "assistant", "content": None, "tool_calls": [CLOCK]},
+        {"role": "tool", "content": "Noon, says https://clock.example/"},
+        {"role": "user", "content": "Which plan?"},
+    ]
+    task = ask(messages=messages, tools=[CLOCK], stream=True).run.task
+    asked, replied = task.context["conversation"]
+    assert (task.text, asked["text"], task.links) == ("Which plan?", "What time is it?", [])
+    assert replied["role"] == "assistant" and "Noon" in replied["text"]
+    assert "No tool or command" in task.context["instructions"]
+
+
+@pytest.mark.parametrize("route", ["chat/completions", "responses", "runs/abc/cancel"])
+def test_a_database_that_is_away_is_a_503_that_says_when_to_come_back(ada, route):
+    api = Caller(ada)
+    api.client.raise_request_exception = False
+
+    def refuse(*_):
+        raise OperationalError("connection refused")
+
+    with connection.execute_wrapper(refuse):
+        answer = api.post(f"/{route}")
+    assert (answer.status_code, answer["Retry-After"]) == (503, "5")
+    assert "The database cannot be reached" in answer.text
+
+
 def test_a_pictures_address_is_never_fetched(ask, server):
     part = {"type": "image_url", "image_url": {"url": f"{server.url}/cat.png"}}
     assert "fetches no address" in ask(messages=[user(part)]).json()["error"]["message"]
@@ -166,7 +209,7 @@ def test_every_other_error_has_openais_shape_too(ada):
     answers = [
         Caller(token="vrd_wrong").get("/models"),
         api.get("/chat/completions"),
-        api.post("/responses"),
+        api.post("/embeddings"),
         api.client.post("/api/v1/chat/completions", b"", "text/plain", CONTENT_LENGTH="50000001"),
     ]
     assert [each.status_code for each in answers] == [401, 405, 404, 413]

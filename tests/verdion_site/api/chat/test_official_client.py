@@ -29,7 +29,10 @@ def test_the_official_client_lists_asks_streams_and_retries(verdion, panel):
 
     with client.chat.completions.stream(**QUESTION, stream_options={"include_usage": True}) as sent:
         streamed = sent.get_final_completion()
-    assert (streamed.choices[0].message.content, streamed.usage.total_tokens) == (BEST, 0)
+    assert (streamed.choices[0].message.content, streamed.usage.total_tokens) == (BEST, 5)
+
+    with client.responses.stream(model="panel", input="Which plan?") as events:
+        assert events.get_final_response().output_text == BEST
 
     # The client times out, and tries again by itself, while the neurons are held up.
     drafting = panel.hold("submit")
@@ -49,5 +52,5 @@ def test_the_official_client_lists_asks_streams_and_retries(verdion, panel):
     assert (whole.choices[0].message.content, whole.verdion["repeated"]) == (BEST, True)
     assert whole.id != streamed.id and whole.verdion["url"].startswith(f"{serving.url}/runs/")
     assert {"".join(c.choices[0].delta.content or "" for c in each) for each in streams} == {BEST}
-    assert verdion.query("SELECT count(*) FROM tournaments_run") == [(3,)]
+    assert verdion.query("SELECT count(*) FROM tournaments_run") == [(4,)]
     assert "Traceback" not in verdion.log()

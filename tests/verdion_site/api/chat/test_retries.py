@@ -1,5 +1,6 @@
 """A retry never pays twice, and a question that is asked again on purpose gets a run of its own."""
 
+import threading
 from datetime import timedelta
 
 from django.utils import timezone
@@ -10,6 +11,7 @@ from tests.support.driving import drain
 from tests.support.panel import BEST, SEATS, down
 from tournaments.actions.runs import cancel_run
 from tournaments.models import ChatTicket, Run
+from verdion_site.api.chat import tickets
 
 RETRY = {"x-stainless-retry-count": "1"}
 
@@ -66,6 +68,22 @@ def test_a_dead_servers_request_is_taken_over(ask):
     run = ask(stream=True).run
     ChatTicket.objects.update(holder="dead")
     assert ask(stream=True).run == run
+
+
+def test_a_request_whose_server_has_fallen_silent_is_taken_over(ask, monkeypatch):
+    monkeypatch.setattr(tickets, "LEASE", timedelta(seconds=0.5))
+    monkeypatch.setattr(tickets, "renew", lambda *_: None)
+    run = ask(stream=True).run
+    assert ask(stream=True).run == run
+
+
+def test_a_retry_that_overtakes_the_news_of_its_hang_up_finds_its_run(ask, monkeypatch):
+    waiting, give_up, choose = threading.Event(), tickets.give_up, tickets._choose
+    monkeypatch.setattr(tickets, "give_up", lambda caller: waiting.wait(20) and give_up(caller))
+    monkeypatch.setattr(tickets, "_choose", lambda *given: choose(*given) or waiting.set())
+    run = (first := ask(stream=True)).run
+    first.loop.call_soon_threadsafe(first.inbox.put_nowait, {"type": "http.disconnect"})
+    assert ask(stream=True).run == run and waiting.is_set()
 
 
 def test_a_cancelled_or_stale_run_is_not_offered(ask):
