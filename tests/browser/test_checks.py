@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import button, consensus, heading
+from tests.browser.steps import button, consensus, open_record
 from tests.browser.tour import Tour
 
 CHECK = "assert median([3, 1, 2]) == 2\nassert median([4, 1, 3, 2]) == 2.5\n"
@@ -42,8 +42,9 @@ def test_a_check_is_attached_tried_and_decides_the_run(page, panel):
     button(page, "Start the run").click()
 
     consensus(page).wait_for()
-    expect(heading(page, "two failed the check")).to_be_visible()
+    expect(page.locator("#against")).to_contain_text("Two texts failed the check")
     expect(page.locator("#answer")).to_contain_text("Passed the check")
+    open_record(page)
     rows = page.locator("#checks li")
     expect(rows.filter(has_text="by bob")).to_contain_text("No module named 'numpy'")
     failed = rows.filter(has_text="by cy")

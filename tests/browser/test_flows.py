@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import ask, button, enter, heading
+from tests.browser.steps import ask, button, enter, heading, open_record
 from tests.browser.tour import Tour
 from tests.support.panel import SEATS
 from tests.tournaments.kinds.flows.scenes import draft, flows_file, refuses_first_facts, ring_of
@@ -23,9 +23,11 @@ def test_a_stack_through_a_refusal_and_a_changed_answer(page, verdion, panel):
     expect(page.locator("#answer")).to_contain_text("The verdict say 1")
     expect(page.locator("#step-1")).to_contain_text("The facts say 2")
     look(page, "stack")
+    open_record(page)
     page.locator("#node-2 a").click()
     page.get_by_text("What it was handed").click()
     expect(page.locator("#received")).to_contain_text("The facts say 2")
+    open_record(page)
     expect(page.locator("a.match").first).to_be_visible()
     look(page, "stack-step")
     page.goto("/admin/rings/stack/1/change/")

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import button, heading
+from tests.browser.steps import button, open_record
 from tests.browser.tour import Tour
 from tests.judging.evidence import investigators
 from tests.judging.evidence.incident import SCANNER, incident
@@ -47,7 +47,8 @@ def test_from_an_upload_to_the_grid_to_a_cited_line_and_into_memory(page, panel)
     look(page, "ask-files")
     button(page, "Start the run").click()
 
-    heading(page, "Converged A surprise").wait_for()
+    expect(page.locator("#how-far")).to_contain_text("Converged")
+    expect(page.locator("#against")).to_contain_text("Surprise")
     expect(page.locator("#finding-2")).to_contain_text("Divergent: held by 1 of 2")
     look(page, "grid")
     page.locator("#finding-2").get_by_role("link", name="auth.log:").click()
@@ -64,6 +65,7 @@ def test_from_an_upload_to_the_grid_to_a_cited_line_and_into_memory(page, panel)
     look(page, "memory")
 
     page.goto(test)
+    open_record(page)
     page.get_by_role("link", name="Run 2: bob").click()
     look(page, "findings")
     expect(page.locator("main")).to_contain_text("Totals are left out of the table")
@@ -111,6 +113,6 @@ def test_each_mark_says_what_was_shown(page, panel):
     for state, count in ("shown", 3), ("unsure", 2), ("failed", 1):
         expect(answer.locator(f".citation.{state}")).to_have_count(count)
     expect(answer.get_by_text("Author is certain")).to_have_count(1)
-    expect(page.locator(".caveat")).to_contain_text("1 of the 5 findings")
+    expect(page.locator("#against")).to_contain_text("1 of the 5 findings")
     look(page, "marks")
     assert not look.faults, "\n".join(map(str, look.faults))

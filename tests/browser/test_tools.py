@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import button, consensus
+from tests.browser.steps import button, consensus, open_record
 from tests.browser.tour import Tour
 from tests.judging.tools.scenes import COST, author, html, step
 from tests.support.server import FakeServer
@@ -40,6 +40,7 @@ def test_from_a_link_on_an_allowed_host_to_a_citation_in_its_snapshot(page, pane
     expect(page.locator("#snapshot")).to_contain_text(f"A snapshot of {link}, read on")
     look(page, "snapshot")
     button(page, "Close").click()
+    open_record(page)
     page.locator("#trails a").first.click()
     expect(page.get_by_role("dialog")).to_contain_text("15540")
     look(page, "tool-trail")

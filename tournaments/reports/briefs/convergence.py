@@ -95,6 +95,8 @@ def _list_of_grid(reported: Report) -> Iterator[Remark]:
         if any(claim.flawed for claim in row.runs):
             said = f"Evidence for finding {row.id} failed its check:"
             yield Remark("Failed citation", said, statement)
+    if reported.surprise:
+        yield Remark("Surprise", f"The runs were expected to {reported.expects}.")
     if flagged := len(reported.memory_contradicted):
         said = f"This contradicts {spell(flagged)} of the entries in the team's memory."
         yield Remark("Contradiction", said)
