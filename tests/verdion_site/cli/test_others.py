@@ -4,9 +4,11 @@ import json
 import os
 import signal
 from contextlib import closing
+from io import BytesIO
 
 import httpx
 import pytest
+from docx import Document
 
 from judging.starter_ring import EXAMPLE
 from tests.support.installation import Installation
@@ -20,7 +22,10 @@ def test_a_wrong_ring_file_exits_2_and_names_the_key(verdion, panel):
 
 def test_an_export_verifies_until_it_is_changed(verdion):
     run = verdion.report("ask", "starter", EXAMPLE, "--seed", 1)["run"]
-    assert verdion.run("export", run, "--format", "markdown").stdout.startswith("# Consensus")
+    assert "## How far to trust it" in verdion.run("export", run, "--format", "markdown").stdout
+    with verdion.start("export", run, "--format", "docx") as export:
+        document = Document(BytesIO(export.stdout.buffer.read()))
+    assert "How far to trust it" in [each.text for each in document.paragraphs]
     record = json.loads(verdion.run("export", run).stdout)
     assert "Verified" in verdion.run("verify", verdion.write("run.json", record)).stdout
     record["report"]["solution"]["text"] = "Stay at home."

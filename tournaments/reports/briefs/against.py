@@ -111,10 +111,10 @@ def _list_checks(reported: Report) -> Iterator[Remark]:
 
 def _list_of_step(reported: Report, step: Step) -> Iterator[Remark]:
     name = f"the step “{step.ring}”"
-    for refusal in step.refusals:
-        yield Remark(
-            "Refusal", f"{refusal.by} refuses the work of {name}:", flatten(refusal.reason)
-        )
+    for reason in dict.fromkeys(refusal.reason for refusal in step.refusals):
+        seats = [*dict.fromkeys(each.by for each in step.refusals if each.reason == reason)]
+        refuse = f"{join_names(seats)} {'refuse' if seats[1:] else 'refuses'}"
+        yield Remark("Refusal", f"{refuse} the work of {name}:", flatten(reason))
     if step.inherited_cut:
         yield Remark("Not read", f"What {name} was handed had to be cut.")
     ways = {ruling["way"] for ruling in step.rulings}

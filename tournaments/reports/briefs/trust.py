@@ -91,8 +91,9 @@ def _explain_doubts(reported: Report) -> str:
     # Options have no drafts, and their judges' votes are no substitute.
     words = _DOUBTS if reported.findings is None else _DOUBTS | _REVIEW_DOUBTS
     words = words | ({"few_drafts": "it rests on votes alone"} if reported.ranking else {})
-    doubts = [words[doubt] for doubt in reported.doubts]
-    return f"It is not graded higher because {join_names(doubts)}." if doubts else ""
+    implied = ["other_drafts"] if "minority" in reported.doubts else []
+    doubts = [words[doubt] for doubt in reported.doubts if doubt not in implied]
+    return f"It is not graded higher because {', and '.join(doubts)}." if doubts else ""
 
 
 def _explain_moves(reported: Report) -> Iterator[Remark]:

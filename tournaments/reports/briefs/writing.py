@@ -111,7 +111,7 @@ def _list_changes(reported: Report) -> Iterator[Remark]:
         return
     # Two texts may say the same in other words, so code vouches only for those that are equal.
     if turn.before == (now := sum_up(reported)):
-        yield Remark("Unchanged", "The result is still", now)
+        yield Remark("Unchanged", "In a line, the result is still", now)
     else:
         yield from (Remark("Before", "The result was", turn.before), Remark("Now", "It is", now))
     if turn.grade and reported.grade and turn.grade != reported.grade:

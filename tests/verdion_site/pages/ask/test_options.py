@@ -85,10 +85,10 @@ def test_a_rejection_ranks_its_options_and_marks_ties(ring, panel, client):
     panel.on("judge", first_shown)
     run = play(ring, task={"options": ["**Lease**", "Buy", "Wait"]})
     page = client.get(f"/runs/{run}/").text
-    assert "the judges do not separate options" in page and page.count(">Tied<") == 3
+    assert "The judges do not separate options" in page and page.count(">Tied<") == 3
     assert "<strong>Lease</strong>" in page and "who has moved on" not in page
     chosen = client.post(f"/runs/{run}/settle/", {"way": "choose", "position": "B"}, follow=True)
-    assert "Option B, word for word" in chosen.text
+    assert "This is a person's decision" in chosen.text and 'id="answer"' in chosen.text
 
 
 def test_a_stack_ranks_options_at_its_last_step(db, panel, client):

@@ -42,4 +42,4 @@ def test_the_result_names_what_is_uncertain_but_a_share_link_quotes_no_file(ring
     link = share_run(run, run.team.membership_set.first().user)
     client.logout()
     shared = client.get(link, follow=True).text
-    assert "a.csv: 1 note" in shared and "01/02/2026" not in shared
+    assert "a.csv: some of it was left out" in shared and "01/02/2026" not in shared

@@ -132,7 +132,7 @@ def test_answers_run_the_next_turn_which_says_what_changed(board, panel, client)
     assert "Take the bridge" not in Client().get(shared).text
 
     client.post(f"/runs/{second}/answers/", {"answer-1": "True."})
-    assert "Unchanged: The result is still" in in_words(drain(Run.objects.latest("pk")))
+    assert "Unchanged: In a line, the result is still" in in_words(drain(Run.objects.latest("pk")))
 
 
 def test_a_member_who_may_not_settle_a_rejection_can_still_answer(board, panel, owner):
