@@ -278,7 +278,7 @@ def authorship(solution: shape.Position, combining: shape.Combining | None = Non
         return ""
     holders = f"Held at the end by {', '.join(solution.holders) or 'nobody'}."
     # A combined text that won its test may still have lost to a challenger.
-    if combining and solution.combined:
+    if combining and isinstance(solution, shape.Solution) and solution.combined:
         return (
             f"Combined by {combining.editor} from the drafts. It beat the winning draft, "
             f"by {solution.author}, in a blind vote. {holders}"

@@ -127,6 +127,18 @@ def output(text: str) -> None:
         raise OutputClosed from None
 
 
+def output_file(content: bytes, name: str) -> None:
+    """Writes what no terminal can show. `name` is offered as the file to send it to."""
+    assert sys.__stdout__
+    if sys.__stdout__.isatty():
+        raise BadInput(f"This is no text, so it needs a file. Add: > {name}")
+    try:
+        sys.__stdout__.buffer.write(content)
+        sys.__stdout__.buffer.flush()
+    except BrokenPipeError:
+        raise OutputClosed from None
+
+
 def page(text: str) -> None:
     """Output that a person reads a screen at a time, and a pipe gets whole."""
     if sys.__stdout__ and sys.__stdout__.isatty() and text.count("\n") > 40:

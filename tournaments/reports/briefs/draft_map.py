@@ -64,17 +64,17 @@ def _authors(point: Point) -> set[str]:
 
 def _draw_row(point: Point, drafts: int, moved: Collection[str], lost: bool) -> MapRow:
     backing, against = len(point.backing), len(point.against)
-    dots: list[Dot]
+    support = f"{backing} of {drafts} drafts"
+    counts: dict[Dot, int]
     if lost:
         left = sum(quote.author in moved for quote in point.backing)
-        dots = [*("against" for _ in range(backing - left)), *("left" for _ in range(left))]
-        support = f"{backing} of {drafts} drafts" + (f"; {left} gave it up" if left else "")
+        counts = {"against": backing - left, "left": left}
+        support += f"; {left} gave it up" if left else ""
     else:
         joined = sum(quote.author in moved for quote in point.against)
-        dots = [*("on" for _ in point.backing), *("joined" for _ in range(joined))]
-        dots += ["against" for _ in range(against - joined)]
-        support = f"{backing} of {drafts} drafts"
+        counts = {"on": backing, "joined": joined, "against": against - joined}
         support += f"; {joined} came round" if joined else ""
         support += f"; {against - joined} against" if against > joined else ""
-    dots += ["silent" for _ in range(drafts - len(dots))]
+    counts["silent"] = drafts - sum(counts.values())
+    dots = [dot for dot, number in counts.items() for _ in range(number)]
     return MapRow(point, flatten(point.statement), support, dots)

@@ -137,7 +137,7 @@ def _count_models(reported: Report) -> str:
 
 def _describe_seats(reported: Report, names: Collection[str], did: str) -> str:
     seats = [seat for name, seat in reported.seats.items() if name in names]
-    models = [seat.model for seat in seats if seat.kind == "model"]
+    models = [seat.model or "unnamed" for seat in seats if seat.kind == "model"]
     kinds = Counter(seat.kind for seat in seats if seat.kind != "model")
     parts = [spell_with(number, *_KINDS[kind]) for kind, number in kinds.items()]
     if distinct := sorted(set(models)):

@@ -1,5 +1,4 @@
 import json
-import sys
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -21,8 +20,6 @@ class Command(terminal.VerdionCommand):
         if options["format"] == "json":
             terminal.output(json.dumps(records.export(found), indent=2))
         elif options["format"] == "docx":
-            if sys.stdout.isatty():
-                raise terminal.Refused(f"A Word document needs a file. Add: > {found}.docx")
-            sys.stdout.buffer.write(word.as_word(found))
+            terminal.output_file(word.as_word(found), f"{found}.docx")
         else:
             terminal.output(report.markdown(found).removesuffix("\n"))
