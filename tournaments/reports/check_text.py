@@ -13,6 +13,7 @@ from tournaments.protocol.history import COMBINED
 from tournaments.protocol.rules3.answers import read_answer
 from tournaments.reports.shape import Checked, Found, Position
 from tournaments.text.code_blocks import fenced
+from tournaments.text.json_text import is_schema
 from tournaments.text.markup import block, inline
 
 _OUTCOMES = {
@@ -133,6 +134,7 @@ def of_task(task: Task) -> Iterator[str]:
     if task.hide_check:
         yield "The task has a hidden check."
     elif task.check_source:
-        yield from ("Check:", block(task.check_source, "python"))
+        language = "json" if is_schema(task.check_source) else "python"
+        yield from ("Check:", block(task.check_source, language))
     if task.tolerance:
         yield f"Numbers within {task.tolerance} of each other are one answer."
