@@ -90,8 +90,8 @@ def answer(handler: Any) -> Any:
     return openai("\n".join(found) or "NO FINDINGS")
 
 
-def make_ring_file(server: FakeServer, window: int = WINDOW) -> dict[str, Any]:
-    model = {"provider": "p", "context_tokens": window, "input_price": 0, "output_price": 0}
+def make_ring_file(server: FakeServer) -> dict[str, Any]:
+    model = {"provider": "p", "context_tokens": WINDOW, "input_price": 0, "output_price": 0}
     return {
         "providers": {"p": {"api": "openai", "base_url": server.url}},
         "neurons": {name: {"model": name, **model} for name in SEATS},
@@ -129,9 +129,9 @@ def measure(server: FakeServer, name: str, write: Callable[[Path, int], int], si
 
 def time_table(server: FakeServer) -> tuple[int, float]:
     """Give the size of a table, and the median milliseconds that its page takes."""
-    with embedded(make_ring_file(server, 4_000)) as verdion, TemporaryDirectory() as folder:
+    with embedded(make_ring_file(server)) as verdion, TemporaryDirectory() as folder:
         (path := Path(folder, "input.txt")).write_text(
-            "\n".join(make_line(n, every=4) for n in range(4 * TABLE))
+            "\n".join(make_line(n, every=20) for n in range(20 * TABLE))
         )
         asked = verdion.commands.run("ask", "review", "Review this", "--file", path, "--json")
         reported, took = json.loads(asked.stdout), []

@@ -223,6 +223,17 @@ def test_long_lists_go_out_in_several_requests_at_once():
     assert all(len(each.verdicts) == 5 for each in view.findings)
 
 
+def test_a_list_that_is_too_long_to_pool_at_once_is_cut_between_places():
+    def found(want):
+        own = int(want.seat[1:])
+        return [finding(f"P{n} by {own}", 10 * n + own + 1) for n in range(30)]
+
+    rooms = {f"n{i}": 3_000 for i in range(5)}
+    view, asked = review(found, spec=ring(5, answer_form="findings", rooms=rooms))
+    assert len(asked_to("pool", asked)) > 5
+    assert [len(each.found_by) for each in view.findings] == [5] * 30
+
+
 def test_parts_are_read_side_by_side_and_one_that_nobody_read_is_owned_up_to():
     halves = [[{"file": "a.txt", "first": n, "last": n}] for n in (1, 2)]
     spec = ring(3, answer_form="findings", parts={f"n{i}": halves for i in range(3)})

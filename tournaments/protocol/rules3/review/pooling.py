@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 
 from tournaments.protocol.history import Pooled, Raised, Solution
 from tournaments.protocol.phrases import say
@@ -82,6 +83,12 @@ def _in_order(spec: Spec, groups: list[Group]) -> list[Group]:
     return sorted(ranked, key=lambda g: (place_of(g[0].finding["citations"]), rank(g[0])[-1]))
 
 
+def _measure_gap(one: Json, two: Json) -> float:
+    """Count the lines between two findings. Those in different batches cannot be pooled."""
+    (file, line), (next_file, next_line) = (place_of(each["citations"]) for each in (one, two))
+    return next_line - line if file == next_file else inf
+
+
 def _ask(sitting: Sitting, groups: list[Group]) -> list[Group]:
     """Ask for each batch at once. One that fails goes to the next neuron in line."""
     spec, ledger = sitting.spec, sitting.ledger
@@ -90,7 +97,7 @@ def _ask(sitting: Sitting, groups: list[Group]) -> list[Group]:
     named = {f"r{n}": group for n, group in enumerate(groups, 1)}
     shown = [_show(id_, group[0].finding) for id_, group in named.items()]
     room = sitting.room_of(line[0]) if line else 0
-    waiting = dict(enumerate(divide(shown, size_of, _MOST, room), 1))
+    waiting = dict(enumerate(divide(shown, size_of, _MOST, room, _measure_gap), 1))
     pooled: list[list[str]] = []
     sitting.view.phases.append("pool")
     tries = _TRIES

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import TypeVar
 
 from tournaments.protocol.history import Doubt, View
@@ -35,8 +36,17 @@ def size_of(shown: Json) -> int:
     return len(json.dumps(shown, ensure_ascii=False))
 
 
-def divide(items: Sequence[T], size: Callable[[T], int], most: int, room: int) -> list[list[T]]:
-    """Cut a list into even batches of at most `most` items, each of which fits the room."""
+def divide(
+    items: Sequence[T],
+    size: Callable[[T], int],
+    most: int,
+    room: int,
+    gap: Callable[[T, T], float] = lambda one, two: 0,
+) -> list[list[T]]:
+    """Cut a list into even batches of at most `most` items, each of which fits the room.
+
+    A full batch is cut in its second half, where the `gap` between neighbours is widest.
+    """
     if not items:
         return []
     most = -(-len(items) // -(-len(items) // most))
@@ -44,9 +54,11 @@ def divide(items: Sequence[T], size: Callable[[T], int], most: int, room: int) -
     left = room
     for item in items:
         needed = size(item)
-        if batches[-1] and (len(batches[-1]) == most or needed > left):
-            batches.append([])
-            left = room
+        while (full := batches[-1]) and (len(full) == most or needed > left):
+            gaps = [gap(*pair) for pair in pairwise([*full, item])]
+            _, cut = max((gaps[n - 1], n) for n in range(len(full) // 2 + 1, len(full) + 1))
+            batches[-1:] = full[:cut], full[cut:]
+            left = room - sum(map(size, full[cut:]))
         batches[-1].append(item)
         left -= needed
     return batches
