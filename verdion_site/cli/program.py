@@ -93,14 +93,20 @@ def _run() -> None:
     if command not in (*get_commands(), "help", "version"):
         _refuse(no_command(arguments[0]))
     from rings.db import disk
+    from rings.errors import BadInput
     from verdion_site.runtime.first_use import prepare
+    from verdion_site.runtime.newer_data import refuse_newer_data
 
     gc.freeze()
     gc.enable()
     try:
         if arguments[0] not in _UNPREPARED and not {"-h", "--help"} & {*arguments}:
             prepare()
+        elif command == "migrate":
+            refuse_newer_data()
         return execute_from_command_line(["verdion", command, *arguments[1:]])
+    except BadInput as error:
+        _refuse(str(error))
     except OperationalError as error:
         print(f"The database cannot be used: {disk.fault() or error}", file=sys.stderr, flush=True)
         os._exit(1)  # Python would wait for calls in flight.

@@ -16,6 +16,7 @@ from rings.models import Team
 from tournaments.scheduler import endings
 from verdion_site.runtime import data_folder
 from verdion_site.runtime.examples import open_examples
+from verdion_site.runtime.newer_data import refuse_newer_data
 
 _PROGRAMS = ("nearest-neighbour", "cheapest-insertion", "sweep", "two-opt")
 STARTER = {
@@ -34,6 +35,7 @@ STARTER = {
 
 def prepare() -> None:
     with _alone():
+        refuse_newer_data()
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)

@@ -14,7 +14,6 @@ from django.apps import apps
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DataError, connection, connections
-from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
 from rings.db import locks
@@ -24,6 +23,7 @@ from rings.models import McpServer, Provider, SearchService, SecondFactor, User,
 from rings.security import keys
 from tournaments.models import Assignment, Channel, Run
 from tournaments.scheduler import drivers, queue
+from verdion_site.runtime.newer_data import refuse_newer_data
 
 _OLD = "embedded"
 _AT_ONCE = 200
@@ -64,9 +64,7 @@ def _migrated_copy(source: Path) -> Iterator[None]:
         given = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": str(copy)}}
         connections.settings[_OLD] = connections.configure_settings(given)["default"]
         with closing(connections[_OLD]):
-            known = MigrationLoader(connections[_OLD])
-            if known.applied_migrations.keys() - known.disk_migrations.keys():
-                raise BadInput(f"{source} is from a later Verdion than this one.")
+            refuse_newer_data(_OLD)
             call_command("migrate", database=_OLD, verbosity=0, skip_checks=True)
             yield
 
