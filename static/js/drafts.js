@@ -1,11 +1,15 @@
 // What is typed in a form with data-draft stays in this browser until the server has stored it.
+// A form that edits something stored has a field `version`. A draft of an older one is only offered.
 
-import { on } from "./on.js";
+import { changed, on } from "./on.js";
 
 const PREFIX = "draft:";
 const fields = (form) => [...form.querySelectorAll("textarea, input:is([type=text], [type=email], [type=number])")];
 const chosen = (form) => [...form.querySelectorAll("select")];
-const ticked = (form) => [...form.querySelectorAll(":is([type=checkbox], [type=radio]):checked:not([value=''])")];
+const isAsServed = (list) => list.value === (list.querySelector("[selected]") ?? list.options[0])?.value;
+const ticks = (form) => [...form.querySelectorAll("[type=checkbox], [type=radio]")];
+const keyOf = (box) => (box.form.elements[box.name] === box ? box.name : box.id || `${box.name}=${box.value}`);
+const versionOf = (form) => form.elements.version?.value || undefined;
 const attached = (form) => [...form.querySelectorAll(".attached [type=hidden]")].map((file) => [file.name, file.value]);
 
 export const isTypedIn = (root) => fields(root).some((box) => box.value !== box.defaultValue);
@@ -25,38 +29,58 @@ export function addressWithFiles(form, files = attached(form)) {
   return address;
 }
 
+function fillIn(form, kept) {
+  const boxes = new Map([...fields(form), ...chosen(form), ...ticks(form)].map((box) => [keyOf(box), box]));
+  for (const [key, value] of Object.entries(kept)) {
+    const box = boxes.get(key);
+    if (!box) continue;
+    // A link that names a Ring or a depth counts for more than an old draft's choice.
+    if (box.type === "radio" && new URLSearchParams(location.search).has(box.name)) continue;
+    const state = typeof value === "boolean" ? "checked" : "value";
+    if (box[state] === value) continue;
+    box[state] = value;
+    box.closest("details")?.setAttribute("open", "");
+    box.closest("[hidden]")?.removeAttribute("hidden");
+  }
+  // Whatever is worked out from the form, such as a forecast, follows.
+  form.dispatchEvent(new Event("input"));
+}
+
+function offer(form, kept) {
+  const notice = document.getElementById("older-draft").content.firstElementChild.cloneNode(true);
+  form.before(notice);
+  notice.addEventListener("click", ({ target }) => {
+    if (!target.matches("button")) return;
+    forget(form.dataset.draft);
+    if (target.name === "restore") {
+      fillIn(form, kept);
+      changed(form);
+    }
+    notice.remove();
+  });
+}
+
 function restore(root) {
   for (const form of [root, ...root.querySelectorAll("form")]) {
     if (!form.dataset.draft || "asServed" in form.dataset) continue;
-    const { files, ...kept } = JSON.parse(localStorage.getItem(PREFIX + form.dataset.draft) ?? "{}");
+    const { files, version, ...kept } = JSON.parse(localStorage.getItem(PREFIX + form.dataset.draft) ?? "{}");
     // A task that came back without its files would be asked without them.
     if (files && `${files}` !== `${attached(form)}` && !new URLSearchParams(location.search).has("file")) {
       return location.replace(addressWithFiles(form, files));
     }
-    for (const [key, value] of Object.entries(kept)) {
-      const box = form.elements[key];
-      if (!(box instanceof Element)) continue;
-      // A link that names a Ring or a depth counts for more than an old draft's choice.
-      if (box.type === "radio" && new URLSearchParams(location.search).has(box.name)) continue;
-      if (value === true) box.checked = true;
-      else if (box.value !== value) {
-        box.value = value;
-        box.closest("details")?.setAttribute("open", "");
-        box.closest("[hidden]")?.removeAttribute("hidden");
-      }
-    }
-    // Whatever is worked out from the form, such as a forecast, follows.
-    if (Object.keys(kept).length) form.dispatchEvent(new Event("input"));
+    if (Object.keys(kept).length) (version === versionOf(form) ? fillIn : offer)(form, kept);
   }
 }
 
 on("input", "[data-draft]", (form) => {
   const typed = fields(form).filter((box) => box.value || box.defaultValue);
-  const key = (box) => (form.elements[box.name] === box ? box.name : box.id);
-  const kept = [...typed.map((box) => [key(box), box.value]), ...ticked(form).map((box) => [key(box), true])];
-  if (!kept.length) return forget(form.dataset.draft);
-  kept.push(...chosen(form).map((list) => [list.name, list.value]));
+  // A radio button is unticked by ticking another.
+  const ticked = ticks(form).filter((box) => box.checked || (box.defaultChecked && box.type === "checkbox"));
+  if (![...typed, ...ticked].length && chosen(form).every(isAsServed)) return forget(form.dataset.draft);
+  const kept = [...typed, ...chosen(form)].map((box) => [keyOf(box), box.value]);
+  kept.push(...ticked.map((box) => [keyOf(box), box.checked]));
   if (form.querySelector("#attached")) kept.push(["files", attached(form)]);
+  kept.push(["version", versionOf(form)]);
   localStorage.setItem(PREFIX + form.dataset.draft, JSON.stringify(Object.fromEntries(kept)));
 });
 on("click", "[data-cancel]", (link) => forget(link.closest("form").dataset.draft));

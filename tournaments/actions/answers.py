@@ -48,7 +48,7 @@ def answer(run: Run, user: User, typed: Mapping[int, str], settles: bool) -> Run
     task = run.task.again()
     earlier = run.task.context.get("clarifications", [])
     clarifications = [*earlier, *(_clarify(*pair) for pair in pairs)][-_CLARIFICATIONS:]
-    task.context = follow_ups.inherited(run) | {"clarifications": clarifications}
+    task.context = follow_ups.inherited(run, clarified=False) | {"clarifications": clarifications}
     answered = {
         "answers": [{"question": question.text, "answer": text} for question, text in pairs],
         "before": sum_up(reported),

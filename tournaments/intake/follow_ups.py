@@ -15,10 +15,14 @@ from tournaments.text.phrasebook import worded
 # Every call of the follow-up carries these, so they are bounded.
 _TASK_LENGTH, _SOLUTION_LENGTH, _DISSENT_LENGTH = 4_000, 8_000, 6_000
 _OLDER_TURNS, _TURN_LENGTH = 12, 2_000
+_CLARIFIED = "\n\nClarification: "
 
 
-def inherited(run: Run) -> dict[str, Any]:
-    """The context of a follow-up. What this run followed up becomes an older turn, in short."""
+def inherited(run: Run, clarified: bool = True) -> dict[str, Any]:
+    """The context of a follow-up. What this run followed up becomes an older turn, in short.
+
+    Leave `clarified` off if the follow-up has this run's clarifications as its own.
+    """
     context = thread_in(run.task)
     turns = list(context.get("conversation", []))
     if older := context.get("earlier_result"):
@@ -26,8 +30,23 @@ def inherited(run: Run) -> dict[str, Any]:
         turns.append({"role": "assistant", "text": _as_reply(older)})
     if turns:
         kept = turns[-_OLDER_TURNS:]
-        context["conversation"] = [t | {"text": clip(t["text"], _TURN_LENGTH)} for t in kept]
-    return context | {"earlier_result": earlier_result(run)}
+        context["conversation"] = [t | {"text": _shorten_turn(t["text"])} for t in kept]
+    earlier = earlier_result(run)
+    if clarified and (said := _list_clarifications(run)):
+        earlier["task"] += _CLARIFIED + cut(_CLARIFIED.join(said), _TASK_LENGTH)
+    return context | {"earlier_result": earlier}
+
+
+def _list_clarifications(run: Run) -> list[str]:
+    """In a flow, the note with which work was sent back is one too."""
+    rulings = run.rulings.order_by("pk").values_list("said", flat=True)
+    sent_back = [each["note"] for each in rulings if each["way"] == "again"]
+    return [*run.task.context.get("clarifications", []), *sent_back]
+
+
+def _shorten_turn(text: str) -> str:
+    """A long task must not push out what was clarified after it."""
+    return "".join(clip(part, _TURN_LENGTH) for part in text.partition(_CLARIFIED))
 
 
 def thread_in(task: Task) -> dict[str, Any]:

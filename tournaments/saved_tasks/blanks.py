@@ -1,4 +1,4 @@
-r"""A blank is a name in double braces, such as {{customer}}. \{{this}} is left as text."""
+r"""A blank is any words in double braces, such as {{customer}}. \{{this}} is left as text."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from rings.errors import BadInput
 from tournaments.models import MAX_TASK
 
 MAX_BLANKS = 20
-_BLANK = re.compile(r"(?P<escape>\\)?(?P<whole>\{\{ {0,3}(?P<name>\w[\w '’-]{0,59})\}\})")
+_BLANK = re.compile(r"(?P<escape>\\)?(?P<whole>\{\{(?P<name>[^\w{}]*+\w[^{}]*+)\}\})")
 
 
 def blanks_in(*texts: str) -> list[str]:

@@ -62,6 +62,7 @@ def rule(request: HttpRequest, code: str) -> HttpResponse:
     if request.method == "POST":
         try:
             rulings.rule(access.run, access.user, tiebreak=None, **typed)
+            request.session["stored_draft"] = f"ruling/{code}/{access.user.pk}/{typed['step']}"
             return redirect(access.run)
         except BadInput as error:
             fault = str(error)

@@ -47,6 +47,8 @@ def ask_person(request: HttpRequest, code: str) -> HttpResponse:
         if not form.is_valid():
             raise BadInput("Nobody has been asked yet. See what is marked below.")
         tie = tiebreaks.ask_person(run, access.user, **form.cleaned_data)
+        step = form.cleaned_data["step"]
+        request.session["stored_draft"] = f"tiebreak/{code}/{access.user.pk}/{step}"
         return redirect(f"{access.address}#tiebreak-{tie.code}")
     return render(request, "tiebreak/ask.html", page_for(access).fill() | {"form": form})
 

@@ -7,7 +7,7 @@ from tests.support.visitors import Caller, member
 from tournaments.models import Run, SavedTask
 from tournaments.saved_tasks import blanks
 
-TEXT = r"Is {{ Supplier }} sound? Ask {{supplier}}. Keep \{{this}} and {{x.y}}."
+TEXT = r"Is {{ Supplier }} sound? Ask {{supplier}}. Keep \{{this}} and {{ }}."
 GIVEN = {"name": "Vetting", "text": TEXT, "criteria": "By {{año fiscal}}", "answer_form": "text"}
 
 
@@ -21,7 +21,9 @@ def save(client, at=None, **given):
     address = (
         reverse("saved-task", args=[team, at.pk]) if at else reverse("new-saved-task", args=[team])
     )
-    return client.post(address, GIVEN | given)
+    opened = client.get(address).context
+    version = opened["form"]["version"].value() if opened and "form" in opened else ""
+    return client.post(address, GIVEN | {"version": version} | given)
 
 
 @pytest.fixture
@@ -43,6 +45,26 @@ def test_a_value_stays_text_and_cannot_swell_a_task():
         blanks.filled("{{a}}" * 20_000, {"a": "x" * 50_000})
 
 
+@pytest.mark.parametrize("name", ["budget (EUR)", "order.id", '"a" & <b>?', "€ 合計", "word " * 40])
+def test_any_words_in_double_braces_are_a_blank(ada, ring, name):
+    save(ada, text=f"Is {{{{{name}}}}} enough?", criteria="", ring=ring.key)
+    saved = SavedTask.objects.get()
+    assert [*ada.get(saved.get_absolute_url()).context["blanks"]] == [(name.strip(), "")]
+    ada.post("/ask/", use(ada, saved, **{name.strip(): "12"}))
+    assert Run.objects.get().task.text == "Is 12 enough?"
+
+
+def test_an_editor_that_was_left_open_asks_before_it_replaces_a_change(ada, saved):
+    address = reverse("saved-task", args=[saved.team_id, saved.pk])
+    opened = ada.get(address).context["form"]["version"].value()
+    save(ada, saved, text="Newer")
+    refused = save(ada, saved, text="Older", version=opened)
+    assert "changed since you opened it" in refused.text and "Older" in refused.text
+    assert SavedTask.objects.get().text == "Newer"
+    save(ada, saved, text="Older", version=refused.context["form"]["version"].value())
+    assert SavedTask.objects.get().text == "Older"
+
+
 def test_a_teammate_fills_in_the_blanks(saved, ring):
     ben = member("ben")
     assert [name for name, _ in ben.get(saved.get_absolute_url()).context["blanks"]] == [
@@ -56,7 +78,7 @@ def test_a_teammate_fills_in_the_blanks(saved, ring):
     saved.delete()  # What is typed does not depend on it.
     assert ben.post("/ask/", given | {"blank-año fiscal": "2027"}).status_code == 302
     run = Run.objects.get()
-    assert run.task.text == "Is Acme sound? Ask Acme. Keep {{this}} and {{x.y}}."
+    assert run.task.text == "Is Acme sound? Ask Acme. Keep {{this}} and {{ }}."
     assert (run.task.criteria, run.task.answer_form) == ("By 2027", "text")
     assert (run.ring, run.depth) == (ring, "quick")
 

@@ -7,10 +7,11 @@ from judging.contract import read_request
 from judging.uploads import store
 from rings.config import ring_file
 from tests.support.driving import drain, play, start
-from tests.support.panel import BEST
+from tests.support.panel import BEST, first_shown
 from tests.support.visitors import member
 from tests.tournaments.kinds.flows.scenes import flows_of
 from tournaments.actions.deletion import delete_run
+from tournaments.actions.settlements import rerun
 from tournaments.actions.share_links import share_run
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.models import Run
@@ -62,6 +63,17 @@ def test_a_ring_that_is_gone_is_pointed_out(ring, client):
     ring.name = "renamed"
     ring.save()
     assert "“panel” no longer exists" in client.get("/ask/", {"again": run.code}).text
+
+
+def test_a_clarification_stays_with_its_turn(ring, panel, client, owner):
+    panel.on("judge", first_shown)
+    clarified = drain(rerun(play(ring, "Which plan? " * 500), owner, "Only under 5 kg."))
+    last = clarified
+    for text in "And then?", "At what cost?":
+        _, last = thread(client, last, text)
+        prompt = prompts.wording(read_request(panel.asked("submit")[-1]), "", "secret").user
+        assert prompt.count("Clarification: Only under 5 kg.") == 1
+        assert "Only under 5 kg." in client.get(f"/runs/{last}/").text
 
 
 def test_neurons_and_readers_get_the_whole_thread(ring, panel, client):
