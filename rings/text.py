@@ -9,6 +9,13 @@ Json = TypeVar("Json")
 
 # Lone surrogates cannot be encoded, and PostgreSQL refuses NUL.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+# Control characters can rewrite a screen, and overrides of direction can turn "gpj.exe" round.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Tabs, line breaks, and the marks and joiners that some scripts need all stay."""
+    return _UNPRINTABLE.sub("", text)
 
 
 def storable(value: Json) -> Json:

@@ -24,6 +24,7 @@ from rings.db.transactions import writing
 from rings.letters import site_address
 from rings.models import Letter
 from rings.security import links
+from rings.text import printable
 from tournaments.models import Run
 from tournaments.people.run_letters import is_stale
 from tournaments.scheduler.advance import change
@@ -72,10 +73,11 @@ def send(to: str, content: dict[str, Any], path: str, lets_in: bool = False) -> 
         )
     address = site_address() + path
     shown = content | {"address": address, "days": lets_in and links.LIFE.days}
-    text, html = (render_to_string(f"mail/letter.{kind}", shown) for kind in ("txt", "html"))
+    text, html = (printable(render_to_string(f"mail/letter.{k}", shown)) for k in ("txt", "html"))
+    subject = printable(content["subject"])
     try:
         headers = {"Auto-Submitted": "auto-generated"}
-        message = EmailMultiAlternatives(content["subject"], text, to=[to], headers=headers)
+        message = EmailMultiAlternatives(subject, text, to=[to], headers=headers)
         message.attach_alternative(html, "text/html")
         message.send()
     except SMTPRecipientsRefused as refusal:

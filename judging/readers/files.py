@@ -24,7 +24,7 @@ from judging.readers.extras import (
 from judging.readers.formats import find_format
 from judging.readers.guards import describe_limit
 from rings.errors import BadInput
-from rings.text import storable
+from rings.text import printable, storable
 from tournaments.files.chunks import pack
 from tournaments.files.contents import LONGEST_LINE, MAX_BYTES, Contents, Table
 from tournaments.protocol.replies import clip
@@ -67,7 +67,7 @@ def read_download(name: str, content: bytes, charset: str | None) -> Contents:
 
 
 def _flatten(name: str) -> str:
-    return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", storable(name)).split())
+    return " ".join(printable(storable(name)).split())
 
 
 def _unwrap(name: str, content: bytes, allowance: Allowance) -> tuple[str, bytes, str]:

@@ -20,9 +20,13 @@ from pygments.lexers import get_lexer_by_name
 from pygments.token import STANDARD_TYPES
 from pygments.util import ClassNotFound
 
-from tournaments.text import formulas
+from tournaments.text import bounds, formulas
 
 _LONGEST_FORMULA = 2000
+# Converting is slow, so the formulas of one text after this many characters stay as written.
+_ALL_FORMULAS, _EACH_FORMULA = 30_000, 10
+# Definitions that use each other would let one line make any amount of output.
+_DEFINITION = re.compile(r"\\(?:(?:re)?new(?:command|environment)|def)(?![A-Za-z])")
 _LONGEST_HIGHLIGHT = 20_000
 _BLOCKS = {"p", "ul", "ol", "blockquote", "table", "h1", "h2", "h3", "h4", "h5", "h6"}
 _INLINE = {"a", "br", "code", "div", "em", "hr", "li", "pre", "s", "span", "strong"}
@@ -60,7 +64,8 @@ _CLEANER = nh3.Cleaner(
 @lru_cache(maxsize=128)
 def to_html(text: str, tested: tuple[str, ...] = ()) -> str:
     """A fenced block whose code is in `tested` is marked, as no text can mark one."""
-    return _CLEANER.clean(_MARKDOWN.render(text, {"tested": [code.split() for code in tested]}))
+    env = {"tested": [code.split() for code in tested], "converted": 0}
+    return _CLEANER.clean(_MARKDOWN.render(text, env))
 
 
 def _fence(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
@@ -79,11 +84,13 @@ def _code(code: str, language: str, _: str) -> str:
     return highlight(code, lexer, HtmlFormatter(nowrap=True, classprefix="code-"))
 
 
-def _formula(_: object, tokens: Sequence[Token], index: int, *__: object) -> str:
+def _formula(_: object, tokens: Sequence[Token], index: int, __: object, env: Any) -> str:
     source, display = tokens[index].content, tokens[index].info
+    env["converted"] += len(source) + _EACH_FORMULA
+    fits = len(source) <= _LONGEST_FORMULA and env["converted"] <= _ALL_FORMULAS
     # The converter lets tags through in \text{}, and has no one type of error.
     try:
-        if len(source) <= _LONGEST_FORMULA:
+        if fits and not _DEFINITION.search(source):
             safe = source.replace("<", r"\lt ").replace(">", r"\gt ")
             html = convert(_in_known_environments(safe), display=display)
             # A displayed one may scroll, as a table does.
@@ -112,6 +119,7 @@ _MARKDOWN = (
     .enable(["table", "strikethrough"])
     .disable("image")
     .use(formulas.plugin)
+    .use(bounds.plugin)
 )
 _MARKDOWN.add_render_rule("fence", _fence)
 _MARKDOWN.add_render_rule("formula", _formula)

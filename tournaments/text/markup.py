@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
+from rings.text import printable
+
 _OPENING = re.compile(
     r"^\s*(?:(?:```|~~~)[^`]*$|[-*_=]{3,}\s*$|(?:#{1,6}\s+|>\s+|[-*+]\s+(?=\D))+)"
 )
@@ -36,12 +38,13 @@ def shorten(text: str, limit: int) -> str:
 
 def block(text: str, language: str = "markdown") -> str:
     """Fenced, so that a solution cannot forge a heading of the report or load an image in it."""
+    text = printable(text)
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence}{language}\n{text}\n{fence}"
 
 
 def inline(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<&#~|]", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"[\\`*_\[\]<&#~|]", r"\\\g<0>", printable(" ".join(text.split())))
 
 
 def bullets(lines: Iterable[str]) -> str:

@@ -7,10 +7,12 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from rings.text import printable
+from tournaments.text import bounds
 from tournaments.text.markup import block
 
-_READER = MarkdownIt("commonmark", {"html": True}).enable("table")
-_AS_TEXT = MarkdownIt("commonmark", {"html": False}).enable("table")
+_READER = MarkdownIt("commonmark", {"html": True}).enable("table").use(bounds.plugin)
+_AS_TEXT = MarkdownIt("commonmark", {"html": False}).enable("table").use(bounds.plugin)
 # A code span, an escaped sign, or the start of a tag or an image.
 _INLINE = re.compile(
     r"(?<!`)(`{1,8})(?!`).{1,2000}?(?<!`)\1(?!`)|\\.|(?P<live><(?=[A-Za-z/!?])|!(?=\[))"
@@ -22,6 +24,7 @@ _LOWER = 3  # The report's own headings go down to this level.
 
 def prose(text: str) -> str:
     """Headings go below the report's, and tags and images become text. Failing that, a fence."""
+    text = printable(text)  # Taken out later, a character could leave a tag or a fence behind.
     lines = re.split(r"\r\n?|\n", text)
     tokens = _AS_TEXT.parse(text)
     code = {n for t in tokens if t.type in ("fence", "code_block") for n in range(*t.map or (0,))}

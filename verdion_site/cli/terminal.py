@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
@@ -14,7 +13,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from rings.errors import BadInput
 from rings.models import Team
-from rings.text import storable
+from rings.text import printable, storable
 from tournaments.depths import DEPTHS, IN_SHORT, STANDARD
 from tournaments.files.contents import MAX_BYTES
 from tournaments.files.task_rows import TaskRow
@@ -26,7 +25,6 @@ NEEDS_SERVER = (
     "People are mailed, and answer, only while `verdion serve` runs. "
     "Without a mail server, get their link from the run's page."
 )
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class OutputClosed(BrokenPipeError):
@@ -112,7 +110,7 @@ def read_rows(path: Path, read: Callable[[bytes, list[str]], list[TaskRow]]) -> 
 
 def plain(text: str) -> str:
     """Without control characters, with which a neuron could rewrite the screen."""
-    return _CONTROLS.sub("", text)
+    return printable(text).replace("\r", "")
 
 
 def say(text: str) -> None:

@@ -108,3 +108,28 @@ def test_no_mix_of_delimiters_loses_a_letter_or_lets_a_tag_in(text):
     html = to_html(text)
     assert re.sub("<[^>]*>", "", html).count("x") == text.count("x")
     assert "<b>" not in html
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "|a" * 250 + "|\n" + "|-" * 250 + "|\n" + "x\n" * 4000,
+        ("|a" * 50 + "|\n" + "|-" * 50 + "|\n" + "x\n" * 200 + "\n") * 15,
+        f"[a]: https://example.com/{'y' * 4000}\n\n" + "[a] " * 1200,
+        r"$\def\aa{yyyyyyyyyy}\def\bb{" + r"\aa" * 100 + "}" + r"\bb" * 30 + "$",
+    ],
+    ids=["table", "tables", "links", "definitions"],
+)
+def test_the_size_of_a_page_follows_its_text(text):
+    html = to_html(text)
+    assert len(html) < 25 * len(text)
+    assert re.sub("<[^>]*>", "", html).count("x") == text.count("x\n")
+
+
+def test_a_long_table_with_short_rows_stays_a_table():
+    assert to_html("|a|b|c|d|\n|-|-|-|-|\n" + "|1|2|\n" * 900).count("<tr>") == 901
+
+
+def test_formulas_past_the_limit_stay_as_written():
+    html = to_html("$x^2$ " * 3000)
+    assert 2000 < html.count("<math") == 3000 - html.count("<code>x^2</code>") < 2500

@@ -16,7 +16,7 @@ from judging.evidence import file_tools
 from judging.evidence.index import BadQuery
 from rings.access import experts_too, open_team, visitor_of
 from rings.errors import BadInput
-from rings.text import storable
+from rings.text import printable, storable
 from tournaments.access import open_run
 from tournaments.files import attachments, contents, snapshots
 from tournaments.protocol.spec import MAX_OPTIONS
@@ -53,7 +53,8 @@ def draw_file(request: HttpRequest, code: str) -> Any:
         raise Http404
     if "download" in request.GET:
         content, kind = BytesIO(attachments.original(found)), "application/octet-stream"
-        return FileResponse(content, as_attachment=True, filename=found["name"], content_type=kind)
+        name = printable(found["name"])  # An earlier release stored names as they came.
+        return FileResponse(content, as_attachment=True, filename=name, content_type=kind)
     line = _read_number(request, "line", found["lines"])
     start = _read_number(request, "from", found["lines"]) or max(1, line - _BEFORE)
     shown: dict[str, Any] = {"file": found, "line": line, "query": query}
