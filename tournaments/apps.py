@@ -1,7 +1,7 @@
 from importlib import import_module
 
 from django.apps import AppConfig
-from django.db.models.signals import post_migrate, pre_delete
+from django.db.models.signals import post_migrate, post_save, pre_delete
 
 _KINDS = (
     "tournament",
@@ -21,6 +21,7 @@ class TournamentsConfig(AppConfig):
         from tournaments import signals
         from tournaments.actions import share_links
         from tournaments.live import changes
+        from tournaments.notices import keepers
         from tournaments.people import addresses, attendance
         from tournaments.scheduler import endings
 
@@ -32,3 +33,6 @@ class TournamentsConfig(AppConfig):
         post_migrate.connect(endings.store_after_migrating, self)
         pre_delete.connect(attendance.expert_removed, "rings.Expert")
         pre_delete.connect(share_links.member_removed, "rings.Membership")
+        pre_delete.connect(keepers.member_removed, "rings.Membership")
+        pre_delete.connect(keepers.account_removed, "rings.User")
+        post_save.connect(keepers.account_saved, "rings.User")

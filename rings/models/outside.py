@@ -10,7 +10,7 @@ from django.db import models
 from django.utils import timezone
 
 from rings.models.neurons import validate_address
-from rings.models.people import Membership, Team
+from rings.models.people import Membership, Team, User
 from rings.security import keys
 
 
@@ -40,6 +40,9 @@ class Webhook(models.Model):
         help_text="It is sent the report of each of the team's runs that finishes or pauses.",
     )
     sealed_secret = models.TextField(editable=False)
+    keeper = models.ForeignKey(
+        User, models.SET_NULL, null=True, editable=False, related_name="+"
+    )  # who gave its address, turned it on, or took it over
     active = models.BooleanField(
         default=True,
         help_text="While this is off, nothing is sent, and nothing new is kept for it.",

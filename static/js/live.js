@@ -41,6 +41,27 @@ function say(text) {
   notice.hidden = false;
 }
 
+// Only what the reader has typed stays on the page.
+function withdraw() {
+  const words = "This page is no longer open to you, or has been deleted.";
+  const line = Object.assign(document.createElement("p"), { className: "notice", role: "alert", textContent: words });
+  const main = document.querySelector("main");
+  const typed = [...main.querySelectorAll("textarea")].filter((box) => box.value !== box.defaultValue);
+  for (const box of typed) box.ariaLabel = "What you had typed";
+  main.replaceChildren(line, ...typed);
+  const panel = document.getElementById("panel");
+  panel.close();
+  panel.replaceChildren();
+  document.title = "Verdion";
+  notice.hidden = true;
+}
+
+// A socket that is refused is given no reason, so the page's own address is asked for one.
+async function isRefused() {
+  const response = await fetch(location.href, { method: "HEAD" }).catch(() => null);
+  return [403, 404].includes(response?.status) || response?.url.includes("/sign-in/");
+}
+
 function connect(wait = 250) {
   const live = () => document.querySelector("[data-live]");
   if (!live()) return;
@@ -48,7 +69,9 @@ function connect(wait = 250) {
   address.protocol = address.protocol.replace("http", "ws");
   const socket = new WebSocket(address);
   const known = {};
+  let opened = false;
 
+  socket.onopen = () => (opened = true);
   socket.onmessage = ({ data }) => {
     const { regions, ended, step, tiebreaks = [] } = JSON.parse(data);
     notice.hidden = true;
@@ -67,8 +90,8 @@ function connect(wait = 250) {
     // Closing reconnects: for the comments, or to try again if the fetch failed.
     showResult().finally(() => socket.close());
   };
-  socket.onclose = ({ code }) => {
-    if (code === NO_ACCESS) return say("This page is no longer open to you, or has been deleted.");
+  socket.onclose = async ({ code }) => {
+    if (code === NO_ACCESS || (!opened && (await isRefused()))) return withdraw();
     if (!live()) return;
     if (socket.onmessage) say("Connection lost. Reconnecting…");
     setTimeout(connect, wait, Math.min(2 * wait, LONGEST_WAIT));

@@ -148,3 +148,4 @@ def test_a_removed_members_open_page_goes_dead(page, browse, smtp):
     page.once("dialog", lambda question: question.accept())
     page.get_by_role("listitem").filter(has_text="Mate").get_by_text("Remove").click()
     expect(mate.get_by_text("no longer open to you")).to_be_visible()
+    assert "Which plan?" not in mate.content()

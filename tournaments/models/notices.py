@@ -5,7 +5,7 @@ from __future__ import annotations
 from django.db import models
 from django.utils import timezone
 
-from rings.models.people import Named
+from rings.models.people import Named, User
 from tournaments.models.outside import Outgoing
 from tournaments.models.runs import Run
 
@@ -15,6 +15,10 @@ NOTICES_KEPT = 8
 class Channel(Named):
     service = models.CharField(max_length=40, editable=False)
     sealed_address = models.TextField(editable=False)
+    keeper = models.ForeignKey(
+        User, models.SET_NULL, null=True, editable=False, related_name="+"
+    )  # who gave its address, or took it over
+    active = models.BooleanField(default=True, editable=False)
     results = models.BooleanField("a run has a result", default=True)
     pauses = models.BooleanField("a run has paused", default=True)
     waits = models.BooleanField("a ballot or another reply waits for a person", default=True)

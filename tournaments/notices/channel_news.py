@@ -20,7 +20,7 @@ LONG_BATCH = timedelta(minutes=30)
 
 def owe(root: Run, event: str) -> None:
     """Stored with the change that it tells of."""
-    listening = Channel.objects.filter(team_id=root.team_id, **{event: True})
+    listening = Channel.objects.filter(team_id=root.team_id, active=True, **{event: True})
     # A calibration or an evaluation is one run, whose rows are its parts.
     of_batch = root.bulk and "rows" not in root.subject
     News.objects.bulk_create(

@@ -39,6 +39,8 @@ def items_of(notice: Notice) -> list[Item]:
     if notice.is_test:
         words = f"Notices about the runs of the team “{channel.team}” will come here."
         return [Item("A test from Verdion", "Open Verdion", _home(channel), [words])]
+    if not channel.active:
+        return []
 
     def runs(event: str) -> QuerySet[Run]:
         return Run.objects.filter(pk__in=news.filter(event=event).values("run"))
@@ -46,7 +48,7 @@ def items_of(notice: Notice) -> list[Item]:
     awaits = Exists(_AWAITED.filter(family=OuterRef("pk")))
     waiting = runs(News.Event.WAIT).filter(awaits, status=Run.Status.RUNNING)
     paused = runs(News.Event.PAUSE).filter(status=Run.Status.PAUSED)
-    ended = runs(News.Event.RESULT)
+    ended = runs(News.Event.RESULT).filter(status=Run.Status.FINISHED)  # A ruling may reopen one.
     if news.filter(of_batch=True).exists():
         return _counted("Rows of a batch", channel, waiting, paused, ended)
     listed = [

@@ -19,7 +19,7 @@ class ChannelAdmin(NamedAdmin):
     form = ChannelForm
     fields = ["team", *ChannelForm.Meta.fields, "latest_notices"]
     readonly_fields = ["latest_notices"]
-    list_display = ["name", "team", "service", "results", "pauses", "waits"]
+    list_display = ["name", "team", "service", "keeper", "active", "results", "pauses", "waits"]
     actions = ["test"]
 
     def latest_notices(self, channel: Channel) -> str:
@@ -27,7 +27,7 @@ class ChannelAdmin(NamedAdmin):
 
     def get_form(self, request: HttpRequest, *given: Any, **named: Any) -> Any:
         form = super().get_form(request, *given, **named)
-        form.by_site_admin = user_of(request).is_superuser
+        form.user = user_of(request)
         return form
 
     def save_model(self, request: HttpRequest, obj: Channel, form: Any, change: bool) -> None:

@@ -12,8 +12,10 @@ from django.utils.html import format_html
 
 from judging.failures import Failure
 from judging.outbox import webhooks
+from rings.access import user_of
 from rings.models import Webhook
 from tournaments.models import Delivery
+from tournaments.notices import keepers
 
 _SHOWN = ("message_id", "webhook", "run", "event", "state", "attempts", "due_at", "cause")
 
@@ -27,8 +29,8 @@ class WebhookForm(forms.ModelForm):  # type: ignore[type-arg]
 @admin.register(Webhook)
 class WebhookAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     form = WebhookForm
-    list_display = ["__str__", "team", "active"]
-    actions = ["test"]
+    list_display = ["__str__", "team", "keeper", "active"]
+    actions = ["test", "take_over"]
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         return ["team", "url", "active", "new_secret"] if obj else ["team", "url", "active"]
@@ -37,11 +39,19 @@ class WebhookAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         if form.cleaned_data["new_secret"] or not change:
             words = "Its secret is <code>{}</code>. Copy it now: it is not shown again."
             messages.warning(request, format_html(words, obj.new_secret()))
+        if {"team", "url", "active"} & {*form.changed_data}:
+            obj.keeper = user_of(request)
         super().save_model(request, obj, form, change)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Its deliveries go with it, though none can be deleted alone."""
         return [str(each) for each in objs], {"webhooks": len(objs)}, set(), []
+
+    @admin.action(description="Take over, and turn on", permissions=["change"])
+    def take_over(self, request: HttpRequest, chosen: QuerySet[Webhook]) -> None:
+        for webhook in chosen:
+            keepers.take_over(webhook, user_of(request))
+            messages.success(request, f"{webhook} is on, and stays on until you leave.")
 
     @admin.action(description="Send a test message")
     def test(self, request: HttpRequest, chosen: QuerySet[Webhook]) -> None:

@@ -4,15 +4,17 @@ from datetime import timedelta
 
 import pytest
 from django.db.models import F
+from django.urls import reverse
 
 from judging.outbox import chat_services, notices
-from rings.models import Team
+from rings import accounts
+from rings.models import Team, User, Webhook
 from tests.support.driving import all_stored, drain, make_ring, play, start
 from tests.support.panel import BEST, SEATS, down, first_shown
 from tests.support.server import FakeServer, Reply
 from tests.support.visitors import Person, member, play_out, ring_with
-from tests.tournaments.kinds.flows.scenes import flows_file, make_flow
-from tournaments.actions import runs
+from tests.tournaments.kinds.flows.scenes import flows_file, make_flow, split_in
+from tournaments.actions import rulings, runs
 from tournaments.files.task_rows import TaskRow
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.kinds.evaluation import start_evaluation
@@ -37,6 +39,7 @@ def chat(owner, client):
     with FakeServer() as server:
         address = f"mmost://127.0.0.1:{server.server_port}/hush"
         assert client.post(page(), EVERYTHING | {"name": "general", "address": address}).url
+        assert Channel.objects.get().keeper == owner
         yield server
 
 
@@ -100,6 +103,43 @@ def test_a_channel_hears_only_what_it_chose_and_only_of_its_team(chat, ring, pan
     play(ring)
     (result,) = heard(chat)
     assert "No Consensus" in result and "plan" not in result.lower()
+
+
+def test_a_flow_that_a_ruling_has_reopened_is_not_told_of(chat, panel, owner):
+    stack = make_flow("stack", flows_file(panel))
+    split_in(panel, "facts")
+    run = play(stack)
+    rulings.rule(run, owner, "again", note="Look again.")
+    assert not run.ended and not heard(chat)
+
+
+@pytest.mark.parametrize("how", ["removed", "deactivated", "deleted"])
+def test_what_someone_keeps_is_off_once_they_go_until_it_is_taken_over(chat, ring, how):
+    ada, boss = member("ada", "admin"), member("boss", "owner")
+    ada.post(own_page(), {"take_over": ""})
+    hook = Webhook.objects.create(team=ring.team, url="https://example.com/", keeper=ada.user)
+    Webhook.objects.create(team=ring.team, url="https://example.org/")
+    members = reverse("members", args=[ring.team_id])
+    theirs = "the channel “general”, the webhook “example.com”"
+    assert f"Keeps {theirs}" in boss.get(members).text
+    play(ring)  # Its notice is still owed.
+    if how == "removed":
+        given = {"remove_member": ada.membership.pk}
+        said = boss.post(reverse("change-members", args=[ring.team_id]), given, follow=True).text
+        assert f"now off: {theirs}" in said and "as keeping the webhook “example.org”" in said
+    elif how == "deactivated":
+        ada.user.is_active = False
+        accounts.save_account(ada.user)
+    else:
+        User.objects.filter(pk=ada.user.pk).delete()
+    assert not heard(chat)
+    play(ring)
+    assert not heard(chat, minutes_on=1) and hook.delivery_set.count() == 1
+    assert [*Webhook.objects.values_list("active", flat=True)] == [False, True]
+    assert "It is off" in boss.get(page()).text
+    boss.post(own_page(), {"take_over": ""})
+    play(ring)
+    assert heard(chat, minutes_on=1)
 
 
 def test_what_is_no_longer_so_is_not_sent(chat, ring):

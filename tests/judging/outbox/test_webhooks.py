@@ -43,6 +43,13 @@ def act(client, model, action):
     return client.post(f"/admin/{model._meta.label_lower.replace('.', '/')}/", chosen, follow=True)
 
 
+def test_whoever_adds_it_keeps_it_until_it_is_taken_over(secret, owner, client):
+    assert Webhook.objects.get().keeper == owner
+    Webhook.objects.update(keeper=None, active=False)
+    act(client, Webhook, "take_over")
+    assert Webhook.objects.values_list("keeper", "active").get() == (owner.pk, True)
+
+
 def test_a_pause_and_a_finish_arrive_signed_with_their_reports(secret, receiver, ring, panel):
     panel.on("submit", down, seats=["dee"])
     run = play(ring)

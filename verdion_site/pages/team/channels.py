@@ -15,8 +15,10 @@ from judging.failures import Failure
 from judging.outbox import chat_services, notices
 from rings.access import open_team, user_of, visitor_of
 from rings.errors import BadInput
+from rings.models import User
 from rings.security import keys
 from tournaments.models import Channel
+from tournaments.notices import keepers
 from tournaments.notices.channels import delete_channel, save_channel
 from verdion_site.pages.forms import faults_on
 
@@ -28,7 +30,7 @@ class ChannelForm(forms.ModelForm):  # type: ignore[type-arg]
         help_text="The webhook address that the service gave you. It is kept like a key, "
         "and never shown again.",
     )
-    by_site_admin = False
+    user: User
 
     class Meta:
         model = Channel
@@ -43,10 +45,11 @@ class ChannelForm(forms.ModelForm):  # type: ignore[type-arg]
     def clean_address(self) -> None:
         if address := self.cleaned_data["address"]:
             try:
-                service = chat_services.check_address(address, self.by_site_admin)
+                service = chat_services.check_address(address, self.user.is_superuser)
             except BadInput as error:
                 raise forms.ValidationError(str(error)) from None
             self.instance.service, self.instance.sealed_address = service.name, keys.seal(address)
+            self.instance.keeper, self.instance.active = self.user, True
 
 
 @sensitive_post_parameters("address")
@@ -58,7 +61,7 @@ def manage_channels(request: HttpRequest, team_id: int) -> HttpResponse:
             save_channel(form.instance)
             messages.success(request, f"“{form.instance}” is added. Send it a test to be sure.")
             return redirect("channels", team_id)
-    shown = {"channels": team.channel_set.all(), "form": form}
+    shown = {"channels": team.channel_set.select_related("keeper"), "form": form}
     return render(request, "notices/channels.html", shown)
 
 
@@ -69,6 +72,10 @@ def change_channel(request: HttpRequest, team_id: int, channel_id: int) -> HttpR
     back, name = redirect("channels", team_id), found.name
     if "test" in request.POST:
         send_tests(request, [found])
+        return back
+    if "take_over" in request.POST:
+        keepers.take_over(found, user_of(request))
+        messages.success(request, f"“{name}” is on, and stays on while you are in the team.")
         return back
     if "remove" in request.POST:
         delete_channel(found)
@@ -94,5 +101,5 @@ def send_tests(request: HttpRequest, chosen: Iterable[Channel]) -> None:
 
 def _make_form(request: HttpRequest, channel: Channel) -> ChannelForm:
     form = ChannelForm(request.POST or None, instance=channel)
-    form.by_site_admin = user_of(request).is_superuser
+    form.user = user_of(request)
     return form

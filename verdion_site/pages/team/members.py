@@ -20,6 +20,7 @@ from rings.errors import BadInput
 from rings.models import Expert, Invitation, Membership, Ring, Seat
 from rings.security import links
 from rings.text import id_in
+from tournaments.notices import keepers
 from verdion_site.pages.forms import Address, InviteeForm, faults_on
 from verdion_site.pages.shown_link import draw_link
 
@@ -97,7 +98,13 @@ def _set_role(request: HttpRequest, me: Membership, pk: str) -> None:
 def _remove_member(request: HttpRequest, me: Membership, pk: str) -> HttpResponse | None:
     membership = _find_row(me.team.membership_set.all(), pk)
     leaving = membership == me
+    theirs = keepers.name_outlets(me.team_id, membership.user_id)
     warnings = teams.remove_member(me, membership)
+    if theirs:
+        ways = "Take a channel over under Notices, or a webhook in Admin."
+        warnings.append(f"These were theirs, and are now off: {theirs}. {ways}")
+    if unkept := keepers.name_outlets(me.team_id, None):
+        warnings.append(f"Nobody is recorded as keeping {unkept}. Check who can read there.")
     messages.success(request, f"{membership.user} is no longer in the team.")
     for warning in warnings:
         messages.warning(request, warning)
@@ -175,6 +182,10 @@ def _go_back(me: Membership) -> HttpResponse:
     return redirect("members", me.team_id)
 
 
+def _name_outlets(me: Membership, theirs: Membership) -> str:
+    return keepers.name_outlets(me.team_id, theirs.user_id) if me.is_admin else ""
+
+
 def _draw_members(request: HttpRequest, me: Membership, **bound: forms.Form) -> HttpResponse:
     team = me.team
     seats: dict[str, list[Seat]] = {}
@@ -185,7 +196,7 @@ def _draw_members(request: HttpRequest, me: Membership, **bound: forms.Form) -> 
         "team": team,
         "mail": settings.MAIL_SERVER,
         "members": [
-            (each, teams.may_grant(me, each.role))
+            (each, teams.may_grant(me, each.role), _name_outlets(me, each))
             for each in team.membership_set.select_related("user").order_by("pk")
         ],
         "invitations": [
