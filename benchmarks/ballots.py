@@ -6,12 +6,20 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 import time
 from collections.abc import Iterator
 from datetime import date
 from statistics import median
 from typing import NamedTuple
+
+import django
+
+# The prompts import models, so Django has to be set up first.
+# ruff: noqa: E402
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "verdion_site.settings")
+django.setup()
 
 from benchmarks.ballot_pairs import CASES
 from judging import prompts, providers

@@ -55,8 +55,9 @@ def side_by_side(parts: Iterable[Figures]) -> Figures:
 
 
 def _describe_time(seconds: float) -> str:
-    unit, length = next(((u, n) for u, n in _UNITS if seconds >= 2 * n), _UNITS[-1])
-    return sentences.count(max(1, round(seconds / length)), unit)
+    unit, length = next(((u, n) for u, n in _UNITS if seconds >= 1.5 * n), _UNITS[-1])
+    number = max(1, round(seconds / length))
+    return sentences.count(round(number, -1) if number > 20 else number, unit)
 
 
 @dataclass

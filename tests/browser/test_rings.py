@@ -53,7 +53,7 @@ def test_a_ring_is_built_and_asked_quickly(page, verdion):
         button(page, "Start the run").click()
         expect(consensus(page)).to_be_visible()
         expect(page.locator("#how-far")).to_contain_text("less firm")
-        assert len(provider.requests) == 4
+        assert len(provider.requests) == 6
     look(page, "result-quick")
     page.set_viewport_size({"width": 375, "height": 700})
     expect(page.get_by_role("link", name="Usage", exact=True)).to_be_hidden()

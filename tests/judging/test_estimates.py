@@ -40,7 +40,7 @@ def test_ask_gives_both_figures_and_follows_the_answer_form(ring, owner, client)
         return client.post("/ask/forecast/", {"ring": ring.key, "text": "Why?", **given})
 
     said = flatten(forecast().text)
-    assert "if the drafts agree" in said and "if they do not" in said and " seconds" in said
+    assert "If the drafts agree" in said and "If they do not" in said and " seconds" in said
     assert forecast(answer_form="number").context["estimate"].agreeing.calls == 8
     assert len(estimate(ring, options=[5, 5, 5]).cases) == 1
 

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("owner")
 def ring_form(neurons, **changes):
     rules = {"wins": 2, "rounds": 3, "self_judging": "blind", "on_failure": "pause", "steps": 5}
     form = {"team": Team.default().pk, "name": "new", "budget_usd": 1, "budget_calls": 9, **rules}
-    form |= {"seats-TOTAL_FORMS": len(neurons), "seats-INITIAL_FORMS": 0}
+    form |= {"answer_form": "open", "seats-TOTAL_FORMS": len(neurons), "seats-INITIAL_FORMS": 0}
     for n, neuron in enumerate(neurons):
         seat = {
             "neuron": neuron.pk,

@@ -5,7 +5,7 @@ import pytest
 from rings.experts import Invitee
 from tests.support.driving import drain, play
 from tests.support.panel import agreeing
-from tests.support.visitors import Caller, Person, flatten, member, play_out, ring_with
+from tests.support.visitors import Caller, Person, flatten, member, pass_hours, play_out, ring_with
 from tests.tournaments.kinds.flows.scenes import flows_file, make_flow
 from tournaments.reports.report import report
 
@@ -56,6 +56,12 @@ def test_an_objector_is_told_what_became_of_it(ada, panel, reply, outcome, told)
     ada.send(**reply)
     assert outcomes(play_out(ada.run, ada)) == [("ada", outcome)]
     assert told in ada.desk().text
+
+
+def test_an_objector_who_has_left_the_page_is_asked_by_letter(mail, ada):
+    ada.vote(objection=OBJECTION)
+    pass_hours(1)
+    assert "asks you to withdraw your objection, or to write" in flatten(mail.collect()[-1].text)
 
 
 def test_a_challenger_that_changes_nothing_is_handed_back(ada):

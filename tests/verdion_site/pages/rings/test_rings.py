@@ -72,7 +72,7 @@ def test_a_name_is_all_that_a_new_ring_needs(admin, home, server):
     ]
     assert Neuron.objects.get(name="swift conservative").input_price == 2
     listed = words(admin.get(home))
-    assert "<bdi>wise</bdi>" in listed and "×2" in listed and "if the drafts agree" in listed
+    assert "<bdi>wise</bdi>" in listed and "×2" in listed and "If the drafts agree" in listed
 
 
 def test_a_ring_that_is_only_begun_is_not_called_faulty(admin, home):
