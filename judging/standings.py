@@ -10,7 +10,7 @@ from django.db.models import Avg, Count, F, Q, Sum
 from judging.models import Call
 from rings.config.lineup import Member
 from rings.models import Ring, Seat
-from tournaments.models import Assignment, Showing, Weighing
+from tournaments.models import Assignment, Showing, Triage, Weighing
 from tournaments.track_record.odds import Share
 from tournaments.track_record.showings import FIGURES
 
@@ -27,6 +27,7 @@ class Standing:
     judges: bool
     runs: int
     wins: Share
+    accepted: Share
     flips: Share
     own: Share
     peers: Share
@@ -70,7 +71,7 @@ def _standing(ring: Ring, seat: Seat) -> Standing:
     latest = Showing.objects.filter(ended, ring=ring, identity=member.identity).order_by("-pk")
     ids = list(latest.values_list("pk", flat=True)[:RUNS_COUNTED])
     seen = Showing.objects.filter(pk__in=ids).aggregate(
-        **{f"_{name}": Sum(name, default=0) for name in FIGURES}
+        **{f"_{name}": Sum(name, default=0) for name in (*FIGURES, *Triage.Said.values)}
     )
     work = Assignment.objects.filter(run__showings__in=ids, seat=F("run__showings__seat"))
     wire = Call.objects.filter(assignment__in=work).aggregate(
@@ -89,6 +90,7 @@ def _standing(ring: Ring, seat: Seat) -> Standing:
         judges=seat.judges,
         runs=len(ids),
         wins=Share(seen["_won"], seen["_contended"]),
+        accepted=Share(seen["_accepted"], seen["_accepted"] + seen["_dismissed"]),
         flips=Share(seen["_flipped"], seen["_heard"]),
         own=Share(seen["_own_for"], seen["_own_votes"]),
         peers=Share(seen["_peer_for"], seen["_peer_votes"]),

@@ -109,7 +109,17 @@ WORK_KINDS = {
     "pool": WorkKind(
         noun="pooling", doing="pooling", has_files=False, judges=True, tokens=(5000, 600)
     ),
-    "examine": WorkKind(noun="examination", doing="examining", judges=True, tokens=(3000, 1500)),
+    "examine": WorkKind(
+        noun="examination",
+        doing="examining",
+        judges=True,
+        tokens=(3000, 1500),
+        for_people=ForPeople(
+            asks="to examine what reviewers found for this task",
+            title="Do these findings hold?",
+            received="Your verdicts are in. Thank you.",
+        ),
+    ),
 }
 FOR_PEOPLE = {name: kind.for_people for name, kind in WORK_KINDS.items() if kind.for_people}
 _CHALLENGE = ForPeople(

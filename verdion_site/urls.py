@@ -23,6 +23,7 @@ from verdion_site.pages.run import (
     escalation,
     exports,
     files,
+    findings,
     tiebreak,
 )
 from verdion_site.pages.run.views import (
@@ -69,11 +70,19 @@ urlpatterns = [
     path("runs/<code>/export.json", exports.export_json, name="export-json"),
     path("runs/<code>/export.md", exports.export_markdown, name="export-markdown"),
     path("runs/<code>/export.docx", exports.export_word, name="export-word"),
+    path("runs/<code>/findings.<format>", exports.export_findings, name="export-findings"),
+    path("runs/<code>/findings/<finding_id>/", open_by_code(findings.draw_finding), name="finding"),
+    path("runs/<code>/findings/<finding_id>/triage/", findings.decide, name="triage"),
     path("runs/<code>/answers/", answers.answer_questions, name="answer-questions"),
     path("runs/<code>/title/", answers.rename, name="rename"),
     path("runs/<code>/shares/", exports.manage_shares, name="shares"),
     path("runs/<code>/delete/", exports.delete, name="delete"),
     path("shared/<token>/", open_by_share(draw_run), name="shared"),
+    path(
+        "shared/<token>/findings/<finding_id>/",
+        open_by_share(findings.draw_finding),
+        name="shared-finding",
+    ),
     path("shared/<token>/trust/", open_by_share(draw_trust), name="shared-trust"),
     path("shared/<token>/matches/<match_id>/", open_by_share(draw_match), name="shared-match"),
     path(

@@ -16,6 +16,7 @@ from rings.experts import Invitee
 from tests.support.driving import play
 from tests.support.listening import first_message, next_after
 from tests.support.panel import SEATS
+from tests.support.reviewing import find, review, script
 from tests.support.routes import ROUTES, SOCKETS
 from tests.support.visitors import HTMX, Caller, Person, member
 from tests.tournaments.kinds.flows.scenes import flows_file, make_flow
@@ -86,6 +87,8 @@ def list_parts(root):
         "team_id": [root.team_id],
         "ring_id": [root.ring_id or 1],
         "app_label": ["tournaments"],
+        "finding_id": ["f1"],
+        "format": ["csv", "sarif", "docx"],
     }
 
 
@@ -168,6 +171,15 @@ def test_no_page_or_socket_message_names_an_author(ring, panel, scene, standing)
     cancel_run(root)
     page = f"/runs/{ada.run}/"
     assert find_authors({page: ada.client.get(page).text}) == {page}
+
+
+def test_an_examiner_is_sent_no_finder(ring, panel):
+    script(panel, ann=[find("Plan 1 is risky")], bob=[find("Plan 1 is risky"), find("Plan 2 too")])
+    ada = Person(review(ring, {}, guests=JUDGE), "ada", member("ada", "owner"))
+    add_comment(ada.run, member("ben").user, "Plan 2 is by bob")
+    sent = draw_everything(ada.run, ada.client, Caller(ada.client).client)
+    assert "Plan 2 too" in sent[f"/runs/{ada.run}/desk/"]
+    assert find_authors(sent) == set()
 
 
 def test_a_template_gets_nothing_that_it_would_have_to_hide(ring, panel):

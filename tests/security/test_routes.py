@@ -18,6 +18,7 @@ from rings.security.links import make_link
 from rings.teams import invite_member
 from tests.support.driving import make_ring, play
 from tests.support.listening import first_message
+from tests.support.reviewing import NO_EXIT, review, script
 from tests.support.routes import ROUTES, SOCKETS
 from tests.support.visitors import HTMX, Caller, Person, member, play_out, ring_with
 from tests.tournaments.kinds.flows.scenes import flows_of
@@ -57,6 +58,10 @@ TABLE = {
     **dict.fromkeys(["run", "match", "solution", "live-run", "file", "trail"], TEAM | {"guest"}),
     **dict.fromkeys(["comment", "export-json", "export-markdown", "export-word"], TEAM),
     "answer-questions": TEAM,
+    "export-findings": TEAM,
+    "finding": TEAM | {"guest"},
+    "triage": STEERERS,
+    "shared-finding": ALL,
     "rename": STEERERS,
     **dict.fromkeys(["imports", "imported-run", "download-import"], TEAM),
     "remove-import": STEERERS,  # The run's owner opened it.
@@ -136,7 +141,7 @@ BY_TOKEN = {
     **dict.fromkeys(["read_run", "export_run", "recheck_run"], TEAM),
     **dict.fromkeys(["approve_finding", "remove_memory"], TEAM),
     **dict.fromkeys(["pause_run", "resume_run", "cancel_run", "rule_on_run"], STEERERS),
-    "settle_run": STEERERS,
+    **dict.fromkeys(["settle_run", "triage_finding"], STEERERS),
     **dict.fromkeys(["api-root", "no-route"], NONE),
 }
 API_METHODS = {  # The rest take a POST.
@@ -152,7 +157,7 @@ TABLE |= {f"api:{name}": NONE for name in BY_TOKEN}
 # The rest let the same visitors in by either method.
 ONLY_POST = {
     *("answer", "attend", "preview", "give-up", "weigh", "upload", "forecast", "luck", "delete"),
-    *("approve", "mark", "uncomment", "steer", "steer-person", "steer-awaited"),
+    *("triage", "approve", "mark", "uncomment", "steer", "steer-person", "steer-awaited"),
     *("switch-team", "invite-member", "invite-expert", "change-members"),
     *("sign-out", "admin:logout", "try-check", "remove-import"),
     *("change-ring", "ring-figures", "add-ready-ring", "try-ready-ring"),
@@ -206,6 +211,11 @@ class World:
             "enter": make_link(expert=Expert.objects.first(), path="/inbox/"),
             "join": make_link(invitation=invitation),
         }
+        script(panel, ann=[NO_EXIT])
+        self.review = review(ring, {}, owner=asker.user)
+        ada.run = self.review
+        ada.send()
+        self.shared_review = share_run(self.review, asker.user)
         self.rows = {
             **{"ring": ring, "neuron": ring.seats.first().neuron, "provider": provider},
             **{"team": ring.team, "run": run, "call": Call.objects.first(), "user": asker.user},
@@ -228,6 +238,7 @@ class World:
             "seat_id": ring.seats.last().pk,
             **{"uidb64": "MQ", "app_label": "rings", "id": asker.user.pk},
             "content_type_id": 0,
+            **{"finding_id": "f1", "format": "csv"},
             "run": run.code,
             "model": plain.name,
             "name": "Weekly",
@@ -238,6 +249,8 @@ class World:
         link = self.tokens.get(name.partition("-")[0], "/setup/guess/")
         row = self.rows.get([*name.split("_"), "", ""][1], self.rows["run"])
         parts = self.parts | {"token": link.split("/")[2], "object_id": row.pk}
+        if "finding_id" in wanted or name == "export-findings":
+            parts |= {"code": self.review.code, "token": self.shared_review.split("/")[2]}
         return reverse(name, routes, kwargs={part: parts[part] for part in wanted})
 
     def lets_in(self, role, name, method):
@@ -296,6 +309,8 @@ def test_each_token_gets_past_exactly_the_gates_that_its_member_does(db, panel):
         body = {"way": "again"} if name in ("rule_on_run", "settle_run") else ""
         if name == "approve_finding":
             body = {"run": world.parts["run"], "finding": 1}
+        if name == "triage_finding":
+            body = {"finding": "f1", "said": ""}
         with transaction.atomic():
             answer = getattr(caller.client, method)(
                 f"/api/v1{path}", *([] if method == "get" else [body, "application/json"])

@@ -27,6 +27,8 @@ def mark(run: Run, user: User | None, label: str) -> None:
     """`label` is the position that turned out right. Empty takes a mark back."""
     if run.kind != "tournament" or not run.result:
         raise BadInput("Only a Ring's finished run can be marked.")
+    if run.task.answer_form == "findings":
+        raise BadInput("A review is marked finding by finding. Accept or dismiss each.")
     if label not in ("", NONE_RIGHT, *(position.label for position in view_of(run).standing())):
         raise BadInput("Pick the position that turned out right, or say that none did.")
     with acting_on(run):
@@ -45,8 +47,8 @@ def mark(run: Run, user: User | None, label: str) -> None:
 
 
 def learn(run: Run, user: User | None, source: str, label: str) -> None:
-    """How it turned out outranks what was chosen beforehand."""
-    if Outcome.objects.filter(run=run).exists():
+    """How it turned out outranks what was chosen beforehand. A review teaches by its triage."""
+    if run.task.answer_form == "findings" or Outcome.objects.filter(run=run).exists():
         return
     view = view_of(run)
     assert view.result

@@ -17,6 +17,7 @@ from rings.models import Flow, Neuron, Ring, Team, User
 from tournaments.actions import memory
 from tournaments.depths import STANDARD, Depth, depth_named
 from tournaments.files import attachments
+from tournaments.intake import earlier_reviews
 from tournaments.intake.new_runs import check_task, start
 from tournaments.intake.panels import Frozen, freeze
 from tournaments.kinds.convergence.rerun_plan import Plan, freeze_test
@@ -45,10 +46,14 @@ def start_run(
     use_memory: bool = False,
     test: Plan | None = None,
     first: Run | None = None,
+    again: Run | None = None,
     depth: str = STANDARD,
     **options: Any,
 ) -> Run:
-    """With a `test`, it is a convergence test. The options are those of `new_runs.start`."""
+    """With a `test`, it is a convergence test. A review is compared with the one it asks `again`.
+
+    The options are those of `new_runs.start`.
+    """
     if test is not None and not test and test.expects:
         raise BadInput("An expectation belongs to a convergence test. Say how many runs to make.")
     frozen = freeze_asked(ring, test, guests, depth_named(depth), bool(first))
@@ -63,6 +68,10 @@ def start_run(
     attachments.check_seen(task.files, [seat.neuron for seat in frozen.seats])
     if task.options and task.check_source and not task.option_checks:
         options_offered.send(None, task=task)
+    if again:
+        if task.answer_form != "findings" or frozen.panel.kind != "tournament":
+            raise BadInput("Only one Ring's review can be compared with an earlier one.")
+        frozen.panel.spec["earlier"] = earlier_reviews.recall(again, task).model_dump(mode="json")
     memory.brief(ring.team, task, use_memory)
     if test:
         subject: dict[str, Any] = {"memory": memory.for_gate(ring.team, task.text)}

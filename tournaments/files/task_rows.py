@@ -18,6 +18,7 @@ from tournaments.files.contents import UNCALCULATED, Record
 from tournaments.models import Task
 from tournaments.protocol import RULES
 from tournaments.protocol.engines import Engine, engine_for
+from tournaments.protocol.replies import MAX_NOTE
 from tournaments.text.lists import listed
 
 _OPTIONAL: tuple[str, ...] = ("ref", "criteria", "answer_form", "expected", "tolerance")
@@ -26,6 +27,7 @@ _YES, _NO = ("true", "yes", "y", "1", "x"), ("false", "no", "n", "0", "-", "")
 # A `ref` comes back as it was given, and code means what it spells.
 _EXACT = ("ref", "check", "expected_check")
 _HIDDEN = "(hidden)"
+_MOST_EXPECTED = 250
 _OPTION = re.compile(r"options|option_?(?:\d{1,2})?|option_[a-l]")
 _TOTAL = re.compile(r"(?:grand )?totals?:?", re.IGNORECASE)
 _ACCOUNTANTS = re.compile(r"\([$€£]?[\d.,]+\)|[\d.,]+-")
@@ -48,15 +50,19 @@ class TaskRow:
     hide_check: bool = False
     expected_check: str = ""
     tolerance: str = ""
+    expected_findings: Sequence[str] | None = None  # Empty means that nothing is to be found.
 
     @property
     def is_scored(self) -> bool:
-        return bool(self.expected.strip() or self.expected_check)
+        is_review = self.expected_findings is not None
+        return bool(self.expected.strip() or self.expected_check or is_review)
 
     def as_task(self, engine: Engine | None = None) -> Task:
         """An expected answer can only be compared with one that stands alone."""
         form = unicodedata.normalize("NFKC", self.answer_form).strip().lower().removesuffix(".")
-        if not form:
+        if not form and self.expected_findings is not None:
+            form = "findings"
+        elif not form:
             form = (
                 "number" if self.tolerance else (engine or engine_for(RULES)).form_of(self.expected)
             )
@@ -72,7 +78,8 @@ class TaskRow:
         )
 
     def cells(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value}
+        cells = {name: value for name, value in asdict(self).items() if value}
+        return cells if self.expected_findings is None else {"expected_findings": []} | cells
 
 
 def exported(cells: dict[str, Any]) -> dict[str, Any]:
@@ -139,15 +146,19 @@ def _row(line: int, pairs: list[tuple[str, object]], needed: Sequence[str]) -> T
     found["depth"] = storable(next(depths, ""))
     if (hide := found.pop("hide_check", "").strip().lower()) not in (*_YES, *_NO):
         raise BadInput(f"Line {line}: “hide_check” is yes or no.")
-    return TaskRow(line, **found, options=_options(line, pairs), hide_check=hide in _YES)
+    options, expected = _options(line, pairs), _read_expected_findings(line, pairs)
+    return TaskRow(
+        line, **found, options=options, hide_check=hide in _YES, expected_findings=expected
+    )
 
 
 @lru_cache(maxsize=16)
 def _find_misspelling(columns: tuple[str, ...]) -> tuple[str, str] | None:
     """Find a column that is nearly one that the row lacks. Short names resemble too many words."""
-    lacking = [name for name in _OPTIONAL if len(name) > 5 and name not in columns]
+    known = (*_OPTIONAL, "expected_findings")
+    lacking = [name for name in known if len(name) > 5 and name not in columns]
     for column in columns:
-        if column not in _OPTIONAL and (meant := get_close_matches(column, lacking, 1, 0.8)):
+        if column not in known and (meant := get_close_matches(column, lacking, 1, 0.8)):
             return column, meant[0]
     return None
 
@@ -161,7 +172,7 @@ def _options(line: int, pairs: list[tuple[str, object]]) -> list[str]:
     options: list[object] = []
     for name, value in pairs:
         if name == "options" and isinstance(value, str):
-            options += _options_in(line, value)
+            options += _list_in(line, "options", value)
         elif name == "options" and isinstance(value, list):
             options += value
         elif _OPTION.fullmatch(name) and value:
@@ -174,10 +185,26 @@ def _options(line: int, pairs: list[tuple[str, object]]) -> list[str]:
     return texts
 
 
-def _options_in(line: int, cell: str) -> list[object]:
+def _read_expected_findings(line: int, pairs: list[tuple[str, object]]) -> list[str] | None:
+    if (given := dict(pairs).get("expected_findings")) is None or not str(given).strip():
+        return None
+    if given == UNCALCULATED:
+        raise BadInput(f"Line {line}: “expected_findings” is {given}. Open the file, and save it.")
+    each = _list_in(line, "expected_findings", given) if isinstance(given, str) else given
+    if not (isinstance(each, list) and all(isinstance(one, str) and one.strip() for one in each)):
+        raise BadInput(f"Line {line}: “expected_findings” is a list of sentences.")
+    if len(each) > _MOST_EXPECTED or any(len(one) > MAX_NOTE for one in each):
+        raise BadInput(
+            f"Line {line} may have up to {_MOST_EXPECTED} “expected_findings”, "
+            f"of up to {MAX_NOTE:,} characters each."
+        )
+    return [*dict.fromkeys(_composed(one).strip() for one in each)]
+
+
+def _list_in(line: int, column: str, cell: str) -> list[object]:
     if not re.match(r'\s*\[\s*["\]]', cell):
         return [each for each in cell.splitlines() if each.strip()]
     try:
         return list(json.loads(cell, parse_int=str, parse_float=str))
     except (ValueError, RecursionError):
-        raise BadInput(f"Line {line}: “options” starts as a JSON list, but is not one.") from None
+        raise BadInput(f"Line {line}: “{column}” starts as a JSON list, but is not one.") from None

@@ -23,21 +23,22 @@ from tournaments.protocol.replies import Json
 from tournaments.reports.shape import Contender, Report
 from tournaments.scheduler.stored_runs import stored_replies
 from tournaments.text import markup
-from tournaments.track_record import contenders
+from tournaments.track_record import contenders, reviewers
 
 
 def freeze_trial(ring: Ring | Flow, rows: Sequence[TaskRow], depth: str = STANDARD) -> Frozen:
     """Each task gets the Ring's budget, in one purse."""
     if not any(row.is_scored for row in rows):
         raise BadInput(
-            "No row has anything in an “expected” column, or in “expected_check”, "
-            "so nothing can be scored."
+            "No row has anything in an “expected” column, in “expected_check” or in "
+            "“expected_findings”, so nothing can be scored."
         )
     for row in rows:
         if row.expected.strip() and row.expected_check:
             raise BadInput(f"Line {row.line} has both “expected” and “expected_check”. Keep one.")
         if row.options and (row.check or row.expected_check):
             raise BadInput(f"Line {row.line}: an evaluation cannot run a check on options.")
+    _check_reviews(ring, rows)
     if len(rows) > rowwise.MAX_ROWS:
         raise BadInput(f"A file with “expected” may have up to {rowwise.MAX_ROWS:,} tasks.")
     depths = {row.depth or depth for row in rows}
@@ -48,6 +49,21 @@ def freeze_trial(ring: Ring | Flow, rows: Sequence[TaskRow], depth: str = STANDA
     rowwise.check_rows(rows, frozen)
     usd, calls = frozen.budget_usd * len(rows), frozen.budget_calls * len(rows)
     return replace(frozen, budget_usd=usd, budget_calls=calls)
+
+
+def _check_reviews(ring: Ring | Flow, rows: Sequence[TaskRow]) -> None:
+    if all(row.expected_findings is None for row in rows):
+        return
+    if isinstance(ring, Flow):
+        raise BadInput("“expected_findings” scores one Ring. Evaluate the Ring that reviews.")
+    for row in rows:
+        if row.expected.strip() or row.expected_check:
+            raise BadInput(
+                f"Line {row.line} expects an answer, in a file with “expected_findings”. "
+                "The two are scored differently, so give each a file of its own."
+            )
+        if row.is_scored and row.as_task().answer_form != "findings":
+            raise BadInput(f"Line {row.line}: “expected_findings” needs the answer form findings.")
 
 
 def start_evaluation(
@@ -70,6 +86,9 @@ def _tidied(row: TaskRow) -> TaskRow:
 class Evaluation(rowwise.Rowwise):
     name, noun = "evaluation", "task"
 
+    def settings(self, cells: Json) -> Json:
+        return {"expected": [*cells["expected_findings"]]} if "expected_findings" in cells else {}
+
     def score(self, row: Row, child: Run) -> Json:
         assert child.reply
         drafting = child.assignments.filter(work="submit").values_list("seat", "attempt", "cost")
@@ -91,13 +110,14 @@ class Evaluation(rowwise.Rowwise):
     def report(self, run: Run, blind: bool) -> Json:
         if blind or not run.ended:
             return self.tally(run, [])
-        facts, scored = self.facts(run), [each for each in rowwise.scores(run) if each["scored"]]
-        return facts | {"summary": _summary(facts, scored)}
+        facts = self.facts(run)
+        return facts | {"summary": _summary(facts, rowwise.scores(run))}
 
     def paragraphs(self, run: Run, reported: Report) -> Iterator[str]:
         if reported.contenders:
             lines = [contenders.line(each, reported.cost_estimated) for each in reported.contenders]
-            yield markup.table([contenders.HEADER, *lines])
+            header = (reviewers if reported.contenders[0].precision else contenders).HEADER
+            yield markup.table([header, *lines])
             yield "Brackets are 95% intervals. A neuron alone is its first draft in the same run."
 
     in_words = paragraphs
@@ -114,20 +134,30 @@ class Evaluation(rowwise.Rowwise):
             reported["contenders"], record["report"]["contenders"], strict=False
         ):
             found["calls"] = claimed["calls"]
-        scored = [score for score in scores if score["scored"]]
-        return reported | {"summary": _summary(reported, scored)}
+        return reported | {"summary": _summary(reported, scores)}
 
 
 def _score(cells: Json, said: Json, replies: Json, engine: Engine) -> Json:
+    if "expected_findings" in cells:
+        wrote = {
+            k.split("/")[1] for k, r in replies.items() if k.startswith("submit/") and "text" in r
+        }
+        return reviewers.score(said, wrote, len(cells["expected_findings"])) | {
+            "gaps": said["gaps"]
+        }
     drafts = {key.partition("/")[2]: r for key, r in replies.items() if key.startswith("submit/")}
     marks = contenders.score(TaskRow(**cells), said["solution"], drafts, engine)
     return marks | {"gaps": said["gaps"]}
 
 
-def _summary(facts: Json, scored: list[Json]) -> str | None:
-    return contenders.conclusion([*map(Contender.model_validate, facts["contenders"])], scored)
+def _summary(facts: Json, scores: list[Json]) -> str | None:
+    found = [*map(Contender.model_validate, facts["contenders"])]
+    if reviewers.are_reviews(scores):
+        return reviewers.conclude(found, scores)
+    return contenders.conclusion(found, [score for score in scores if score["scored"]])
 
 
 def _tally(ring: str, scores: list[Json]) -> Json:
     scored = [score for score in scores if score["scored"]]
-    return {"contenders": contenders.contenders(ring, scored), "gaps": all_gaps(scores)}
+    compare = reviewers.list_contenders if reviewers.are_reviews(scores) else contenders.contenders
+    return {"contenders": compare(ring, scored), "gaps": all_gaps(scores)}

@@ -29,6 +29,10 @@ class Rowwise(Kind):
     def subject(self, cells: Json) -> Json:
         return {}
 
+    def settings(self, cells: Json) -> Json:
+        """Gives what a row adds to the spec of its run."""
+        return {}
+
     def score(self, row: Row, child: Run) -> Json:
         raise NotImplementedError
 
@@ -65,6 +69,7 @@ class Rowwise(Kind):
         given, panel = TaskRow(**row.cells), panel_of(run, run.ring_name)
         if panel.kind == "tournament" and "map" in panel.spec:  # as frozen under rules 2
             panel.spec["map"] = "never"
+        panel.spec |= self.settings(row.cells)
         options = {"ref": given.ref, "subject": self.subject(row.cells)}
         task = given.as_task(run.engine)
         return spawn(run, str(row.number), panel, task, run.seed + row.number, **options)
@@ -91,7 +96,8 @@ class Rowwise(Kind):
         task = given.as_task(engine).as_sent()
         if given.options:
             task["options"] = list(given.options)
-        asked = {"task": task, "subject": self.subject(cells), "spec": {"seed": seed}}
+        spec = {"seed": seed} | self.settings(cells)
+        asked = {"task": task, "subject": self.subject(cells), "spec": spec}
         return asked | {"report": {"ref": given.ref or None}}
 
 

@@ -27,6 +27,7 @@ _REVIEW_STAGES = {
     "examine": "Examining the findings",
     "reexamine": "Examining the split findings again",
     "combine": "Summing up",
+    "compare": "Comparing with known findings",
     "audit": "Audit",
 }
 

@@ -8,7 +8,7 @@ from tournaments.models.people import Comment, Event, Participant, Ruling, Settl
 from tournaments.models.runs import Assignment, Round, Run
 from tournaments.models.saved_tasks import SavedTask
 from tournaments.models.tasks import MAX_CRITERIA, MAX_TASK, Task, title_of
-from tournaments.models.track import Outcome, Row, Showing, Weighing
+from tournaments.models.track import Outcome, Row, Showing, Triage, Weighing
 from tournaments.models.usage import OpenCall, Usage
 
 __all__ = [
@@ -43,6 +43,7 @@ __all__ = [
     "Snapshot",
     "Task",
     "TrailStep",
+    "Triage",
     "Usage",
     "Weighing",
     "title_of",

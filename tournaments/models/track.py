@@ -16,6 +16,7 @@ class Outcome(models.Model):
         CALIBRATION = "calibration", "Calibration"
         SETTLED = "settled", "Settled escalation"
         MARKED = "marked", "Marked run"
+        TRIAGED = "triaged", "Triaged review"
 
     ring = models.ForeignKey(Ring, models.SET_NULL, null=True, blank=True)
     run = models.OneToOneField(Run, models.SET_NULL, null=True, blank=True, related_name="known")
@@ -94,12 +95,35 @@ class Showing(models.Model):
     own_for = models.PositiveSmallIntegerField()
     peer_votes = models.PositiveSmallIntegerField()
     peer_for = models.PositiveSmallIntegerField()
+    # Of the findings that it raised in a review: those that the owner has decided on.
+    accepted = models.PositiveSmallIntegerField(default=0)
+    dismissed = models.PositiveSmallIntegerField(default=0)
 
     class Meta:
         indexes = [models.Index(fields=["ring", "identity", "-id"], name="showings")]
 
     def __str__(self) -> str:
         return self.seat
+
+
+class Triage(models.Model):
+    """The owner's word on one finding of a review."""
+
+    class Said(models.TextChoices):
+        ACCEPTED = "accepted"
+        DISMISSED = "dismissed"
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="triage", db_index=False)
+    finding = models.CharField(max_length=12)
+    said = models.CharField(max_length=10, choices=Said)
+    user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "finding"], name="one_triage")]
+
+    def __str__(self) -> str:
+        return f"{self.finding}: {self.said}"
 
 
 class Row(models.Model):

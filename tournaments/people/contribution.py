@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tournaments.protocol.history import ChallengeOutcome, View
+from tournaments.protocol.history import ChallengeOutcome, Pooled, View
+from tournaments.protocol.rules3.review.counting import STANDING
 from tournaments.reports.sentences import count
 
 _OUTCOMES: dict[ChallengeOutcome, str] = {
@@ -19,6 +20,8 @@ _OUTVOTED = "Other judges preferred the answer to your challenger. Your objectio
 def contribution(view: View, seat: str) -> list[str]:
     if not view.result:
         return []
+    if view.findings is not None:
+        return [*_findings(view.findings, seat)]
     return [*_objections(view, seat), *_solution(view, seat), *_ballots(view, seat)]
 
 
@@ -30,6 +33,18 @@ def _objections(view: View, seat: str) -> list[str]:
         if each.by == seat
     )
     return [*dict.fromkeys(said)]
+
+
+def _findings(findings: list[Pooled], seat: str) -> Iterator[str]:
+    if own := [each for each in findings if seat in each.found_by]:
+        stand = sum(each.standing in STANDING for each in own)
+        alone = sum(each.standing in STANDING and each.found_by == [seat] for each in own)
+        yield f"You raised {count(len(own), 'finding')}, of which {stand} stood."
+        if alone:
+            yield f"Nobody else had seen {alone} of those."
+    verdicts = (each for finding in findings for each in finding.verdicts if each.by == seat)
+    if judged := sum(each.verdict in ("holds", "minor", "wrong") for each in verdicts):
+        yield f"Your verdict counted on {count(judged, 'finding')}."
 
 
 def _solution(view: View, seat: str) -> Iterator[str]:

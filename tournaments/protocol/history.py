@@ -67,6 +67,7 @@ Phase = Literal[
     "pool",
     "examine",
     "reexamine",
+    "compare",
 ]
 # What kept a Consensus from a higher grade.
 Doubt = Literal[
@@ -410,6 +411,35 @@ class Pooled:
     split: bool = False
 
 
+Became = Literal["mended", "still_there", "unsure"]
+# unchanged, changed: its passage is. left_out: its file is. not_compared: a step was incomplete.
+Why = Literal["found_again", "examiners", "unchanged", "changed", "left_out", "not_compared"]
+
+
+@dataclass(slots=True)
+class Revisited:
+    """What has become of a finding that stood in an earlier review."""
+
+    statement: str
+    severity: Severity
+    state: Became
+    why: Why
+    now: list[str] = field(default_factory=list)  # its ids in this review
+
+
+@dataclass(slots=True)
+class Since:
+    run: str
+    earlier: list[Revisited]
+    new: list[str] | None  # None if no neuron compared the two lists
+
+
+@dataclass(slots=True)
+class Expected:
+    statement: str
+    found_as: list[str]
+
+
 @dataclass(slots=True)
 class FirstDrafts:
     backing: int  # how many reached the answer alone
@@ -454,6 +484,8 @@ class View:
     first_drafts: list[str] = field(default_factory=list)  # the ids of what seats wrote alone
     waves: int | None = None  # how many times the run has waited for replies
     findings: list[Pooled] | None = None  # None unless the run is a review
+    since: Since | None = None  # of a review that was asked again
+    expected: list[Expected] | None = None  # of an evaluation's review, if a neuron matched them
 
     def standing(self) -> list[Position]:
         return [position for position in self.positions.values() if position.status == "standing"]

@@ -21,4 +21,5 @@ def withhold(reported: Report, *, sees_files: bool) -> Report:
     shown.tiebreaks = []
     if shown.answered:
         shown.answered.before = ""  # The earlier turn is a run of its own, and was not shared.
+    shown.since = None  # Nor was an earlier review.
     return shown

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rings.errors import Conflict
 from tournaments.depths import STANDARD
 from tournaments.kinds.registry import kind_of
-from tournaments.models import Run, Task
+from tournaments.models import Run, Task, Triage
 from tournaments.protocol.replies import Json
 from tournaments.reports import check_text, pictures, reading, sentences, sources, tiebreak_requests
 from tournaments.reports.briefs import appendix
@@ -29,6 +29,9 @@ def read_report(run: Run, blind: bool = False) -> Report:
         said = {"damage": sentences.DAMAGED if blind else run.damage, "summary": sentences.DAMAGED}
         return Report.model_validate(_about(run, blind) | said)
     reported = Report.model_validate(_about(run, blind) | kind_of(run).report(run, blind))
+    if reported.findings is not None:
+        decided = Triage.objects.filter(run__code=reported.reviewed_in).order_by("pk")
+        reported.triage = dict(decided.values_list("finding", "said"))
     reported.caveats = check_text.caveats(run.task, reported)
     return reported
 

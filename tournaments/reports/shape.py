@@ -12,6 +12,7 @@ from pydantic import Field, model_validator
 from tournaments.depths import STANDARD, Depth
 from tournaments.protocol.history import (
     Basis,
+    Became,
     ChallengeOutcome,
     Doubt,
     Fate,
@@ -21,6 +22,7 @@ from tournaments.protocol.history import (
     Said,
     Stance,
     Standing,
+    Why,
 )
 from tournaments.protocol.replies import Certainty, CheckOutcome, GapKind, Json, Severity, flawed
 from tournaments.protocol.states import Verdict
@@ -88,6 +90,27 @@ class Pooled(Part):
     verdicts: list[Opinion]
     citations: list[Citation]
     fix: str
+
+
+class Revisited(Part):
+    """What has become of a finding that stood in an earlier review."""
+
+    statement: str
+    severity: Severity
+    state: Became
+    why: Why
+    now: list[str] = Field(description="Its ids in this review, if it was found again.")
+
+
+class Since(Part):
+    run: str
+    earlier: list[Revisited]
+    new: list[str] | None = Field(description="Null if no neuron compared the two lists.")
+
+
+class Expected(Part):
+    statement: str
+    found_as: list[str]
 
 
 class Written(Part):
@@ -232,6 +255,8 @@ class Found(Part):
     findings: list[Pooled] | None = Field(
         default=None, description="A review's table, by standing and then by severity."
     )
+    since: Since | None = Field(default=None, description="Of a review that was asked again.")
+    expected: list[Expected] | None = Field(default=None, description="Of an evaluation's review.")
     dissent: list[Position] = []
     objections: list[str] | None = Field(default=None, description="Null without an audit.")
     gaps: list[Gap] = []
@@ -344,6 +369,8 @@ class Contender(Part):
     right: Rate
     answers: Rate
     right_of_all: Rate
+    precision: Occasional[Rate | None] = None
+    recall: Occasional[Rate | None] = None
     calls: Unchecked[Mean | None] = None
     cost_usd: Unchecked[Mean | None] = None
 
@@ -461,6 +488,9 @@ class Report(Found):
     )
     settlement: Unchecked[Settlement | None] = None
     tiebreaks: Unchecked[list[Tiebreak]] = []
+    triage: Unchecked[Occasional[dict[str, str]]] = Field(
+        default={}, description="By a finding's id: accepted or dismissed."
+    )
     weights: Later[Occasional[dict[str, float]]] = {}
     cautions: list[str] = []
     people: Unchecked[list[Person]] = []
@@ -524,3 +554,8 @@ class Report(Found):
     judges: Occasional[dict[str, JudgeScore]] = {}
     votes: Occasional[dict[str, str]] = {}
     contenders: Occasional[list[Contender]] = []
+
+    @property
+    def reviewed_in(self) -> str | None:
+        """The Ring's run whose findings these are. A flow has those of its last step."""
+        return self.steps[-1].run if self.steps else self.run

@@ -35,6 +35,8 @@ def result_report(view: View) -> Json:
         "missing_judges": result.missing_judges if result else [],
         "waves": view.waves,
         "findings": result and _findings(view),
+        "since": result and view.since and asdict(view.since),
+        "expected": result and view.expected and [*map(asdict, view.expected)],
         "dissent": [_position(view, case.position) | asdict(case) for case in cases],
         "objections": result and result.objections,
         "gaps": [asdict(gap) for gap in view.gaps],

@@ -27,7 +27,7 @@ _HEADING_SIZES = 20, 13, 11, 11, 10.5, 10.5
 def as_word(run: Run) -> bytes:
     document = _start_document()
     about = document.core_properties
-    about.title, about.author, about.comments = _clean(run.short_title), "Verdion", ""
+    about.title, about.author, about.comments = strip_controls(run.short_title), "Verdion", ""
     about.created = about.modified = run.ended_at or run.started_at
     for node in SyntaxTreeNode(_READER.parse(markdown(run))).children:
         _add_block(document, node, depth=0)
@@ -88,7 +88,7 @@ def _add_table(document: Any, node: SyntaxTreeNode) -> None:
 
 def _add_words(paragraph: Any, node: SyntaxTreeNode, marks: tuple[str, ...] = ()) -> None:
     for text, marked in _list_words(node, marks):
-        font = paragraph.add_run(_clean(text)).font
+        font = paragraph.add_run(strip_controls(text)).font
         for mark in marked:
             setattr(font, *(("name", "Consolas") if mark == "code" else (mark, True)))
 
@@ -107,5 +107,5 @@ def _list_words(
         yield f" ({node.attrs['href']})", marks
 
 
-def _clean(text: str) -> str:
+def strip_controls(text: str) -> str:
     return _NOT_IN_XML.sub("", text)

@@ -13,9 +13,9 @@ FIGURES = ("contended", "won", "heard", "flipped", "own_votes", "own_for", "peer
 
 
 def note_showings(run: Run, view: View) -> None:
-    # No draft wins a review, and it has no matches.
-    if run.ring_id and view.findings is None:
-        seen = Counter(_seen(view, run.people))
+    if run.ring_id:
+        # No draft wins a review, and it has no matches.
+        seen = Counter(_seen(view, run.people) if view.findings is None else ())
         showings = [
             Showing(
                 run_id=run.pk,

@@ -1,6 +1,6 @@
-from typing import Any, Literal
+from typing import Any
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from ninja import Header, Query, Router
 from ninja import Status as Answer
 
@@ -10,11 +10,11 @@ from rings.errors import BadInput
 from rings.models import Membership, Ring, Seat
 from rings.security import rates
 from tournaments.access import Access, open_run, open_runs
-from tournaments.actions import memory, rulings, runs, settlements, tiebreaks
+from tournaments.actions import memory, rulings, runs, settlements, tiebreaks, triage
 from tournaments.files import contents
 from tournaments.intake import idempotency
 from tournaments.protocol.states import Verdict
-from tournaments.reports import records, report, word
+from tournaments.reports import formats, report
 from tournaments.reports.shape import Report, Result, Status
 from verdion_site.api import shapes
 from verdion_site.api.shapes import Fault
@@ -56,6 +56,8 @@ def start_run(
                 "You have a seat in this Ring, and the seed would tell you who wrote what."
             )
         options = {"owner": me.user, "rate": rates.API_RUNS, **question.settings(me.team)}
+        if question.again:
+            options["again"] = open_run(visitor_of(request), question.again, "reads_all").run
         return runs.start_run(ring, question.as_task(), prepare=prepare, **options)
 
     run, new = idempotency.once(
@@ -162,15 +164,22 @@ def recheck_run(request: HttpRequest, run: str, how: shapes.Check | None = None)
     openapi_extra=_OR_MARKDOWN,
 )
 def export_run(
-    request: HttpRequest, run: str, format: Literal["json", "markdown", "docx"] = "json"
+    request: HttpRequest, run: str, format: formats.Format = "json", file: str = ""
 ) -> HttpResponse:
-    """The full record, which `verdion verify` replays, or a readable report."""
-    found = open_run(visitor_of(request), run, "reads_all").run
-    if format == "json":
-        return JsonResponse(records.export(found))
-    if format == "docx":
-        return HttpResponse(word.as_word(found), word.CONTENT_TYPE)
-    return HttpResponse(report.markdown(found), "text/markdown; charset=utf-8")
+    """The full record, which `verdion verify` replays, a readable report, or a review's findings.
+
+    For a review, `docx` is the first of its Word files, or the one called `file`, with comments.
+    """
+    export = formats.write_export(open_run(visitor_of(request), run, "reads_all").run, format, file)
+    return HttpResponse(export.content, formats.CONTENT_TYPES[format])
+
+
+@router.post("/runs/{run}/triage", response=_REPORT, tags=["Runs"])
+def triage_finding(request: HttpRequest, run: str, how: shapes.Triage) -> Any:
+    """Accepts or dismisses one finding of a review, which goes into the Ring's track record."""
+    access = open_run(visitor_of(request), run, "rules")
+    triage.triage(access.run, access.user, how.finding, how.said)
+    return _report(access)
 
 
 @router.post(

@@ -79,6 +79,7 @@ class Question(Check):
     ref: str = Field(default="", max_length=1000, description="Your own name for this run.")
     seed: StrictInt | None = Field(default=None, description="Fixes the draws.")
     files: list[str] = Field(default=[], description="The ids of uploaded files.")
+    again: str = Field(default="", description="An earlier review to compare the findings with.")
     use_memory: bool = False
     depth: Depth = Field(default=STANDARD, description=f"{IN_SHORT.capitalize()}.")
     options: list[str] = Field(
@@ -98,6 +99,13 @@ class Question(Check):
         return (
             given | self.budget() | self.model_dump(include={"ref", "seed", "use_memory", "depth"})
         )
+
+
+class Triage(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    finding: str = Field(description="Its `id`, such as f3.")
+    said: Literal["accepted", "dismissed", ""] = Field(description="Empty takes it back.")
 
 
 class Approval(BaseModel):

@@ -89,6 +89,8 @@ def describe_dissent(case: Position) -> str:
 @register.filter
 def describe_miss(row: dict[str, Any]) -> str:
     """Says how an evaluation's row went wrong."""
+    if counts := row["score"].get("counts"):
+        return f"Confirmed or upheld {counts[0]['found']} of {row['score']['expected']} expected"
     if not row["cells"].get("expected_check"):
         expected = f"Expected {truncatechars(row['cells'].get('expected', ''), 80)}"
         got = row["said"] and truncatechars(title_of(row["said"]), 80)

@@ -9,13 +9,14 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from tournaments.protocol.replies import Checked, Draft
+from tournaments.protocol.replies import Checked, Draft, Severity
 from tournaments.protocol.rules3.flows.plans import MemberRing
 
 MAX_OPTIONS = 12
 BALLOT_STEPS = 2
 
 AnswerForm = Literal["open", "text", "number", "findings"]
+Passage = Literal["unchanged", "changed", "left_out", "unquoted"]
 
 
 class Seat(BaseModel):
@@ -60,6 +61,25 @@ class Span(BaseModel):
     last: int
 
 
+class EarlierFinding(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    statement: str
+    severity: Severity
+    stood: bool  # False if it was minor or dismissed. It is then only kept from counting as new.
+    quotes: tuple[tuple[str, str], ...]  # each with the name of its file
+    passage: Passage = "unquoted"  # what has become of those in the new files
+
+
+class Earlier(BaseModel):
+    """The review that this one asks again."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    run: str
+    findings: tuple[EarlierFinding, ...]
+
+
 class Incumbent(Draft):
     author: str
 
@@ -95,6 +115,10 @@ class Spec(BaseModel):
     def __hash__(self) -> int:
         """Estimates are cached by their spec, and a field that is a dict has no hash."""
         return hash((self.seats, self.wins, self.rounds, self.answer_form))
+
+    # What a review's finished table is held against. No finder or examiner of it sees these.
+    earlier: Earlier | None = Field(default=None, exclude_if=not_)
+    expected: tuple[str, ...] | None = Field(default=None, exclude_if=lambda each: each is None)
 
     @model_validator(mode="after")
     def _has_one_winner(self) -> Spec:

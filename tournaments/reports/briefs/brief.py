@@ -97,6 +97,7 @@ class Brief:
     shared: list[str] = field(default_factory=list)  # what all sides agree on
     against: list[Remark] = field(default_factory=list)  # the gravest first
     unopposed: str = ""  # what is said where nothing stands against it
+    findings: list[Table] = field(default_factory=list)  # A run's page draws a richer one.
     tables: list[Table] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     evidence: list[str] = field(default_factory=list)  # the files and pages that were read

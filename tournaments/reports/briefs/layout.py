@@ -53,7 +53,7 @@ def lay_out_grounds(brief: Brief) -> Iterator[Block]:
     if brief.against or brief.unopposed:
         yield heading(brief.against_title)
         yield items(brief.against) if brief.against else paragraph(brief.unopposed)
-    for each in brief.tables:
+    for each in (*brief.findings, *brief.tables):
         yield from (heading(each.title), blocks.grid(each.rows), paragraph(each.note))
     if brief.questions or brief.evidence:
         yield heading(brief.questions_title)

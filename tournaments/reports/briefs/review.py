@@ -7,19 +7,15 @@ from collections.abc import Iterator
 from tournaments.protocol.rules3.review.counting import STANDING
 from tournaments.reports.briefs.brief import Brief, Remark, Table, ThePoint
 from tournaments.reports.briefs.wording import flatten, spell_with
+from tournaments.reports.findings import since
+from tournaments.reports.findings.table import describe_support, word_standing
 from tournaments.reports.shape import Pooled, Report
 from tournaments.text.citation_marks import mark_of
 
-_KEY = (
+KEY = (
     "Confirmed: two or more found it alone, or code or a person showed it. Upheld: one found it, "
     "and most examiners agree. Open: one found it, and the examiners did not settle it."
 )
-_GROUNDS = {
-    "quotes": "No quote that was given for it is in the files.",
-    "code": "A run of code showed it.",
-    "person": "A person vouches for it.",
-}
-_VERDICTS = ("holds", "minor", "wrong", "unsure")
 
 
 def fill_in(brief: Brief, reported: Report) -> None:
@@ -44,28 +40,36 @@ def fill_in(brief: Brief, reported: Report) -> None:
     brief.against[:0] = [remark for each in splits for remark in _word_split(each)]
     if standing:
         header = ["Id", "Severity", "Standing", "Finding", "Where", "Fix", "Support"]
-        brief.tables.append(Table("Findings", [header, *map(_make_row, standing)], _KEY))
+        rows = [_make_row(reported, each) for each in standing]
+        brief.findings.append(Table("Findings", [header, *rows], KEY))
     if aside := [each for each in findings if each.standing not in STANDING]:
-        rows = [[f.id, f.standing, flatten(f.statement), _say_why_aside(f)] for f in aside]
-        brief.tables.append(Table("Set aside", [["Id", "Standing", "Finding", "Why"], *rows]))
+        rows = [
+            [f.id, word_standing(reported, f), flatten(f.statement), _say_why_aside(f)]
+            for f in aside
+        ]
+        brief.findings.append(Table("Set aside", [["Id", "Standing", "Finding", "Why"], *rows]))
+    if reported.expected:
+        rows = [
+            [flatten(e.statement), ", ".join(e.found_as) or "Missed"] for e in reported.expected
+        ]
+        brief.tables.append(Table("Expected findings", [["Expected", "Found as"], *rows]))
+    if earlier := reported.since:
+        brief.changed.append(Remark("Since the last review", since.word_counts(earlier)))
+        rows = [
+            [flatten(each.statement), each.severity, since.STATES[each.state], since.word_why(each)]
+            for each in earlier.earlier
+        ]
+        header = ["Earlier finding", "Severity", "Now", "Why"]
+        brief.tables += [Table("Since the last review", [header, *rows])] if rows else []
 
 
-def describe_support(finding: Pooled) -> str:
-    """Say who found a finding, and what the examiners made of it."""
-    said = [each.verdict for each in finding.verdicts]
-    tally = ", ".join(f"{said.count(each)} {each}" for each in _VERDICTS if each in said)
-    examined = f"Examiners: {tally}." if tally else "Not examined."
-    grounds = _GROUNDS.get(finding.grounds or "", "")
-    return f"Found by {', '.join(finding.found_by)}. {examined} {grounds}".strip()
-
-
-def _make_row(finding: Pooled) -> list[str]:
+def _make_row(reported: Report, finding: Pooled) -> list[str]:
     marks = [mark_of(each) for each in finding.citations if not each.fault]
     places = ", ".join(dict.fromkeys(filter(None, (mark.place_to_mend for mark in marks))))
     quote = next((f"“{flatten(mark.cited.quote)}”" for mark in marks if mark.cited.quote), "")
     where = f"{places} {quote}".strip() or ("A step's output" if marks else "Nothing is cited")
     said = flatten(finding.statement), where, flatten(finding.fix), describe_support(finding)
-    return [finding.id, finding.severity, finding.standing, *said]
+    return [finding.id, finding.severity, word_standing(reported, finding), *said]
 
 
 def _say_why_aside(finding: Pooled) -> str:

@@ -65,6 +65,9 @@ class Command(terminal.VerdionCommand):
         parser.add_argument(
             "--tolerance", default="", help="numbers this close are one answer: 0.01, or 0.5%%"
         )
+        parser.add_argument(
+            "--again", metavar="RUN", help="an earlier review, to say what is mended or new"
+        )
         parser.add_argument("--memory", action="store_true", help="give neurons the team's memory")
         terminal.add_depth(parser)
         convergence_flags.add_options(parser)
@@ -96,6 +99,7 @@ class Command(terminal.VerdionCommand):
             files.append(uploads.store(ring.team, None, *_read_attachment(path)))
             terminal.say(describe(files[-1].about))
         given = {"files": files, "test": test, "use_memory": options["memory"]}
+        given["again"] = options["again"] and terminal.find_run(ring.team, options["again"])
         run = start_run(ring, task, seed=options["seed"], depth=options["depth"], **given)
         if warning := price_warning(run):
             terminal.say(warning)

@@ -34,7 +34,7 @@ class Command(terminal.VerdionCommand):
             "file",
             type=Path,
             help="JSON Lines, CSV or xlsx: task, and ref, criteria, answer_form, options, depth, "
-            "check, hide_check, tolerance, expected, expected_check",
+            "check, hide_check, tolerance, expected, expected_check, expected_findings",
         )
         parser.add_argument("--seed", type=int, help="the first task's seed; each next is one more")
         terminal.add_depth(parser)

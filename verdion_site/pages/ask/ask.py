@@ -9,7 +9,7 @@ from rings.access import user_of, visitor_of
 from rings.models import Flow, Ring
 from rings.text import storable
 from tournaments.access import open_run
-from tournaments.actions.runs import recheck, start_run
+from tournaments.actions.runs import choose_form, recheck, start_run
 from tournaments.files import attachments
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.models import Task
@@ -61,7 +61,10 @@ def ask(request: HttpRequest) -> HttpResponse:
                 "depth": given["depth"],
             }
             options["test"] = form.plan()
-            run = start_run(given["ring"], task, owner=user, **options)
+            ring = given["ring"]
+            reviews = isinstance(ring, Ring) and choose_form(ring, task) == "findings"
+            options["again"] = origin.earlier_review if reviews and not options["test"] else None
+            run = start_run(ring, task, owner=user, **options)
             request.session["stored_draft"] = draft
             return redirect(run)
     further = ("criteria", "answer_form", "budget_usd", "budget_calls")

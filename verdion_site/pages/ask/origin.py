@@ -15,7 +15,7 @@ from rings.models import Team
 from rings.security.tokens import digest
 from rings.text import id_in, storable
 from tournaments.access import open_run
-from tournaments.intake import follow_ups
+from tournaments.intake import earlier_reviews, follow_ups
 from tournaments.models import Run, SavedTask, Task
 from tournaments.saved_tasks import blanks, library
 from tournaments.scheduler import family
@@ -46,6 +46,10 @@ class Origin:
     @property
     def follows_up(self) -> Run | None:
         return follow_ups.before(self.again) if self.again else self.earlier
+
+    @property
+    def earlier_review(self) -> Run | None:
+        return self.again if self.again and earlier_reviews.has_table(self.again) else None
 
     def context(self) -> dict[str, Any]:
         if self.earlier:

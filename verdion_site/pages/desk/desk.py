@@ -24,8 +24,9 @@ from tournaments.scheduler.briefs import as_readers_see, reader_name
 from tournaments.scheduler.stored_runs import view_of
 from tournaments.text.phrasebook import worded
 from tournaments.work_kinds import is_challenge, word_for_people
-from verdion_site.pages.desk.forms import FORMS, DeclineForm, DraftForm, WorkForm
+from verdion_site.pages.desk.forms import DeclineForm, DraftForm, is_review, make_form
 from verdion_site.pages.desk.idle import explain_idleness
+from verdion_site.pages.desk.work_form import WorkForm
 from verdion_site.pages.forms import faults_on, refuse_faults
 from verdion_site.pages.run.page import RunPage, Shown, page_for
 
@@ -45,7 +46,7 @@ def draw_desk(request: HttpRequest, code: str) -> HttpResponse:
 def answer(request: HttpRequest, code: str, assignment_id: int) -> HttpResponse:
     access, person = _open_seat(request, code)
     assignment = get_object_or_404(person.assignments(), pk=assignment_id)
-    form = FORMS[assignment.work](access.run, request.POST)
+    form = make_form(access.run, assignment, request.POST)
     with faults_on(form):
         _refuse_unchanged(assignment, typed := form.reply())
         if not (reply := checked_drafts.from_person(assignment, typed)):
@@ -157,8 +158,9 @@ def _draw(
 def _show_work(run: Run, assignment: Assignment) -> Shown:
     brief, work = assignment.brief, assignment.work
     criticisms = brief.get("context", {}).get("criticisms", [])
+    part = "find" if is_review(assignment) else work
     return {
-        "part": f"desk/_{'challenge' if is_challenge(assignment.key) else work}.html",
+        "part": f"desk/_{'challenge' if is_challenge(assignment.key) else part}.html",
         # Only a run that records its steps has a challenge, in which to hear an objection.
         "may_object": work == "judge" and run.kind == "tournament" and bool(view_of(run).phases),
         "one_text": _has_one_text(assignment),
@@ -196,6 +198,8 @@ def _list_consulted(run: Run, assignment: Assignment | None) -> list[consulted.S
 def _name_work(assignment: Assignment) -> str:
     if _has_one_text(assignment):
         return "Does this answer hold?"
+    if is_review(assignment):
+        return "Write your review"
     choosing = assignment.brief.get("context", {}).get("choosing")
     return "Which option is better?" if choosing else word_for_people(assignment.key).title
 
@@ -218,4 +222,4 @@ def _prefill(assignment: Assignment, person: Participant, returned: Draft | None
         for line in plan:
             line = line | {"needs": ", ".join(line["needs"])}
             initial |= {f"{name}{line['id']}": value for name, value in line.items()}
-    return FORMS[assignment.work](person.run, initial=initial)
+    return make_form(person.run, assignment, initial=initial)

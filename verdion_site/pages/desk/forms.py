@@ -9,7 +9,7 @@ from django import forms
 
 from judging.evidence import citations
 from rings.errors import BadInput
-from tournaments.models import Run
+from tournaments.models import Assignment, Run
 from tournaments.protocol.replies import (
     MAX_NOTE,
     MAX_SOLUTION,
@@ -30,7 +30,9 @@ from tournaments.protocol.rules3.answers import read_answer
 from tournaments.protocol.rules3.flows import plans
 from tournaments.protocol.rules3.ring.contest import MAX_REBUTTAL
 from tournaments.text.phrasebook import words
-from verdion_site.pages.forms import Prose, refuse_faults
+from verdion_site.pages.desk.review_forms import ExaminationForm, FindingsForm
+from verdion_site.pages.desk.work_form import WorkForm
+from verdion_site.pages.forms import Prose
 
 _FINDINGS, _LONGEST_BARE_NUMBER = 6, 20
 _SAME: dict[object, bool] = {"yes": True, "no": False}
@@ -38,28 +40,6 @@ _SAME: dict[object, bool] = {"yes": True, "no": False}
 
 def _choose_among(*names: str) -> forms.ChoiceField:
     return forms.ChoiceField(choices=[(name, name) for name in names])
-
-
-class WorkForm(forms.Form):
-    use_required_attribute = False
-
-    def __init__(self, run: Run, data: Any = None, **options: Any) -> None:
-        super().__init__(data, **options)
-        self.run = run
-
-    def reply(self) -> Reply:
-        raise NotImplementedError
-
-    def list_typed(self) -> list[str]:
-        """Gives the person's own words, to hand back if they come too late."""
-        texts = (field for field in self if isinstance(field.field, forms.CharField))
-        return [
-            text for field in texts if (text := field.field.to_python(field.data) or "").strip()
-        ]
-
-    def checked(self) -> dict[str, Any]:
-        refuse_faults(self)
-        return self.cleaned_data
 
 
 class DraftForm(WorkForm):
@@ -278,4 +258,14 @@ FORMS: dict[str, type[WorkForm]] = {
     "review": ReviewForm,
     "relate": RelationForm,
     "decide": DecisionForm,
+    "examine": ExaminationForm,
 }
+
+
+def is_review(assignment: Assignment) -> bool:
+    return assignment.work == "submit" and assignment.run.task.answer_form == "findings"
+
+
+def make_form(run: Run, assignment: Assignment, data: Any = None, **options: Any) -> WorkForm:
+    kind = FindingsForm if is_review(assignment) else FORMS[assignment.work]
+    return kind(run, data, brief=assignment.brief, **options)

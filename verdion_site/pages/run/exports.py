@@ -2,40 +2,50 @@
 
 from __future__ import annotations
 
-import json
-
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from rings.access import visitor_of
 from tournaments.access import open_run
 from tournaments.actions import deletion, share_links
-from tournaments.reports import records, report, word
+from tournaments.models import Run
+from tournaments.reports import formats
 from verdion_site.pages.run.controls import show_faults
 from verdion_site.pages.run.page import page_for
 from verdion_site.pages.shown_link import draw_link
 
 
 def export_json(request: HttpRequest, code: str) -> HttpResponse:
-    record = records.export(open_run(visitor_of(request), code, "reads_all").run)
-    return _download(json.dumps(record, indent=2), "application/json", f"{code}.json")
+    return _download(formats.write_export(_open(request, code), "json"), "json")
 
 
 def export_markdown(request: HttpRequest, code: str) -> HttpResponse:
-    text = report.markdown(open_run(visitor_of(request), code, "reads_all").run)
-    return _download(text, "text/markdown; charset=utf-8", f"{code}.md")
+    return _download(formats.write_export(_open(request, code), "markdown"), "markdown")
 
 
 def export_word(request: HttpRequest, code: str) -> HttpResponse:
-    document = word.as_word(open_run(visitor_of(request), code, "reads_all").run)
-    return _download(document, word.CONTENT_TYPE, f"{code}.docx")
+    return _download(formats.write_word_report(_open(request, code)), "docx")
 
 
-def _download(text: str | bytes, kind: str, name: str) -> HttpResponse:
-    disposition = f'attachment; filename="verdion-{name}"'
-    return HttpResponse(text, kind, headers={"Content-Disposition": disposition})
+def export_findings(request: HttpRequest, code: str, format: formats.Format) -> HttpResponse:
+    run = _open(request, code)
+    if format not in ("sarif", "csv", "docx"):
+        raise Http404
+    with show_faults(request):
+        return _download(formats.write_export(run, format, request.GET.get("file", "")), format)
+    return redirect(run)
+
+
+def _open(request: HttpRequest, code: str) -> Run:
+    return open_run(visitor_of(request), code, "reads_all").run
+
+
+def _download(export: formats.Export, format: formats.Format) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, export.name)}
+    return HttpResponse(export.content, formats.CONTENT_TYPES[format], headers=headers)
 
 
 def manage_shares(request: HttpRequest, code: str) -> HttpResponse:

@@ -8,6 +8,7 @@ judged finding by finding.
 3. Examine.  Each judge gives a verdict on each. Split ones go round once more.      examining.py
 4. Count.    Code gives each finding its standing, and the review its grade.         counting.py
 5. Sum up.   The editor writes a few sentences from the findings that stand.         summary.py
+6. Compare.  The table is held against an earlier review's, or an evaluation's list. known.py
 
 `course.py` puts these in order. As in `ring/`, each step asks for its replies as one wave.
 """

@@ -7,7 +7,7 @@ from contextlib import suppress
 from tournaments.protocol.history import Case, Pattern, Position, Result
 from tournaments.protocol.replies import Audit
 from tournaments.protocol.rules3.ledger import Source, Waiting
-from tournaments.protocol.rules3.review import counting
+from tournaments.protocol.rules3.review import counting, known
 from tournaments.protocol.rules3.review.examining import examine
 from tournaments.protocol.rules3.review.finding import gather_reviews
 from tournaments.protocol.rules3.review.pooling import pool
@@ -47,6 +47,7 @@ def _run(sitting: Sitting) -> Result:
     # After a Rejection, a person can choose this position to go on with the table as it stands.
     view.positions[_TABLE] = Position(_TABLE, summary.id, [summary.id])
     if pattern:
+        known.compare(sitting, findings)
         return Result("rejection", pattern=pattern, cases=[Case(_TABLE, [], [])])
     result = Result("consensus", _TABLE, "reviewed")
     if seat := sitting.spec.auditor:
@@ -54,5 +55,6 @@ def _run(sitting: Sitting) -> Result:
         want = Want(f"audit/{seat}", "audit", seat, "audit", {"solution": summary})
         (reply,) = sitting.ledger.insist([want])
         result.objections = [*reply.objections] if isinstance(reply, Audit) else None
+    known.compare(sitting, findings)
     counting.grade(sitting.spec, findings, result, sitting.doubts)
     return result

@@ -109,7 +109,7 @@ def _ask(sitting: Sitting, groups: list[Group]) -> list[Group]:
         replies = ledger.insist(wants)
         for n, want, reply in zip([*waiting], wants, replies, strict=True):
             if isinstance(reply, Pooling):
-                found = _partition([each["id"] for each in waiting[n]], reply)
+                found = partition([each["id"] for each in waiting[n]], reply)
                 if any(_is_lump(ids, named, len(waiting[n])) for ids in found):
                     ledger.note(want, Gap(gap="spoiled", cause=say("lumped")))
                 else:
@@ -128,7 +128,7 @@ def _show(id_: str, found: Json) -> Json:
     return {"id": id_, "statement": found["statement"], "citations": found["citations"]}
 
 
-def _partition(ids: Sequence[str], reply: Pooling) -> list[list[str]]:
+def partition(ids: Sequence[str], reply: Pooling) -> list[list[str]]:
     """Put each id in exactly one group: the first that names it, or else one of its own."""
     left = dict.fromkeys(ids, True)
     groups = [[id_ for id_ in group if left.pop(id_, False)] for group in reply.groups]

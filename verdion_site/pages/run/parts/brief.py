@@ -10,6 +10,7 @@ from tournaments.reports.outsiders import withhold
 from tournaments.reports.report import read_report
 from tournaments.reports.shape import Place
 from verdion_site.pages.run.page import RunPage, Shown
+from verdion_site.pages.run.parts.review import list_rows
 
 
 def show_brief(page: RunPage) -> Shown:
@@ -20,13 +21,19 @@ def show_brief(page: RunPage) -> Shown:
     if not access.member:
         reported = withhold(reported, sees_files=bool(access.files_at))
     brief, solution = write_brief(reported), reported.solution
+    if reported.findings is not None and reported.dissent:
+        as_it_stands = "Go on with the table as it stands"
+        choices = [Side(case.position, as_it_stands, holders="") for case in reported.dissent]
+    else:
+        choices = brief.sides or [*map(_as_side, brief.ranking)]
     return {
+        **list_rows(page, reported),
         "brief": brief,
         "answer": brief.point.solution,
         "authorship": solution and sentences.authorship(solution, reported.combining),
         "checks": reported.checks,
-        "dissent": [] if reported.ranking else reported.dissent,
-        "choices": brief.sides or [*map(_as_side, brief.ranking)],
+        "dissent": [] if reported.ranking or reported.findings is not None else reported.dissent,
+        "choices": choices,
         "may_answer": access.reads_all and takes_answers(run),
     }
 

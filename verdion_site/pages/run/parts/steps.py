@@ -18,6 +18,7 @@ _UNDER_WAY: dict[Phase, str] = {
     "pool": "One neuron is finding out which findings report the same problem.",
     "examine": "Each judge is giving a verdict on each finding.",
     "reexamine": "The judges are looking again at the findings on which they split.",
+    "compare": "The table is being held against findings that were known before.",
 }
 
 

@@ -7,6 +7,7 @@ from tournaments.reports import sentences
 from verdion_site.pages.run.page import RunPage, Shown, blind_too
 from verdion_site.pages.run.parts.answer_test import lay_out_test
 from verdion_site.pages.run.parts.bracket import Slot, fill_slot, lay_out_round
+from verdion_site.pages.run.parts.review import show_reviews
 
 _COLUMNS = {"Heat": "Heats", "Play-off": "Play-offs"}
 
@@ -14,6 +15,8 @@ _COLUMNS = {"Heat": "Heats", "Play-off": "Play-offs"}
 @blind_too
 def show_race(page: RunPage) -> Shown:
     view, names = page.view, page.option_names
+    if view.findings is not None:
+        return show_reviews(page)
     final, contest = view.combining and view.combining.match, _list_contest(view)
     race = []
     for position in rank_positions(view):
