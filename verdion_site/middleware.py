@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.signals import got_request_exception
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.template.loader import render_to_string
 
 from rings.db import disk
 from rings.db.transactions import DATABASE_AWAY
@@ -72,4 +72,7 @@ def _is_api(request: HttpRequest) -> bool:
 def _refuse(request: HttpRequest, status: int, cause: str) -> HttpResponse:
     if _is_api(request):
         return fault(request, status, cause)
-    return render(request, f"{status // 100}00.html", {"cause": cause}, status=status)
+    # With the request, a page would look its visitor up in a database that may be away.
+    visit = request if status < 500 else None
+    page = render_to_string(f"{status // 100}00.html", {"cause": cause}, visit)
+    return HttpResponse(page, status=status)

@@ -140,7 +140,8 @@ class _Wait:
                     # A whole answer gets none, since its first byte would fix its status too soon.
                     if self.streaming:
                         await self._send_events(self.form.keep_alive())
-        return seen
+        end: Answer | Fault = seen
+        return end
 
     async def _open_stream(self) -> None:
         if not self.streaming:

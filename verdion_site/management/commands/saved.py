@@ -45,7 +45,9 @@ class Command(terminal.VerdionCommand):
                 raise BadInput("Name the saved task to ask. `verdion saved` lists them.")
             return _list(found, options["json"])
         given = {"ring": options["ring"], "depth": options["depth"], "options": options["option"]}
-        filling = Filling(**storable(given | {"blanks": _read_blanks(options["blank"])}))
+        filling = Filling.model_validate(
+            storable(given | {"blanks": _read_blanks(options["blank"])})
+        )
         question = filling.question(found, storable(name))
         ring = found.called(question.ring)
         settings = question.settings(found) | {"files": store_files(found, options["file"])}

@@ -184,18 +184,18 @@ def test_another_models_use_of_tools_is_background_and_never_the_users_word(ask)
     assert "No tool or command" in task.context["instructions"]
 
 
-@pytest.mark.parametrize("route", ["chat/completions", "responses", "runs/abc/cancel"])
-def test_a_database_that_is_away_is_a_503_that_says_when_to_come_back(ada, route):
+def test_a_database_that_is_away_is_a_503_that_says_when_to_come_back(ada):
     api = Caller(ada)
-    api.client.raise_request_exception = False
+    api.client.raise_request_exception = ada.raise_request_exception = False
 
     def refuse(*_):
         raise OperationalError("connection refused")
 
     with connection.execute_wrapper(refuse):
-        answer = api.post(f"/{route}")
-    assert (answer.status_code, answer["Retry-After"]) == (503, "5")
-    assert "The database cannot be reached" in answer.text
+        answers = [*map(api.post, ["/chat/completions", "/responses", "/runs"]), ada.get("/")]
+    for answer in answers:
+        assert (answer.status_code, answer["Retry-After"]) == (503, "5")
+        assert "The database cannot be reached" in answer.text
 
 
 def test_a_pictures_address_is_never_fetched(ask, server):

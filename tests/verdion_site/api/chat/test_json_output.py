@@ -6,7 +6,9 @@ from judging import prompts
 from judging.checks import schemas
 from judging.contract import SubmitRequest, Task, read_request
 from judging.replies.model_replies import read_reply
+from rings.config import ring_file
 from tests.support.panel import SEATS, first_shown
+from tests.tournaments.kinds.flows.scenes import flows_of
 from tournaments.models import Run
 
 SCHEMA = {"type": "object", "properties": {"plan": {"type": "integer"}}, "required": ["plan"]}
@@ -35,6 +37,14 @@ def test_the_schema_is_the_check_and_the_content_is_the_json_alone(ask, panel):
     assert (
         json.dumps(SCHEMA) in first and "is imported" not in first and "failed the check" in again
     )
+
+
+def test_a_stacks_last_answer_is_held_to_the_schema(ask, panel, ring):
+    ring_file.apply(ring.team, flows_of("panel"))
+    panel.on("submit", numbered_plan)
+    done = ask(model=ring.team.flow_set.get(shape="stack").name, response_format=form())
+    assert done.completion().choices[0].message.content == '{"plan": 3}'
+    assert json.loads(panel.asked("submit")[-1]["task"]["check"]) == SCHEMA
 
 
 def test_what_stands_against_the_json_is_in_the_verdion_key(ask, panel):
