@@ -13,11 +13,12 @@ from verdion_site.pages.accounts import (
     sign_in,
     single_sign_on,
 )
-from verdion_site.pages.ask import ask, forecast, preview, saved_tasks, try_check
+from verdion_site.pages.ask import ask, ask_first, forecast, preview, saved_tasks, try_check
 from verdion_site.pages.desk import desk, inbox
 from verdion_site.pages.rings import connect, editor, neurons, overview, ready, uploads
 from verdion_site.pages.run import (
     answers,
+    cheaper_ring,
     controls,
     discussion,
     escalation,
@@ -47,6 +48,7 @@ urlpatterns = [
     path("ask/", ask.ask, name="ask"),
     path("ask/forecast/", forecast.forecast, name="forecast"),
     path("ask/try-check/", try_check.try_check, name="try-check"),
+    path("ask/check-question/", ask_first.check_question, name="check-question"),
     path("ask/luck/", forecast.draw_luck, name="luck"),
     path("connect/", connect.connect, name="connect"),
     # A run
@@ -75,6 +77,7 @@ urlpatterns = [
     path("runs/<code>/findings/<finding_id>/triage/", findings.decide, name="triage"),
     path("runs/<code>/answers/", answers.answer_questions, name="answer-questions"),
     path("runs/<code>/title/", answers.rename, name="rename"),
+    path("runs/<code>/cheaper-ring/", cheaper_ring.make_ring, name="make-cheaper-ring"),
     path("runs/<code>/shares/", exports.manage_shares, name="shares"),
     path("runs/<code>/delete/", exports.delete, name="delete"),
     path("shared/<token>/", open_by_share(draw_run), name="shared"),

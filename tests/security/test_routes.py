@@ -63,6 +63,8 @@ TABLE = {
     "triage": STEERERS,
     "shared-finding": ALL,
     "rename": STEERERS,
+    "check-question": TEAM,
+    "make-cheaper-ring": ADMINS,
     **dict.fromkeys(["imports", "imported-run", "download-import"], TEAM),
     "remove-import": STEERERS,  # The run's owner opened it.
     **dict.fromkeys(
@@ -159,7 +161,14 @@ ONLY_POST = {
     *("answer", "attend", "preview", "give-up", "weigh", "upload", "forecast", "luck", "delete"),
     *("triage", "approve", "mark", "uncomment", "steer", "steer-person", "steer-awaited"),
     *("switch-team", "invite-member", "invite-expert", "change-members"),
-    *("sign-out", "admin:logout", "try-check", "remove-import"),
+    *(
+        "sign-out",
+        "admin:logout",
+        "try-check",
+        "remove-import",
+        "check-question",
+        "make-cheaper-ring",
+    ),
     *("change-ring", "ring-figures", "add-ready-ring", "try-ready-ring"),
 }
 ONLY_GET = {

@@ -14,6 +14,7 @@ from rings.models import Flow, Ring
 from tournaments.depths import STANDARD, depth_named
 from tournaments.files.task_rows import TaskRow
 from tournaments.intake import checks
+from tournaments.intake.new_runs import panel_of
 from tournaments.intake.panels import Frozen, freeze
 from tournaments.kinds import rowwise
 from tournaments.models import Row, Run
@@ -24,6 +25,8 @@ from tournaments.reports.shape import Contender, Report
 from tournaments.scheduler.stored_runs import stored_replies
 from tournaments.text import markup
 from tournaments.track_record import contenders, reviewers
+from tournaments.track_record.cheaper_ring import find_cheaper
+from tournaments.track_record.cheaper_ring_text import word_advice
 
 
 def freeze_trial(ring: Ring | Flow, rows: Sequence[TaskRow], depth: str = STANDARD) -> Frozen:
@@ -107,6 +110,10 @@ class Evaluation(rowwise.Rowwise):
             contender |= contenders.costs(contender, scored)
         return facts
 
+    def conclude(self, run: Run) -> Json:
+        scores = rowwise.scores(run)
+        return {"facts": self.tally(run, scores) | {"cheaper": _find_cheaper(run, scores)}}
+
     def report(self, run: Run, blind: bool) -> Json:
         if blind or not run.ended:
             return self.tally(run, [])
@@ -119,6 +126,10 @@ class Evaluation(rowwise.Rowwise):
             header = (reviewers if reported.contenders[0].precision else contenders).HEADER
             yield markup.table([header, *lines])
             yield "Brackets are 95% intervals. A neuron alone is its first draft in the same run."
+        if reported.cheaper:
+            advice = word_advice(reported.cheaper, reported.depth)
+            yield markup.inline(f"{advice.headline}. {advice.grounds}")
+            yield from (markup.table(advice.rows), advice.method) if advice.rows else ()
 
     in_words = paragraphs
 
@@ -135,6 +146,18 @@ class Evaluation(rowwise.Rowwise):
         ):
             found["calls"] = claimed["calls"]
         return reported | {"summary": _summary(reported, scores)}
+
+
+def _find_cheaper(run: Run, scores: list[Json]) -> Json | None:
+    panel = panel_of(run, run.ring_name)
+    if panel.kind != "tournament":
+        return None
+    seats = [
+        seat["name"]
+        for seat in panel.spec["seats"]
+        if seat["submits"] and seat["judges"] and seat["weight"] and not seat.get("reserve")
+    ]
+    return find_cheaper(seats, run.depth, scores)
 
 
 def _score(cells: Json, said: Json, replies: Json, engine: Engine) -> Json:

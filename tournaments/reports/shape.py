@@ -375,6 +375,26 @@ class Contender(Part):
     cost_usd: Unchecked[Mean | None] = None
 
 
+class Fared(Part):
+    right: int
+    wrong: int
+    calls: float
+    cost_usd: float | None
+
+
+class Cheaper(Part):
+    """The cheapest choice of seats and depth that one half of an evaluation's tasks picked."""
+
+    outcome: Literal["found", "failed", "none", "too_few", "unknown"]
+    tasks: int
+    seats: list[str] = []
+    depth: Depth | None = None
+    judged_on: int = Field(default=0, description="The tasks that it was not chosen on.")
+    missed: int = Field(default=0, description="Those of them where only the Ring was right.")
+    choice: Fared | None = Field(default=None, description="An estimate, on those tasks.")
+    ring: Fared | None = None
+
+
 TiebreakState = Literal["awaited", "chose", "neither", "declined", "absent", "withdrawn"]
 
 
@@ -554,6 +574,8 @@ class Report(Found):
     judges: Occasional[dict[str, JudgeScore]] = {}
     votes: Occasional[dict[str, str]] = {}
     contenders: Occasional[list[Contender]] = []
+    # The choice goes by costs, which replies cannot show.
+    cheaper: Unchecked[Occasional[Cheaper | None]] = None
 
     @property
     def reviewed_in(self) -> str | None:

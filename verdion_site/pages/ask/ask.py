@@ -13,6 +13,7 @@ from tournaments.actions.runs import choose_form, recheck, start_run
 from tournaments.files import attachments
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.models import Task
+from verdion_site.pages.ask.ask_first import add_answers, read_facts, show_facts
 from verdion_site.pages.ask.check_form import CheckForm
 from verdion_site.pages.ask.option_rows import add_blanks, read_option_rows, reopen_rows
 from verdion_site.pages.ask.origin import read_origin
@@ -32,7 +33,7 @@ def ask(request: HttpRequest) -> HttpResponse:
     form = AskForm(team, request.POST or None, initial=initial)
     check_form = CheckForm(request.POST or None, initial=origin.initial)
     draft = f"ask/{team.pk}/{user.pk}/{origin.key}"
-    guests = make_guest_forms(request.POST)
+    guests, facts = make_guest_forms(request.POST), read_facts(request.POST)
     if form.is_bound:
         offered, codes = (
             read_option_rows(team, request.POST),
@@ -50,6 +51,7 @@ def ask(request: HttpRequest) -> HttpResponse:
             task.options = [row.text() for row in offered]
             task.option_names = [row.name for row in offered]
             origin.complete(task, request.POST)
+            add_answers(task, facts)
             options = {
                 "guests": read_guests(guests),
                 **form.checked(),
@@ -75,6 +77,7 @@ def ask(request: HttpRequest) -> HttpResponse:
         "rings": rings,
         "chosen": chosen,
         **origin.shown(request.POST),
+        **show_facts(facts),
         "guests": guests,
         "options": add_blanks(offered),
         "has_options": bool(offered),

@@ -9,6 +9,7 @@ from django.db.models.functions import Left
 from tournaments.kinds.calibration import weighing_left_by
 from tournaments.models import Weighing
 from tournaments.track_record import contenders
+from tournaments.track_record.cheaper_ring_text import word_advice
 from tournaments.track_record.odds import Share
 from tournaments.track_record.weights import why_at_zero
 from verdion_site.pages.run.page import RunPage, Shown, blind_too
@@ -35,6 +36,9 @@ def show_evaluation(page: RunPage) -> Shown:
         | {"spend": contenders.spend(each, shown["report"].cost_estimated)}
         for each in shown["report"].contenders
     ]
+    # It tells what the team spends, which a share link does not.
+    if page.access.member and (cheaper := shown["report"].cheaper):
+        shown["advice"] = word_advice(cheaper, page.run.depth)
     if page.run.ended and page.access.reads_all:
         rows = page.run.rows.filter(score__scored=True).exclude(score__ring=True)
         rows = rows.annotate(
