@@ -35,7 +35,7 @@ def assert_easy_to_tap(page):
 def test_examples_and_exports_are_read_with_no_key(page, verdion, panel):
     look = Tour()
     expect(page.locator("#imports li")).to_have_count(len([*examples.FOLDER.glob("*.json")]))
-    verdion.apply(decisions.ring_file(panel))
+    verdion.apply(decisions.ring_file(panel, on_failure="continue"))
     for stage, task in (decisions.object_to, decisions.LEASE), (decisions.split, decisions.RUNWAY):
         stage(panel)
         ask(page, task, "board")
