@@ -63,7 +63,7 @@ def list_missing(asked: Ring | Flow, neuron: Neuron, user: User, task: Task) -> 
     try:
         return _read(providers.complete(endpoint, prompt, exchange), task)
     except Failure as failure:
-        raise BadInput(f"{neuron} could not check it. {failure}") from None
+        raise BadInput(f"Asking “{neuron}” failed. {failure}") from None
     finally:
         spend = spend_of(endpoint, member, exchange)
         with writing(locks.team(asked.team_id)):

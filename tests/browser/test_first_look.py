@@ -1,5 +1,7 @@
 """The examples and other exports, Home, checking a question, and making a cheaper Ring."""
 
+import json
+
 from playwright.sync_api import expect
 
 from tests.browser.steps import ask, button, go_to, heading
@@ -69,7 +71,9 @@ def test_examples_and_exports_are_read_with_no_key(page, verdion, panel):
 
     go_to(page, "Imported runs")
     (cited,) = (path for path in GOLDEN if path.stem == "rules-2-citations-audit-consensus")
-    forged = cited.read_bytes().replace(b'"result": "consensus"', b'"result": "rejection"')
+    record = json.loads(cited.read_bytes())
+    record["report"]["solution"]["text"] = "What I wish it had said"
+    forged = json.dumps(record).encode()
     file = page.get_by_label("A run's full record")
     file.set_input_files({"name": "forged.json", "mimeType": "text/plain", "buffer": forged})
     button(page, "Verify and open").click()

@@ -32,6 +32,8 @@ from tournaments.text.phrasebook import worded
 
 MAX_BYTES, MAX_DEPTH = 25_000_000, 60
 MAX_SHOWN = 2_000_000  # characters, which bounds the time that its page takes
+# Replies cannot show these, but they say what a run lacked, so leaving them out would flatter it.
+_SHORTFALLS = ("unopened_links", "limits", "reading", "pictures")
 
 
 class Asked(BaseModel):
@@ -115,10 +117,9 @@ def _read(record: Json) -> Reading:
     replayed.short_title = shorten(flatten(claimed.short_title or mapped or task.title), MAX_TITLE)
     replayed.answer_form = asked.answer_form
     replayed.depth_note = LESS_FIRM if replayed.depth == "quick" else None
-    # These three can only count against an answer, so leaving them out would flatter it.
-    replayed.caveats = check_text.caveats(task, replayed)
-    replayed.unopened_links, replayed.limits = claimed.unopened_links, claimed.limits
-    replayed.seats = claimed.seats
+    replayed.caveats, replayed.seats = check_text.caveats(task, replayed), claimed.seats
+    for key in _SHORTFALLS:
+        setattr(replayed, key, getattr(claimed, key))
     view = TypeAdapter(View).validate_python(worded(record.get("view") or {}))
     drafts = [each for each in view.solutions.values() if each.author]
     return Reading(

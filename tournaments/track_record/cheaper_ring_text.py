@@ -32,22 +32,23 @@ def word_advice(cheaper: Cheaper, evaluated: str) -> Advice:
     name, held = f"{join_names(cheaper.seats)}, at {cheaper.depth} depth", cheaper.judged_on
     picked = f"It is the cheapest choice that did as well on {cheaper.tasks - held:,} of the tasks."
     if cheaper.outcome == "found":
+        worse = Share(cheaper.missed, held).high
         headline = f"A cheaper Ring should do: {name}"
         grounds = (
             f"{picked} It then did as well on the other {held:,}, which it was not chosen on. "
-            f"With that many, it could still miss up to {Share(cheaper.missed, held).high:.0f}% "
-            "of tasks where this Ring is right."
+            f"With that many, it could still be the worse one on up to {worse:.0f}% of tasks."
         )
     else:
         headline = "Keep this Ring"
         grounds = f"The best hope was {name}. {picked} But it did worse on the other {held:,}."
-    rows = [
-        [f"On the {held:,} other tasks", "Right", "Wrong", "Calls a task", "Cost a task"],
+    columns = [
+        [f"On those {held:,}", "Right", "Wrong", "Calls a task", "Cost a task"],
         ["This Ring", *_list_figures(cheaper.ring, "")],
-        ["The cheaper one, estimated", *_list_figures(cheaper.choice, "about ")],
+        ["Cheaper, estimated", *_list_figures(cheaper.choice, "about ")],
     ]
+    rows = [*map(list, zip(*columns, strict=True))]
     if not cheaper.ring.cost_usd:
-        rows = [row[:-1] for row in rows]
+        rows.pop()
     also = _ALSO if cheaper.depth == evaluated else ""
     return Advice(headline, grounds, rows, _ESTIMATE.format(also=also))
 

@@ -42,7 +42,7 @@ def test_where_all_are_right_the_three_cheapest_do_at_quick_depth():
     # Three drafts for $6, then four calls at the Ring's $4, by seats that cost half its average.
     assert (found.choice.calls, found.choice.cost_usd) == (7, pytest.approx(14))
     assert (found.judged_on, found.ring.cost_usd) == (20, 60)
-    assert "could still miss up to 16%" in word_advice(found, "standard").grounds
+    assert "the worse one on up to 16%" in word_advice(found, "standard").grounds
 
 
 def test_a_seat_that_errs_is_left_out_or_else_takes_a_contest():

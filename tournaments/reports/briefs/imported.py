@@ -8,7 +8,7 @@ from tournaments.reports.briefs.brief import Brief, Table, ThePoint
 from tournaments.reports.briefs.writing import write_brief
 from tournaments.reports.shape import Rate, Report
 
-_IF_GENUINE = "This follows from the replies in the file, and holds only if they are genuine."
+_IF_GENUINE = "It follows from the replies in the file, and holds only if they are genuine."
 # These kinds have no result of their own.
 _ABOUT = {
     "evaluation": "A Ring answered tasks whose right answers are known.",
@@ -28,8 +28,9 @@ def write_imported_brief(replayed: Report, is_example: bool) -> Brief:
     if not is_example:
         brief.evidence = [f"As recorded: {said}" for said in brief.evidence]
         brief.unopposed = brief.unopposed and "The file records nothing against it."
-        if brief.trust:
-            brief.trust.advice = _IF_GENUINE
+        if trust := brief.trust:
+            reassures = trust.grade in ("firm", "likely") or replayed.verdict == "converged"
+            trust.advice = _IF_GENUINE if reassures else f"{trust.advice} {_IF_GENUINE}"
     if not (replayed.result or replayed.verdict):
         about = _ABOUT.get(replayed.kind, "")
         brief.point = ThePoint(replayed.kind.capitalize(), "", about, replayed.solution)

@@ -79,9 +79,9 @@ def test_answers_go_with_the_task_and_outlive_another_check_or_a_refusal(post, m
 @pytest.mark.parametrize(
     ("said", "shown"),
     [
-        (reply([]), "b found no missing fact"),
+        (reply([]), "“b” found no missing fact"),
         (error(500, "Out of order"), "Out of order"),
-        (openai("It looks fine."), "b could not check it"),
+        (openai("It looks fine."), "Asking “b” failed"),
         (reply("none"), "not a list of questions"),
         (reply([{"why": "So"}]), "not a list of questions"),
     ],
