@@ -53,7 +53,7 @@ def _find_endpoint(neuron: Neuron) -> providers.Endpoint:
 
 
 def _ask_model(neuron: Neuron, ring: Ring | Flow, user: User, text: str) -> Done:
-    member, endpoint, exchange = Member.of(neuron), _find_endpoint(neuron), providers.Exchange()
+    member = Member.of(neuron)
     prompt = providers.Prompt(
         model=member.model,
         system="",
@@ -64,14 +64,23 @@ def _ask_model(neuron: Neuron, ring: Ring | Flow, user: User, text: str) -> Done
         timeout=min(member.timeout_seconds, SECONDS),
         effort="low" if member.effort in ("medium", "high") else member.effort,
     )
+    reply, cost = complete_and_charge(neuron, ring, user, prompt)
+    return Done(neuron.name, storable(without_thinking(reply)).strip(), cost)
+
+
+def complete_and_charge(
+    neuron: Neuron, ring: Ring | Flow, user: User, prompt: providers.Prompt
+) -> tuple[str, Decimal]:
+    """Gives a model's reply with its cost. The team is charged even if the call fails."""
+    member, endpoint, exchange = Member.of(neuron), _find_endpoint(neuron), providers.Exchange()
     close_old_connections()  # A call holds no connection of the pool.
     try:
-        reply = without_thinking(providers.complete(endpoint, prompt, exchange))
+        reply = providers.complete(endpoint, prompt, exchange)
     finally:
         spend = spend_of(endpoint, member, exchange)
         with writing(locks.leaf(f"usage/{ring.team_id}")):
             usage.charge_to(ring.team_id, user.pk, ring.name, member.model, spend)
-    return Done(neuron.name, storable(reply).strip(), spend.cost)
+    return reply, spend.cost
 
 
 def _ask_program(neuron: Neuron, text: str) -> Done:

@@ -6,19 +6,15 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db import close_old_connections
 from django.utils import timezone
 
 from judging import providers
 from judging.failures import Failure, Unreadable
-from judging.neurons.spending import spend_of
 from judging.prompts.missing_facts import SCHEMA, word_prompt
-from judging.providers.endpoints import endpoint_of
 from judging.providers.loose_json import string
 from judging.replies.validation import read_model_object
+from judging.worker.chores import complete_and_charge
 from rings.config.lineup import Member
-from rings.db import locks
-from rings.db.transactions import writing
 from rings.errors import BadInput, check_length
 from rings.models import Flow, Neuron, Ring, User
 from rings.security import rates
@@ -49,25 +45,18 @@ def pick_model(asked: Ring | Flow) -> Neuron:
 
 
 def list_missing(asked: Ring | Flow, neuron: Neuron, user: User, task: Task) -> list[Missing]:
-    """Makes one call, with no retry, and charges the team for it even if it fails."""
+    """Makes one call, with no retry."""
     if not task.text.strip():
         raise BadInput("Write your question first.")
     check_length("A task", task.text, MAX_TASK)
     check_length("The criteria", task.criteria, MAX_CRITERIA)
     usage.refuse_past_cap(asked.team_id)
     rates.QUESTION_CHECKS.spend(user.pk)
-    assert neuron.provider
-    member, endpoint = Member.of(neuron), endpoint_of(neuron.provider)
-    prompt, exchange = _write_prompt(member, task), providers.Exchange()
-    close_old_connections()  # A call holds no connection of the pool.
     try:
-        return _read(providers.complete(endpoint, prompt, exchange), task)
+        reply, _ = complete_and_charge(neuron, asked, user, _write_prompt(Member.of(neuron), task))
+        return _read(reply, task)
     except Failure as failure:
         raise BadInput(f"Asking “{neuron}” failed. {failure}") from None
-    finally:
-        spend = spend_of(endpoint, member, exchange)
-        with writing(locks.team(asked.team_id)):
-            usage.charge_to(asked.team_id, user.pk, asked.name, member.model, spend)
 
 
 def _write_prompt(member: Member, task: Task) -> providers.Prompt:

@@ -33,7 +33,7 @@ class Marks(NamedTuple):
     right: int
     wrong: int
 
-    def count(self, tasks: int) -> tuple[int, int]:
+    def tally(self, tasks: int) -> tuple[int, int]:
         return (self.right & tasks).bit_count(), (self.wrong & tasks).bit_count()
 
 
@@ -55,7 +55,7 @@ def find_cheaper(seats: Sequence[str], depth: Depth, scores: Sequence[Json]) -> 
     order = sorted(range(len(drafted)), key=lambda n: sha256(str(n).encode()).digest())
     choosing, judging = (sum(1 << n for n in order[half::2]) for half in (0, 1))
     ring = _mark(score["ring"] for score in drafted)
-    if min(ring.count(choosing)[0], ring.count(judging)[0]) < LEAST_RIGHT:
+    if min(ring.tally(choosing)[0], ring.tally(judging)[0]) < LEAST_RIGHT:
         return found | {"outcome": "too_few"}
 
     alone = {seat: _mark(score["alone"].get(seat) for score in drafted) for seat in seats}
@@ -112,12 +112,12 @@ def _find_shared(sets: Sequence[int], least: int) -> int:
 
 def _does_as_well(marks: Marks, ring: Marks, tasks: int) -> bool:
     """A wrong answer where the Ring gave none is a loss too."""
-    (right, wrong), (ring_right, ring_wrong) = marks.count(tasks), ring.count(tasks)
+    (right, wrong), (ring_right, ring_wrong) = marks.tally(tasks), ring.tally(tasks)
     return right >= ring_right and wrong <= ring_wrong
 
 
 def _describe(marks: Marks, tasks: int, spent: Spent) -> Json:
-    right, wrong = marks.count(tasks)
+    right, wrong = marks.tally(tasks)
     return {"right": right, "wrong": wrong, "calls": spent.calls, "cost_usd": spent.usd}
 
 
