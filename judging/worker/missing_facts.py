@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.conf import settings
 from django.utils import timezone
 
-from judging import providers
+from judging import contract, providers
 from judging.failures import Failure, Unreadable
 from judging.prompts.missing_facts import SCHEMA, word_prompt
 from judging.providers.loose_json import string
@@ -63,7 +63,7 @@ def _write_prompt(member: Member, task: Task) -> providers.Prompt:
     labelled = zip(ascii_uppercase, task.options, strict=False)
     room = min(_OF_FILES, member.file_room) // max(1, len(task.files))
     values = worded(task.context) | {
-        "task": {"text": task.text, "criteria": task.criteria},
+        "task": contract.Task(text=task.text, criteria=task.criteria),
         "today": timezone.now().date().isoformat(),
         "options": [{"label": name, "text": clip(text, _OF_AN_OPTION)} for name, text in labelled],
         "openings": [_read_opening(file, room) for file in task.files],
