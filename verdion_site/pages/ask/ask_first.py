@@ -45,7 +45,7 @@ def add_answers(task: Task, facts: list[Fact]) -> None:
         check_length("A question", question, 2 * missing_facts.MAX_QUESTION)
         check_length("An answer", answer, MAX_ANSWER)
         said = f"Asked beforehand: “{question}” The asker says: {answer}"
-        task.context.setdefault("clarifications", []).append(said)
+        task.context["clarifications"] = [*task.context.get("clarifications", []), said]
 
 
 @require_POST
