@@ -80,6 +80,14 @@ def _add_block(document: Any, node: SyntaxTreeNode, depth: int, marker: str = ""
 def _add_table(document: Any, node: SyntaxTreeNode) -> None:
     rows = [row for group in node.children for row in group.children]
     table = document.add_table(0, len(rows[0].children), "Table Grid")
+    # Between equal widths and widths in proportion, so that no label is squeezed.
+    needs = [
+        max(10, *(len(cell.children[0].content) for cell in column)) ** 0.5
+        for column in zip(*(row.children for row in rows), strict=True)
+    ]
+    width = sum(column.width for column in table.columns)
+    for column, need in zip(table.columns, needs, strict=True):
+        column.width = int(width * need / sum(needs))
     for row in rows:
         for cell, written in zip(table.add_row().cells, row.children, strict=False):
             _add_words(cell.paragraphs[0], written, ("bold",) if written.type == "th" else ())

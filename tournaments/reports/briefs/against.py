@@ -36,7 +36,7 @@ def list_against(reported: Report) -> list[Remark]:
 
 def list_omissions(reported: Report) -> Iterator[Remark]:
     """Yields what the run had to do without, whatever its kind."""
-    yield from (Remark("Not read", note) for note in reported.file_notes)
+    yield from (Remark("File note", note) for note in reported.file_notes)
     if unopened := sources.unopened(reported.unopened_links):
         yield Remark("Not read", unopened)
     if in_part := reading.lines([each for each in reported.reading if each.in_part or each.cut]):

@@ -60,8 +60,11 @@ def fill_in(brief: Brief, reported: Report) -> None:
 def _state_conclusion(reported: Report, first: Conclusion) -> ThePoint:
     if not (solution := reported.runs[first.run - 1].solution):
         return ThePoint("Answer", flatten(first.statement))
+    # What the runs agree on may be a finding, and not the text as a whole.
     line = write_answer(solution, reported.answer_form)
-    return ThePoint("Answer", line, f"In the words of run {first.run}.", solution)
+    if first.statement not in (solution.answer, solution.text):
+        line = _shorten(first)
+    return ThePoint("Answer", line, f"The text is that of run {first.run}.", solution)
 
 
 def _shorten(conclusion: Conclusion) -> str:

@@ -20,7 +20,7 @@ from tests.support.driving import drain, make_ring, play
 from tests.support.visitors import Caller, Person, copied_link, member
 from tournaments.models import Run
 from tournaments.reports.report import in_words, report
-from verdion_site.api.chat.completions import Pending, ending
+from verdion_site.api.chat.answers import word_result
 from verdion_site.api.mcp_backends import Local
 from verdion_site.api.mcp_tools import server as mcp_server
 
@@ -44,11 +44,8 @@ def from_word(content):
 
 
 def from_chat(run):
-    asked = {"run": run.pk, "code": run.code, "team": 1, "token": 1, "ticket": None, "url": "/"}
-    asked |= {"model": "board", "created": 0, "stop": [], "ignored": []}
-    pending = Pending(**asked, stream=False, include_usage=False, repeated=False)
-    message = ending(pending, run).body["choices"][0]["message"]
-    return message["content"] + message["reasoning_content"]
+    answer = word_result(run, "/", wants_json=False, stops=[])
+    return answer.content + answer.reasoning
 
 
 def from_mcp(run):
@@ -94,7 +91,7 @@ def test_what_stands_against_an_answer_is_everywhere_and_in_one_order(
         "notice": heard(chat, minutes_on=1)[-1],
     }
     order = [decisions.SHORT[:20], "How far to trust it", "Open objection", OBJECTION]
-    order += ["Not read", "Missing reply"]
+    order += ["File note", "Missing reply"]
     for surface, said in (inside | outside).items():
         expected = order[surface == "notice" :]  # A notice has only the short answer.
         assert "Contested" in said and all(part in said for part in expected), surface
