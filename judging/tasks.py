@@ -51,6 +51,7 @@ def tend() -> None:
     Each delivery is a task of its own, so that a slow receiver never holds this up.
     """
     sweeping.adopt_orphans()
+    sweeping.reword_cap_pauses()
     write_due_letters()
     if letters.due().exists():
         send_letters.delay()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -10,6 +11,7 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from rings.config import seat_checks
+from rings.config.ring_changes import save_ring
 from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
@@ -63,19 +65,36 @@ def seat_expert(ring: Ring, invitee: Invitee, by: User) -> Expert:
             raise BadInput(fault)
         seat.neuron.save()
         seat.save()
-        expert = Expert.of(ring.team_id, invitee.email)
-        post(
-            expert.email,
-            f"{by} invites you to a panel of experts",
-            f"{by.signature} of the team “{ring.team}” has given you a seat on the panel “{ring}”.",
-            quote(ring.purpose) if ring.purpose else None,
-            f"When the team puts a question to it, you will get an e-mail asking you to {seat.job} "
-            f"within {seat.deadline_hours} hour{pluralize(seat.deadline_hours)}. "
-            "You can decline any question, or the seat.",
-            button="Open your inbox",
-            expert=expert,
-            path=reverse("inbox"),
-        )
+        return _invite(seat, by)
+
+
+def save_and_invite(ring: Ring, seats: Sequence[Seat], by: User) -> list[Expert]:
+    """Saves a Ring with these seats, and invites each person who had none in it."""
+    with writing(locks.team(ring.team_id)):
+        seated = set(Seat.objects.filter(ring=ring.pk or 0).values_list("neuron", flat=True))
+        new = [s for s in seats if s.neuron.kind == "human" and s.neuron.pk not in seated]
+        for seat in new:
+            refuse_inactive(ring.team, seat.neuron.email)
+        rates.INVITATIONS.spend(by.pk, cost=len(new))
+        save_ring(ring, seats)
+        return [_invite(seat, by) for seat in new]
+
+
+def _invite(seat: Seat, by: User) -> Expert:
+    ring = seat.ring
+    expert = Expert.of(ring.team_id, seat.neuron.email)
+    post(
+        expert.email,
+        f"{by} invites you to a panel of experts",
+        f"{by.signature} of the team “{ring.team}” has given you a seat on the panel “{ring}”.",
+        quote(ring.purpose) if ring.purpose else None,
+        f"When the team puts a question to it, you will get an e-mail asking you to {seat.job} "
+        f"within {seat.deadline_hours} hour{pluralize(seat.deadline_hours)}. "
+        "You can decline any question, or the seat.",
+        button="Open your inbox",
+        expert=expert,
+        path=reverse("inbox"),
+    )
     return expert
 
 

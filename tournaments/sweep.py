@@ -12,12 +12,14 @@ from rings.db import locks
 from rings.db.transactions import writing
 from tournaments.models import Assignment, Run
 from tournaments.people.attendance import pass_deadlines
-from tournaments.scheduler import billing, drivers, queue
+from tournaments.scheduler import billing, drivers, family, queue, usage
 from tournaments.scheduler.activity import SLOW
+from tournaments.scheduler.advance import change
 from tournaments.signals import announce_work
 
 # A woken worker stays in its lane, so a few a sweep soon fill it, without flooding the broker.
 _NUDGES = 8
+_HAS_ROOM = "It paused at the team's monthly cap, which now has room. It can be resumed."
 
 
 def sweep(nudge: bool = True) -> None:
@@ -48,6 +50,18 @@ def _free_slots() -> None:
         slow = working.filter(run__pause=Run.Pause.ASKED, since__lt=timezone.now() - SLOW)
         owed = Assignment.objects.filter(state=Assignment.State.OWED, run__status="running")
         queue.release(slow.filter(lane__in=owed.values("lane")))
+
+
+def reword_cap_pauses() -> None:
+    """A cap can be changed, and a month can end, while a run waits."""
+    paused = Run.objects.filter(status=Run.Status.PAUSED, pause=Run.Pause.CAP, parent=None)
+    for team_id in set(paused.values_list("team", flat=True)):
+        cause = usage.cap_reached(team_id) or _HAS_ROOM
+        for run in paused.filter(team=team_id).exclude(cause=cause):
+            with writing(locks.family(run.pk)):
+                for each in family.unended(run):
+                    if each.pause == Run.Pause.CAP:
+                        change(each, cause=cause)
 
 
 def adopt_orphans() -> None:

@@ -25,6 +25,7 @@ _REFUSED = {
     rb".{4}ftyp(?:hei|mif1|avif)": "This kind of picture is not read. Save it as JPEG or PNG.",
 }
 _SAVE_AS = {"doc": "DOCX", "docx": "DOCX", "ppt": "pptx", "pptx": "pptx", "msg": "eml"}
+_PACKAGES = ("docx", "pptx", "xlsx", "xlsm", "ods")
 _OFFICE = {"word": "word", "ppt": "slides", "xl": "workbook"}
 
 
@@ -36,7 +37,7 @@ def find_format(ending: str, content: bytes) -> str:
     found = (name for name, each in _SIGNATURES.items() if re.match(each, start, re.DOTALL))
     match next(found, None):
         case "zip":
-            return _find_in_zip(content)
+            return _find_in_zip(ending, content)
         case "old office" if ending in _SAVE_AS:
             plain = _SAVE_AS[ending]
             raise BadInput(f"It is in an old Office format, or has a password. Save it as {plain}.")
@@ -62,8 +63,8 @@ def _find_by_name(ending: str, start: bytes) -> str:
     return "mail" if ending in ("eml", "mht", "mhtml") else "text"
 
 
-def _find_in_zip(content: bytes) -> str:
-    with refuse_if_damaged("zip"):
+def _find_in_zip(ending: str, content: bytes) -> str:
+    with refuse_if_damaged(ending if ending in _PACKAGES else "zip"):
         package = Package(content)
         stated = package.read("mimetype", 100) if "mimetype" in package else b""
     if b"opendocument.spreadsheet" in stated:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from zipfile import BadZipFile
 
 from rings.errors import BadInput
 from tournaments.files.contents import MAX_BYTES
@@ -23,5 +24,8 @@ def refuse_if_damaged(kind: str) -> Iterator[None]:
             yield
     except BadInput:
         raise
+    except BadZipFile:  # Few people know that an Office file is a zip.
+        cause = "it is damaged or cut short. Save or download it again."
+        raise BadInput(f"This is not a readable {kind} file: {cause}") from None
     except Exception as error:
         raise BadInput(f"This is not a readable {kind} file: {error}") from None

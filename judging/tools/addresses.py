@@ -30,15 +30,21 @@ def checked(url: httpx.URL, allowed: Collection[str]) -> list[str]:
     except (OSError, UnicodeError):
         raise Failure(f"The host {url.host} was not found.") from None
     if not (_is_allowed(url, allowed) or all(_is_public(ip_address(a)) for a in addresses)):
-        raise Failure(
-            f"{url.host} is not on the public internet, and no site admin has allowed that host."
-        )
+        host, port = _name_host(url)
+        why = "no site admin has allowed that host"
+        if any(each.lower().rpartition(":")[0] == host for each in allowed):
+            why = f"a site admin has allowed that host, but not its port {port}"
+        raise Failure(f"{url.host} is not on the public internet, and {why}.")
     return addresses
 
 
-def _is_allowed(url: httpx.URL, allowed: Collection[str]) -> bool:
+def _name_host(url: httpx.URL) -> tuple[str, int]:
     host = f"[{url.host}]" if ":" in url.host else url.raw_host.decode()
-    port = url.port or (443 if url.scheme == "https" else 80)
+    return host, url.port or (443 if url.scheme == "https" else 80)
+
+
+def _is_allowed(url: httpx.URL, allowed: Collection[str]) -> bool:
+    host, port = _name_host(url)
     return any(each.lower() in (host, f"{host}:{port}") for each in allowed)
 
 

@@ -42,6 +42,7 @@ function fillIn(form, kept) {
     box.closest("details")?.setAttribute("open", "");
     box.closest("[hidden]")?.removeAttribute("hidden");
   }
+  form.dispatchEvent(new Event("restored"));
   // Whatever is worked out from the form, such as a forecast, follows.
   form.dispatchEvent(new Event("input"));
 }

@@ -4,7 +4,8 @@ import { changed, on } from "./on.js";
 
 const rows = () => [...document.querySelectorAll(".seat-row")];
 
-on("click", "[data-add-seat]", (button) => {
+on("click", "[data-add-seat]", (button, event) => {
+  event.preventDefault();
   const seated = rows().filter((row) => !row.hidden);
   const row = rows().find((each) => each.hidden);
   const who = row.querySelector("select");
@@ -12,10 +13,10 @@ on("click", "[data-add-seat]", (button) => {
   // The model that is seated least. Failing that, a program or person who has no seat yet.
   const free = [...who.options].filter((each) => each.value.startsWith("model-") || (each.value && !times(each)));
   const models = free.filter((each) => each.value.startsWith("model-")).sort((a, b) => times(a) - times(b));
-  who.value = (models[0] ?? free[0])?.value ?? "";
+  who.value = button.dataset.addSeat || ((models[0] ?? free[0])?.value ?? "");
   row.hidden = false;
-  who.focus();
-  changed(button.form);
+  (button.dataset.addSeat ? row.querySelector("[type=email]") : who).focus();
+  changed(who.form);
 });
 
 on("click", "[data-remove-seat]", (button) => {
@@ -29,7 +30,9 @@ on("click", "[data-remove-seat]", (button) => {
   changed(button.form);
 });
 
-// After Back, a browser puts in what was chosen, but does not show the rows again.
-addEventListener("pageshow", () => {
+// Going back, or a kept draft, puts in what was chosen, but does not show or hide the rows.
+function showTaken() {
   for (const row of rows()) row.hidden = !row.querySelector("select").value;
-});
+}
+addEventListener("pageshow", showTaken);
+document.getElementById("editor")?.addEventListener("restored", showTaken);

@@ -2,7 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import ask, button, heading
+from tests.browser.steps import ask, button, heading, mail_to
+from tests.browser.tour import Tour
 from tests.support.panel import first_shown
 
 
@@ -56,3 +57,20 @@ def test_a_reload_keeps_picks_and_unticked_boxes(page, panel):
     page.get_by_label("Hide it").uncheck()
     page.reload()
     expect(page.get_by_label("Hide it")).not_to_be_checked()
+
+
+def test_an_unsaved_ring_outlives_leaving_it_and_invites_in_place(page, smtp):
+    look = Tour()
+    page.goto("/teams/1/rings/2/")
+    page.get_by_label("Purpose").fill("Unsaved")
+    page.get_by_role("link", name="invite an expert").click()
+    page.keyboard.type("ada@example.com")
+    page.get_by_role("group", name="Seat 1", exact=True).get_by_role("button").click()
+    page.get_by_role("link", name="Connect a model").last.click()
+    page.goto("/teams/1/rings/2/")
+    expect(page.get_by_label("Purpose")).to_have_value("Unsaved")
+    expect(page.locator(".seat-row:visible")).to_have_count(4)
+    look(page, "ring-invitation")
+    button(page, "Save the Ring").click()
+    assert "Unsaved" in mail_to(smtp, "ada").text
+    assert not look.faults

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from rings.db import locks
 from rings.db.transactions import writing
@@ -13,6 +13,7 @@ from tournaments.models import Event, Memory, Run, Task
 from tournaments.protocol.replies import Json, clip
 from tournaments.protocol.rules3.convergence.claims import overlap, words_of
 from tournaments.reports.report import read_report
+from tournaments.reports.shape import Compared
 from tournaments.scheduler.family import acting_on
 
 MAX_ENTRIES = 5_000
@@ -27,13 +28,15 @@ def approve(run: Run, user: User | None, finding: int) -> Memory:
     if len({claim.run for claim in sound}) < row.held_by:
         raise BadInput("In a run, the evidence for this finding failed its check.")
     with acting_on(run):
-        if kept := run.memories.filter(provenance__finding=finding).first():
+        if kept := find_kept(run, [row]).get(finding):
             return kept
         if run.team.memory_set.count() >= MAX_ENTRIES:
             raise BadInput(f"The memory holds up to {MAX_ENTRIES:,} entries. Remove one first.")
         Event.objects.create(run=run, user=user, action="approved finding", detail=str(finding))
         provenance: Json = {"run": run.code, "title": run.task.title, "ring": run.ring_name}
-        citations = [cited.as_json() for claim in sound for cited in claim.citations]
+        citations = drop_repeats([cited.as_json() for claim in sound for cited in claim.citations])
+        made_by = [each["seat"] or each["panel"] for each in run.frozen_spec["runs"]]
+        provenance["made_by"] = [*dict.fromkeys(made_by[claim.run - 1] for claim in sound)]
         provenance |= {"runs": row.held_by, "finding": finding, "citations": citations}
         return run.memories.create(
             team=run.team,
@@ -42,6 +45,25 @@ def approve(run: Run, user: User | None, finding: int) -> Memory:
             certainty=row.certainty,
             provenance=provenance,
         )
+
+
+def find_kept(run: Run, rows: Sequence[Compared]) -> dict[int, Memory]:
+    """Finds the entries for these findings, be they from this test or another of its task."""
+    alike = run.team.memory_set.filter(provenance__title=run.task.title, contradiction="")
+    known = {_fold(entry.statement): entry for entry in alike}
+    said = ((row.id, _fold(claim.statement)) for row in rows for claim in row.runs)
+    found = {finding: known[statement] for finding, statement in said if statement in known}
+    return found | {entry.provenance["finding"]: entry for entry in run.memories.all()}
+
+
+def drop_repeats(citations: Sequence[Json]) -> list[Json]:
+    """Several runs often cite the same place, each by a step of its own."""
+    names = ("file", "line", "quote", "query", "result")
+    return [*{repr([cited.get(name) for name in names]): cited for cited in citations}.values()]
+
+
+def _fold(statement: str) -> str:
+    return " ".join(statement.casefold().split()).removesuffix(".")
 
 
 def search(team: Team, query: str = "") -> list[Memory]:
@@ -56,7 +78,9 @@ def search(team: Team, query: str = "") -> list[Memory]:
 def recall(team: Team, task: str) -> list[Memory]:
     """The entries that share most words with a task. One that is contradicted is not relied on."""
     words = words_of(task)
-    entries = team.memory_set.filter(contradiction="")
+    sound = team.memory_set.filter(contradiction="")
+    # An earlier release stored a finding again each time that it was approved.
+    entries = {(_fold(each.statement), each.provenance["title"]): each for each in sound}.values()
     return sorted(entries, key=lambda entry: -overlap(words, words_of(_text(entry))))[:RECALLED]
 
 

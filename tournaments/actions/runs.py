@@ -97,7 +97,7 @@ def freeze_asked(
 
 
 def asked_in(run: Run) -> Ring | Flow:
-    return run.ring or run.team.called(run.ring_name)
+    return run.ring or run.flow or run.team.called(run.ring_name)
 
 
 def recheck(run: Run, test: Plan, **options: Any) -> Run:

@@ -69,7 +69,8 @@ class Contents:
         return {
             "name": self.name,
             "sha256": sha256(self.upload).hexdigest(),
-            "size": self.size,
+            "bytes": len(self.upload),
+            "size": self.size,  # of its text
             "lines": self.lines,
             "opening": [clip(line, 200) for line in start[:_OPENING]],
             "text": whole if whole and len(whole) <= SMALL else None,

@@ -24,7 +24,7 @@ from tournaments.intake.panels import Frozen, Panel
 from tournaments.kinds.registry import KINDS
 from tournaments.models import MAX_CRITERIA, MAX_TASK, Run, Task
 from tournaments.protocol import RULES
-from tournaments.scheduler import drivers, family, journal, usage
+from tournaments.scheduler import drivers, family, journal, search_words, usage
 from tournaments.scheduler.advance import advance, step
 from tournaments.signals import task_proposed
 
@@ -161,7 +161,9 @@ def _create(panel: Panel, task: Task, seed: int, **fields: Any) -> Run:
         kind=panel.kind,
         subject=subject,
         ring_id=None if gone else panel.ring_id,
+        flow_id=None if "parent_id" in fields else panel.flow_id,
         ring_name=panel.name,
+        words="" if "parent_id" in fields else search_words.gather_given(task),
         purpose=panel.purpose,
         seed=seed,
         frozen_spec=with_options(panel, task.options) | settled,

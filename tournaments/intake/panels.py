@@ -29,6 +29,7 @@ class Panel(BaseModel):
     kind: str = "tournament"
     name: str
     ring_id: int | None = None
+    flow_id: int | None = None
     purpose: str = ""
     spec: Json
     depth: Depth = STANDARD  # which the spec already reflects
@@ -82,6 +83,7 @@ def _freeze_flow(flow: Flow, guests: Sequence[Invitee], depth: Depth) -> Frozen:
     panel = Panel(
         kind="flow",
         name=flow.name,
+        flow_id=flow.pk,
         purpose=flow.purpose,
         depth=depth,
         spec=FlowSpec(**spec, returns=flow.returns, inherits=flow.inherits).model_dump(mode="json"),

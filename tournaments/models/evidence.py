@@ -76,7 +76,7 @@ class Memory(models.Model):
     statement = models.TextField()
     certainty = models.CharField(max_length=10)
     run = models.ForeignKey(Run, models.SET_NULL, null=True, blank=True, related_name="memories")
-    provenance = models.JSONField()  # run, title, ring, runs, finding, citations
+    provenance = models.JSONField()  # run, title, ring, made_by, runs, finding, citations
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True)
     at = models.DateTimeField(default=timezone.now)
     contradiction = models.TextField(blank=True)

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from rings.config.lineup import Member
-from rings.models import Ring, Team, User
+from rings.models import Flow, Ring, Team, User
 from tournaments.depths import LESS_FIRM, STANDARD, Depth
 from tournaments.models.passages import read_whole, whole_brief
 from tournaments.models.tasks import Task
@@ -67,6 +67,7 @@ class Run(models.Model):
 
     # The Ring as it was at the start.
     ring = models.ForeignKey(Ring, models.SET_NULL, null=True, blank=True)
+    flow = models.ForeignKey(Flow, models.SET_NULL, null=True, blank=True)
     ring_name = models.CharField(max_length=64)
     purpose = models.TextField(blank=True)
     rules = models.PositiveSmallIntegerField(default=RULES)
@@ -106,6 +107,7 @@ class Run(models.Model):
     outcome = models.JSONField(null=True, blank=True)  # the centre's last view, less its rounds
     facts = models.JSONField(null=True, blank=True)  # what its replies give of its report
     answer = models.TextField(blank=True)  # the Consensus or a person's choice, to search in
+    words = models.TextField(blank=True)  # See `scheduler/search_words.py`.
 
     started_at = models.DateTimeField(default=timezone.now)
     changed_at = models.DateTimeField(default=timezone.now, db_index=True)
@@ -159,6 +161,11 @@ class Run(models.Model):
     def depth_note(self) -> str | None:
         """What whoever reads its result has to be told."""
         return LESS_FIRM if self.depth == "quick" else None
+
+    @property
+    def name_now(self) -> str:
+        """The name of what was asked, which may have been changed since."""
+        return str(self.ring or self.flow or self.ring_name)
 
     @property
     def short_title(self) -> str:

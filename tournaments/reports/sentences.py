@@ -104,7 +104,8 @@ def weight(thousandths: int) -> str:
 def money(amount: Decimal) -> str:
     if 0 < amount < Decimal("0.0001"):
         return "under $0.0001"
-    return f"${amount:.4f}" if 0 < amount < Decimal("0.1") else f"${amount:,.2f}"
+    is_small = 0 < amount < Decimal("0.1") and amount != round(amount, 2)
+    return f"${amount:.4f}" if is_small else f"${amount:,.2f}"
 
 
 def deadline(at: datetime) -> str:

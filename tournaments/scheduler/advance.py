@@ -15,7 +15,7 @@ from rings.models import User
 from tournaments.kinds.registry import kind_of
 from tournaments.models import Event, News, Run
 from tournaments.notices import alerts, channel_news, webhook_events
-from tournaments.scheduler import endings, family, journal
+from tournaments.scheduler import endings, family, journal, search_words
 from tournaments.signals import announce_change
 
 logger = logging.getLogger(__name__)
@@ -84,7 +84,7 @@ def step(run: Run, **fields: Any) -> None:
     cleared = dict.fromkeys(("stage", "pause", "cause"), "")
     fields |= {"status": Run.Status.FINISHED, "ended_at": timezone.now(), **cleared}
     fields["grade"] = ((fields["reply"] or {}) | fields["facts"]).get("grade") or ""
-    change(run, **fields)
+    change(run, **fields, **search_words.gather_ended(run, fields))
     journal.note(run, "finished", result=run.result, calls=run.calls)
     kind.finished(run)
     if not run.root_id:

@@ -20,6 +20,7 @@ from tournaments.kinds.registry import kind_of
 from tournaments.models import Run
 from tournaments.protocol.replies import Json, clip
 from tournaments.reports.shape import Report
+from tournaments.scheduler import search_words
 from tournaments.scheduler.stored_runs import unpack
 
 logger = logging.getLogger(__name__)
@@ -32,7 +33,7 @@ def conclude(run: Run) -> Json:
         with transaction.atomic():
             fields = kind_of(run).conclude(run)
             Report.model_validate(unpack(run, fields["facts"]))
-            return fields
+            return fields | search_words.gather_ended(run, fields)
     except DATABASE_AWAY:
         raise
     except Exception as error:

@@ -9,9 +9,11 @@ from django.http import HttpRequest
 from django.utils.html import format_html_join
 
 from judging.estimates import estimate_runs
+from rings.access import user_of
 from rings.config import seat_checks
 from rings.config.connected_ring import BIASES
-from rings.config.ring_changes import remove_ring, save_ring
+from rings.config.ring_changes import remove_ring
+from rings.experts import save_and_invite
 from rings.models import Ring, Seat
 from tournaments.actions.ring_copies import clone_ring, stack_from
 from tournaments.intake.panels import freeze_ring
@@ -83,7 +85,7 @@ class RingAdmin(NamedAdmin):
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
         formset.save(commit=False)  # which notes what has changed, for the history
-        save_ring(form.instance, formset.kept())
+        save_and_invite(form.instance, formset.kept(), user_of(request))
 
     def delete_model(self, request: HttpRequest, obj: Ring) -> None:
         remove_ring(obj)

@@ -6,10 +6,13 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.contrib.admin.utils import NestedObjects
+from django.db import DEFAULT_DB_ALIAS
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseRedirect
 
 from rings.access import current_membership, user_of, visitor_of
+from rings.models import Seat, Step
 from verdion_site.admin.refusals import Refusable
 from verdion_site.pages.accounts.sign_in import read_destination
 
@@ -83,6 +86,12 @@ def _back(request: HttpRequest) -> HttpResponseRedirect | None:
     return HttpResponseRedirect(read_destination(request)) if "next" in request.GET else None
 
 
+def _name_holder(row: Any) -> str:
+    holder = row.ring if isinstance(row, Seat) else row.flow if isinstance(row, Step) else row
+    kind = getattr(holder, "shape", holder._meta.verbose_name)
+    return f"{kind.capitalize()}: {holder}"
+
+
 class NamedAdmin(Returning, Refusable, Scoped, admin.ModelAdmin):  # type: ignore[type-arg]
     search_fields = ["name"]
     list_filter = [("team", admin.RelatedOnlyFieldListFilter)]
@@ -98,6 +107,14 @@ class NamedAdmin(Returning, Refusable, Scoped, admin.ModelAdmin):  # type: ignor
                 return excluded - {"team"} if obj else excluded
 
         return Form
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django would name a seat or a step after the very thing that it keeps from deletion."""
+        *going, protected = super().get_deleted_objects(objs, request)
+        if protected:
+            (collector := NestedObjects(DEFAULT_DB_ALIAS, objs)).collect(objs)
+            protected = sorted({*map(_name_holder, collector.protected)})
+        return *going, protected
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         here = current_membership(visitor_of(request))

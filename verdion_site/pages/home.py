@@ -15,7 +15,7 @@ from rings.access import Visitor, experts_too, membership_of, visitor_of
 from rings.models import Membership
 from rings.text import storable
 from tournaments.access import seats_of
-from tournaments.models import Comment, Participant, Run, title_of
+from tournaments.models import Comment, Participant, Ruling, Run, title_of
 from tournaments.people.awaited import awaited_of
 from tournaments.reports.briefs.wording import flatten, name_solution
 from tournaments.reports.shape import Written
@@ -75,6 +75,7 @@ def list_runs(visitor: Visitor, me: Membership, query: QueryDict) -> dict[str, A
     shown = (
         Run.objects.select_related("settlement", "owner")
         .defer("outcome", "facts", "lineup", "panels", "frozen_spec", "answer", "subject", "reply")
+        .defer("words")
         .annotate(opening=Left("task__text", 400), said=Left("answer", 2000))
         .annotate(form=F("task__answer_form"), crux=F("facts__map__crux"))
         .annotate(option=F("facts__ranking__0__name"), conclusions=F("facts__conclusions"))
@@ -119,6 +120,7 @@ def _search(
     comments = Comment.objects.filter(run__team=me.team_id).exclude(
         run__in=seats.filter(run__ended_at=None).values("run")
     )
+    rulings = Ruling.objects.filter(run__team=me.team_id, run__ended_at__isnull=False)
     words = [word for word in _BREAKS.split(storable(search)) if word]
     for typed in (word[:200] for word in words[:_SEARCH_WORDS]):
         word = typed.strip(_PUNCTUATION) or typed
@@ -127,6 +129,9 @@ def _search(
             | _holds("task__text", word)
             | _holds("task__criteria", word)
             | _holds("answer", word)
+            | Q(words__contains=word.casefold())
+            | _holds("settlement__note", word)
+            | Q(pk__in=rulings.filter(_holds("said__note", word)).values("run"))
             | _holds("ring_name", word)
             | Q(pk__in=comments.filter(_holds("text", word)).values("run"))
             | Q(code=word)

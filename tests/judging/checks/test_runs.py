@@ -16,7 +16,7 @@ from tests.judging.providers.shapes import openai
 from tests.support.driving import drain, make_ring, play, start
 from tests.support.panel import SEATS
 from tests.support.visitors import Caller, Person, member, ring_with
-from tournaments.actions import settlements, share_links
+from tournaments.actions import settlements, share_links, tiebreaks
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.kinds.evaluation import start_evaluation
 from tournaments.models import Run
@@ -148,6 +148,21 @@ def test_when_all_fail_a_rerun_keeps_the_check(ring, coders):
     coders.on("submit", RIGHT)
     again = drain(settlements.rerun(run, None, "Multiply."))
     assert report(again)["solution"]["check"] == "passed"
+
+
+@pytest.mark.parametrize("options", [[], [WRONG["text"], "No code at all"]])
+def test_when_all_fail_the_chooser_says_so_and_no_tie_is_broken(
+    ring, coders, owner, client, options
+):
+    coders.on("submit", WRONG)
+    coders.on("submit", {"text": "No code at all"}, seats=["ann"])
+    names = ["first.py", "second.md"][: len(options)]
+    run = play(ring, task=TASK | {"options": options, "option_names": names})
+    forward = client.get(run.get_absolute_url()).text.split('id="forward"')[1].split("</form>")[0]
+    assert forward.count("Failed the check") == forward.count('name="position"') > 1
+    assert all(name in forward for name in names) and "Three ways forward" in forward
+    with pytest.raises(BadInput, match="no tie to break"):
+        tiebreaks.ask_person(run, owner, "ada@example.com")
 
 
 def test_options_are_checked(ring, coders, owner, client):

@@ -21,6 +21,7 @@ def test_a_name_loses_its_folders():
         ("locked.pdf", pdf("x", encrypt="y"), "has a password"),
         ("broken.pdf", b"%PDF-1.7 and no more", "not a readable PDF"),
         ("blank.xlsx", workbook([]), "no readable text"),
+        ("cut.docx", b"PK\x03\x04 and no more", "docx file: it is damaged or cut short"),
         ("cut.gz", gzip.compress(b"line\n" * 999)[:-9], "not a readable gzip"),
         ("old.doc", b"\xd0\xcf\x11\xe0", "Save it as DOCX"),
         ("a.odt", zipped({"mimetype": "vnd.oasis.opendocument.text"}), "Save it as DOCX"),

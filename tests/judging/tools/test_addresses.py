@@ -58,6 +58,8 @@ def test_an_allowed_host_is_that_host_and_port_alone(net):
     for link in "http://wiki.example:81/", "http://sub.wiki.example/", "http://10.0.0.5/":
         with pytest.raises(Failure, match="not on the public internet"):
             downloads.download(link, ["wiki.example:80"])
+    with pytest.raises(Failure, match="has allowed that host, but not its port 81"):
+        downloads.download("http://wiki.example:81/", ["wiki.example:80"])
 
 
 @pytest.mark.parametrize(

@@ -200,6 +200,9 @@ def test_memory_is_approved_opted_into_flagged_and_removed_through_the_api(ring,
     for _ in range(2):
         entry = api.post("/memory", {"run": reported["run"], "finding": 1}).json()
     assert (entry["approved_by"], entry["provenance"]["run"]) == ("Ida", reported["run"])
+    later = ask(claims("the disk filled."), claims("the disk filled."))
+    assert api.post("/memory", {"run": later["run"], "finding": 1}).json() == entry
+    assert "each of 2 runs (ann, bob) on" in ida.get(f"/teams/{ring.team_id}/memory/").text
     assert [len(api.get(f"/memory?q={q}").json()["entries"]) for q in ("DISK", "cpu")] == [1, 0]
 
     ask(claims("Other"), claims("Other"))

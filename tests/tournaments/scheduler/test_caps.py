@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import pytest
 
+from judging import tasks
 from judging.worker.attempts import attempt
 from rings.errors import BadInput
 from rings.models import Team
@@ -115,6 +116,17 @@ def test_a_run_paused_at_a_cap_says_when_there_is_room_again(models, client):
     assert "$0.15" in page and "See the usage and caps" in page
     Team.objects.update(cap_usd=50)
     assert "which now has room" in client.get(f"/runs/{run}/").text
+    for cap, cause in (50, "It can be resumed."), (Decimal("0.16"), "its cap of $0.16 "):
+        Team.objects.update(cap_usd=cap)
+        tasks.tend()
+        run.refresh_from_db()
+        assert cause in run.cause
+
+
+def test_a_cost_past_the_budget_is_said_to_be_so(models, client):
+    run = play(models, budget_usd=Decimal("0.05"))
+    assert run.cost > run.budget_usd
+    assert "took it past the budget of $0.05." in client.get(f"/runs/{run}/").text
 
 
 def test_a_column_of_spend_has_one_number_of_decimals(owner, client):

@@ -142,8 +142,27 @@ def test_search_finds_criteria_and_a_chosen_position_whatever_the_punctuation(
     view = view_of(run)
     label = next(each for each in view.positions if view.text_of(each).text == "Plan 2")
     settlements.choose_position(run, None, label, "")
-    play(ring, "Other")
+    start(ring, "Other")
     assert listed(client.get("/", {"q": typed})) == [run]
+
+
+def test_search_finds_whatever_is_on_a_runs_page(ring, panel, client):
+    def found(words):
+        return listed(client.get("/", {"q": words}))
+
+    task = {"options": ["Tea", "Crème brûlée"], "option_names": ["", "dessert.md"]}
+    run = start(ring, task=task, files=[store(ring.team, None, "ledger.csv", b"a,b\n1,2")])
+    assert found("CRÈME ledger.csv") == [run]
+    assert not found("dessert")  # A judge is not to know it yet.
+    panel.on("judge", first_shown)
+    again = drain(settlements.rerun(drain(run), None, "Mind the allergies."))
+    settlements.choose_position(again, None, "A", "Cheaper overall.")
+    assert found("dessert allergies") == [again, run] and found("cheaper") == [again]
+    panel.mend()
+    panel.on("submit", {"text": "A losing zebra. " * 400}, seats=["ann"])
+    lost = play(ring)
+    assert "zebra" not in lost.answer and found("zebra") == [lost]
+    assert not found("holders") and not found("sha256")
 
 
 def test_budget_and_criteria_carry_over(ring, panel, client):

@@ -54,6 +54,8 @@ def test_a_folder_of_the_first_release_opens_and_everything_in_it_works(released
     assert summed["output"].split()[-1] == "5" and "the disk filled up" in found["output"]
 
     # The flow that waits for a ruling.
+    assert released.query("SELECT flow_id FROM tournaments_run WHERE code = 'flow'") != [(None,)]
+    assert released.query("SELECT words FROM tournaments_run WHERE code = 'finished'") != [("",)]
     assert api.post("/runs/flow/rule", json={"way": "choose", "position": "A"}).status_code == 200
     assert ended("flow") == ("consensus", 1)
 

@@ -17,7 +17,7 @@ def subject_for(run: Run) -> Json:
     reported, mask = result_report(view_of(run)), masker(run)
     two = leaders(reported)
     if len(two) < 2:
-        raise BadInput("There are fewer than two positions, so there is no tie to break.")
+        raise BadInput("Fewer than two positions are left, so there is no tie to break.")
     # A person's draft has no headline, so a headline on one alone would give the other away.
     headlines = all(each["answer"] for each in two)
     found = reported["map"] or {"disputed": [], "unsettled": []}

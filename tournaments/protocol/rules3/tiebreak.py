@@ -12,13 +12,16 @@ from tournaments.protocol.wants import Want
 
 
 def leaders(said: Json) -> list[Json]:
-    """Of a Rejection's report: up to two positions, from different camps if there are any."""
+    """Of a Rejection's report: up to two positions, from different camps if there are any.
+
+    One that failed its check is out, and so is tied with nothing.
+    """
     ranked = said.get("ranking") or said["dissent"]
     by_label = {each["position"]: each for each in ranked}
     camps = (camp for camp in said.get("camps") or [] if camp["stance"] != "failed")
     heads = [by_label[camp["positions"][0]] for camp in camps]
     two: list[Json] = heads if len(heads) > 1 and not said.get("ranking") else ranked
-    return two[:2]
+    return [each for each in two if each.get("check") != "failed"][:2]
 
 
 def play_tiebreak(spec: Spec, subject: Json, replies: Mapping[str, Reply]) -> Poll:

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -25,7 +26,9 @@ def ask(request: HttpRequest) -> HttpResponse:
     user, origin = user_of(request), read_origin(request)
     team = origin.team
     rings = list(team.askables().values())
-    last_used = team.run_set.filter(owner=user, parent=None).values_list("ring_name", flat=True)
+    last_used = team.run_set.filter(owner=user, parent=None).values_list(
+        Coalesce("ring__name", "flow__name", "ring_name"), flat=True
+    )
     chosen = _find_chosen(rings, request.GET.get("ring"), origin.ring_name or last_used.last())
     example = chosen.example if chosen and "example" in request.GET else ""
     initial = {"ring": chosen and chosen.key, "text": example} | origin.initial

@@ -118,7 +118,7 @@ def _follow_up(run: Run) -> Origin:
     """A follow-up drops the check, which a right answer to another question would fail."""
     initial = {"criteria": run.task.criteria, "depth": run.depth}
     return Origin(
-        run.team, {"follows": run.code}, run.ring_name, initial, _list_files(run), earlier=run
+        run.team, {"follows": run.code}, run.name_now, initial, _list_files(run), earlier=run
     )
 
 
@@ -135,7 +135,7 @@ def _ask_again(opened: Run) -> Origin:
         initial |= _read_test(run)
     carried = {"again": opened.code}
     return Origin(
-        run.team, carried, run.ring_name, initial, _list_files(run), task.options, again=run
+        run.team, carried, run.name_now, initial, _list_files(run), task.options, again=run
     )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -14,11 +15,12 @@ from django.views.decorators.http import require_POST
 from judging.estimates import Estimate, estimate_runs
 from rings.access import open_team, visitor_of
 from rings.config import seat_checks
-from rings.config.ring_changes import remove_ring, save_ring
+from rings.config.ring_changes import remove_ring
 from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
-from rings.models import Flow, Ring, Seat
+from rings.experts import save_and_invite
+from rings.models import Expert, Flow, Ring, Seat
 from tournaments.actions.ring_copies import clone_ring, stack_from
 from tournaments.intake.panels import Frozen, freeze_draft
 from tournaments.models import Weighing
@@ -31,23 +33,34 @@ from verdion_site.pages.run.controls import show_faults
 
 
 def edit(request: HttpRequest, team_id: int, ring_id: int | None = None) -> HttpResponse:
-    team = open_team(visitor_of(request), team_id, as_admin=True).team
+    me = open_team(visitor_of(request), team_id, as_admin=True)
+    team, draft = me.team, f"ring/{team_id}/{me.user_id}/{ring_id or ''}"
     if request.method != "POST":
         ring = get_object_or_404(team.ring_set, pk=ring_id) if ring_id else Ring(team=team)
         form = RingForm(ring, None)
-        return render(request, "rings/editor.html", {"form": form, "ring": ring})
+        return render(request, "rings/editor.html", {"form": form, "ring": ring, "draft": draft})
     with writing(locks.team(team_id)):
         ring = team.ring_set.filter(pk=ring_id or 0).first() or Ring(team=team)
         form = RingForm(ring, given := request.POST.copy())
         if form.is_valid():
             with faults_on(form):
                 _refuse_stale(form)
-                save_ring(form.instance, form.seats())
+                invited = save_and_invite(form.instance, form.seats(), me.user)
                 messages.success(request, f"The Ring “{form.instance}” is saved.")
+                for expert in invited:
+                    _report_invitation(request, expert)
+                request.session["stored_draft"] = draft
                 return redirect(locate_card(form.instance))
     if form.non_field_errors():
         given["version"] = form.stored_version
-    return render(request, "rings/editor.html", {"form": form, "ring": ring})
+    return render(request, "rings/editor.html", {"form": form, "ring": ring, "draft": draft})
+
+
+def _report_invitation(request: HttpRequest, expert: Expert) -> None:
+    if settings.MAIL_SERVER:
+        messages.success(request, f"An e-mail to {expert} is on its way.")
+    elif not expert.is_member():
+        messages.warning(request, f"No mail server is set. Get a link for {expert} under Members.")
 
 
 def _refuse_stale(form: RingForm) -> None:

@@ -15,13 +15,15 @@ from rings.config import seat_checks
 from rings.config.connected_ring import BIASES
 from rings.config.roster import Roster
 from rings.errors import BadInput
+from rings.experts import Invitee
 from rings.models import Neuron, Ring, Seat
 from rings.security.tokens import digest
-from verdion_site.pages.forms import Prose
+from verdion_site.pages.forms import Address, InviteeForm, Prose
 
 _GROUPS = {"Models": ["model"], "Programs": ["python", "http"], "People": ["human"]}
 _ROUNDS = [(1, 1), (2, 2), (2, 3), (3, 5), (4, 7), (5, 9)]
 _JOBS = {"both": (True, True), "submit": (True, False), "judge": (False, True)}
+_NEWCOMER = "human-new"
 _TOOLS = ["python", "judges_python", "fetch", "web", "mcp", "steps"]
 
 
@@ -33,6 +35,9 @@ class SeatForm(forms.Form):
         initial="both",
     )
     weight = Seat.weight.field.formfield(min_value=0, max_value=100, show_hidden_initial=False)
+    email = Address()
+    name = InviteeForm.base_fields["name"]
+    deadline_hours = InviteeForm.base_fields["deadline_hours"]
 
     def __init__(self, roster: Roster, data: QueryDict | None, **options: Any) -> None:
         super().__init__(data, use_required_attribute=False, **options)
@@ -45,12 +50,23 @@ class SeatForm(forms.Form):
             for title, group in groups.items()
             if group
         ]
+        who.choices = [*who.choices, (_NEWCOMER, "Someone new, by e-mail")]
+        self.fields["email"].required = self["who"].value() == _NEWCOMER
+        self.fields["deadline_hours"].required = False
         who.error_messages["invalid_choice"] = "That one is no longer there. Choose another."
         self.fields["weight"].widget.attrs["step"] = "any"
 
     @property
     def is_taken(self) -> bool:
         return bool(self["who"].value())
+
+    def clean(self) -> dict[str, Any]:
+        """A box that the page hides for this kind of seat cannot be at fault."""
+        who = self["who"].value()
+        hidden = [] if who == _NEWCOMER else ["email", "name"]
+        for name in hidden if who.startswith("human-") else [*hidden, "deadline_hours"]:
+            self.errors.pop(name, None)
+        return self.cleaned_data
 
 
 class RingForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -130,7 +146,7 @@ class RingForm(forms.ModelForm):  # type: ignore[type-arg]
         return self.cleaned_data
 
     def seats(self) -> list[Seat]:
-        """Gives unsaved seats, which keep what the rows do not show, such as a deadline."""
+        """Gives unsaved seats, which keep what the rows do not show, such as a fixed weight."""
         rows = [row for row in self.rows if row.is_bound]
         for number, row in enumerate(rows, 1):
             for field in (field for field in row if field.errors):
@@ -138,7 +154,7 @@ class RingForm(forms.ModelForm):  # type: ignore[type-arg]
         given = [row.cleaned_data for row in rows]
         before = {seat.neuron: seat for seat in self.seated}
         neurons = self.roster.neurons_for(
-            [(each["who"], each["bias"]) for each in given], [*before]
+            [(each["who"] or self._find_person(each), each["bias"]) for each in given], [*before]
         )
         seats = []
         for neuron, each in zip(neurons, given, strict=True):
@@ -146,8 +162,18 @@ class RingForm(forms.ModelForm):  # type: ignore[type-arg]
             # A Ring's seats are in the order in which they were stored.
             seat.pk, seat.weight = None, each["weight"]
             seat.submits, seat.judges = _JOBS[each["job"]]
+            if neuron.kind == "human":
+                seat.deadline_hours = each["deadline_hours"] or seat.deadline_hours
             seats.append(seat)
         return seats
+
+    def _find_person(self, given: dict[str, Any]) -> Neuron:
+        """Gives the team's neuron for the address in a row, or else one that is not stored."""
+        neurons, email = self.roster.neurons, given["email"]
+        if known := next((n for n in neurons if n.kind == "human" and n.email == email), None):
+            return known
+        taken = {neuron.name for neuron in neurons}
+        return Invitee(email, given["name"]).seat(self.instance, taken).neuron
 
     def _row(self, number: int, data: QueryDict | None, shown: list[dict[str, Any]]) -> SeatForm:
         prefix = f"seat{number + 1}"
@@ -163,6 +189,7 @@ class RingForm(forms.ModelForm):  # type: ignore[type-arg]
             "bias": seat.neuron.bias,
             "job": jobs.get((seat.submits, seat.judges), "both"),
             "weight": f"{Decimal(seat.weight).normalize():f}",
+            "deadline_hours": seat.deadline_hours,
         }
 
 

@@ -31,6 +31,7 @@ def list_rings(request: HttpRequest, team_id: int) -> HttpResponse:
         "flows": [_show_card(each) for each in askables if isinstance(each, Flow)],
         "offers": list_offers(me.team, roster),
         "models": [neuron.model for neuron in roster.varied_models()],
+        "stored_draft": request.session.pop("stored_draft", ""),
     }
     return render(request, "rings/rings.html", shown)
 
@@ -62,6 +63,6 @@ def _show_record(asked: Ring | Flow) -> dict[str, Any]:
     if isinstance(asked, Ring):
         runs = runs.filter(kind="tournament", ring=asked)
     else:
-        runs = runs.filter(kind="flow", ring_name=asked.name)
+        runs = runs.filter(kind="flow", flow=asked)
     latest = list(runs.values_list("result", flat=True)[:RUNS_COUNTED])
     return {"runs": len(latest), "agreed": latest.count("consensus")}

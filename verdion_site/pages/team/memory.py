@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from rings.access import open_team, visitor_of
 from rings.text import id_in
-from tournaments.access import open_run
+from tournaments.access import open_run, open_runs
 from tournaments.actions import memory
 from verdion_site.pages.run.controls import show_faults
 
@@ -22,7 +22,14 @@ def manage_entries(request: HttpRequest, team_id: int) -> HttpResponse:
         return redirect(request.get_full_path())
     query = request.GET.get("q", "").strip()
     found = sorted(memory.search(team, query), key=lambda entry: not entry.contradiction)
-    shown = {"page": Paginator(found, 25).get_page(request.GET.get("page")), "query": query}
+    page = Paginator(found, 25).get_page(request.GET.get("page"))
+    runs = team.run_set.filter(pk__in=[entry.run_id for entry in page if entry.run_id])
+    opened = {access.run.pk: access for access in open_runs(visitor_of(request), runs)}
+    rows = [
+        (each, memory.drop_repeats(each.provenance.get("citations", [])), opened.get(each.run_id))
+        for each in page
+    ]
+    shown = {"page": page, "rows": rows, "query": query}
     return render(request, "team/memory.html", shown)
 
 

@@ -8,9 +8,11 @@ from html import unescape
 import pytest
 from django.db.models import F
 
+from judging.outbox.mail import letters
 from rings.config import ring_file
 from rings.config.connected_ring import BIASES
 from rings.config.ready_rings import ready_rings
+from rings.experts import give_up_seat
 from rings.models import Neuron, Provider, Ring, Seat, Team
 from tests.judging.providers.shapes import openai
 from tests.support.driving import drain, make_ring, play
@@ -265,3 +267,31 @@ def test_a_rings_criteria_give_way_to_a_tasks_own(db, panel):
     ring = make_ring(panel.ring_file(criteria="Be brief."))
     assert play(ring, depth="quick").task.criteria == "Be brief."
     assert play(ring, depth="quick", task={"criteria": "Be exact."}).task.criteria == "Be exact."
+
+
+def test_a_person_is_invited_in_place_and_again_after_giving_up_the_seat(admin, home, ring, mail):
+    address = f"{home}{ring.pk}/"
+
+    def save(**row):
+        row = {f"seat9-{name}": value for name, value in row.items()}
+        saved = admin.post(address, as_served(admin, address) | row)
+        letters.deliver_due()
+        return saved
+
+    new = {"who": "human-new", "job": "judge", "weight": 1, "deadline_hours": 48}
+    assert "Seat 5. E-mail" in words(save(**new))
+    save(**new, email="Ada@example.com", name="Ada")
+    save()
+    (first,) = mail.to("ada@example.com")
+    assert "“panel”" in first.text and "within 48 hours" in " ".join(first.text.split())
+    give_up_seat(ada := ring.seats.get(neuron__name="Ada", deadline_hours=48))
+    save(**new | {"who": f"human-{ada.neuron_id}", "deadline_hours": 72, "email": "unfinished"})
+    _, second = mail.to("ada@example.com")
+    assert "within 72 hours" in " ".join(second.text.split())
+
+
+def test_admin_names_what_keeps_a_thing_from_deletion(admin, ring):
+    ring_file.apply(ring.team, {"stacks": {"line": {"steps": ["panel", "panel"]}}})
+    neuron = ring.seats.first().neuron_id
+    assert "Ring: panel" in admin.get(f"/admin/rings/neuron/{neuron}/delete/").text
+    assert "Stack: line" in admin.get(f"/admin/rings/ring/{ring.pk}/delete/").text

@@ -7,10 +7,11 @@ from judging.contract import read_request
 from judging.uploads import store
 from rings.config import ring_file
 from tests.support.driving import drain, play, start
-from tests.support.panel import BEST, first_shown
+from tests.support.panel import BEST, SEATS, first_shown
 from tests.support.visitors import member
 from tests.tournaments.kinds.flows.scenes import flows_of
 from tournaments.actions.deletion import delete_run
+from tournaments.actions.runs import asked_in
 from tournaments.actions.settlements import rerun
 from tournaments.actions.share_links import share_run
 from tournaments.kinds.convergence.rerun_plan import Plan
@@ -60,9 +61,21 @@ def test_a_step_of_a_flow_is_asked_again_as_the_whole(ring, client):
 
 def test_a_ring_that_is_gone_is_pointed_out(ring, client):
     run = start(ring)
-    ring.name = "renamed"
-    ring.save()
+    ring_file.apply(ring.team, {"rings": {"other": {"seats": SEATS}}})
+    ring.delete()
     assert "“panel” no longer exists" in client.get("/ask/", {"again": run.code}).text
+
+
+def test_what_is_renamed_keeps_its_record_and_is_asked_again(ring, client):
+    ring_file.apply(ring.team, flows_of("panel"))
+    for asked in ring, ring.team.flow_set.get(shape="stack"):
+        run = play(asked)
+        asked.name += " renamed"
+        asked.save()
+        page = client.get("/ask/", {"again": run.code})
+        assert page.context["chosen"] == asked == asked_in(run) and "no longer" not in page.text
+    cards = client.get(f"/teams/{ring.team_id}/rings/").context["flows"]
+    assert [card["runs"] for card in cards if card["asked"] == asked] == [1]
 
 
 def test_a_clarification_stays_with_its_turn(ring, panel, client, owner):

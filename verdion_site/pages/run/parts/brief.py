@@ -39,4 +39,4 @@ def show_brief(page: RunPage) -> Shown:
 
 
 def _as_side(option: Place) -> Side:
-    return Side(option.position, option.name or sentences.gist(option), holders="")
+    return Side(option.position, option.name or sentences.gist(option), "", solution=option)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from tournaments.actions.memory import find_kept
 from tournaments.kinds.convergence.convergence_run import Convergence, runs_of
 from tournaments.reports import convergence_text
 from verdion_site.pages.run.excerpts import outline
@@ -28,7 +29,7 @@ def show_test(page: RunPage) -> Shown:
     shown["may_add_third"] = run.frozen_spec.get("adaptive") and len(shown["runs"]) < 3
     shown["gates"] = page.opens_parts and run.children.filter(kind="gate").order_by("pk")
     if reported.verdict:
-        kept = set(run.memories.values_list("provenance__finding", flat=True))
+        kept = find_kept(run, reported.convergent)
         unheard, numbers = Convergence().state(run).comparison.uncompared, range(1, len(made) + 1)
         shown["grid"] = [
             dict(row)
