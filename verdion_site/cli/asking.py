@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,24 +10,41 @@ from typing import Any
 from judging import uploads
 from judging.estimates import price_warning
 from judging.evidence.file_tools import describe
+from rings.errors import BadInput
 from rings.models import Flow, Ring, Team
 from tournaments.actions.runs import start_run
 from tournaments.files.contents import MAX_BYTES
 from tournaments.models import Attachment, Task
+from tournaments.protocol.replies import Severity
 from verdion_site.cli import terminal
 from verdion_site.cli.run_progress import follow
 
 
-def store_files(team: Team, paths: Sequence[Path]) -> list[Attachment]:
+def store_files(team: Team, paths: Sequence[str]) -> list[Attachment]:
     files = []
     for path in paths:
-        files.append(uploads.store(team, None, path.name, terminal.read_file(path, MAX_BYTES)))
+        files.append(uploads.store(team, None, *_read_attachment(path)))
         terminal.say(describe(files[-1].about))
     return files
 
 
-def ask_and_follow(ring: Ring | Flow, task: Task, as_json: bool, **settings: Any) -> None:
+def _read_attachment(path: str) -> tuple[str, bytes]:
+    if path != "-":
+        return Path(path).name, terminal.read_file(Path(path), MAX_BYTES)
+    if sys.stdin.isatty():
+        terminal.say("Paste the file, and then Ctrl-D on a line of its own.")
+    content = sys.stdin.buffer.read(MAX_BYTES + 1)
+    if not content.strip():
+        raise BadInput("Standard input is empty, so there is no file to attach.")
+    if len(content) > MAX_BYTES:
+        raise BadInput(f"Standard input is over the limit of {MAX_BYTES // 10**6:,} MB.")
+    return "stdin", content
+
+
+def ask_and_follow(
+    ring: Ring | Flow, task: Task, as_json: bool, fail_on: Severity | None = None, **settings: Any
+) -> None:
     run = start_run(ring, task, **settings)
     if warning := price_warning(run):
         terminal.say(warning)
-    follow(run, as_json)
+    follow(run, as_json, fail_on)

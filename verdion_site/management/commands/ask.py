@@ -5,16 +5,14 @@ from typing import Any, get_args
 from django.core.management.base import CommandParser
 
 from judging import uploads
-from judging.estimates import price_warning
-from judging.evidence.file_tools import describe
 from rings.errors import BadInput
 from rings.models.rings import AnswerForm
-from tournaments.actions.runs import choose_form, start_run
+from tournaments.actions.runs import choose_form
 from tournaments.files.contents import MAX_BYTES
 from tournaments.models import Task
 from tournaments.protocol.replies import Severity
 from verdion_site.cli import convergence_flags, terminal
-from verdion_site.cli.run_progress import follow
+from verdion_site.cli.asking import ask_and_follow, store_files
 
 
 class Command(terminal.VerdionCommand):
@@ -90,33 +88,15 @@ class Command(terminal.VerdionCommand):
             hide_check=options["hide_check"],
             tolerance=options["tolerance"],
         )
-        test, files = convergence_flags.plan(ring.team, options), []
+        test = convergence_flags.plan(ring.team, options)
         if options["fail_on"] and (test or choose_form(ring, task) != "findings"):
             raise BadInput(
                 "--fail-on is for one review: use --answer-form findings, and no --runs."
             )
-        for path in options["file"]:
-            files.append(uploads.store(ring.team, None, *_read_attachment(path)))
-            terminal.say(describe(files[-1].about))
-        given = {"files": files, "test": test, "use_memory": options["memory"]}
+        given = {"files": store_files(ring.team, options["file"]), "use_memory": options["memory"]}
+        given |= {"test": test, "seed": options["seed"], "depth": options["depth"]}
         given["again"] = options["again"] and terminal.find_run(ring.team, options["again"])
-        run = start_run(ring, task, seed=options["seed"], depth=options["depth"], **given)
-        if warning := price_warning(run):
-            terminal.say(warning)
-        follow(run, options["json"], options["fail_on"])
-
-
-def _read_attachment(path: str) -> tuple[str, bytes]:
-    if path != "-":
-        return Path(path).name, terminal.read_file(Path(path), MAX_BYTES)
-    if sys.stdin.isatty():
-        terminal.say("Paste the file, and then Ctrl-D on a line of its own.")
-    content = sys.stdin.buffer.read(MAX_BYTES + 1)
-    if not content.strip():
-        raise BadInput("Standard input is empty, so there is no file to attach.")
-    if len(content) > MAX_BYTES:
-        raise BadInput(f"Standard input is over the limit of {MAX_BYTES // 10**6:,} MB.")
-    return "stdin", content
+        ask_and_follow(ring, task, options["json"], options["fail_on"], **given)
 
 
 def _read_check(path: Path) -> str:

@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -26,7 +25,7 @@ class Command(terminal.VerdionCommand):
             "--depth", type=str.lower, choices=DEPTHS, help="in place of the saved one"
         )
         parser.add_argument(
-            "--file", action="append", default=[], type=Path, help="evidence; may be repeated"
+            "--file", action="append", default=[], help="evidence, or - for standard input"
         )
         parser.add_argument(
             "--option",
@@ -50,7 +49,8 @@ class Command(terminal.VerdionCommand):
         )
         question = filling.question(found, storable(name))
         ring = found.called(question.ring)
-        settings = question.settings(found) | {"files": store_files(found, options["file"])}
+        settings = question.settings(found)
+        settings["files"] = store_files(found, options["file"])
         return ask_and_follow(ring, question.as_task(), options["json"], **settings)
 
 
