@@ -191,7 +191,7 @@ def test_past_the_rate_the_answer_says_when_to_come_back(api, ada):
 
 def test_the_description_is_open_and_lists_every_route(db):
     described = Client().get("/api/v1/openapi.json").json()
-    assert sum(map(len, described["paths"].values())) == 20
+    assert sum(map(len, described["paths"].values())) == 22
     parameters = described["paths"]["/api/v1/runs"]["post"]["parameters"]
     assert [each["name"] for each in parameters] == ["Idempotency-Key"]
     assert {"400", "413"} <= described["paths"]["/api/v1/runs"]["post"]["responses"].keys()
