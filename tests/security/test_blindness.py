@@ -77,7 +77,7 @@ def test_a_judge_is_sent_no_ballot_comment_or_seed_until_the_end(seat):
     assert "Plan 3" in before
     for secret in "goes further", "A is by dee", str(SEED), "Held by", "holds ":
         assert secret not in before
-    assert "goes further" in after and "exactly as dee wrote it" in after
+    assert "goes further" in after and "Written by dee" in after
 
 
 def test_outside_the_list_of_seats_a_judge_is_sent_no_name(seat, panel):

@@ -46,7 +46,7 @@ def test_a_task_goes_in_and_the_report_of_the_commands_comes_out(api, ada, panel
     assert reported == json.loads(json.dumps(report.report(run)))
     assert (reported["solution"]["text"], reported["ref"]) == (BEST, "q1")
     assert verification.verify(api.get(f"/runs/{run}/export").json()) == "consensus"
-    assert api.get(f"/runs/{run}/export?format=markdown").text.startswith("# Consensus")
+    assert "\n## Answer\n" in api.get(f"/runs/{run}/export?format=markdown").text
 
 
 def test_a_repeated_key_starts_no_second_run(api, ring):

@@ -38,7 +38,7 @@ def test_a_rejection_exits_3_and_a_neuron_cannot_rewrite_the_screen(verdion, pan
     done = verdion.run("ask", "panel", "Which?", expect=3)
     assert "To go on: verdion settle" in done.stderr
     printed = done.stdout
-    assert printed.startswith("Rejection.") and "Plan X" in printed and "\x1b" not in printed
+    assert "No agreement:" in printed and "Plan X" in printed and "\x1b" not in printed
 
 
 @pytest.mark.parametrize(
@@ -134,6 +134,6 @@ def test_a_server_finishes_the_run_of_a_command_that_died(verdion, panel):
 def test_options_are_ranked_and_nobody_writes(verdion, panel):
     flags = [word for bid in ("Bid 1", "Bid 3", "Bid 2") for word in ("--option", bid)]
     printed = verdion.run("ask", "panel", "Which?", *flags).stdout
-    assert printed.startswith("Consensus. The judges chose “Bid 3”, with no vote against.")
-    assert "Ranking:\n  1. Option B: Bid 3 (Won " in printed
+    assert "The judges chose “Bid 3”, with no vote against." in printed
+    assert "Ranking:\n  - 1. Option B: Bid 3 (Won " in printed
     assert {request["kind"] for request in panel.asked()} == {"judge"}
