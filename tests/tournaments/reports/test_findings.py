@@ -86,6 +86,24 @@ def test_of_two_equal_clauses_the_cited_one_gets_the_comment(ring, panel):
 
 
 @pytest.mark.process
+def test_a_comment_says_so_if_its_quote_could_mean_another_clause(ring, panel):
+    script(panel, ann=[find("By post?", reviewing.NOTICE), reviewing.LONG_RENEWAL])
+    content = write_export(review(ring, {"msa.docx": write_contract()}), "docx").content
+    unsure = [c.text for c in Document(BytesIO(content)).comments if "several places" in c.text]
+    assert ["By post?" in text for text in unsure] == [True]
+
+
+@pytest.mark.process
+def test_a_file_that_cannot_take_comments_is_refused_with_the_cause(ring, panel):
+    script(panel, ann=[reviewing.NO_EXIT])
+    with ZipFile(BytesIO(write_contract())) as old, ZipFile(template := BytesIO(), "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"document.main+xml", b"template.main+xml"))
+    with pytest.raises(Conflict, match="not in Word's usual format"):
+        write_export(review(ring, {"msa.docx": template.getvalue()}), "docx")
+
+
+@pytest.mark.process
 def test_a_quote_outside_the_main_text_is_never_dropped(ring, panel):
     document = Document(BytesIO(write_contract()))
     document.sections[0].header.paragraphs[0].text = "Draft, subject to contract"

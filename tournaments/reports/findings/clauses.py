@@ -51,12 +51,16 @@ class Clauses:
         # A note follows the paragraph that it belongs to.
         while at and _is_apart(self._lines[at]):
             at, quote = at - 1, ""
-        for words in (*_shorten(quote), *_shorten(self._lines[at])):
+        # A merged cell is read again in each row, so a row as it was read may be nowhere.
+        tries = quote, self._lines[at], *reversed(quote.split(" | ")[1:])
+        for words in (words for each in tries for words in _shorten(each)):
             if (start := self._find_letters(words, at)) is not None:
-                return self._find_edge(start, after=False), self._find_edge(
-                    start + len(words) - 1, after=True
-                )
+                last = start + len(words) - 1
+                return self._find_edge(start, after=False), self._find_edge(last, after=True)
         return None
+
+    def repeats(self, quote: str) -> bool:
+        return self._text.count(_keep_letters(quote)) > 1
 
     def _find_letters(self, letters: str, line: int) -> int | None:
         cited = self._read.find(letters, self._line_starts[line])
@@ -75,7 +79,8 @@ class Clauses:
         sides = (self._text, start), (self._read, cited)
         before = [text[max(0, at - _CONTEXT) : at][::-1] for text, at in sides]
         after = [text[at + length : at + length + _CONTEXT] for text, at in sides]
-        return _count_alike(*before) + _count_alike(*after)
+        # Only what was read has the numbers of the clauses.
+        return sum(_count_alike(*(re.sub(r"\d", "", t) for t in pair)) for pair in (before, after))
 
     def _find_edge(self, letter: int, after: bool) -> Edge:
         order = bisect_right(self._starts, letter) - 1

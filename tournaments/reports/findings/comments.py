@@ -24,7 +24,7 @@ from tournaments.reports.findings.table import (
     list_to_act_on,
     word_standing,
 )
-from tournaments.reports.shape import Pooled, Report
+from tournaments.reports.shape import Citation, Pooled, Report
 from tournaments.reports.word import strip_controls
 
 _LARGEST = 3 * MAX_BYTES  # unpacked, with the pictures that the reader never opened
@@ -41,9 +41,8 @@ def write_comments(reported: Report, file: File) -> bytes:
     marks: list[tuple[Edge, list[Any]]] = []
     at_top: list[Any] = []
     for finding in list_to_act_on(reported):
-        own = (cited for cited in list_quoted(finding) if cited.file == file["name"])
-        ends = next(filter(None, (clauses.find(c.quote, c.line or 0) for c in own)), None)
-        text = strip_controls(_word_comment(reported, finding, placed=bool(ends)))
+        ends, note = _place(clauses, finding, file["name"])
+        text = strip_controls(_word_comment(reported, finding, note))
         comment = document.comments.add_comment(text, author="Verdion", initials="V")
         start, *end = _make_marks(str(comment.comment_id))
         if ends:
@@ -76,12 +75,24 @@ def _open(file: File) -> Any:
         ) from None
 
 
-def _word_comment(reported: Report, finding: Pooled, placed: bool) -> str:
+def _place(clauses: Clauses, finding: Pooled, file: str) -> tuple[tuple[Edge, Edge] | None, str]:
+    """Gives the ends of a finding's comment, and what is uncertain about that place."""
+    own = (cited for cited in list_quoted(finding) if cited.file == file)
+    for cited in sorted(own, key=_is_unplaced):
+        if ends := clauses.find(cited.quote, cited.line or 0):
+            repeats = _is_unplaced(cited) and clauses.repeats(cited.quote)
+            return ends, "These words stand in several places, so it may mean another." * repeats
+    quoted = "".join(f" It quotes {spot}: “{spot.quote}”" for spot in list_spots(finding)[:1])
+    return None, f"No place for it was found in the text of this file.{quoted}"
+
+
+def _is_unplaced(cited: Citation) -> bool:
+    return bool(cited.found and cited.found["mark"] == "several")
+
+
+def _word_comment(reported: Report, finding: Pooled, note: str) -> str:
     lines = [f"{finding.severity.capitalize()}, {word_standing(reported, finding)}."]
-    lines += [finding.statement, finding.fix and f"Fix: {finding.fix}"]
-    if not placed:
-        quoted = [f"It quotes {spot}: “{spot.quote}”" for spot in list_spots(finding)[:1]]
-        lines += ["No one place for it was found in the text of this file.", *quoted]
+    lines += [finding.statement, finding.fix and f"Fix: {finding.fix}", note]
     return "\n".join(filter(None, [*lines, f"{describe_support(finding)} ({finding.id})"]))
 
 
