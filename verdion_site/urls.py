@@ -115,6 +115,9 @@ urlpatterns = [
     # Imported runs
     path("teams/<int:team_id>/imports/", imports.manage_imports, name="imports"),
     path(f"{_IMPORT}/", imports.draw_import, name="imported-run"),
+    path(
+        f"{_IMPORT}/findings/<finding_id>/", imports.draw_imported_finding, name="imported-finding"
+    ),
     path(f"{_IMPORT}/export.json", imports.download_import, name="download-import"),
     path(f"{_IMPORT}/remove/", imports.remove_import, name="remove-import"),
     # Saved tasks

@@ -8,7 +8,7 @@ from tests.browser.steps import ask, button, go_to, heading
 from tests.browser.test_track_record import choose
 from tests.browser.tour import Tour
 from tests.judging.providers.shapes import error
-from tests.support import decisions
+from tests.support import decisions, reviewing
 from tests.support.server import FakeServer
 from tests.tournaments.reports.test_records import GOLDEN
 from tests.verdion_site.pages.ask.test_ask_first import models_at, reply
@@ -43,6 +43,10 @@ def test_examples_and_exports_are_read_with_no_key(page, verdion, panel):
         ask(page, task, "board")
         page.locator("#verdict").wait_for()
         verdion.write(f"{stage.__name__}.json", page.request.get(f"{page.url}export.json").text())
+    reviewing.script(panel)
+    contract = verdion.write("msa.txt", reviewing.AS_TEXT)
+    asked = "panel", "Review this contract.", "--answer-form", "findings", "--file", contract
+    verdion.write("review.json", verdion.run("export", verdion.report("ask", *asked)["run"]).stdout)
     page.goto("/")
     look(page, "home-with-runs")
     page.get_by_label("Grade").select_option("contested")
@@ -56,6 +60,11 @@ def test_examples_and_exports_are_read_with_no_key(page, verdion, panel):
     verdion.run("shell", "-c", OFFER)
     page.goto("/")
     look(page, "home-with-examples")
+    page.get_by_role("link", name="Review this contract").click()
+    page.locator("#f1 summary").click()
+    expect(page.locator("#f1 .citation").first).to_contain_text(reviewing.CAP)
+    look(page, "example-review")
+    page.go_back()
     page.get_by_role("link", name="Bridge loan or cost cuts").click()
     expect(page.locator("#provenance")).to_contain_text("a recording of a model's replies")
     expect(page.locator("#verdict")).to_contain_text(decisions.CRUX)
@@ -67,7 +76,7 @@ def test_examples_and_exports_are_read_with_no_key(page, verdion, panel):
     page.get_by_role("link", name="The brief").click()
     page.on("dialog", lambda dialog: dialog.accept())
     button(page, "Remove").click()
-    expect(page.locator("#imports li")).to_have_count(1)
+    expect(page.locator("#imports li")).to_have_count(2)
 
     go_to(page, "Imported runs")
     (cited,) = (path for path in GOLDEN if path.stem == "rules-2-citations-audit-consensus")

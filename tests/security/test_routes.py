@@ -16,7 +16,7 @@ from rings.experts import Invitee
 from rings.models import Cluster, Expert, Provider, Stack, Team, User
 from rings.security.links import make_link
 from rings.teams import invite_member
-from tests.support.driving import make_ring, play
+from tests.support.driving import drain, make_ring, play
 from tests.support.listening import first_message
 from tests.support.reviewing import NO_EXIT, review, script
 from tests.support.routes import ROUTES, SOCKETS
@@ -65,7 +65,7 @@ TABLE = {
     "rename": STEERERS,
     "check-question": TEAM,
     "make-cheaper-ring": ADMINS,
-    **dict.fromkeys(["imports", "imported-run", "download-import"], TEAM),
+    **dict.fromkeys(["imports", "imported-run", "imported-finding", "download-import"], TEAM),
     "remove-import": STEERERS,  # The run's owner opened it.
     **dict.fromkeys(
         ["steer", "steer-person", "steer-awaited", "settle", "rule", "shares", "delete"], STEERERS
@@ -211,8 +211,6 @@ class World:
             "guest of another run": Person(other_run, "ben").client,
         }
         add_comment(run, asker.user, "Mine")
-        content = json.dumps(export(run)).encode()
-        imported = keep_import(ring.team, asker.user, content, read_export(content))
         invitation = invite_member(self.clients["admin"].membership, "new@example.com", "member")
         provider = Provider.objects.create(team=ring.team, name="p", api="openai")
         self.tokens = {
@@ -225,6 +223,8 @@ class World:
         ada.run = self.review
         ada.send()
         self.shared_review = share_run(self.review, asker.user)
+        content = json.dumps(export(drain(self.review))).encode()
+        imported = keep_import(ring.team, asker.user, content, read_export(content))
         self.rows = {
             **{"ring": ring, "neuron": ring.seats.first().neuron, "provider": provider},
             **{"team": ring.team, "run": run, "call": Call.objects.first(), "user": asker.user},

@@ -46,7 +46,9 @@ def _tabulate(replayed: Report) -> Iterator[Table]:
         [each.name + " alone" * (each.kind == "alone"), write(each.right), write(each.right_of_all)]
         for each in replayed.contenders
     ]
-    yield Table("Side by side", [["Who", "Right when it answers", "Right, of all"], *scores])
+    of_reviews = any(each.precision for each in replayed.contenders)
+    measures = ["Precision", "Recall"] if of_reviews else ["Right when it answers", "Right, of all"]
+    yield Table("Side by side", [["Who", *measures], *scores])
     judges = [
         [seat, *map(str, (score.right, score.wrong, score.abstained))]
         for seat, score in replayed.judges.items()

@@ -16,7 +16,7 @@ from tournaments.actions.triage import triage
 from tournaments.files import attachments
 from tournaments.reports.findings.table import list_quoted
 from tournaments.reports.report import read_report
-from tournaments.reports.shape import Citation
+from tournaments.reports.shape import Citation, Pooled
 from verdion_site.pages.run.page import RunPage, Shown, page_for
 from verdion_site.pages.run.views import draw_panel
 
@@ -61,15 +61,21 @@ def _show_finding(page: RunPage, finding_id: str) -> Shown:
         return {}
     first = next(iter(list_quoted(finding)), None)
     passage = first and page.access.files_at and _read_passage(page, first)
-    return {
-        "finding": finding,
+    return describe_finding(finding) | {
         "first": first,
         "passage": passage,
         "citations": [each for each in finding.citations if not (passage and each is first)],
-        "others": [each for each in finding.raised if each.statement != finding.statement],
-        "verdicts": [(each, _VERDICTS[each.verdict]) for each in finding.verdicts],
         "triage": reported.triage.get(finding_id, ""),
         "may_triage": page.access.rules,
+    }
+
+
+def describe_finding(finding: Pooled) -> Shown:
+    return {
+        "finding": finding,
+        "citations": finding.citations,
+        "others": [each for each in finding.raised if each.statement != finding.statement],
+        "verdicts": [(each, _VERDICTS[each.verdict]) for each in finding.verdicts],
     }
 
 

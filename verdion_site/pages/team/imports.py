@@ -5,7 +5,7 @@ from __future__ import annotations
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
@@ -18,6 +18,8 @@ from tournaments.models import ImportedRun
 from tournaments.reports import export_reading
 from tournaments.reports.briefs.imported import write_imported_brief
 from tournaments.reports.export_reading import Reading
+from verdion_site.pages.run.findings import describe_finding
+from verdion_site.pages.run.parts.review import tabulate_findings
 from verdion_site.runtime.export_check import check_export
 
 
@@ -55,6 +57,8 @@ def draw_import(request: HttpRequest, team_id: int, import_code: str) -> HttpRes
     reading = Reading.model_validate(imported.reading)
     brief = write_imported_brief(reading.replayed, imported.is_example)
     shown = {
+        **tabulate_findings(reading.replayed),
+        "access": {"address": imported.get_absolute_url()},  # with no right to anything
         "imported": imported,
         "reading": reading,
         "brief": brief,
@@ -62,6 +66,18 @@ def draw_import(request: HttpRequest, team_id: int, import_code: str) -> HttpRes
         "may_remove": _may_remove(me, imported),
     }
     return render(request, "imports/imported.html", shown)
+
+
+def draw_imported_finding(
+    request: HttpRequest, team_id: int, import_code: str, finding_id: str
+) -> HttpResponse:
+    me = open_team(visitor_of(request), team_id)
+    imported = get_object_or_404(me.team.importedrun_set.defer("export"), code=import_code)
+    for finding in Reading.model_validate(imported.reading).replayed.findings or []:
+        if finding.id == finding_id:
+            shown = describe_finding(finding) | {"imported": imported}
+            return render(request, "findings/_opened.html", shown)
+    raise Http404
 
 
 def download_import(request: HttpRequest, team_id: int, import_code: str) -> HttpResponse:

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from rings.errors import BadInput
 from rings.models import Team
-from tests.support import decisions
+from tests.support import decisions, reviewing
 from tests.support.driving import all_stored, make_ring, play, start
 from tests.support.visitors import flatten, member
 from tests.tournaments.reports.test_records import GOLDEN, turn_ballots
@@ -133,6 +133,18 @@ def test_an_imported_grade_is_not_vouched_for(ada, panel):
     page = flatten(ada.get(keep(ada, encode(record)).get_absolute_url()).text)
     assert "holds only if they are genuine" in page
     assert "sound basis" not in page and "great-model" not in page
+
+
+def test_a_review_opens_with_its_table_and_none_of_its_teams_decisions(ada, ring, panel):
+    reviewing.script(panel)
+    record = export(reviewing.review(ring))
+    record["report"]["triage"] = {"f1": "accepted"}
+    address = keep(ada, encode(record)).get_absolute_url()
+    page, row = ada.get(address).text, ada.get(f"{address}findings/f1/").text
+    assert f'hx-get="{address}findings/f1/"' in page and "accepted" not in page
+    assert "As recorded" in row and reviewing.CAP in row and "<form" not in row
+    assert ada.get(f"{address}findings/f99/").status_code == 404
+    assert "Do not sign" in ada.get("/").context["page"][0].line
 
 
 def test_an_import_is_kept_no_longer_than_the_teams_runs(ada, ring):

@@ -17,6 +17,13 @@ def show_reviews(page: RunPage) -> Shown:
 
 
 def list_rows(page: RunPage, reported: Report) -> Shown:
+    if not (shown := tabulate_findings(reported)):
+        return {}
+    word_files = [each["name"] for each in list_word_files(page.run.task.files)]
+    return {"review": shown["review"] | {"word_files": word_files, "may_triage": page.access.rules}}
+
+
+def tabulate_findings(reported: Report) -> Shown:
     """A row holds what is printed. The rest is fetched as it opens, so a long table stays quick."""
     if reported.findings is None:
         return {}
@@ -45,7 +52,5 @@ def list_rows(page: RunPage, reported: Report) -> Shown:
             "rows": [row for row in rows if not row["why"]],
             "refuted": [row for row in rows if row["why"]],
             "key": KEY,
-            "word_files": [each["name"] for each in list_word_files(page.run.task.files)],
-            "may_triage": page.access.rules,
         }
     }
