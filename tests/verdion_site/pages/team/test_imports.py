@@ -1,6 +1,7 @@
 """Opening an export, which anyone may have written, and the examples that are such exports."""
 
 import json
+from html import unescape
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -140,9 +141,10 @@ def test_a_review_opens_with_its_table_and_none_of_its_teams_decisions(ada, ring
     record = export(reviewing.review(ring))
     record["report"]["triage"] = {"f1": "accepted"}
     address = keep(ada, encode(record)).get_absolute_url()
-    page, row = ada.get(address).text, ada.get(f"{address}findings/f1/").text
+    cap = reviewing.id_of(record["report"], reviewing.LOW_CAP)
+    page, row = ada.get(address).text, ada.get(f"{address}findings/{cap}/").text
     assert f'hx-get="{address}findings/f1/"' in page and "accepted" not in page
-    assert "As recorded" in row and reviewing.CAP in row and "<form" not in row
+    assert "As recorded" in row and reviewing.CAP in unescape(row) and "<form" not in row
     assert ada.get(f"{address}findings/f99/").status_code == 404
     assert "Do not sign" in ada.get("/").context["page"][0].line
 
