@@ -13,9 +13,11 @@ from rings.models import Ring, Team
 from tests.support.driving import drain, make_ring, play, start
 from tests.support.panel import SEATS
 from tests.support.visitors import Caller, member
+from tournaments.actions.triage import triage
 from tournaments.kinds.convergence.rerun_plan import Plan
-from tournaments.models import Run
+from tournaments.models import Outcome, Run
 from tournaments.reports import records, verification
+from tournaments.reports.formats import write_export
 from tournaments.reports.report import in_words, markdown, report
 
 LEASE = b"1. Rent is 900 a month.\n2. The landlord may enter at any time.\n3. No pets.\n"
@@ -138,6 +140,9 @@ def test_a_step_of_a_stack_reviews_and_hands_on_what_stands(panel, asked):
     last = play(team.called("last"), **asked)
     assert (report(first)["findings"], len(report(last)["findings"])) == (None, 2)
     assert "Entry needs no notice" in in_words(last)
+    triage(last, None, report(last)["findings"][0]["id"], "dismissed")
+    assert b'"dismissed"' in write_export(last, "csv").content
+    assert Outcome.objects.get().run.code == report(last)["steps"][-1]["run"]
     assert {verification.verify(exported(run)) for run in (first, last)} == {"consensus"}
 
 
