@@ -37,10 +37,13 @@ def read_csv(name: str, lines: Lines, notes: list[str], likely: str) -> list[Tab
     separator = max(delimited.SEPARATORS, key=steadiness)
 
     def rows(quote: str | None) -> Iterator[Row]:
-        return delimited.read_rows(map(_unforce, lines()), separator, quote=quote)
+        return delimited.read_rows(map(_unforce, lines()), separator, quote=quote, joined=joined)
 
+    joined: list[int] = []
     try:
-        return _read_tables(name, rows('"'), notes, separator == ",", None)
+        found = _read_tables(name, rows('"'), notes, separator == ",", None)
+        notes += delimited.describe_joined(joined)
+        return found
     except delimited.StrayQuote:
         notes.append("A quote is out of place, so all quotes are read as ordinary characters.")
         return _read_tables(name, rows(None), notes, separator == ",", None)
@@ -80,6 +83,7 @@ def _read_tables(
 
 
 def _read_body(name: str, body: Body, notes: list[str], typed: bool) -> list[Table]:
+    from judging.readers.sheets import totals
     from judging.readers.sheets.columns import Column, find_unit
 
     titles = body.header.titles
@@ -125,6 +129,8 @@ def _read_body(name: str, body: Body, notes: list[str], typed: bool) -> list[Tab
         notes.append(
             f"Line {body.header.line} is taken as its header, but may be data. It is in no row."
         )
+    if body.possible_totals:
+        types[sql_name(totals.MARK, types)] = "text"
     return [_pack_table(name, types, _read_values(body, kept))]
 
 
@@ -140,6 +146,8 @@ def _read_values(body: Body, kept: list[tuple[int, Reader]]) -> Iterator[Sequenc
         for n, read in kept:
             cells = down[n] if n < len(down) else [""] * len(batch)
             values.append(map({cell: read(cell) for cell in set(cells)}.get, cells))
+        if marked := body.possible_totals:
+            values.append("true" if line in marked else "false" for line, _ in batch)
         yield from zip(*values, strict=True)
 
 

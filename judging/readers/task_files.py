@@ -43,7 +43,7 @@ def _read_text_rows(content: bytes, needed: Sequence[str], notes: list[str]) -> 
     text = read_text(content, notes).replace("\r\n", "\n").replace("\r", "\n")
     if fence := re.match(r"\s*```\w*\n", text):  # as copied from a chat
         text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
-    return _read_json(text) if _JSON.match(text) else _read_csv(io.StringIO(text), needed)
+    return _read_json(text) if _JSON.match(text) else _read_csv(io.StringIO(text), needed, notes)
 
 
 def _read_json(text: str) -> Iterator[Record]:
@@ -75,16 +75,18 @@ def _skip(text: str, at: int) -> int:
     return between.end() if between else at
 
 
-def _read_csv(lines: io.StringIO, needed: Sequence[str]) -> Iterator[Record]:
+def _read_csv(lines: io.StringIO, needed: Sequence[str], notes: list[str]) -> Iterator[Record]:
     above, header, separator = _find_header(lines, needed)
+    joined: list[int] = []
     try:
-        for number, row in delimited.read_rows(lines, separator, first=above + 1):
+        for number, row in delimited.read_rows(lines, separator, first=above + 1, joined=joined):
             if any(cell.strip() for cell in row[len(header) :]):
                 raise BadInput(
                     f"Line {number} has more cells than the header. "
                     f"Put quotes around text that holds {separator!r}."
                 )
             yield from _pair_with_header(header, [(number, row)])
+        notes += delimited.describe_joined(joined)
     except delimited.StrayQuote as stray:
         raise BadInput(
             f"Line {stray.line} has a quote out of place. "

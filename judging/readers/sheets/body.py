@@ -31,11 +31,13 @@ class Body:
         if area.column:
             self.corner += f" (column {cells.name_column(area.column)})"
         self._left_out: set[int] = set()
+        self.possible_totals: set[int] = set()
         self._wide: dict[int, list[str]] = {}  # by line
         if cells.count_filled(self.header.titles) != 1:
             opening = [row for row in sample if row[0] > self.header.line]
             values = headers.find_value_columns(opening)
-            self._left_out = totals.find(self.batches, values, english, self.notes)
+            found = totals.find(self.batches, values, english, self.notes)
+            self._left_out, self.possible_totals = found.proven, found.possible
             if any(cells.count_filled(row) > 1 for _, row in opening):
                 self._leave_out_remarks(values)
         if spans:

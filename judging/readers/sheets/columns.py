@@ -155,6 +155,8 @@ class Column:
             return f"“{self._doubt}” can be read {' or '.join(ways)}"
         if ways:
             return self._clues.doubt() if ways[0] == _POINT else ""
+        if spellings.SHORT_DATE.fullmatch(self._odd):
+            return f"“{self._odd}” has a year of two digits, and its century is not known"
         fitting = max(sum(read(c) is not None for c in self._sample) for read in _READERS.values())
         if fitting and 2 * fitting >= len(self._sample) and not self._odd.isdigit():
             return f"“{self._odd[:40]}” is unlike its other cells"

@@ -3,6 +3,8 @@
 import csv
 from collections.abc import Iterable, Iterator
 
+from tournaments.text.lists import listed
+
 SEPARATORS = ",;\t|"
 csv.field_size_limit(2**31 - 1)  # A file's own limit bounds its cells.
 
@@ -13,16 +15,35 @@ class StrayQuote(Exception):
 
 
 def read_rows(
-    lines: Iterable[str], separator: str, *, first: int = 1, quote: str | None = '"'
+    lines: Iterable[str],
+    separator: str,
+    *,
+    first: int = 1,
+    quote: str | None = '"',
+    joined: list[int],
 ) -> Iterator[tuple[int, list[str]]]:
-    """Read each row, with the line that it starts on."""
+    """Read each row, with the line that it starts on. `joined` gets those that may hide rows."""
     reader = csv.reader(
         lines, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
     )
     line = first
     try:
         for cells in reader:
+            if first + reader.line_num > line + 1 and any(
+                _holds_rows(c, separator, len(cells)) for c in cells
+            ):
+                joined.append(line)
             yield line, cells
             line = first + reader.line_num
     except csv.Error:
         raise StrayQuote(line) from None
+
+
+def describe_joined(lines: list[int]) -> list[str]:
+    said = "Quotes join several lines into one cell, so rows are missing if a quote is stray. See"
+    return [f"{said} line{'s' * (len(lines) > 1)} {listed(lines)}."] if lines else []
+
+
+def _holds_rows(cell: str, separator: str, width: int) -> bool:
+    """Say whether a cell has as many separators as its lines would have as rows."""
+    return 0 < cell.count("\n") * (width - 1) == cell.count(separator)

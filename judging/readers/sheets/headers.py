@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 
 from judging.readers.sheets import cells, spellings
 from judging.readers.sheets.cells import Row
@@ -15,6 +15,7 @@ from tournaments.text.lists import listed
 SAMPLE = 50
 Spans = Mapping[int, Mapping[int, int]]  # line -> first column of a merged cell -> its last
 _UNIT = re.compile(rf"(?:in )?(?:{spellings.UNIT})|[(\[].{{1,20}}[)\]]")
+_UNITS_LABEL = re.compile(r"\W*units?\W*", re.IGNORECASE)
 _USUAL_TITLE = re.compile(
     r"(?:\w+ )?(?:name|title|type|category|description|status|owner|role|team|department|city"
     r"|country|region|address|e-?mail|contact|item|product|task|code|id|note|comment|remark)s?",
@@ -175,48 +176,69 @@ def _names_groups(upper: Row, lower: Row, spans: Spans) -> bool:
 
 
 def _has_units(row: list[str], below: list[Row]) -> bool:
-    filled = [cell for cell in row if cell not in spellings.EMPTY]
-    units = [n for n, cell in enumerate(row) if _UNIT.fullmatch(cell)]
-    if not units or len(filled) > 2 * len(units) or any(map(spellings.is_value, row)):
+    """Say whether a row has no values, and has words where the rows below have numbers."""
+    over_values = [row[n] for n in find_value_columns(below) if row[n : n + 1]]
+    if not any(over_values) or any(map(spellings.is_value, row)):
         return False
-    return bool(find_value_columns(below).intersection(units))
+    if _UNITS_LABEL.fullmatch(row[0]) or (
+        row[0].lower() in spellings.EMPTY and any(map(spellings.is_word, over_values))
+    ):
+        return True
+    filled = [cell for cell in row if cell not in spellings.EMPTY]
+    return any(map(_UNIT.fullmatch, over_values)) and len(filled) <= 2 * len(
+        [*filter(_UNIT.fullmatch, row)]
+    )
 
 
 def _make_titles(rows: list[Row], spans: Spans, notes: list[str]) -> list[str]:
     """Take the lowest row's titles, after their groups' names if they are not enough alone."""
     width = max(len(row) for _, row in rows)
-    levels = [_spread(row, spans.get(line), width, guess=line != rows[-1][0]) for line, row in rows]
-    used = [any(n < len(row) and row[n] for _, row in rows) for n in range(width)]
+    padded = [
+        [cells.get_shown(c).removesuffix(cells.MERGED) for c in row] + [""] * (width - len(row))
+        for _, row in rows
+    ]
+    *upper, lowest = padded
+    if not upper:
+        return _spread(lowest, spans.get(rows[0][0], {}))
+    used = [any(column) for column in zip(*padded, strict=True)]
+    repeated = [n for n, title in enumerate(lowest) if title and lowest.count(title) > 1]
+    # CSV has lost its merged cells, so a group's start is known only if a heading stands over it.
+    anchored = bool(repeated) and all(row[repeated[0]] for row in upper)
+    levels = [
+        _spread(
+            titles, spans.get(line) or (_reach(titles) if anchored and titles is not lowest else {})
+        )
+        for (line, _), titles in zip(rows, padded, strict=True)
+    ]
     paths = [
-        list(dict.fromkeys(filter(None, column))) if used[n] or len(rows) == 1 else []
-        for n, column in enumerate(zip(*levels, strict=True))
+        [*dict.fromkeys(filter(None, each))] * used[n]
+        for n, each in enumerate(zip(*levels, strict=True))
     ]
-    short = [path[-1] if path else "" for path in paths]
-    if len(rows) == 1:
-        return short
-    named = [title.lower() for title in short if title]
     lines = f"Lines {rows[0][0]} to {rows[-1][0]} are its header"
-    if len(set(named)) < len(named):
+    if not (anchored or any(line in spans for line, _ in rows)):
+        notes.append(
+            f"{lines}. Which columns the upper headings cover is not known: see the lines."
+        )
+    elif repeated:
         notes.append(f"{lines}, and each column is named after all that stands over it.")
-        return [" ".join(path) for path in paths]
-    groups = [
-        f"“{' '.join(group)}” is over {listed([path[-1] for path in members])}"
-        for group, members in groupby(paths, key=lambda path: path[:-1])
-        if group
-    ]
-    notes.append(f"{lines}{': ' if groups else ''}{'; '.join(groups[:20])}.")
-    return short
+    else:
+        groups = (
+            f"“{' '.join(group)}” is over {listed([path[-1] for path in members])}"
+            for group, members in groupby(paths, key=lambda path: path[:-1])
+            if group
+        )
+        notes.append("; ".join([lines, *islice(groups, 20)]) + ".")
+    return [" ".join(path if repeated else path[-1:]) for path in paths]
 
 
-def _spread(row: list[str], merged: Mapping[int, int] | None, width: int, guess: bool) -> list[str]:
-    """Spread each title over its columns. Without merged cells, it reaches to the next title."""
-    titles = [cells.get_shown(cell).removesuffix(cells.MERGED) for cell in row]
-    titles += [""] * (width - len(row))
-    start = 0
-    for n in range(1, width):
-        reaches = n <= merged.get(start, start) if merged else guess
-        if titles[n]:
-            start = n
-        elif reaches:
-            titles[n] = titles[start]
-    return titles
+def _reach(titles: list[str]) -> dict[int, int]:
+    return {start: end - 1 for start, end in pairwise([*cells.find_filled(titles), len(titles)])}
+
+
+def _spread(titles: list[str], merged: Mapping[int, int]) -> list[str]:
+    """Repeat each title over the columns that it is merged across."""
+    wide = list(titles)
+    for first, last in merged.items():
+        for n in range(first + 1, min(last + 1, len(titles))) if first >= 0 else ():
+            wide[n] = wide[n] or titles[first]
+    return wide

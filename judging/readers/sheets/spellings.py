@@ -40,7 +40,9 @@ _NARROWED = str.maketrans(
 )
 _ISO = re.compile(r"(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d(?:\.\d+)?)", re.ASCII)
 _MOMENT = re.compile(r"(.{6,20}?)(?:,?[ T](\d\d?):(\d\d)(:\d\d(?:\.\d+)?)?(?: ?([AaPp])[Mm])?)?")
-_PLAIN = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y")
+_PLAIN = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
+# Its century is not known, so it is never read as a date.
+SHORT_DATE = re.compile(r"\d\d?([/ -])(?:\d\d?|[A-Za-z]{3})\1\d\d(?:,? \d\d?:.*)?")
 _DIGIT = re.compile(r"\d")
 _TIME = re.compile(r"(?:\d{4}-\d\d-\d\d[ T])?\d+:\d\d[\d:.,+Z -]*")
 
@@ -88,15 +90,13 @@ def read_truth(cell: str) -> str | None:
 
 
 def read_day_first(cell: str) -> str | None:
-    if "." in cell[:6]:  # With a short year, 1.2.10 is more likely a version.
-        return _read_moment(cell, *_PLAIN, "%d %m %Y")
-    return _read_moment(cell, *_PLAIN, "%d %m %Y", "%d %m %y")
+    return _read_moment(cell, *_PLAIN, "%d %m %Y")
 
 
 def read_month_first(cell: str) -> str | None:
     if "." in cell[:6]:  # Those who write dates with dots put the day first.
         return _read_moment(cell, *_PLAIN)
-    return _read_moment(cell, *_PLAIN, "%m %d %Y", "%m %d %y")
+    return _read_moment(cell, *_PLAIN, "%m %d %Y")
 
 
 def is_value(cell: str) -> bool:
@@ -107,7 +107,12 @@ def is_value(cell: str) -> bool:
         return False
     if read_number(cell) is not None or read_number(cell, comma=True) is not None:
         return True
-    return bool(_TIME.fullmatch(cell) or read_day_first(cell) or read_month_first(cell))
+    return bool(
+        _TIME.fullmatch(cell)
+        or SHORT_DATE.fullmatch(cell)
+        or read_day_first(cell)
+        or read_month_first(cell)
+    )
 
 
 def is_word(cell: str) -> bool:

@@ -70,7 +70,7 @@ def test_a_table_as_people_save_it_reads_the_same(name):
         ("1,2\n3,4\n", "no header"),
         ("Inn,1\nMill,2\n", "Line 1 is taken as its header, but may be data"),
         ("ann,1 Mar 2026\nbob,2 Mar 2026\n", "Line 1 is taken as its header, but may be data"),
-        ("day,n\n01-02-26,1\n", "day first or month first"),
+        ("day,n\n01-02-26,1\n", "century is not known"),
         ("a,n\nx,9\ny,100\nz,lots\n", "“lots” is unlike its other cells"),
         ("a,n\nx,50%\ny,0.5\n", "only some of its numbers are percentages"),
     ],

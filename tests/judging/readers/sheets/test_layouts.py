@@ -22,15 +22,11 @@ def laid_out(request):
 @pytest.mark.parametrize(
     "text",
     [
-        "Team,Hours / A,40 / B,25 / C,13 / Total for March,78",
         "Team,Hours / A,40 / B,25 / C,13 / TOTAL:,78 / Counted on Monday,",
         "Team,Hours / A,40 / B,25 / C,13 / / Gesamt,78 / / Source: ledger",
         "Team,Hours / A,40 / B,25 / C,13 / 合計,78",
-        "Team,Hours / A,40 / B,25 / C,13 / ,78",
         "Team,Hours / A,40 / B,25 / C,13 / Total,78 / Average,26",
-        "Team,Hours / All teams,78 / A,40 / B,25 / C,13",
-        "Team,Hours / A,40 / B,25 / North total,65 / C,13 / South total,13 / Grand total,78",
-        "Team,Hours / North total,65 / A,40 / B,25 / South total,13 / C,13",
+        "Team,Hours / Total,78 / A,40 / B,25 / C,13",
         "Team,Hours / A,40 / B,25 / Subtotal,65 / C,13 / Total,78",
         "No,Team,Hours,Rate / 1,A,40,9 / 2,B,25,8 / 3,C,13,7 / Total,,78,8",
         "No,Team,Site,Job,Hours / 1,A,x,y,40 / 2,B,x,y,25 / 3,C,x,y,13 / ,,,Total,78",
@@ -41,6 +37,55 @@ def test_totals_are_left_out_wherever_they_stand(laid_out, text):
     assert (found.table["team"], found.table["hours"]) == (["A", "B", "C"], [40, 25, 13])
     assert "Totals are left out" in found.notes
     assert any("13" in line for line in found.lines)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Team,Hours / A,40 / B,25 / C,13 / Total for March,78",
+        "Team,Hours / A,40 / B,25 / C,13 / ,78",
+        "Team,Hours / All teams,78 / A,40 / B,25 / C,13",
+        "Team,Hours / A,40 / B,25 / North total,65 / C,13 / South total,13 / Grand total,78",
+        "Team,Hours / North total,65 / A,40 / B,25 / South total,13 / C,13",
+    ],
+)
+def test_a_total_without_proof_stays_and_is_marked_so_that_a_sum_can_leave_it_out(laid_out, text):
+    table = laid_out(text).table
+    marked = zip(table["hours"], table["may_be_total"], strict=True)
+    assert [hours for hours, mark in marked if mark == "false"] == [40, 25, 13]
+
+
+@pytest.mark.parametrize("name", ["Suma Rao", "Suma", "Mean Well PSU", "Total Tools", "All Saints"])
+def test_a_name_is_no_total_even_where_its_number_happens_to_add_up(laid_out, name):
+    found = laid_out(f"Name,Shifts / Ann,4 / Bob,4 / {name},8 / Dee,6 / Total,22")
+    assert found.table["shifts"] == [4, 4, 8, 6]
+
+
+@pytest.mark.parametrize("written", ["25/01/55", "3-Feb-26", "01/02/26 14:30"])
+def test_a_year_of_two_digits_stays_as_typed_and_a_note_says_why(written):
+    found = read(f"Name,Born\nAnn,{written}\n")
+    assert found.table["born"] == [written] and "century is not known" in found.notes
+
+
+def test_quotes_that_join_rows_are_pointed_out_and_an_address_is_not():
+    assert "See line 2." in read('Item,Qty\n"12 pipe,5\nValve,7\nTap 3",2\nHose,4\n').notes
+    assert not read('Name,Address\nAnn,"1 Quay\nBath"\nBob,York\n').notes
+
+
+@pytest.mark.parametrize("upper", [",,North,,South", "In pounds,,North,,South"])
+def test_a_heading_at_the_right_of_its_group_names_no_other_column(laid_out, upper):
+    found = laid_out(f"{upper} / ,Units,Cost,Units,Cost / Tea,1,2,3,4")
+    assert list(found.table)[1:] == ["units", "north_cost", "units_2", "south_cost"]
+    assert "is not known" in found.notes
+
+
+@pytest.mark.parametrize(
+    "units", [",kg,nA", "-,(kg),-", ",£000,£000", "n/a,mmol/L,kPa", ",%,%", "Unit,-,-"]
+)
+def test_a_row_of_units_is_no_row_of_the_table(units):
+    found = read(f"Site,Load,Leak\n{units}\nQuay,4,5\nYard,6,7\n")
+    assert found.table == {"site": ["Quay", "Yard"], "load": [4, 6], "leak": [5, 7]}
+    assert "gives units" in found.notes
 
 
 @pytest.mark.parametrize(
@@ -64,11 +109,7 @@ def test_a_row_that_only_may_be_a_total_stays(laid_out, text, named):
     [
         ("Jan,10 / Feb,20 / Mar,35 / Q1,65 / Apr,5 / May,6 / Jun,7 / Q2,18 / Year,83", "up: lines"),
         ("Bolt,10 / Nut,25 / Pin,7 / Net,42 / VAT 20%,8 / Amount due,50", "up: lines"),
-        ("Bolt,10 / Nut,25 / Total,35 / Net profit,9", "before you add up: line "),
-        (
-            "East,30 / Ann,10 / Bob,20 / West,12 / Cy,5 / Di,7 / Grand Total,42",
-            "are subtotals",
-        ),
+        ("East,30 / Ann,10 / Bob,20 / West,12 / Cy,5 / Di,7 / Grand Total,42", "up: line"),
     ],
 )
 def test_rows_worked_out_from_others_are_named_whatever_they_are_called(laid_out, text, note):
@@ -147,8 +188,9 @@ def test_titles_that_repeat_are_named_after_their_groups(laid_out):
     assert list(found.table) == ["item", "north_units", "north_cost", "south_units", "south_cost"]
 
 
-def test_groups_that_are_not_in_the_names_are_in_a_note(laid_out):
-    found = laid_out("Item,Income,,Costs, / ,Shop,Web,Rent,Pay / Tea,1,2,3,4")
+def test_merged_groups_that_are_not_in_the_names_are_in_a_note():
+    rows = grid("Item,Income,,Costs, / ,Shop,Web,Rent,Pay / Tea,1,2,3,4")
+    found = read(xlsx(rows, merges=["B1:C1", "D1:E1"]))
     assert list(found.table) == ["item", "shop", "web", "rent", "pay"]
     assert "“Income” is over Shop, Web; “Costs” is over Rent, Pay" in found.notes
 

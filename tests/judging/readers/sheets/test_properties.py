@@ -31,7 +31,7 @@ def test_any_grid_is_read_and_no_cell_is_in_a_table_twice(rows):
         for table in found.tables
         for name, column in table.items()
         for cell in column
-        if cell is not None and "_unit" not in name
+        if cell is not None and "_unit" not in name and name != "may_be_total"
     ]
     assert len(held) <= sum(bool(cell) for row in rows for cell in row)
     assert all(any(rows[line - 1]) for lines in found.places for line in lines)
