@@ -81,7 +81,7 @@ def _part(text: str, kind: str) -> str:
         if _is_no_escape(escape) or kind == "path":
             kept = True
         elif _COMMANDS.fullmatch(word):
-            kept = kind != "code" or careless
+            kept = careless or kind in ("display", "inline") or _starts_no_line(escape, kind)
         elif not _MAYBE_COMMANDS.fullmatch(word) or (kind == "code" and not careless):
             kept = False
         elif kind in ("prose", "code"):
@@ -114,10 +114,18 @@ def _ends_row(escape: re.Match[str]) -> bool:
     return escape["sound"] == "\\" and not four and not re.match("[a-z]{3}", text[end : end + 3])
 
 
+def _starts_no_line(escape: re.Match[str], kind: str) -> bool:
+    r"""Outside a formula, valid JSON is taken at its word, but for the likes of `6 \times 7`."""
+    text, start = escape.string, escape.start()
+    spaced = text.endswith(" ", 0, start) and not text.endswith("  ", 0, start)
+    after_a_break = text.endswith((r"\n", r"\t"), 0, start)
+    return kind == "prose" and (spaced or (escape[0][1] == "t" and not after_a_break))
+
+
 def _stands_as_command(escape: re.Match[str]) -> bool:
     r"""Outside a formula: `\text{kg}`, or `a \to b` between spaces."""
     text, (start, end) = escape.string, escape.span()
-    if text.startswith("{", end):
+    if text.startswith("{", end) and escape["word"] == "text":
         return True
     spaced = text.endswith(" ", 0, start) and not text.endswith("  ", 0, start)
     sign = escape["word"] in ("to", "neq", "tan", "tau")

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from judging.failures import Unreadable
 from judging.prompts import BLANK
 from judging.replies.empty_notes import read_note
+from judging.replies.thinking import MARK_OF_THINKING, without_thinking
 
 _LABEL = re.compile(
     r"(?:#{1,6} |- |\d{1,2}\. )?[*_]{0,2}"
@@ -45,8 +46,6 @@ _PLACE = re.compile(
     r"(?:[:,]? ?(?:lines? |(?<=:)|(?<=: ))(?P<line>\d{1,9})(?:[-–]\d{1,9})?)?:\s(?P<quote>.*)",
     re.DOTALL,
 )
-_THINKING = re.compile(r"\A\s*<think(?:ing)?>.*?</think(?:ing)?>", re.DOTALL | re.IGNORECASE)
-_THINKING_TAG = re.compile(r"(?<!`)<(?P<end>/)?think(?:ing)?>(?P<break>\r?\n)?", re.IGNORECASE)
 _BROKEN_JSON = re.compile(r'\A(?:```json\s*)?\{|\{\s*"(?:text|action)"\s*:')
 _COPIES = ("row", "result", "output")
 _EVIDENCE = ("finding", "certainty", "quote", "query", "step", "severity", "fix", *_COPIES)
@@ -100,17 +99,6 @@ def read_findings(reply: str) -> tuple[str, list[dict[str, Any]]]:
 def read_severity(said: object) -> str | None:
     word = re.search(r"[^\W_]+", str(said).lower())
     return _SEVERITIES.get(word[0]) if word else None
-
-
-def without_thinking(reply: str) -> str:
-    rest = _THINKING.sub("", reply, count=1).strip()
-    tag = _THINKING_TAG.search(rest)
-    if tag and not tag.start():
-        raise Unreadable("The reply has no text, apart from its thinking.")
-    # Some servers open the thinking themselves, so that the reply has only its end.
-    if tag and tag["end"] and tag["break"] and rest.count("```", 0, tag.start()) % 2 == 0:
-        return rest[tag.end() :]
-    return rest
 
 
 def _unwrapped(text: str) -> str:
@@ -289,5 +277,5 @@ def _bare(value: str) -> str:
 def _refuse_if_broken(lines: list[_Line]) -> None:
     whole = "\n".join(line.text for line in lines)
     prose = "\n".join(line.text for line in lines if not line.code)
-    if _BROKEN_JSON.search(prose) or '"key_points"' in whole or _THINKING_TAG.search(prose):
+    if _BROKEN_JSON.search(prose) or '"key_points"' in whole or MARK_OF_THINKING.search(prose):
         raise Unreadable("The reply was not plain Markdown that ends with a SHORT ANSWER line.")

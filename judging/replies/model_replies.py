@@ -20,11 +20,12 @@ from judging.contract import (
     ToolCall,
 )
 from judging.failures import Unreadable
-from judging.replies.drafts import read_draft, without_thinking
+from judging.replies.drafts import read_draft
 from judging.replies.empty_notes import read_note, read_objection
 from judging.replies.maps import read_map
 from judging.replies.reviews import read_groups, read_review, read_verdicts
 from judging.replies.steps import read_look, read_step, without_no_tool
+from judging.replies.thinking import without_thinking
 from judging.replies.validation import read_model_object, validate, validate_reply
 from tournaments.protocol.replies import Draft, Given, has_new_text
 from tournaments.text.json_text import find_json, is_schema
@@ -85,8 +86,6 @@ def _filled_in(given: dict[str, Any]) -> dict[str, Any]:
 def _written(request: Request, text: str) -> Given | ToolCall:
     try:
         given = _object(text)
-        if is_schema(request.task.check) and _is_bare_solution(given):
-            given = {"text": block(find_json(without_thinking(text)), "json")}
     except Unreadable:
         if request.kind == "submit" and "steps" in request.context:
             if step := _step(request, text):
@@ -96,6 +95,8 @@ def _written(request: Request, text: str) -> Given | ToolCall:
             given = read_review(request, text)
         else:
             given = _filled_in(read_draft(text, revising=request.kind == "revise"))
+    else:
+        given = _as_solution(request, text) if _is_bare_solution(request, given) else given
     reply = validate_reply(request, _revision(given) if request.kind == "revise" else given)
     # Asked once only: a draft with no short answer is better than a paused run.
     needs_answer = (
@@ -108,12 +109,25 @@ def _written(request: Request, text: str) -> Given | ToolCall:
     return reply
 
 
-def _is_bare_solution(given: dict[str, Any]) -> bool:
+def _is_bare_solution(request: Request, given: dict[str, Any]) -> bool:
     """Asked for JSON, a model may send nothing else, and then that is not a reply's fields."""
-    holds_json = isinstance(text := given.get("text"), str) and find_json(text)[:1] in ("{", "[")
-    return not (
-        holds_json or "tool" in given or given.get("action") in ("keep", "back", "withdraw")
-    )
+    text = given.get("text")
+    holds_json = isinstance(text, str) and find_json(text)[:1] in ("{", "[")
+    if holds_json or "tool" in given or given.get("action") in ("keep", "back", "withdraw"):
+        return False
+    if is_schema(request.task.check):
+        return True
+    if prompts.phase(request) == "find" or request.kind == "revise":
+        return False
+    has_others = bool(given.keys() - Draft.model_fields.keys())
+    return "text" not in given or (has_others and not given.keys() & {"answer", "key_points"})
+
+
+def _as_solution(request: Request, text: str) -> dict[str, Any]:
+    asked = is_schema(request.task.check) or "json" in request.task.text.lower()
+    if not (asked or "repair" in request.context):
+        raise Unreadable('The reply was only JSON. Write the answer, and then "SHORT ANSWER:".')
+    return {"text": block(find_json(without_thinking(text)), "json")}
 
 
 def _revision(given: dict[str, Any]) -> dict[str, Any]:

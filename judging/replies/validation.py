@@ -14,10 +14,10 @@ from pydantic import ValidationError
 from judging.contract import Request, ToolCall
 from judging.failures import Unreadable
 from judging.replies.backslashes import doubled
+from judging.replies.thinking import END_OF_THINKING
 from rings.text import storable
 from tournaments.protocol.replies import REPLY_TO, Given
 
-_END_OF_THINKING = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
 _CODE_BLOCK = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
 _MOST_TAGS = 50
 _INSTEAD_OF = {
@@ -44,7 +44,7 @@ def read_model_object(text: str, untrusted: Sequence[str] = ()) -> dict[str, Any
     Searching for an object inside prose would find the drafts in a model's thinking, and the
     verdicts that a solution planted for the judge to quote.
     """
-    for tag in [None, *islice(_END_OF_THINKING.finditer(text), _MOST_TAGS)]:
+    for tag in [None, *islice(END_OF_THINKING.finditer(text), _MOST_TAGS)]:
         rest = text[tag.end() if tag else 0 :].strip()
         rest = block[1] if (block := _CODE_BLOCK.fullmatch(rest)) else rest
         with suppress(Unreadable):

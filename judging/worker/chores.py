@@ -15,7 +15,7 @@ from judging.failures import Failure, NotMyJob, Unsuitable, bad_input_fails
 from judging.neurons.call_state import Asking
 from judging.neurons.spending import spend_of
 from judging.providers.endpoints import endpoint_of
-from judging.replies.drafts import without_thinking
+from judging.replies.thinking import without_thinking
 from rings.config.lineup import Member
 from rings.db import locks
 from rings.db.transactions import writing

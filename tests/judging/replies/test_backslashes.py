@@ -82,3 +82,10 @@ def test_text_that_was_escaped_properly_is_left_alone(text):
 def test_no_backslash_makes_a_reply_unreadable(text):
     careless = text.replace('"', "")
     assert "\b" not in read_model_object(f'{{"text": "{careless}."}}')["text"]
+
+
+@pytest.mark.parametrize(
+    "code", ["import os\nexists = 1", "a\nnewline = 2\rule", "x\nabla\nleq", "f(\n\tref)", "a\ne{"]
+)
+def test_valid_json_keeps_the_line_breaks_of_its_code(code):
+    assert read_model_object(json.dumps({"text": code})) == {"text": code}

@@ -167,3 +167,32 @@ def test_only_a_plan_is_asked_for_as_json():
     planning = {"most": 3, "rings": [{"ring": "r", "topics": ["logs"]}]}
     assert prompts.schema(request()) is None
     assert "plan" in prompts.schema(request(planning=planning))["properties"]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "[THINK]The valve?[/THINK]{}",
+        "<|channel>thought\nThe valve?<channel|>{}",
+        "◁think▷The valve?◁/think▷{}",
+        "<seed:think>The valve?</seed:think>{}",
+        "The valve?[/THINK]\n{}",
+        "<|START_THINKING|>The valve?<|END_THINKING|><|START_RESPONSE|>{}<|END_RESPONSE|>",
+        "<|channel|>analysis<|message|>Valve?<|end|><|start|>assistant"
+        "<|channel|>final<|message|>{}",
+    ],
+)
+def test_no_familys_thinking_is_stored_as_the_answer(marked):
+    draft = read(marked.format("Use `[THINK]`.\nSHORT ANSWER: The seal"))
+    assert (draft.text, draft.answer) == ("Use `[THINK]`.", "The seal")
+
+
+@pytest.mark.parametrize("sent", ['{"item": "Hinge"}', '{"text": "Bonjour", "language": "fr"}'])
+def test_json_that_is_not_our_format_is_the_solution(sent):
+    fenced = f"```json\n{sent}\n```"
+    asked = read_request({"id": "1", "kind": "submit", "task": {"text": "Give it as JSON."}})
+    assert read_reply(asked, sent).text == read_reply(asked, fenced).text == fenced
+    unasked = request()
+    with pytest.raises(Unreadable, match="only JSON"):
+        read_reply(unasked, fenced)
+    assert read_reply(request(repair="?"), fenced).text == fenced
