@@ -20,7 +20,7 @@ from pygments.lexers import get_lexer_by_name
 from pygments.token import STANDARD_TYPES
 from pygments.util import ClassNotFound
 
-from tournaments.text import bounds, formulas
+from tournaments.text import bounds, dialect, formulas
 
 _LONGEST_FORMULA = 2000
 # Converting is slow, so the formulas of one text after this many characters stay as written.
@@ -119,6 +119,7 @@ _MARKDOWN = (
     .enable(["table", "strikethrough"])
     .disable("image")
     .use(formulas.plugin)
+    .use(dialect.plugin)
     .use(bounds.plugin)
 )
 _MARKDOWN.add_render_rule("fence", _fence)

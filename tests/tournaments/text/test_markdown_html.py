@@ -133,3 +133,29 @@ def test_a_long_table_with_short_rows_stays_a_table():
 def test_formulas_past_the_limit_stay_as_written():
     html = to_html("$x^2$ " * 3000)
     assert 2000 < html.count("<math") == 3000 - html.count("<code>x^2</code>") < 2500
+
+
+@pytest.mark.parametrize(
+    ("row", "cells"),
+    [
+        ("| `ls | wc` | last |", ["<code>ls | wc</code>", "last"]),
+        ("| $5 | $6 |", ["$5", "$6"]),
+        ("| one | two | three |", ["one", "two | three"]),
+        ("| Cost<br>Risk | `<br>` |", ["Cost<br>\nRisk", "<code>&lt;br&gt;</code>"]),
+    ],
+)
+def test_no_cell_of_a_table_is_lost(row, cells):
+    assert (
+        re.findall(r"<td>(.*?)</td>", to_html(f"| A | B |\n|---|---|\n{row}"), re.DOTALL) == cells
+    )
+
+
+def test_a_bar_in_a_formula_stays_in_its_cell_and_one_in_a_code_block_is_left_alone():
+    table = "| A | B |\n|---|---|\n| $P(a|b)$ | last |"
+    assert "</math></td>\n<td>last</td>" in to_html(table)
+    assert "\\" not in to_html(f"```\n{table}\n```")
+
+
+@pytest.mark.parametrize("text", ["**注意：**押金", "これは**「注意」**です", "**注意(a)**은"])
+def test_bold_beside_unspaced_punctuation_is_bold(text):
+    assert "<strong>" in to_html(text) and "*" not in to_html(text)
