@@ -8,7 +8,7 @@ from tournaments.protocol.history import Solution
 from tournaments.protocol.replies import Draft, Gap, Reply
 from tournaments.protocol.rules3.ledger import declined
 from tournaments.protocol.rules3.review.sitting import Sitting
-from tournaments.protocol.rules3.ring.drafting import _with_stand_in, in_seeded_order
+from tournaments.protocol.rules3.ring.drafting import in_seeded_order, seat_stand_in
 from tournaments.protocol.rules3.spec import Spec
 from tournaments.protocol.wants import Want
 
@@ -26,7 +26,7 @@ def gather_reviews(sitting: Sitting) -> list[Solution]:
             heard.setdefault(want.seat, []).append(reply)
         for seat in seats:
             if not seat.person and any(isinstance(reply, Gap) for reply in heard[seat.name]):
-                sitting.spec = _with_stand_in(sitting.spec, seat)
+                sitting.spec = seat_stand_in(sitting.spec, seat)
     authors = [seat.name for seat in in_seeded_order(sitting.spec, sitting.spec.submitters, "find")]
     for author in authors:
         if drafts := [reply for reply in heard[author] if isinstance(reply, Draft)]:

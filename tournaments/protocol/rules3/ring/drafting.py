@@ -29,7 +29,7 @@ def gather_drafts(table: Table) -> bool:
         drafts.update(zip((seat.name for seat in seats), collect(table, wants), strict=True))
         for seat in seats:
             if isinstance(drafts[seat.name], Gap) and not seat.person:
-                table.spec = _with_stand_in(table.spec, seat)
+                table.spec = seat_stand_in(table.spec, seat)
     authors = in_seeded_order(spec, table.spec.submitters, "submit")
     for seat in authors:
         if isinstance(draft := drafts[seat.name], Draft):
@@ -66,7 +66,7 @@ def collect(table: Table, wants: Sequence[Want]) -> list[Reply]:
     return [*map(_number_plan, replies)]
 
 
-def _with_stand_in(spec: Spec, failed: Seat) -> Spec:
+def seat_stand_in(spec: Spec, failed: Seat) -> Spec:
     """Give a failed author's jobs to the next reserve, if there is one."""
     if not spec.reserves:
         return spec
