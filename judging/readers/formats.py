@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import io
 import re
 
-from judging.readers.guards import refuse_if_damaged
+from judging.readers.guards import HAS_PASSWORD, refuse_if_damaged
 from judging.readers.package import Package
 from rings.errors import BadInput
 
@@ -24,8 +25,12 @@ _REFUSED = {
     rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "This kind of archive is not read. Pack it as a zip.",
     rb".{4}ftyp(?:hei|mif1|avif)": "This kind of picture is not read. Save it as JPEG or PNG.",
 }
-_SAVE_AS = {"doc": "DOCX", "docx": "DOCX", "ppt": "pptx", "pptx": "pptx", "msg": "eml"}
 _PACKAGES = ("docx", "pptx", "xlsx", "xlsm", "ods")
+_STREAMS = {
+    "WordDocument": "other_office",
+    "PowerPoint Document": "other_office",
+    "__properties_version1.0": "outlook_mail",
+}
 _OFFICE = {"word": "word", "ppt": "slides", "xl": "workbook"}
 
 
@@ -38,11 +43,8 @@ def find_format(ending: str, content: bytes) -> str:
     match next(found, None):
         case "zip":
             return _find_in_zip(ending, content)
-        case "old office" if ending in _SAVE_AS:
-            plain = _SAVE_AS[ending]
-            raise BadInput(f"It is in an old Office format, or has a password. Save it as {plain}.")
         case "old office":
-            return "workbook"
+            return _find_in_old_office(content)
         case None:
             return _find_by_name(ending, start)
         case name:
@@ -60,7 +62,19 @@ def _find_by_name(ending: str, start: bytes) -> str:
         return "web_pages"
     if ending == "pdf" and b"%PDF-" in start:
         return "pdf"
+    if ending == "ipynb":
+        return "notebooks"
     return "mail" if ending in ("eml", "mht", "mhtml") else "text"
+
+
+def _find_in_old_office(content: bytes) -> str:
+    import olefile  # Slow to load, and seldom needed.
+
+    with refuse_if_damaged("Office"), olefile.OleFileIO(io.BytesIO(content)) as streams:
+        found = [format for name, format in _STREAMS.items() if streams.exists(name)]
+        if streams.exists("EncryptedPackage"):
+            raise BadInput(HAS_PASSWORD)
+    return found[0] if found else "workbook"
 
 
 def _find_in_zip(ending: str, content: bytes) -> str:
@@ -70,7 +84,7 @@ def _find_in_zip(ending: str, content: bytes) -> str:
     if b"opendocument.spreadsheet" in stated:
         return "workbook"
     if b"opendocument" in stated:
-        raise BadInput("OpenDocument text and slides are not read. Save it as DOCX, pptx or PDF.")
+        return "other_office"
     if "[Content_Types].xml" in package:
         folders = (name.partition("/")[0] for name in package)
         return next((_OFFICE[each] for each in folders if each in _OFFICE), "zip")

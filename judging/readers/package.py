@@ -52,7 +52,7 @@ class Package:
         return root
 
     def find_links(self, path: str) -> Links:
-        """Find the kind and the path of each part that the one at `path` refers to, by id."""
+        """Find the kind and the path of each part or address that this part refers to, by id."""
         folder, name = posixpath.split(path)
         listing = posixpath.join(folder, "_rels", f"{name}.rels").lower()
         if listing in self and listing not in self._links:
@@ -60,5 +60,9 @@ class Package:
             for link in self.parse(listing):
                 target = unquote(link.get("Target", "")).replace("\\", "/")
                 whole = posixpath.normpath(posixpath.join("/", folder, target)).lstrip("/")
-                found[link.get("Id", "")] = link.get("Type", "").rpartition("/")[2], whole
+                kind = link.get("Type", "").rpartition("/")[2]
+                found[link.get("Id", "")] = (
+                    kind,
+                    link.get("Target", "") if kind == "hyperlink" else whole,
+                )
         return self._links.get(listing, {})

@@ -9,6 +9,7 @@ from itertools import groupby, zip_longest
 
 from judging.readers.documents.symbol_fonts import DRAWN, FIRST_CODE, UNUSED
 from rings.errors import BadInput
+from tournaments.protocol.replies import clip
 
 MAX_CELLS = 2_000_000
 TICKED, UNTICKED = "☒", "☐"
@@ -46,6 +47,14 @@ def mark_style(text: str, style: str, small_digits: bool = True) -> str:
     if re.fullmatch(r"[-−–+()0-9]+", core):
         return text.translate(digits) if small_digits else text.replace(core, sign + core)
     return text.replace(core, f"{sign}({core})")
+
+
+def write_link(words: str, address: str) -> list[str]:
+    """Give the line that follows a paragraph with a link, unless its words are its address."""
+    words = " ".join(words.split())
+    if not address or address.removeprefix("mailto:").rstrip("/") in words:
+        return []
+    return [f"[Link on “{clip(words, 80)}”] {address}" if words else f"[Link] {address}"]
 
 
 def mark_power(text: str) -> str:

@@ -31,6 +31,7 @@ class _Drawn:
     paths: int = 0
     rules: list[Box] = field(default_factory=list)
     invisible_text: bool = False
+    has_squares: bool = False  # of the size of a tick box
 
 
 def read_lines(content: bytes, extras: Extras) -> Iterator[str]:
@@ -88,6 +89,8 @@ def _read_page(page: Any, number: int, known: set[bytes], extras: Extras) -> lis
     else:
         if drawn.covered > 0.02:
             extras.note("pictures are not read.", number)
+        if drawn.has_squares:
+            extras.note("any tick boxes that are drawn, and their marks, are not read.", number)
         if drawn.invisible_text:
             extras.note("invisible text is read too.", number)
     for direction in sorted(spans, key=lambda each: -sum(len(s.text) for s in spans[each])):
@@ -103,7 +106,7 @@ def _read_page(page: Any, number: int, known: set[bytes], extras: Extras) -> lis
         extras.note(f"signs that their font does not name are shown as {UNKNOWN}.", number)
     if not found and not _is_scan(drawn, 0):
         extras.note("no readable text.", number)
-    return found + added.comments
+    return found + added.comments + pdf_annotations.read_links(page, text)
 
 
 def _is_scan(drawn: _Drawn, characters: int) -> bool:
@@ -129,6 +132,7 @@ def _survey(page: Any, form: Any, placing: Any, drawn: _Drawn, known: set[bytes]
             drawn.paths += 1
             if top - bottom < 2.5 < right - left:
                 drawn.rules.append(box)
+            drawn.has_squares |= 7 < right - left < 20 and abs(right - left - top + bottom) < 1.5
         elif each.type == pdfium.FPDF_PAGEOBJ_IMAGE:
             left, bottom, right, top = placing.on_rect(*each.get_bounds())
             # A logo or a background comes again on every page.

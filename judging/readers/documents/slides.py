@@ -1,17 +1,20 @@
-"""A PowerPoint file, slide by slide, each in the reading order that its author gave it."""
+"""A PowerPoint file, slide by slide, each from its title on, and then as its boxes stand."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from judging.readers.documents import notation
 from judging.readers.documents.notation import Styled
 from judging.readers.documents.office import drawings, equations
 from judging.readers.documents.office.parts import Element, Part, find_within, read_count
+from judging.readers.documents.office.placing import arrange, find_place
 from judging.readers.extras import Extras
 from judging.readers.guards import refuse_if_damaged
 
+_BOXES, _TITLES = ("sp", "grpSp", "graphicFrame", "pic"), ("title", "ctrTitle")
 _STYLES = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I"}
 _FRAMES = {"ParenBoth": "({})", "ParenR": "{})", "Plain": "{}"}
 
@@ -29,15 +32,11 @@ def read_lines(content: bytes, extras: Extras) -> Iterator[str]:
 
 
 def _read_slide(slide: Part, extras: Extras, grid: notation.Grid) -> Iterator[str]:
-    trees = slide.root.iterfind("cSld/spTree")
-    shapes = (each for tree in trees for each in find_within(tree, "sp", "tbl", *drawings.TAGS))
-    for shape in sorted(shapes, key=lambda each: _get_role(each) not in ("title", "ctrTitle")):
-        if shape.tag == "sp":
-            yield from _read_paragraphs(shape)
-        elif shape.tag == "tbl":
-            yield from _read_table(shape, grid)
-        else:
-            yield from drawings.read_lines(shape, slide, extras)
+    for tree in slide.root.iterfind("cSld/spTree"):
+        yield from _read_group(tree, slide, extras, grid)
+    for link in slide.root.iter("hlinkClick"):
+        words = link.getparent().getparent().findtext("t") or ""
+        yield from notation.write_link(words, slide.find_address(link))
     if notes := slide.related("notesSlide"):
         for shape in notes.root.iter("sp"):
             if _get_role(shape) == "body":
@@ -45,6 +44,34 @@ def _read_slide(slide: Part, extras: Extras, grid: notation.Grid) -> Iterator[st
     if comments := slide.related("comments"):
         for comment in comments.root.iter("text", "txBody"):
             yield f"[Comment] {comment.text or ' / '.join(_read_paragraphs(comment))}"
+
+
+def _read_group(group: Element, slide: Part, extras: Extras, grid: notation.Grid) -> Iterator[str]:
+    def read(box: Element) -> list[str]:
+        if box.tag == "grpSp":
+            return [*_read_group(box, slide, extras, grid)]
+        if box.tag == "sp":
+            return [*_read_paragraphs(box)]
+        return [
+            line
+            for each in find_within(box, "tbl", *drawings.TAGS)
+            for line in (
+                _read_table(each, grid)
+                if each.tag == "tbl"
+                else drawings.read_lines(each, slide, extras)
+            )
+        ]
+
+    boxes = [(box, lines) for box in find_within(group, *_BOXES) if (lines := read(box))]
+    titles = [lines for box, lines in boxes if _get_role(box) in _TITLES]
+    yield from chain.from_iterable(titles)
+    placed = [
+        (find_place(box, slide), lines) for box, lines in boxes if _get_role(box) not in _TITLES
+    ]
+    for level in arrange(placed):
+        # Single lines side by side are a row, so that a price stays under its plan.
+        is_row = len(level) > 1 and all(len(lines) == 1 for lines in level)
+        yield from grid.row(level) if is_row else chain.from_iterable(level)
 
 
 def _get_role(shape: Element) -> str:

@@ -12,18 +12,21 @@ from judging.readers.decoding import is_utf8
 from judging.readers.documents import notation
 from judging.readers.documents.notation import Styled
 from judging.readers.documents.office.parts import Element, find_within, read_count
+from judging.readers.documents.style_sheets import find_struck
 from judging.readers.extras import Extras
 from rings.errors import BadInput
+from tournaments.protocol.replies import clip
 
 _UNSEEN = ("script", "style", "template", "datalist", "annotation")
 _BLOCKS = re.compile(
     r"p|div|h[1-6]|[oud]l|li|d[td]|br|hr|title|section|article|aside|header|footer|main|nav|form|"
-    r"address|blockquote|figure|figcaption|caption|details|summary|fieldset|legend|center|text"
+    r"address|figure|figcaption|caption|details|summary|fieldset|legend|center|text"
 )
 LOOKS = {"sup": "superscript", "sub": "subscript"} | dict.fromkeys(("s", "del", "strike"), "struck")
 _MATHS = {"msup": "^", "msub": "_", "mfrac": "/"}
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _LABEL = re.compile(rb"""<meta\s[^>]*?charset\s*=\s*["']?(?!utf)([\w-]+)""", re.IGNORECASE)
+_ADDRESS, _LONGEST_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE), 300
 _BREAK: Styled = "\n", ""
 
 
@@ -48,14 +51,14 @@ def read_shown(source: str, extras: Extras) -> Iterator[str]:
     if root is None:
         return
     try:
-        yield from _Page(extras).read_lines(root)
+        yield from _Page(extras, find_struck(root)).read_lines(root)
     except RecursionError:
         raise BadInput("Its markup is nested too deeply.") from None
 
 
 class _Page:
-    def __init__(self, extras: Extras) -> None:
-        self.extras, self.grid = extras, notation.Grid()
+    def __init__(self, extras: Extras, struck: set[Element]) -> None:
+        self.extras, self.struck, self.grid = extras, struck, notation.Grid()
 
     def read_lines(self, element: Element) -> list[str]:
         text = notation.join_styled(self._read_inside(element, ""))
@@ -63,7 +66,8 @@ class _Page:
         return [line.replace("\xa0", " ") for line in found if line.strip()]
 
     def _read_inside(self, element: Element, look: str) -> Iterator[Styled]:
-        yield _collapse_spaces(element.text), look
+        own = "struck" if element in self.struck else look
+        yield _collapse_spaces(element.text), own
         backwards = element.get("reversed") is not None
         count = read_count(element.get("start", ""), len(element.findall("li")) if backwards else 1)
         for child in element:
@@ -76,7 +80,7 @@ class _Page:
                 yield "\n" + label + "\n".join(self.read_lines(child)) + "\n", look
             elif not self._is_hidden(child):
                 yield from self._read_element(child, LOOKS.get(child.tag, look))
-            yield _collapse_spaces(child.tail), look
+            yield _collapse_spaces(child.tail), own
 
     def _is_hidden(self, element: Element) -> bool:
         if element.tag in _UNSEEN or not isinstance(element.tag, str):
@@ -106,6 +110,12 @@ class _Page:
             yield _MATHS[tag].join(f"({' '.join(self.read_lines(each))})" for each in element), look
         elif tag == "msqrt":
             yield f"√({' '.join(self.read_lines(element))})", look
+        elif tag == "blockquote":
+            yield "".join(f"\n> {line}" for line in self.read_lines(element)) + "\n", look
+        elif tag == "a" and _ADDRESS.match(address := element.get("href", "").strip()):
+            yield from self._read_inside(element, look)
+            if address.removeprefix("mailto:").rstrip("/") not in "".join(element.itertext()):
+                yield f" <{clip(address, _LONGEST_ADDRESS)}>", ""
         elif tag == "li":
             yield "\n• " + "\n".join(self.read_lines(element)) + "\n", look
         elif _BLOCKS.fullmatch(tag):

@@ -5,6 +5,7 @@ It walks the XML itself, since the libraries for this drop clause numbers and eq
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -29,7 +30,7 @@ _MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-
 _ASIDES = {f"{kind}Reference": kind for kind in ("footnote", "endnote", "comment")}
 _SYMBOL_FONTS = ("Symbol", "Webdings", "Wingdings", "Wingdings 2", "Wingdings 3")
 _DRAWN = ("drawing", "pict", "object")
-_RUN_PARTS = ("t", "sym", "ruby", "fldChar", *_MARKS, *_ASIDES, *_DRAWN)
+_RUN_PARTS = ("t", "sym", "ruby", "fldChar", "instrText", *_MARKS, *_ASIDES, *_DRAWN)
 _NOTE_FORMS = {"footnote": "decimal", "endnote": "lowerRoman"}
 _WIDEST = 63  # Word's own limit on a table's columns
 
@@ -37,6 +38,11 @@ _WIDEST = 63  # Word's own limit on a table's columns
 def read_lines(content: bytes, extras: Extras) -> Iterator[str]:
     with refuse_if_damaged("DOCX"):
         yield from _Document(Part.main(content, extras), extras).read_lines()
+
+
+def _find_address(field_code: str) -> str:
+    found = re.match(r'\s*HYPERLINK\s+"([^"]+)"', field_code)
+    return found[1] if found else ""
 
 
 class _Document:
@@ -56,6 +62,7 @@ class _Document:
         self.counts: Counter[str] = Counter()
         self.after: list[str] = []  # what follows the present paragraph or row
         self.fields: list[bool] = []  # for each open field, whether its result has begun
+        self.field_code = ""
         self.commented: dict[str, str] = {}  # the start of the text that each comment is on
         self.open_comments: set[str] = set()
 
@@ -158,6 +165,13 @@ class _Document:
                     self.open_comments.add(get_attribute(child, "id"))
                 case "commentRangeEnd":
                     self.open_comments.discard(get_attribute(child, "id"))
+                case "hyperlink" | "fldSimple":
+                    pieces = list(self._read_inline(child, style))
+                    address = self.part.find_address(child) or _find_address(
+                        get_attribute(child, "instr")
+                    )
+                    self.after += notation.write_link("".join(text for text, _ in pieces), address)
+                    yield from pieces
                 case "del" | "moveFrom" | "pPr" | "sdtPr":
                     pass
                 case _:
@@ -177,6 +191,8 @@ class _Document:
         for child in find_within(run, *_RUN_PARTS):
             if child.tag == "fldChar":
                 yield self._read_field(child), ""
+            elif child.tag == "instrText":
+                self.field_code += child.text or ""
             elif child.tag in _ASIDES:
                 yield self._add_aside(_ASIDES[child.tag], child), ""
             elif not all(self.fields):
@@ -212,6 +228,8 @@ class _Document:
     def _read_field(self, mark: Element) -> str:
         """A field's code is not shown, only its result. Old forms keep theirs in the mark."""
         kind = get_attribute(mark, "fldCharType")
+        self.after += notation.write_link("", _find_address(self.field_code))
+        self.field_code = ""
         if kind == "begin":
             self.fields.append(False)
         elif self.fields and kind == "separate":

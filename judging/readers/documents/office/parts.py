@@ -52,6 +52,13 @@ class Part:
                 return self._links.get(link, ("", None))[1]
         return None
 
+    def find_address(self, element: Element) -> str:
+        """Find where a link leads, unless that is a place in the same file."""
+        kind, target = self.package.find_links(self.path).get(
+            get_attribute(element, "id"), ("", "")
+        )
+        return target if kind == "hyperlink" else ""
+
     def related(self, kind: str) -> Part | None:
         return next((part for each, part in self._links.values() if each == kind), None)
 
@@ -60,7 +67,7 @@ class Part:
         return {
             id_: (kind, Part(self.package, path))
             for id_, (kind, path) in self.package.find_links(self.path).items()
-            if path in self.package
+            if path in self.package and kind != "hyperlink"
         }
 
 

@@ -79,3 +79,15 @@ def _read_string(get: Callable[..., int], *arguments: Any) -> str:
     buffer = ctypes.create_string_buffer(max(get(*arguments, None, 0), 2))
     get(*arguments, ctypes.cast(buffer, ctypes.POINTER(pdfium.FPDF_WCHAR)), len(buffer))
     return " ".join(buffer.raw[:-2].decode("utf-16-le", "replace").split())
+
+
+def read_links(page: Any, shown: str) -> list[str]:
+    """Give a line for each address that a page links to, and does not show."""
+    place, link, addresses = ctypes.c_int(0), pdfium.FPDF_LINK(), []
+    while pdfium.FPDFLink_Enumerate(page, place, link):
+        action = pdfium.FPDFLink_GetAction(link)
+        if action and (size := pdfium.FPDFAction_GetURIPath(page.pdf, action, None, 0)):
+            written = ctypes.create_string_buffer(size)
+            pdfium.FPDFAction_GetURIPath(page.pdf, action, written, size)
+            addresses.append(written.value.decode(errors="replace"))
+    return [f"[Link] {each}" for each in dict.fromkeys(addresses) if each.rstrip("/") not in shown]
