@@ -20,6 +20,10 @@ Claims = Mapping[str, Any]
 # Microsoft Entra sends only the second: "the owner of this address's domain is verified".
 VERIFYING_CLAIMS = ("email_verified", "xms_edov")
 _FOR_ENTRA = " Its admin has to add the optional claims email and xms_edov to the ID token."
+_FOR_OTHERS = (
+    " Its admin has to have it send email_verified as true for addresses that are checked. In "
+    "authentik, which says false of everyone by default, that takes a scope mapping for email."
+)
 
 
 def admit(claims: Claims, invitation: Invitation | None = None) -> tuple[User, Team | None]:
@@ -78,6 +82,7 @@ def _verified_address(claims: Claims) -> str:
     email = given.lower()
     said = [str(claims[name]).lower() for name in VERIFYING_CLAIMS if name in claims]
     if not said or not all(word in ("true", "1") for word in said):
+        advice = advice if vendor else _FOR_OTHERS
         raise BadInput(f"The identity provider has not verified the address {email}.{advice}")
     # Anyone can open a private Google account with a work address, and keep it after leaving.
     is_gmail = email.endswith(("@gmail.com", "@googlemail.com"))

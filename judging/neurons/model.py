@@ -10,27 +10,26 @@ from django.db import close_old_connections
 from judging import prompts, providers
 from judging.failures import Failure, bad_input_fails
 from judging.neurons.call_state import Answer, Asking
+from judging.neurons.relisting import read_list_if_due
 from judging.neurons.spending import spend_of
 from judging.providers import Exchange, Part, Picture, PrefixEnd
-from judging.providers.endpoints import endpoint_of
 from judging.providers.token_guesses import guess_input
 from judging.replies.model_replies import read_reply
+from rings.config.endpoints import endpoint_of
 from rings.config.lineup import Member
 from rings.models import Neuron, Provider
 from tournaments.work_kinds import WORK_KINDS
 
 
-def _endpoint(member: Member) -> providers.Endpoint:
-    provider = Provider.objects.filter(pk=member.provider_id or 0).first()
-    if not provider:
+def ask(asking: Asking) -> Answer:
+    member, prompt = asking.member, write_prompt(asking)
+    if not (provider := Provider.objects.filter(pk=member.provider_id or 0).first()):
         raise Failure("Its provider has been deleted.", permanent=True)
     with bad_input_fails(permanent=True):
-        return endpoint_of(provider)
-
-
-def ask(asking: Asking) -> Answer:
-    member, prompt = asking.member, _prompt(asking)
-    endpoint, sent = _endpoint(member), Exchange(guessed_input_tokens=guess_input(prompt))
+        endpoint = endpoint_of(provider)
+    read_list_if_due(provider, endpoint, member.model)
+    learner = providers.Learner(provider, member.model)
+    sent = Exchange(guessed_input_tokens=guess_input(prompt))
     if (at_first := spend_of(endpoint, member, sent)).cautious:
         member = _with_latest_prices(member)
         at_first = spend_of(endpoint, member, sent)
@@ -38,7 +37,8 @@ def ask(asking: Asking) -> Answer:
     if asking.on_send:
         asking.on_send(at_first)
     close_old_connections()  # A call holds no connection of the pool.
-    return read_reply(asking.request, providers.complete(endpoint, prompt, asking.exchange))
+    text = providers.complete(endpoint, prompt, asking.exchange, learner)
+    return read_reply(asking.request, text)
 
 
 def _with_latest_prices(member: Member) -> Member:
@@ -53,7 +53,7 @@ def _with_latest_prices(member: Member) -> Member:
     return member.model_copy(update=prices)
 
 
-def _prompt(asking: Asking) -> providers.Prompt:
+def write_prompt(asking: Asking) -> providers.Prompt:
     member, request = asking.member, asking.request
     words = prompts.wording(
         request,
@@ -69,7 +69,8 @@ def _prompt(asking: Asking) -> providers.Prompt:
         system=words.system,
         user=_parts(words, asking.pictures),
         schema=prompts.schema(request),
-        max_tokens=member.max_tokens * (2 if asking.more_room else 1),
+        max_tokens=member.max_tokens,
+        more_room=asking.more_room,
         context_tokens=member.context_tokens,
         timeout=member.timeout_seconds,
         effort=member.judging_effort if WORK_KINDS[request.kind].judges else member.effort,

@@ -57,10 +57,11 @@ class Prompt:
     system: str | Sequence[Part]
     user: str | Sequence[Part]
     schema: dict[str, Any] | None
-    max_tokens: int
+    max_tokens: int | None  # None leaves it to the model's profile.
     context_tokens: int = CONTEXT_TOKENS
     timeout: float = 600.0
-    effort: str = ""  # "low", "medium" or "high". Empty leaves it to the model.
+    effort: str = ""  # "none", "low", "medium" or "high". Empty leaves it to the model.
+    more_room: bool = False  # The last reply was cut off.
     idle_seconds: float = IDLE_SECONDS
     # Hears the whole text so far, a few times a second. That is never yet an answer.
     on_text: Callable[[str], None] | None = field(default=None, compare=False)

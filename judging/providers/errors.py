@@ -20,6 +20,12 @@ _SPENT = re.compile(
     r"insufficient_quota|credit_balance_exhausted|billing_not_active"
     r"|organization_usage_limit_exceeded|.*spend_limit_(exceeded|reached)"
 )
+# Gemini and xAI give no code for it. Gemini's plain rate limit speaks of quota and billing too.
+_SPENT_IN_WORDS = re.compile(
+    r"credits are depleted|used all available credits|spending (cap|limit)|insufficient balance"
+    r"|credit balance is too low",
+    re.I,
+)
 _BEYOND_WAITING = re.compile(r"request too large|\b(tokens|requests) per day\b", re.I)
 _CAP_REACHED = re.compile(r"model output limit was reached|max completion tokens reached", re.I)
 # With these, another request may succeed.
@@ -91,12 +97,12 @@ def error_in(response: Response, data: Any, *secrets: str) -> Failure | None:
         return CapReached()
     if "json_validate_failed" in codes:
         return Unreadable(message)
-    if any(map(_SPENT.fullmatch, codes)):
+    if any(map(_SPENT.fullmatch, codes)) or _SPENT_IN_WORDS.search(cause):
         return Failure(f"{message} Check the account's credit and limits.", permanent=True)
     details = items(error, "details")
-    quotas = [string(each, "quotaId") for part in details for each in items(part, "violations")]
-    if any("PerDay" in quota for quota in quotas):
-        return Failure(f"{message} The daily quota is used up.", permanent=True)
+    quotas = [each for part in details for each in items(part, "violations")]
+    if daily := [quota for quota in quotas if "PerDay" in string(quota, "quotaId")]:
+        return Failure(f"{message} {_describe_quota(daily[0])}", permanent=True)
     words = shorten(f"{cause} {string(error, 'param')}", 2000)
     if status in (413, 429) and _BEYOND_WAITING.search(cause):
         advice = "The plan's limit is too small for this, and waiting will not help."
@@ -110,7 +116,9 @@ def error_in(response: Response, data: Any, *secrets: str) -> Failure | None:
     if failure.retry_after is None and not failure.permanent:
         delays = (string(part, "retryDelay").removesuffix("s") for part in details)
         failure.retry_after = duration(next(filter(None, delays), ""))
-    return Rejected(failure, status, words) if status in _REJECTING else failure
+    # OpenRouter wants credit for the whole cap, so a lower one may do.
+    may_change = status in _REJECTING or (status == 402 and "can only afford" in cause)
+    return Rejected(failure, status, words) if may_change else failure
 
 
 def out_of_context(advice: str = "Shorten the task or choose another model.") -> Failure:
@@ -137,6 +145,17 @@ def error_member(data: Any) -> Any:
     if string(data, "type") == "error" and not dig(data, "error"):  # An event of Responses.
         return data
     return dig(data, "error") or dig(data, "choices", 0, "error") or dig(data, "x_groq", "error")
+
+
+def _describe_quota(quota: Any) -> str:
+    name, most = string(quota, "quotaId"), string(quota, "quotaValue")[:9]
+    if "FreeTier" not in name:
+        return "The daily quota is used up."
+    allowed = f"{most} requests" if most.isdigit() and "Requests" in name else "only so much"
+    return (
+        f"The daily quota is used up: this is a free key, which allows {allowed} a day on this "
+        "model. Turn on billing for it, or go on tomorrow."
+    )
 
 
 def _codes(error: Any) -> list[str]:

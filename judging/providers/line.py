@@ -11,12 +11,12 @@ from typing import Any
 from judging.failures import Failure, NotSent
 from judging.providers import sign_in
 from judging.providers.calls import Exchange, Prompt
-from judging.providers.endpoints import Endpoint
 from judging.providers.errors import error_in
 from judging.providers.loose_json import parse
 from judging.providers.streams import Assembly, Stream
 from judging.providers.tally import Tally
 from judging.transport import Listener, Response, scrub, send, shorten
+from rings.config.endpoints import Endpoint
 from rings.text import storable
 
 # A shorter key may be a placeholder such as "none", which an honest answer can contain.

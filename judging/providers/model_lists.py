@@ -1,10 +1,11 @@
-"""The models of a provider that can chat, with what it says of their sight and their windows."""
+"""The models of a provider that can chat, with what it says that belongs in their profiles."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from contextlib import suppress
+from typing import Any
 from urllib.parse import unquote, urlencode
 
 from judging.failures import Failure
@@ -13,16 +14,11 @@ from judging.providers.formats import anthropic, ollama
 from judging.providers.formats.dialects import route
 from judging.providers.line import Line
 from judging.providers.loose_json import count, dig, items, string
-from rings.config.sight import sees_pictures
+from rings.config.profiles import UNDATED, Facts, check_facts
+from rings.errors import BadInput
+from rings.text import storable
 
-
-class Listed(NamedTuple):
-    name: str
-    sees: bool | None = None
-    window: int | None = None  # tokens
-
-
-Models = Iterator[Listed]
+Models = Iterator[tuple[str, Facts]]
 
 # Most lists give nothing but names. These make or read something other than text, complete text
 # without chatting, or answer only when they are given tools.
@@ -51,6 +47,12 @@ _WINDOWS: list[tuple[str, ...]] = [
     ("max_input_tokens",),  # Anthropic
     ("inputTokenLimit",),  # Gemini
 ]
+_CAPS: list[tuple[str, ...]] = [
+    ("top_provider", "max_completion_tokens"),  # OpenRouter
+    ("max_completion_tokens",),  # Groq
+    ("outputTokenLimit",),  # Gemini
+]
+_SHUTDOWNS = ("shutdown_date", "retires_at", "expiration_date", "deprecation")
 _OTHER_TYPES = {"image", "video", "audio", "embedding", "moderation", "rerank", "language", "code"}
 
 
@@ -69,7 +71,7 @@ def _openai(line: Line) -> Models:
     _, base, headers = route(line.endpoint)
     for model in line.listed(line.get(f"{base}/models", headers), "data"):
         if _chats(model):
-            yield _describe(model)
+            yield string(model, "id"), _describe(model)
 
 
 def _deployments(line: Line) -> Models:
@@ -80,14 +82,13 @@ def _deployments(line: Line) -> Models:
         page = line.get(url, headers)
     except Rejected:
         if pasted := re.search(r"/deployments/([^/]+)", line.endpoint.address):
-            yield Listed(unquote(pasted[1]))
+            yield unquote(pasted[1]), {}
             return
         message = "This Azure resource does not list its deployments. Name them yourself."
         raise Failure(message, permanent=True) from None
     for each in line.listed(page, "data"):
         if not _NOT_CHAT.search(model := string(each, "model")):
-            # A deployment's own name says nothing of its model.
-            yield Listed(string(each, "id"), sees_pictures(model))
+            yield string(each, "id"), _keep_sound(serves=storable(model))
 
 
 def _anthropic(line: Line) -> Models:
@@ -95,7 +96,9 @@ def _anthropic(line: Line) -> Models:
     while True:
         url = f"{line.endpoint.root}/v1/models?{urlencode(query)}"
         page = line.get(url, anthropic.headers_for(line.endpoint))
-        yield from map(_describe, line.listed(page, "data"))
+        for model in line.listed(page, "data"):
+            if string(model, "lifecycle") != "retired":
+                yield string(model, "id"), _describe(model) | _describe_claude(model)
         last = string(page, "last_id")
         if not page.get("has_more") or last in ("", query.get("after_id")):
             return
@@ -106,7 +109,7 @@ def _bedrock(line: Line) -> Models:
     """Only Claude speaks this format there."""
     page = line.get(f"{line.endpoint.origin}/v1/models", line.endpoint.bearer())
     names = (string(model, "id") for model in line.listed(page, "data"))
-    return (Listed(name) for name in names if "anthropic." in name)
+    return ((name, {}) for name in names if "anthropic." in name)
 
 
 def _gemini(line: Line) -> Models:
@@ -114,7 +117,7 @@ def _gemini(line: Line) -> Models:
         name = string(model, "name").removeprefix("models/")
         methods = items(model, "supportedGenerationMethods")
         if "generateContent" in methods and not _NOT_CHAT.search(name):
-            yield Listed(name, window=_window(model))
+            yield name, _describe(model)
 
 
 def _vertex(line: Line) -> Models:
@@ -122,7 +125,7 @@ def _vertex(line: Line) -> Models:
     for model in _google_pages(line, url, "publisherModels", 100):
         name = string(model, "name").rpartition("/")[2]
         if name.startswith("gemini") and not _NOT_CHAT.search(name):
-            yield Listed(name)
+            yield name, {}
 
 
 def _google_pages(line: Line, url: str, member: str, size: int) -> Iterator[Any]:
@@ -143,9 +146,9 @@ def _ollama(line: Line) -> Models:
         name, can = string(model, "name"), items(model, "capabilities")
         if "completion" in can:
             # This list may leave out a model's vision, so only a yes is taken from it.
-            yield Listed(name, True if "vision" in can else None)
+            yield name, {"pictures": True} if "vision" in can else {}
         elif not can and not _NOT_CHAT.search(name):
-            yield Listed(name)
+            yield name, {}
 
 
 def _chats(model: Any) -> bool:
@@ -155,12 +158,40 @@ def _chats(model: Any) -> bool:
     return (not outputs or "text" in outputs) and not _NOT_CHAT.search(string(model, "id"))
 
 
-def _describe(model: Any) -> Listed:
-    return Listed(string(model, "id"), _sees(model), _window(model))
+def _describe(model: Any) -> Facts:
+    day = next((said[:10] for name in _SHUTDOWNS if (said := string(model, name))), None)
+    return _keep_sound(
+        window=_find_count(model, _WINDOWS),
+        cap=_find_count(model, _CAPS),
+        pictures=_sees(model),
+        shutdown=day or (UNDATED if string(model, "lifecycle") == "deprecated" else None),
+    )
 
 
-def _window(model: Any) -> int | None:
-    return next((tokens for path in _WINDOWS if (tokens := count(model, *path))), None)
+def _describe_claude(model: Any) -> Facts:
+    def can(*path: str) -> bool | None:
+        return _flag(model, [("capabilities", *path, "supported")])
+
+    takes_budget = can("thinking", "types", "enabled") and not can("thinking", "types", "adaptive")
+    return _keep_sound(
+        cap=count(model, "max_tokens"),
+        schemas=can("structured_outputs"),
+        thinking="budget" if takes_budget else None,
+    )
+
+
+def _keep_sound(**said: object) -> Facts:
+    """One odd value in a list must not cost the others."""
+    facts: Facts = {}
+    for name, fact in said.items():
+        if fact is not None:
+            with suppress(BadInput):
+                facts |= check_facts({name: fact})
+    return facts
+
+
+def _find_count(model: Any, paths: list[tuple[str, ...]]) -> int | None:
+    return next((tokens for path in paths if (tokens := count(model, *path))), None)
 
 
 def _sees(model: Any) -> bool | None:

@@ -5,8 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 from decimal import Decimal
 
+from judging import transport
+from judging.failures import Failure, bad_input_fails
 from judging.providers import Endpoint, Exchange
+from rings.config import price_list
 from rings.config.presets import PRESETS
+
+LIST_ADDRESS = "https://genai-prices.pydantic.dev/v1/prices"
 
 
 def price(
@@ -54,6 +59,15 @@ def saving(
     return None if paid is None or full is None else full - paid
 
 
+def refresh_list() -> int:
+    """Downloads the latest list prices, and returns how many models they cover."""
+    reply = transport.send("GET", LIST_ADDRESS, timeout=30)
+    if reply.status != 200:
+        raise Failure(f"The price list's server answered {reply.status}.")
+    with bad_input_fails():
+        return price_list.store(reply.text)
+
+
 def _list_price(endpoint: Endpoint, model: str, exchange: Exchange) -> Decimal | None:
     if exchange.input_tokens is None or exchange.output_tokens is None:
         return None
@@ -67,6 +81,7 @@ def _list_price(endpoint: Endpoint, model: str, exchange: Exchange) -> Decimal |
     # The import takes most of a second, which runs on local models need never pay.
     from genai_prices import Usage, calc_price
 
+    price_list.load()
     model = model.removeprefix("models/")
     try:
         usage = Usage(

@@ -1,76 +1,33 @@
-"""What a request asks of a server, and what it gives up when the server refuses.
-
-Servers differ by model, plan and version, so no table could say beforehand what each one takes.
-"""
+"""What one request asks of a server, given the prompt and the model's profile."""
 
 from __future__ import annotations
 
-import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-from judging.failures import CutOff, Failure, TooLong
+from judging.failures import CutOff, Failure
 from judging.providers.calls import Prompt
-from judging.providers.endpoints import Endpoint
-from judging.providers.errors import PicturesRefused, Rejected
+from judging.providers.errors import PicturesRefused
+from judging.providers.token_guesses import guess_input
+from rings.config.profiles import Profile
 
-# Tokens that are added to the cap, and that are the budget where a model takes one.
-THINKING_ROOM = {"low": 4096, "medium": 12288, "high": 24576}
-_SMALLEST_CAP = 256
-_MOST_LOWERINGS = 4
-
-
-def _words(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.I)
-
-
-_RESPONSES_MODELS = _words(r"^(gpt-|o\d).*-pro\b|codex")
-_NEEDS_RESPONSES = _words(
-    r"only supported in v1/responses|use the responses api|chatCompletion operation does not work"
-    r"|requested operation is unsupported"
-)
-_NEEDS_NEW_CAP = _words(r"(unsupported|not supported).*max_completion_tokens")
-_NAMES_CAP = _words(r"max_?(completion_?|output_?|new_)?tokens|maximum tokens|context length")
-_TOO_HIGH = _words(r"too (large|high|big)|at most|less than|<=|maximum|range|exceed|limit")
-# A limit, and what was asked of it by the prompt and the cap together.
-_LIMIT_AND_TOTAL = _words(
-    r"per min.*?Limit (\d+), Requested (\d+)"
-    r"|context length is (\d+) tokens.{1,20}requested (?:about )?(\d+) tokens"
-)
-_WINDOW_AND_PROMPT = _words(
-    r"context length is (\d+) tokens and your request has (\d+)|<= (\d+)\. Given: (\d+)"
-)
-_PROMPT_AND_WINDOW = _words(r"(\d+) \+ \d+ > (\d+)")
-_TOO_LONG = _words(
-    r"context.(length|window|size|limit)|available context|maximum (model|prompt) length"
-    r"|(prompt|input|request|messages?)\b.{0,40}too (long|large)|too many (\w+ )?tokens"
-    r"|input token count|reduce the length|token limit|`inputs` tokens"
-)
-_NAMES_PICTURES = _words(
-    r"(?<![a-z-])(images?|vision|multi-?modal|mmproj|inline_?data)(?![a-z-])"
-    r"|content.{0,20} must be a string"
-)
-_NAMES_MARKS = _words(r"cache_?control|prompt_cache|prompt caching|(content|system).{0,40}string")
-_NAMES_STREAM = _words(r"\bstream(ing)?\b")
-_NAMES_EFFORT = _words(r"effort|thinking|\bthink\b|budget_tokens|\breasoning['\".]")
-_NO_UPSTREAM = _words(r"handle the requested parameters")  # OpenRouter does not say which.
-_NAMES_SCHEMA = _words(
-    r"schema|response_?format|response_?mime_?type|output_config|\bformat\b"
-    r"|structured.output|json.mode|grammar|guided.(json|decoding)"
-)
+# Tokens that are added to a neuron's own cap, and that are the budget where a model takes one.
+THINKING_ROOM = {"none": 0, "low": 4096, "medium": 12288, "high": 24576}
+# With no cap of its own, a reply gets half of the window, within these bounds. Today's models
+# think by default, and Anthropic advises the larger figure for them.
+LEAST_ROOM, MOST_ROOM = 8192, 64_000
+_LEAST_FITTED = 1024
 
 
 @dataclass(frozen=True)
 class Terms:
-    api: str
+    profile: Profile
     cap: int
+    at_limit: bool  # The model or its window allows no larger cap.
     schema: dict[str, Any] | None
     effort: str
     stream: bool
-    marks: bool = True
-    stream_options: bool = True
-    new_cap_name: bool = False
-    lowerings: int = 0
+    asks: frozenset[str]  # all in it that a server might refuse
 
     @property
     def thinking_budget(self) -> int:
@@ -79,7 +36,7 @@ class Terms:
 
     def cut_off(self) -> CutOff:
         advice = "Raise the neuron's max_tokens."
-        if self.lowerings:
+        if self.at_limit:
             advice = "The provider allows no more, so the reply or the effort must be smaller."
         return CutOff(
             f"The reply was cut off at the limit of {self.cap} output tokens, which reasoning "
@@ -87,74 +44,64 @@ class Terms:
         )
 
 
-def first_terms(endpoint: Endpoint, prompt: Prompt) -> Terms:
+def make_terms(profile: Profile, prompt: Prompt, ceiling: int | None = None) -> Terms:
+    """`ceiling` is the most that the server has said it allows for this very prompt."""
+    effort = "" if profile.thinking == "none" else prompt.effort
+    _check(profile, prompt, effort)
+    schema = prompt.schema if profile.schemas else None
+    if schema and profile.api != "ollama":
+        schema = _unbounded(schema)
+    stream = profile.streaming and (schema is None or profile.streamed_schemas)
+    wanted = _choose_cap(profile, prompt)
+    allowed = min(wanted, profile.cap or wanted)
+    cap = min(allowed, ceiling or allowed, _fit(profile, prompt) or allowed)
+    asked = {
+        f"cap {allowed}": True,
+        f"effort {effort}": effort,
+        "schemas": schema,
+        "streaming": stream,
+        "streamed schemas": stream and schema,
+        "caching": profile.caching and prompt.has_prefix,
+        "pictures": prompt.pictures,
+    }
+    asks = frozenset(name for name, is_asked in asked.items() if is_asked)
+    at_limit = cap < wanted or cap == profile.cap
+    return Terms(profile, cap, at_limit, schema, effort, stream, asks)
+
+
+def advise_on_effort(effort: str) -> str:
+    return f"If this model has no effort “{effort}”, change or remove that setting."
+
+
+def _check(profile: Profile, prompt: Prompt, effort: str) -> None:
     if prompt.effort and prompt.effort not in THINKING_ROOM:
         known = ", ".join(THINKING_ROOM)
         raise Failure(f"Unknown effort {prompt.effort!r}. Choose from {known}.", permanent=True)
-    api, schema = endpoint.api, prompt.schema
-    if (api, endpoint.vendor) == ("openai", "openai") and _RESPONSES_MODELS.search(prompt.model):
-        api = "responses"
-    if (api, endpoint.vendor) == ("gemini", "vertex") and prompt.model.startswith("claude"):
-        api = "anthropic"
-    if schema and api != "ollama":
-        schema = _unbounded(schema)
-    cap = prompt.max_tokens + THINKING_ROOM.get(prompt.effort, 0)
-    return Terms(api, cap, schema, prompt.effort, endpoint.stream)
+    again = "To try again, reset its profile in Admin."
+    if f"effort {effort}" in profile.refused:
+        message = f"The provider has refused this effort. {advise_on_effort(effort)} {again}"
+        raise Failure(message, permanent=True)
+    if prompt.pictures and "pictures" in profile.refused:
+        message = f"The provider has refused pictures for this model. {again}"
+        raise PicturesRefused(message, permanent=True)
 
 
-def next_terms(terms: Terms, prompt: Prompt, refusal: Rejected) -> Terms:
-    """Raises if nothing is left to give up. No step is taken twice, but for lowering the cap."""
-    words = refusal.words
-    if terms.api == "openai" and _NEEDS_RESPONSES.search(words):
-        return replace(terms, api="responses")
-    if terms.api == "openai" and not terms.new_cap_name and _NEEDS_NEW_CAP.search(words):
-        return replace(terms, new_cap_name=True)
-    if terms.lowerings < _MOST_LOWERINGS and _SMALLEST_CAP <= _cap(terms.cap, words) < terms.cap:
-        return replace(terms, cap=_cap(terms.cap, words), lowerings=terms.lowerings + 1)
-    if prompt.pictures and (refusal.status == 413 or _NAMES_PICTURES.search(words)):
-        raise PicturesRefused(str(refusal), permanent=True)
-    if terms.marks and prompt.has_prefix and _NAMES_MARKS.search(words):
-        return replace(terms, marks=False)
-    if terms.stream and terms.stream_options and "stream_options" in words:
-        return replace(terms, stream_options=False)
-    if terms.stream and refusal.status in (400, 422, 501) and _NAMES_STREAM.search(words):
-        return replace(terms, stream=False)
-    if terms.schema is not None and _NO_UPSTREAM.search(words):
-        if terms.effort:  # Without the schema, OpenRouter would drop the effort in any case.
-            return replace(terms, effort="")
-        return replace(terms, schema=None, effort=prompt.effort)
-    if terms.schema is not None and _NAMES_SCHEMA.search(words.replace("output_config.effort", "")):
-        return replace(terms, schema=None)
-    if terms.effort and refusal.permanent and _NAMES_EFFORT.search(words):
-        advice = f"If this model has no effort “{terms.effort}”, change or remove that setting."
-        raise Failure(f"{refusal} {advice}", permanent=True)
-    if refusal.status == 413 or _TOO_LONG.search(words):
-        raise TooLong(str(refusal))
-    raise refusal
+def _choose_cap(profile: Profile, prompt: Prompt) -> int:
+    times, thinking = 2 if prompt.more_room else 1, THINKING_ROOM.get(prompt.effort, 0)
+    if prompt.max_tokens:
+        return times * prompt.max_tokens + thinking
+    window = prompt.context_tokens if profile.cuts_prompts else profile.window
+    return times * max(min(window // 2, MOST_ROOM), LEAST_ROOM + thinking)
 
 
-def _cap(cap: int, words: str) -> int:
-    """The cap that a refusal allows. A server's count of a prompt may be an estimate."""
-    if numbers := _numbers(_LIMIT_AND_TOTAL, words):
-        limit, total = numbers
-        # A total below the cap does not include it, so a lower cap would not help.
-        return (limit - (total - cap)) * 9 // 10 if total >= cap else cap
-    if numbers := _numbers(_WINDOW_AND_PROMPT, words) or _numbers(_PROMPT_AND_WINDOW, words)[::-1]:
-        window, read = numbers
-        return (window - read) * 9 // 10
-    if not (_NAMES_CAP.search(words) and _TOO_HIGH.search(words)):
-        return cap
-    named = [int(n) for n in re.findall(r"(?<![\w.-])\d{3,7}(?![\w-])", words.replace(",", ""))]
-    if "context length" in words.lower():
-        return cap // 2 if cap in named else cap  # The prompt alone may be too long.
-    if "(exclusive)" in words:
-        named = [n - 1 for n in named if n != cap] or [cap - 1]
-    return max((n for n in named if _SMALLEST_CAP <= n < cap), default=cap // 2)
-
-
-def _numbers(pattern: re.Pattern[str], words: str) -> list[int]:
-    found = pattern.search(words)
-    return [int(each) for each in found.groups() if each] if found else []
+def _fit(profile: Profile, prompt: Prompt) -> int | None:
+    """Gives what the prompt leaves of the window, since many servers refuse a cap beyond that."""
+    if not profile.strict_window and (prompt.max_tokens or profile.cuts_prompts):
+        return None
+    read, window = guess_input(prompt), profile.window
+    # The guess at the prompt may be short by a third, and a window that nobody has tested, wrong.
+    least = _LEAST_FITTED if profile.strict_window else window // 4
+    return max(window - read * 3 // 2, (window - read) // 2, least)
 
 
 def _unbounded(schema: dict[str, Any]) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import time
 import zlib
 from collections.abc import Collection
 from dataclasses import dataclass
+from importlib.metadata import version
 
 import httpx
 
@@ -15,7 +16,7 @@ from judging.failures import Failure
 from judging.tools import addresses
 
 SECONDS, MAX_BYTES, MAX_REDIRECTS = 30.0, 20_000_000, 5
-_HEADERS = {"user-agent": "verdion", "accept": "*/*", "accept-encoding": "gzip"}
+_HEADERS = {"accept": "*/*", "accept-encoding": "gzip"}
 _TOO_LARGE = f"The page is larger than {MAX_BYTES // 10**6} MB."
 
 
@@ -70,7 +71,7 @@ def _get_from(address: str, url: httpx.URL, deadline: float) -> tuple[httpx.Resp
     request = httpx.Request(
         "GET",
         url.copy_with(host=address),
-        headers=_HEADERS | {"host": url.netloc.decode()},
+        headers=_HEADERS | {"host": url.netloc.decode(), "user-agent": _name_agent()},
         extensions={
             "sni_hostname": url.raw_host.decode(),
             "timeout": transport.time_limits(left),
@@ -80,6 +81,12 @@ def _get_from(address: str, url: httpx.URL, deadline: float) -> tuple[httpx.Resp
     with direct() as line, connections.cut_after(left):
         reply = line.handle_request(request)
         return reply, _body(reply) if reply.is_success else b""
+
+
+def _name_agent() -> str:
+    """Sites such as Wikipedia turn away a program that does not say what it is."""
+    about = "a bot that reads the pages that its users link to"
+    return f"Verdion/{version('verdion')} ({about}) httpx/{httpx.__version__}"
 
 
 def _body(reply: httpx.Response) -> bytes:

@@ -23,6 +23,13 @@ from rings.models import McpServer
 
 SECONDS = 60.0
 _MOST_PAGES = 20
+_ADVICE = {
+    401: "It wants a key, or another one. Verdion cannot sign in with OAuth.",
+    403: "The key is not allowed to do this, or the server does not accept this host.",
+    404: "Check its address, which usually ends in /mcp.",
+    405: "Its address does not take Streamable HTTP. One that ends in /sse is of an older kind.",
+    429: "It is being asked too often.",
+}
 Result = TypeVar("Result")
 logger = logging.getLogger(__name__)
 
@@ -61,9 +68,10 @@ def call_tool(server: McpServer, name: str, arguments: dict[str, Any]) -> str:
 def _exchange(server: McpServer, ask: Callable[[Client], Awaitable[Result]]) -> Result:
     with bad_input_fails():
         key = server.key()
+    statuses: list[int] = []
     with tempfile.TemporaryFile("w+", errors="replace") as complaints:
         try:
-            return anyio.run(_in_time, server, key, cast(TextIO, complaints), ask)
+            return anyio.run(_in_time, server, key, cast(TextIO, complaints), statuses, ask)
         except Exception as error:
             cause: BaseException = error
             while isinstance(cause, BaseExceptionGroup):
@@ -74,27 +82,41 @@ def _exchange(server: McpServer, ask: Callable[[Client], Awaitable[Result]]) -> 
             complaints.seek(max(0, complaints.seek(0, os.SEEK_END) - 2_000))
             detail = transport.scrub(f"{cause!r} {complaints.read()}", key)
             logger.warning("The MCP server “%s” failed: %s", server, detail)
-            said = transport.scrub(_in_words(cause), key, server.url)
+            said = transport.scrub(_in_words(cause, statuses), key, server.url)
             raise Failure(transport.shorten(f"The MCP server “{server}” {said}")) from None
 
 
-def _in_words(cause: BaseException) -> str:
+def _in_words(cause: BaseException, statuses: list[int]) -> str:
     if isinstance(cause, TimeoutError):
         return f"did not answer within {SECONDS:g} seconds."
+    # The client library words every error status alike.
+    if statuses and (status := statuses[-1]) >= 300:
+        said = _ADVICE.get(status) or str(cause)
+        return f"answered with status {status}. {said}"
     if isinstance(cause, OSError):
         return f"could not be started: {cause.strerror}."
     return f"failed: {str(cause) or type(cause).__name__}"
 
 
 async def _in_time(
-    server: McpServer, key: str, complaints: TextIO, ask: Callable[[Client], Awaitable[Result]]
+    server: McpServer,
+    key: str,
+    complaints: TextIO,
+    statuses: list[int],
+    ask: Callable[[Client], Awaitable[Result]],
 ) -> Result:
+    async def note_status(response: httpx2.Response) -> None:
+        # A server may refuse the optional GET and DELETE, and still work.
+        if response.request.method == "POST":
+            statuses.append(response.status_code)
+
     with anyio.fail_after(SECONDS):
         async with anyio.create_task_group() as group, AsyncExitStack() as opened:
             group.start_soon(_call_off_when_unwanted)
             opened.callback(group.cancel_scope.cancel)
             if server.url:
                 http = httpx2.AsyncClient(headers=_headers(server, key), timeout=None)
+                http.event_hooks["response"].append(note_status)
                 await opened.enter_async_context(http)
                 line = streamable_http_client(server.url, http_client=http)
             else:

@@ -18,6 +18,12 @@ from rings.models import SearchService
 
 SECONDS, RESULTS, MAX_QUERY, MAX_LINK = 30, 8, 400, 2_000
 _TRIES, _LONGEST_WAIT = 4, 5
+# SearXNG's limiter turns away a request that lacks any of these.
+_FOR_SEARXNG = {
+    "accept": "application/json, text/html;q=0.1",
+    "accept-encoding": "gzip",
+    "accept-language": "en",
+}
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,11 @@ def search(service: SearchService, query: str) -> list[Result]:
         time.sleep(min(_LONGEST_WAIT, transport.wait_hint(reply) or settings.RETRY_SECONDS * tried))
     if reply.status == 403 and service.api == "searxng":
         raise Failure("SearXNG refuses. Its setting search.formats has to include json.")
+    if reply.status == 429 and service.api == "searxng":
+        raise Failure(
+            "SearXNG's limiter refuses, as it does after four searches an hour by a program. Add "
+            "this server's address to pass_ip in its limiter.toml, or turn the limiter off."
+        )
     said = transport.scrub(reply.text, key)
     if reply.status != 200:
         raise Failure(
@@ -61,6 +72,7 @@ def _send(service: SearchService, key: str, query: str) -> transport.Response:
         headers = {"x-subscription-token": key}
         path = f"/web/search?{urlencode({'q': query, 'count': RESULTS})}"
     else:
+        headers |= _FOR_SEARXNG
         path = f"/search?{urlencode({'q': query, 'format': 'json'})}"
     return transport.send("GET", service.address + path, headers=headers, timeout=SECONDS)
 

@@ -14,8 +14,8 @@ from judging.contract import SubmitRequest, Task
 from judging.failures import Failure, NotMyJob, Unsuitable, bad_input_fails
 from judging.neurons.call_state import Asking
 from judging.neurons.spending import spend_of
-from judging.providers.endpoints import endpoint_of
 from judging.replies.thinking import without_thinking
+from rings.config.endpoints import endpoint_of
 from rings.config.lineup import Member
 from rings.db import locks
 from rings.db.transactions import writing
@@ -73,9 +73,11 @@ def complete_and_charge(
 ) -> tuple[str, Decimal]:
     """Gives a model's reply with its cost. The team is charged even if the call fails."""
     member, endpoint, exchange = Member.of(neuron), _find_endpoint(neuron), providers.Exchange()
+    assert neuron.provider
+    learner = providers.Learner(neuron.provider, member.model)
     close_old_connections()  # A call holds no connection of the pool.
     try:
-        reply = providers.complete(endpoint, prompt, exchange)
+        reply = providers.complete(endpoint, prompt, exchange, learner)
     finally:
         spend = spend_of(endpoint, member, exchange)
         with writing(locks.leaf(f"usage/{ring.team_id}")):

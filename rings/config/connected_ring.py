@@ -23,13 +23,10 @@ BIASES = (
 )
 
 
-def seat_models(
-    provider: Provider, models: Sequence[str], ring: Ring, sight: Mapping[str, bool] | None = None
-) -> None:
+def seat_models(provider: Provider, models: Sequence[str], ring: Ring) -> None:
     """A new Ring is filled up to a full panel, by seating models again with other biases.
 
     A model that the Ring already seats from this address keeps its seat, and gets the new key.
-    `sight` says which models can see pictures, where the provider has said so.
     """
     wanted = [(model, "") for model in models]
     if not ring.pk and len(models) < len(BIASES):
@@ -48,7 +45,7 @@ def seat_models(
             known.sealed_key, known.api_key_env = provider.sealed_key, ""
             known.sealed_headers = provider.sealed_headers or known.sealed_headers
             known.preset = provider.preset or known.preset
-            known.windows |= provider.windows
+            known.profiles |= provider.profiles
             known.save()
         provider = _stored(provider) if {*models} - {*seated} else provider
         taken = set(provider.team.neuron_set.values_list("name", flat=True))
@@ -63,7 +60,6 @@ def seat_models(
                 provider=provider,
                 model=model,
                 bias=bias,
-                sees_pictures=(sight or {}).get(model),
                 **_prices(provider, model),
             )
             Seat.objects.create(ring=ring, neuron=neuron)
@@ -90,8 +86,8 @@ def _stored(provider: Provider) -> Provider:
     for each in known:
         with suppress(BadInput):
             if _access(each) == _access(provider):
-                each.windows |= provider.windows
-                each.save(update_fields=["windows"])
+                each.profiles |= provider.profiles
+                each.save(update_fields=["profiles"])
                 return each
     provider.name = free_name(provider.name, {each.name for each in known})
     provider.save()

@@ -6,10 +6,12 @@ from decimal import Decimal
 
 from pydantic import BaseModel, ConfigDict
 
-from rings.config import sight, windows
-from rings.config.presets import IDLE_SECONDS
+from rings.config.presets import CONTEXT_TOKENS, IDLE_SECONDS
+from rings.config.profiles import profile_of
 from rings.models import Neuron
 
+PROGRAM_ROOM = 400_000  # characters
+_CHARACTERS_A_TOKEN = 4
 _DETAILS = {"python": "Python program", "http": "HTTP program", "human": "Person"}
 
 
@@ -28,7 +30,7 @@ class Member(BaseModel):
     provider_id: int | None
     model: str
     bias: str
-    max_tokens: int
+    max_tokens: int | None  # None leaves it to the model's profile, as it is at each call.
     context_tokens: int
     prices: tuple[Decimal, Decimal] | None
     url: str
@@ -47,9 +49,11 @@ class Member(BaseModel):
         provider = neuron.provider if neuron.kind == "model" else None
         lane = f"provider/{provider.pk}" if provider else f"neuron/{neuron.pk}"
         low, high = neuron.input_price, neuron.output_price
+        profile = profile_of(provider, neuron.model) if provider else None
+        window = neuron.context_tokens or (profile.window if profile else CONTEXT_TOKENS)
         sees = neuron.sees_pictures
         if sees is None:
-            sees = sight.sees_pictures(neuron.model)
+            sees = bool(profile and profile.pictures)
         return cls(
             neuron_id=neuron.pk,
             identity=neuron.identity if neuron.pk else "",
@@ -61,7 +65,7 @@ class Member(BaseModel):
             model=neuron.model,
             bias=neuron.bias,
             max_tokens=neuron.max_tokens,
-            context_tokens=windows.window_of(neuron),
+            context_tokens=window,
             prices=None if low is None or high is None else (low, high),
             url=neuron.url,
             program=neuron.program,
@@ -70,7 +74,7 @@ class Member(BaseModel):
             sees_pictures=neuron.kind == "model" and sees,
             idle_seconds=neuron.idle_seconds or IDLE_SECONDS,
             cached_price=neuron.cached_price,
-            file_room=windows.file_room(neuron),
+            file_room=window // 2 * _CHARACTERS_A_TOKEN if provider else PROGRAM_ROOM,
         )
 
     @property

@@ -7,7 +7,6 @@ from decimal import Decimal
 
 # Ollama's window unless a neuron sets its own. It reloads the model whenever this changes.
 CONTEXT_TOKENS = 16384
-MAX_TOKENS = 8192  # The cap on a reply, unless a neuron sets its own.
 # How long a reply that has begun may stand still, unless a neuron sets its own limit.
 IDLE_SECONDS = 120
 # US dollars for a million tokens in and out, for a model with no known price. Few cost more.

@@ -11,7 +11,7 @@ import yaml
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from rings.config import seat_checks
+from rings.config import profiles, seat_checks
 from rings.config.ring_changes import save_ring
 from rings.db import locks
 from rings.db.transactions import writing
@@ -114,11 +114,27 @@ def apply(team: Team, document: object) -> list[str]:
 def _providers(team: Team, section: object) -> Iterator[str]:
     for provider, given, path in _entries(Provider, team, section):
         _refuse_key(given, path)
-        _only(given, (*_PROVIDER, "headers"), path)
+        _only(given, (*_PROVIDER, "headers", "models"), path)
+        provider.overrides = _overrides(given.pop("models", None), f"{path}.models")
         if "headers" in given:  # Left out, they are kept, as a stored key is.
             provider.set_headers(_headers(given.pop("headers"), f"{path}.headers"))
         _fill(provider, given, _PROVIDER, path, team)
         yield _save(provider)
+
+
+def _overrides(section: object, path: str) -> dict[str, profiles.Facts]:
+    if not isinstance(section, dict | None):
+        raise BadInput(f"{path}: Give each one as “name: settings”.")
+    found = {}
+    for key, said in (section or {}).items():
+        model = _text(key, path)
+        given = _settings(said, at := f"{path}.{model}")
+        _only(given, profiles.SETTINGS, at)
+        try:
+            found[model] = profiles.check_facts(given)
+        except BadInput as error:
+            raise BadInput(f"{at}.{error}") from None
+    return found
 
 
 def _refuse_key(given: dict[str, object], path: str) -> None:

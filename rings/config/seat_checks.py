@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from rings.config.profiles import describe_shutdown, profile_of
 from rings.models import Ring, Seat
 
 SIZES = range(3, 13)
@@ -55,7 +56,7 @@ def cautions(ring: Ring, seats: Sequence[Seat]) -> list[str]:
         found.append("Three judges is the minimum. Five can outvote one mistake.")
     if ring.self_judging == "recused" and len(judges) - min(2, sum(s.submits for s in judges)) < 3:
         found.append("With authors stepping aside, fewer than three judges hear some finals.")
-    return found
+    return found + _warn_of_shutdowns(seats)
 
 
 def advice(ring: Ring, seats: Sequence[Seat]) -> list[str]:
@@ -74,6 +75,16 @@ def advice(ring: Ring, seats: Sequence[Seat]) -> list[str]:
     if ring.wins == 1:
         found.append("With one round, a single lucky final is a Consensus.")
     return found
+
+
+def _warn_of_shutdowns(seats: Sequence[Seat]) -> list[str]:
+    found = {
+        f"Its provider says that {neuron.model} {ending}. Seat another model in its place.": None
+        for neuron in (seat.neuron for seat in seats)
+        if neuron.kind == "model" and neuron.provider
+        if (ending := describe_shutdown(profile_of(neuron.provider, neuron.model)))
+    }
+    return [*found]
 
 
 def _judges(seats: Sequence[Seat]) -> list[Seat]:

@@ -1,7 +1,7 @@
 from rings.models.credentials import Identity, SecondFactor
 from rings.models.flows import Cluster, Flow, Stack, Step
 from rings.models.invitations import Expert, Invitation, Letter, Link
-from rings.models.neurons import Neuron, Provider
+from rings.models.neurons import Neuron, PriceList, Provider
 from rings.models.outside import Token, Webhook
 from rings.models.people import Membership, Team, User
 from rings.models.rings import Ring, Seat
@@ -19,6 +19,7 @@ __all__ = [
     "McpServer",
     "Membership",
     "Neuron",
+    "PriceList",
     "Provider",
     "Ring",
     "SearchService",

@@ -11,7 +11,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 
-from rings.config.presets import HOSTED, IDLE_SECONDS, MAX_TOKENS, PRESETS
+from rings.config.presets import HOSTED, IDLE_SECONDS, PRESETS
 from rings.config.programs import installed_programs
 from rings.errors import BadInput
 from rings.models.invitations import Expert
@@ -100,8 +100,10 @@ class Provider(Keyed):
     stream = models.BooleanField(
         default=True, help_text="Turn this off only for a server whose streams are faulty."
     )
-    # Each model's context window in tokens, as the provider's list gave it when it was connected.
-    windows = models.JSONField(default=dict, blank=True, editable=False)
+    # By model: what has been found out about it, and what a Ring file says in place of that.
+    # `rings/config/profiles.py` reads and writes them.
+    profiles = models.JSONField(default=dict, blank=True, editable=False)
+    overrides = models.JSONField(default=dict, blank=True, editable=False)
 
     def clean(self) -> None:
         if preset := PRESETS.get(self.preset):
@@ -137,6 +139,17 @@ class Provider(Keyed):
         return bool(hosted and hosted.base_url == self.base_url and not self.api_key_env)
 
 
+class PriceList(models.Model):
+    """The list prices as a site admin last downloaded them."""
+
+    content = models.TextField()
+    reader = models.CharField(max_length=50)  # the version of genai-prices that could read it
+    stored_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Prices of {self.stored_at:%Y-%m-%d}"
+
+
 class Neuron(Named):
     class Kind(models.TextChoices):
         MODEL = "model", "Model"
@@ -145,6 +158,7 @@ class Neuron(Named):
         HUMAN = "human", "Person"
 
     class Effort(models.TextChoices):
+        NONE = "none"
         LOW = "low"
         MEDIUM = "medium"
         HIGH = "high"
@@ -166,9 +180,11 @@ class Neuron(Named):
         "It shapes both writing and judging.",
     )
     max_tokens = models.PositiveIntegerField(
-        default=MAX_TOKENS,
+        null=True,
+        blank=True,
         validators=between(16, 500_000),
-        help_text="The cap on a reply, reasoning included. Doubled once if a reply is cut off.",
+        help_text="The cap on a reply, reasoning included. Doubled once if a reply is cut off. "
+        "Leave it empty for as much as the model's profile allows, up to 64,000.",
     )
     effort = models.CharField(
         max_length=10,
@@ -183,14 +199,14 @@ class Neuron(Named):
         help_text="Its effort as a judge. Leave it empty for the same as when it writes.",
     )
     sees_pictures = models.BooleanField(
-        null=True, blank=True, help_text="If this is unknown, the model's name decides."
+        null=True, blank=True, help_text="If this is unknown, the model's profile decides."
     )
     context_tokens = models.PositiveIntegerField(
         null=True,
         blank=True,
         validators=between(512, 2_000_000),
         help_text="Its context window, half of which files may fill. "
-        "Leave it empty to go by the provider's list or the price list.",
+        "Leave it empty to go by the model's profile.",
     )
     input_price = models.DecimalField(
         max_digits=10,

@@ -2,14 +2,16 @@
 
 import pytest
 
-from rings.config import ring_file
+from rings.config import profiles, ring_file
 from rings.config.lineup import Member
 from rings.models import Neuron, Provider, Ring, Team
 
 
-def member(model, context_tokens=None, **given):
+def member(model, context_tokens=None, listed=None, **given):
     provider = Provider(**given)
     provider.clean()
+    with profiles.changing(provider, model) as record:
+        record.listed = {"window": listed} if listed else {}
     return Member.of(Neuron(provider=provider, model=model, context_tokens=context_tokens))
 
 
@@ -19,13 +21,13 @@ def member(model, context_tokens=None, **given):
         ("gpt-4", {"preset": "openai"}, 8192),
         ("anthropic/claude-sonnet-4-5", {"api": "openai", "base_url": "https://gw.test"}, 200_000),
         ("unheard-of", {"preset": "openai"}, 128_000),
-        ("gpt-4", {"preset": "openai", "windows": {"gpt-4": 32_000}}, 32_000),
-        ("m", {"preset": "vllm", "windows": {"m": 32_000}, "context_tokens": 4096}, 4096),
-        ("m", {"preset": "ollama"}, 16_384),
+        ("gpt-4", {"preset": "openai", "listed": 32_000}, 32_000),
+        ("m", {"preset": "vllm", "listed": 32_000, "context_tokens": 4096}, 4096),
+        ("m", {"preset": "ollama", "listed": 32_000}, 16_384),
         ("m", {"api": "openai", "base_url": "http://localhost:11434/v1"}, 16_384),
     ],
 )
-def test_files_may_fill_half_of_the_best_known_window(model, given, window):
+def test_files_may_fill_half_of_the_best_known_window(db, model, given, window):
     found = member(model, **given)
     assert (found.context_tokens, found.file_room) == (window, 2 * window)
 

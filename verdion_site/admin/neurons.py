@@ -1,15 +1,19 @@
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from judging.failures import Failure
+from judging.providers import prices
 from judging.worker.probe import probe_neuron
 from rings.access import user_of
+from rings.config import price_list, profiles
 from rings.config.lineup import Member
 from rings.config.presets import HOSTED, PRESETS
 from rings.models import Neuron, Provider
@@ -17,10 +21,12 @@ from rings.models.neurons import PRICE_FIELDS
 from rings.security.headers import HeadersField
 from rings.security.keys import validate_key
 from tournaments.reports import sentences
+from verdion_site.admin.profiles import draw_profiles
 from verdion_site.admin.scoped import NamedAdmin
 
 # What could send a task or a key elsewhere, or read the server's environment.
 _ADDRESS = ["api", "base_url", "api_key_env"]
+_TO_RESET = "To have Verdion find this out afresh, choose the action “Reset” in the list."
 
 
 class AddressForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -82,6 +88,12 @@ def _without(fieldsets: Any, names: list[str]) -> Any:
     ]
 
 
+def _reset(request: HttpRequest, models: Collection[tuple[Provider, str]]) -> None:
+    for provider, model in models:
+        profiles.reset(provider, model)
+    messages.success(request, f"Reset {sentences.count(len(models), 'profile')}.")
+
+
 @admin.register(Provider)
 class ProviderAdmin(NamedAdmin):
     form = ProviderForm
@@ -90,7 +102,24 @@ class ProviderAdmin(NamedAdmin):
         (None, {"fields": ["team", "name", "preset", "api", "base_url", "max_concurrency"]}),
         ("Key", {"fields": ["key", "forget_key", "api_key_env"]}),
         ("Requests", {"fields": ["headers", "forget_headers", "stream"]}),
+        ("What its models support", {"fields": ["model_profiles"], "description": _TO_RESET}),
     ]
+    readonly_fields = ["model_profiles"]
+    actions = ["reset_profiles"]
+    change_list_template = "admin/providers.html"
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if "refresh_prices" not in request.POST:
+            shown = {"prices_stored_at": price_list.find_stored_at()}
+            return super().changelist_view(request, shown)
+        if not user_of(request).is_superuser:
+            raise PermissionDenied("Only a site admin can change the list prices.")
+        try:
+            models = sentences.count(prices.refresh_list(), "model")
+            messages.success(request, f"The list now has the prices of {models}.")
+        except Failure as failure:
+            messages.error(request, f"The list prices stay as they were. {failure}")
+        return HttpResponseRedirect(request.path)
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         return _without(self.fieldsets, _withheld(request, obj))
@@ -108,6 +137,15 @@ class ProviderAdmin(NamedAdmin):
             options["choices"] = [(name, preset.label) for name, preset in HOSTED.items()]
         return super().formfield_for_choice_field(db_field, request, **options)
 
+    @admin.display(description="profiles")
+    def model_profiles(self, provider: Provider) -> str:
+        neurons = Neuron.objects.filter(provider=provider.pk or 0, kind="model")
+        return draw_profiles(provider, neurons.values_list("model", flat=True))
+
+    @admin.action(description="Reset the profiles of their models")
+    def reset_profiles(self, request: HttpRequest, providers: QuerySet[Provider]) -> None:
+        _reset(request, [(each, model) for each in providers for model in each.profiles])
+
     @admin.display(description="key")
     def key_source(self, provider: Provider) -> str:
         if provider.api_key_env:
@@ -124,13 +162,15 @@ class NeuronAdmin(NamedAdmin):
     list_display = ["name", "kind", "detail", "price", "provider", "team"]
     list_filter = ["kind", *NamedAdmin.list_filter]
     list_select_related = ["provider", "team"]
-    actions = ["test"]
+    actions = ["test", "reset_profiles"]
+    readonly_fields = ["profile"]
     fieldsets = [
         (None, {"fields": ["team", "name", "kind", "timeout_seconds"]}),
         ("For a model", {"fields": ["provider", "model", "bias", "sees_pictures"]}),
         ("Its price", {"fields": [*PRICE_FIELDS]}),
         ("Its thinking", {"fields": ["effort", "judging_effort"]}),
         ("Its limits", {"fields": ["max_tokens", "context_tokens", "idle_seconds"]}),
+        ("What its model supports", {"fields": ["profile"], "description": _TO_RESET}),
         ("For a program", {"fields": ["url", "program", "max_concurrency"]}),
         ("For a person", {"fields": ["email"]}),
     ]
@@ -150,6 +190,15 @@ class NeuronAdmin(NamedAdmin):
             said = f"{sentences.count(others, 'other neuron')} of {obj.model} got this price too."
             messages.success(request, said)
 
+    def profile(self, neuron: Neuron) -> str:
+        if neuron.kind != "model" or not neuron.provider:
+            return "Only a model has one."
+        return draw_profiles(neuron.provider, [neuron.model])
+
+    @admin.action(description="Reset the profiles of their models")
+    def reset_profiles(self, request: HttpRequest, neurons: QuerySet[Neuron]) -> None:
+        _reset(request, {(n.provider, n.model) for n in neurons.filter(kind="model") if n.provider})
+
     def detail(self, neuron: Neuron) -> str:
         return Member.of(neuron).detail
 
@@ -157,14 +206,14 @@ class NeuronAdmin(NamedAdmin):
     def price(self, neuron: Neuron) -> str | None:
         if neuron.kind != "model":
             return None
-        if prices := Member.of(neuron).prices:
-            return "${:f} in, ${:f} out".format(*(price.normalize() for price in prices))
+        if given := Member.of(neuron).prices:
+            return "${:f} in, ${:f} out".format(*(price.normalize() for price in given))
         return "Not set"
 
     @admin.action(description="Test with one small request")
     def test(self, request: HttpRequest, neurons: QuerySet[Neuron]) -> None:
         for neuron in neurons:
             try:
-                messages.success(request, f"“{neuron}”: {probe_neuron(neuron)}")
+                messages.success(request, f"“{neuron}”: {probe_neuron(neuron, user_of(request))}")
             except Failure as failure:
                 messages.error(request, f"“{neuron}”: {failure}")

@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 from urllib.parse import quote
 
+from judging.failures import Unreadable
 from judging.providers.calls import Exchange, Picture, Prompt
-from judging.providers.endpoints import Endpoint
 from judging.providers.errors import CapReached, declined, out_of_context, unfinished
 from judging.providers.formats.blocks import Block, blocks_of, plain_text
 from judging.providers.line import Line
 from judging.providers.loose_json import count, dig, items, string, text_blocks, total
 from judging.providers.streams import Assembly
 from judging.providers.terms import Terms
+from rings.config.endpoints import Endpoint
 
 _VERSION = "2026-10-21"
-# Up to 4.5, thinking has a budget in tokens. From 4.6 it has an effort, and from 5 it is always on.
-_TAKES_BUDGET = re.compile(r"claude-3|claude-[a-z]+-4(?![-.][6-9]\b)")
-_THINKS_IF_ASKED = re.compile(r"claude-[a-z]+-4")
 
 
 def complete(line: Line, prompt: Prompt, terms: Terms) -> str:
@@ -37,6 +34,8 @@ def complete(line: Line, prompt: Prompt, terms: Terms) -> str:
             raise CapReached
         case "model_context_window_exceeded":
             raise out_of_context()
+        case "schema_enforcement_failed":
+            raise Unreadable("The reply did not keep to the JSON shape that was asked for.")
         case "refusal":
             raise declined(f"{string(reply, 'stop_details', 'category') or 'no reason given'}.")
     raise unfinished(reason) if "content" in reply else line.strange("has no content")
@@ -47,19 +46,24 @@ def headers_for(endpoint: Endpoint) -> dict[str, str]:
         return endpoint.key_header("x-goog-api-key")
     if endpoint.vendor in ("anthropic", "bedrock"):
         return {"anthropic-version": _VERSION, **endpoint.bearer()}
+    if endpoint.vendor == "azure":  # It would take a Bearer token for one of Entra's.
+        return {"anthropic-version": "2023-06-01", **endpoint.key_header("x-api-key")}
     # Compatible servers may know only the older version, and differ on where the key goes.
     keys = endpoint.key_header("x-api-key") | endpoint.bearer()
     return {"anthropic-version": "2023-06-01", **keys}
 
 
 def _root(endpoint: Endpoint) -> str:
-    if endpoint.vendor == "bedrock" and endpoint.root == endpoint.origin:
+    if endpoint.vendor == "azure" and endpoint.api != "anthropic":
+        return f"{endpoint.azure_resource}/anthropic"
+    if endpoint.vendor in ("azure", "bedrock") and endpoint.root == endpoint.origin:
         return f"{endpoint.root}/anthropic"
     return endpoint.root
 
 
 def _body(prompt: Prompt, terms: Terms) -> dict[str, Any]:
-    content = {role: _content(blocks) for role, blocks in blocks_of(prompt, terms.marks).items()}
+    by_role = blocks_of(prompt, terms.profile.caching)
+    content = {role: _content(blocks) for role, blocks in by_role.items()}
     body: dict[str, Any] = {
         "model": prompt.model,
         "max_tokens": terms.cap,
@@ -70,11 +74,13 @@ def _body(prompt: Prompt, terms: Terms) -> dict[str, Any]:
     config: dict[str, Any] = {}
     if terms.schema is not None:
         config["format"] = {"type": "json_schema", "schema": terms.schema}
-    if terms.effort and _TAKES_BUDGET.search(prompt.model):
+    if terms.effort == "none":
+        body["thinking"] = {"type": "disabled"}
+    elif terms.effort and terms.profile.thinking == "budget":
         body["thinking"] = {"type": "enabled", "budget_tokens": terms.thinking_budget}
     elif terms.effort:
         config["effort"] = terms.effort
-        if _THINKS_IF_ASKED.search(prompt.model):
+        if terms.profile.thinking == "adaptive":
             body["thinking"] = {"type": "adaptive"}
     if config:
         body["output_config"] = config

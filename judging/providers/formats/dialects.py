@@ -1,47 +1,35 @@
-"""How the servers that speak OpenAI's two formats differ, and what the two formats share."""
+"""Where the servers that speak OpenAI's two formats are reached, and what those formats share."""
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
 from judging.providers.calls import Exchange, Prompt
-from judging.providers.endpoints import AZURE, Endpoint
 from judging.providers.formats.blocks import cache_key
 from judging.providers.loose_json import count, dig, total
 from judging.providers.terms import Terms
+from rings.config.endpoints import Endpoint
 
 
 @dataclass(frozen=True)
 class Dialect:
-    new_cap_name: bool = False
+    """What a provider spells in its own way for every model. The rest is in a model's profile."""
+
     key_header: str = ""  # Empty for a Bearer token.
     path: str = "/v1"  # Added to an address that has no path.
-    takes_schema: bool = True
-    streams_schema: bool = True
-    takes_stream_options: bool = True  # The others end every stream with its usage.
-    takes_cache_key: bool = False
     nests_effort: bool = False
     always: dict[str, Any] = field(default_factory=dict)
     with_schema: dict[str, Any] = field(default_factory=dict)
+    without_thinking: dict[str, Any] = field(default_factory=dict)
 
 
 _DIALECTS = {
-    "openai": Dialect(new_cap_name=True, takes_cache_key=True),
-    "azure": Dialect(
-        new_cap_name=True, takes_cache_key=True, key_header="api-key", path="/openai/v1"
-    ),
-    "groq": Dialect(
-        new_cap_name=True, path="/openai/v1", streams_schema=False, takes_stream_options=False
-    ),
-    "cerebras": Dialect(new_cap_name=True, takes_cache_key=True),
-    "deepseek": Dialect(takes_schema=False),
+    "azure": Dialect(key_header="api-key", path="/openai/v1"),
+    "groq": Dialect(path="/openai/v1"),
+    "deepseek": Dialect(without_thinking={"thinking": {"type": "disabled"}}),
     "fireworks": Dialect(path="/inference/v1"),
-    "mistral": Dialect(takes_stream_options=False, takes_cache_key=True),
-    "together": Dialect(takes_stream_options=False),
-    # Most of its upstreams do not list the newer name of the cap, so none would match.
     "openrouter": Dialect(
         path="/api/v1",
         nests_effort=True,
@@ -50,40 +38,38 @@ _DIALECTS = {
         with_schema={"provider": {"require_parameters": True}},
     ),
 }
-# From GPT-5.6 on, a cached prefix ends only at a mark. Earlier models find it themselves.
-_TAKES_BREAKPOINTS = re.compile(r"(^|[/.])gpt-(5\.([6-9]|\d\d)|[6-9])")
 _TICKS_A_DOLLAR = 10**10
 
 
 def route(endpoint: Endpoint) -> tuple[Dialect, str, dict[str, str]]:
     """The dialect, the address that paths are added to, and the headers."""
     dialect, base = _DIALECTS.get(endpoint.vendor, Dialect()), endpoint.address
-    if endpoint.vendor == "azure":
-        # The portal shows a deployment's or a project's address. The v1 routes serve them all.
-        base = re.sub(r"/openai/deployments/.*", "/openai/v1", base)
-        if AZURE.match(base) or base == f"{endpoint.origin}/openai":
-            base = endpoint.origin
-    if base == endpoint.origin:
+    if endpoint.vendor == "azure" and endpoint.azure_resource != base:
+        base = endpoint.azure_resource + dialect.path
+    elif base == endpoint.origin:
         base += dialect.path
     headers = endpoint.key_header(dialect.key_header) if dialect.key_header else endpoint.bearer()
     return dialect, base, headers
 
 
-def mark_for(prompt: Prompt, terms: Terms) -> dict[str, Any]:
+def mark_for(terms: Terms) -> dict[str, Any]:
     """The members that mark a block as a prefix's end. Most models need none."""
-    if terms.marks and _TAKES_BREAKPOINTS.search(prompt.model):
+    profile = terms.profile
+    if profile.caching and profile.cache_mark == "prompt_cache_breakpoint":
         return {"prompt_cache_breakpoint": {"mode": "explicit"}}
-    if terms.marks and terms.api == "openai" and "claude" in prompt.model:
+    if profile.caching and profile.cache_mark == "cache_control" and profile.api == "openai":
         return {"cache_control": {"type": "ephemeral"}}
     return {}
 
 
-def cache_members(dialect: Dialect, prompt: Prompt, terms: Terms) -> dict[str, Any]:
-    if not (dialect.takes_cache_key and terms.marks and prompt.has_prefix):
-        return {}
-    members: dict[str, Any] = {"prompt_cache_key": cache_key(prompt)}
-    if _TAKES_BREAKPOINTS.search(prompt.model):
-        # Or the part that never repeats would be cached too, which costs extra.
+def cache_members(prompt: Prompt, terms: Terms) -> dict[str, Any]:
+    profile, members = terms.profile, dict[str, Any]()
+    if not (profile.caching and profile.cache_key):
+        return members
+    if prompt.has_prefix:
+        members["prompt_cache_key"] = cache_key(prompt)
+    if profile.cache_mark == "prompt_cache_breakpoint":
+        # Or what never repeats would be cached too, which costs extra.
         members["prompt_cache_options"] = {"mode": "explicit"}
     return members
 

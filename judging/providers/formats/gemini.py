@@ -9,13 +9,13 @@ from urllib.parse import quote
 
 from judging.failures import Failure
 from judging.providers.calls import Exchange, Picture, Prompt
-from judging.providers.endpoints import Endpoint
 from judging.providers.errors import CapReached, declined, unfinished
 from judging.providers.formats.blocks import blocks_of
 from judging.providers.line import Line
 from judging.providers.loose_json import count, dig, items, string, total
 from judging.providers.streams import Assembly
 from judging.providers.terms import Terms
+from rings.config.endpoints import Endpoint
 
 # Each hop is billed, so a reply that never ends must be stopped.
 MAX_HOPS = 8
@@ -63,7 +63,9 @@ def _body(prompt: Prompt, terms: Terms) -> dict[str, Any]:
     config: dict[str, Any] = {"maxOutputTokens": terms.cap}
     if terms.schema is not None:
         config |= {"responseMimeType": "application/json", "responseJsonSchema": terms.schema}
-    if terms.effort and prompt.model.removeprefix("models/").startswith("gemini-2"):
+    if terms.effort == "none":
+        config["thinkingConfig"] = {"thinkingBudget": 0}
+    elif terms.effort and terms.profile.thinking == "budget":
         config["thinkingConfig"] = {"thinkingBudget": terms.thinking_budget}
     elif terms.effort:
         config["thinkingConfig"] = {"thinkingLevel": terms.effort.upper()}

@@ -7,12 +7,12 @@ from typing import Any
 
 from judging.failures import Failure
 from judging.providers.calls import Exchange, Message, Prompt
-from judging.providers.endpoints import Endpoint
 from judging.providers.errors import CapReached, out_of_context, unfinished
 from judging.providers.line import Line
 from judging.providers.loose_json import count, dig, string, total
 from judging.providers.streams import Assembly
 from judging.providers.terms import Terms
+from rings.config.endpoints import Endpoint
 
 _OVERFLOW = re.compile(r"exceed.{0,40}context|longer than the context", re.I)
 _NOT_PULLED = re.compile(r"answered 404: model .* not found")
@@ -61,7 +61,7 @@ def _body(prompt: Prompt, terms: Terms) -> dict[str, Any]:
     if terms.schema is not None:
         body["format"] = terms.schema
     if terms.effort:
-        body["think"] = terms.effort
+        body["think"] = False if terms.effort == "none" else terms.effort
     return body
 
 
@@ -84,7 +84,8 @@ def _filled_window(reply: Any, prompt: Prompt, terms: Terms) -> bool:
 
 
 def _no_room(prompt: Prompt) -> Failure:
-    return out_of_context(f"Raise the neuron's context_tokens, now {prompt.context_tokens}.")
+    advice = f"Raise the neuron's context_tokens, now {prompt.context_tokens}"
+    return out_of_context(f"{advice}, or if the model thinks, give it the effort “none”.")
 
 
 class _Lines(Assembly):

@@ -45,23 +45,26 @@ def complete(line: Line, prompt: Prompt, terms: Terms) -> str:
 
 
 def _body(dialect: Dialect, prompt: Prompt, terms: Terms) -> dict[str, Any]:
-    mark = mark_for(prompt, terms)
+    mark, profile = mark_for(terms), terms.profile
     messages = [
         {"role": role, "content": _content(blocks, mark)}
         for role, blocks in blocks_of(prompt, bool(mark)).items()
     ]
-    cap = "max_completion_tokens" if dialect.new_cap_name or terms.new_cap_name else "max_tokens"
-    body = {"model": prompt.model, "messages": messages, cap: terms.cap, **dialect.always}
-    body |= cache_members(dialect, prompt, terms)
+    body = {"model": prompt.model, "messages": messages, profile.cap_name: terms.cap}
+    body |= dialect.always | cache_members(prompt, terms)
+    if profile.store_option:
+        body["store"] = False  # Left alone, a project's own setting may keep the task and reply.
     if terms.schema is not None:
-        body |= {"response_format": _response_format(dialect, prompt, terms), **dialect.with_schema}
-    if terms.effort and dialect.nests_effort:
+        body |= {"response_format": _response_format(prompt, terms), **dialect.with_schema}
+    if terms.effort == "none" and dialect.without_thinking:
+        body |= dialect.without_thinking
+    elif terms.effort and dialect.nests_effort:
         body["reasoning"] = {"effort": terms.effort}
     elif terms.effort:
         body["reasoning_effort"] = terms.effort
-    if terms.stream and (terms.schema is None or dialect.streams_schema):
+    if terms.stream:
         body["stream"] = True
-        if terms.stream_options and dialect.takes_stream_options:
+        if profile.stream_options:
             body["stream_options"] = {"include_usage": True}
     return body
 
@@ -78,8 +81,8 @@ def _part(content: str | Picture) -> dict[str, Any]:
     return {"type": "text", "text": content}
 
 
-def _response_format(dialect: Dialect, prompt: Prompt, terms: Terms) -> dict[str, Any]:
-    if dialect.takes_schema:
+def _response_format(prompt: Prompt, terms: Terms) -> dict[str, Any]:
+    if not terms.profile.json_mode:
         schema = {"name": "reply", "strict": True, "schema": terms.schema}
         return {"type": "json_schema", "json_schema": schema}
     # JSON mode is refused unless the prompt has the word in it.

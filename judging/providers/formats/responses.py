@@ -7,7 +7,7 @@ from typing import Any
 from judging.providers.calls import Exchange, Picture, Prompt
 from judging.providers.errors import CapReached, declined, unfinished
 from judging.providers.formats.blocks import blocks_of
-from judging.providers.formats.dialects import Dialect, cache_members, count_usage, mark_for, route
+from judging.providers.formats.dialects import cache_members, count_usage, mark_for, route
 from judging.providers.line import Line
 from judging.providers.loose_json import count, dig, items, string
 from judging.providers.streams import Assembly
@@ -15,8 +15,8 @@ from judging.providers.terms import Terms
 
 
 def complete(line: Line, prompt: Prompt, terms: Terms) -> str:
-    dialect, base, headers = route(line.endpoint)
-    body = _body(dialect, prompt, terms)
+    _, base, headers = route(line.endpoint)
+    body = _body(prompt, terms)
     reply = line.post(f"{base}/responses", headers, body, prompt, _Events())
     if "output" not in reply:
         raise line.strange("has no output")
@@ -42,8 +42,8 @@ def complete(line: Line, prompt: Prompt, terms: Terms) -> str:
     raise unfinished(reason)
 
 
-def _body(dialect: Dialect, prompt: Prompt, terms: Terms) -> dict[str, Any]:
-    mark = mark_for(prompt, terms)
+def _body(prompt: Prompt, terms: Terms) -> dict[str, Any]:
+    mark = mark_for(terms)
     messages = [
         {"role": role, "content": [_part(b.content) | (mark if b.marked else {}) for b in blocks]}
         for role, blocks in blocks_of(prompt, bool(mark)).items()
@@ -53,7 +53,7 @@ def _body(dialect: Dialect, prompt: Prompt, terms: Terms) -> dict[str, Any]:
         "input": messages,
         "max_output_tokens": terms.cap,
         "store": False,  # Left alone, the provider keeps the task and the reply.
-        **cache_members(dialect, prompt, terms),
+        **cache_members(prompt, terms),
     }
     if terms.schema is not None:
         shape = {"type": "json_schema", "name": "reply", "strict": True, "schema": terms.schema}

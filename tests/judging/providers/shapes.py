@@ -5,7 +5,8 @@ import copy
 import pytest
 
 from judging.failures import CutOff, Failure, Unreadable
-from judging.providers import Endpoint, Exchange, Prompt, complete
+from judging.providers import Endpoint, Exchange, Learner, Prompt, complete
+from rings.models import Provider
 from tests.support.server import Reply
 
 KEY = "sk-test-0123456789/abcdefghij"
@@ -48,12 +49,12 @@ def error(status, message="No", /, headers=None, **members):
 
 def ask(server, api, exchange=None, *, preset="", key=KEY, path="", provider=None, **changes):
     prompt = {"model": "m", "system": "S", "user": "U", "schema": None, "max_tokens": 100}
-    endpoint = Endpoint(api, server.url + path, key, preset, **provider or {})
-    return complete(
-        endpoint,
-        Prompt(**prompt | {"context_tokens": 8192, "timeout": 20} | changes),
-        exchange or Exchange(),
-    )
+    settings = dict(provider or {})
+    unsaved = Provider(api=api, base_url=server.url + path, preset=preset)
+    unsaved.stream = settings.pop("stream", True)
+    prompt = Prompt(**prompt | {"context_tokens": 8192, "timeout": 20} | changes)
+    endpoint = Endpoint(api, unsaved.base_url, key, preset, **settings)
+    return complete(endpoint, prompt, exchange or Exchange(), Learner(unsaved, prompt.model))
 
 
 def failure_of(function, *args, **kwargs):

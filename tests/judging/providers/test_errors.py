@@ -4,7 +4,15 @@ import pytest
 
 from judging.providers import Endpoint, Exchange
 from judging.transport import MAX_MESSAGE_CHARS
-from tests.judging.providers.shapes import GOOD, KEY, ask, error, failure_of, kind, openai
+from tests.judging.providers.shapes import (
+    GOOD,
+    KEY,
+    ask,
+    error,
+    failure_of,
+    kind,
+    openai,
+)
 from tests.support.server import Reply
 
 REACHED = "Could not finish the message because max_tokens or model output limit was reached."
@@ -160,3 +168,26 @@ def test_extra_headers_are_sent_and_hidden_like_a_key(server):
     assert headers.items() <= server.requests[0].headers.items()
     assert "[hidden] is not true" in str(failure)
     assert "gate-" not in exchange.response + repr(Endpoint("openai", "", headers=headers))
+
+
+@pytest.mark.parametrize(
+    ("api", "body"),
+    [
+        ("gemini", {"error": {"message": "Your prepayment credits are depleted.", "code": 429}}),
+        ("gemini", {"error": {"message": "Your project has exceeded its monthly spending cap."}}),
+        ("openai", {"error": "Your team has either used all available credits or reached its"}),
+    ],
+)
+def test_spent_credit_that_has_no_code_is_not_waited_for(server, api, body):
+    server.play(Reply(body, 429))
+    failure = failure_of(ask, server, api)
+    assert kind(failure) == "permanent" and "Check the account's credit" in str(failure)
+
+
+@pytest.mark.parametrize("tier", ["-FreeTier", ""])
+def test_a_free_gemini_key_is_named_as_the_cause(server, tier):
+    quota = {"quotaId": f"GenerateRequestsPerDayPerProjectPerModel{tier}", "quotaValue": "20"}
+    server.play(error(429, "You exceeded your quota. " * 30, details=[{"violations": [quota]}]))
+    failure = failure_of(ask, server, "gemini")
+    assert failure.permanent and "daily quota is used up" in str(failure)
+    assert ("free key, which allows 20 requests a day" in str(failure)) == bool(tier)

@@ -95,7 +95,8 @@ def test_azure_lists_its_deployments_and_not_its_catalogue(server):
     server.play({"data": [{"id": name, "model": model} for name, model in deployed.items()]})
     pasted = f"{server.url}/openai/deployments/eyes/chat/completions?api-version=2024-10-21"
     endpoint = Endpoint("openai", pasted, KEY, "azure")
-    assert models_and_sight(endpoint) == {"eyes": True, "plain": False}
+    served = {name: facts["serves"] for name, facts in describe_models(endpoint).items()}
+    assert served == {"eyes": "gpt-5.5", "plain": "DeepSeek-V3"}
     assert server.requests[0].path == "/openai/deployments?api-version=2023-03-15-preview"
     server.play(error(404, "Resource not found"))
     assert list_models(endpoint) == ["eyes"]
@@ -145,8 +146,32 @@ def test_the_clouds_lists(server, preset, api, page, path, name):
 )
 def test_what_a_list_says_of_pictures(server, api, said, sees):
     server.play({"data": [{"id": "m", **said}], "models": [{"name": "m", **said}]})
-    assert models_and_sight(Endpoint(api, server.url)) == {"m": sees}
+    assert describe_models(Endpoint(api, server.url))["m"].get("pictures") == sees
 
 
-def models_and_sight(endpoint):
-    return {name: each.sees for name, each in describe_models(endpoint).items()}
+YES, NO = {"supported": True}, {"supported": False}
+
+
+@pytest.mark.parametrize(
+    ("api", "said", "facts"),
+    [
+        ("openai", {"shutdown_date": "2027-02-01"}, {"shutdown": "2027-02-01"}),
+        ("openai", {"shutdown_date": None, "context_length": 9000}, {"window": 9000}),
+        ("openai", {"shutdown_date": "<b>", "context_length": 1}, {}),
+        ("openai", {"top_provider": {"max_completion_tokens": 4096}}, {"cap": 4096}),
+        ("anthropic", {"lifecycle": "deprecated"}, {"shutdown": "soon"}),
+        ("anthropic", {"retires_at": "2027-03-04T00:00:00Z"}, {"shutdown": "2027-03-04"}),
+        ("anthropic", {"lifecycle": "retired"}, None),
+        ("anthropic", {"lifecycle": "active", "max_tokens": 32_000}, {"cap": 32_000}),
+        ("anthropic", {"capabilities": {"structured_outputs": NO}}, {"schemas": False}),
+        (
+            "anthropic",
+            {"capabilities": {"thinking": {"types": {"enabled": YES, "adaptive": NO}}}},
+            {"thinking": "budget"},
+        ),
+        ("gemini", google("m") | {"outputTokenLimit": 8192}, {"cap": 8192}),
+    ],
+)
+def test_what_else_a_list_says(server, api, said, facts):
+    server.play({"data": [{"id": "m", **said}], "models": [said]})
+    assert describe_models(Endpoint(api, server.url)).get("m") == facts

@@ -3,10 +3,16 @@ from decimal import Decimal
 
 import pytest
 
-from judging.providers import Endpoint, Exchange
+from judging.providers import Endpoint, Exchange, prices
 from judging.providers.prices import price, saving
+from rings.config import price_list
+from rings.models import PriceList
+from tests.support.server import Reply
+from tests.support.visitors import member
 
 USED = Exchange(input_tokens=2000, output_tokens=1000)
+pytestmark = pytest.mark.usefixtures("db")
+
 OPENAI = Endpoint("openai", "https://api.openai.com/v1")
 LOCAL = Endpoint("ollama", "http://localhost:11434")
 
@@ -104,3 +110,46 @@ def test_filling_a_cache_costs_extra_and_reading_it_saves():
 )
 def test_a_local_model_is_free_with_or_without_counts(endpoint):
     assert price(endpoint, "gpt-4o", USED) == price(endpoint, "gpt-4o", Exchange()) == 0
+
+
+def test_the_newest_claude_models_have_a_price():
+    anthropic = Endpoint("anthropic", "", preset="anthropic")
+    assert all(price(anthropic, f"claude-{name}-5-6", USED) for name in ("opus", "sonnet"))
+
+
+@pytest.fixture
+def download(server, monkeypatch):
+    monkeypatch.setattr(prices, "LIST_ADDRESS", server.url)
+    monkeypatch.setattr(price_list, "LOOK_SECONDS", 0)
+    given = {"refresh_prices": "1"}
+    yield lambda client: client.post("/admin/rings/provider/", given, follow=True)
+    PriceList.objects.all().delete()
+    price_list.load()
+
+
+@pytest.mark.parametrize("has_units", [True, False])
+def test_a_site_admin_downloads_newer_prices(download, server, owner, client, has_units):
+    from genai_prices.data_units import unit_data
+
+    model = {"id": "gpt-9", "match": {"equals": "gpt-9"}, "context_window": 5000}
+    model["prices"] = {"input_mtok": 3, "output_mtok": 3}
+    listed = [{"id": "openai", "name": "OpenAI", "api_pattern": "https://api", "models": [model]}]
+    million = Exchange(input_tokens=1_000_000, output_tokens=0)
+    server.play({"units": unit_data, "providers": listed} if has_units else listed)
+    assert download(member("admin", "admin")).status_code == 403
+    assert price(OPENAI, "gpt-9", million) is None and not server.requests
+    assert "the prices of 1 model" in download(client).text
+    assert price(OPENAI, "gpt-9", million) == 3
+    assert price_list.find_window("gpt-9", OPENAI.base_url) == 5000
+
+    for bad in Reply("Away", 503), "<html>", [], {"providers": 1}:
+        server.play(bad)
+        assert "stay as they were" in download(client).text
+    assert price(OPENAI, "gpt-9", million) == 3
+
+    # Other processes go by the database, and an upgrade brings a list of its own.
+    reader = PriceList.objects.get().reader
+    PriceList.objects.update(reader="0.1")
+    assert price(OPENAI, "gpt-9", million) is None
+    PriceList.objects.update(reader=reader)
+    assert price(OPENAI, "gpt-9", million) == 3

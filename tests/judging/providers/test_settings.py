@@ -5,7 +5,7 @@ import pytest
 from judging.worker.probe import probe_neuron
 from rings.config import ring_file
 from rings.config.lineup import Member
-from rings.config.sight import sees_pictures
+from rings.config.profiles import profile_of
 from rings.errors import BadInput
 from rings.models import Neuron, Provider, Team
 from tests.judging.providers.shapes import KEY, openai
@@ -57,7 +57,7 @@ def test_what_a_run_freezes(db, given, expected):
 @pytest.mark.parametrize(
     ("provider", "neuron", "words"),
     [
-        ("preset: openai", "effort: most", "not one of: low, medium, high"),
+        ("preset: openai", "effort: most", "not one of: none, low, medium, high"),
         ("preset: openai", "sees_pictures: maybe", "sees_pictures: .* must be either"),
         ("preset: openai", "idle_seconds: 0", "idle_seconds"),
         ("preset: openai", "cached_price: 1", "input and output prices too"),
@@ -110,4 +110,5 @@ llama-3.3-70b-versatile deepseek-chat qwen3:8b my-deployment"""
 
 
 def test_sight_goes_by_the_name_and_an_unknown_name_is_blind():
-    assert [name for name in f"{SEEING} {BLIND}".split() if sees_pictures(name)] == SEEING.split()
+    names, provider = f"{SEEING} {BLIND}".split(), Provider(api="openai")
+    assert [name for name in names if profile_of(provider, name).pictures] == SEEING.split()

@@ -42,7 +42,7 @@ def caps(server):
         (400, f"{WINDOW}. However, you requested 17384 tokens (1000 in the messages)", 6300),
         (400, f"{WINDOW}. However, you requested about 17384 tokens", 6300),
         (400, f"'max_tokens' is too large. {WINDOW} and your request has 1000 input tokens", 6300),
-        (400, f"{WINDOW}. However, you requested 16384 output tokens and your prompt", 8192),
+        (400, f"{WINDOW}. However, you requested 16384 output tokens and your prompt", 7970),
         (400, "input length and `max_tokens` exceed context limit: 1000 + 16384 > 8000", 6300),
         (422, "tokens + `max_new_tokens` must be <= 8000. Given: 1000 `inputs` tokens", 6300),
         (413, PER_MINUTE.format(17384), 4500),
@@ -183,3 +183,28 @@ def test_a_model_that_needs_the_responses_api_gets_it(server):
 def test_blanks_without_end_in_json_mode_are_an_empty_reply(server):
     server.play(openai("\n " * 500, "length"), openai())
     assert ask(server, "openai", schema=SCHEMA) == "Hello"
+
+
+@pytest.mark.parametrize(
+    ("preset", "changes", "cap"),
+    [
+        ("", {}, 64_000),
+        ("", {"effort": "high"}, 64_000),
+        ("", {"context_tokens": 4096}, 64_000),
+        ("", {"more_room": True}, 127_999),
+        ("", {"user": "four" * 59_999}, 38_000),
+        ("lmstudio", {"context_tokens": 16_384}, 8192),
+        ("lmstudio", {"context_tokens": 65_536}, 32_768),
+    ],
+)
+def test_with_no_cap_of_its_own_a_model_gets_room_to_think(server, preset, changes, cap):
+    server.play(openai())
+    ask(server, "openai", preset=preset, max_tokens=None, **changes)
+    assert caps(server) == [cap]
+
+
+def test_credit_for_less_than_the_whole_cap_is_enough(server):
+    words = "This request requires more credits. You requested 64000, but can only afford 9000"
+    server.play(error(402, words), openai())
+    assert ask(server, "openai", max_tokens=None) == "Hello"
+    assert caps(server) == [64_000, 8100]

@@ -12,6 +12,7 @@ from judging.tools import mcp_client
 from rings.models import McpServer
 from tests.judging.tools.scenes import author, cited, outputs, ring_for, step
 from tests.support.driving import all_stored, play
+from tests.support.server import Reply
 
 pytestmark = pytest.mark.process
 
@@ -62,3 +63,12 @@ def test_a_tool_that_hangs_is_left(url, monkeypatch):
     monkeypatch.setattr(mcp_client, "SECONDS", 0.3)
     with pytest.raises(Failure, match=r"did not answer within 0\.3 seconds"):
         mcp_client.call_tool(McpServer(name="shop", url=url), "wait", {})
+
+
+@pytest.mark.parametrize(
+    ("status", "cause"), [(401, "wants a key"), (403, "not allowed"), (405, "Streamable HTTP")]
+)
+def test_a_refusal_is_told_by_its_own_cause(server, status, cause):
+    server.play(Reply("No", status))
+    with pytest.raises(Failure, match=f"status {status}.*{cause}"):
+        mcp_client.list_tools(McpServer(name="shop", url=server.url))

@@ -1,5 +1,6 @@
 """`fetch` and `web`, on sites and services that the tests serve."""
 
+import re
 import ssl
 from itertools import count
 
@@ -8,8 +9,9 @@ import trustme
 
 from judging import transport
 from judging.failures import Failure
-from judging.tools import addresses, downloads
+from judging.tools import addresses, downloads, web_search
 from judging.uploads import store
+from rings.models import SearchService
 from tests.judging.tools.scenes import COST, author, cited, html, outputs, ring_for, step, text
 from tests.support.driving import all_stored, play
 from tests.support.server import FakeServer, Reply
@@ -189,3 +191,19 @@ def test_a_certificate_is_checked_against_the_links_name(monkeypatch):
         assert downloads.download(f"https://{good}/", [good]).content == b"Hello"
         with pytest.raises(Failure, match="mismatch"):
             downloads.download(f"https://{bad}/", [bad])
+
+
+def test_searxng_gets_the_headers_that_its_limiter_wants_and_its_limit_is_explained(site):
+    service = SearchService(api="searxng", base_url=site.url)
+    site.play({"results": []}, Reply("Too Many Requests", 429, {"retry-after": "0.001"}))
+    assert web_search.search(service, "tea") == []
+    sent = site.requests[0].headers
+    assert "text/html" in sent["accept"] and "gzip" in sent["accept-encoding"]
+    assert sent["accept-language"]
+    with pytest.raises(Failure, match="pass_ip"):
+        web_search.search(service, "tea")
+
+
+def test_a_site_is_told_what_is_reading_it(site, link):
+    downloads.download(link, [site.url.removeprefix("http://")])
+    assert re.match(r"Verdion/\d\S+ \(a bot .+\) httpx/", site.requests[0].headers["user-agent"])

@@ -61,6 +61,7 @@ def test_an_unverified_foreign_or_missing_address_is_turned_away(sso):
     User.objects.create_user("ada@example.org")
     for claims, cause in [
         ({"email_verified": False}, "has not verified"),
+        ({"email_verified": False}, "In authentik"),
         ({"email_verified": "false"}, "has not verified"),
         ({"email_verified": None}, "has not verified"),
         ({"email_verified": False, "xms_edov": True}, "has not verified"),

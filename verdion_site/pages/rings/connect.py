@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import json
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+import time
 from typing import Any
 
 from django import forms
@@ -17,12 +16,11 @@ from django_htmx.http import HttpResponseClientRedirect, retarget
 
 from judging import providers
 from judging.failures import Failure
-from judging.providers.endpoints import endpoint_of
-from judging.worker.probe import probe_model
+from judging.worker.probe import probe_models
 from rings.access import membership_of
-from rings.config import connected_ring, seat_checks
+from rings.config import connected_ring, profiles, seat_checks
+from rings.config.endpoints import endpoint_of
 from rings.config.presets import HOSTED, PRESETS, Preset
-from rings.config.sight import sees_pictures
 from rings.errors import BadInput
 from rings.models import Neuron, Provider, Ring, Team
 from rings.models.neurons import validate_address
@@ -74,16 +72,12 @@ def connect(request: HttpRequest) -> HttpResponse:
         provider = ProviderForm(request.POST).provider(team)
         if not (anywhere or provider.is_hosted):
             raise PermissionDenied("Only a site admin can point Verdion at an address.")
-        endpoint = endpoint_of(provider)
         if request.POST.get("step") != "create":
-            return render(request, "connect/_models.html", _show_choices(team, endpoint))
+            return render(request, "connect/_models.html", _show_choices(provider))
         ring, models = _choose_ring(team, request.POST), _read_models(request.POST)
-        _try_each(endpoint, models, provider.max_concurrency)
-        windows = _read_listed(request.POST, "windows", int)
-        provider.windows = {name: windows[name] for name in models if windows.get(name, 0) > 0}
-        connected_ring.seat_models(
-            provider, models, ring, _read_listed(request.POST, "sight", bool)
-        )
+        _note_listed(provider, models, request.POST)
+        probe_models(provider, models, me.user)
+        connected_ring.seat_models(provider, models, ring)
     except (BadInput, ValidationError) as error:
         said = " ".join(error.messages) if isinstance(error, ValidationError) else str(error)
         response = render(request, "_fault.html", {"fault": said})
@@ -92,28 +86,31 @@ def connect(request: HttpRequest) -> HttpResponse:
     return HttpResponseClientRedirect(f"{reverse('ask')}?ring={ring.pk}")
 
 
-def _show_choices(team: Team, endpoint: providers.Endpoint) -> dict[str, Any]:
+def _show_choices(provider: Provider) -> dict[str, Any]:
+    team = provider.team
     rings = team.ring_set.all()
     shown = {
         "rings": rings.filter(seats__neuron__kind="model").distinct(),
         "name": team.free_name("panel"),
     }
     try:
-        listed = providers.describe_models(endpoint)
+        listed = providers.describe_models(endpoint_of(provider))
     except Failure as failure:
         return shown | {"fault": str(failure)}
-    said = {name: each.sees for name, each in listed.items() if each.sees is not None}
-    windows = {name: each.window for name, each in listed.items() if each.window}
-    models = [(name, said.get(name, sees_pictures(name))) for name in sorted(listed)]
-    return shown | {"models": models, "sight": json.dumps(said), "windows": json.dumps(windows)}
+    models = []
+    for name, facts in sorted(listed.items()):
+        profile = profiles.preview(provider, name, facts)
+        models.append((name, profile.pictures, profiles.describe_shutdown(profile)))
+    return shown | {"models": models, "listed": json.dumps(listed)}
 
 
-def _read_listed(given: QueryDict, field: str, kind: type) -> dict[str, Any]:
-    """Reads what the provider's list said, which the form carries from one step to the next."""
-    said = forms.JSONField(required=False).clean(given.get(field))
-    if not isinstance(said, dict):
-        return {}
-    return {name: fact for name, fact in said.items() if type(fact) is kind}
+def _note_listed(provider: Provider, models: list[str], given: QueryDict) -> None:
+    """The form carries what the provider's list said from one step to the next."""
+    listed = forms.JSONField(required=False).clean(given.get("listed"))
+    for model in models:
+        if isinstance(listed, dict) and isinstance(facts := listed.get(model), dict):
+            with profiles.changing(provider, model) as record:
+                record.listed, record.listed_at = profiles.check_facts(facts), time.time()
 
 
 def _choose_ring(team: Team, given: QueryDict) -> Ring:
@@ -135,10 +132,3 @@ def _read_models(given: QueryDict) -> list[str]:
     for model in models:
         Neuron._meta.get_field("model").run_validators(model)
     return models
-
-
-def _try_each(endpoint: providers.Endpoint, models: list[str], at_once: int) -> None:
-    with ThreadPoolExecutor(at_once) as pool:
-        faults = zip(models, pool.map(partial(probe_model, endpoint), models), strict=True)
-    if said := [f"{model}: {fault}" for model, fault in faults if fault]:
-        raise BadInput("\n".join(said))

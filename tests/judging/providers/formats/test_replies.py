@@ -105,8 +105,9 @@ def test_text_is_left_alone_unless_a_database_would_refuse_it(server, api):
         ("anthropic", anthropic("H", "refusal", stop_details=CATEGORY), "permanent", "extraction"),
         *[
             ("anthropic", anthropic("Hel", reason), "retry", reason)
-            for reason in ("schema_enforcement_failed", "tool_use", "pause_turn")
+            for reason in ("tool_use", "pause_turn")
         ],
+        ("anthropic", anthropic("{", "schema_enforcement_failed"), "unreadable", "JSON shape"),
         ("gemini", {"promptFeedback": {"blockReason": "OTHER"}}, "permanent", "prompt was blocked"),
         ("gemini", {"candidates": [{"finishReason": "STOP"}]}, "unreadable", "no text"),
         ("gemini", gemini(None), "unreadable", "no text"),

@@ -6,7 +6,17 @@ import pytest
 
 from judging.providers import Endpoint, Exchange
 from rings.config.presets import PRESETS
-from tests.judging.providers.shapes import GOOD, KEY, SCHEMA, ask, error, failure_of, kind, openai
+from tests.judging.providers.shapes import (
+    ALL,
+    GOOD,
+    KEY,
+    SCHEMA,
+    ask,
+    error,
+    failure_of,
+    kind,
+    openai,
+)
 from tests.support.server import Reply
 
 USER = {"role": "user", "content": "U"}
@@ -231,3 +241,59 @@ def test_other_addresses(url, vendor):
 
 def test_an_unknown_api_is_permanent(server):
     assert kind(failure_of(ask, server, "telex")) == "permanent"
+
+
+@pytest.mark.parametrize("preset", [name for name in PRESETS if PRESETS[name].api == "openai"])
+def test_openai_is_asked_not_to_store_a_chat(server, preset):
+    body = sent(server, "openai", preset=preset).body
+    assert body.get("store") is (False if preset == "openai" else None)
+
+
+@pytest.mark.parametrize("api", ["openai", "responses"])
+def test_a_short_task_fills_no_cache(server, api):
+    server.play(ALL[api]())
+    for model in "gpt-6-sol", "gpt-5.5":
+        ask(server, api, preset="openai", model=model)
+    newer, older = (request.body for request in server.requests)
+    assert newer["prompt_cache_options"] == {"mode": "explicit"} and "breakpoint" not in str(newer)
+    assert "prompt_cache" not in str(older)
+
+
+@pytest.mark.parametrize(
+    ("pasted", "model"),
+    [
+        *((pasted, "claude-opus-5-5") for pasted in ("", "/openai/v1", *AZURE)),
+        ("/anthropic", "mine"),
+        ("/anthropic/v1/messages", "mine"),
+    ],
+)
+def test_claude_on_azure_is_reached_at_its_own_path(server, pasted, model):
+    server.play(GOOD["anthropic"]())
+    assert ask(server, "openai", preset="azure", path=pasted, model=model) == "Hello"
+    (request,) = server.requests
+    assert (request.path, keys_in(request)) == ("/anthropic/v1/messages", {"x-api-key": KEY})
+
+
+@pytest.mark.parametrize(("model", "requests"), [("Mistral-Large-3", 1), ("mine", 2)])
+def test_mistral_on_azure_gets_the_older_cap(server, model, requests):
+    fault = {"type": "extra_forbidden", "loc": ["body", "max_completion_tokens"], "input": 100}
+    refusal = Reply({"detail": [fault | {"msg": "Extra inputs are not permitted"}]}, 422)
+    server.play(lambda handler: openai() if "max_tokens" in handler.received.body else refusal)
+    assert ask(server, "openai", preset="azure", model=model) == "Hello"
+    assert len(server.requests) == requests
+
+
+@pytest.mark.parametrize(
+    ("api", "preset", "members"),
+    [
+        ("ollama", "", {"think": False}),
+        ("openai", "", {"reasoning_effort": "none"}),
+        ("openai", "deepseek", {"thinking": {"type": "disabled"}}),
+        ("anthropic", "", {"thinking": {"type": "disabled"}}),
+        ("gemini", "", {"thinkingConfig": {"thinkingBudget": 0}}),
+    ],
+)
+def test_an_effort_of_none_turns_thinking_off(server, api, preset, members):
+    plain, body = (sent(server, api, preset=preset, effort=each).body for each in ("", "none"))
+    plain, body = (each.get("generationConfig", each) for each in (plain, body))
+    assert body == plain | members

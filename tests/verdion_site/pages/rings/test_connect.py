@@ -1,10 +1,13 @@
 """From a key and a model list to a Ring."""
 
 import re
+from decimal import Decimal
 from html import unescape
 
 import pytest
+from django.urls import reverse
 
+from rings.config.lineup import Member
 from rings.models import Neuron, Provider, Ring, Stack, Team
 from tests.judging.providers.shapes import KEY, anthropic, error, openai
 from tests.support.driving import play
@@ -88,11 +91,11 @@ def test_connecting_a_seated_model_again_replaces_its_key(connect):
 
 
 def test_a_model_is_tried_as_a_run_would_call_it(connect, server):
-    server.play(error(413, "Request too large on tokens per minute: Limit 200, Requested 8250"))
+    server.play(error(413, "Request too large on tokens per minute: Limit 200, Requested 64250"))
     assert "limit is too small" in connect("create", models=["one"]).text
     sent = server.requests[0].body
-    assert (sent["max_tokens"], sent["stream"]) == (Neuron().max_tokens, True)
-    assert sent["response_format"]["type"] == "json_schema"
+    assert (sent["max_tokens"], sent["stream"]) == (64_000, True)
+    assert "verdict" in sent["response_format"]["json_schema"]["schema"]["properties"]
     server.play(openai(""))
     assert "has no text" in connect("create", models=["one"]).text
 
@@ -107,21 +110,55 @@ def test_another_server_is_connected_in_its_own_format_with_its_headers(connect,
     assert Provider.objects.count() == 2
 
 
-def test_what_the_list_says_of_pictures_is_kept(connect, server):
-    server.play(
-        {"data": [{"id": "one", "capabilities": {"vision": True}}, {"id": "two"}]}, openai()
+def carried(page):
+    return unescape(re.search('name="listed" value="(.*?)"', page.text)[1])
+
+
+def test_what_the_list_says_is_kept(connect, server):
+    one = {"id": "one", "capabilities": {"vision": True}, "context_length": 32_000}
+    server.play({"data": [one, {"id": "two"}]}, openai())
+    connect("create", models=["one", "two"], listed=carried(connect("list")))
+    members = map(Member.of, Neuron.objects.all())
+    stored = {(each.model, each.sees_pictures, each.context_tokens) for each in members}
+    assert stored == {("one", True, 32_000), ("two", False, 128_000)}
+    assert (
+        "window: Input should"
+        in connect("create", models=["one"], name="next", listed='{"one": {"window": "wide"}}').text
     )
-    sight = unescape(re.search('name="sight" value="(.*?)"', connect("list").text)[1])
-    connect("create", models=["one", "two"], sight=sight)
-    stored = Neuron.objects.values_list("model", "sees_pictures")
-    assert set(stored) == {("one", True), ("two", None)}
 
 
-def test_the_window_that_the_list_gives_is_kept(connect, server):
-    server.play({"data": [{"id": "one", "context_length": 32_000}, {"id": "two"}]}, openai())
-    windows = unescape(re.search('name="windows" value="(.*?)"', connect("list").text)[1])
-    connect("create", models=["one", "two"], windows=windows)
-    assert Provider.objects.get().windows == {"one": 32_000}
+def test_a_model_that_refuses_the_tests_picture_is_seated_as_one_that_cannot_see(connect, server):
+    server.play(error(400, "This is not a multimodal model"), openai())
+    connect("create", models=["llava"])
+    assert ["image_url" in str(each.body) for each in server.requests] == [True, False]
+    assert not Member.of(Neuron.objects.first()).sees_pictures
+
+
+def test_a_model_that_will_shut_down_is_marked_and_its_ring_warns(connect, client, server):
+    server.play({"data": [{"id": "old", "shutdown_date": "2027-02-01"}, {"id": "new"}]}, openai())
+    listing = connect("list")
+    assert listing.text.count("shuts down on 2027-02-01") == 1
+    connect("create", models=["old", "new"], listed=carried(listing))
+    ring = Ring.objects.get()
+    for page in (
+        client.post("/ask/forecast/", {"ring": ring.pk}),
+        client.get(reverse("rings", args=[ring.team_id])),
+    ):
+        assert page.text.count("old shuts down on 2027-02-01") == 1
+        assert "new shuts down" not in page.text
+
+
+def test_each_test_call_is_charged_even_if_the_model_is_not_seated(connect, server, owner):
+    usage = {"prompt_tokens": 1000, "completion_tokens": 100}
+    server.play(openai("Cut", "length", usage))
+    assert "cut off" in connect("create", preset="other", models=["one"]).text
+    server.play(openai("Ready", usage=usage))
+    connect("create", preset="other", models=["one"])
+    spent = Team.default().usage_set.values_list("member", "model", "calls", "tokens", "cost")
+    assert list(spent) == [(owner.email, "one", 2, 2200, Decimal("0.03"))]
+    Team.objects.update(cap_usd="0.01")
+    assert "reached its cap" in connect("create", models=["two"], name="next").text
+    assert len(server.requests) == 2
 
 
 def test_the_name_that_is_offered_is_not_a_stacks(connect):

@@ -33,7 +33,6 @@ class Endpoint:
     key: str = field(default="", repr=False)
     preset: str = ""
     headers: Mapping[str, str] = field(default_factory=dict, repr=False, hash=False)
-    stream: bool = True
 
     @property
     def address(self) -> str:
@@ -57,6 +56,13 @@ class Endpoint:
     def root(self) -> str:
         """The address without a version path at its end."""
         return _VERSION.sub("", self.address)
+
+    @property
+    def azure_resource(self) -> str:
+        """The portal shows the address of a deployment, a project or one format, all below this."""
+        if AZURE.match(self.address):
+            return self.origin
+        return re.sub(r"(?<!/)/(?:openai|anthropic)(?:/.*)?$", "", self.address)
 
     @property
     def vendor(self) -> str:
@@ -113,10 +119,5 @@ def _is_private(host: str) -> bool:
 
 def endpoint_of(provider: Provider) -> Endpoint:
     return Endpoint(
-        provider.api,
-        provider.base_url,
-        provider.key(),
-        provider.preset,
-        provider.headers(),
-        provider.stream,
+        provider.api, provider.base_url, provider.key(), provider.preset, provider.headers()
     )
