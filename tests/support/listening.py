@@ -11,7 +11,7 @@ HOST = "localhost:8000"
 
 
 @asynccontextmanager
-async def _socket(path, client, origin):
+async def open_socket(path, client, origin=f"http://{HOST}"):
     cookie = "; ".join(f"{name}={morsel.value}" for name, morsel in client.cookies.items())
     headers = {b"host": HOST, b"origin": origin, b"cookie": cookie}
     scope = {"type": "websocket", "path": path, "query_string": b""}
@@ -27,14 +27,14 @@ async def _socket(path, client, origin):
 @async_to_sync
 async def first_message(path, client, origin=f"http://{HOST}"):
     """None if the socket is refused."""
-    async with _socket(path, client, origin) as socket:
+    async with open_socket(path, client, origin) as socket:
         return socket and (await socket.receive_output(30))["text"]
 
 
 @async_to_sync
 async def next_after(path, client, action):
     """What an open socket does next: a message's text, or the code that it closes with."""
-    async with _socket(path, client, f"http://{HOST}") as socket:
+    async with open_socket(path, client) as socket:
         await socket.receive_output(30)
         await sync_to_async(action)()
         sent = await socket.receive_output(30)

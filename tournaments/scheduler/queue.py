@@ -9,7 +9,6 @@ from __future__ import annotations
 import threading
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from functools import lru_cache
 from typing import Any
 
 from django.conf import settings
@@ -18,13 +17,13 @@ from django.utils import timezone
 
 from rings.db import locks, rows, sql
 from rings.db.transactions import writing
-from tournaments.models import Assignment, Event, Run, Task, TrailStep
+from tournaments.models import Assignment, Event, Run, TrailStep
 from tournaments.protocol.replies import REPLY_TO, Gap, Reply, dump_reply
 from tournaments.scheduler import billing, drivers, family, journal, usage
 from tournaments.scheduler.advance import advance, change, pause, pause_for_fault
 from tournaments.scheduler.assignments import busy_slots, played, too_few
 from tournaments.scheduler.briefs import as_readers_see
-from tournaments.scheduler.stored_runs import replies_of
+from tournaments.scheduler.stored_runs import replies_of, task_of
 from tournaments.scheduler.usage import Spend
 from tournaments.text.phrasebook import words
 
@@ -220,7 +219,7 @@ def _lease(assignment: Assignment) -> bool:
         return False
     # Counted as it starts, so that calls in flight cannot overshoot the budget in calls.
     change(run, calls=run.calls + needs_call)
-    assignment.run, run.task = run, _task(run.code, run.task_id)
+    assignment.run, run.task = run, task_of(run)
     return True
 
 
@@ -270,14 +269,6 @@ def _decides(run: Run, assignment: Assignment, gap: Gap) -> str | None:
         return None
     wants = (want for want in played(run, replies).wanted if want.key == assignment.key)
     return next((too_few(run, want, replies, gap) for want in wants), None)
-
-
-@lru_cache(maxsize=64)
-def _task(run_code: str, pk: int) -> Task:
-    """A task never changes. The code is in the key since a database may give an id out again."""
-    task = rows.first(Task, sql.BY_ID, pk)
-    assert task
-    return task
 
 
 def _held(assignment: Assignment) -> str:

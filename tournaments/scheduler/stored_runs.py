@@ -8,20 +8,33 @@ can change after the end, are added as it is read.
 from __future__ import annotations
 
 import json
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from rings.db import rows, sql
 from tournaments.kinds.registry import kind_of
-from tournaments.models import Round, Run
+from tournaments.models import Round, Run, Task
 from tournaments.models.passages import Passage, Passages, whole_brief
 from tournaments.protocol.history import View
 from tournaments.protocol.replies import Json, Reply, load_reply
 from tournaments.text.phrasebook import words
 
 _VIEW = TypeAdapter(View)
+
+
+def task_of(run: Run) -> Task:
+    """Gives a task that others may hold too, and that is only to be read."""
+    return _read_task(run.code, run.task_id)
+
+
+@lru_cache(maxsize=256)
+def _read_task(run_code: str, pk: int) -> Task:
+    """A task never changes. The code is in the key since a database may give an id out again."""
+    task = rows.first(Task, sql.BY_ID, pk)
+    assert task
+    return task
 
 
 def stored_replies(run: Run) -> dict[str, Any]:

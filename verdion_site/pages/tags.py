@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from datetime import datetime
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from django import template
 from django.template.defaultfilters import date
+from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -160,3 +162,14 @@ def icon(name: str) -> SafeString:
     return format_html(
         '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name
     )
+
+
+@register.simple_tag
+def piece(name: str, /, **values: Hashable) -> SafeString:
+    """Includes a template that sees only these values, so that equal ones are drawn only once."""
+    return _draw_piece(name, **values)
+
+
+@lru_cache(maxsize=4096)
+def _draw_piece(name: str, /, **values: Hashable) -> SafeString:
+    return render_to_string(name, values)

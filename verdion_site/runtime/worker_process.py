@@ -30,6 +30,7 @@ logger = logging.getLogger(__name__)
 
 def settle_in() -> None:
     """Load what a first request would, and spare the collector from ever walking through it."""
+    _allow_open_files()
     reverse("home")
     gc.freeze()
 
@@ -52,7 +53,7 @@ def start_worker(*queues: str, threads: int | None = None) -> tuple[Any, threadi
 
 
 def _allow_open_files() -> None:
-    """Each call in flight keeps several, and some systems start a process with room for 256."""
+    """Each open page keeps one and each call several, and some systems start with room for 256."""
     if sys.platform != "win32":
         import resource
 

@@ -8,7 +8,9 @@ from __future__ import annotations
 import asyncio
 import logging
 import time
+from collections.abc import Hashable
 from contextlib import suppress
+from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -30,12 +32,14 @@ from verdion_site.pages.home import list_runs
 from verdion_site.pages.run.page import page_for
 from verdion_site.pages.run.parts import live_drafts
 from verdion_site.pages.run.parts.comments import show_comments
+from verdion_site.pages.sockets.audiences import attending
 from verdion_site.pages.sockets.edits import find_edits
 from verdion_site.pages.sockets.snapshots import Moment
 
 # The page stops reconnecting on this code.
 NO_ACCESS = 4403
 BROKEN = 4500
+Drawn = dict[str, Any]
 logger = logging.getLogger(__name__)
 
 
@@ -45,71 +49,77 @@ class LiveSocket(AsyncJsonWebsocketConsumer):
     # Changes come in bursts: replies, then the calls that follow. One push draws them all.
     pace = 0.5
     drawing: asyncio.Task[None] | None = None
-    effort = 0.0  # the processor's seconds for the last push
+    sent: Drawn | None = None
 
     def interests(self, visitor: Visitor, **address: Any) -> list[str]:
         raise NotImplementedError
 
-    def snapshot(self, visitor: Visitor, **address: Any) -> dict[str, Any]:
+    def watched(self) -> Hashable:
+        """Sockets for which this is equal are pushed to together."""
+        return self
+
+    def read_shared(self, **address: Any) -> Any:
+        """Reads what the snapshots of one push have in common."""
+        raise NotImplementedError
+
+    def snapshot(self, visitor: Visitor, shared: Any) -> Drawn:
         raise NotImplementedError
 
     async def connect(self) -> None:
         self.revisits = Revisits(self.scope["cookies"])
+        self.address = self.scope["url_route"]["kwargs"]
         try:
             if self._holds_nul() or not self._from_our_page():
                 raise PermissionDenied
-            topics = await self._through_gate(self.interests)
+            topics = await self._find_topics()
         except (Http404, PermissionDenied, Error):
             await self.close()
             return
         await self.accept()
-        self.drawing = asyncio.create_task(self._draw(topics))
+        self.closed = asyncio.Event()
+        self.drawing = asyncio.create_task(self._attend(topics))
 
     async def disconnect(self, code: int) -> None:
         if self.drawing:
+            self.closed.set()
             self.drawing.cancel()
 
     async def receive(self, *_: Any, **__: Any) -> None:
         """Pages only listen."""
 
-    async def _draw(self, topics: list[str]) -> None:
-        sent = None
-        # A send can find the socket closed before `disconnect` hears of it.
-        with suppress(Exception), changes.watching(topics) as stale:
-            while isinstance(drawn := await self._snapshot_or_code(), dict):
-                if drawn != sent:
-                    await self.send_json(self._cut_to_news(drawn, sent))
-                    sent = drawn
-                await stale.wait()
-                await asyncio.sleep(self.pace)
-                stale.clear()
-            await self.close(drawn)
-
-    def _cut_to_news(self, drawn: dict[str, Any], sent: dict[str, Any] | None) -> dict[str, Any]:
-        if not sent:
-            return drawn
-        known = sent["regions"]
-        regions = {
-            name: find_edits(known[name], html) if name in known else html
-            for name, html in drawn["regions"].items()
-        }
-        return drawn | {"regions": regions}
-
-    async def _snapshot_or_code(self) -> dict[str, Any] | int:
-        try:
-            return dict(await self._through_gate(self.snapshot))
-        except (Http404, PermissionDenied):
-            return NO_ACCESS
-        except Exception:
-            logger.exception("Could not draw %s", self.scope["path"])
-            return BROKEN
-
     @database_sync_to_async
-    def _through_gate(self, ask: Any) -> Any:
-        began = time.thread_time()
-        answer = ask(self.revisits.visitor(), **self.scope["url_route"]["kwargs"])
-        self.effort = time.thread_time() - began
-        return answer
+    def _find_topics(self) -> list[str]:
+        return self.interests(self.revisits.visitor(), **self.address)
+
+    async def _attend(self, topics: list[str]) -> None:
+        with attending(self, self.watched(), topics, self.pace, self._push):
+            await self._push([self])
+            await self.closed.wait()
+
+    @classmethod
+    async def _push(cls, sockets: list[LiveSocket]) -> None:
+        try:
+            snapshots = await cls._draw(sockets)
+        except Error:  # They must not be left open with nobody to draw for them.
+            snapshots = [BROKEN] * len(sockets)
+        for socket, drawn in zip(sockets, snapshots, strict=True):
+            # A send can find the socket closed before `disconnect` hears of it.
+            with suppress(Exception):
+                await socket._deliver(drawn)
+
+    @classmethod
+    async def _draw(cls, sockets: list[LiveSocket]) -> list[Drawn | int]:
+        return list(await database_sync_to_async(_take_snapshots)(sockets))
+
+    async def _deliver(self, drawn: Drawn | int) -> None:
+        if self.closed.is_set() or drawn == self.sent:
+            return
+        if isinstance(drawn, int):
+            self.closed.set()
+            await self.close(drawn)
+        else:
+            news, self.sent = _cut_to_news(drawn, self.sent), drawn
+            await self.send_json(news)
 
     def _holds_nul(self) -> bool:
         return "\0" in self.scope["path"] or b"%00" in self.scope["query_string"]
@@ -124,19 +134,55 @@ class LiveSocket(AsyncJsonWebsocketConsumer):
         return known and origin == f"{'https' if settings.BEHIND_PROXY else 'http'}://{host}"
 
 
+def _take_snapshots(sockets: list[LiveSocket]) -> list[Drawn | int]:
+    """Gives each socket's snapshot, or the code with which it is to be closed."""
+    read_shared = cache(lambda: sockets[0].read_shared(**sockets[0].address))
+
+    def take(socket: LiveSocket) -> Drawn | int:
+        try:
+            return socket.snapshot(socket.revisits.visitor(), read_shared())
+        except (Http404, PermissionDenied):
+            return NO_ACCESS
+        except Exception:
+            logger.exception("Could not draw %s", socket.scope["path"])
+            return BROKEN
+
+    return [*map(take, sockets)]
+
+
+def _cut_to_news(drawn: Drawn, sent: Drawn | None) -> Drawn:
+    if not sent:
+        return drawn
+    known = sent["regions"]
+    regions = {
+        name: find_edits(known[name], html) if name in known else html
+        for name, html in drawn["regions"].items()
+    }
+    return drawn | {"regions": regions}
+
+
 class ListSocket(LiveSocket):
     """Lists change with every call of every run, so they get a fixed share of the process."""
 
     _SHARE = 0.1
     _turns = WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock]()
 
-    async def _snapshot_or_code(self) -> dict[str, Any] | int:
-        loop = asyncio.get_running_loop()
-        await (turn := self._turns.setdefault(loop, asyncio.Lock())).acquire()
+    @classmethod
+    async def _draw(cls, sockets: list[LiveSocket]) -> list[Drawn | int]:
+        loop, effort = asyncio.get_running_loop(), 0.0
+
+        def take_timed() -> list[Drawn | int]:
+            nonlocal effort
+            began = time.thread_time()
+            snapshots = _take_snapshots(sockets)
+            effort = time.thread_time() - began
+            return snapshots
+
+        await (turn := cls._turns.setdefault(loop, asyncio.Lock())).acquire()
         try:
-            return await super()._snapshot_or_code()
+            return list(await database_sync_to_async(take_timed)())
         finally:
-            loop.call_later(self.effort / self._SHARE, turn.release)
+            loop.call_later(effort / cls._SHARE, turn.release)
 
 
 class HomeSocket(ListSocket):
@@ -144,9 +190,11 @@ class HomeSocket(ListSocket):
         team_id = open_team(visitor, **address).team_id
         return [changes.team_topic(team_id), changes.access_topic(team_id)]
 
-    def snapshot(self, visitor: Visitor, **address: Any) -> dict[str, Any]:
-        query = QueryDict(self.scope["query_string"])
-        shown = list_runs(visitor, open_team(visitor, **address), query)
+    def read_shared(self, **address: Any) -> QueryDict:
+        return QueryDict(self.scope["query_string"])
+
+    def snapshot(self, visitor: Visitor, query: QueryDict) -> Drawn:
+        shown = list_runs(visitor, open_team(visitor, **self.address), query)
         return {"regions": {"live": render_to_string("home/_runs.html", shown)}}
 
 
@@ -163,8 +211,13 @@ class RunSocket(LiveSocket):
             changes.access_topic(run.team_id),
         ]
 
-    def snapshot(self, visitor: Visitor, **address: Any) -> dict[str, Any]:
-        moment = Moment.of(**address)
+    def watched(self) -> Hashable:
+        return self.scope["path"]
+
+    def read_shared(self, **address: Any) -> Moment:
+        return Moment.of(**address)
+
+    def snapshot(self, visitor: Visitor, moment: Moment) -> Drawn:
         access, run, regions = admit(visitor, moment.run), moment.run, {}
         # A result has forms, so the page fetches it with its own cookies and token.
         if not run.ended:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 # New text, or the first and the number of the earlier lines to keep.
 Edit = str | list[int]
 
 
+@lru_cache(maxsize=32)  # The watchers of a run mostly need the same edits, one after another.
 def find_edits(before: str, after: str) -> list[Edit]:
     old = before.split("\n")
     places = {line: number for number, line in reversed(list(enumerate(old)))}

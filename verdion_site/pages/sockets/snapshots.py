@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from rings.db import rows, sql
 from tournaments.access import Access
 from tournaments.models import Run
+from tournaments.scheduler.stored_runs import task_of
 from verdion_site.pages.run.page import page_for
 from verdion_site.pages.run.parts.board import list_board_parts
 from verdion_site.pages.run.parts.live_drafts import show_drafts
@@ -58,6 +59,7 @@ def _read_moment(code: str, changed_at: datetime, _owner_id: int | None) -> Mome
     """An owner's account can be deleted with no change to the run."""
     if not (run := rows.first(Run, sql.BY_CODE, code)):
         raise Http404
+    run.task = task_of(run)
     return Moment(run, changed_at)
 
 

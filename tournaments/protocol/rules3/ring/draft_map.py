@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, lru_cache
 
 from tournaments.protocol.history import Map, Mapped, Position, Quoted, Solution, View
 from tournaments.protocol.quotes import Quotable, same_words
@@ -138,15 +139,19 @@ def _unite(table: Table, camp: ProposedCamp, positions: Sequence[Position], side
         first.choose_if = first.choose_if or camp.choose_if or None
 
 
+@lru_cache(maxsize=1024)
+def _open(draft: str) -> Callable[[str], str | None]:
+    """Gives a search for quotes that remembers, since each play of a run checks its map again."""
+    return cache(Quotable(draft, prose=True).find)
+
+
 def _checked(reading: Reading, drafts: Mapping[str, Solution]) -> list[Mapped]:
-    texts = {
-        label: Quotable(f"{d.text}\n\n{d.answer or ''}", prose=True) for label, d in drafts.items()
-    }
+    texts = {label: _open(f"{d.text}\n\n{d.answer or ''}") for label, d in drafts.items()}
 
     def found(quotes: Sequence[Quote]) -> dict[str, Quoted]:
         kept: dict[str, Quoted] = {}
         for each in quotes:
-            if each.label in texts and (words := texts[each.label].find(each.quote)):
+            if each.label in texts and (words := texts[each.label](each.quote)):
                 kept.setdefault(each.label, Quoted(drafts[each.label].author, words))
         return kept
 

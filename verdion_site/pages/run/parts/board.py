@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from datetime import datetime
+from typing import NamedTuple
 
 from django.db.models import Count, Sum
 
+from rings.db import rows, sql
 from tournaments.kinds.registry import kind_of
 from tournaments.models import Participant, Run
 from tournaments.people.awaited import awaited_of
@@ -72,24 +74,37 @@ def _show_own_turns(page: RunPage) -> Shown:
     return {"turns": [*map(outline, Run.objects.filter(pk__in=awaited_of(below).values("run")))]}
 
 
+class _Has(NamedTuple):
+    events: bool = False
+    snapshots: bool = False
+    steps: bool = False
+
+
+def _look_ahead(run: Run) -> _Has:
+    """Most runs have none of these, and building their queries would be a quarter of each push."""
+    return _Has(*next(iter(rows.select(sql.RUN_HAS_ANY, run.pk)), ()))
+
+
 @blind_too
 def _show_sources(page: RunPage) -> Shown:
-    if not page.shows_sources:
+    run = page.run
+    only_its_own = run.kind == "tournament" and not (run.parent_id or run.ended)
+    if not page.shows_sources or (only_its_own and not page.remember(_look_ahead).snapshots):
         return {}
-    found = sources.report(page.run)
+    found = sources.report(run)
     dated = [each | {"at": datetime.fromisoformat(each["read_at"])} for each in found["sources"]]
     return {"sources": dated, "unopened": sources.unopened(found["unopened_links"])}
 
 
 def _show_record(page: RunPage) -> Shown:
     """Says who did what: to the run, with its files, and with its pictures."""
-    run, access = page.run, page.access
+    run, access, has = page.run, page.access, page.remember(_look_ahead)
     shown = {
-        "events": run.events.select_related("user") if access.reads_all else [],
+        "events": run.events.select_related("user") if access.reads_all and has.events else [],
         "sight": pictures.lines(pictures.report(run)),
         "reading": reading.lines(reading.report(run)),
     }
-    if access.files_at and (run.task.files or "tools" in run.frozen_spec):
+    if access.files_at and has.steps:
         counted = run.assignments.annotate(steps=Count("trail"), read=Sum("trail__lines_read"))
         stepped = counted.filter(steps__gt=0).order_by("pk")
         shown["trails"] = stepped.values("pk", "seat", "work", "steps", "read")

@@ -4,17 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from tournaments.protocol.history import Match, Round, Side, Solution, View
 from tournaments.reports import sentences
 
 
-@dataclass
-class Row:
+class Row(NamedTuple):
     label: str = ""  # empty until it is known who comes through
     author: str = ""
     score: str = ""
     fate: str = ""
+
+
+class Box(NamedTuple):
+    """All that is drawn of a slot."""
+
+    rows: tuple[Row, ...]
+    caption: str
+    match_id: str = ""
+    ending: str = ""
 
 
 @dataclass

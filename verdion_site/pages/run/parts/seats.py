@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import NamedTuple
 
 from django.conf import settings
 
@@ -17,11 +18,18 @@ from verdion_site.pages.run.page import RunPage, Shown, blind_too
 _RADIUS = 38
 
 
+class Disc(NamedTuple):
+    x: float
+    y: float
+    seat: str
+    kind: str
+    state: str
+    words: str
+
+
 @dataclass
 class Node:
     activity: Activity
-    x: float
-    y: float
     caption: str
     doing: str
     since: datetime | None
@@ -43,19 +51,22 @@ def show_ring(page: RunPage) -> Shown:
     weights = {seat["name"]: seat["weight"] for seat in judges}
     if len(set(weights.values())) < 2:
         weights = {}
-    angles = (2 * math.pi * n / len(seats) for n in range(len(seats)))
     nodes = [
         Node(
             each,
-            round(50 + _RADIUS * math.sin(angle), 1),
-            round(50 - _RADIUS * math.cos(angle), 1),
             _describe_seat(each, weights.get(each.seat), held.get(each.seat)),
             "" if each.state in page.unsaid_states else each.words,
             None if run.ended or each.state == "failed" else each.since,
         )
-        for each, angle in zip(seats, angles, strict=True)
+        for each in seats
     ]
-    return {"nodes": nodes}
+    discs = tuple(_place(each, 2 * math.pi * n / len(seats)) for n, each in enumerate(seats))
+    return {"nodes": nodes, "discs": discs}
+
+
+def _place(seat: Activity, angle: float) -> Disc:
+    x, y = 50 + _RADIUS * math.sin(angle), 50 - _RADIUS * math.cos(angle)
+    return Disc(round(x, 1), round(y, 1), seat.seat, seat.kind, seat.state, seat.words)
 
 
 def _mark_reserves(page: RunPage) -> list[Activity]:

@@ -6,7 +6,7 @@ from tournaments.protocol.history import Position, Round, View
 from tournaments.reports import sentences
 from verdion_site.pages.run.page import RunPage, Shown, blind_too
 from verdion_site.pages.run.parts.answer_test import lay_out_test
-from verdion_site.pages.run.parts.bracket import Slot, fill_slot, lay_out_round
+from verdion_site.pages.run.parts.bracket import Box, Slot, fill_slot, lay_out_round
 from verdion_site.pages.run.parts.review import show_reviews
 
 _COLUMNS = {"Heat": "Heats", "Play-off": "Play-offs"}
@@ -83,9 +83,10 @@ def _sum_up(round_: Round) -> tuple[str, str]:
     return "cancelled", "They say the same" if all_merged else "No winner"
 
 
-def _caption(page: RunPage, slot: Slot, stage: str) -> Shown:
+def _caption(page: RunPage, slot: Slot, stage: str) -> Box:
     caption = slot.describe(stage, running=page.run.status == "running")
-    return {"rows": slot.rows, "match": slot.match, "caption": caption}
+    played = (slot.match.id, slot.match.ending) if slot.match else ()
+    return Box(tuple(slot.rows), caption, *played)
 
 
 def rank_positions(view: View) -> list[Position]:
