@@ -178,7 +178,8 @@ class Stack:
         if not self.mail_port:
             del given["VERDION_MAIL_URL"]
         # The image has no data folder, and nothing may need one.
-        return {"PATH": _PATH, "PYTHONUNBUFFERED": "1", "HOME": os.devnull} | given | self.extra
+        bare = {"PATH": _PATH, "PYTHONUNBUFFERED": "1", "HOME": os.devnull}
+        return bare | {"PYTHONPATH": str(ROOT)} | given | self.extra
 
     def _here(self, text):
         here = {
