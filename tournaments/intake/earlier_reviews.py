@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from rings.errors import BadInput
@@ -15,6 +16,8 @@ from tournaments.reports.report import read_report
 from tournaments.reports.shape import Report
 
 _OVERLAP = 100  # lines, which is the most that a quote is sure to span
+# A diff's sign and a clause's number change while the words stay.
+_LABEL = re.compile(r"^\s*(?:[-+]\s*)?(?:\(?\w{1,4}[.)]\s+|\d+(?:\.\d+)+\.?\s+)*")
 
 
 def has_table(run: Run) -> bool:
@@ -27,7 +30,10 @@ def recall(run: Run, task: Task) -> Earlier:
     if not has_table(run):
         raise BadInput(f"The run {run} is not a Ring's finished review, so it has no findings.")
     findings = [*_list_findings(run, read_report(run))]
-    remaining = _find_remaining(task, {quote for each in findings for _, quote in each.quotes})
+    lines = {quote: _list_words(quote) for each in findings for _, quote in each.quotes}
+    paths = {path for each in findings for path in each.paths}
+    remaining = _find_remaining(task, paths.union(lines, *lines.values()))
+    remaining |= {quote for quote, own in lines.items() if own and own <= remaining}
     before, now = run.task.files, task.files
     is_same = _list_hashes(before) == _list_hashes(now) and bool(now or run.task.text == task.text)
     # A new version often has a new name, so a file is missed only if there are fewer.
@@ -38,6 +44,8 @@ def recall(run: Run, task: Task) -> Earlier:
         if is_same or any(quote in remaining for _, quote in finding.quotes):
             return "unchanged"
         if left_out and all(file in left_out for file, _ in finding.quotes):
+            return "left_out"
+        if finding.paths and remaining.isdisjoint(finding.paths):
             return "left_out"
         return "changed" if finding.quotes else "unquoted"
 
@@ -54,6 +62,7 @@ def _list_findings(run: Run, reported: Report) -> Iterator[EarlierFinding]:
                 severity=each.severity,
                 stood=triage == "accepted" if triage else each.standing in STANDING,
                 quotes=tuple((c.file, c.quote) for c in each.citations if c.quote and not c.fault),
+                paths=tuple(dict.fromkeys(c.path for c in each.citations if c.path)),
             )
     # What that review missed in its turn, and could not call mended, is still owed an answer.
     if reported.since and run.spec.earlier:
@@ -62,13 +71,18 @@ def _list_findings(run: Run, reported: Report) -> Iterator[EarlierFinding]:
             yield from [older] if then.state != "mended" and not then.now else []
 
 
+def _list_words(quote: str) -> set[str]:
+    lines = (_LABEL.sub("", line) for line in quote.splitlines())
+    return {line for line in lines if any(map(str.isalnum, line))}
+
+
 def _list_hashes(files: Sequence[File]) -> list[str]:
     return sorted(file["sha256"] for file in files)
 
 
 def _find_remaining(task: Task, quotes: set[str]) -> set[str]:
     remaining: set[str] = set()
-    for text in map(Quotable, _read_texts(task)):
+    for text in (Quotable(each, prose=True) for each in _read_texts(task)):
         remaining |= {quote for quote in quotes - remaining if text.find(quote)}
     return remaining
 

@@ -92,6 +92,30 @@ def test_a_file_that_is_left_out_mends_nothing(ring, panel, first):
     assert {*list_states(review(ring, {}, again=first)).values()} == {"unsure"}
 
 
+DIFF = "--- a/{0}\n+++ b/{0}\n@@ -0,0 +1 @@\n+{1}\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "quote", "new", "state"),
+    [
+        ("4.1 Rent is due weekly.", "4.1 Rent is due weekly", "5.1 RENT is due weekly.", "unsure"),
+        ("4.1 Rent is due weekly.", "4.1 Rent is due weekly", "4.1 Rent is due monthly.", "mended"),
+        (DIFF.format("a.py", "eval(x)"), "+eval(x)", DIFF.format("b.py", "pass"), "unsure"),
+        (DIFF.format("a.py", "eval(x)"), "+eval(x)", DIFF.format("a.py", "int(x)"), "mended"),
+    ],
+)
+def test_a_passage_that_only_moved_or_is_not_shown_is_not_mended(
+    ring, panel, old, quote, new, state
+):
+    script(panel, ann=[find("It is a risk", quote)])
+    first = review(ring, {"given": old.encode()})
+    script(panel, ann=[])
+    panel.on("examine", say_of_earlier("wrong"))
+    assert list_states(review(ring, {"given": new.encode()}, again=first)) == {
+        "It is a risk": state
+    }
+
+
 def test_an_unsure_finding_is_carried_on_and_a_dismissed_one_is_not(ring, panel, first):
     triage(first, None, id_of(report(first), RENT), "dismissed")
     panel.on("examine", say_of_earlier("wrong"))

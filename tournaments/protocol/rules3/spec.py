@@ -68,6 +68,7 @@ class EarlierFinding(BaseModel):
     severity: Severity
     stood: bool  # False if it was minor or dismissed. It is then only kept from counting as new.
     quotes: tuple[tuple[str, str], ...]  # each with the name of its file
+    paths: tuple[str, ...] = ()  # the changed files that it quotes from a diff
     passage: Passage = "unquoted"  # what has become of those in the new files
 
 
