@@ -23,15 +23,6 @@ Task.objects.all().delete()
 examples.FOLDER = Path.cwd()
 examples.open_examples(Team.default())
 """
-TOO_LOW = """[...document.querySelectorAll("button, .button, select, summary, .top nav a")]
-    .filter((each) => each.checkVisibility() && each.getBoundingClientRect().height < 44)
-    .map((each) => each.outerHTML)"""
-
-
-def assert_easy_to_tap(page):
-    page.set_viewport_size({"width": 375, "height": 800})
-    assert page.evaluate(TOO_LOW) == []
-    page.set_viewport_size({"width": 1440, "height": 800})
 
 
 def test_examples_and_exports_are_read_with_no_key(page, verdion, panel):
@@ -55,7 +46,6 @@ def test_examples_and_exports_are_read_with_no_key(page, verdion, panel):
     expect(page.locator("#all li")).to_contain_text(decisions.YES)
     button(page, "More").click()
     look(page, "home-filtered")
-    assert_easy_to_tap(page)
 
     verdion.run("shell", "-c", OFFER)
     page.goto("/")
@@ -72,7 +62,6 @@ def test_examples_and_exports_are_read_with_no_key(page, verdion, panel):
     page.get_by_role("link", name="How it was decided").click()
     page.locator("#how summary").last.click()
     look(page, "example-how")
-    assert_easy_to_tap(page)
     page.get_by_role("link", name="The brief").click()
     page.on("dialog", lambda dialog: dialog.accept())
     button(page, "Remove").click()
@@ -115,7 +104,6 @@ def test_a_question_is_checked_and_the_answers_go_with_it(page, verdion, panel):
         expect(page.get_by_label(posted)).to_have_value("Yes, a signed receipt")
         expect(page.locator("[data-fact]:visible")).to_have_count(2)
         expect(page.get_by_text(missing[1]["why"])).to_be_visible()
-        assert_easy_to_tap(page)
         button(page, "Check my question").click()
         expect(page.locator("#facts")).to_contain_text("Out of order")
         look(page, "ask-checked")

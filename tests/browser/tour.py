@@ -9,6 +9,10 @@ AXE = """async (only) =>
     (await axe.run({resultTypes: ["violations"], preload: false, ...only})).violations"""
 # The rules whose result can change with the width or the colours.
 OF_LOOKS = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
+TOO_LOW = """[...document.querySelectorAll("button, .button, select, summary, .top nav a")]
+    .filter((each) => !location.pathname.startsWith("/admin/") && each.checkVisibility())
+    .filter((each) => each.offsetHeight < 44)
+    .map((each) => each.outerHTML.slice(0, 200))"""
 
 
 class Tour:
@@ -25,6 +29,8 @@ class Tour:
                 self.faults.append((name, scheme, found["id"], found["nodes"][0]["html"][:200]))
             if page.evaluate("document.documentElement.scrollWidth") > width:
                 self.faults.append((name, width, "is too wide"))
+            if width == 375:
+                self.faults += [(name, "is too low to tap", it) for it in page.evaluate(TOO_LOW)]
             if folder := os.environ.get("SCREENSHOTS"):
                 page.screenshot(
                     path=Path(folder, f"{name}-{width}.png"), full_page=True, caret="initial"
