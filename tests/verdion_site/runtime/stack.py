@@ -17,7 +17,9 @@ from tempfile import TemporaryDirectory
 
 import httpx
 import yaml
+from platformdirs import user_cache_path
 
+from judging.sandbox import build
 from tests.support.installation import SECRET, Installation
 from tests.support.machine import compose
 from tests.support.services import Postgres, Redis, free_port
@@ -26,6 +28,7 @@ from tests.support.waiting import wait_until
 ROOT = Path(__file__).parents[3]
 OWNER, PASSWORD = "owner@example.com", "correct horse 9"
 _PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+_SANDBOX = user_cache_path("verdion-tests") / build.name()
 
 
 def compose_config(**filled_in):
@@ -63,6 +66,7 @@ class Stack:
         self.api = httpx.Client(base_url=f"{self.url}/api/v1", trust_env=False, timeout=60)
 
     def up(self):
+        subprocess.run([sys.executable, "-m", build.__name__, _SANDBOX], cwd=ROOT, check=True)
         assert self.start("migrate").wait(120) == 0, self.log()
         self.mend()
 
@@ -177,9 +181,10 @@ class Stack:
         given = {name: self._here(value) for name, value in services()[name]["environment"].items()}
         if not self.mail_port:
             del given["VERDION_MAIL_URL"]
-        # The image has no data folder, and nothing may need one.
-        bare = {"PATH": _PATH, "PYTHONUNBUFFERED": "1", "HOME": os.devnull}
-        return bare | {"PYTHONPATH": str(ROOT)} | given | self.extra
+        # The image has an empty home, and a sandbox that is built.
+        image = {"PATH": _PATH, "PYTHONUNBUFFERED": "1", "PYTHONPATH": str(ROOT)}
+        image |= {"HOME": str(self.folder / "home"), "VERDION_SANDBOX_FOLDER": str(_SANDBOX)}
+        return image | given | self.extra
 
     def _here(self, text):
         here = {
