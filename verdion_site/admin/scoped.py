@@ -89,7 +89,7 @@ def _back(request: HttpRequest) -> HttpResponseRedirect | None:
 def _name_holder(row: Any) -> str:
     holder = row.ring if isinstance(row, Seat) else row.flow if isinstance(row, Step) else row
     kind = getattr(holder, "shape", holder._meta.verbose_name)
-    return f"{kind.capitalize()}: {holder}"
+    return f"{str(kind).capitalize()}: {holder}"
 
 
 class NamedAdmin(Returning, Refusable, Scoped, admin.ModelAdmin):  # type: ignore[type-arg]

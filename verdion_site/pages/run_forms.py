@@ -122,5 +122,5 @@ class SettleForm(forms.Form):
     reason = Prose(2, required=False, max_length=MAX_NOTE, label="Why (optional)")
     ring = forms.IntegerField(required=False)
     clarification = Prose(
-        4, "Combine A with B's rollback plan.", required=False, max_length=MAX_NOTE
+        4, "What did the panel not know, or misread?", required=False, max_length=MAX_NOTE
     )

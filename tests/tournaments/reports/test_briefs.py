@@ -115,8 +115,8 @@ def test_a_missing_vote_that_could_have_mattered_says_so(db, panel):
 @pytest.mark.parametrize(
     ("models", "said"),
     [
-        ("aabbc", "Three different models (a, b, c) stand behind it."),
-        ("aaaaa", "One model (a) stands behind it. Its five copies share their mistakes"),
+        ("aabbc", "Three different AI models (a, b, c) stand behind it."),
+        ("aaaaa", "One AI model (a) stands behind it. Its five copies share their mistakes"),
     ],
 )
 def test_it_counts_the_different_models_behind_an_answer(board, panel, models, said):

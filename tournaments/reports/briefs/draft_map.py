@@ -54,7 +54,7 @@ def word_caveat(drawn: Map) -> str:
         return f"{drawn.by} read the drafts, but made no point with a quote that is in them."
     return (
         f"This is how {drawn.by} reads the drafts. It was not voted on. "
-        "Code has checked that each quote is in its draft."
+        "Each point has quotes, which code has found in the drafts."
     )
 
 

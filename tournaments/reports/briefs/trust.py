@@ -33,11 +33,11 @@ _DOUBTS: dict[Doubt, str] = {
     "open_challenge": "an objection is still open",
     "missing_judge": "a missing vote could have changed the result",
     "minority": "no majority wrote it or came round to it",
-    "votes_against": "some judges preferred another option",
+    "votes_against": "it did not win every vote",
     "other_drafts": "not every first draft had this answer",
     "few_drafts": "fewer than three drafts stand behind it",
     "missing_draft": "a draft never came in",
-    "untested_draft": "a draft was never compared with it",
+    "untested_draft": "the judges did not weigh it against every other draft",
     "check": "a draft failed the check, or could not be checked",
     "citation": "a citation failed its check",
     "audit": "the auditor objects",
@@ -57,8 +57,9 @@ _KINDS = {"human": ("person", "people"), "program": ("program", "programs")}
 def weigh(reported: Report, opposed: bool) -> Trust:
     grade = reported.grade
     reasons = [*_explain_moves(reported), *_explain_steps(reported)]
-    if reported.ranking and (arguments := reported.ranking[0].arguments):
-        reasons.append(Remark("", "A judge's reason:", flatten(arguments[-1])))
+    for first in (reported.ranking or [])[:1]:
+        in_favour = [said for said in first.arguments if said not in first.criticisms]
+        reasons += [Remark("", "A judge's reason:", flatten(said)) for said in in_favour[-1:]]
     said = _explain_doubts(reported), _count_models(reported), reported.depth_note
     reasons += [Remark("", text) for text in (*said, describe_panel(reported)) if text]
     word = grade.capitalize() if grade else "Not graded"
@@ -69,7 +70,7 @@ def weigh(reported: Report, opposed: bool) -> Trust:
 def describe_panel(reported: Report) -> str:
     """Explains the only words of Verdion's own that a brief uses."""
     if reported.ranking:
-        return "A panel of judges compared the options two at a time."
+        return "A panel of judges compared the options two at a time, voting on each pair."
     if reported.findings is not None:
         return (
             "Each member of a panel listed its findings alone. Examiners then judged each "
@@ -141,7 +142,7 @@ def _describe_seats(reported: Report, names: Collection[str], did: str) -> str:
     kinds = Counter(seat.kind for seat in seats if seat.kind != "model")
     parts = [spell_with(number, *_KINDS[kind]) for kind, number in kinds.items()]
     if distinct := sorted(set(models)):
-        counted = spell_with(len(distinct), "model", "different models")
+        counted = spell_with(len(distinct), "AI model", "different AI models")
         parts.insert(0, f"{counted} ({', '.join(distinct)})")
     if not parts:
         return ""

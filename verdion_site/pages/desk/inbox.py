@@ -49,7 +49,7 @@ class InboxSocket(ListSocket):
         teams = _list_teams(visitor)
         return [*map(changes.team_topic, teams), *map(changes.access_topic, teams)]
 
-    def snapshot(self, visitor: Visitor, **_: Any) -> dict[str, Any]:
+    def snapshot(self, visitor: Visitor, _: None) -> dict[str, Any]:
         _list_teams(visitor)
         return {"regions": {"live": render_to_string("inbox/_tasks.html", _listing(visitor))}}
 

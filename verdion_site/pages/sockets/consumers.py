@@ -60,7 +60,7 @@ class LiveSocket(AsyncJsonWebsocketConsumer):
 
     def read_shared(self, **address: Any) -> Any:
         """Reads what the snapshots of one push have in common."""
-        raise NotImplementedError
+        return None
 
     def snapshot(self, visitor: Visitor, shared: Any) -> Drawn:
         raise NotImplementedError
@@ -212,7 +212,7 @@ class RunSocket(LiveSocket):
         ]
 
     def watched(self) -> Hashable:
-        return self.scope["path"]
+        return str(self.scope["path"])
 
     def read_shared(self, **address: Any) -> Moment:
         return Moment.of(**address)

@@ -24,7 +24,9 @@ def manage_entries(request: HttpRequest, team_id: int) -> HttpResponse:
     found = sorted(memory.search(team, query), key=lambda entry: not entry.contradiction)
     page = Paginator(found, 25).get_page(request.GET.get("page"))
     runs = team.run_set.filter(pk__in=[entry.run_id for entry in page if entry.run_id])
-    opened = {access.run.pk: access for access in open_runs(visitor_of(request), runs)}
+    opened: dict[int | None, object] = {
+        access.run.pk: access for access in open_runs(visitor_of(request), runs)
+    }
     rows = [
         (each, memory.drop_repeats(each.provenance.get("citations", [])), opened.get(each.run_id))
         for each in page

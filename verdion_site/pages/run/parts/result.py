@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from django.utils.text import Truncator
+
 from tournaments.models import Outcome, Settlement
-from tournaments.protocol.history import View
+from tournaments.protocol.history import Position, View
 from verdion_site.pages.run.page import RunPage, Shown
 from verdion_site.pages.run.parts.kinds.tournament import rank_positions
 from verdion_site.pages.run.parts.texts import gather_texts
@@ -60,7 +62,15 @@ def _list_marks(view: View, outcome: Outcome | None) -> list[tuple[str, str, boo
     # To mark one of these as right would say no more than marking the Consensus.
     allies = view.result.agreeing()[1:]
     return [
-        (label, "The Consensus" if label == view.result.winner else label, label == marked)
-        for label in (position.label for position in rank_positions(view))
-        if label not in allies
+        (position.label, _word_mark(view, position), position.label == marked)
+        for position in rank_positions(view)
+        if position.label not in allies
     ]
+
+
+def _word_mark(view: View, position: Position) -> str:
+    if view.result and position.label == view.result.winner:
+        return "The answer was right"
+    solution = view.solutions[position.solution]
+    said = position.conclusion or solution.answer or solution.text
+    return f"{position.label} was right: {Truncator(said).chars(50)}"
