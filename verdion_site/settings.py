@@ -193,6 +193,10 @@ LOGIN_REDIRECT_URL = "home"
 # Cookies ignore ports, so the usual names would clash with any other Django app on localhost.
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "verdion_session", "verdion_csrf"
 # Well past the longest task, so that an over-long one comes back in its form with a message.
+FILE_UPLOAD_HANDLERS = [
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "verdion_site.runtime.large_uploads.NamelessFileHandler",
+]
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10_000_000
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import Q
 
 from judging.evidence import file_tools
+from rings.db import rows, sql
 from tournaments.files import snapshots
 from tournaments.models import Run, TrailStep
 from tournaments.protocol.passages import cut
@@ -19,6 +20,8 @@ Step = dict[str, Any]
 
 def in_run(run: Run) -> list[Step]:
     """Only first drafts count, so it is the same for every ballot, in either order."""
+    if not rows.select(sql.ANY_STEP_OF_RUN, run.pk):  # This spares most calls the ORM's query.
+        return []
     return _outside(TrailStep.objects.filter(assignment__run=run, assignment__work="submit"))
 
 

@@ -85,11 +85,10 @@ ACTIVE_WEBHOOKS = "SELECT id FROM rings_webhook WHERE team_id = %s AND active"
 RUN_CHANGED_AT = "SELECT changed_at, owner_id FROM tournaments_run WHERE code = %s"
 LIVE_DRAFT_TIMES = "SELECT family, at FROM tournaments_livedraft"
 LIVE_DRAFT_TIMES_OF = f"{LIVE_DRAFT_TIMES} WHERE family = %s ORDER BY id"
-RUN_HAS_ANY = """SELECT EXISTS (SELECT 1 FROM tournaments_event WHERE run_id = run.id),
-    EXISTS (SELECT 1 FROM tournaments_snapshot WHERE run_id = run.id),
-    EXISTS (SELECT 1 FROM tournaments_assignment owed
-        JOIN tournaments_trailstep ON assignment_id = owed.id WHERE run_id = run.id)
-    FROM tournaments_run run WHERE id = %s"""
+ANY_STEP_OF_RUN = """SELECT 1 FROM tournaments_assignment owed
+    JOIN tournaments_trailstep ON assignment_id = owed.id WHERE run_id = %s LIMIT 1"""
+RUN_HAS_ANY = f"""SELECT EXISTS (SELECT 1 FROM tournaments_event WHERE run_id = %s),
+    EXISTS (SELECT 1 FROM tournaments_snapshot WHERE run_id = %s), EXISTS ({ANY_STEP_OF_RUN})"""
 COMMENT_IDS = "SELECT id FROM tournaments_comment WHERE run_id = %s ORDER BY id"
 # Everything that `Visitor.afresh` and `Visitor.memberships` go by.
 VISITOR_STANDING = """SELECT session_data, password, is_active, email, team_id, role

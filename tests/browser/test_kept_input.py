@@ -27,6 +27,8 @@ def test_a_draft_of_an_older_version_is_only_offered(page, browse):
     page.reload()
     expect(page.get_by_text("The newer version is shown")).to_be_visible()
     expect(page.get_by_label("Task")).to_have_value("Newer")
+    (look := Tour())(page, "older-draft")
+    assert not look.faults
     button(page, "Replace it with what I typed").click()
     page.reload()
     expect(page.get_by_label("Task")).to_have_value("Left unsaved")

@@ -55,6 +55,15 @@ def test_the_page_catches_up_after_its_socket_drops(page, watched):
     assert page.evaluate("window.sockets.length") == 2
 
 
+def test_a_page_that_is_refused_on_reconnecting_keeps_only_what_was_typed(page, watched):
+    page.wait_for_function("() => window.sockets[0].readyState === WebSocket.OPEN")
+    page.locator("#comment-form textarea").fill("Unsent")
+    page.context.clear_cookies()
+    page.evaluate("window.sockets[0].close(1000)")
+    expect(page.get_by_label("What you had typed")).to_have_value("Unsent")
+    assert "Which plan?" not in page.content()
+
+
 def test_the_page_and_the_run_outlive_a_killed_server(page, watched, serving, verdion):
     watched["submit"].set()
     expect(page.locator(".match.open")).to_have_count(2)

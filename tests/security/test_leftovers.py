@@ -2,6 +2,8 @@
 
 import re
 
+from django.core.files.uploadedfile import SimpleUploadedFile
+
 from judging.outbox.mail import letters
 from judging.uploads import store
 from rings.models import Team
@@ -37,3 +39,10 @@ def test_admin_names_nothing_of_a_team_that_one_has_left(ring):
     ada.membership.delete()
     index = ada.get("/admin/")
     assert index.status_code == 200 and "secret-neuron" not in index.text
+
+
+def test_a_large_upload_has_no_name_on_the_disk_while_it_is_read(rf, settings, tmp_path):
+    settings.FILE_UPLOAD_TEMP_DIR = tmp_path
+    content = b"Private. " * 400_000
+    with rf.post("/", {"file": SimpleUploadedFile("run.json", content)}).FILES["file"] as file:
+        assert file.read() == content and not any(tmp_path.iterdir())

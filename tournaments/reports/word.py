@@ -15,11 +15,14 @@ from markdown_it.tree import SyntaxTreeNode
 
 from tournaments.models import Run
 from tournaments.reports.report import markdown
-from tournaments.text import dialect
+from tournaments.text import bounds, dialect
 
 CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _READER = (
-    MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).use(dialect.plugin)
+    MarkdownIt("commonmark", {"html": False})
+    .enable(["table", "strikethrough"])
+    .use(dialect.plugin)
+    .use(bounds.plugin)
 )
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _ACCENT, _INK = RGBColor(0x0B, 0x6B, 0x5F), RGBColor(0x1B, 0x24, 0x22)

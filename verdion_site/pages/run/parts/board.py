@@ -75,14 +75,14 @@ def _show_own_turns(page: RunPage) -> Shown:
 
 
 class _Has(NamedTuple):
-    events: bool = False
-    snapshots: bool = False
-    steps: bool = False
+    events: bool
+    snapshots: bool
+    steps: bool
 
 
 def _look_ahead(run: Run) -> _Has:
     """Most runs have none of these, and building their queries would be a quarter of each push."""
-    return _Has(*next(iter(rows.select(sql.RUN_HAS_ANY, run.pk)), ()))
+    return _Has(*rows.select(sql.RUN_HAS_ANY, run.pk, run.pk, run.pk)[0])
 
 
 @blind_too
