@@ -36,8 +36,7 @@ def price(
             return sum((rate * (tokens or 0) for rate, tokens in billed), Decimal(0)) / 1_000_000
     if exchange.cost is not None:
         return exchange.cost
-    # A local Ollama passes these on to its maker's servers.
-    if endpoint.is_local and not model.endswith(("-cloud", ":cloud")):
+    if endpoint.is_local and not endpoint.is_ollama_cloud(model):
         return Decimal(0)
     return _list_price(endpoint, model, exchange)
 

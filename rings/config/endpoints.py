@@ -102,6 +102,10 @@ class Endpoint:
         values = [*self.headers.values(), *(v.rpartition(" ")[2] for v in self.headers.values())]
         return [self.key, *(each for each in values if len(each) >= _SECRET_HEADER_CHARS)]
 
+    def is_ollama_cloud(self, model: str) -> bool:
+        """A local Ollama passes some models on to its maker's servers."""
+        return self.origin == "https://ollama.com" or model.endswith(("-cloud", ":cloud"))
+
     def bearer(self) -> dict[str, str]:
         return self.key_header("authorization", "Bearer ")
 

@@ -56,7 +56,8 @@ def guess_facts(api: str, base_url: str, preset: str, model: str, serves: str) -
         facts["cache_mark"] = "prompt_cache_breakpoint"
     elif "claude" in name:
         facts["cache_mark"] = "cache_control"
-    if api == "ollama" or preset in _CUTTING or _port(base_url) in _CUTTING.values():
+    may_cut = api == "ollama" or preset in _CUTTING or _port(base_url) in _CUTTING.values()
+    if may_cut and not endpoint.is_ollama_cloud(model):
         facts |= {"cuts_prompts": True, "window": CONTEXT_TOKENS}
     return facts
 

@@ -21,10 +21,17 @@ def test_the_starter_ring_routes_the_users_own_stops(page):
 
 
 def test_a_connected_model_answers(page):
+    def answer(handler):
+        is_ballot = "response_format" in handler.received.body
+        return openai('{"verdict": "tie"}' if is_ballot else "Lima")
+
     with FakeServer() as provider:
-        provider.play({"data": [{"id": "wise"}]}, openai('{"text": "Lima", "verdict": "tie"}'))
+        provider.play({"data": [{"id": "wise"}]}, answer)
         page.get_by_role("link", name="Connect a model").last.click()
+        page.get_by_label("Provider").select_option("gemini")
+        expect(free_key := page.get_by_text("20 requests a day")).to_be_visible()
         page.get_by_label("Provider").select_option("vllm")
+        expect(free_key).to_be_hidden()
         page.get_by_label("Address").fill(provider.url)
         page.get_by_label("Key").fill(KEY)
         page.get_by_role("button", name="Test and list models").click()

@@ -193,6 +193,7 @@ def test_blanks_without_end_in_json_mode_are_an_empty_reply(server):
         ("", {"context_tokens": 4096}, 64_000),
         ("", {"more_room": True}, 127_999),
         ("", {"user": "four" * 59_999}, 38_000),
+        ("ollama", {"model": "big:cloud"}, 64_000),
         ("lmstudio", {"context_tokens": 16_384}, 8192),
         ("lmstudio", {"context_tokens": 65_536}, 32_768),
     ],

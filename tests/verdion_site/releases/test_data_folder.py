@@ -99,3 +99,11 @@ def test_settlements_of_the_first_release_become_searchable_and_lead_somewhere(r
     assert released.query("SELECT 1 FROM tournaments_event WHERE detail = 'Its next run is gone.'")
     ((answer,),) = released.query("SELECT answer FROM tournaments_run WHERE id = 4")
     assert answer.strip() == "Plan 2"
+
+
+def test_only_a_cap_that_nobody_chose_is_left_to_the_models_profile(released):
+    with closing(sqlite3.connect(released.home / "verdion.sqlite3")) as database, database:
+        database.execute("UPDATE rings_neuron SET max_tokens = 900 WHERE id = 1")
+    released.run("check")
+    caps = released.query("SELECT max_tokens FROM rings_neuron ORDER BY id LIMIT 2")
+    assert caps == [(900,), (None,)]
