@@ -68,6 +68,8 @@ def db(request, django_db_setup, django_db_blocker):
     """An empty database. On SQLite it is rolled back, unless the test asks for real commits."""
     marked = request.node.get_closest_marker("django_db")
     if postgres or marked or "transactional_db" in request.fixturenames:
+        if not marked:  # A fixture that is asked for this late would still get a transaction.
+            request.applymarker(pytest.mark.django_db(transaction=True))
         yield request.getfixturevalue("transactional_db")
         return
     with django_db_blocker.unblock(), connection.undone_afterwards():
