@@ -22,7 +22,7 @@ def test_a_ring_is_built_and_asked_quickly(page, verdion):
         )
         page.get_by_role("link", name="Rings", exact=True).click()
         page.get_by_role("link", name="Build a Ring").click()
-        page.get_by_label("Name").fill("capitals")
+        page.get_by_label("Name", exact=True).fill("capitals")
         seats = [page.get_by_role("group", name=f"Seat {n}", exact=True) for n in range(1, 7)]
         for seat in seats[1], seats[3]:
             seat.get_by_label("Who").select_option(label="wise-2")
