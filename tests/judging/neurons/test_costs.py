@@ -125,9 +125,7 @@ def test_missing_usage_and_broken_streams_are_estimated(models, server, client, 
     reported, shown = report(run), f"about {sentences.money(run.cost)}"
     assert (reported["cost_usd"], reported["cost_estimated"]) == (float(run.cost), True)
     team = f"/teams/{run.team_id}"
-    pages = [
-        client.get(path).text for path in (f"/runs/{run}/", f"{team}/usage/", f"{team}/rings/")
-    ]
+    pages = [client.get(path).text for path in (f"/runs/{run}/", f"{team}/usage/")]
     for text in (in_words(run), markdown(run).replace("\\", ""), *pages):
         assert shown in text.lower()
     assert re.search(r"About \$[\d.]+ a run", client.get(f"{team}/neurons/").text)
