@@ -25,6 +25,7 @@ from verdion_site.pages.run import (
     exports,
     files,
     findings,
+    overruling,
     tiebreak,
 )
 from verdion_site.pages.run.views import (
@@ -77,6 +78,7 @@ urlpatterns = [
     path("runs/<code>/findings/<finding_id>/triage/", findings.decide, name="triage"),
     path("runs/<code>/answers/", answers.answer_questions, name="answer-questions"),
     path("runs/<code>/title/", answers.rename, name="rename"),
+    path("runs/<code>/rows/<int:number>/overrule/", overruling.overrule, name="overrule"),
     path("runs/<code>/cheaper-ring/", cheaper_ring.make_ring, name="make-cheaper-ring"),
     path("runs/<code>/shares/", exports.manage_shares, name="shares"),
     path("runs/<code>/delete/", exports.delete, name="delete"),

@@ -14,7 +14,7 @@ from judging.readers.decoding import read_text
 from judging.readers.formats import may_be_workbook
 from judging.readers.sheets import cells, delimited
 from rings.errors import BadInput
-from tournaments.files.contents import UNCALCULATED, Record
+from tournaments.files.contents import EXPECTED_SHOWN, UNCALCULATED, Record
 
 _LINES_ABOVE_HEADER = 50
 _BETWEEN_OBJECTS = re.compile(r"(?:[\s,]|//.*)*+")
@@ -126,11 +126,18 @@ def _read_sheet_rows(content: bytes, needed: Sequence[str], notes: list[str]) ->
     if sheet.hidden_rows:
         notes.append("The sheet has hidden rows, which are read like the others.")
     answers = {n for n, title in enumerate(header) if _name_column(title) == "expected"}
-    texts = (
-        (number, [_read_cell(cell, n in answers) for n, cell in enumerate(row)])
-        for number, row in rows
-    )
-    return _pair_with_header(header, texts)
+    for number, row in rows:
+        texts = [_read_cell(cell, n in answers) for n, cell in enumerate(row)]
+        figures = (cells.split_figure(cell) for n, cell in enumerate(row) if n in answers)
+        shown = [(EXPECTED_SHOWN, _show(each)) for each in figures if each.role == cells.ROUNDED]
+        for line, pairs in _pair_with_header(header, [(number, texts)]):
+            yield Record(line, [*pairs, *shown])
+
+
+def _show(figure: cells.Figure) -> str:
+    """Give a number as its cell shows it, with a minus sign in place of an accountant's marks."""
+    shown = figure.shown.strip()
+    return f"-{shown.strip('()-− ')}" if figure.value.startswith("-") else shown
 
 
 def _read_cell(cell: str, answer: bool) -> str:

@@ -61,6 +61,7 @@ TABLE = {
     "export-findings": TEAM,
     "finding": TEAM | {"guest"},
     "triage": STEERERS,
+    "overrule": STEERERS,
     "shared-finding": ALL,
     "rename": STEERERS,
     "check-question": TEAM,
@@ -160,7 +161,7 @@ TABLE |= {f"api:{name}": NONE for name in BY_TOKEN}
 ONLY_POST = {
     *("answer", "attend", "preview", "give-up", "weigh", "upload", "forecast", "luck", "delete"),
     *("triage", "approve", "mark", "uncomment", "steer", "steer-person", "steer-awaited"),
-    *("switch-team", "invite-member", "invite-expert", "change-members"),
+    *("overrule", "switch-team", "invite-member", "invite-expert", "change-members"),
     *(
         "sign-out",
         "admin:logout",
@@ -247,7 +248,7 @@ class World:
             "seat_id": ring.seats.last().pk,
             **{"uidb64": "MQ", "app_label": "rings", "id": asker.user.pk},
             "content_type_id": 0,
-            **{"finding_id": "f1", "format": "csv"},
+            **{"finding_id": "f1", "format": "csv", "number": 1},
             "run": run.code,
             "model": plain.name,
             "name": "Weekly",

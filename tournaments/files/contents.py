@@ -20,6 +20,8 @@ SMALL = 8_000
 NO_RECOGNITION = "To read pictures, install text recognition (OCR): pip install 'verdion[ocr]'"
 # A file of tasks has this in place of such a cell's value.
 UNCALCULATED = "a formula that was never calculated"
+# What a workbook shows for a rounded answer. No column has this name, since it holds a space.
+EXPECTED_SHOWN = "expected shown"
 _OPENING = 8
 
 

@@ -14,7 +14,7 @@ from typing import Any
 from rings.errors import BadInput
 from rings.text import storable
 from tournaments.depths import depth_named
-from tournaments.files.contents import UNCALCULATED, Record
+from tournaments.files.contents import EXPECTED_SHOWN, UNCALCULATED, Record
 from tournaments.models import Task
 from tournaments.protocol import RULES
 from tournaments.protocol.engines import Engine, engine_for
@@ -41,6 +41,7 @@ class TaskRow:
     criteria: str = ""
     answer_form: str = ""
     expected: str = ""
+    expected_shown: str = ""  # what a workbook shows for `expected`, if that is rounded
     a: str = ""
     b: str = ""
     better: str = ""
@@ -125,7 +126,7 @@ def _with_depths(rows: list[TaskRow], notes: list[str]) -> list[TaskRow]:
 
 
 def _row(line: int, pairs: list[tuple[str, object]], needed: Sequence[str]) -> TaskRow:
-    if slip := _find_misspelling(tuple(column for column, _ in pairs)):
+    if slip := _find_misspelling(tuple(column for column, _ in pairs if column != EXPECTED_SHOWN)):
         raise BadInput(
             f"Line {line} has “{slip[0]}”, which would be ignored. "
             f"Call it “{slip[1]}”, or if it is your own column, something less alike."
@@ -142,6 +143,7 @@ def _row(line: int, pairs: list[tuple[str, object]], needed: Sequence[str]) -> T
             found[column] = storable(value) if column in _EXACT else _composed(value)
     if lacking := [name for name in needed if name not in found]:
         raise BadInput(f"Line {line} has no “{lacking[0]}”.")
+    found["expected_shown"] = storable(str(dict(pairs).get(EXPECTED_SHOWN, "")))
     depths = (str(value).strip() for name, value in pairs if name == "depth" and value)
     found["depth"] = storable(next(depths, ""))
     if (hide := found.pop("hide_check", "").strip().lower()) not in (*_YES, *_NO):

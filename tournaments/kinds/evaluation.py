@@ -21,6 +21,7 @@ from tournaments.models import Row, Run
 from tournaments.protocol.children import all_gaps
 from tournaments.protocol.engines import Engine, engine_of
 from tournaments.protocol.replies import Json
+from tournaments.reports import marks
 from tournaments.reports.shape import Contender, Report
 from tournaments.scheduler.stored_runs import stored_replies
 from tournaments.text import markup
@@ -89,15 +90,23 @@ def _tidied(row: TaskRow) -> TaskRow:
 class Evaluation(rowwise.Rowwise):
     name, noun = "evaluation", "task"
 
-    def settings(self, cells: Json) -> Json:
-        return {"expected": [*cells["expected_findings"]]} if "expected_findings" in cells else {}
+    def settings(self, cells: Json, engine: Engine, kind: str) -> Json:
+        if "expected_findings" in cells:
+            return {"expected": [*cells["expected_findings"]]}
+        if kind != "tournament" or not cells.get("expected", "").strip():
+            return {}
+        return engine.settings_for(cells["expected"], cells.get("expected_shown", ""))
 
     def score(self, row: Row, child: Run) -> Json:
         assert child.reply
         drafting = child.assignments.filter(work="submit").values_list("seat", "attempt", "cost")
+        # Scoring is billed, but is no part of what the Ring would cost at work.
+        scoring = child.assignments.filter(work="relate").values_list("attempt", "cost")
+        calls = child.calls - sum(n for n, _ in scoring)
+        cost = child.cost - sum(usd or 0 for _, usd in scoring)
         spent = {
             "alone": {seat: [n, None if usd is None else float(usd)] for seat, n, usd in drafting},
-            "ring": [child.calls, None if child.unpriced_calls else float(child.cost)],
+            "ring": [calls, None if child.unpriced_calls else float(cost)],
         }
         return _score(row.cells, child.reply, stored_replies(child), child.engine) | {
             "spent": spent
@@ -133,12 +142,19 @@ class Evaluation(rowwise.Rowwise):
 
     in_words = paragraphs
 
+    def record(self, run: Run) -> Json:
+        rows = run.rows.filter(score__overruled=True).values_list("number", "score")
+        overruled = {str(number): score["ring"] for number, score in rows if score}
+        return super().record(run) | ({"overruled": overruled} if overruled else {})
+
     def replayed(self, record: Json, children: Mapping[str, Json]) -> Json:
         engine = engine_of(record["spec"])
         scores = [
             _score(cells, said, record["children"][str(n)].get("replies", {}), engine)
             for n, (cells, said) in enumerate(rowwise.in_order(record, children))
         ]
+        for number, is_right in record.get("overruled", {}).items():
+            scores[int(number)] = marks.overrule(scores[int(number)], bool(is_right))
         reported = _tally(record["report"]["ring"], scores)
         # The summary quotes the numbers of calls, which are taken on trust.
         for found, claimed in zip(
@@ -157,7 +173,7 @@ def _find_cheaper(run: Run, scores: list[Json]) -> Json | None:
         for seat in panel.spec["seats"]
         if seat["submits"] and seat["judges"] and seat["weight"] and not seat.get("reserve")
     ]
-    return find_cheaper(seats, run.depth, scores)
+    return find_cheaper(seats, run.depth, [each for each in scores if not each.get("unsure")])
 
 
 def _score(cells: Json, said: Json, replies: Json, engine: Engine) -> Json:
@@ -169,8 +185,8 @@ def _score(cells: Json, said: Json, replies: Json, engine: Engine) -> Json:
             "gaps": said["gaps"]
         }
     drafts = {key.partition("/")[2]: r for key, r in replies.items() if key.startswith("submit/")}
-    marks = contenders.score(TaskRow(**cells), said["solution"], drafts, engine)
-    return marks | {"gaps": said["gaps"]}
+    marked = contenders.score(TaskRow(**cells), said["solution"], drafts, engine, replies)
+    return marked | {"gaps": said["gaps"]}
 
 
 def _summary(facts: Json, scores: list[Json]) -> str | None:

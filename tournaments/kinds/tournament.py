@@ -20,7 +20,12 @@ from tournaments.scheduler.stored_runs import dump_view, pack_facts, store_view,
 from tournaments.text.markup import bullets
 from tournaments.track_record.showings import note_showings
 
-_STAGES = {"audit": "Audit", "combine": "Combining the drafts", "map": "Mapping the drafts"}
+_STAGES = {
+    "audit": "Audit",
+    "combine": "Combining the drafts",
+    "map": "Mapping the drafts",
+    "relate": "Scoring the answers",
+}
 _REVIEW_STAGES = {
     "draft": "Finding",
     "pool": "Pooling the findings",

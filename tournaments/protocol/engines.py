@@ -40,6 +40,9 @@ class Engine(Protocol):
     def form_of(self, expected: str) -> AnswerForm:
         """Choose the form in which an evaluation asks for this answer."""
 
+    def settings_for(self, expected: str, shown: str) -> Json:
+        """Give what an evaluation adds to the spec of a Ring whose answer it will score."""
+
     def score(
         self,
         expected: str,
@@ -47,6 +50,8 @@ class Engine(Protocol):
         tolerance: str,
         solution: Json | None,
         drafts: Mapping[str, Json],
+        shown: str,
+        replies: Mapping[str, Json],
     ) -> Json:
         """Mark a Ring's solution and its first drafts against the expected answer."""
 

@@ -90,6 +90,9 @@ class OldEngine:
     def form_of(self, expected: str) -> AnswerForm:
         return answers.form_of(expected, self.rules)
 
+    def settings_for(self, expected: str, shown: str) -> Json:
+        return {}
+
     def score(
         self,
         expected: str,
@@ -97,6 +100,8 @@ class OldEngine:
         tolerance: str,
         solution: Json | None,
         drafts: Mapping[str, Json],
+        shown: str,
+        replies: Mapping[str, Json],
     ) -> Json:
         assert form != "findings"  # Only later rules have reviews.
         return scoring.score(expected, form, tolerance, solution, drafts, self.rules)

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from rings.errors import BadInput, Conflict
 from tournaments.files import attachments
 from tournaments.models import Run
-from tournaments.reports import records, report, word
+from tournaments.reports import records, report, score_sheet, word
 from tournaments.reports.findings import comments, sarif, spreadsheet
 
 Format = Literal["json", "markdown", "docx", "sarif", "csv"]
@@ -35,6 +35,8 @@ def write_export(run: Run, format: Format, file: str = "") -> Export:
         return Export(json.dumps(records.export(run), indent=2).encode(), f"verdion-{run}.json")
     if format == "markdown":
         return Export(report.markdown(run).encode(), f"verdion-{run}.md")
+    if format == "csv" and run.kind == "evaluation":
+        return Export(score_sheet.write_csv(run), f"verdion-{run}.csv")
     reported, own = report.read_report(run), comments.list_word_files(run.task.files)
     if format == "docx" and not file and (reported.findings is None or not own):
         return write_word_report(run)

@@ -10,6 +10,7 @@ from tournaments.protocol.engines import Engine
 from tournaments.protocol.replies import Json
 from tournaments.protocol.spec import AnswerForm
 from tournaments.reports import sentences
+from tournaments.reports.marks import is_unsure
 from tournaments.reports.shape import Contender, Mean, Rate
 from tournaments.track_record.odds import Share, mean, tail
 
@@ -17,12 +18,16 @@ HEADER = ["", "Right when it answers", "Answers", "Right, of all", "Calls a task
 _MARKS = {"passed": True, "failed": False}
 
 
-def score(row: TaskRow, solution: Json | None, drafts: dict[str, Json], engine: Engine) -> Json:
+def score(
+    row: TaskRow, solution: Json | None, drafts: dict[str, Json], engine: Engine, replies: Json
+) -> Json:
     """Each is True or False for an answer, and None for none."""
     if row.expected_check:
         return _by_check(solution, drafts)
     form: AnswerForm = "number" if row.as_task(engine).answer_form == "number" else "text"
-    return engine.score(row.expected, form, row.tolerance, solution, drafts)
+    return engine.score(
+        row.expected, form, row.tolerance, solution, drafts, row.expected_shown, replies
+    )
 
 
 def _by_check(solution: Json | None, drafts: dict[str, Json]) -> Json:
@@ -47,8 +52,9 @@ def contenders(ring: str, scores: list[Json]) -> list[Json]:
         marks = [_mark_of(each["kind"], each["name"], score) for score in scores]
         right, answered = marks.count(True), len(marks) - marks.count(None)
         each["right"] = Share(right, answered).as_json()
-        each["answers"] = Share(answered, len(marks)).as_json()
-        each["right_of_all"] = Share(right, len(marks)).as_json()
+        unsure = sum(is_unsure(score, each["kind"], each["name"]) for score in scores)
+        each["answers"] = Share(answered + unsure, len(marks)).as_json()
+        each["right_of_all"] = Share(right, len(marks) - unsure).as_json()
     return found
 
 
@@ -71,6 +77,8 @@ def conclusion(found: list[Contender], scores: list[Json]) -> str | None:
     if not found:
         return None
     said = _overall_loss(found, scores) + _where_it_answered(found, scores)
+    if unsure := sum(is_unsure(score, "ring") for score in scores):
+        said += f" Nobody could mark {unsure:,} of its answers, and those count neither way."
     if not_run := sum(score.get("not_run", 0) for score in scores):
         said += f" The sandbox could not run {sentences.count(not_run, 'solution')}, "
         said += "and each such counts as no answer."
@@ -80,14 +88,21 @@ def conclusion(found: list[Contender], scores: list[Json]) -> str | None:
 def _overall_loss(found: list[Contender], scores: list[Json]) -> str:
     """A Ring that answers few tasks can be right in them all, and still be the worse choice."""
     ring, best = found[0], max(found, key=lambda each: each.right_of_all.hits)
-    both = [
-        (score["ring"] is True, _mark_of(best.kind, best.name, score) is True) for score in scores
-    ]
+    both = _pair_marks(best, scores)
     gained, lost = both.count((True, False)), both.count((False, True))
     if lost <= gained or 2 * tail(lost, gained + lost) > 0.05:
         return ""
     theirs, ours = (each.right_of_all.hits for each in (best, ring))
     return f"Over all tasks the Ring lost to {_name(best)}: {ours:,} right against {theirs:,}. "
+
+
+def _pair_marks(rival: Contender, scores: list[Json]) -> list[tuple[bool, bool]]:
+    """Say whether the Ring and the rival were right, on each task where neither is unsure."""
+    return [
+        (score["ring"] is True, _mark_of(rival.kind, rival.name, score) is True)
+        for score in scores
+        if not (is_unsure(score, "ring") or is_unsure(score, rival.kind, rival.name))
+    ]
 
 
 def _calls(contender: Contender) -> float:
@@ -102,7 +117,7 @@ def _where_it_answered(found: list[Contender], scores: list[Json]) -> str:
     """On the same tasks, or a Ring would look good merely for leaving the hard ones out."""
     ring, *rivals = found
     answered = [score for score in scores if score["ring"] is not None]
-    said = f"“{ring.name}” answered {len(answered):,} of {sentences.count(len(scores), 'task')}"
+    said = f"“{ring.name}” answered {ring.answers.hits:,} of {sentences.count(len(scores), 'task')}"
     if not answered:
         return f"{said}."
     said += f", and was right in {ring.right.hits:,}."
@@ -113,7 +128,7 @@ def _where_it_answered(found: list[Contender], scores: list[Json]) -> str:
         return sum(_mark_of(rival.kind, rival.name, s) is True for s in answered), -_calls(rival)
 
     best = max(rivals, key=merit)
-    both = [(score["ring"], _mark_of(best.kind, best.name, score) is True) for score in answered]
+    both = _pair_marks(best, answered)
     gained, lost = both.count((True, False)), both.count((False, True))
     said += f" On those, its best rival was {_name(best)}, right in {sum(b for _, b in both):,}"
     said += f" with {_calls(best):.1f} calls a task against {_calls(ring):.1f}."

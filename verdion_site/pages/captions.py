@@ -92,7 +92,8 @@ def describe_miss(row: dict[str, Any]) -> str:
     if counts := row["score"].get("counts"):
         return f"Confirmed or upheld {counts[0]['found']} of {row['score']['expected']} expected"
     if not row["cells"].get("expected_check"):
-        expected = f"Expected {truncatechars(row['cells'].get('expected', ''), 80)}"
+        shown = row["cells"].get("expected_shown") or row["cells"].get("expected", "")
+        expected = f"Expected {truncatechars(shown, 80)}"
         got = row["said"] and truncatechars(title_of(row["said"]), 80)
         return f"{expected}, and got {got}" if got else expected
     if row["score"].get("ring") is False:

@@ -83,7 +83,9 @@ def test_the_commands(verdion, panel, sums):
 def test_answers_are_scored_as_their_rules_group_them(rules, right):
     def marks(expected, *answers):
         drafts = {str(n): {"answer": answer} for n, answer in enumerate(answers)}
-        scored = score(TaskRow(1, "?", expected=expected), drafts["0"], drafts, engine_for(rules))
+        scored = score(
+            TaskRow(1, "?", expected=expected), drafts["0"], drafts, engine_for(rules), {}
+        )
         return {scored["ring"], scored["majority"], *scored["alone"].values()}
 
     assert marks("72", r"\boxed{72}", "72 apples", "72 apples") == {right[0]}

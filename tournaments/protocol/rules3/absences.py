@@ -14,7 +14,7 @@ def is_optional(spec: Spec, key: str, replies: Mapping[str, Reply]) -> bool:
     if key.startswith("submit/") and spec.reserves:
         drafts = (reply for each, reply in replies.items() if each.startswith("submit/"))
         return sum(isinstance(reply, Gap) for reply in drafts) < len(spec.reserves)
-    return key.startswith(("combine/", "map/", "pool/"))
+    return key.startswith(("combine/", "map/", "pool/", "relate/expected."))
 
 
 def shortfall(

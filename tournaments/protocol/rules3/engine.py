@@ -28,12 +28,14 @@ class Rules3:
     is_optional = staticmethod(absences.is_optional)
     shortfall = staticmethod(absences.shortfall)
     form_of = staticmethod(answers.form_of)
+    settings_for = staticmethod(scoring.settings_for)
     score = staticmethod(scoring.score)
 
     def play(self, spec: Spec, replies: Mapping[str, Reply]) -> State:
         if spec.answer_form == "findings":
             return review.play_from(spec, lambda want: replies.get(want.key))
-        return course.play(spec, replies)
+        state = course.play(spec, replies)
+        return scoring.ask_about_unproven(spec, spec.known, state, replies) if spec.known else state
 
     def follows_result(self, key: str) -> bool:
         return False  # The map and the combined text come before the test.

@@ -81,6 +81,15 @@ class Earlier(BaseModel):
     findings: tuple[EarlierFinding, ...]
 
 
+class Known(BaseModel):
+    """The answer that an evaluation expects."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    answer: str
+    shown: str = ""  # what its cell shows, if that is rounded
+
+
 class Incumbent(Draft):
     author: str
 
@@ -120,6 +129,8 @@ class Spec(BaseModel):
     # What a review's finished table is held against. No finder or examiner of it sees these.
     earlier: Earlier | None = Field(default=None, exclude_if=not_)
     expected: tuple[str, ...] | None = Field(default=None, exclude_if=lambda each: each is None)
+    # What an evaluation's answers are held against, once the result is settled.
+    known: Known | None = Field(default=None, exclude_if=not_)
 
     @model_validator(mode="after")
     def _has_one_winner(self) -> Spec:

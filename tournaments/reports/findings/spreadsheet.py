@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+from collections.abc import Iterable, Sequence
 from io import StringIO
 
 from tournaments.reports.findings.table import Spot, list_spots
@@ -16,10 +17,13 @@ _FORMULA_SIGNS = (*"=+-@", *"＝＋－＠")
 
 
 def write_csv(reported: Report) -> bytes:
+    return write_rows(_HEADER, (_list_cells(reported, each) for each in reported.findings or []))
+
+
+def write_rows(header: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
     writer = csv.writer(written := StringIO(), quoting=csv.QUOTE_ALL)
-    writer.writerow(_HEADER)
-    for finding in reported.findings or []:
-        writer.writerow(map(_keep_text, _list_cells(reported, finding)))
+    writer.writerow(header)
+    writer.writerows(map(_keep_text, row) for row in rows)
     # Without the byte order mark, Excel garbles every accent.
     return written.getvalue().encode("utf-8-sig")
 

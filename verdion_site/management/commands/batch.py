@@ -13,6 +13,7 @@ from django.core.management.base import CommandParser
 from rings.errors import BadInput
 from tournaments.kinds.evaluation import start_evaluation
 from tournaments.models import Run
+from tournaments.reports.marks import describe_mark
 from tournaments.reports.report import in_words, report
 from tournaments.reports.sentences import count
 from verdion_site.cli import batches, exit_status, terminal
@@ -84,7 +85,7 @@ def _evaluate(run: Run) -> NoReturn:
     watch(run)
     for row in run.rows.select_related("child").iterator(100):
         if row.child:
-            scored = {"expected": row.cells.get("expected"), "right": (row.score or {}).get("ring")}
+            scored = {"expected": row.cells.get("expected")} | describe_mark(row.score)
             terminal.output(json.dumps(report(row.child) | scored))
     if run.ended:
         terminal.say(in_words(run))

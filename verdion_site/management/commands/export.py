@@ -10,7 +10,8 @@ from verdion_site.cli import terminal
 class Command(terminal.VerdionCommand):
     help = (
         "Print a run's full record as JSON, or a readable report as Markdown or Word. "
-        "A review's findings also come as SARIF, as CSV, or as comments in its own Word file."
+        "A review's findings also come as SARIF, as CSV, or as comments in its own Word file. "
+        "An evaluation's rows come as CSV."
     )
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -113,7 +113,10 @@ def test_a_subtask_that_escalates_holds_only_what_needs_it(cluster, panel):
 def test_a_flow_can_be_evaluated(cluster):
     tasks = read_tasks(b"task,expected\nOne,The verdict say 1\nTwo,Other\n")
     run = drain(start_evaluation(cluster, tasks, "tasks.csv"))
-    assert report(run)["summary"] == "“cluster” answered 2 of 2 tasks, and was right in 1."
+    assert report(run)["summary"] == (
+        "“cluster” answered 2 of 2 tasks, and was right in 1. "
+        "Nobody could mark 1 of its answers, and those count neither way."
+    )
     assert verification.verify(json.loads(json.dumps(records.export(run)))) == "evaluation"
 
 

@@ -7,7 +7,8 @@ from typing import Any
 from django.db.models.functions import Left
 
 from tournaments.kinds.calibration import weighing_left_by
-from tournaments.models import Weighing
+from tournaments.models import Run, Weighing
+from tournaments.reports.marks import describe_mark
 from tournaments.track_record import contenders
 from tournaments.track_record.cheaper_ring_text import word_advice
 from tournaments.track_record.odds import Share
@@ -15,7 +16,8 @@ from tournaments.track_record.weights import why_at_zero
 from verdion_site.pages.run.page import RunPage, Shown, blind_too
 from verdion_site.pages.run.parts.visible_report import show_report
 
-ROWS_SHOWN = 100
+ROWS_SHOWN, _UNPROVEN_SHOWN = 100, 500
+_NOT_CODE = ("neuron", "person")
 
 
 @blind_too
@@ -40,15 +42,30 @@ def show_evaluation(page: RunPage) -> Shown:
     if page.access.member and (cheaper := shown["report"].cheaper):
         shown["advice"] = word_advice(cheaper, page.run.depth)
     if page.run.ended and page.access.reads_all:
-        rows = page.run.rows.filter(score__scored=True).exclude(score__ring=True)
-        rows = rows.annotate(
-            opening=Left("child__task__text", 400), said=Left("child__answer", 200)
-        )
-        shown["missed"] = rows.values("opening", "said", "child__code", "cells", "score")[
-            :ROWS_SHOWN
-        ]
-        shown["missed_count"] = rows.count()
+        shown |= _list_rows(page.run) | {"may_overrule": page.access.rules}
     return shown
+
+
+def _list_rows(run: Run) -> Shown:
+    rows = run.rows.filter(score__scored=True).annotate(
+        opening=Left("child__task__text", 400), said=Left("child__answer", 200)
+    )
+    marks = {pk: describe_mark(score) for pk, score in rows.values_list("pk", "score")}
+    missed = [pk for pk, mark in marks.items() if not (mark["right"] or mark["unsure"])]
+    unproven = [pk for pk, m in marks.items() if m["unsure"] or m["decided_by"] in _NOT_CODE]
+    # Those that wait for a person must not be the ones that are cut off.
+    unproven.sort(key=lambda pk: not marks[pk]["unsure"])
+
+    def read(pks: list[int]) -> list[dict[str, Any]]:
+        fields = "pk", "number", "opening", "said", "child__code", "cells", "score"
+        return [{**row, **marks[row["pk"]]} for row in rows.filter(pk__in=pks).values(*fields)]
+
+    return {
+        "missed": read(missed[:ROWS_SHOWN]),
+        "missed_count": len(missed),
+        "unproven": read(unproven[:_UNPROVEN_SHOWN]),
+        "unproven_count": len(unproven),
+    }
 
 
 def list_judges(weighing: Weighing) -> list[dict[str, Any]]:
