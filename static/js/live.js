@@ -4,6 +4,7 @@ const notice = document.getElementById("connection");
 const clockOffset = Date.now() / 1000 - Number(document.body.dataset.now);
 const LONGEST_WAIT = 5000;
 const NO_ACCESS = 4403;
+let openUntil = 0;
 
 function morph(region, html) {
   // A draft's box is scrolled from its end, which moves away from someone who is reading higher up.
@@ -58,7 +59,10 @@ function withdraw() {
 
 // A socket that is refused is given no reason, so the page's own address is asked for one.
 async function isRefused() {
+  // Where sockets never get through, drawing the page for each try would burden the server.
+  if (Date.now() < openUntil) return false;
   const response = await fetch(location.href, { method: "HEAD" }).catch(() => null);
+  if (response?.ok) openUntil = Date.now() + 60_000;
   return [403, 404].includes(response?.status) || response?.url.includes("/sign-in/");
 }
 

@@ -57,6 +57,9 @@ class Command(terminal.VerdionCommand):
             endpoints=[f"fd:fileno={listener.detach()}"],
             ready_callable=lambda: terminal.output("\n".join(lines)),
             verbosity=0,
+            # After a restart, every open page connects at once, and Daphne would wait only 5 s.
+            websocket_connect_timeout=60,
+            websocket_handshake_timeout=60,
         ).run()
         worker_process.leave(0)
 
