@@ -11,6 +11,7 @@ from itertools import chain, islice
 from operator import add
 
 from judging.readers import archives, documents, isolation, plain_text, tables
+from judging.readers.decoding import decode
 from judging.readers.documents import articles
 from judging.readers.documents.notation import expand_ligatures
 from judging.readers.extras import (
@@ -60,9 +61,13 @@ def read_file(name: str, content: bytes) -> Contents:
 
 def read_download(name: str, content: bytes, charset: str | None) -> Contents:
     """Read a file from the web. Of a web page, only the main text is kept."""
-    is_html = find_format(name.rpartition(".")[2], content) == "web_pages"
+    format = find_format(name.rpartition(".")[2], content)
+    is_html = format == "web_pages"
     if is_html and (text := isolation.run_isolated(articles.extract_main_text, content, charset)):
         return replace(read_file("page.txt", text.encode()), name=name, upload=content)
+    if charset and (is_html or format == "text"):
+        text = "".join(decode(content, charset, []))
+        return replace(read_file(name, text.encode(errors="replace")), upload=content)
     return read_file(name, content)
 
 

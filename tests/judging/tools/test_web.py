@@ -9,6 +9,7 @@ import trustme
 
 from judging import transport
 from judging.failures import Failure
+from judging.readers.files import read_download
 from judging.tools import addresses, downloads, web_search
 from judging.uploads import store
 from rings.models import SearchService
@@ -68,6 +69,11 @@ def test_a_fetched_table_can_be_queried(db, panel, site, link):
     total = step("sql", "SELECT SUM(euros) FROM _127_0_0_1_prices")
     panel.on("submit", author(step("fetch", link), total), seats=["ann"])
     assert outputs(play(ring_for(panel, site, fetch=True), link))[1].endswith("\n50")
+
+
+def test_a_download_is_read_in_the_encoding_that_its_server_declares():
+    found = read_download("prices.csv", "plan,price\nteam,42 €\n".encode("iso-8859-15"), "l9")
+    assert list(found.unpack_lines())[1] == "team,42 €"
 
 
 def test_only_the_tasks_own_links_are_opened(db, panel, site, link):
