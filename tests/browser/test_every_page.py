@@ -155,7 +155,7 @@ def test_the_teams_pages(page, browse, smtp, verdion, panel):
     look(page, "usage-empty")
     with FakeServer() as provider:
         usage = {"usage": {"prompt_tokens": 900, "completion_tokens": 100}}
-        provider.play(openai('{"text": "Lima", "verdict": "tie"}') | usage)
+        provider.play(openai('{"text": "Lima", "key_points": [], "verdict": "tie"}') | usage)
         models = {n: {"provider": "p", "model": f"model-{n}"} for n in "abcd"}
         for price, name in enumerate("abc", 1):
             models[name] |= {"input_price": 30 * price, "output_price": 90}

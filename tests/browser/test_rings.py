@@ -11,7 +11,7 @@ from tests.support.server import FakeServer
 def test_a_ring_is_built_and_asked_quickly(page, verdion):
     look, figures = Tour(), page.locator("#figures")
     with FakeServer() as provider:
-        provider.play(openai('{"text": "Lima", "verdict": "tie"}'))
+        provider.play(openai('{"text": "Lima", "key_points": [], "verdict": "tie"}'))
         priced = {"provider": "p", "input_price": 3, "output_price": 15}
         verdion.apply(
             {

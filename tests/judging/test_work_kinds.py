@@ -31,6 +31,7 @@ def test_models_have_a_prompt():
             "find",
             "sum_up",
             "challenge",
+            "missing_facts",
         } == FOR_MACHINES
 
 

@@ -25,7 +25,7 @@ AT_ONCE = 4
 
 def models_file(server, priced=True):
     """Each call costs ten cents."""
-    reply = openai('{"text": "Four", "verdict": "tie"}')
+    reply = openai('{"text": "Four", "key_points": [], "verdict": "tie"}')
     server.play(reply | {"usage": {"prompt_tokens": 1000, "completion_tokens": 0}})
     prices = {"input_price": 100, "output_price": 0} if priced else {}
     return {

@@ -55,7 +55,7 @@ def test_it_works_when_installed_elsewhere(tmp_path, server, package):
         assert str(packages) in verdion.run("shell", "-c", where).stdout
         assert verdion.report("ask", "starter", EXAMPLE, "--seed", 1)["result"] == "consensus"
 
-        server.play(openai('{"text": "Four", "verdict": "tie"}'))
+        server.play(openai('{"text": "Four", "key_points": [], "verdict": "tie"}'))
         models = {name: {"provider": "p", "model": "m", "bias": "creative"} for name in "abc"}
         provider = {"p": {"api": "openai", "base_url": server.url}}
         rings = {"models": {"seats": list(models)}}

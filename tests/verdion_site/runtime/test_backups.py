@@ -29,7 +29,7 @@ def lines_under(title):
 @pytest.fixture
 def provider():
     with FakeServer() as server:
-        server.play(openai('{"text": "Four", "verdict": "tie"}'))
+        server.play(openai('{"text": "Four", "key_points": [], "verdict": "tie"}'))
         yield server
 
 

@@ -28,7 +28,7 @@ from tests.support.writers import Writers
 from tests.verdion_site.runtime.stack import OWNER, Stack
 from tournaments.reports import verification
 
-AGREED = openai('{"text": "Four", "verdict": "tie", "points": []}')
+AGREED = openai('{"text": "Four", "key_points": [], "verdict": "tie", "points": []}')
 
 
 def models_at(server, name, **settings):

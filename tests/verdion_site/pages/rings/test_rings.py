@@ -251,7 +251,7 @@ def test_a_ready_ring_takes_its_models_from_each_provider_in_turn(admin, home, s
 @pytest.mark.parametrize("name", ready_rings())
 def test_one_click_plays_a_ready_rings_example(admin, home, server, name):
     connect(server, "wise", "swift")
-    server.play(openai('{"text": "No", "verdict": "tie"}'))
+    server.play(openai('{"text": "No", "key_points": [], "verdict": "tie"}'))
     ready, answer = ready_rings()[name], admin.post(f"{home}ready/try/", {"ready": name})
     run = drain(Run.objects.get())
     assert (answer.url, run.status) == (run.get_absolute_url(), "finished")
