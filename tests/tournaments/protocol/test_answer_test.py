@@ -144,6 +144,19 @@ def test_a_combined_text_that_is_preferred_and_different_corrects_the_drafts():
     assert (result.basis, result.grade, result.first_drafts.backing) == ("rounds", "contested", 0)
 
 
+def test_one_mistaken_ballot_does_not_pass_rival_drafts_off_as_the_editors_change():
+    def slip(want):
+        first_look = want.seat == "n3" and want.solutions[draft_side(want)].author == "n3"
+        ballot = fuller(want)
+        return ballot.model_copy(update={"same": False}) if first_look else ballot
+
+    for seed in range(12):
+        spec = ring(seed=seed)
+        view, _ = played(spec, submit=drafts("No", "No", "No", "Yes"), map=lumped, judge=slip)
+        assert view.result.grade != "firm"
+        assert view.combining.fate != "correction"
+
+
 def test_a_combined_text_that_is_different_and_worse_leaves_the_drafts_to_be_tested():
     view, _ = played(combine=Draft(text="Maybe\nWho knows?"))
     assert (view.combining.fate, view.result.grade) == ("different", "firm")

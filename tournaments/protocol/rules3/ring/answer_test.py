@@ -73,13 +73,8 @@ class AnswerTest:
         return any(m.ending == "split" and m.b.solution == self.camp.solution for m in matches)
 
     def left_a_draft_in_doubt(self) -> bool:
-        """Say whether a draft's place in the camp rests on the map's word, or on a level vote."""
-        unproven = self.table.field.on_trial(self.table.view.current(self.camp.label).label)
-        return any(
-            each.match.ending == "undecided"
-            and (_is_doubted(each) or each.match.b.solution in unproven)
-            for each in self.hearings
-        )
+        """Say whether a draft's place in the camp rests on a level vote."""
+        return any(e.match.ending == "undecided" and _is_doubted(e) for e in self.hearings)
 
     def votes(self) -> list[Vote]:
         """Give each judge's one vote: that on the match which it was dealt first."""
@@ -168,7 +163,9 @@ class AnswerTest:
         same, so one more judge looks at that.
         """
         if self._all_say_different():
-            return []
+            # Only the draft that it began as can show that the editor moved, and not the others.
+            began = (e for e in self.hearings if e.match.b.solution == self.camp.solution)
+            return self._unheard(next(began))
         tally, summonses = self.tally(), []
         is_lone = self.combined and not over_a_third(tally.b, tally.total)
         for hearing in self._splittable():
@@ -189,7 +186,7 @@ class AnswerTest:
         return summonses
 
     def _all_say_different(self) -> bool:
-        """Say whether every judge has already found that the editor changed the conclusion."""
+        """Say whether every ballot so far has found the combined text to differ from its draft."""
         said = [ballot.same for each in self.hearings for ballot in each.match.ballots()]
         return bool(self.combined) and len(said) > 1 and all(same is False for same in said)
 

@@ -36,7 +36,8 @@ def assess(table: Table, result: Result, test: AnswerTest | None, all_drafted: b
         "other_drafts": alone < len(drafts),
         "few_drafts": len(drafts) < _FEWEST_FIRM,
         "missing_draft": not all_drafted,
-        "untested_draft": test and test.left_a_draft_in_doubt(),
+        "untested_draft": {*table.field.on_trial(winner.label)}.intersection(view.first_drafts)
+        or (test and test.left_a_draft_in_doubt()),
         "check": any(each.check in ("failed", "not_run") for each in texts),
         "citation": any(flawed(found) for each in texts for found in each.findings or ()),
         "audit": result.objections,
