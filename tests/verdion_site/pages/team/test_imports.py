@@ -178,4 +178,4 @@ def test_each_export_in_the_folder_is_offered_until_it_is_removed(
 
 def test_every_example_that_ships_verifies(db):
     examples.open_examples(team := Team.objects.create(name="new"))
-    assert team.importedrun_set.count() == len([*examples.FOLDER.glob("*.json")])
+    assert team.importedrun_set.count() == len([*examples.FOLDER.glob("*.json")]) == 2
