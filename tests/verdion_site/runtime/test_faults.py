@@ -29,6 +29,7 @@ from tests.verdion_site.runtime.stack import OWNER, Stack
 from tournaments.reports import verification
 
 AGREED = openai('{"text": "Four", "key_points": [], "verdict": "tie", "points": []}')
+IN_FLIGHT = 2 * len(SEATS)  # Every judge has a ballot in each of two heats.
 
 
 def models_at(server, name, **settings):
@@ -100,7 +101,7 @@ def panel(neurons, twin):
 
 
 class Scene:
-    """A run held in its first heats, with four calls in flight and its page open."""
+    """A run held in its first heats, with its ballots in flight and its page open."""
 
     def __init__(self, stack, panel, twin, page):
         self.stack, self.panel, self.twin, self.page = stack, panel, twin, page
@@ -112,7 +113,7 @@ class Scene:
         page.goto(f"{stack.url}/runs/{self.run}/")
         expect(page.locator(".match.open")).to_have_count(2)
         page.evaluate("window.neverReloaded = true")
-        wait_until(lambda: len(panel.asked("judge")) == 4)
+        wait_until(lambda: len(panel.asked("judge")) == IN_FLIGHT)
 
     def ends_as_its_twin(self):
         """Returns how many calls were made twice."""
@@ -164,7 +165,7 @@ def test_calls_in_flight_hold_no_connection_and_outlast_their_first_lease(scene,
 def test_a_worker_killed_in_mid_call_costs_only_the_calls_in_flight(scene, stack):
     stack.stop("worker", sudden=True)
     stack.start("worker")
-    assert scene.ends_as_its_twin() == 4
+    assert scene.ends_as_its_twin() == IN_FLIGHT
 
 
 def test_a_worker_that_is_told_to_stop_finishes_its_calls_and_starts_no_more(scene, stack):
@@ -173,7 +174,7 @@ def test_a_worker_that_is_told_to_stop_finishes_its_calls_and_starts_no_more(sce
     wait_until(lambda: "calls in flight" in (worker.home / "log").read_text())
     scene.judging.set()
     assert worker.wait(30) == 0
-    assert len(scene.panel.asked("judge")) == 4
+    assert len(scene.panel.asked("judge")) == IN_FLIGHT
 
     stalled = wait_until(lambda: (said := stack.readiness()).status_code == 503 and said.json())
     assert "Is a worker running?" in stalled["faults"][0] and stalled["oldest_owed_seconds"] > 3
@@ -193,12 +194,12 @@ def test_a_frozen_worker_that_wakes_after_the_end_changes_nothing(scene, stack):
     time.sleep(0.5)  # These replies now wait in the frozen worker's sockets.
     scene.panel.on("judge", higher_text)
     stack.start("worker")
-    assert scene.ends_as_its_twin() == 4
+    assert scene.ends_as_its_twin() == IN_FLIGHT
     frozen.send_signal(signal.SIGCONT)
     frozen.terminate()
     assert frozen.wait(60) == 0
     late = "SELECT 1 FROM judging_call WHERE response LIKE '%neither%'"
-    assert len(stack.query(late)) == 4
+    assert len(stack.query(late)) == IN_FLIGHT
     assert stack.ended(scene.run)["replies"] == scene.twin["replies"]
 
 
