@@ -45,7 +45,7 @@ def test_agreeing_drafts_become_one_answer_whose_points_open_to_quotes(page, bro
     ask(page, backups.TASK)
     expect(page.locator("#combining")).to_contain_text("Being written")
     page.reload()
-    expect(page.locator("#status")).to_contain_text("being made into one answer")
+    expect(page.locator("#status")).to_contain_text("writing one answer from the drafts")
     look(page, "run-combining")
     combining.set()
 

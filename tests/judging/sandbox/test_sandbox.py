@@ -81,8 +81,9 @@ random.random()"""
         other = play(ring, depth="quick")
         assert (other.result, looping.is_alive()) == ("consensus", True)
         looping.join()
-        assert made[0].outcome.call["solution"]["check"] == "failed"
-        assert "TimeoutError" in made[0].outcome.output
+        (returned,) = made[0].outcome
+        assert returned.call["solution"]["check"] == "failed"
+        assert "TimeoutError" in returned.output
 
     def test_an_endless_sleep_fails(self, either, monkeypatch):
         monkeypatch.setattr(jobs, "WALL_SECONDS", 2)
