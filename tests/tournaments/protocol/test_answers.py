@@ -32,7 +32,7 @@ SAME_NUMBERS = r"""
 60,000 | 6 × 10^4 | 6 \times 10^{4} | 6x10⁴ | 6E4 | 60k | 60 thousand | 60\,000 | 60{,}000
 1000000 | 10⁶ | 10^6 | a million | 10 lakh | 1.000.000 | 10,00,000 | 1'000'000
 2,500,000 | 2.5 million | $2.5M | 2.5 million dollars | two million five hundred thousand
-500000 | half a million | 500 thousand
+500000 | half a million | 500 thousand | 50万 | 50 萬
 105 | one hundred and five | a hundred five
 640 | $640 | \$640 | $\$640$ | 640 dollars | USD 640 | US$640 | $640.00 USD | 640$
 -5 | -$5 | $-5 | −5.0
@@ -63,7 +63,9 @@ $15 | $15 per hour | 15 dollars/h | 15
 SAME_TEXTS = r"""
 B | (B) | b) | B. | [B] | Option B | choice (b) | Answer: B | \boxed{\text{(B)}} | **B**
 B | The correct option is (B). | B) Paris | (b) paris | Option B: Paris
-A and C | A, C | (A) and (C)
+A and C | A, C | (A) and (C) | C, A
+[1, 2, 3] | [1,2,3] | [ 1, 2, 3 ]
+red, green | red,green
 Lisbon | "Lisbon" | ‘Lisbon’ | «Lisbon» | *Lisbon* | __Lisbon__ | The answer is Lisbon. | LISBON
 St John’s wort | 'St John's wort' | st  john's wort
 1914–1918 | 1914-1918
@@ -103,10 +105,13 @@ a million and a half | 1000000.5 | 1000000
 1, 200 | 1200
 """
 OTHER_TEXTS = r"""
+A, B, C | B, A, C
+(1,200, 5) | (1, 200, 5)
+x, y | y, x
 40 mPa | 40 MPa | 40
 at 5 mW | at 5 MW | at 5 mt | at 5 Mt
 mW | MW
-A | B | A and C | C and A | A or C | A* | A+ | A. Lincoln | (A) or (B) | A) no, B) yes
+A | B | A and C | A or C | A* | A+ | A. Lincoln | (A) or (B) | A) no, B) yes
 A | (A) is wrong
 B) Paris | B) Rome | Paris
 C | C++ | C# | C. elegans

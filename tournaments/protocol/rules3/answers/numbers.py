@@ -46,7 +46,9 @@ _PLAIN = re.compile(
     rf"|[eE](?P<e>{_EXPONENT})| ?[×x*·] ?10\^\{{(?P<tens>{_EXPONENT})\}})?",
     re.ASCII,
 )
-_SCALE = re.compile(rf" ?({'|'.join(number_words.SCALES)})s?(?![^ $€£])", _FLAGS)
+_SCALES = number_words.SCALES | {"千": 10**3, "百万": 10**6, "千万": 10**7}
+_SCALES |= dict.fromkeys("万萬만", 10**4) | dict.fromkeys("亿億억", 10**8)
+_SCALE = re.compile(rf" ?({'|'.join(_SCALES)})s?(?![^ $€£])", _FLAGS)
 _SHORT_SCALE = re.compile(r" ?([A-Za-z]{1,2})(?![^ /$€£])")
 _ANY_SCALES = {"k": 10**3, "bn": 10**9}
 # Without a currency, these may be kelvins, metres, bytes or tonnes.
@@ -117,5 +119,5 @@ def _scaled(value: Fraction, rest: str, money: bool) -> tuple[Fraction, str]:
         if scale:
             return value * scale, after
     while found := _SCALE.match(rest):
-        value, rest = value * number_words.SCALES[found[1].lower()], rest[found.end() :]
+        value, rest = value * _SCALES[found[1].lower()], rest[found.end() :]
     return value, rest

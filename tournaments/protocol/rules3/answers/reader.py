@@ -52,14 +52,29 @@ def _read(answer: str, form: AnswerForm) -> Answer | None:
     if number and not _MAY_BE_A_CODE.search(text):
         return number.as_text()
     text = units.folded(text)
-    return _option(text) or Answer(re.sub(r" ?([+=×·]) ?", r"\1", text))
+    return _option(text) or Answer(_close_up(text))
+
+
+def _close_up(text: str) -> str:
+    text = re.sub(r"([(\[{]) | ([)\]}])| ?([+=×·]) ?", r"\1\2\3", text)
+    # Between digits a bare comma may be inside a number, unless it is a list's only separator.
+    is_list = re.fullmatch(r"[(\[{].*[)\]}]", text) and not re.search(r"\d,\d", text)
+    return re.sub(r" ?, ?" if is_list else r"(?<!\d) ?, ?|, (?!\d)", ",", text)
 
 
 def _option(text: str) -> Answer | None:
-    letters = [_LETTER.fullmatch(part) for part in re.split(r",? (?:and|&) |, ?", text)]
-    if all(letters):
-        return Answer(", ".join("".join(found.groups("")) for found in letters if found))
+    parts = [_LETTER.fullmatch(part) for part in re.split(r",? (?:and|&) |, ?", text)]
+    if all(parts):
+        letters = ["".join(found.groups("")) for found in parts if found]
+        return Answer(", ".join(sorted(letters) if _are_picked(letters) else letters))
     found = _LETTER_AND_WORDS.fullmatch(text)
     if found and not _MORE_THAN_ITS_WORDS.search(found[3]):
         return Answer(found[1] or found[2], name=found[3])
     return None
+
+
+def _are_picked(letters: list[str]) -> bool:
+    """Say whether these are a few of a question's options. All of them would be a ranking."""
+    picked = {*letters}
+    are_few = len(picked) == len(letters) and picked < {*"abcde"}
+    return are_few and picked != {*"abcde"[: len(picked)]}
