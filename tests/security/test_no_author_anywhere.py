@@ -88,6 +88,7 @@ def list_parts(root):
         "ring_id": [root.ring_id or 1],
         "app_label": ["tournaments"],
         "finding_id": ["f1"],
+        "number": [1],
         "format": ["csv", "sarif", "docx"],
     }
 
