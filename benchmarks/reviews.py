@@ -24,7 +24,6 @@ from reportlab.pdfgen.canvas import Canvas
 
 from benchmarks.installed import embedded
 from benchmarks.scripted import conclude, percentile
-from tests.judging.providers.shapes import openai
 from tests.support.installation import Installation
 from tests.support.server import FakeServer
 
@@ -33,6 +32,10 @@ PAGES, DIFF_LINES, TABLE = 300, 5_000, 250
 _LINES_A_PAGE, _LINES_A_RISK = 50, 100
 # Twice the text may take this many times as much. Parts come whole, and timings are noisy.
 _LINEAR = 2.3
+
+
+def _reply(content: str) -> dict[str, Any]:
+    return {"choices": [{"message": {"content": content}, "finish_reason": "stop"}]}
 
 
 class Figures(NamedTuple):
@@ -72,14 +75,14 @@ def answer(handler: Any) -> Any:
     listed = re.findall(r"^## Finding (\w+)\n.*\n.*?(RISK-\d+)", text, re.MULTILINE)
     if "You are an examiner" in text:
         verdicts = [{"id": id_, "verdict": "holds", "reason": "It is so."} for id_, _ in listed]
-        return openai(json.dumps({"verdicts": verdicts}))
+        return _reply(json.dumps({"verdicts": verdicts}))
     if listed:
         groups: dict[str, list[str]] = {}
         for id_, risk in listed:
             groups.setdefault(risk, []).append(id_)
-        return openai(json.dumps({"groups": [{"ids": ids} for ids in groups.values()]}))
+        return _reply(json.dumps({"groups": [{"ids": ids} for ids in groups.values()]}))
     if "You are an editor" in text:
-        return openai("There are risks.")
+        return _reply("There are risks.")
     name = re.findall(r"input\.\w+", text)[0]
     found = [
         f"FINDING: {body['model']} doubts {risk}\nSEVERITY: high\n"
@@ -87,7 +90,7 @@ def answer(handler: Any) -> Any:
         for line, said in re.findall(r"^(\d+): (.*RISK-.*)", text, re.MULTILINE)
         for risk in re.findall(r"RISK-\d+", said)
     ]
-    return openai("\n".join(found) or "NO FINDINGS")
+    return _reply("\n".join(found) or "NO FINDINGS")
 
 
 def make_ring_file(server: FakeServer) -> dict[str, Any]:

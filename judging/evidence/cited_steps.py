@@ -21,7 +21,9 @@ from tournaments.protocol.replies import MAX_NOTE, Citation, Evidence, clip
 from tournaments.text.colour_codes import without_colour
 
 NUMBERED = re.compile(r"\W*(?:your |my )?steps? #?(\d{1,3})\b[\s:.)]*", re.IGNORECASE)
-_SQL = re.compile(r"(?:\s|--[^\n]*\n|/\*.*?\*/|\()*+(?:select|with)\b", re.IGNORECASE | re.DOTALL)
+_SQL = re.compile(
+    r"(?>(?:\s|--[^\n]*\n|/\*.*?\*/|\()*)(?:select|with)\b", re.IGNORECASE | re.DOTALL
+)
 _TOOL = re.compile(r"\A(?:sql:|search:|sql(?=\s+(?:select|with)\b))\s+", re.IGNORECASE)
 _NOTHING = re.compile(
     rf"\W*(?:{COUNT}0|0|none|(?:0|no) (?:rows|lines|matches|results))?\W*", re.IGNORECASE

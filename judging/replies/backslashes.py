@@ -12,18 +12,19 @@ import re
 _STRING = re.compile(r'"(?:[^"\\]|\\.?)*+"?', re.DOTALL)
 _ESCAPE = re.compile(r'\\(?:(?P<sound>["\\/]|u[0-9a-fA-F]{4})|(?P<word>[A-Za-z]+))?')
 _BRACKET = r"\\\\?\[(?![\d.]{1,5}[a-z]{2}\])"  # not the gap after a row, as in \\[2pt]
-# The search for each closer ends at the next opener, so the time stays linear.
+# The search for each closer ends at the next opener, so the time stays linear. Groups are atomic
+# and not possessive, which Python before 3.11.5 matches wrongly.
 _PART = re.compile(
     r"(?P<code>```.*?(?:```|\Z))"
-    r"|(?P<display>\$\$(?:(?!\$\$).)++\$\$"
-    rf"|{_BRACKET}(?:(?!\\\\?\]|{_BRACKET}).)++\\\\?\]"
-    r"|\\\\?begin\{(?:(?!\\\\?(?:begin|end)\{).)++\\\\?end\{)"
+    r"|(?P<display>\$\$(?>(?:(?!\$\$).)+)\$\$"
+    rf"|{_BRACKET}(?>(?:(?!\\\\?\]|{_BRACKET}).)+)\\\\?\]"
+    r"|\\\\?begin\{(?>(?:(?!\\\\?(?:begin|end)\{).)+)\\\\?end\{)"
     r"|(?P<inline>(?:(?<![\w\\$])|(?<=\\[nrt]))\$(?! )[^$`]++(?<! )\$(?![\w{(])"
-    r"|\\\\?\((?:(?!\\\\?[()]).)++\\\\?\))"
+    r"|\\\\?\((?>(?:(?!\\\\?[()]).)+)\\\\?\))"
     # After "Plan C:", a line break is likelier than a path, unless the first folder tells.
     r"|(?P<path>(?:%[A-Z_]{3,40}%|(?:\b|(?<=\\[nrt]))[A-Z]:"
     r"(?=\\(?:[^\Wnrt]|(?:temp|tmp|tools|tests?|new|repos?|reports)\b)))"
-    r"(?:\\(?![nrt](?![a-z])|u[0-9a-f]{4})[\w.$~-]++(?: [A-Z(][\w()]*+(?=[ \\]))*+)++)",
+    r"(?>(?:\\(?![nrt](?![a-z])|u[0-9a-f]{4})[\w.$~-]++(?>(?: [A-Z(][\w()]*+(?=[ \\]))*))+))",
     re.DOTALL,
 )
 # What follows the first letter of these is no word, so a tab or a line break is not meant.

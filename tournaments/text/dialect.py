@@ -9,7 +9,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline, emphasis
 
 _FENCE = re.compile(r"[ >]*(`{3,}(?=[^`]*$)|~{3,})")
-_RULE = re.compile(r"[ >]*\|?(?: *:?-+:? *\|)++(?: *:?-+:?)? *")
+_RULE = re.compile(r"[ >]*\|?(?>(?: *:?-+:? *\|)+)(?: *:?-+:?)? *")
 _BAR = re.compile(r"(?<!\\)\|")
 _CODE = re.compile(r"`[^`]{1,500}`")
 _FORMULA = re.compile(r"\$\$?(?=\S)[^$]{1,500}(?<=\S)\$(?!\d)|\\\(.{1,500}?\\\)")
