@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from judging import sandbox
-from judging.checks import schemas, vetting
+from judging.checks import vetting
 from judging.checks.sources import python_in
 from judging.checks.task_files import named_in
 from judging.sandbox.jobs import ends_of
@@ -24,6 +24,8 @@ _FIRST_ONLY = "Blocks run: {}. The solution is the first that defines what the c
 
 def outcome(check: str, text: str, answer: str | None, files: Sequence[File] = ()) -> Checked:
     if is_schema(check):
+        from judging.checks import schemas  # Slow to load, and seldom needed.
+
         return schemas.check(check, text)
     blocks = python_in(text)
     codes, given = [*blocks.values()], {"text": text, "answer": answer}

@@ -10,7 +10,6 @@ from typing import Any
 from django.conf import settings
 
 from judging import sandbox
-from judging.checks import schemas
 from judging.checks.task_files import named_in
 from rings.errors import BadInput
 from tournaments.files.attachments import File
@@ -34,7 +33,7 @@ def vet_task(sender: object, task: Task, members: Sequence[object], **_: Any) ->
 
 def vet(check: str, files: Sequence[File] = ()) -> None:
     if is_schema(check):
-        schemas.vet(check)
+        _vet_schema(check)
         return
     given = named_in(files, check)
     if fault := _find_fault(check, given) if given else _recall_fault(check, settings.SANDBOX):
@@ -47,9 +46,15 @@ def proofread(check: str) -> None:
         _refuse_as_read(check)
 
 
+def _vet_schema(check: str) -> None:
+    from judging.checks import schemas  # Slow to load, and seldom needed.
+
+    schemas.vet(check)
+
+
 def _refuse_as_read(check: str) -> None:
     if is_schema(check):
-        schemas.vet(check)
+        _vet_schema(check)
         return
     with suppress(sandbox.Unavailable):  # That is for the start of a run to report.
         if (read := sandbox.read_check(check)).refused:

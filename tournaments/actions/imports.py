@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import zlib
 from hashlib import sha256
+from typing import TYPE_CHECKING
 
 from rings.db import locks
 from rings.db.transactions import writing
@@ -11,8 +12,10 @@ from rings.errors import BadInput
 from rings.models import Team, User
 from tournaments.models import ImportedRun
 from tournaments.reports.briefs.writing import write_brief
-from tournaments.reports.export_reading import Reading
 from tournaments.reports.sentences import gist
+
+if TYPE_CHECKING:
+    from tournaments.reports.export_reading import Reading
 
 MAX_IMPORTS = 100
 

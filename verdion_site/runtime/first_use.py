@@ -15,7 +15,6 @@ from rings.db.transactions import writing
 from rings.models import Team
 from tournaments.scheduler import endings
 from verdion_site.runtime import data_folder
-from verdion_site.runtime.examples import open_examples
 from verdion_site.runtime.newer_data import refuse_newer_data
 
 _PROGRAMS = ("nearest-neighbour", "cheapest-insertion", "sweep", "two-opt")
@@ -43,6 +42,8 @@ def prepare() -> None:
         if not Team.objects.exists():
             with writing(locks.INSTALLATION):
                 ring_file.apply(Team.default(), STARTER)
+                from verdion_site.runtime.examples import open_examples  # Slow, and needed once.
+
                 open_examples(Team.default())
     close_old_connections()
 
