@@ -130,13 +130,15 @@ def _draw(
     # Access afresh: the run may have ended since, and blindness with it.
     access, person = _open_seat(request, code)
     run = access.run
+    # The step is read first, so that work which arrives meanwhile makes the page out of date.
+    step = next_step(person)
     assignment = assignment or person.owed().first()
     returned = _find_returned(assignment) if assignment else None
     elsewhere = awaited_of(seats_of(visitor_of(request))).exclude(run=run)
     shown = {
         "person": person,
         "idle": not (assignment or run.ended) and explain_idleness(person),
-        "step": next_step(person),
+        "step": step,
         "assignment": assignment,
         "title": assignment and _name_work(assignment),
         "form": form or (assignment and _prefill(assignment, person, returned)),
