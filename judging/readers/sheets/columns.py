@@ -90,7 +90,7 @@ class Column:
             return (self._reader(cell) if self._reader else cell) if cell else None
         found = cells.split_figure(cell)
         if not self._reader:
-            if found.kind == cells.NUMBER and found.role == cells.ROUNDED and not found.unit:
+            if found.role == cells.ROUNDED and not found.unit:
                 return found.value
             return found.shown.removesuffix(cells.MERGED) or None
         if found.role == cells.REPEAT and not self._key:

@@ -29,7 +29,10 @@ def make_cell(days: float, codes: str, from_1904: bool) -> str:
     if days < 0:
         return ""
     if days < 1 and not (from_1904 and has_date):
-        return _write_clock(moment).zfill(8) if moment or not has_date else ""
+        clock = _write_clock(moment).zfill(8)
+        if moment % 60_000 and not has_date and "s" not in codes:
+            return cells.make_figure(clock[:5], cells.TEXT, clock, role=cells.ROUNDED)
+        return clock if moment or not has_date else ""
     if not has_date and days < 366:  # A sum of hours, of which the sheet shows only the last day's.
         return _make_duration(days, moment, codes)
     # Excel takes 1900 for a leap year.

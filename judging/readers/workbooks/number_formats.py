@@ -34,7 +34,8 @@ BUILT_IN = {
     **dict.fromkeys((5, 6, 37, 38, 41, 42), "#,##0;(#,##0)"),
     **dict.fromkeys((7, 8, 39, 40, 43, 44), "#,##0.00;(#,##0.00)"),
     **dict.fromkeys((14, 15, 16, 22, *range(27, 32), 34, 35, 36, *range(50, 59)), "yyyy-mm-dd"),
-    **dict.fromkeys((18, 19, 20, 21, 32, 33), "h:mm:ss"),
+    **dict.fromkeys((18, 20, 32), "h:mm"),
+    **dict.fromkeys((19, 21, 33), "h:mm:ss"),
     48: "0.0E+00",
 }
 
