@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -82,7 +83,16 @@ def estimate_runs(
 def estimate_evaluation(frozen: Frozen, rows: Sequence[TaskRow]) -> Estimate:
     length = sum(len(row.task) + len(row.criteria) + len(row.check) for row in rows)
     checked = any(row.check for row in rows)
-    return estimate_runs(frozen, length // len(rows), len(rows), checked=checked, form="open")
+    forms = Counter(row.as_task().answer_form for row in rows)
+    ((form, _),) = forms.most_common(1)
+    found = estimate_runs(frozen, length // len(rows), len(rows), checked=checked, form=form)
+    # Code marks nearly all numbers. Words take two calls, since no seat marks its own answer.
+    in_words = sum(bool(row.expected) and row.as_task().answer_form != "number" for row in rows)
+    if not (called := [seat.neuron for seat in frozen.seats if seat.neuron.kind != "human"]):
+        return found
+    each = Tariff().charge(called[0], "relate", length // len(rows))
+    marking = Figures(2, 2 * each, largest=2 * len(called)).repeat(in_words)
+    return replace(found, agreeing=found.agreeing + marking, differing=found.differing + marking)
 
 
 def estimate_calibration(frozen: Frozen, pairs: Sequence[TaskRow]) -> Estimate:

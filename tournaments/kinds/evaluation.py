@@ -5,7 +5,7 @@ Nothing is learned from it, or the next evaluation on the same tasks would flatt
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -90,27 +90,29 @@ def _tidied(row: TaskRow) -> TaskRow:
 class Evaluation(rowwise.Rowwise):
     name, noun = "evaluation", "task"
 
-    def settings(self, cells: Json, engine: Engine, kind: str) -> Json:
+    def settings(self, cells: Json, engine: Engine) -> Json:
         if "expected_findings" in cells:
             return {"expected": [*cells["expected_findings"]]}
-        if kind != "tournament" or not cells.get("expected", "").strip():
+        if not cells.get("expected", "").strip():
             return {}
         return engine.settings_for(cells["expected"], cells.get("expected_shown", ""))
 
     def score(self, row: Row, child: Run) -> Json:
         assert child.reply
         drafting = child.assignments.filter(work="submit").values_list("seat", "attempt", "cost")
+        last_step = child.children.filter(kind="tournament").order_by("pk").last()
         # Scoring is billed, but is no part of what the Ring would cost at work.
-        scoring = child.assignments.filter(work="relate").values_list("attempt", "cost")
+        scoring = (
+            (last_step or child).assignments.filter(work="relate").values_list("attempt", "cost")
+        )
         calls = child.calls - sum(n for n, _ in scoring)
         cost = child.cost - sum(usd or 0 for _, usd in scoring)
         spent = {
             "alone": {seat: [n, None if usd is None else float(usd)] for seat, n, usd in drafting},
             "ring": [calls, None if child.unpriced_calls else float(cost)],
         }
-        return _score(row.cells, child.reply, stored_replies(child), child.engine) | {
-            "spent": spent
-        }
+        replies = _keep_marks([stored_replies(last_step)]) if last_step else stored_replies(child)
+        return _score(row.cells, child.reply, replies, child.engine) | {"spent": spent}
 
     def tally(self, run: Run, scores: list[Json]) -> Json:
         facts = _tally(run.ring_name, scores)
@@ -150,7 +152,7 @@ class Evaluation(rowwise.Rowwise):
     def replayed(self, record: Json, children: Mapping[str, Json]) -> Json:
         engine = engine_of(record["spec"])
         scores = [
-            _score(cells, said, record["children"][str(n)].get("replies", {}), engine)
+            _score(cells, said, _get_replies(record["children"][str(n)]), engine)
             for n, (cells, said) in enumerate(rowwise.in_order(record, children))
         ]
         for number, is_right in record.get("overruled", {}).items():
@@ -174,6 +176,16 @@ def _find_cheaper(run: Run, scores: list[Json]) -> Json | None:
         if seat["submits"] and seat["judges"] and seat["weight"] and not seat.get("reserve")
     ]
     return find_cheaper(seats, run.depth, [each for each in scores if not each.get("unsure")])
+
+
+def _get_replies(record: Json) -> Json:
+    steps = (step.get("replies", {}) for step in record["children"].values())
+    return record.get("replies") or _keep_marks(steps)
+
+
+def _keep_marks(steps: Iterable[Json]) -> Json:
+    """A flow has no first drafts of its own, so of its steps' replies only the marks count."""
+    return {key: said for each in steps for key, said in each.items() if key.startswith("relate/")}
 
 
 def _score(cells: Json, said: Json, replies: Json, engine: Engine) -> Json:

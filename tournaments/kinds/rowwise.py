@@ -29,8 +29,8 @@ class Rowwise(Kind):
     def subject(self, cells: Json) -> Json:
         return {}
 
-    def settings(self, cells: Json, engine: Engine, kind: str) -> Json:
-        """Gives what a row adds to the spec of its run, which is of this kind."""
+    def settings(self, cells: Json, engine: Engine) -> Json:
+        """Gives what a row adds to the spec of its run."""
         return {}
 
     def score(self, row: Row, child: Run) -> Json:
@@ -69,7 +69,7 @@ class Rowwise(Kind):
         given, panel = TaskRow(**row.cells), panel_of(run, run.ring_name)
         if panel.kind == "tournament" and "map" in panel.spec:  # as frozen under rules 2
             panel.spec["map"] = "never"
-        panel.spec |= self.settings(row.cells, run.engine, panel.kind)
+        panel.spec |= self.settings(row.cells, run.engine)
         options = {"ref": given.ref, "subject": self.subject(row.cells)}
         task = given.as_task(run.engine)
         return spawn(run, str(row.number), panel, task, run.seed + row.number, **options)
@@ -86,20 +86,17 @@ class Rowwise(Kind):
         if children.keys() != {str(number) for number in range(len(rows))}:
             return {"report": {}, "ended": False}
         seed, engine = record["spec"]["seed"], engine_of(record["spec"])
-        asked = {
-            str(n): self._asked(cells, seed + n, engine, children[str(n)]["kind"])
-            for n, cells in enumerate(rows)
-        }
+        asked = {str(n): self._asked(cells, seed + n, engine) for n, cells in enumerate(rows)}
         replayed = {"subject": {"rows": len(rows)}, "children": asked, "ended": True}
         return replayed | {"report": self.replayed(record, children)}
 
-    def _asked(self, cells: Json, seed: int, engine: Engine, kind: str) -> Json:
+    def _asked(self, cells: Json, seed: int, engine: Engine) -> Json:
         """What the record of a row's child has to hold."""
         given = TaskRow(**cells)
         task = given.as_task(engine).as_sent()
         if given.options:
             task["options"] = list(given.options)
-        spec = {"seed": seed} | self.settings(cells, engine, kind)
+        spec = {"seed": seed} | self.settings(cells, engine)
         asked = {"task": task, "subject": self.subject(cells), "spec": spec}
         return asked | {"report": {"ref": given.ref or None}}
 

@@ -41,7 +41,7 @@ class Engine(Protocol):
         """Choose the form in which an evaluation asks for this answer."""
 
     def settings_for(self, expected: str, shown: str) -> Json:
-        """Give what an evaluation adds to the spec of a Ring whose answer it will score."""
+        """Give what an evaluation adds to the spec of a Ring or flow whose answer it will score."""
 
     def score(
         self,

@@ -4,11 +4,13 @@ import json
 
 import pytest
 
+from judging.estimates import estimate_evaluation
 from judging.uploads import read_tasks
 from tests.judging.readers.sheets.making import xlsx
 from tests.support.driving import drain
 from tests.support.panel import Reply
-from tournaments.kinds.evaluation import start_evaluation
+from tests.tournaments.kinds.flows.scenes import PLAN, flows_file, make_flow
+from tournaments.kinds.evaluation import freeze_trial, start_evaluation
 from tournaments.protocol.rules3.answers.proof import prove
 from tournaments.protocol.rules3.spec import Known
 from tournaments.reports import formats, records, verification
@@ -32,7 +34,8 @@ TASKS = [
 def evaluate(ring, panel, column, tasks=TASKS):
     def draft(seat, request):
         said = tasks[int(request["task"]["text"])][column]
-        return {"text": said, "answer": said}
+        plan = {"plan": PLAN} if "planning" in request["context"] else {}
+        return {"text": said, "answer": said, **plan}
 
     panel.on("submit", draft)
     book = xlsx([["task", "expected"], *([str(n), task[0]] for n, task in enumerate(tasks))])
@@ -70,6 +73,37 @@ def test_right_answers_score_ten_and_near_misses_none(ring, panel, column, right
     assert "2026-03-01" not in str([r for r in panel.asked() if r not in panel.asked("relate")])
     for row in run.rows.filter(score__has_key="unproven"):
         assert row.child.reply["solution"]["author"] not in row.score["unproven"]["neurons"]
+
+
+@pytest.mark.process
+@pytest.mark.parametrize(("name", "column", "right"), [("stack", 1, 2), ("cluster", 2, 0)])
+def test_a_neuron_marks_the_answer_of_a_flow(db, panel, name, column, right):
+    flow = make_flow(name, flows_file(panel))
+    panel.on("relate", relate)
+    run = evaluate(flow, panel, column, [TASKS[0], TASKS[8]])
+    assert totals(run) == {(right, 2)}
+    assert [by for _, by in sheet(run)] == ["code", "neuron"]
+    (asked,) = panel.asked("relate")
+    assert asked["a"]["statement"] == "Pacific"
+    assert report(run)["contenders"][0]["calls"]["mean"] == (run.calls - 1) / 2
+    assert '"Pacific"' not in json.dumps([each for each in panel.asked() if each != asked])
+
+
+@pytest.mark.process
+def test_a_time_is_expected_as_its_cell_shows_it(ring, panel):
+    with_seconds = (14.5 + 20 / 3600) / 24
+    tasks = [((with_seconds, "h:mm"), "14:30"), ((with_seconds, "h:mm:ss"), "14:30:21")]
+    run = evaluate(ring, panel, 1, tasks)
+    assert sheet(run) == [("right", "code"), ("wrong", "code")]
+
+
+@pytest.mark.parametrize(("expected", "said"), [("42", "42"), ("Pacific", "The Pacific Ocean")])
+def test_the_estimate_counts_the_calls_that_mark(ring, panel, expected, said):
+    panel.on("submit", {"text": said, "answer": said})
+    panel.on("relate", relate)
+    rows = read_tasks(f"task,expected\nOne?,{expected}\nTwo?,{expected}".encode())
+    estimate = estimate_evaluation(freeze_trial(ring, rows), rows)
+    assert estimate.agreeing.calls == drain(start_evaluation(ring, rows, "quiz.csv")).calls
 
 
 @pytest.mark.process

@@ -46,7 +46,7 @@ def ask_about_unproven(
     texts = {
         (reply.answer or reply.text, key.partition("/")[2])
         for key, reply in replies.items()
-        if key.startswith("submit/") and isinstance(reply, Draft)
+        if known.marks_drafts and key.startswith("submit/") and isinstance(reply, Draft)
     }
     if winner := state.result.winner:
         out = view.going_out(winner)

@@ -88,6 +88,8 @@ class Known(BaseModel):
 
     answer: str
     shown: str = ""  # what its cell shows, if that is rounded
+    # A flow is not compared with its last Ring's first drafts, so those need no mark.
+    marks_drafts: bool = Field(default=True, exclude_if=bool)
 
 
 class Incumbent(Draft):

@@ -26,7 +26,7 @@ from tournaments.protocol.phrases import join, say
 from tournaments.protocol.replies import Json, Subtask
 from tournaments.protocol.rules3.flows import handoffs, plans
 from tournaments.protocol.rules3.flows.plans import MemberRing
-from tournaments.protocol.rules3.spec import AnswerForm
+from tournaments.protocol.rules3.spec import AnswerForm, Known
 from tournaments.protocol.states import FlowState
 from tournaments.protocol.steps import Entry, Ruling, Step
 
@@ -48,6 +48,8 @@ class FlowSpec(BaseModel):
     options: tuple[str, ...] = ()  # The last step chooses among them, and the others see them.
     # These Rings review at any step but a plan. At the last, the task's answer form holds.
     reviewers: tuple[str, ...] = Field(default=(), exclude_if=not_)
+    # What an evaluation holds the last step's answer against.
+    known: Known | None = Field(default=None, exclude_if=not_)
 
 
 def play_flow(
@@ -155,6 +157,8 @@ class _Flow:
             settings["incumbent"] = {name: incumbent[name] for name in kept if incumbent.get(name)}
         if spec.options and not self._is_last(step):
             given["options"] = handoffs.options(spec.options, spec.inherits)
+        if spec.known and self._is_last(step):
+            settings["known"] = spec.known.model_dump() | {"marks_drafts": False}
         subject = {"topic": step.topic} if step.topic else {}
         child = Child(
             step.attempt,
