@@ -62,10 +62,12 @@ def _stance(table: Table, one: Position, two: Position) -> Stance:
 
 def _likeness(view: View, one: Position, two: Position) -> int:
     """Take the weight of "different" from that of "same", over all ballots between the two."""
+    pair = one.label, two.label
     return sum(
         each.weight if ballot.same else -each.weight
         for match in view.matches()
-        if {view.current(match.corner(s).position).label for s in SIDES} == {one.label, two.label}
+        if (first := view.current(match.a.position).label) in pair
+        if {first, view.current(match.b.position).label} == {*pair}
         for each in match.votes
         for ballot in each.ballots
         if ballot.same is not None and not each.carried

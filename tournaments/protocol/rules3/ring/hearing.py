@@ -90,6 +90,8 @@ def hear(table: Table, wave: str, summonses: Sequence[Summons]) -> None:
         first, reply = own[0]
         if seat.person and isinstance(reply, Ballot):
             table.carried[_sight(hearing, seat, first)] = reply
+    for hearing in {hearing for hearing, _, _ in summonses}:
+        hearing.match.tally = count(hearing.panel, hearing.match.votes)
     if any(reply is None for reply in given):
         raise Waiting
 
@@ -105,7 +107,7 @@ def _carry(table: Table, hearing: Hearing, seat: Seat) -> bool:
 
 def _record(hearing: Hearing, seat: Seat, ballots: list[Cast], carried: bool = False) -> None:
     match = hearing.match
-    if seat not in hearing.panel:
+    if seat.name not in match.panel:
         hearing.panel.append(seat)
         match.panel.append(seat.name)
     earlier = next((each for each in match.votes if each.seat == seat.name), None)
@@ -113,7 +115,6 @@ def _record(hearing: Hearing, seat: Seat, ballots: list[Cast], carried: bool = F
         match.votes[match.votes.index(earlier)] = vote(seat, [*earlier.ballots, *ballots])
     elif ballots:
         match.votes.append(vote(seat, ballots, carried))
-    match.tally = count(hearing.panel, match.votes)
 
 
 def _sight(hearing: Hearing, seat: Seat, first: Side) -> tuple[str, str, str]:

@@ -19,9 +19,8 @@ def insights(matches: Iterable[Match], about: Collection[str] | None = None) -> 
     for match in matches:
         found = [
             clip(ballot.insight, _INSIGHT_LENGTH)
-            for ballot, side in _preferring(match)
-            if ballot.insight
-            and other(side) != match.winner
+            for ballot, side in _with_insights(match)
+            if other(side) != match.winner
             and (about is None or match.corner(other(side)).solution in about)
         ]
         # Two a match, so that one talkative panel does not crowd out the rest.
@@ -59,12 +58,13 @@ def arguments(matches: Iterable[Match], solutions: Collection[str]) -> list[str]
     return list(dict.fromkeys(found.values()))[-3:]
 
 
-def _preferring(match: Match) -> Iterator[tuple[Cast, Side]]:
-    """One ballot of each vote that counted for a side."""
+def _with_insights(match: Match) -> Iterator[tuple[Cast, Side]]:
+    """The first ballot with an insight of each vote that counted for a side."""
     for each in match.votes:
-        if each.choice in ("a", "b"):
-            side: Side = "a" if each.choice == "a" else "b"
-            yield max(each.ballots, key=lambda ballot: bool(ballot.insight)), side
+        for ballot in each.ballots:
+            if ballot.insight and each.choice in ("a", "b"):
+                yield ballot, "a" if each.choice == "a" else "b"
+                break
 
 
 def _sides(match: Match, solutions: Collection[str]) -> list[Side]:
