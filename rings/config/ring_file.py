@@ -65,7 +65,35 @@ _FLOW = (*_ABOUT, "returns", "inherits", "budget_usd", "budget_calls")
 N = TypeVar("N", bound=Named)
 
 
+class _Bare(str):
+    """A word as it was written. YAML would make False of a Ring “no”, and 3.1 of a model “3.10”."""
+
+    meaning: object
+
+
+def _meaning(value: object) -> object:
+    """Gives the number or truth value that YAML reads, for a key that takes one."""
+    return value.meaning if isinstance(value, _Bare) else value
+
+
 class _Loader(yaml.SafeLoader):
+    def construct_bare(self, node: yaml.ScalarNode) -> _Bare:
+        word = _Bare(self.construct_scalar(node))
+        word.meaning = yaml.SafeLoader.yaml_constructors[node.tag](self, node)
+        return word
+
+    def construct_text(self, node: yaml.ScalarNode) -> str:
+        """JSON writes an emoji as two escapes, which PyYAML leaves apart."""
+        halves = str(self.construct_scalar(node)).encode("utf-16", "surrogatepass")
+        return halves.decode("utf-16", "replace")
+
+    def scan_to_next_token(self) -> None:
+        """JSON may be indented with tabs, which PyYAML refuses even between brackets."""
+        super().scan_to_next_token()
+        while self.flow_level and self.peek() == "\t":
+            self.forward()
+            super().scan_to_next_token()
+
     def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
         """YAML would let a second `careful:` replace the first in silence."""
         node, seen = super().compose_mapping_node(anchor), set()
@@ -80,6 +108,12 @@ class _Loader(yaml.SafeLoader):
         """Merges of merges would otherwise double in size at each level."""
         super().flatten_mapping(node)
         node.value = list(dict(node.value).items())
+
+
+for _tag in "bool", "int", "float":
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", _Loader.construct_bare)
+for _tag in "str", "timestamp":
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", _Loader.construct_text)
 
 
 def read(content: bytes) -> object:
@@ -131,7 +165,7 @@ def _overrides(section: object, path: str) -> dict[str, profiles.Facts]:
         given = _settings(said, at := f"{path}.{model}")
         _only(given, profiles.SETTINGS, at)
         try:
-            found[model] = profiles.check_facts(given)
+            found[model] = profiles.check_facts({k: _meaning(v) for k, v in given.items()})
         except BadInput as error:
             raise BadInput(f"{at}.{error}") from None
     return found
@@ -171,10 +205,9 @@ def _allowed_hosts(team: Team, listed: object) -> Iterator[str]:
 def _headers(value: object, path: str) -> dict[str, str]:
     pairs = []
     for name, item in _settings(value, path).items():
-        # YAML reads 0123 as the number 83, and "on" as true.
         if not isinstance(item, str):
             raise BadInput(f"{path}.{name}: Put this value in quotation marks.")
-        pairs.append((name, item))
+        pairs.append((name, str(item)))
     try:
         return checked_headers(pairs)
     except BadInput as error:
@@ -195,6 +228,9 @@ def _rings(team: Team, section: object) -> Iterator[str]:
     for ring, given, path in _entries(Ring, team, section):
         _only(given, (*_RING, *_TOOLS, "seats"), path)
         listed = given.pop("seats", None)
+        for key in ("web", "mcp"):
+            if _meaning(given.get(key)) is False:
+                del given[key]
         if isinstance(allowed := given.get("mcp"), list):
             given["mcp"] = "\n".join(_text(tool, f"{path}.mcp") for tool in allowed)
         for key in ("python", "judges_python"):
@@ -301,7 +337,8 @@ def _fill(
         if key not in given:
             setattr(row, field.attname, field.get_default())
             continue
-        text = _text(given[key], f"{path}.{key}")
+        is_text = isinstance(field, models.CharField | models.TextField | models.ForeignKey)
+        text = _text(given[key] if is_text else _meaning(given[key]), f"{path}.{key}")
         if isinstance(field, models.ForeignKey):
             other = field.related_model._default_manager.filter(team=team, name=text).first()
             if not other:

@@ -1,7 +1,9 @@
 import codecs
+import json
 from decimal import Decimal
 
 import pytest
+import yaml
 
 from rings.config import ring_file
 from rings.errors import BadInput
@@ -69,8 +71,10 @@ def test_applying_again_updates_and_keeps_a_stored_key(db):
         f"# Our Rings\n---\n\n{FILE}\n\n",
         FILE.replace("kind: model", "Kind: Model").replace("ollama", "Ollama"),
         FILE.replace("false", "No").replace("wins: 2", 'wins: "2"'),
+        FILE.replace("0.7", "0.70000").replace("wins: 2", "wins: 2\n    web: off\n    mcp: off"),
+        json.dumps(yaml.safe_load(FILE), indent="\t"),
     ],
-    ids=["crlf", "bom", "utf-16", "title", "case", "spellings"],
+    ids=["crlf", "bom", "utf-16", "title", "case", "spellings", "off", "json-with-tabs"],
 )
 def test_a_file_as_people_save_it_reads_the_same(db, saved):
     apply(FILE)
@@ -132,6 +136,23 @@ def test_a_wrong_file_names_the_key_and_changes_nothing(db, right, wrong, messag
 def test_what_is_no_ring_file_is_refused(db, content, message):
     with pytest.raises(BadInput, match=message):
         apply(content)
+
+
+@pytest.mark.parametrize("word", ["no", "007", "3.10", "12:30", "2027-02-30"])
+def test_a_word_that_yaml_takes_for_something_else_stays_as_written(db, word):
+    settings = f"headers: {{a: {word}}}, models: {{{word}: {{window: 32_000, schemas: no}}}}"
+    text = FILE.replace("api_key_env: HOSTED_KEY", settings)
+    for name in "some-model", "careful", "Rigorous analysis, café style":
+        text = text.replace(name, word)
+    apply(text)
+    neuron = Ring.objects.get(purpose=word).seating()[0].neuron
+    assert (neuron.name, neuron.model, neuron.provider.headers()) == (word, word, {"a": word})
+    assert neuron.provider.overrides == {word: {"window": 32_000, "schemas": False}}
+
+
+def test_json_keeps_a_character_that_it_writes_as_two_escapes(db):
+    apply(json.dumps(yaml.safe_load(FILE.replace("café", "🚲"))))
+    assert Ring.objects.get().purpose == "Rigorous analysis, 🚲 style"
 
 
 def test_a_ring_cannot_seat_another_teams_neuron(db):

@@ -64,7 +64,7 @@ def test_what_a_run_freezes(db, given, expected):
         ("preset: vertex", "", "such as https://aiplatform"),
         ("preset: openai, header: {a: b}", "", "Did you mean “headers”"),
         ("preset: openai, headers: [a]", "", "key: value"),
-        ("preset: openai, headers: {a: 0123}", "", "quotation marks"),
+        ("preset: openai, headers: {a: [b]}", "", "quotation marks"),
         ("preset: openai, headers: {Host: a}", "", "sets the header “host” itself"),
         ("preset: openai, headers: {a b: c}", "", "must look like"),
         ('preset: openai, headers: {a: "b\\nc: d"}', "", "one line"),
