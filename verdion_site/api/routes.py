@@ -56,8 +56,7 @@ def start_run(
                 "You have a seat in this Ring, and the seed would tell you who wrote what."
             )
         options = {"owner": me.user, "rate": rates.API_RUNS, **question.settings(me.team)}
-        if question.again:
-            options["again"] = open_run(visitor_of(request), question.again, "reads_all").run
+        options["again"] = question.earlier_review(request)
         return runs.start_run(ring, question.as_task(), prepare=prepare, **options)
 
     run, new = idempotency.once(

@@ -5,15 +5,18 @@ from __future__ import annotations
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
+from django.http import HttpRequest
 from pydantic import BaseModel, ConfigDict, Field, StrictFloat, StrictInt
 
+from rings.access import visitor_of
 from rings.config import seat_checks
 from rings.models import Ring, Team
 from rings.models.rings import DEADLINE_HOURS, MAX_BUDGET_CALLS, MAX_BUDGET_USD
+from tournaments.access import open_run
 from tournaments.depths import IN_SHORT, STANDARD, Depth
 from tournaments.files import attachments
 from tournaments.kinds.convergence.rerun_plan import Plan
-from tournaments.models import Task
+from tournaments.models import Run, Task
 from tournaments.protocol.spec import AnswerForm
 from tournaments.reports.shape import Report
 
@@ -94,6 +97,9 @@ class Question(Check):
         given["answer_form"] = self.answer_form or ""
         return Task(text=self.task, check_source=self.check, tolerance=str(self.tolerance), **given)
 
+    def earlier_review(self, request: HttpRequest) -> Run | None:
+        return open_run(visitor_of(request), self.again, "reads_all").run if self.again else None
+
     def settings(self, team: Team) -> dict[str, Any]:
         given = {"test": self.plan(team), "files": attachments.uploaded(team, self.files)}
         return (
@@ -109,6 +115,8 @@ class Triage(BaseModel):
 
 
 class Approval(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
     run: str
     finding: int = Field(description="The `id` of one of its convergent findings.")
 

@@ -49,6 +49,11 @@ def test_a_task_goes_in_and_the_report_of_the_commands_comes_out(api, ada, panel
     assert "\n## Answer\n" in api.get(f"/runs/{run}/export?format=markdown").text
 
 
+def test_an_approval_takes_no_unknown_key(api):
+    refused = api.post("/memory", {"run": "a", "finding": 1, "note": "Sure"})
+    assert (refused.status_code, refused.json()["detail"][:5]) == (422, "note:")
+
+
 def test_a_repeated_key_starts_no_second_run(api, ring):
     def ask(**given):
         try:

@@ -114,6 +114,7 @@ def _find_or_start_run(
         models.check(ring)
         task, settings = question.as_task(), question.settings(me.team)
         task.context = conversation.context()
+        settings["again"] = question.earlier_review(request)
         settings["files"] += conversation.files(me)
         options = {"owner": me.user, "rate": rates.API_RUNS, "prepare": prepare, **settings}
         return runs.start_run(ring, task, **options)

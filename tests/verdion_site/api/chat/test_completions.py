@@ -8,6 +8,7 @@ from judging import prompts
 from judging.contract import read_request
 from rings.config import ring_file
 from rings.models import Token
+from tests.support import reviewing
 from tests.support.panel import BEST, first_shown
 from tests.support.visitors import Caller, ring_with
 from tests.tournaments.kinds.flows.scenes import flows_of
@@ -58,6 +59,16 @@ def test_a_consensus_is_the_content_and_all_else_stands_beside_it(ask, ada):
     assert done.verdion["ignored"] == ["temperature", "max_tokens"]
     assert asked.headers["link"] == f'<{url}>; rel="related"'
     assert (run.owner, run.seed, run.task.criteria) == (ada.user, 7, "Cheap")
+
+
+def test_a_review_is_compared_with_the_one_that_it_asks_again(ask, ring, panel):
+    reviewing.script(panel)
+    earlier = reviewing.review(ring)
+    messages = [user(file("msa.txt", reviewing.AS_TEXT.encode()))]
+    settings = {"answer_form": "findings", "again": earlier.code}
+    done = ask(messages=messages, verdion=settings).completion()
+    assert done.verdion["since"]["run"] == earlier.code
+    assert ask(messages=messages, verdion=settings | {"again": "gone"}).finish().status == 404
 
 
 def test_a_stream_is_kept_alive_and_ends_with_the_answer_and_its_usage(ask, monkeypatch):
