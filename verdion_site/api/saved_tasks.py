@@ -69,8 +69,8 @@ def list_saved_tasks(request: HttpRequest) -> Library:
 def start_saved_task(
     request: HttpRequest,
     name: str,
-    filling: Filling,
+    filling: Filling | None = None,
     key: str | None = Header(None, alias="Idempotency-Key"),  # type: ignore[type-arg]
 ) -> Any:
-    """Fills in its blanks, and then works as `POST /runs` does."""
-    return start_run(request, filling.question(member_of(request).team, name), key)
+    """Fills in its blanks, and then works as `POST /runs` does. The body is optional."""
+    return start_run(request, (filling or Filling()).question(member_of(request).team, name), key)

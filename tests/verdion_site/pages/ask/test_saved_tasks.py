@@ -119,7 +119,7 @@ def test_the_api_lists_it_and_starts_it(ada, saved, ring):
     assert api.get("/saved-tasks").json()["saved_tasks"] == [
         {"name": "Vetting", "ring": "panel", "task": TEXT, "blanks": ["Supplier", "año fiscal"]}
     ]
-    assert "Fill in “Supplier”" in api.post(path, {}).json()["detail"]
+    assert "Fill in “Supplier”" in api.post(path).json()["detail"]
     assert "It has: Supplier, año" in api.post(path, {"blanks": {"a": "b"}}).json()["detail"]
     filling = {"blanks": {"supplier": "Acme", "Año fiscal": "2027"}}
     started = api.post(path, filling, key="k").json()
