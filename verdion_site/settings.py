@@ -6,7 +6,14 @@ import environ
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
-from verdion_site.runtime import data_folder, logs, production_settings, proxies, sign_in_settings
+from verdion_site.runtime import (
+    data_folder,
+    logs,
+    numbers,
+    production_settings,
+    proxies,
+    sign_in_settings,
+)
 
 env = environ.Env()
 proxies.exempt_this_machine()
@@ -165,11 +172,11 @@ CELERY_BEAT_SCHEDULE = {
 if REDIS_URL:
     vars().update(production_settings.redis(REDIS_URL))
 # How long a dead worker's calls wait before they are made again.
-LEASE_SECONDS = env.float("VERDION_LEASE_SECONDS", default=30.0)
+LEASE_SECONDS = numbers.read(env, "VERDION_LEASE_SECONDS", 30.0, least=1.0)
 # Work that lies this long with nobody on it fails the readiness check.
-STALLED_SECONDS = env.float("VERDION_STALLED_SECONDS", default=120.0)
+STALLED_SECONDS = numbers.read(env, "VERDION_STALLED_SECONDS", 120.0, least=0.0)
 # The first wait before a failed call is tried again. Each further wait doubles.
-RETRY_SECONDS = env.float("VERDION_RETRY_SECONDS", default=1.0)
+RETRY_SECONDS = numbers.read(env, "VERDION_RETRY_SECONDS", 1.0, least=0.0)
 
 SANDBOX = env.str("VERDION_SANDBOX", default="") or "webassembly"
 if SANDBOX not in ("webassembly", "bubblewrap"):

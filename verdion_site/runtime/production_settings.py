@@ -12,6 +12,8 @@ from urllib.parse import parse_qs, urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+from verdion_site.runtime import numbers
+
 SHORTEST_SECRET = 32
 _MAKE_ONE = 'python3 -c "import secrets; print(secrets.token_urlsafe(50))"'
 _ENCODE = "Percent-encode special characters in the password."
@@ -51,7 +53,7 @@ def database(env: environ.Env) -> dict[str, Any]:
         "prepare_threshold": 2,
         "pool": {
             "min_size": 1,
-            "max_size": env.int("VERDION_POOL_SIZE", default=10),
+            "max_size": numbers.read(env, "VERDION_POOL_SIZE", 10, least=1),
             "timeout": 10,
             # The waits between attempts double. Giving up soon lets the next request start afresh.
             "reconnect_timeout": 3,
