@@ -39,7 +39,11 @@ def read_pairs(content: bytes, notes: list[str] | None = None) -> list[TaskRow]:
 
 
 def read_check(content: bytes) -> str:
+    return read_text("The check", content, [])
+
+
+def read_text(what: str, content: bytes, notes: list[str]) -> str:
     try:
-        return readers.read_text(content, [])
+        return readers.read_text(content, notes)
     except BadInput as fault:
-        raise BadInput(f"The check: {fault}") from None
+        raise BadInput(f"{what}: {fault}") from None

@@ -31,14 +31,27 @@ def store_files(team: Team, paths: Sequence[str]) -> list[Attachment]:
 def _read_attachment(path: str) -> tuple[str, bytes]:
     if path != "-":
         return Path(path).name, terminal.read_file(Path(path), MAX_BYTES)
-    if sys.stdin.isatty():
-        terminal.say("Paste the file, and then Ctrl-D on a line of its own.")
-    content = sys.stdin.buffer.read(MAX_BYTES + 1)
-    if not content.strip():
+    if not (content := _read_input("Paste the file")).strip():
         raise BadInput("Standard input is empty, so there is no file to attach.")
+    return "stdin", content
+
+
+def read_task() -> str:
+    """What is piped in has its file's encoding, which need not be the locale's."""
+    notes: list[str] = []
+    text = uploads.read_text("The task", _read_input("Type the task"), notes)
+    for note in notes:
+        terminal.say(f"The task: {note}")
+    return text
+
+
+def _read_input(prompt: str) -> bytes:
+    if sys.stdin.isatty():
+        terminal.say(f"{prompt}, and then Ctrl-D on a line of its own.")
+    content = sys.stdin.buffer.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise BadInput(f"Standard input is over the limit of {MAX_BYTES // 10**6:,} MB.")
-    return "stdin", content
+    return content
 
 
 def ask_and_follow(

@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 from typing import Any, get_args
 
@@ -12,7 +11,7 @@ from tournaments.files.contents import MAX_BYTES
 from tournaments.models import Task
 from tournaments.protocol.replies import Severity
 from verdion_site.cli import convergence_flags, terminal
-from verdion_site.cli.asking import ask_and_follow, store_files
+from verdion_site.cli.asking import ask_and_follow, read_task, store_files
 
 
 class Command(terminal.VerdionCommand):
@@ -77,10 +76,8 @@ class Command(terminal.VerdionCommand):
         ring = terminal.find_team(team).called(name)
         if [text, *options["file"]].count("-") > 1:
             raise BadInput("Standard input can hold either the task or one file.")
-        if text == "-" and sys.stdin.isatty():
-            terminal.say("Type the task, and then Ctrl-D on a line of its own.")
         task = Task(
-            text=sys.stdin.read() if text == "-" else text,
+            text=read_task() if text == "-" else text,
             criteria=options["criteria"],
             answer_form=options["answer_form"] or "",
             options=options["option"],
