@@ -7,6 +7,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from rings.errors import BadInput
 from rings.models import Team
 from tournaments.kinds.convergence.rerun_plan import RUNS, Plan
 
@@ -32,6 +33,8 @@ def add_options(parser: CommandParser) -> None:
 
 
 def plan(team: Team, options: Mapping[str, Any]) -> Plan:
+    if options["runs"] == "1" and (options["others"] or options["alone"]):
+        raise BadInput("--with and --alone make a convergence test, which has 2 runs or more.")
     runs = options["runs"] if options["runs"] in RUNS else ""
     return Plan(
         runs, [*map(team.called, options["others"])], options["alone"], options["expect"] or ""

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from rings.errors import BadInput
 from tournaments.actions.runs import recheck
 from verdion_site.cli import convergence_flags, terminal
 from verdion_site.cli.run_progress import follow
@@ -20,6 +21,8 @@ class Command(terminal.VerdionCommand):
         terminal.add_team(parser)
 
     def handle(self, *, run: str, team: str | None, **options: Any) -> None:
+        if options["runs"] == "1":
+            raise BadInput("--runs counts the run that is checked, so give 2 or more.")
         found = terminal.find_run(terminal.find_team(team), run)
         test = recheck(found, convergence_flags.plan(found.team, options), seed=options["seed"])
         follow(test, options["json"])
