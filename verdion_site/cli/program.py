@@ -66,7 +66,7 @@ def _run() -> None:
     arguments = sys.argv[1:]
     if arguments in ([], ["--help"], ["-h"]):
         return print(USAGE.format(home=data_folder.folder()))
-    if arguments == ["--version"]:
+    if arguments in (["--version"], ["version"]):
         return print(version("verdion"))
     os.environ["DJANGO_SETTINGS_MODULE"] = "verdion_site.settings"
     try:

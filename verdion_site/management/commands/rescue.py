@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import CommandParser
 
 from rings import identities, second_factor
@@ -33,4 +34,6 @@ class Command(terminal.VerdionCommand):
             second_factor.turn_off(admin)
             identities.untie(admin)
         address = site_address()
+        if not settings.PUBLIC_URL:
+            terminal.say(f"If Verdion is not at {address}, put its address at the link's start.")
         self.stdout.write(address + rescue_links.make_rescue_link(admin))
