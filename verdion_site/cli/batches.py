@@ -8,10 +8,12 @@ from collections.abc import Iterator, Sequence
 from judging import uploads
 from rings.db import locks
 from rings.db.transactions import writing
+from rings.errors import BadInput
 from rings.models import Flow, Ring
 from tournaments.actions import runs
 from tournaments.depths import STANDARD
 from tournaments.files.task_rows import TaskRow
+from tournaments.intake.new_runs import MAX_SEED
 from tournaments.intake.panels import freeze
 from tournaments.kinds.rowwise import check_rows
 from tournaments.models import Run
@@ -36,6 +38,8 @@ class Batch:
     ) -> None:
         """Checks every row, before anything is spent."""
         check_rows(rows, freeze(ring))
+        if seed is not None and seed + len(rows) - 1 > MAX_SEED:
+            raise BadInput(f"The last row's seed would be over {MAX_SEED}. Give a lower --seed.")
         self.ring, self.seed, self.depth = ring, seed, depth
         self.unstarted = deque(enumerate(rows))
         self._unreported: deque[int] = deque()

@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import threading
 import time
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from typing import NoReturn, get_args
 
@@ -16,7 +17,7 @@ from rich.console import Console
 from rich.text import Text
 
 from rings.errors import BadInput
-from tournaments.actions.runs import carry_on
+from tournaments.actions.runs import carry_on, pause_run
 from tournaments.actions.settlements import check_unsettled
 from tournaments.models import Assignment, Run
 from tournaments.protocol.replies import Severity
@@ -84,14 +85,19 @@ def _count_confirmed(run: Run, least: Severity) -> int:
     return sum(each.standing == "confirmed" and each.severity in grave for each in findings)
 
 
-def watch(run: Run) -> None:
+def watch(run: Run, pause_if_interrupted: bool = False) -> None:
     embedded.drive()
     tell_of_stall()
     say(f"Run {run} of {run.ring_name}, seed {run.seed}")
     try:
         _show_progress(run)
     except KeyboardInterrupt:
-        say(interrupted(run.code))
+        if pause_if_interrupted:
+            with suppress(BadInput):  # It has just ended.
+                pause_run(run)
+            say(f"Interrupted, and paused. To go on: verdion resume {run}")
+        else:
+            say(interrupted(run.code))
         worker_process.leave(exit_status.INTERRUPTED)
 
 
@@ -106,6 +112,21 @@ def leave(run: Run) -> NoReturn:
     # A calibration or an evaluation has no result but to finish.
     well = run.standing in ("consensus", "converged", "finished")
     worker_process.leave(exit_status.CONSENSUS if well else exit_status.OTHER_RESULT)
+
+
+def tell(played: Iterable[Run], ends: Counter[str]) -> None:
+    """Prints one report a line, says why any run is paused, and counts how they stand."""
+    for run in played:
+        output(json.dumps(report.report(run)))
+        ends[run.standing] += 1
+        if run.status == Run.Status.PAUSED:
+            say(f"Run {run} paused. {run.cause} {_way_on(run).splitlines()[0]}")
+
+
+def status_of(ends: Counter[str]) -> int:
+    if ends["paused"]:
+        return exit_status.PAUSED
+    return exit_status.OTHER_RESULT if ends["cancelled"] else 0
 
 
 def _show_progress(run: Run) -> None:

@@ -3,7 +3,6 @@ from __future__ import annotations
 import json
 import signal
 from collections import Counter
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
@@ -18,7 +17,7 @@ from tournaments.reports.report import in_words, report
 from tournaments.reports.sentences import count
 from verdion_site.cli import batches, exit_status, terminal
 from verdion_site.cli.batches import Batch
-from verdion_site.cli.run_progress import leave, tell_of_stall, watch
+from verdion_site.cli.run_progress import leave, status_of, tell, tell_of_stall, watch
 from verdion_site.runtime import embedded, worker_process
 
 
@@ -44,16 +43,16 @@ class Command(terminal.VerdionCommand):
     def handle(self, *, name: str, file: Path, seed: int | None, **options: Any) -> None:
         ring = terminal.find_team(options["team"]).called(name)
         rows = terminal.read_rows(file, batches.read)
+        # Closing the terminal interrupts a batch too, unless it runs under nohup.
+        if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+            signal.signal(signal.SIGHUP, signal.default_int_handler)
         if any(row.is_scored for row in rows):
             _evaluate(start_evaluation(ring, rows, file.name, options["depth"], seed=seed))
         batch, ends, status = Batch(ring, rows, seed, options["depth"]), Counter[str](), 0
         embedded.drive()
         tell_of_stall()
-        # Closing the terminal interrupts a batch too, unless it runs under nohup.
-        if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
-            signal.signal(signal.SIGHUP, signal.default_int_handler)
         try:
-            _tell(batch.play(), ends)
+            tell(batch.play(), ends)
         except (KeyboardInterrupt, terminal.OutputClosed):
             status = exit_status.INTERRUPTED
         except BadInput as error:
@@ -61,28 +60,16 @@ class Command(terminal.VerdionCommand):
             status = exit_status.BAD_INPUT
         if status:
             with suppress(OSError):
-                _tell(batch.halt(), ends)
+                tell(batch.halt(), ends)
         tally = "".join(f", {number:,} {end}" for end, number in ends.most_common())
         terminal.say(f"{ends.total():,} of {count(len(rows), 'task')}{tally}")
         if batch.unstarted:
             terminal.say(f"The rows from line {batch.unstarted[0][1].line} on were not started.")
-        if not status and ends["paused"]:
-            status = exit_status.PAUSED
-        elif not status and ends["cancelled"]:
-            status = exit_status.OTHER_RESULT
-        worker_process.leave(status)
-
-
-def _tell(played: Iterable[Run], ends: Counter[str]) -> None:
-    for run in played:
-        terminal.output(json.dumps(report(run)))
-        ends[run.standing] += 1
-        if run.status == Run.Status.PAUSED:
-            terminal.say(f"Run {run} paused. {run.cause} To go on: verdion resume {run}")
+        worker_process.leave(status or status_of(ends))
 
 
 def _evaluate(run: Run) -> NoReturn:
-    watch(run)
+    watch(run, pause_if_interrupted=True)  # A server would otherwise go on spending.
     for row in run.rows.select_related("child").iterator(100):
         if row.child:
             scored = {"expected": row.cells.get("expected")} | describe_mark(row.score)

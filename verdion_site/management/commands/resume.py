@@ -1,4 +1,4 @@
-import json
+from collections import Counter
 from typing import Any, NoReturn
 
 from django.core.management.base import CommandParser
@@ -6,9 +6,16 @@ from django.core.management.base import CommandParser
 from rings.errors import BadInput
 from tournaments.actions.runs import left_lying, resume_run
 from tournaments.models import Run
-from tournaments.reports.report import report
 from verdion_site.cli import exit_status, terminal
-from verdion_site.cli.run_progress import busy_runs, follow, interrupted, wait_for_change
+from verdion_site.cli.run_progress import (
+    busy_runs,
+    follow,
+    interrupted,
+    status_of,
+    tell,
+    tell_of_stall,
+    wait_for_change,
+)
 from verdion_site.pages.run_forms import BudgetForm
 from verdion_site.runtime import embedded, worker_process
 
@@ -52,13 +59,18 @@ def _resume_all(runs: list[Run], given: dict[str, Any]) -> NoReturn:
         except BadInput as error:
             terminal.say(f"Run {run}: {error}")
     embedded.drive()
+    tell_of_stall()
+    ends = Counter[str]()
     try:
-        for run in runs:
-            while busy_runs([run.pk]):
-                wait_for_change()
-            run.refresh_from_db()
-            terminal.output(json.dumps(report(run)))
+        tell(map(_wait_for, runs), ends)
     except (KeyboardInterrupt, terminal.OutputClosed):
         terminal.say(interrupted("--all"))
         worker_process.leave(exit_status.INTERRUPTED)
-    worker_process.leave(exit_status.PAUSED if any(run.pause for run in runs) else 0)
+    worker_process.leave(status_of(ends))
+
+
+def _wait_for(run: Run) -> Run:
+    while busy_runs([run.pk]):
+        wait_for_change()
+    run.refresh_from_db()
+    return run
