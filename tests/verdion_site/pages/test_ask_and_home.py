@@ -184,3 +184,10 @@ def test_comments_are_paged(ring, client, owner):
     assert "Remark 44." in page and "Remark 24." not in page and "25 earlier comments" in page
     pages = [client.get(f"/runs/{run}/comments/", {"page": n}).text for n in (1, 2, 3)]
     assert [each.count("Remark ") for each in pages] == [20, 20, 5]
+
+
+@pytest.mark.parametrize("changes", [{"guest1-email": "gia@example"}, {"budget_usd": "lots"}])
+def test_a_fault_far_down_the_form_is_announced_at_its_top(ring, client, changes):
+    top = client.post("/ask/", asking(ring, **changes)).text.partition("<textarea")[0]
+    assert 'role="alert">The run has not started.' in top
+    assert "has not started" not in client.get("/ask/").text

@@ -143,3 +143,8 @@ def test_a_check_is_saved_and_used_from_ask_the_api_and_ask_again(ada, ring):
     for address in saved.get_absolute_url(), f"/ask/?again={run}":
         form = ada.get(address).context["check_form"]
         assert {name: form[name].value() for name in check} == check
+
+
+def test_a_fault_far_down_the_form_is_announced_at_its_top(ada):
+    top = save(ada, answer_form="poem").text.partition("<textarea")[0]
+    assert 'role="alert">The task is not saved yet.' in top
