@@ -78,6 +78,8 @@ def describe_panel(reported: Report) -> str:
         )
     if reported.steps:
         steps = spell_with(len(reported.steps), "step", "steps")
+        if (begun := sum(bool(step.run) for step in reported.steps)) < len(reported.steps):
+            steps = f"{spell(begun)} of its {steps}"
         return (
             f"The work went through {steps}. At each, the members of a panel drafted answers "
             "alone, and judged them without knowing who wrote which."

@@ -17,7 +17,9 @@ from tests.judging.outbox.test_notices import chat, heard  # noqa: F401
 from tests.support import decisions
 from tests.support.decisions import CHURN, FIVE, OBJECTION
 from tests.support.driving import drain, make_ring, play
+from tests.support.panel import first_shown
 from tests.support.visitors import Caller, Person, copied_link, member
+from tests.tournaments.kinds.flows.scenes import flows_file, make_flow
 from tournaments.models import Run
 from tournaments.reports.report import in_words, report
 from verdion_site.api.chat.answers import word_result
@@ -181,3 +183,9 @@ def test_the_owner_changes_the_title(board, panel, client):
     assert client.get(f"/runs/{run}/export.md").text.startswith("# \\<Lease> exit\n")
     assert f'value="{"x" * 101}"' in rename("x" * 101)
     assert '<h1 dir="auto">Can we leave?</h1>' in rename("")
+
+
+def test_a_stack_that_stops_counts_only_the_steps_that_it_took(db, panel, client):
+    panel.on("judge", first_shown)
+    run = play(make_flow("stack", flows_file(panel)))
+    assert "went through one of its three steps." in front_of(client.get(f"/runs/{run}/"))
