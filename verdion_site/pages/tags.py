@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Hashable, Sequence
 from datetime import datetime
 from decimal import Decimal
@@ -19,13 +18,11 @@ from django.utils.safestring import SafeString, mark_safe
 from tournaments.models import title_of
 from tournaments.protocol.history import Missing
 from tournaments.reports import check_text, sentences
+from tournaments.reports.briefs.wording import below_headline
 from tournaments.reports.shape import Finding, Place
 from tournaments.text import citation_marks, markup
 from tournaments.text.code_blocks import fenced
 from tournaments.text.markdown_html import to_html
-
-_SENTENCE_END = re.compile(r"[.!?][*_]*(?= )|$(?!\n[-=]+$)", re.MULTILINE)
-_MORE_THAN_WORDS = re.compile(r"[`\\[]|\$.*\$|^\d+\.$")
 
 register = template.Library()
 
@@ -45,6 +42,7 @@ for words in (
     register.filter(words.__name__, words)
 
 
+register.filter("below_headline", below_headline)
 register.filter("mark_of", citation_marks.mark_of)
 register.filter("word_certainty", citation_marks.word_certainty)
 register.filter("check_outcome", check_text.outcome)
@@ -65,24 +63,6 @@ def markdown(text: str, tested: Sequence[int] | None = None) -> SafeString:
 def plain(text: str) -> str:
     """Strips the Markdown that models write in short fields, though nobody asked them to."""
     return "\n".join(map(markup.plain, text.splitlines())).strip() or text
-
-
-@register.filter
-def below_headline(text: str, headline: str | None) -> str:
-    """Drops an opening that says only what the headline above it has just said."""
-    said, text = _bare(headline or ""), text.lstrip("\n")
-    end = _SENTENCE_END.search(text, len(said))
-    if not (said and end):
-        return text
-    opening, rest = text[: end.end()], text[end.end() :]
-    # A headline sets no formula, code or link, and "1." may open a list.
-    if _MORE_THAN_WORDS.search(opening) or _bare(opening) != said:
-        return text
-    return rest.lstrip(" ")
-
-
-def _bare(line: str) -> str:
-    return markup.plain(line).rstrip(".").lower()
 
 
 @register.filter

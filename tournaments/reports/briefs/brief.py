@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from tournaments.protocol.history import Grade
+from tournaments.reports.briefs.wording import below_headline
 from tournaments.reports.shape import Place, Point, Position
 
 # on: makes the point. joined: opposed it, and came round. left: made it, and gave it up.
@@ -18,6 +19,13 @@ class ThePoint:
     line: str = ""  # the short answer, or the choice that is left to the reader
     note: str = ""
     solution: Position | None = None
+
+    @property
+    def text(self) -> str:
+        """The solution's text, less what the line above it has said."""
+        if not self.solution or self.solution.text.strip() == self.line:
+            return ""
+        return below_headline(self.solution.text, self.line)
 
 
 @dataclass

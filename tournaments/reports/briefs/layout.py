@@ -8,7 +8,7 @@ from tournaments.reports import sentences
 from tournaments.reports.briefs import blocks
 from tournaments.reports.briefs.blocks import Block, heading, items, paragraph, strong
 from tournaments.reports.briefs.brief import Brief, MapRow, Side, ThePoint
-from tournaments.reports.briefs.wording import flatten
+from tournaments.reports.briefs.wording import below_headline, flatten
 from tournaments.reports.shape import Finding, Place, Position
 from tournaments.text import citation_marks
 from tournaments.text.markup import bullets, table
@@ -33,7 +33,7 @@ def lay_out_point(point: ThePoint) -> Iterator[Block]:
     if point.line:
         yield strong(point.line)
     if solution := point.solution:
-        yield blocks.written("" if solution.text.strip() == point.line else solution.text)
+        yield blocks.written(point.text)
         yield from map(_lay_out_finding, solution.findings)
     yield paragraph(point.note)
 
@@ -73,7 +73,7 @@ def lay_out_grounds(brief: Brief) -> Iterator[Block]:
 def lay_out_solution(solution: Position) -> Iterator[Block]:
     if solution.answer:
         yield strong(flatten(solution.answer))
-    yield blocks.written(solution.text)
+    yield blocks.written(below_headline(solution.text, solution.answer))
     yield from map(_lay_out_finding, solution.findings)
 
 

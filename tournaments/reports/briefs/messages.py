@@ -17,9 +17,8 @@ _LINE, _LINES = 220, 3
 
 def word_letter(brief: Brief) -> Iterator[Paragraph]:
     point = brief.point
-    text = point.solution.text if point.solution else ""
     yield f"{point.label}:"
-    if said := "\n\n".join(dict.fromkeys(filter(None, [point.line, text.strip()]))):
+    if said := "\n\n".join(filter(None, [point.line, point.text.strip()])):
         yield quote(shorten(said, _LETTER))
     yield from (point.note, *brief.decisions)
     if trust := brief.trust:

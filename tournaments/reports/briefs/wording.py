@@ -14,6 +14,8 @@ _NUMBERS = "none one two three four five six seven eight nine ten eleven twelve"
 # Fewer digits may be a year, and a leading zero makes a code.
 _LONG_NUMBER = re.compile(r"(?<![\d.,/^])[1-9]\d{4,29}(?![\d,/])")
 _MONEY = re.compile(r"([$€£¥₹]) ?\d[\d,]{0,40}(?:\.\d{1,9})?(?: ?(?:[mb]illion|bn|[MBKk])\b)?")
+_SENTENCE_END = re.compile(r"[.!?][*_]*(?= )|$(?!\n[-=]+$)", re.MULTILINE)
+_MORE_THAN_WORDS = re.compile(r"[`\\[]|\$.*\$|^\d+\.$")
 
 
 def spell(number: int) -> str:
@@ -37,6 +39,23 @@ def start_sentence(text: str) -> str:
 def flatten(text: str) -> str:
     """Makes one line of a neuron's words, without Markdown's marks."""
     return " ".join(filter(None, map(plain, text.splitlines()))) or text.strip()
+
+
+def below_headline(text: str, headline: str | None) -> str:
+    """Drops an opening that says only what the headline above it has just said."""
+    said, text = _bare(headline or ""), text.lstrip("\n")
+    end = _SENTENCE_END.search(text, len(said))
+    if not (said and end):
+        return text
+    opening, rest = text[: end.end()], text[end.end() :]
+    # A headline sets no formula, code or link, and "1." may open a list.
+    if _MORE_THAN_WORDS.search(opening) or _bare(opening) != said:
+        return text
+    return rest.lstrip(" ").lstrip("\n")
+
+
+def _bare(line: str) -> str:
+    return plain(line).rstrip(".").lower()
 
 
 def write_answer(solution: Written, form: str) -> str:

@@ -12,16 +12,19 @@ from mcp import Client as McpClient
 
 from judging.uploads import store
 from rings.experts import Invitee
+from rings.letters import quote
 from rings.models import Team
 from tests.judging.outbox.test_notices import chat, heard  # noqa: F401
 from tests.support import decisions
 from tests.support.decisions import CHURN, FIVE, OBJECTION
 from tests.support.driving import drain, make_ring, play
-from tests.support.panel import first_shown
+from tests.support.panel import agreeing, first_shown
 from tests.support.visitors import Caller, Person, copied_link, member
 from tests.tournaments.kinds.flows.scenes import flows_file, make_flow
 from tournaments.models import Run
-from tournaments.reports.report import in_words, report
+from tournaments.reports.briefs.messages import word_letter
+from tournaments.reports.briefs.writing import write_brief
+from tournaments.reports.report import in_words, read_report, report
 from verdion_site.api.chat.answers import word_result
 from verdion_site.api.mcp_backends import Local
 from verdion_site.api.mcp_tools import server as mcp_server
@@ -189,3 +192,21 @@ def test_a_stack_that_stops_counts_only_the_steps_that_it_took(db, panel, client
     panel.on("judge", first_shown)
     run = play(make_flow("stack", flows_file(panel)))
     assert "went through one of its three steps." in front_of(client.get(f"/runs/{run}/"))
+
+
+@pytest.mark.parametrize(
+    ("text", "below"),
+    [
+        ("Lease it. Cash is short.", "Cash is short."),
+        ("**Lease it.**\n\nCash is short.", "Cash is short."),
+        ("Lease it, if cash is short.", "Lease it, if cash is short."),
+    ],
+)
+def test_a_written_brief_does_not_say_its_short_answer_twice(ring, panel, client, text, below):
+    panel.on("submit", {"text": text, "answer": "Lease it."})
+    panel.on("judge", agreeing)
+    run = play(ring)
+    exported = client.get(f"/runs/{run}/export.md").text
+    assert f"**Lease it.**\n\n{below}\n" in exported
+    assert f"Lease it.\n\n{below}\n" in in_words(run)
+    assert quote(f"Lease it.\n\n{below}") in word_letter(write_brief(read_report(run)))
