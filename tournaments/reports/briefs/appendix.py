@@ -12,22 +12,29 @@ from tournaments.reports.shape import Found
 from tournaments.text.markup import inline
 
 
+def word_authorship(found: Found) -> str:
+    if not (solution := found.solution):
+        return ""
+    if found.findings is None:
+        return sentences.authorship(solution, found.combining)
+    editor = solution.author
+    return f"{editor} wrote the summary, which was not voted on." if editor else ""
+
+
 def lay_out_texts(found: Found) -> Iterator[Block]:
     """Yields who wrote the answer, and then each other text with what the judges said of it."""
     if found.findings is not None:
-        editor = found.solution and found.solution.author
-        yield paragraph(f"{editor} wrote the summary, which was not voted on." if editor else "")
+        yield paragraph(word_authorship(found))
         return
     yield heading("The texts") if found.solution or found.dissent else paragraph("")
-    if solution := found.solution:
-        yield paragraph(sentences.authorship(solution, found.combining))
+    yield paragraph(word_authorship(found))
     if authors := dict.fromkeys(each.author for each in found.agreeing or []):
         yield paragraph(f"Drafts that agree with it: {', '.join(authors)}.")
     for place in found.ranking or []:
         yield heading(word_place(place), 3)
         yield from _list_reasons({"Judges in favour": place.arguments, "Against": place.criticisms})
     for case in [] if found.ranking else found.dissent:
-        whose = f"{sentences.name_dissent(case)}: position" if solution else "Position"
+        whose = f"{sentences.name_dissent(case)}: position" if found.solution else "Position"
         yield heading(f"{whose} {case.position}", 3)
         yield from lay_out_solution(case)
         yield paragraph(sentences.authorship(case))

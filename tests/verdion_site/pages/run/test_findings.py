@@ -92,3 +92,11 @@ def test_a_person_writes_a_review_and_examines_the_rest(db, panel):
     assert found[reviewing.LATE_FEE["statement"]]["standing"] == "upheld"
     assert "Your verdicts are in" in thanks
     assert "You raised 2 findings, of which 2 stood." in ada.desk().text
+
+
+def test_a_summary_is_not_said_to_be_held_by_nobody(ring, panel, owner, client):
+    script(panel)
+    run = review(ring)
+    page = client.get(run.get_absolute_url()).text
+    assert f"{report(run)['solution']['author']} wrote the summary, which was not voted on." in page
+    assert "Held at the end" not in page

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from tournaments.actions.answers import takes_answers
 from tournaments.reports import sentences
+from tournaments.reports.briefs.appendix import word_authorship
 from tournaments.reports.briefs.brief import Side
 from tournaments.reports.briefs.writing import write_brief
 from tournaments.reports.outsiders import withhold
@@ -20,7 +21,7 @@ def show_brief(page: RunPage) -> Shown:
     reported = read_report(run)
     if not access.member:
         reported = withhold(reported, sees_files=bool(access.files_at))
-    brief, solution = write_brief(reported), reported.solution
+    brief = write_brief(reported)
     if reported.findings is not None and reported.dissent:
         as_it_stands = "Go on with the table as it stands"
         choices = [Side(case.position, as_it_stands, holders="") for case in reported.dissent]
@@ -30,7 +31,7 @@ def show_brief(page: RunPage) -> Shown:
         **list_rows(page, reported),
         "brief": brief,
         "answer": brief.point.solution,
-        "authorship": solution and sentences.authorship(solution, reported.combining),
+        "authorship": word_authorship(reported),
         "checks": reported.checks,
         "dissent": [] if reported.ranking or reported.findings is not None else reported.dissent,
         "choices": choices,
