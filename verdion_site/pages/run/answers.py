@@ -37,4 +37,5 @@ def rename(request: HttpRequest, code: str) -> HttpResponse:
             answers.rename(access.run, title)
         except BadInput as error:
             return draw_run(request, page_for(access), typed_title=title, title_fault=str(error))
+        request.session["stored_draft"] = f"title/{code}/{access.user.pk}"
     return redirect(access.run)

@@ -210,3 +210,11 @@ def test_a_written_brief_does_not_say_its_short_answer_twice(ring, panel, client
     assert f"**Lease it.**\n\n{below}\n" in exported
     assert f"Lease it.\n\n{below}\n" in in_words(run)
     assert quote(f"Lease it.\n\n{below}") in word_letter(write_brief(read_report(run)))
+
+
+def test_a_new_title_is_kept_as_a_draft_until_it_is_stored(ring, client, owner):
+    run = play(ring)
+    draft, address = f"title/{run}/{owner.pk}", f"/runs/{run}/title/"
+    refused = client.post(address, {"title": "x" * 101}).text
+    assert f'data-draft="{draft}"' in refused and "data-stored" not in refused
+    assert f'data-stored="{draft}"' in client.post(address, {"title": "Vans"}, follow=True).text
