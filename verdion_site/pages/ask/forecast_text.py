@@ -26,7 +26,9 @@ def _explain_calls(shown: dict[str, Any]) -> list[str]:
     if estimate.largest > estimate.differing.calls:
         worst = "every step is close and is refused" if flow else "every vote is close"
         tools = ", and tools are used to the limit" if shown.get("tools") else ""
-        notes.append(f"Up to about {estimate.largest:,} calls if {worst}{tools}.")
+        # A calibration asks for every vote, however close, so only tools add to its calls.
+        why = "tools are used to the limit" if shown.get("noun") == "pair" else worst + tools
+        notes.append(f"Up to about {estimate.largest:,} calls if {why}.")
     if estimate.basis:
         notes.append(estimate.basis)
     if estimate.tool_steps and not estimate.agreeing.runs:

@@ -19,6 +19,7 @@ from tournaments.files.task_rows import TaskRow
 from tournaments.intake.panels import Frozen
 from tournaments.kinds import calibration, evaluation, rowwise
 from tournaments.models import Run
+from tournaments.reports.sentences import count
 from verdion_site.pages.ask.forecast import show_outlook
 from verdion_site.pages.ask.forecast_text import draw_forecast
 from verdion_site.pages.run_forms import BudgetForm
@@ -72,5 +73,9 @@ def upload(request: HttpRequest, team_id: int, ring_id: int, job: Job) -> HttpRe
     except BadInput as fault:
         return render(request, "ask/_forecast.html", {"fault": fault})
     shown = show_outlook(request, me.team, frozen, job.estimate(frozen, rows))
+    if job is EVALUATE and (unscored := sum(not row.is_scored for row in rows)):
+        notes.append(
+            f"With nothing expected, {count(unscored, 'task')} will run but not be scored."
+        )
     read = {"rows": rows, "noun": job.noun, "row_notes": notes}
     return draw_forecast(request, shown | read)
