@@ -40,7 +40,7 @@ def fill_in(brief: Brief, reported: Report) -> None:
             Side(str(number), _shorten(group[0]), _name_runs(group))
             for number, group in enumerate(groups, 1)
         ]
-    method = f"The question was worked through {spell(len(reported.runs))} times over, in separate "
+    method = f"The question was worked through in {spell(len(reported.runs))} separate "
     reasons = [f"{method}runs that saw nothing of each other.", *filter(None, [" ".join(rest)])]
     reasons += [convergence_text.NO_PROOF, *reported.limits, *convergence_text.method(reported)]
     reasons += filter(None, [reported.depth_note])

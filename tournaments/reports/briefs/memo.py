@@ -12,6 +12,8 @@ from tournaments.reports.shape import Camp, Position, Report
 from tournaments.text.markup import shorten
 
 _POINTS, _LENGTH = 3, 320
+# These go on from "Choose this if" in lower case. Any other word may be a name.
+_OPENER = re.compile(r"^(Your?|We|Our|The|There|They|It)\b(?= [a-z])")
 
 
 def state_choice(reported: Report) -> ThePoint:
@@ -51,6 +53,7 @@ def _make_side(case: Position, camp: Camp | None, form: str) -> Side:
     choose_if = flatten(camp.choose_if or "") if camp else ""
     # The label already says these words.
     choose_if = re.sub(r"(?i)^(choose (this|it) )?if ", "", choose_if)
+    choose_if = _OPENER.sub(lambda word: word[0].lower(), choose_if)
     return Side(case.position, conclusion, held, [*_make_case(case, conclusion)], choose_if, case)
 
 

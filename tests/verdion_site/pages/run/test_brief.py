@@ -218,3 +218,18 @@ def test_a_new_title_is_kept_as_a_draft_until_it_is_stored(ring, client, owner):
     refused = client.post(address, {"title": "x" * 101}).text
     assert f'data-draft="{draft}"' in refused and "data-stored" not in refused
     assert f'data-stored="{draft}"' in client.post(address, {"title": "Vans"}, follow=True).text
+
+
+@pytest.mark.parametrize(
+    ("given", "shown"),
+    [
+        ("You need cash", "you need cash"),
+        ("Helix agrees", "Helix agrees"),
+        ("The Hague agrees", "The Hague agrees"),
+    ],
+)
+def test_choose_this_if_runs_on_as_one_sentence(board, panel, given, shown):
+    decisions.split(panel)
+    reported = read_report(play(board))
+    reported.camps[0].choose_if = given
+    assert shown in [side.choose_if for side in write_brief(reported).sides]
