@@ -34,7 +34,12 @@ def test_the_report_reads_answer_then_trust_then_map_then_record(ring):
     assert reported["solution"]["text"] in run.answer
     assert [len(point["for"]) for point in reported["map"]["agreed"]] == [4]
     assert written.startswith("# May we sublet?\n")
-    parts = ["## Answer\n\n**No**\n\n**No.**", "**Firm.**", "(4 of 4 drafts)", "## Record"]
+    parts = [
+        f"## Answer\n\n**No**\n\n{editing.SHARED}",
+        "**Firm.**",
+        "(4 of 4 drafts)",
+        "## Record",
+    ]
     assert sorted(parts, key=written.index) == parts
     assert verify(record_of(run)) == "consensus"
 
