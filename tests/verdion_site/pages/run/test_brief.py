@@ -12,14 +12,19 @@ from mcp import Client as McpClient
 
 from judging.uploads import store
 from rings.experts import Invitee
+from rings.letters import quote
 from rings.models import Team
 from tests.judging.outbox.test_notices import chat, heard  # noqa: F401
 from tests.support import decisions
 from tests.support.decisions import CHURN, FIVE, OBJECTION
 from tests.support.driving import drain, make_ring, play
+from tests.support.panel import agreeing, first_shown
 from tests.support.visitors import Caller, Person, copied_link, member
+from tests.tournaments.kinds.flows.scenes import flows_file, make_flow
 from tournaments.models import Run
-from tournaments.reports.report import in_words, report
+from tournaments.reports.briefs.messages import word_letter
+from tournaments.reports.briefs.writing import write_brief
+from tournaments.reports.report import in_words, read_report, report
 from verdion_site.api.chat.answers import word_result
 from verdion_site.api.mcp_backends import Local
 from verdion_site.api.mcp_tools import server as mcp_server
@@ -181,3 +186,50 @@ def test_the_owner_changes_the_title(board, panel, client):
     assert client.get(f"/runs/{run}/export.md").text.startswith("# \\<Lease> exit\n")
     assert f'value="{"x" * 101}"' in rename("x" * 101)
     assert '<h1 dir="auto">Can we leave?</h1>' in rename("")
+
+
+def test_a_stack_that_stops_counts_only_the_steps_that_it_took(db, panel, client):
+    panel.on("judge", first_shown)
+    run = play(make_flow("stack", flows_file(panel)))
+    assert "went through one of its three steps." in front_of(client.get(f"/runs/{run}/"))
+
+
+@pytest.mark.parametrize(
+    ("text", "below"),
+    [
+        ("Lease it. Cash is short.", "Cash is short."),
+        ("**Lease it.**\n\nCash is short.", "Cash is short."),
+        ("Lease it, if cash is short.", "Lease it, if cash is short."),
+    ],
+)
+def test_a_written_brief_does_not_say_its_short_answer_twice(ring, panel, client, text, below):
+    panel.on("submit", {"text": text, "answer": "Lease it."})
+    panel.on("judge", agreeing)
+    run = play(ring)
+    exported = client.get(f"/runs/{run}/export.md").text
+    assert f"**Lease it.**\n\n{below}\n" in exported
+    assert f"Lease it.\n\n{below}\n" in in_words(run)
+    assert quote(f"Lease it.\n\n{below}") in word_letter(write_brief(read_report(run)))
+
+
+def test_a_new_title_is_kept_as_a_draft_until_it_is_stored(ring, client, owner):
+    run = play(ring)
+    draft, address = f"title/{run}/{owner.pk}", f"/runs/{run}/title/"
+    refused = client.post(address, {"title": "x" * 101}).text
+    assert f'data-draft="{draft}"' in refused and "data-stored" not in refused
+    assert f'data-stored="{draft}"' in client.post(address, {"title": "Vans"}, follow=True).text
+
+
+@pytest.mark.parametrize(
+    ("given", "shown"),
+    [
+        ("You need cash", "you need cash"),
+        ("Helix agrees", "Helix agrees"),
+        ("The Hague agrees", "The Hague agrees"),
+    ],
+)
+def test_choose_this_if_runs_on_as_one_sentence(board, panel, given, shown):
+    decisions.split(panel)
+    reported = read_report(play(board))
+    reported.camps[0].choose_if = given
+    assert shown in [side.choose_if for side in write_brief(reported).sides]
