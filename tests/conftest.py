@@ -95,15 +95,12 @@ def _cache(tmp_path_factory, worker_id):
     shared = (own if worker_id == "master" else own.parent) / "cache"
     shared.mkdir(exist_ok=True)
     (settings.HOME / "cache").symlink_to(shared)
-    return shared
 
 
 @pytest.fixture(scope="session")
-def _first_use(tmp_path_factory, _cache):
+def _first_use(tmp_path_factory):
     first = Installation(tmp_path_factory.mktemp("first-use"), postgres=postgres, warm=True)
     with closing(first):
-        first.home.mkdir()
-        (first.home / "cache").symlink_to(_cache)
         first.run("check")
     return first
 

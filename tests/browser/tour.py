@@ -21,11 +21,7 @@ class Tour:
 
     def __call__(self, page, name):
         page.wait_for_load_state()
-        if os.environ.get("CDP"):
-            session = page.context.new_cdp_session(page)
-            session.send("Runtime.evaluate", {"expression": AXE_SCRIPT})
-            session.detach()
-        else:
+        if not page.evaluate("'axe' in window"):
             page.evaluate(AXE_SCRIPT)
         for width, scheme in (1440, "light"), (375, "dark"):
             page.set_viewport_size({"width": width, "height": 800})

@@ -41,7 +41,7 @@ class Installation:
             self.env.pop("PYTHONPATH", None)
         self.postgres, self._started, self._forked = postgres, [], []
         if like:
-            shutil.copytree(like.home, self.home, symlinks=True)
+            shutil.copytree(like.home, self.home)
         if postgres:
             self.database = postgres.create(like.database) if like else postgres.create()
             self.env |= {"DATABASE_URL": postgres.url(self.database), "VERDION_SECRET_KEY": SECRET}
@@ -69,7 +69,9 @@ class Installation:
         return self._spawn(arguments, **pipes)
 
     def run(self, *arguments, expect=0, stdin=None):
-        status, out, err = (self._run_warm if self.warm else self._run_cold)(arguments, stdin)
+        # With Redis, some modules take another shape as they are loaded.
+        is_warm = self.warm and "REDIS_URL" not in self.env
+        status, out, err = (self._run_warm if is_warm else self._run_cold)(arguments, stdin)
         assert status == expect, err
         assert "Traceback" not in err, err
         return subprocess.CompletedProcess(arguments, expect, out, err)

@@ -60,7 +60,7 @@ class Stack:
         self.postgres = Postgres(durable=True)
         self.postgres.query("postgres", "CREATE DATABASE verdion")
         self.redis = Redis(*redis_options)
-        self.commands = Installation(folder, warm=True)
+        self.commands = Installation(folder)
         self.commands.postgres, self.commands.database = self.postgres, "verdion"
         self.commands.env = self._environment("migrate")
         self.api = httpx.Client(base_url=f"{self.url}/api/v1", trust_env=False, timeout=60)
