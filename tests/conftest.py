@@ -5,6 +5,7 @@ import pytest
 from django.conf import settings
 from django.db import connection
 from django.db.models.signals import post_migrate
+from filelock import FileLock
 
 from judging import tasks
 from rings.models import User
@@ -88,20 +89,28 @@ def owner(db, client):
     return user
 
 
-@pytest.fixture(scope="session", autouse=True)
-def _cache(tmp_path_factory, worker_id):
-    """One for all processes of this test run, since a luck figure takes seconds to work out."""
+@pytest.fixture(scope="session")
+def _shared(tmp_path_factory, worker_id):
+    """A folder for all processes of this test run."""
     own = tmp_path_factory.getbasetemp()
-    shared = (own if worker_id == "master" else own.parent) / "cache"
-    shared.mkdir(exist_ok=True)
-    (settings.HOME / "cache").symlink_to(shared)
+    return own if worker_id == "master" else own.parent
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _cache(_shared):
+    """A luck figure takes seconds to work out."""
+    (_shared / "cache").mkdir(exist_ok=True)
+    (settings.HOME / "cache").symlink_to(_shared / "cache")
 
 
 @pytest.fixture(scope="session")
-def _first_use(tmp_path_factory):
-    first = Installation(tmp_path_factory.mktemp("first-use"), postgres=postgres, warm=True)
-    with closing(first):
-        first.run("check")
+def _first_use(tmp_path_factory, _shared):
+    """Migrating takes seconds. Each process has its own PostgreSQL, but they can share SQLite."""
+    folder = tmp_path_factory.mktemp("first-use") if postgres else _shared
+    first = Installation(folder, postgres=postgres, warm=True)
+    with FileLock(folder / "first-use.lock"), closing(first):
+        if not first.home.exists():
+            first.run("check")
     return first
 
 

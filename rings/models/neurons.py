@@ -248,9 +248,10 @@ class Neuron(Named):
 
     def save(self, **options: Any) -> None:
         self.email = self.email.lower() if self.kind == "human" else ""
-        before = Expert.objects.filter(
-            team=self.team_id, email__in=Neuron.objects.filter(pk=self.pk or 0).values("email")
-        ).first()
+        before = None
+        if self.pk and self.email:
+            stored = Neuron.objects.filter(pk=self.pk).values("email")
+            before = Expert.objects.filter(team=self.team_id, email__in=stored).first()
         super().save(**options)
         if self.email:
             expert = Expert.of(self.team_id, self.email)

@@ -26,7 +26,7 @@ def test_no_file_in_the_working_folder_is_run(verdion, panel):
 
 @pytest.mark.process
 def test_a_lost_secret_is_named_and_not_replaced_in_silence(tmp_path):
-    verdion = Installation(tmp_path)
+    verdion = Installation(tmp_path, warm=True)
     verdion.run("check")
     (secret := verdion.home / "secret.key").unlink()
     assert f"{secret} is missing" in verdion.run("check", expect=2).stderr
