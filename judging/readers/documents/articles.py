@@ -16,6 +16,7 @@ _SHORTEST = 250
 def extract_main_text(content: bytes, charset: str | None) -> str:
     """Extract a page's text without its menus, or nothing if it has too little to speak of."""
     # They are slow to load, and every command imports this file.
+    from judging.readers.documents.style_sheets import apply_styles
     from judging.readers.documents.web_pages import LOOKS, find_label
 
     with warnings.catch_warnings(action="ignore"):
@@ -25,6 +26,12 @@ def extract_main_text(content: bytes, charset: str | None) -> str:
     if (tree := trafilatura.load_html(page)) is None:
         return ""
     # Or 10⁶ would read as 106, and an old price as the price.
+    looks = {inner: look for each, look in apply_styles(tree).items() for inner in each.iter()}
+    for element, look in looks.items():
+        if element.tag not in LOOKS:
+            element.text = mark_style(element.text or "", look)
+            for child in element:
+                child.tail = mark_style(child.tail or "", look)
     for element in reversed(list(tree.iter(*LOOKS))):
         element.text, element[:] = mark_style(element.text_content(), LOOKS[element.tag]), []
         element.drop_tag()

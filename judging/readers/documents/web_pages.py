@@ -12,7 +12,7 @@ from judging.readers.decoding import is_utf8
 from judging.readers.documents import notation
 from judging.readers.documents.notation import Styled
 from judging.readers.documents.office.parts import Element, find_within, read_count
-from judging.readers.documents.style_sheets import find_struck
+from judging.readers.documents.style_sheets import apply_styles
 from judging.readers.extras import Extras
 from rings.errors import BadInput
 from tournaments.protocol.replies import clip
@@ -51,14 +51,18 @@ def read_shown(source: str, extras: Extras) -> Iterator[str]:
     if root is None:
         return
     try:
-        yield from _Page(extras, find_struck(root)).read_lines(root)
+        yield from _Page(extras, apply_styles(root)).read_lines(root)
     except RecursionError:
         raise BadInput("Its markup is nested too deeply.") from None
 
 
 class _Page:
-    def __init__(self, extras: Extras, struck: set[Element]) -> None:
-        self.extras, self.struck, self.grid = extras, struck, notation.Grid()
+    def __init__(self, extras: Extras, styled: dict[Element, str]) -> None:
+        self.extras, self.styled, self.grid = extras, styled, notation.Grid()
+        # A line runs through all that an element holds, such as the cells of a row.
+        self.struck = {
+            inner for each, look in styled.items() if look == "struck" for inner in each.iter()
+        }
 
     def read_lines(self, element: Element) -> list[str]:
         text = notation.join_styled(self._read_inside(element, ""))
@@ -66,7 +70,7 @@ class _Page:
         return [line.replace("\xa0", " ") for line in found if line.strip()]
 
     def _read_inside(self, element: Element, look: str) -> Iterator[Styled]:
-        own = "struck" if element in self.struck else look
+        own = self._find_look(element, look)
         yield _collapse_spaces(element.text), own
         backwards = element.get("reversed") is not None
         count = read_count(element.get("start", ""), len(element.findall("li")) if backwards else 1)
@@ -82,6 +86,20 @@ class _Page:
                 yield from self._read_element(child, LOOKS.get(child.tag, look))
             yield _collapse_spaces(child.tail), own
 
+    def _find_look(self, element: Element, look: str) -> str:
+        """Raised text stays raised under a line, or a struck 5³ would read as 53."""
+        if (styled := self.styled.get(element, "struck")) != "struck":
+            return styled
+        return look or "struck" * (element in self.struck)
+
+    def _read_verbatim(self, element: Element, look: str) -> Iterator[Styled]:
+        look = LOOKS.get(element.tag, look)
+        own = self._find_look(element, look)
+        yield "\n" if element.tag == "br" else (element.text or "").replace(" ", "\xa0"), own
+        for child in element:
+            yield from self._read_verbatim(child, look)
+            yield (child.tail or "").replace(" ", "\xa0"), own
+
     def _is_hidden(self, element: Element) -> bool:
         if element.tag in _UNSEEN or not isinstance(element.tag, str):
             return True
@@ -95,9 +113,7 @@ class _Page:
         if tag == "table":
             yield "\n" + "\n".join(self._read_table(element)) + "\n", look
         elif tag in ("pre", "textarea"):
-            for each in element.iter("br"):
-                each.text = "\n"
-            yield "\n" + "".join(element.itertext()).replace(" ", "\xa0") + "\n", look
+            yield from (_BREAK, *self._read_verbatim(element, look), _BREAK)
         elif tag in ("img", "iframe", "canvas", "video", "audio", "object", "embed"):
             self.extras.note("The pictures and other media that it links to are not read.")
             yield (

@@ -12,7 +12,7 @@ from pptx import Presentation
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
-from judging.readers import isolation
+from judging.readers import isolation, read_download
 from rings.errors import BadInput
 from tests.judging.readers.documents.made import pdf, read, word, zipped
 
@@ -62,6 +62,23 @@ def test_rtf_reads_as_word_shows_it(body, shown):
             ["[struck out: A] | [struck out: 1]", "B | 2"],
         ),
         (
+            "<style>@media screen {.a {text-decoration: line-through}} .a.b {text-decoration: none}"
+            "@media print {.c {text-decoration: line-through}}</style>"
+            "<p class=a>1<p class='a b'>2<p class=c>3<p class=a style='text-decoration:none'>4",
+            ["[struck out: 1]", "2", "3", "4"],
+        ),
+        (
+            "<style>.up {vertical-align: super}</style><p>10<span class=up>6</span>"
+            "<p style='text-decoration: line-through'>5<sup>3</sup>",
+            ["10⁶", "[struck out: 5]³"],
+        ),
+        ("<pre>a  <del>b</del><br>c</pre>", ["a  [struck out: b]", "c"]),
+        ('25 <font face="Symbol, serif"><b>m</b></font>g', ["25 μg"]),
+        (
+            "<span style='font-family:Symbol'>W&nbsp;<i style='font:7pt Arial'>m</i></span>",
+            ["Ω m"],
+        ),
+        (
             "<blockquote>We pay.<blockquote>Pay!</blockquote></blockquote>No.",
             ["> We pay.", "> > Pay!", "No."],
         ),
@@ -74,6 +91,16 @@ def test_rtf_reads_as_word_shows_it(body, shown):
 )
 def test_a_page_keeps_what_is_struck_quoted_or_linked(page, shown):
     assert read("a.html", page)[0] == shown
+
+
+def test_a_fetched_page_keeps_what_its_styles_strike_or_raise():
+    page = (
+        "<html><style>.was {text-decoration: line-through}</style><body><article>"
+        f"<p>{'The shed is sold flat, and two people can put it up. ' * 6}</p><p>It costs "
+        "<span class=was>140</span> 115 for 9 m<span style='vertical-align:super'>2</span>.</p>"
+    )
+    lines = read_download("a.html", page.encode(), None).unpack_lines()
+    assert "It costs [struck out: 140] 115 for 9 m²." in lines
 
 
 def test_a_word_file_keeps_its_links_and_its_inserted_parts():
