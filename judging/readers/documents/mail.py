@@ -34,6 +34,8 @@ def _read_part(part: Any, extras: Extras) -> Iterator[str]:
             yield from _read_part(each, extras)
     elif kind in ("text/plain", "text/html") and not name and not part.is_attachment():
         payload, label = part.get_payload(decode=True), part.get_content_charset()
+        if label in (None, "us-ascii"):  # Programs write this default over any bytes.
+            label = web_pages.find_label(payload) if kind == "text/html" else None
         text = "\n".join(plain_text.read_lines(payload, extras.notes, label))
         yield from web_pages.read_shown(text, extras) if kind == "text/html" else text.splitlines()
     elif kind.startswith("image/") and not part.is_attachment():

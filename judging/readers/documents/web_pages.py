@@ -25,7 +25,10 @@ _BLOCKS = re.compile(
 LOOKS = {"sup": "superscript", "sub": "subscript"} | dict.fromkeys(("s", "del", "strike"), "struck")
 _MATHS = {"msup": "^", "msub": "_", "mfrac": "/"}
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_LABEL = re.compile(rb"""<meta\s[^>]*?charset\s*=\s*["']?(?!utf)([\w-]+)""", re.IGNORECASE)
+_LABEL = re.compile(
+    rb"""<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*["']?(?!utf)([\w-]+)""",
+    re.IGNORECASE,
+)
 _ADDRESS, _LONGEST_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE), 300
 _BREAK: Styled = "\n", ""
 
@@ -41,8 +44,9 @@ def read_lines(content: bytes, extras: Extras) -> list[str]:
 
 def find_label(content: bytes) -> str | None:
     """Find the older encoding that a page names. Saving as UTF-8 often leaves that name stale."""
-    named = _LABEL.search(content, 0, 1024)
-    return named[1].decode() if named and not is_utf8(content) else None
+    named = _LABEL.search(content, 0, 65_536)
+    # ISO-2022-JP has only the bytes of ASCII, so those do not show that a name is stale.
+    return named[1].decode() if named and (content.isascii() or not is_utf8(content)) else None
 
 
 def read_shown(source: str, extras: Extras) -> Iterator[str]:

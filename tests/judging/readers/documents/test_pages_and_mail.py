@@ -79,6 +79,7 @@ def test_rich_text_is_its_words():
         ("utf-7", "£12", "utf-7"),
         ("iso-2022-kr", "서울", "iso-2022-kr"),
         ("no-such-label", "Zürich", "utf-8"),
+        ("us-ascii", "Zürich", "utf-8"),
         ("base64", "Zürich", "utf-8"),
     ],
 )
@@ -93,3 +94,18 @@ def test_a_mail_is_read_by_its_label(label, text, encoding):
 )
 def test_a_page_is_read_by_its_label_unless_that_is_stale(label, encoding):
     assert read("a.html", f'<meta charset="{label}"><p>12 €'.encode(encoding))[0] == ["12 €"]
+
+
+@pytest.mark.parametrize(
+    ("name", "head", "text", "encoding"),
+    [
+        ("a.html", '<meta charset="iso-2022-jp">', "価格", "iso-2022-jp"),
+        ("a.xhtml", '<?xml version="1.0" encoding="iso-8859-15"?>', "4 €", "iso-8859-15"),
+        ("a.html", f"<!--{' ' * 2000}--><meta charset=iso-8859-15>", "4 €", "iso-8859-15"),
+        ("a.eml", "Content-Type: text/html\n\n<meta charset=iso-8859-15>", "4 €", "iso-8859-15"),
+    ],
+    ids=range(4),
+)
+def test_a_label_counts_wherever_a_page_gives_it(name, head, text, encoding):
+    lines, notes = read(name, f"{head}<p>{text}".encode(encoding))
+    assert lines == [text] and "guess" not in str(notes)
