@@ -44,6 +44,27 @@ class _Format:
     fallback: int = 1  # characters that follow a \u for older readers
 
 
+@dataclass
+class _Field:
+    depth: int
+    signs: list[str]  # its code, and then its result
+    states: dict[str, str]
+
+    def describe(self) -> str:
+        """Give what the library drops with a field's code: a link's address, or a box's tick."""
+        text = "".join(self.signs)
+        if link := re.match(r'\s*HYPERLINK\s+"([^"]+)"', text):
+            address = link[1]
+            shown = address.removeprefix("mailto:").rstrip("/") in text[link.end() :]
+            return "" if shown else f" <{address}>"
+        if not (text.lstrip().startswith("FORMCHECKBOX") and self.states):
+            return ""
+        # Word writes 25 for a box that is still as it was made.
+        state = self.states.get("ffres", "25")
+        ticked = (self.states.get("ffdefres") if state == "25" else state) == "1"
+        return notation.TICKED if ticked else notation.UNTICKED
+
+
 def read_lines(content: bytes, extras: Extras) -> list[str]:
     extras.note("RTF is read without its headers, notes and pictures. DOCX keeps them.")
     with refuse_if_damaged("RTF"):
@@ -62,6 +83,7 @@ def _draw_field(field: re.Match[str]) -> str:
 def _apply_formats(source: str, extras: Extras) -> Iterator[notation.Styled]:
     """Give the source's tokens with their looks, less the text that Word does not show."""
     fonts, stack, skipping = dict(_FONT.findall(source)), [_Format()], 0
+    fields: list[_Field] = []
     for token in PATTERN.finditer(source):
         word, number, code, escaped, brace, plain = token.groups()
         # A control word is closed, since what followed it may be left out.
@@ -73,6 +95,12 @@ def _apply_formats(source: str, extras: Extras) -> Iterator[notation.Styled]:
             stack[-1] = _follow(stack[-1], word, number, fonts)
             skipping = 0 if word or brace else skipping
             yield written, ""
+            if word == "field":
+                fields.append(_Field(len(stack), [], {}))
+            elif fields and word in ("ffres", "ffdefres"):
+                fields[-1].states[word] = number
+            elif fields and len(stack) < fields[-1].depth:
+                yield "".join(map(_escape, fields.pop().describe())), ""
         elif skipping:
             skipping -= 1
         else:
@@ -81,7 +109,10 @@ def _apply_formats(source: str, extras: Extras) -> Iterator[notation.Styled]:
             sign = chr(int(number or 32) % 0x10000) if word == "u" else sign
             if now.deleted or now.hidden:
                 extras.note(_TRACKED if now.deleted else "Hidden text is left out.")
-            elif sign and (now.font or word == "u"):
+                continue
+            if fields:
+                fields[-1].signs.append(sign or escaped or "")
+            if sign and (now.font or word == "u"):
                 yield _escape(notation.translate_symbol(now.font, sign)), now.look
             else:
                 yield written, now.look

@@ -18,6 +18,7 @@ from tests.judging.readers.documents.made import pdf, read, word, zipped
 
 SAMPLES = Path(__file__).with_name("samples")
 FONTS = r"{\fonttbl{\f0 Arial;}{\f1\fcharset2{\*\panose 0505}Symbol;}{\f2 Segoe UI Symbol;}}"
+BOX = r"{\field{\*\fldinst{ FORMCHECKBOX }{\*\formfield{\ffres%d\ffdefres%d}}}{\fldrslt}}"
 
 
 @pytest.fixture(autouse=True)
@@ -38,6 +39,12 @@ def _in_this_process(monkeypatch):
             r"{\strike 140} 115 for 10{\super 2}, H\sub 2\nosupersub O",
             "[struck out: 140] 115 for 10², H₂O",
         ),
+        (
+            r'{\field{\*\fldinst{HYPERLINK "https://example.com/p"}}{\fldrslt{\ul Pay}}} now',
+            "Pay <https://example.com/p> now",
+        ),
+        (r'A{\field{\*\fldinst{\deleted HYPERLINK "http://a.example"}}{\fldrslt}}', "A"),
+        (rf"{BOX % (1, 0)} A {BOX % (0, 1)} B {BOX % (25, 1)} C", "☒ A ☐ B ☒ C"),
         (r"\{a\} \uc2\u8364 EU caf\'e9 \uc0\u-10179\u-8704", "{a} € café 😀"),
     ],
 )
