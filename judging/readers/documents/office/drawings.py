@@ -55,6 +55,7 @@ def _read_chart(chart: Element, extras: Extras) -> Iterator[str]:
         name = " ".join(_read_points(series, "tx").values()) or series.findtext("tx/v") or ""
         labels = _read_points(series, "cat", from_1904) or _read_points(series, "xVal", from_1904)
         values = _read_points(series, "val") or _read_points(series, "yVal")
+        sizes = _read_points(series, "bubbleSize")
         outer = [_read_level(level) for level in series.findall("cat//lvl")[:0:-1]]
         for place, shown in values.items():
             # An outer label stands at the first of its points, which may itself have no value.
@@ -68,6 +69,7 @@ def _read_chart(chart: Element, extras: Extras) -> Iterator[str]:
                     *([group] for group in groups),
                     [labels.get(place, str(place + 1))],
                     [shown],
+                    *([[f"size {sizes[place]}"]] if place in sizes else []),
                 ]
             )
     if drawn:

@@ -9,7 +9,7 @@ import docx
 import pytest
 from docx.opc.part import PackURI, Part
 from pptx import Presentation
-from pptx.chart.data import CategoryChartData
+from pptx.chart.data import BubbleChartData, CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 from judging.readers import isolation, read_download
@@ -177,6 +177,14 @@ def test_a_chart_keeps_its_dates_its_percentages_and_its_outer_labels():
         "Churn | 2026-02-01 | 4%",
         *("Guests | Inland | May | 1", "Guests | Inland | June | 2", "Guests | Coast | June | 4"),
     ]
+
+
+def test_a_bubble_keeps_its_size():
+    deck, data = Presentation(), BubbleChartData()
+    data.add_series("Shops").add_data_point(1, 2, 77)
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    shapes.add_chart(XL_CHART_TYPE.BUBBLE, 0, 0, 900, 900, data)
+    assert saved_deck(deck)[-1] == "Shops | 1 | 2 | size 77"
 
 
 def test_a_pdf_gives_its_links_and_says_that_drawn_tick_boxes_are_not_read():
