@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import io
 import re
 
 import anydoc
+import olefile
 
 from judging.readers.extras import Extras
 from judging.readers.formats import OLD_OFFICE
 from judging.readers.guards import HAS_PASSWORD
+from judging.readers.package import Package
 from rings.errors import BadInput
 
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-{}~])")
@@ -31,7 +34,21 @@ def read_lines(content: bytes, extras: Extras) -> list[str]:
     except anydoc.ConvertError as error:
         raise BadInput(f"It is damaged, or too old to be read: {error}") from None
     extras.note(
-        "This format is read without its pictures, charts, comments, headers and superscripts, so "
-        "10² reads as 102, and hidden text may show. DOCX and pptx keep them all apart."
+        "This format is read without its pictures, charts, comments, headers, tick boxes, symbol "
+        "fonts and superscripts. So µg may read as mg, and 10² as 102. Hidden text may show, and "
+        "tracked changes are not marked. DOCX and pptx keep them all apart."
     )
-    return _ESCAPED.sub(r"\1", _STRUCK.sub(r"[struck out: \1]", markdown)).splitlines()
+    if _is_slides(content):
+        extras.note(
+            "A slide's boxes are in the order in which they were made, and its speaker's notes "
+            "begin with >. Hidden slides are not marked, and struck text may not be."
+        )
+    marked = _STRUCK.sub(r"[struck out: \1]", markdown)
+    return _ESCAPED.sub(r"\1", marked).replace("&amp;", "&").splitlines()
+
+
+def _is_slides(content: bytes) -> bool:
+    if not content.startswith(OLD_OFFICE):
+        return b"presentation" in Package(content).read("mimetype", 100)
+    with olefile.OleFileIO(io.BytesIO(content)) as streams:
+        return streams.exists("PowerPoint Document")

@@ -202,12 +202,27 @@ def test_an_opendocument_text_is_read_with_a_note():
     space = 'xmlns:{0}="urn:oasis:names:tc:opendocument:xmlns:{0}:1.0"'
     content = (
         f"<office:document-content {space.format('office')} {space.format('text')}><office:body>"
-        "<office:text><text:p>Pay 2 * 250 _now_.</text:p></office:text></office:body>"
+        "<office:text><text:p>Pay 2 * 250 _now_ &amp;lt;.</text:p></office:text></office:body>"
         "</office:document-content>"
     )
     parts = {"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content}
     lines, (note,) = read("a.odt", zipped(parts))
-    assert lines == ["Pay 2 * 250 _now_."] and "superscripts" in note
+    assert lines == ["Pay 2 * 250 _now_ &lt;."] and "µg may read as mg" in note
+
+
+def test_opendocument_slides_say_that_their_order_is_not_the_one_seen():
+    names = ("office", "office"), ("text", "text"), ("draw", "drawing")
+    spaces = " ".join(
+        f'xmlns:{a}="urn:oasis:names:tc:opendocument:xmlns:{b}:1.0"' for a, b in names
+    )
+    content = (
+        f"<office:document-content {spaces}><office:body><office:presentation><draw:page>"
+        "<draw:frame><draw:text-box><text:p>Plan</text:p></draw:text-box></draw:frame>"
+        "</draw:page></office:presentation></office:body></office:document-content>"
+    )
+    parts = {"mimetype": "application/vnd.oasis.opendocument.presentation", "content.xml": content}
+    lines, notes = read("a.odp", zipped(parts))
+    assert lines == ["Plan"] and "order in which they were made" in notes[1]
 
 
 def test_an_old_word_file_is_read_unless_it_holds_deleted_text():
