@@ -253,3 +253,18 @@ def test_a_notebook_is_read_as_its_cells():
     ]
     with pytest.raises(BadInput, match="not a readable notebook"):
         read("a.ipynb", "{}")
+
+
+@pytest.mark.parametrize(
+    ("data", "shown"),
+    [
+        ({"text/html": ["<table><tr><td>Leeds", "<td>42</table>"]}, "Leeds | 42"),
+        ({"text/html": "<script>draw()</script>"}, "<object>"),
+        ({"text/latex": "$x^2$"}, "$x^2$"),
+        ({"application/json": {"a": 1}}, '{"a": 1}'),
+    ],
+)
+def test_a_notebook_gives_the_output_that_was_seen(data, shown):
+    outputs = [{"data": data | {"text/plain": "<object>"}}]
+    cells = [{"cell_type": "code", "source": "x", "outputs": outputs}]
+    assert read("a.ipynb", json.dumps({"cells": cells}))[0][-1] == shown
