@@ -15,6 +15,7 @@ from judging.readers.sheets.cells import Row
 from rings.text import storable
 from tournaments.files.chunks import pack, unpack
 from tournaments.files.contents import Table, sql_name
+from tournaments.text.lists import listed
 
 if TYPE_CHECKING:  # They are slow to load, and every command imports this file.
     from judging.readers.sheets.body import Body
@@ -22,7 +23,7 @@ if TYPE_CHECKING:  # They are slow to load, and every command imports this file.
     from judging.readers.sheets.headers import Spans
 
 MAX_COLUMNS, MAX_CELLS = 500, 100_000_000
-_SAMPLE = 50
+_SAMPLE, _MOST_SHAPES = 50, 1_000
 _FORCED_TEXT = re.compile(r'(?<![^,;\t|])=("[^"]*")(?![^,;\t|])')
 Lines = Callable[[], Iterable[str]]
 
@@ -165,20 +166,43 @@ def read_json(name: str, lines: Lines, notes: list[str]) -> list[Table]:
                 found = None
             yield number, found if isinstance(found, dict) else None
 
-    keys: dict[str, str] = {}
-    types, others = {"line": "integer"}, 0
+    shapes: set[object] = set()  # Most lines have the keys and the types of an earlier one.
+    held: dict[str, set[type]] = {}
+    others, clash = 0, False
     for _, found in objects():
         others += found is None
-        for key, value in (found or {}).items():
-            if key.lower() not in keys and len(keys) < MAX_COLUMNS:
-                keys[key.lower()] = sql_name(storable(key), types)
-                types[keys[key.lower()]] = "number" if isinstance(value, int | float) else "text"
+        if not found or (shape := (tuple(found), tuple(map(type, found.values())))) in shapes:
+            continue
+        if len(shapes) < _MOST_SHAPES:
+            shapes.add(shape)
+        clash = clash or len(set(map(str.lower, found))) < len(found)
+        for key, kind in zip(*shape, strict=True):
+            if key in held or len(held) <= 2 * MAX_COLUMNS:
+                held.setdefault(key, set()).add(kind)
+    # "Level" and "level" are one column, unless an object has two such keys.
+    fold: Callable[[str], str] = str if clash else str.lower
+    keys: dict[str, set[type]] = {}
+    for key, kinds in held.items():
+        keys.setdefault(fold(key), set()).update(kinds - {type(None)})
+    if len(keys) > MAX_COLUMNS:
+        notes.append(f"Its table has only the first {MAX_COLUMNS} columns.")
+        keys = dict(islice(keys.items(), MAX_COLUMNS))
+    types, mixed = {"line": "integer"}, []
+    for key, kinds in keys.items():
+        column = sql_name(storable(key), types)
+        types[column] = "number" if kinds and kinds <= {int, float, bool} else "text"
+        if str in kinds and kinds & {int, float}:
+            mixed.append(f"“{column}”")
+    if mixed:
+        notes.append(f"Columns with both numbers and text, each as written: {listed(mixed)}.")
     if others and keys:
         notes.append(f"Lines that are no JSON object, and so not in its table: {others:,}.")
+    elif others:
+        notes.append("It has no table, since no line of it is one whole JSON object.")
 
     def values(number: int, found: dict[str, Any]) -> list[object]:
-        lowered = {key.lower(): value for key, value in found.items()}
-        return [number, *(_flatten(lowered.get(key)) for key in keys)]
+        folded = {fold(key): value for key, value in found.items()}
+        return [number, *(_flatten(folded.get(key)) for key in keys)]
 
     return [_pack_table(name, types, (values(n, o) for n, o in objects() if o))] if keys else []
 

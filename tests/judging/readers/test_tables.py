@@ -119,3 +119,13 @@ def test_text_saved_from_a_spreadsheet_gives_its_table(name):
     (table,) = read_file(name, "Item\tCount\r\nNut\t4\r\n".encode("utf-16")).tables
     assert table.columns == {"line": "integer", "item": "text", "count": "number"}
     assert not read_file("make.txt", b"\tone\n\ttwo\n").tables
+
+
+def test_json_lines_keep_keys_that_differ_in_case_and_are_typed_by_all_their_values():
+    found = read("a.jsonl", '{"ID":1,"id":"x","n":null,"m":2}\n{"ID":2,"n":9,"m":"n/a"}')
+    (table,) = found.tables
+    assert list(table.columns.values())[1:] == ["number", "text", "number", "text"]
+    assert json.loads(unpack(table.pieces[0].data)[0]) == [1, 1, "x", None, 2]
+    assert found.notes == ["Columns with both numbers and text, each as written: “m”."]
+    assert list(read("a.jsonl", '{"Level":1}\n{"level":2}').tables[0].columns) == ["line", "level"]
+    assert "no table" in read("a.jsonl", '[\n{\n"a": 1\n}\n]').notes[0]
