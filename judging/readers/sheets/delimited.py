@@ -29,12 +29,11 @@ def read_rows(
     line = first
     try:
         for cells in reader:
-            if first + reader.line_num > line + 1 and any(
-                _holds_rows(c, separator, len(cells)) for c in cells
-            ):
+            after = first + reader.line_num
+            if after > line + 1 and any(_holds_rows(c, separator, len(cells)) for c in cells):
                 joined.append(line)
             yield line, cells
-            line = first + reader.line_num
+            line = after
     except csv.Error:
         raise StrayQuote(line) from None
 
@@ -45,5 +44,6 @@ def describe_joined(lines: list[int]) -> list[str]:
 
 
 def _holds_rows(cell: str, separator: str, width: int) -> bool:
-    """Say whether a cell has as many separators as its lines would have as rows."""
-    return 0 < cell.count("\n") * (width - 1) == cell.count(separator)
+    """Say whether a cell's first and last lines could end and start rows, with rows between."""
+    counts = [line.count(separator) for line in cell.split("\n") if line.strip()]
+    return len(counts) > 1 and all(counts[1:-1]) and counts[0] + counts[-1] >= max(width - 1, 1)
