@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from difflib import get_close_matches
 from functools import lru_cache
@@ -31,6 +31,9 @@ _MOST_EXPECTED = 250
 _OPTION = re.compile(r"options|option_?(?:\d{1,2})?|option_[a-l]")
 _TOTAL = re.compile(r"(?:grand )?totals?:?", re.IGNORECASE)
 _ACCOUNTANTS = re.compile(r"\([$€£]?[\d.,]+\)|[\d.,]+-")
+_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")
+_DECIMAL_COMMA = re.compile(r"-?(?:0,\d+|\d[\d. ]*,(?:\d\d?|\d{4,}))")
+_POINTED = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,12 +103,20 @@ def make_rows(
         raise BadInput(f"The file has no {noun}s.")
     if len(rows) > 1 and _TOTAL.fullmatch(rows[-1].task.strip() or rows[-1].ref):
         raise BadInput(f"Line {rows[-1].line} is a total, and not a {noun}. Delete it.")
-    if odd := [row.line for row in rows if _ACCOUNTANTS.fullmatch(row.expected)]:
-        notes.append(
-            "An “expected” such as (7) or 7- is not read as a negative number. "
-            f"If it is one, write -7. Lines: {listed(odd)}."
-        )
+    notes += _describe_doubtful_answers(rows)
     return _with_depths(rows, notes)
+
+
+def _describe_doubtful_answers(rows: list[TaskRow]) -> Iterator[str]:
+    doubts = {
+        _ACCOUNTANTS: "such as (7) or 7- is not read as a negative number. If it is one, write -7",
+        _ERROR: "such as #DIV/0! is a spreadsheet's error, and is taken as the right answer",
+    }
+    if any(_DECIMAL_COMMA.fullmatch(c) for row in rows for c in (row.expected, row.tolerance)):
+        doubts[_POINTED] = "such as 1.500 is read as 1.5. If it is 1500, write it without the point"
+    for pattern, doubt in doubts.items():
+        if lines := [row.line for row in rows if pattern.fullmatch(row.expected)]:
+            yield f"An “expected” {doubt}. Lines: {listed(lines)}."
 
 
 def _with_depths(rows: list[TaskRow], notes: list[str]) -> list[TaskRow]:

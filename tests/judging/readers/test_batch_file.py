@@ -151,3 +151,17 @@ def test_a_misspelt_column_is_refused_and_not_ignored(written, meant):
 def test_a_users_own_columns_are_still_ignored():
     header = "task,checked,answer,expected cost,criteria,criteria 2"
     assert read(f"{header}\nTea?,yes,no,4,Taste,Price") == [("Tea?", "", "open")]
+
+
+@pytest.mark.parametrize(
+    ("answers", "note"),
+    [
+        (("15.300", "1.200,5"), "1.500 is read as 1.5"),
+        (("#DIV/0!", "4"), "a spreadsheet's error"),
+        (("3.142", "1,200"), ""),
+    ],
+)
+def test_an_expected_answer_that_may_not_be_meant_is_named(answers, note):
+    notes = []
+    uploads.read_tasks("task;expected\nOne?;{}\nTwo?;{}\n".format(*answers).encode(), notes)
+    assert [note in each and each.endswith("Lines: 2.") for each in notes] == [True] * bool(note)
