@@ -26,14 +26,14 @@ def read_rows(
     reader = csv.reader(
         lines, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
     )
-    line = first
+    line, above = first, 0
     try:
         for cells in reader:
             after = first + reader.line_num
-            if after > line + 1 and any(_holds_rows(c, separator, len(cells)) for c in cells):
+            if after > line + 1 and any(_joins(c, separator, len(cells), above) for c in cells):
                 joined.append(line)
             yield line, cells
-            line = after
+            line, above = after, len(cells)
     except csv.Error:
         raise StrayQuote(line) from None
 
@@ -43,7 +43,7 @@ def describe_joined(lines: list[int]) -> list[str]:
     return [f"{said} line{'s' * (len(lines) > 1)} {listed(lines)}."] if lines else []
 
 
-def _holds_rows(cell: str, separator: str, width: int) -> bool:
-    """Say whether a cell's first and last lines could end and start rows, with rows between."""
-    counts = [line.count(separator) for line in cell.split("\n") if line.strip()]
-    return len(counts) > 1 and all(counts[1:-1]) and counts[0] + counts[-1] >= max(width - 1, 1)
+def _joins(cell: str, separator: str, width: int, above: int) -> bool:
+    """Say whether a cell's first and last lines complete rows as wide as its own, or the last."""
+    n = [line.count(separator) for line in cell.split("\n") if line]
+    return len(n) > 1 and all(n[1:-1]) and 0 < n[0] + n[-1] in (width - 1, 2 * above - width - 1)

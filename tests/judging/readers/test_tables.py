@@ -132,3 +132,7 @@ def test_json_lines_keep_keys_that_differ_in_case_and_are_typed_by_all_their_val
     assert found.notes == ["Columns with both numbers and text, each as written: “m”."]
     assert list(read("a.jsonl", '{"Level":1}\n{"level":2}').tables[0].columns) == ["line", "level"]
     assert "no table" in read("a.jsonl", '[\n{\n"a": 1\n}\n]').notes[0]
+
+
+def test_prose_on_several_lines_of_a_cell_gets_no_note():
+    assert not read("a.csv", 'who,said\nAnn,"Well, yes.\n\nBut, then, no."\nBo,Fine\n').notes
