@@ -28,7 +28,7 @@ from judging.replies.steps import read_look, read_step, without_no_tool
 from judging.replies.thinking import without_thinking
 from judging.replies.validation import read_model_object, validate, validate_reply
 from tournaments.protocol.replies import Draft, Given, has_new_text
-from tournaments.text.json_text import find_json, is_schema
+from tournaments.text.json_text import find_json, is_json, is_schema
 from tournaments.text.markup import block
 
 _VERDICTS = {"@1": "a", "@2": "b", "first": "a", "second": "b", "tie": "tie", "neither": "neither"}
@@ -111,15 +111,19 @@ def _written(request: Request, text: str) -> Given | ToolCall:
 
 def _is_bare_solution(request: Request, given: dict[str, Any]) -> bool:
     """Asked for JSON, a model may send nothing else, and then that is not a reply's fields."""
-    text = given.get("text")
-    holds_json = isinstance(text, str) and find_json(text)[:1] in ("{", "[")
-    if holds_json or "tool" in given or given.get("action") in ("keep", "back", "withdraw"):
+    has_others = bool(given.keys() - Draft.model_fields.keys())
+    inner = find_json(text) if isinstance(text := given.get("text"), str) else ""
+    holds_json = inner[:1] in ("{", "[") and (is_json(inner) or not has_others)
+    is_step = "tool" in given and (
+        "steps" in request.context or given.keys() <= {*ToolCall.model_fields, "arguments"}
+    )
+    is_stand = request.kind == "revise" and given.get("action") in ("keep", "back", "withdraw")
+    if holds_json or is_step or is_stand:
         return False
     if is_schema(request.task.check):
         return True
     if prompts.phase(request) == "find" or request.kind == "revise":
         return False
-    has_others = bool(given.keys() - Draft.model_fields.keys())
     return "text" not in given or (has_others and not given.keys() & {"answer", "key_points"})
 
 

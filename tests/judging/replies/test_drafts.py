@@ -187,7 +187,16 @@ def test_no_familys_thinking_is_stored_as_the_answer(marked):
     assert (draft.text, draft.answer) == ("Use `[THINK]`.", "The seal")
 
 
-@pytest.mark.parametrize("sent", ['{"item": "Hinge"}', '{"text": "Bonjour", "language": "fr"}'])
+@pytest.mark.parametrize(
+    "sent",
+    [
+        '{"item": "Hinge"}',
+        '{"text": "Bonjour", "language": "fr"}',
+        '{"tool": "hammer", "price": 4}',
+        '{"action": "keep", "id": 3}',
+        '{"text": "{name} is here", "id": 2}',
+    ],
+)
 def test_json_that_is_not_our_format_is_the_solution(sent):
     fenced = f"```json\n{sent}\n```"
     asked = read_request({"id": "1", "kind": "submit", "task": {"text": "Give it as JSON."}})
