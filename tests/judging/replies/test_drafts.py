@@ -177,6 +177,12 @@ def test_only_a_plan_is_asked_for_as_json():
         "◁think▷The valve?◁/think▷{}",
         "<seed:think>The valve?</seed:think>{}",
         "The valve?[/THINK]\n{}",
+        "</think>\n\n{}",
+        "<|channel|>final<|message|>{}",
+        "<think>The valve?</think>\n<think>No.</think>{}",
+        "<|inner_prefix|>The valve?<|inner_suffix|>{}",
+        "<|think|>The valve?<|end|><|begin|>assistant<|content|>{}",
+        "The valve?\n[BEGIN FINAL RESPONSE]\n{}\n[END FINAL RESPONSE]",
         "<|START_THINKING|>The valve?<|END_THINKING|><|START_RESPONSE|>{}<|END_RESPONSE|>",
         "<|channel|>analysis<|message|>Valve?<|end|><|start|>assistant"
         "<|channel|>final<|message|>{}",
