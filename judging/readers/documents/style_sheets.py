@@ -43,7 +43,9 @@ def apply_styles(root: Element) -> dict[Element, str]:
 
 
 def _draw(font: str, text: str | None) -> str:
-    return re.sub(r"[^\s\0-\x1f]", lambda sign: translate_symbol(font, sign[0]), text or "")
+    # lxml parses control characters, but refuses text that is put back with one in it.
+    text = re.sub("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", text or "")
+    return re.sub(r"\S", lambda sign: translate_symbol(font, sign[0]), text)
 
 
 def _find_styles(root: Element) -> dict[Element, dict[str, str]]:

@@ -81,6 +81,7 @@ def test_rtf_reads_as_word_shows_it(body, shown):
         ),
         ("<pre>a  <del>b</del><br>c</pre>", ["a  [struck out: b]", "c"]),
         ('25 <font face="Symbol, serif"><b>m</b></font>g', ["25 μg"]),
+        ('<font face="Symbol">a\x01b</font>', ["α β"]),
         (
             "<span style='font-family:Symbol'>W&nbsp;<i style='font:7pt Arial'>m</i></span>",
             ["Ω m"],
