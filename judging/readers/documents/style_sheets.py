@@ -59,7 +59,8 @@ def _find_styles(root: Element) -> dict[Element, dict[str, str]]:
     matcher = cssselect2.Matcher()
     for rule in _find_rules(tinycss2.parse_stylesheet(sheets)):
         if declared := _read_declarations(rule.content):
-            with suppress(cssselect2.SelectorError):
+            # A browser skips a broken selector. The library raises more than its own error on one.
+            with suppress(Exception):
                 for selector in cssselect2.compile_selector_list(rule.prelude):
                     if not selector.pseudo_element:
                         matcher.add_selector(selector, declared)

@@ -79,6 +79,7 @@ def test_rtf_reads_as_word_shows_it(body, shown):
             "<p style='text-decoration: line-through'>5<sup>3</sup>",
             ["10⁶", "[struck out: 5]³"],
         ),
+        ("<style>p:nth-child(2n +) {text-decoration: line-through}</style><p>1", ["1"]),
         ("<pre>a  <del>b</del><br>c</pre>", ["a  [struck out: b]", "c"]),
         ('25 <font face="Symbol, serif"><b>m</b></font>g', ["25 μg"]),
         ('<font face="Symbol">a\x01b</font>', ["α β"]),
