@@ -67,6 +67,9 @@ def test_a_table_as_people_save_it_reads_the_same(name):
         ("shop;sum\nInn;1.234\n", "“sum” stays text: “1.234” can be read with a decimal point or"),
         ("shop,n\nInn,1\nMill,2\nThe Inn, Bath,3\n", "more cells than the header"),
         ("shop,n\nCafé,1\n".encode("cp1252"), "not UTF-8"),
+        ('a,b,c\nPipe,"3 in,4\nBolt,M6\nRod,5",2\n', "Quotes join several lines"),
+        ('a,b,c\nPipe,"3 in,4\n\nRod,5",2\n', "Quotes join several lines"),
+        ('a,b,c\n"Pipe,3,4\nBolt,6,9\nRod,5",2\nNut,1,1\n', "Quotes join several lines"),
         ("1,2\n3,4\n", "no header"),
         ("Inn,1\nMill,2\n", "Line 1 is taken as its header, but may be data"),
         ("ann,1 Mar 2026\nbob,2 Mar 2026\n", "Line 1 is taken as its header, but may be data"),
@@ -119,3 +122,17 @@ def test_text_saved_from_a_spreadsheet_gives_its_table(name):
     (table,) = read_file(name, "Item\tCount\r\nNut\t4\r\n".encode("utf-16")).tables
     assert table.columns == {"line": "integer", "item": "text", "count": "number"}
     assert not read_file("make.txt", b"\tone\n\ttwo\n").tables
+
+
+def test_json_lines_keep_keys_that_differ_in_case_and_are_typed_by_all_their_values():
+    found = read("a.jsonl", '{"ID":1,"id":"x","n":null,"m":2}\n{"ID":2,"n":9,"m":"n/a"}')
+    (table,) = found.tables
+    assert list(table.columns.values())[1:] == ["number", "text", "number", "text"]
+    assert json.loads(unpack(table.pieces[0].data)[0]) == [1, 1, "x", None, 2]
+    assert found.notes == ["Columns with both numbers and text, each as written: “m”."]
+    assert list(read("a.jsonl", '{"Level":1}\n{"level":2}').tables[0].columns) == ["line", "level"]
+    assert "no table" in read("a.jsonl", '[\n{\n"a": 1\n}\n]').notes[0]
+
+
+def test_prose_on_several_lines_of_a_cell_gets_no_note():
+    assert not read("a.csv", 'who,said\nAnn,"Well, yes.\n\nBut, then, no."\nBo,Fine\n').notes

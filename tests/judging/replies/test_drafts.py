@@ -177,6 +177,12 @@ def test_only_a_plan_is_asked_for_as_json():
         "◁think▷The valve?◁/think▷{}",
         "<seed:think>The valve?</seed:think>{}",
         "The valve?[/THINK]\n{}",
+        "</think>\n\n{}",
+        "<|channel|>final<|message|>{}",
+        "<think>The valve?</think>\n<think>No.</think>{}",
+        "<|inner_prefix|>The valve?<|inner_suffix|>{}",
+        "<|think|>The valve?<|end|><|begin|>assistant<|content|>{}",
+        "The valve?\n[BEGIN FINAL RESPONSE]\n{}\n[END FINAL RESPONSE]",
         "<|START_THINKING|>The valve?<|END_THINKING|><|START_RESPONSE|>{}<|END_RESPONSE|>",
         "<|channel|>analysis<|message|>Valve?<|end|><|start|>assistant"
         "<|channel|>final<|message|>{}",
@@ -187,7 +193,16 @@ def test_no_familys_thinking_is_stored_as_the_answer(marked):
     assert (draft.text, draft.answer) == ("Use `[THINK]`.", "The seal")
 
 
-@pytest.mark.parametrize("sent", ['{"item": "Hinge"}', '{"text": "Bonjour", "language": "fr"}'])
+@pytest.mark.parametrize(
+    "sent",
+    [
+        '{"item": "Hinge"}',
+        '{"text": "Bonjour", "language": "fr"}',
+        '{"tool": "hammer", "price": 4}',
+        '{"action": "keep", "id": 3}',
+        '{"text": "{name} is here", "id": 2}',
+    ],
+)
 def test_json_that_is_not_our_format_is_the_solution(sent):
     fenced = f"```json\n{sent}\n```"
     asked = read_request({"id": "1", "kind": "submit", "task": {"text": "Give it as JSON."}})

@@ -9,15 +9,16 @@ import docx
 import pytest
 from docx.opc.part import PackURI, Part
 from pptx import Presentation
-from pptx.chart.data import CategoryChartData
+from pptx.chart.data import BubbleChartData, CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
-from judging.readers import isolation
+from judging.readers import isolation, read_download
 from rings.errors import BadInput
 from tests.judging.readers.documents.made import pdf, read, word, zipped
 
 SAMPLES = Path(__file__).with_name("samples")
 FONTS = r"{\fonttbl{\f0 Arial;}{\f1\fcharset2{\*\panose 0505}Symbol;}{\f2 Segoe UI Symbol;}}"
+BOX = r"{\field{\*\fldinst{ FORMCHECKBOX }{\*\formfield{\ffres%d\ffdefres%d}}}{\fldrslt}}"
 
 
 @pytest.fixture(autouse=True)
@@ -38,6 +39,12 @@ def _in_this_process(monkeypatch):
             r"{\strike 140} 115 for 10{\super 2}, H\sub 2\nosupersub O",
             "[struck out: 140] 115 for 10², H₂O",
         ),
+        (
+            r'{\field{\*\fldinst{HYPERLINK "https://example.com/p"}}{\fldrslt{\ul Pay}}} now',
+            "Pay <https://example.com/p> now",
+        ),
+        (r'A{\field{\*\fldinst{\deleted HYPERLINK "http://a.example"}}{\fldrslt}}', "A"),
+        (rf"{BOX % (1, 0)} A {BOX % (0, 1)} B {BOX % (25, 1)} C", "☒ A ☐ B ☒ C"),
         (r"\{a\} \uc2\u8364 EU caf\'e9 \uc0\u-10179\u-8704", "{a} € café 😀"),
     ],
 )
@@ -62,6 +69,25 @@ def test_rtf_reads_as_word_shows_it(body, shown):
             ["[struck out: A] | [struck out: 1]", "B | 2"],
         ),
         (
+            "<style>@media screen {.a {text-decoration: line-through}} .a.b {text-decoration: none}"
+            "@media print {.c {text-decoration: line-through}}</style>"
+            "<p class=a>1<p class='a b'>2<p class=c>3<p class=a style='text-decoration:none'>4",
+            ["[struck out: 1]", "2", "3", "4"],
+        ),
+        (
+            "<style>.up {vertical-align: super}</style><p>10<span class=up>6</span>"
+            "<p style='text-decoration: line-through'>5<sup>3</sup>",
+            ["10⁶", "[struck out: 5]³"],
+        ),
+        ("<style>p:nth-child(2n +) {text-decoration: line-through}</style><p>1", ["1"]),
+        ("<pre>a  <del>b</del><br>c</pre>", ["a  [struck out: b]", "c"]),
+        ('25 <font face="Symbol, serif"><b>m</b></font>g', ["25 μg"]),
+        ('<font face="Symbol">a\x01b</font>', ["α β"]),
+        (
+            "<span style='font-family:Symbol'>W&nbsp;<i style='font:7pt Arial'>m</i></span>",
+            ["Ω m"],
+        ),
+        (
             "<blockquote>We pay.<blockquote>Pay!</blockquote></blockquote>No.",
             ["> We pay.", "> > Pay!", "No."],
         ),
@@ -74,6 +100,16 @@ def test_rtf_reads_as_word_shows_it(body, shown):
 )
 def test_a_page_keeps_what_is_struck_quoted_or_linked(page, shown):
     assert read("a.html", page)[0] == shown
+
+
+def test_a_fetched_page_keeps_what_its_styles_strike_or_raise():
+    page = (
+        "<html><style>.was {text-decoration: line-through}</style><body><article>"
+        f"<p>{'The shed is sold flat, and two people can put it up. ' * 6}</p><p>It costs "
+        "<span class=was>140</span> 115 for 9 m<span style='vertical-align:super'>2</span>.</p>"
+    )
+    lines = read_download("a.html", page.encode(), None).unpack_lines()
+    assert "It costs [struck out: 140] 115 for 9 m²." in lines
 
 
 def test_a_word_file_keeps_its_links_and_its_inserted_parts():
@@ -145,6 +181,14 @@ def test_a_chart_keeps_its_dates_its_percentages_and_its_outer_labels():
     ]
 
 
+def test_a_bubble_keeps_its_size():
+    deck, data = Presentation(), BubbleChartData()
+    data.add_series("Shops").add_data_point(1, 2, 77)
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    shapes.add_chart(XL_CHART_TYPE.BUBBLE, 0, 0, 900, 900, data)
+    assert saved_deck(deck)[-1] == "Shops | 1 | 2 | size 77"
+
+
 def test_a_pdf_gives_its_links_and_says_that_drawn_tick_boxes_are_not_read():
     def form(page):
         page.drawString(60, 760, "Is the gas supply tested, and signed for by the fitter? Yes No")
@@ -160,12 +204,27 @@ def test_an_opendocument_text_is_read_with_a_note():
     space = 'xmlns:{0}="urn:oasis:names:tc:opendocument:xmlns:{0}:1.0"'
     content = (
         f"<office:document-content {space.format('office')} {space.format('text')}><office:body>"
-        "<office:text><text:p>Pay 2 * 250 _now_.</text:p></office:text></office:body>"
+        "<office:text><text:p>Pay 2 * 250 _now_ &amp;lt;.</text:p></office:text></office:body>"
         "</office:document-content>"
     )
     parts = {"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content}
     lines, (note,) = read("a.odt", zipped(parts))
-    assert lines == ["Pay 2 * 250 _now_."] and "superscripts" in note
+    assert lines == ["Pay 2 * 250 _now_ &lt;."] and "µg may read as mg" in note
+
+
+def test_opendocument_slides_say_that_their_order_is_not_the_one_seen():
+    names = ("office", "office"), ("text", "text"), ("draw", "drawing")
+    spaces = " ".join(
+        f'xmlns:{a}="urn:oasis:names:tc:opendocument:xmlns:{b}:1.0"' for a, b in names
+    )
+    content = (
+        f"<office:document-content {spaces}><office:body><office:presentation><draw:page>"
+        "<draw:frame><draw:text-box><text:p>Plan</text:p></draw:text-box></draw:frame>"
+        "</draw:page></office:presentation></office:body></office:document-content>"
+    )
+    parts = {"mimetype": "application/vnd.oasis.opendocument.presentation", "content.xml": content}
+    lines, notes = read("a.odp", zipped(parts))
+    assert lines == ["Plan"] and "order in which they were made" in notes[1]
 
 
 def test_an_old_word_file_is_read_unless_it_holds_deleted_text():
@@ -196,3 +255,18 @@ def test_a_notebook_is_read_as_its_cells():
     ]
     with pytest.raises(BadInput, match="not a readable notebook"):
         read("a.ipynb", "{}")
+
+
+@pytest.mark.parametrize(
+    ("data", "shown"),
+    [
+        ({"text/html": ["<table><tr><td>Leeds", "<td>42</table>"]}, "Leeds | 42"),
+        ({"text/html": "<script>draw()</script>"}, "<object>"),
+        ({"text/latex": "$x^2$"}, "$x^2$"),
+        ({"application/json": {"a": 1}}, '{"a": 1}'),
+    ],
+)
+def test_a_notebook_gives_the_output_that_was_seen(data, shown):
+    outputs = [{"data": data | {"text/plain": "<object>"}}]
+    cells = [{"cell_type": "code", "source": "x", "outputs": outputs}]
+    assert read("a.ipynb", json.dumps({"cells": cells}))[0][-1] == shown
