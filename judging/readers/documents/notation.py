@@ -49,6 +49,17 @@ def mark_style(text: str, style: str, small_digits: bool = True) -> str:
     return text.replace(core, f"{sign}({core})")
 
 
+def find_shifted_look(text: str, half_points: str) -> str:
+    """Give the look of digits that are moved up or down, which is another way to set a power.
+
+    A shift of under two points only aligns them.
+    """
+    if not (re.fullmatch(r"-?\d{1,4}", half_points) and re.fullmatch(r"[-−–+0-9]+", text.strip())):
+        return ""
+    shift = int(half_points)
+    return "" if abs(shift) < 4 else "superscript" if shift > 0 else "subscript"
+
+
 def write_link(words: str, address: str) -> list[str]:
     """Give the line that follows a paragraph with a link, unless its words are its address."""
     words = " ".join(words.split())

@@ -39,6 +39,7 @@ _MARKED = re.compile(f"([{''.join(_OPENS.values())}])([^{_CLOSES}]*){_CLOSES}")
 class _Format:
     font: str = ""  # if it is one of symbols
     look: str = ""
+    shift: str = ""  # in half points
     deleted: bool = False
     hidden: bool = False
     fallback: int = 1  # characters that follow a \u for older readers
@@ -115,7 +116,8 @@ def _apply_formats(source: str, extras: Extras) -> Iterator[notation.Styled]:
             if sign and (now.font or word == "u"):
                 yield _escape(notation.translate_symbol(now.font, sign)), now.look
             else:
-                yield written, now.look
+                shifted = now.shift and notation.find_shifted_look(sign or "", now.shift)
+                yield written, now.look or shifted
 
 
 def _follow(now: _Format, word: str | None, number: str | None, fonts: dict[str, str]) -> _Format:
@@ -129,6 +131,8 @@ def _follow(now: _Format, word: str | None, number: str | None, fonts: dict[str,
             return replace(now, deleted=on)
         case "v":
             return replace(now, hidden=on)
+        case "up" | "dn":
+            return replace(now, shift=f"{'-' * (word == 'dn')}{number or 6}")
         case "uc":
             return replace(now, fallback=int(number or 1))
         case "nosupersub" if now.look != "struck":

@@ -54,6 +54,9 @@ def read_shown(source: str, extras: Extras) -> Iterator[str]:
     root = etree.fromstring(source.encode(errors="replace") or b" ", parser)
     if root is None:
         return
+    # It is kept, since it is mostly in tabs and folds that a reader can open.
+    if any(_HIDDEN.search(each.text or "") for each in root.iter("style")):
+        extras.note("Any text that its style sheets hide is read like the rest.")
     try:
         yield from _Page(extras, apply_styles(root)).read_lines(root)
     except RecursionError:

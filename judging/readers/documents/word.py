@@ -187,6 +187,7 @@ class _Document:
         look = get_attribute(stated("vertAlign"))
         look = look if look in ("superscript", "subscript") else ""
         look = "struck" if is_on(stated("strike")) or is_on(stated("dstrike")) else look
+        shift = get_attribute(stated("position"))
         font, hidden = get_attribute(stated("rFonts"), "ascii"), is_on(stated("vanish"))
         for child in find_within(run, *_RUN_PARTS):
             if child.tag == "fldChar":
@@ -204,7 +205,7 @@ class _Document:
                 text = child.text or ""
                 if font in _SYMBOL_FONTS:
                     text = "".join(notation.translate_symbol(font, each) for each in text)
-                yield text, look
+                yield text, look or notation.find_shifted_look(text, shift)
             elif child.tag == "sym":
                 code = chr(int(get_attribute(child, "char") or "FFFD", 16))
                 yield notation.translate_symbol(get_attribute(child, "font"), code), look

@@ -45,6 +45,7 @@ def _in_this_process(monkeypatch):
         ),
         (r'A{\field{\*\fldinst{\deleted HYPERLINK "http://a.example"}}{\fldrslt}}', "A"),
         (rf"{BOX % (1, 0)} A {BOX % (0, 1)} B {BOX % (25, 1)} C", "☒ A ☐ B ☒ C"),
+        (r"10{\up8 -6} of H\dn6 2\up0 O, {\up2 12} {\up8 high}", "10⁻⁶ of H₂O, 12 high"),
         (r"\{a\} \uc2\u8364 EU caf\'e9 \uc0\u-10179\u-8704", "{a} € café 😀"),
     ],
 )
@@ -100,6 +101,11 @@ def test_rtf_reads_as_word_shows_it(body, shown):
 )
 def test_a_page_keeps_what_is_struck_quoted_or_linked(page, shown):
     assert read("a.html", page)[0] == shown
+
+
+def test_a_page_says_that_text_which_a_class_hides_is_read():
+    lines, notes = read("a.html", "<style>.tab {display: none}</style><p class=tab>Refunds")[:2]
+    assert lines == ["Refunds"] and "style sheets hide" in notes[0]
 
 
 def test_a_fetched_page_keeps_what_its_styles_strike_or_raise():

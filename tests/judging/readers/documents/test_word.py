@@ -118,6 +118,10 @@ MENU = '<w:result w:val="1"/><w:listEntry w:val="No"/><w:listEntry w:val="Yes"/>
     [
         (p("10", r("-", UP), r("3", UP), " of H", r("2", DOWN), "O"), ["10⁻³ of H₂O"]),
         (
+            p("10", r("6", '<w:position w:val="8"/>'), " or 1", r("2", '<w:position w:val="1"/>')),
+            ["10⁶ or 12"],
+        ),
+        (
             p("1", r("st", UP), ", e", r("x+1", UP), ", 10", r("2.5", UP)),
             ["1st, e^(x+1), 10^(2.5)"],
         ),
