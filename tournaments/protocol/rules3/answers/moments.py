@@ -1,4 +1,4 @@
-"""Times of day and dates, in the spellings that can be read in only one way."""
+"""Times of day and dates, compared only where every way of reading them agrees."""
 
 from __future__ import annotations
 
@@ -10,19 +10,22 @@ _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _DATES = [
     re.compile(pattern, re.ASCII)
     for pattern in (
-        r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)",
+        r"(?P<year>\d{4})([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?)",
         rf"{_DAY}(?: of |[ -])(?P<month>[a-z]+)\.?,?[ -](?P<year>\d{{4}})",
         rf"(?P<month>[a-z]+)\.? {_DAY},? (?P<year>\d{{4}})",
     )
 ]
+_EITHER_ORDER = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})", re.ASCII)
 _CLOCK = re.compile(r"(\d\d?)(?::([0-5]\d)(?::([0-5]\d))?)?(?: ?([ap])\.?m\.?)?", re.ASCII)
 
 Moment = tuple[int, int, int]
 
 
 def compare_dates(one: str, two: str) -> bool | None:
-    first, second = _read_date(one), _read_date(two)
-    return first == second if first and second else None
+    first, second = _list_dates(one), _list_dates(two)
+    if not (first and second):
+        return None
+    return False if first.isdisjoint(second) else len(first | second) == 1 or None
 
 
 def compare_times(one: str, two: str) -> bool | None:
@@ -40,11 +43,15 @@ def compare_times(one: str, two: str) -> bool | None:
     return None if is_seconds_cut or is_half_a_day or is_shifted or is_one_ratio else False
 
 
-def _read_date(text: str) -> Moment | None:
+def _list_dates(text: str) -> set[Moment]:
+    """List the days that a text could mean. For 01/03/2026 there are two."""
+    if found := _EITHER_ORDER.fullmatch(text):
+        one, two, year = map(int, found.group(1, 3, 4))
+        return {(year, month, day) for month, day in ((one, two), (two, one)) if month <= 12}
     if not (found := next(filter(None, (each.fullmatch(text) for each in _DATES)), None)):
-        return None
+        return set()
     month = int(found["month"]) if found["month"].isdigit() else _MONTH.get(found["month"])
-    return (int(found["year"]), month, int(found["day"])) if month else None
+    return {(int(found["year"]), month, int(found["day"]))} if month and month <= 12 else set()
 
 
 def _read_time(text: str) -> Moment | None:
