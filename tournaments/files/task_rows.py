@@ -103,8 +103,21 @@ def make_rows(
         raise BadInput(f"The file has no {noun}s.")
     if len(rows) > 1 and _TOTAL.fullmatch(rows[-1].task.strip() or rows[-1].ref):
         raise BadInput(f"Line {rows[-1].line} is a total, and not a {noun}. Delete it.")
+    _refuse_mixed_separators(rows)
     notes += _describe_doubtful_answers(rows)
     return _with_depths(rows, notes)
+
+
+def _refuse_mixed_separators(rows: list[TaskRow]) -> None:
+    pointed = [row for row in rows if _POINTED.fullmatch(row.expected)]
+    cells = (cell for row in rows for cell in (row.expected, row.tolerance))
+    if pointed and any(map(_DECIMAL_COMMA.fullmatch, cells)):
+        said = pointed[0].expected
+        raise BadInput(
+            f"The file has decimal commas, so an “expected” such as {said} could mean two numbers. "
+            f"Write {said.replace('.', '')} or {said}0. "
+            f"Lines: {listed([row.line for row in pointed])}."
+        )
 
 
 def _describe_doubtful_answers(rows: list[TaskRow]) -> Iterator[str]:
@@ -112,8 +125,6 @@ def _describe_doubtful_answers(rows: list[TaskRow]) -> Iterator[str]:
         _ACCOUNTANTS: "such as (7) or 7- is not read as a negative number. If it is one, write -7",
         _ERROR: "such as #DIV/0! is a spreadsheet's error, and is taken as the right answer",
     }
-    if any(_DECIMAL_COMMA.fullmatch(c) for row in rows for c in (row.expected, row.tolerance)):
-        doubts[_POINTED] = "such as 1.500 is read as 1.5. If it is 1500, write it without the point"
     for pattern, doubt in doubts.items():
         if lines := [row.line for row in rows if pattern.fullmatch(row.expected)]:
             yield f"An “expected” {doubt}. Lines: {listed(lines)}."

@@ -153,10 +153,14 @@ def test_a_users_own_columns_are_still_ignored():
     assert read(f"{header}\nTea?,yes,no,4,Taste,Price") == [("Tea?", "", "open")]
 
 
+def test_a_point_beside_decimal_commas_is_refused_since_it_may_part_thousands():
+    with pytest.raises(BadInput, match=r"Write 15300 or 15\.3000\. Lines: 2\."):
+        read("task;expected\nOne?;15.300\nTwo?;1.200,5")
+
+
 @pytest.mark.parametrize(
     ("answers", "note"),
     [
-        (("15.300", "1.200,5"), "1.500 is read as 1.5"),
         (("#DIV/0!", "4"), "a spreadsheet's error"),
         (("3.142", "1,200"), ""),
     ],
