@@ -58,5 +58,5 @@ class Task:
 def load(path: Path) -> list[Task]:
     """Less the tasks with no verdicts, or with two equal texts, which would be one position."""
     lines = map(json.loads, path.read_bytes().splitlines())
-    tasks = [Task(line) for line in lines if line["verdicts"]]
+    tasks = [Task(line) for line in lines if line.get("verdicts")]
     return [task for task in tasks if len(set(task.texts.values())) == len(task.texts)]
