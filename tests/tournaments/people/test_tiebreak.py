@@ -111,14 +111,21 @@ def test_they_get_the_crux_and_two_texts_alike_with_no_author(ring, panel, asker
             side: [quote for quote in quotes if quote["quote"].startswith(word)]
             for side, word in (("for", "Yes"), ("against", "No"))
         }
-        return {"points": [{"statement": "One site will do", **sides}], "unsettled": ["The risk"]}
+        return {
+            "points": [{"statement": "One site will do", **sides}],
+            "camps": [{"labels": [each["label"] for each in side]} for side in sides.values()],
+            "crux": "Whether a fire is likely",
+            "unsettled": ["The risk"],
+        }
 
     panel.on("submit", write)
     panel.on("map", read)
     panel.on("judge", first_shown)
     ada = ask(asker, play(ring, owner=asker.user))
     seen = ada.desk().text + page(ada.client, ada.run)
-    assert "One site will do" in seen and "The risk" in seen
+    assert all(
+        said in seen for said in ("Whether a fire is likely", "One site will do", "The risk")
+    )
     assert sorted(shown(ada)) == ["No, it can burn.", "Yes, it is safe."]
     assert not [hint for hint in ("bob", "Safe", "Cheap", " of 4", "Seed") if hint in seen]
 

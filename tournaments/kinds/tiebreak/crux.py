@@ -24,6 +24,7 @@ def subject_for(run: Run) -> Json:
     return {
         "positions": {each["position"]: _shown(each, headlines, mask) for each in two},
         "noun": "option" if reported["ranking"] else "position",
+        "crux": mask(found.get("crux") or ""),
         "disputed": [mask(point["statement"]) for point in found["disputed"]],
         "unsettled": [*map(mask, found["unsettled"])],
         "pattern": reported["pattern"],

@@ -25,7 +25,10 @@ _TASK = (
     *("tolerance", "hide_check"),
 )
 # What a tie-break, a pair or a file's run puts before its judges.
-_PUT_TO_JUDGES = ("note", "disputed", "unsettled", "pattern", "noun", "blind", "a", "b", "rows")
+_PUT_TO_JUDGES = (
+    *("note", "crux", "disputed", "unsettled", "pattern", "noun", "blind"),
+    *("a", "b", "rows"),
+)
 
 
 class Excerpt:
