@@ -6,11 +6,13 @@ from judging.estimates.counting import (
     estimate_runs,
     price_warning,
 )
+from judging.estimates.experience import align_depths
 from judging.estimates.figures import Estimate, Figures
 
 __all__ = [
     "Estimate",
     "Figures",
+    "align_depths",
     "estimate_calibration",
     "estimate_evaluation",
     "estimate_runs",

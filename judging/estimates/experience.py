@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from statistics import median, median_low
 
-from judging.estimates.figures import Figures
+from judging.estimates.figures import Estimate, Figures
+from tournaments.depths import STANDARD, Depth
 from tournaments.track_record.past_runs import PastRun
 
 # Whether the drafts agree, and the task's length -> the figures of imagined runs
@@ -35,6 +37,35 @@ def correct(guess: Guess, agree: bool, length: int, past: Sequence[PastRun]) -> 
     else:
         seconds = now.seconds * median(run.seconds / then[run.agreed].seconds for run in timed)
     return Figures(calls, cost, seconds, now.largest, len(past))
+
+
+def align_depths(
+    estimates: Mapping[Depth, Estimate], imagine: Callable[[Depth], Estimate]
+) -> dict[Depth, Estimate]:
+    """Scale the depths that have no runs by one that has, so that all can be compared."""
+    tried = [depth for depth, each in estimates.items() if each.agreeing.runs]
+    if len(tried) in (0, len(estimates)):
+        return dict(estimates)
+    known = STANDARD if STANDARD in tried else tried[0]
+    real, imagined = estimates[known], imagine(known)
+    return {
+        depth: each
+        if depth in tried
+        else replace(
+            each,
+            agreeing=_scale(each.agreeing, real.agreeing, imagined.agreeing),
+            differing=_scale(each.differing, real.differing, imagined.differing),
+            scaled_from=known,
+        )
+        for depth, each in estimates.items()
+    }
+
+
+def _scale(guess: Figures, real: Figures, imagined: Figures) -> Figures:
+    calls = guess.mean_calls * real.mean_calls / (imagined.mean_calls or 1)
+    cost = guess.cost * real.cost / imagined.cost if imagined.cost else guess.cost
+    seconds = guess.seconds * real.seconds / (imagined.seconds or 1)
+    return Figures(calls, cost, seconds, guess.largest, real.runs)
 
 
 def _cost_a_call(figures: Figures) -> Decimal:

@@ -68,6 +68,7 @@ class Estimate:
     pictures: int = 0  # that go with each call to a model that can see
     tool_steps: int = 0  # how many of the calls are for steps with tools
     awaits_people: bool = False
+    scaled_from: str = ""  # the depth whose runs it goes by, if not its own
 
     @property
     def cases(self) -> list[tuple[str, Figures]]:
@@ -83,7 +84,8 @@ class Estimate:
     def basis(self) -> str:
         """Say what the figures go by, where that is not plain."""
         if runs := self.agreeing.runs:
-            return f"Going by {sentences.count(runs, 'run')} like this."
+            which = f"at {self.scaled_from} depth" if self.scaled_from else "like this"
+            return f"Going by {sentences.count(runs, 'run')} {which}."
         said = []
         if self.agreeing.cost:
             said.append("For one-page answers. Long reasoning takes several times more.")

@@ -58,6 +58,18 @@ def test_a_rings_own_runs_replace_the_guess_and_set_the_pace_of_the_other_case(r
     assert learned.differing.seconds > learned.agreeing.seconds
 
 
+def test_a_depth_without_runs_is_scaled_from_one_with_runs(ring, panel, owner, client):
+    panel.agree()
+    play(ring)
+    Run.objects.update(calls=5, started_at=F("ended_at") - timedelta(seconds=1))
+    asked = {"ring": ring.key, "text": "Why?", "depth": "quick"}
+    forecast = client.post("/ask/forecast/", asked)
+    quick, standard, thorough = (each.agreeing for each in forecast.context["by_depth"].values())
+    assert quick.calls < standard.calls == 5 < thorough.calls
+    assert quick.seconds <= standard.seconds
+    assert "Going by 1 run at standard depth." in forecast.text
+
+
 def test_runs_of_another_sort_teach_nothing(ring, panel):
     play(ring)
     assert estimate(ring).differing.runs == 1

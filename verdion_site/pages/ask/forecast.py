@@ -13,7 +13,7 @@ from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from judging.checks.vetting import proofread
-from judging.estimates import Estimate, estimate_runs
+from judging.estimates import Estimate, align_depths, estimate_runs
 from judging.neurons.python import check_task
 from rings.access import team_of, visitor_of
 from rings.config import seat_checks
@@ -98,6 +98,7 @@ def forecast(request: HttpRequest) -> HttpResponse:
         form=first.task.answer_form if first else given.get("answer_form", ""),
     )
     estimates = {each: estimate(frozen[each], files=files, pictures=pictures) for each in frozen}
+    estimates = align_depths(estimates, lambda each: estimate(frozen[each], learns=False))
     shown = show_outlook(request, team, frozen[depth], estimates[depth])
     shown["by_depth"] = _list_depths(given) and estimates
     shown["criteria"] = criteria
