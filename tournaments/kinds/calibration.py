@@ -118,6 +118,10 @@ class Calibration(rowwise.Rowwise):
         return reported
 
     def paragraphs(self, run: Run, reported: Report) -> Iterator[str]:
+        if said := [*self.in_words(run, reported)]:
+            yield from ("## Weights", *said)
+
+    def in_words(self, run: Run, reported: Report) -> Iterator[str]:
         if weighing := weighing_left_by(run):
             header = [
                 "Judge",
@@ -129,8 +133,6 @@ class Calibration(rowwise.Rowwise):
                 "Right, of its votes",
             ]
             yield markup.table([header, *map(_line, weighing.judges)])
-
-    in_words = paragraphs
 
     def replayed(self, record: Json, children: Mapping[str, Json]) -> Json:
         return _tally([_score(cells, said) for cells, said in rowwise.in_order(record, children)])

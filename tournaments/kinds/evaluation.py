@@ -132,17 +132,20 @@ class Evaluation(rowwise.Rowwise):
         return facts | {"summary": _summary(facts, rowwise.scores(run))}
 
     def paragraphs(self, run: Run, reported: Report) -> Iterator[str]:
+        if said := [*self.in_words(run, reported)]:
+            yield from ("## Scores", *said)
+
+    def in_words(self, run: Run, reported: Report) -> Iterator[str]:
         if reported.contenders:
             lines = [contenders.line(each, reported.cost_estimated) for each in reported.contenders]
             header = (reviewers if reported.contenders[0].precision else contenders).HEADER
             yield markup.table([header, *lines])
             yield "Brackets are 95% intervals. A neuron alone is its first draft in the same run."
+            yield from _word_overrulings(run)
         if reported.cheaper:
             advice = word_advice(reported.cheaper, reported.depth)
             yield markup.inline(f"{advice.headline}. {advice.grounds}")
             yield from (markup.table(advice.rows), advice.method) if advice.rows else ()
-
-    in_words = paragraphs
 
     def record(self, run: Run) -> Json:
         rows = run.rows.filter(score__overruled=True).values_list("number", "score")
@@ -164,6 +167,13 @@ class Evaluation(rowwise.Rowwise):
         ):
             found["calls"] = claimed["calls"]
         return reported | {"summary": _summary(reported, scores)}
+
+
+def _word_overrulings(run: Run) -> Iterator[str]:
+    rows = run.rows.filter(score__overruled=True).values_list("cells__line", "score__ring")
+    marked = [f"line {line} as {'right' if is_right else 'wrong'}" for line, is_right in rows]
+    if marked:
+        yield f"A person overruled the marking, and marked the answer in {', '.join(marked)}."
 
 
 def _find_cheaper(run: Run, scores: list[Json]) -> Json | None:

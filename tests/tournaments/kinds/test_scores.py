@@ -14,7 +14,7 @@ from tournaments.kinds.evaluation import freeze_trial, start_evaluation
 from tournaments.protocol.rules3.answers.proof import prove
 from tournaments.protocol.rules3.spec import Known
 from tournaments.reports import formats, records, verification
-from tournaments.reports.report import report
+from tournaments.reports.report import markdown, report
 
 # A cell, a right answer, and a near miss.
 TASKS = [
@@ -120,6 +120,10 @@ def test_a_row_that_no_neuron_marks_is_unsure_until_a_person_does(
     for said, right in ("wrong", 1), ("right", 2):
         client.post(f"/runs/{run}/rows/1/overrule/", {"said": said})
         assert (totals(run), sheet(run)[1]) == ({(right, 2)}, (said, "person"))
+        scores = markdown(run).partition("## Scores\n\n|")[2]
+        assert (
+            f"A person overruled the marking, and marked the answer in line 3 as {said}." in scores
+        )
     client.post(f"/runs/{run}/rows/0/overrule/", {"said": "wrong"})
     assert totals(run) == {(2, 2)}
     assert "overruled" in verification.unchecked(records.export(run))
