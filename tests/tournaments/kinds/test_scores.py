@@ -117,6 +117,8 @@ def test_a_row_that_no_neuron_marks_is_unsure_until_a_person_does(
     page = client.get(f"/runs/{run}/").text
     assert "No neuron could say" in page
     assert "Wrong or unanswered" not in page
+    assert ("Missing reply" in markdown(run)) == isinstance(reply, dict)
+    assert "Missing reply" not in markdown(run.rows.get(number=1).child)
     for said, right in ("wrong", 1), ("right", 2):
         client.post(f"/runs/{run}/rows/1/overrule/", {"said": said})
         assert (totals(run), sheet(run)[1]) == ({(right, 2)}, (said, "person"))

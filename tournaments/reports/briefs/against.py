@@ -43,6 +43,9 @@ def list_omissions(reported: Report) -> Iterator[Remark]:
         yield Remark("Read in part", " ".join(in_part))
     yield from (Remark("Not seen", line) for line in pictures.list_unseen(reported.pictures))
     for gap in reported.gaps:
+        # An evaluation marks an answer once it is given, so a missing mark says nothing about it.
+        if gap.work == "relate" and reported.kind in ("tournament", "flow"):
+            continue
         yield Remark("Missing reply", sentences.gap(gap, _REPLIES.get(gap.work)))
     yield from (Remark("Caution", caution) for caution in reported.cautions)
 
