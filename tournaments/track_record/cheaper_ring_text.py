@@ -9,7 +9,7 @@ from tournaments.reports import sentences
 from tournaments.reports.briefs.wording import join_names
 from tournaments.reports.shape import Cheaper, Fared
 from tournaments.track_record.cheaper_ring import LEAST_RIGHT, LEAST_TASKS
-from tournaments.track_record.odds import Share
+from tournaments.track_record.odds import Share, round_half_up
 
 _ESTIMATE = (
     "This is an estimate: the smaller Ring was not run. It counts as right where all of its seats' "
@@ -32,11 +32,11 @@ def word_advice(cheaper: Cheaper, evaluated: str) -> Advice:
     name, held = f"{join_names(cheaper.seats)}, at {cheaper.depth} depth", cheaper.judged_on
     picked = f"It is the cheapest choice that did as well on {cheaper.tasks - held:,} of the tasks."
     if cheaper.outcome == "found":
-        worse = Share(cheaper.missed, held).high
+        worse = round_half_up(Share(cheaper.missed, held).high)
         headline = f"A cheaper Ring should do: {name}"
         grounds = (
             f"{picked} It then did as well on the other {held:,}, which it was not chosen on. "
-            f"With that many, it could still be the worse one on up to {worse:.0f}% of tasks."
+            f"With that many, it could still be the worse one on up to {worse}% of tasks."
         )
     else:
         headline = "Keep this Ring"

@@ -35,11 +35,17 @@ class Share:
         return min(100, max(0, 100 * (self.hits + _Z**2 / 2 + sign * spread) / (self.of + _Z**2)))
 
     def __str__(self) -> str:
-        return f"{self.percent:.0f}% ({self.low:.0f}–{self.high:.0f})" if self.of else "–"
+        percent, low, high = map(round_half_up, (self.percent, self.low, self.high))
+        return f"{percent}% ({low}–{high})" if self.of else "–"
 
     def as_json(self) -> dict[str, float]:
         bounds = {name: round(getattr(self, name), 1) for name in ("percent", "low", "high")}
         return {"hits": self.hits, "of": self.of, **bounds}
+
+
+def round_half_up(percent: float) -> int:
+    """Rounds as the pages' `floatformat` does. Python's own rounding would make 62 of 62.5."""
+    return math.floor(percent + 0.5)
 
 
 def tail(heads: int, flips: int) -> float:

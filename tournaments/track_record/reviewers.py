@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from tournaments.protocol.replies import Json
 from tournaments.reports import sentences
 from tournaments.reports.shape import Contender
-from tournaments.track_record.odds import Share
+from tournaments.track_record.odds import Share, round_half_up
 
 HEADER = ["", "Precision", "Answers", "Recall", "Calls a task", "Cost a task"]
 _VOUCHED = ("confirmed", "upheld")
@@ -71,7 +71,7 @@ def conclude(contenders: Sequence[Contender], scores: Sequence[Json]) -> str:
 def _word_rates(contender: Contender) -> str:
     rates = {"precision": contender.right, "recall": contender.right_of_all}
     return " and ".join(
-        f"a {name} of {rate.percent:.0f}% ({rate.hits:,} of {rate.of:,})"
+        f"a {name} of {round_half_up(100 * rate.hits / rate.of)}% ({rate.hits:,} of {rate.of:,})"
         if rate.of
         else f"no {name} to count"
         for name, rate in rates.items()

@@ -61,7 +61,8 @@ def test_a_needed_judge_keeps_a_little():
 
 
 @pytest.mark.parametrize(
-    ("hits", "of", "shown"), [(8, 10, "80% (49–94)"), (0, 20, "0% (0–16)"), (0, 0, "–")]
+    ("hits", "of", "shown"),
+    [(8, 10, "80% (49–94)"), (5, 8, "63% (31–86)"), (0, 20, "0% (0–16)"), (0, 0, "–")],
 )
 def test_a_share_has_its_wilson_interval(hits, of, shown):
     assert str(Share(hits, of)) == shown

@@ -27,6 +27,7 @@ from tournaments.models import Weighing
 from tournaments.protocol import Spec
 from tournaments.reports import sentences
 from tournaments.simulations import luck_of_coins, luck_of_taste
+from tournaments.track_record.odds import round_half_up
 from verdion_site.pages.forms import faults_on
 from verdion_site.pages.rings.forms import RingForm
 from verdion_site.pages.run.controls import show_faults
@@ -140,7 +141,10 @@ def _outline(frozen: Frozen) -> tuple[object, ...]:
 
 def _work_out_luck(frozen: Frozen) -> dict[str, int]:
     spec = Spec.model_validate(frozen.panel.spec)
-    return {"coin": round(luck_of_coins(spec).percent), "taste": round(luck_of_taste(spec).percent)}
+    return {
+        "coin": round_half_up(luck_of_coins(spec).percent),
+        "taste": round_half_up(luck_of_taste(spec).percent),
+    }
 
 
 def _advise(ring: Ring, seats: Sequence[Seat], estimate: Estimate) -> list[str]:
