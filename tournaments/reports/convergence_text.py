@@ -11,7 +11,7 @@ from tournaments.models import Run
 from tournaments.protocol.replies import Json
 from tournaments.protocol.states import Denial
 from tournaments.reports import sentences
-from tournaments.reports.shape import Compared, Report
+from tournaments.reports.shape import Claim, Compared, Mentioned, Report
 from tournaments.text import citation_marks
 
 NO_PROOF = (
@@ -113,12 +113,12 @@ def sections(reported: Report) -> Iterator[tuple[str, list[str]]]:
     runs, (convergent, divergent) = list(enumerate(reported.runs, 1)), split_rows(reported)
     parts = {
         "Conclusions": [f"Run {n} ({run.run}): {concluded.get(n, 'None.')}" for n, run in runs],
-        "Convergent findings": [line for row in convergent for line in _row(row, len(runs))],
+        "Convergent findings": [line for row in convergent for line in _row(row, reported)],
         "Divergent findings": [
-            line for row in divergent if not ruled_out_by(row) for line in _row(row, len(runs))
+            line for row in divergent if not ruled_out_by(row) for line in _row(row, reported)
         ],
         "Ruled out": [
-            line for row in divergent if ruled_out_by(row) for line in _row(row, len(runs))
+            line for row in divergent if ruled_out_by(row) for line in _row(row, reported)
         ],
         "Only in losing solutions": [each.statement for each in reported.union if each.lost],
     }
@@ -148,10 +148,22 @@ def contradiction(row: Compared) -> str:
     return " ".join(said)
 
 
-def _row(row: Compared, runs: int) -> Iterator[str]:
+def find_certainty(reported: Report, claim: Claim | Mentioned) -> str:
+    """Gives nothing for an answer without findings, which the rules merely count as medium."""
+    numbers = [claim.run] if isinstance(claim, Claim) else claim.runs
+    runs = (run for number, run in enumerate(reported.runs, 1) if number in numbers)
+    texts = (
+        t for run in runs for t in ([run.solution] if isinstance(claim, Claim) else run.dissent)
+    )
+    stated = any(f.statement == claim.statement for text in texts if text for f in text.findings)
+    return claim.certainty if stated or claim.certainty != "medium" else ""
+
+
+def _row(row: Compared, reported: Report) -> Iterator[str]:
+    runs = len(reported.runs)
     firmly = "; ".join(
-        f"run {c.run}, {citation_marks.word_certainty(c.certainty, c.flawed).lower()}"
-        for c in row.runs
+        f"run {c.run}, {citation_marks.word_certainty(certainty, c.flawed).lower()}"
+        for c, certainty in ((c, find_certainty(reported, c)) for c in row.runs)
     )
     held = f"Held by {row.held_by} of {runs} ({firmly}). {contradiction(row)}"
     if denied := ruled_out_by(row):

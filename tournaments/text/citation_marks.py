@@ -83,7 +83,11 @@ def word_certainty(certainty: str, flawed: bool) -> str:
     """Word a certainty as its author's. Once its evidence has failed, it is not repeated."""
     if flawed:
         return "Its evidence failed" + (" (author rules it out)" * (certainty == "ruled_out"))
-    said = {"ruled_out": "Author rules it out", "confirmed": "Author is certain"}
+    said = {
+        "": "No certainty given",
+        "ruled_out": "Author rules it out",
+        "confirmed": "Author is certain",
+    }
     return said.get(certainty, f"Author's certainty: {certainty}")
 
 

@@ -342,3 +342,10 @@ def test_what_earlier_rules_called_convergent_on_false_evidence_is_not_shown_so(
     stored["convergent"][0]["runs"][1]["flawed"] = True
     convergent, (row,) = split_rows(Report.model_validate(stored))
     assert (convergent, row.held_by, row.convergent) == ([], 1, False)
+
+
+def test_an_answer_without_findings_is_shown_with_no_certainty(ring, panel, owner, client):
+    run = alone(ring, panel, {"answer": "Oak"}, claims("Elm is cheap", certainty="medium"))
+    written, page = markdown(run), client.get(f"/runs/{run}/").text
+    assert "run 1, no certainty given" in written and "run 2, author's certainty: medium" in written
+    assert page.count("No certainty given") == page.count("certainty: medium") == 1

@@ -5,6 +5,7 @@ from __future__ import annotations
 from tournaments.actions.memory import find_kept
 from tournaments.kinds.convergence.convergence_run import Convergence, runs_of
 from tournaments.reports import convergence_text
+from tournaments.reports.shape import Claim, Mentioned, Report
 from verdion_site.pages.run.excerpts import outline
 from verdion_site.pages.run.page import RunPage, Shown, blind_too
 from verdion_site.pages.run.parts.visible_report import show_report
@@ -33,11 +34,19 @@ def show_test(page: RunPage) -> Shown:
         unheard, numbers = Convergence().state(run).comparison.uncompared, range(1, len(made) + 1)
         shown["grid"] = [
             dict(row)
-            | {"cells": [[c for c in row.runs if c.run == n] for n in numbers]}
+            | {
+                "cells": [
+                    [_show_claim(reported, c) for c in row.runs if c.run == n] for n in numbers
+                ]
+            }
             | {"uncompared": unheard[row.id], "ruled_out": convergence_text.ruled_out_by(row)}
             | {"contradiction": convergence_text.contradiction(row), "kept": row.id in kept}
             for rows in convergence_text.split_rows(reported)
             for row in rows
         ]
-        shown["lost"] = [each for each in reported.union if each.lost]
+        shown["lost"] = [_show_claim(reported, each) for each in reported.union if each.lost]
     return shown
+
+
+def _show_claim(reported: Report, claim: Claim | Mentioned) -> Shown:
+    return dict(claim) | {"certainty": convergence_text.find_certainty(reported, claim)}
