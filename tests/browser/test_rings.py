@@ -48,7 +48,7 @@ def test_a_ring_is_built_and_asked_quickly(page, verdion):
         page.get_by_label("Task").fill("What is the capital of Peru?")
         page.get_by_role("radio", name="Quick").check()
         expect(page.locator("#work-thorough")).to_contain_text("calls, $")
-        expect(page.locator("#luck-quick")).to_contain_text("% tastes")
+        expect(page.locator("#luck-quick")).to_contain_text("% if their tastes are arbitrary")
         look(page, "ask-depth")
         button(page, "Start the run").click()
         expect(consensus(page)).to_be_visible()

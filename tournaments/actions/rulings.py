@@ -28,9 +28,13 @@ def stops(run: Run) -> list[Step]:
 
 def stopped_step(run: Run, step: str) -> Step:
     """`step` is a step's id. A page gives the key of its attempt, which cannot go stale unseen."""
-    stopped = [each for each in stops(run) if step in ("", each.id, each.attempt)]
-    if not stopped:
+    if not (waiting := stops(run)):
         raise Conflict("Nothing here waits for a ruling. Someone may already have ruled.")
+    if not (stopped := [each for each in waiting if step in ("", each.id, each.attempt)]):
+        raise Conflict(
+            "That is not what waits for a ruling. Someone may already have ruled. "
+            f"Waiting now: {', '.join(f'step {each.id}' for each in waiting)}."
+        )
     if len(stopped) > 1:
         raise BadInput(f"Say which step: {', '.join(each.id for each in stopped)}.")
     return stopped[0]

@@ -27,6 +27,7 @@ from tournaments.people.attendance import await_again, unpause
 from tournaments.protocol.phrases import Phrased, say
 from tournaments.reports import tiebreak_requests
 from tournaments.reports.report import refuse_damaged, report
+from tournaments.reports.sentences import count
 from tournaments.scheduler import drivers, endings, family, journal, usage
 from tournaments.scheduler.activity import SLOW
 from tournaments.scheduler.advance import advance, change, pause, still_open
@@ -200,7 +201,7 @@ def _set_budget(members: Sequence[Run], user: User | None, usd: Decimal, calls: 
     if (usd, calls) != (members[0].budget_usd, members[0].budget_calls):
         for each in members:
             change(each, budget_usd=usd, budget_calls=calls)
-        detail = f"${usd:.2f} or {calls:,} calls"
+        detail = f"${usd:.2f} or {count(calls, 'call')}"
         Event.objects.create(run=members[0], user=user, action="set the budget to", detail=detail)
 
 

@@ -88,8 +88,9 @@ class Tournament(Seated):
     def paragraphs(self, run: Run, reported: Report) -> Iterator[str]:
         if reported.findings is not None:
             return
-        yield "## Record"
         view = self.view(run)
+        if view.rounds or (view.combining and view.combining.match):
+            yield "## Record"
         for round_ in view.rounds:
             yield from (
                 f"{sentences.round_title(round_)}:",

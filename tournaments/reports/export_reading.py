@@ -90,6 +90,8 @@ def _parse(content: bytes) -> Any:
         record = json.loads(content, parse_float=_read_finite, parse_constant=_read_finite)
     except RecursionError:
         raise too_deep from None
+    except UnicodeDecodeError:
+        raise BadInput("It is not UTF-8 text, so it is not a run's full record.") from None
     except ValueError as error:
         raise BadInput(f"It is not JSON, so it is not a run's full record: {error}") from None
     level = [record]

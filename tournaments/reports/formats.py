@@ -43,7 +43,10 @@ def write_export(run: Run, format: Format, file: str = "") -> Export:
     if reported.findings is None:
         if run.task.answer_form == "findings":
             raise Conflict(f"This review is {run.status}, and has no table of findings.")
-        raise BadInput("Only a review has findings to export. Its answer form is “findings”.")
+        raise BadInput(
+            "This run is no review, so it has no findings to export. "
+            "For a review, ask with the answer form “findings”."
+        )
     if format == "sarif":
         return Export(sarif.write_sarif(reported), f"verdion-{run}.sarif")
     if format == "csv":

@@ -19,6 +19,7 @@ from rings.db import locks, rows, sql
 from rings.db.transactions import writing
 from tournaments.models import Assignment, Event, Run, TrailStep
 from tournaments.protocol.replies import REPLY_TO, Gap, Reply, dump_reply
+from tournaments.reports.sentences import count
 from tournaments.scheduler import billing, drivers, family, journal, usage
 from tournaments.scheduler.advance import advance, change, pause, pause_for_fault
 from tournaments.scheduler.assignments import busy_slots, played, too_few
@@ -233,7 +234,7 @@ def _limit_reached(run: Run, assignment: Assignment) -> tuple[str, str] | None:
         how = ", by estimate" if root.estimated_calls else ""
         return Run.Pause.BUDGET, f"The budget of ${root.budget_usd} is spent{how}."
     if root.calls >= root.budget_calls:
-        return Run.Pause.BUDGET, f"The budget of {root.budget_calls:,} calls is spent."
+        return Run.Pause.BUDGET, f"The budget of {count(root.budget_calls, 'call')} is spent."
     if billing.model_of(run, assignment) and (capped := usage.cap_reached(run.team_id)):
         return Run.Pause.CAP, capped
     return None

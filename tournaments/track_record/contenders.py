@@ -78,7 +78,8 @@ def conclusion(found: list[Contender], scores: list[Json]) -> str | None:
         return None
     said = _overall_loss(found, scores) + _where_it_answered(found, scores)
     if unsure := sum(is_unsure(score, "ring") for score in scores):
-        said += f" Nobody could mark {unsure:,} of its answers, and those count neither way."
+        those = "that one counts" if unsure == 1 else "those count"
+        said += f" Nobody could mark {unsure:,} of its answers, and {those} neither way."
     if not_run := sum(score.get("not_run", 0) for score in scores):
         said += f" The sandbox could not run {sentences.count(not_run, 'solution')}, "
         said += "and each such counts as no answer."

@@ -11,7 +11,7 @@ from tests.support import editing
 from tests.support.driving import drain, make_ring, play, start
 from tests.support.panel import down
 from tests.support.server import Reply
-from tournaments.actions.runs import resume_run
+from tournaments.actions.runs import cancel_run, resume_run
 from tournaments.reports.records import export
 from tournaments.reports.report import markdown, report
 from tournaments.reports.verification import Mismatch, verify
@@ -180,3 +180,8 @@ def test_a_test_in_which_all_judges_but_one_decline_is_no_consensus(ring, panel)
     run = play(ring)
     assert (run.pause, run.result) == ("too_few", "")
     assert "one opinion is no Consensus" in run.cause
+
+
+def test_a_run_without_matches_has_no_record_heading(ring):
+    cancel_run(run := start(ring))
+    assert "## Record" not in markdown(drain(run))

@@ -14,7 +14,7 @@ from tests.support.panel import down, higher_text
 from tests.tournaments.kinds.flows.scenes import flows_file, make_flow, ring_of
 from tournaments.kinds.convergence.rerun_plan import Plan
 from tournaments.reports import records
-from tournaments.reports.briefs.blocks import as_markdown
+from tournaments.reports.briefs.blocks import as_markdown, as_text
 from tournaments.reports.briefs.layout import lay_out
 from tournaments.reports.briefs.messages import word_letter, word_notice
 from tournaments.reports.briefs.wording import write_number
@@ -53,6 +53,10 @@ def test_three_against_two_is_two_sides_with_a_crux(board, panel):
     assert brief.sides[1].choose_if.startswith("growth rests on a few accounts")
     assert brief.shared == ["Doing nothing is not an option: the decision is needed this month."]
     assert brief.questions[0].text == decisions.CHURN
+    brief.sides[0].case[:] = ["It is cheap", "Is it fast?", "A judge: “Yes.”"]
+    printed = as_text(lay_out(brief))
+    assert f"  Side {brief.sides[0].name}: {brief.sides[0].conclusion}\n" in printed
+    assert "Its best case: It is cheap. Is it fast? A judge: “Yes.”\n" in printed
 
 
 def test_a_point_that_one_side_alone_makes_is_not_called_shared(board, panel):

@@ -129,6 +129,7 @@ def test_the_owners_word_decides_what_goes_out(ring, panel):
     triage(run, None, id_of(report(run), reviewing.FALSE), "accepted")
     commented = read_comments(write_export(run, "docx").content)
     assert reviewing.FALSE["statement"] in commented
+    assert b" say it holds" in write_export(run, "sarif").content
     assert reviewing.LATE_FEE["statement"] not in commented
     assert len(json.loads(write_export(run, "sarif").content)["runs"][0]["results"]) == 5
     delete_run(run)
@@ -171,7 +172,7 @@ def test_csv_has_every_finding_and_no_formula(ring, panel):
 
 
 def test_only_a_finished_review_has_findings_to_export(ring):
-    with pytest.raises(BadInput, match="Only a review"):
+    with pytest.raises(BadInput, match="This run is no review"):
         write_export(play(ring), "sarif")
     with pytest.raises(Conflict, match="is running"):
         write_export(start(ring, task={"answer_form": "findings"}), "csv")

@@ -141,3 +141,7 @@ def test_a_failed_call_does_not_make_a_model_of_unknown_price_look_free(owner, c
     team = Team.default()
     team.usage_set.create(month=this_month(), ring="a", model="a", calls=9, unpriced_calls=8)
     assert re.search(r"<td>\s*Unknown\s*</td>", client.get(f"/teams/{team.pk}/usage/").text)
+
+
+def test_a_budget_of_one_call_is_worded_as_one(ring):
+    assert play(ring, budget_calls=1).cause == "The budget of 1 call is spent."

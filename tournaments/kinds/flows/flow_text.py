@@ -105,9 +105,8 @@ def lines(entry: Entry, steps: Mapping[str, Step], by: str = "") -> Iterator[str
             yield f"Rejection. {sentences.pattern(said['pattern'])}"
         yield from (f"The auditor objects: {each}" for each in said["objections"] or [])
     elif entry.kind == "review":
-        weights = (
-            f"{sentences.weight(said['against'])} of {sentences.weight(said['total'])} against"
-        )
+        against, total = (sentences.weight(said[name]) for name in ("against", "total"))
+        weights = f"{against} of its judges' total weight of {total} against"
         verdict = f"{'refused' if said['refused'] else 'accepted'} it, with {weights}"
         yield f"{other} {verdict if said['total'] else 'does no reviewing, so it stands'}"
         for each in said["reviews"]:

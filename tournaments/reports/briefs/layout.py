@@ -8,7 +8,7 @@ from tournaments.reports import sentences
 from tournaments.reports.briefs import blocks
 from tournaments.reports.briefs.blocks import Block, heading, items, paragraph, strong
 from tournaments.reports.briefs.brief import Brief, MapRow, Side, ThePoint
-from tournaments.reports.briefs.wording import below_headline, flatten
+from tournaments.reports.briefs.wording import below_headline, end_sentence, flatten
 from tournaments.reports.shape import Finding, Place, Position
 from tournaments.text import citation_marks
 from tournaments.text.markup import bullets, table
@@ -96,13 +96,14 @@ def _lay_out_finding(found: Finding) -> Block:
 
 
 def _lay_out_sides(sides: Sequence[Side]) -> Block:
-    rows = [
-        [f"{side.name}: {side.conclusion}", side.holders, " ".join(side.case), side.choose_if]
-        for side in sides
-    ]
-    rows.insert(0, ["Side", "Who", "Its best case", "Choose this if"])
+    header = "Who", "Its best case", "Choose this if"
+    rows, texts = [["Side", *header]], []
+    for side in sides:
+        cells = side.holders, " ".join(map(end_sentence, side.case)), side.choose_if
+        rows.append([f"{side.name}: {side.conclusion}", *cells])
+        texts.append(blocks.grid([[f"Side {side.name}", *header], [side.conclusion, *cells]]).text)
     columns = [column for column in zip(*rows, strict=True) if any(column[1:])]
-    return Block(table(columns if len(sides) <= 3 else rows, padded=False), blocks.grid(rows).text)
+    return Block(table(columns if len(sides) <= 3 else rows, padded=False), "\n\n".join(texts))
 
 
 def _lay_out_ranking(ranking: Sequence[Place]) -> Iterator[Block]:

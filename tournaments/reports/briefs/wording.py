@@ -36,6 +36,10 @@ def start_sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def end_sentence(text: str) -> str:
+    return text if text.rstrip("”’\"')").endswith((*".!?…。",)) else f"{text}."
+
+
 def flatten(text: str) -> str:
     """Makes one line of a neuron's words, without Markdown's marks."""
     return " ".join(filter(None, map(plain, text.splitlines()))) or text.strip()

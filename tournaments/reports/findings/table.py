@@ -11,7 +11,13 @@ _GROUNDS = {
     "code": "A run of code showed it.",
     "person": "A person vouches for it.",
 }
-_VERDICTS = ("holds", "minor", "wrong", "unsure")
+# Each as it is said of one examiner, and of several.
+_VERDICTS = {
+    "holds": ("says it holds", "say it holds"),
+    "minor": ("calls it minor", "call it minor"),
+    "wrong": ("calls it wrong", "call it wrong"),
+    "unsure": ("is unsure", "are unsure"),
+}
 
 
 class Spot(NamedTuple):
@@ -55,8 +61,12 @@ def list_to_act_on(reported: Report) -> list[Pooled]:
 
 def describe_support(finding: Pooled) -> str:
     """Say who found a finding, and what the examiners made of it."""
-    said = [each.verdict for each in finding.verdicts]
-    tally = ", ".join(f"{said.count(each)} {each}" for each in _VERDICTS if each in said)
+    said: list[str] = [each.verdict for each in finding.verdicts]
+    tally = ", ".join(
+        f"{number} {words[number > 1]}"
+        for verdict, words in _VERDICTS.items()
+        if (number := said.count(verdict))
+    )
     examined = f"Examiners: {tally}." if tally else "Not examined."
     grounds = _GROUNDS.get(finding.grounds or "", "")
     return f"Found by {', '.join(finding.found_by)}. {examined} {grounds}".strip()

@@ -24,6 +24,8 @@ class Command(terminal.VerdionCommand):
         try:
             record = json.loads(terminal.read_file(file, MAX_BYTES))
             replayed = verification.replay(record)
+        except UnicodeDecodeError:
+            raise terminal.Refused(f"{file} is not UTF-8 text, so it is not JSON.") from None
         except (ValueError, RecursionError) as error:
             raise terminal.Refused(f"{file} is not JSON: {error}") from None
         except (BadInput, verification.Mismatch) as error:

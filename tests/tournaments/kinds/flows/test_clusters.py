@@ -115,7 +115,7 @@ def test_a_flow_can_be_evaluated(cluster):
     run = drain(start_evaluation(cluster, tasks, "tasks.csv"))
     assert report(run)["summary"] == (
         "“cluster” answered 2 of 2 tasks, and was right in 1. "
-        "Nobody could mark 1 of its answers, and those count neither way."
+        "Nobody could mark 1 of its answers, and that one counts neither way."
     )
     assert verification.verify(json.loads(json.dumps(records.export(run)))) == "evaluation"
 

@@ -5,7 +5,7 @@ import pytest
 
 from rings.config import ring_file
 from rings.config.clones import proposal_stack
-from rings.errors import BadInput
+from rings.errors import BadInput, Conflict
 from rings.models import Team
 from tests.support.driving import drain, play, start
 from tests.support.panel import BEST, down
@@ -138,6 +138,9 @@ def test_after_two_returns_the_owner_rules_and_the_flow_goes_on_marked_as_theirs
     ).text
     assert "already have ruled" in stale
     assert "Too late" in stale
+    with pytest.raises(Conflict, match="Waiting now: step 1"):
+        rule(run, None, "pass_on", step="9")
+    assert "of its judges' total weight of 4" in markdown(run)
 
     assert (
         Caller(ida).post(f"/runs/{run}/rule", {"way": "pass_on", "note": "Fine."}).status_code
