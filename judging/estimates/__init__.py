@@ -7,7 +7,7 @@ from judging.estimates.counting import (
     price_warning,
 )
 from judging.estimates.experience import align_depths
-from judging.estimates.figures import Estimate, Figures
+from judging.estimates.figures import Estimate, Figures, warn_of_prices
 
 __all__ = [
     "Estimate",
@@ -17,4 +17,5 @@ __all__ = [
     "estimate_evaluation",
     "estimate_runs",
     "price_warning",
+    "warn_of_prices",
 ]

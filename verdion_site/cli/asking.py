@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from judging import uploads
 from judging.estimates import price_warning
@@ -14,7 +14,7 @@ from rings.errors import BadInput
 from rings.models import Flow, Ring, Team
 from tournaments.actions.runs import start_run
 from tournaments.files.contents import MAX_BYTES
-from tournaments.models import Attachment, Task
+from tournaments.models import Attachment, Run, Task
 from tournaments.protocol.replies import Severity
 from verdion_site.cli import terminal
 from verdion_site.cli.run_progress import follow
@@ -57,7 +57,10 @@ def _read_input(prompt: str) -> bytes:
 def ask_and_follow(
     ring: Ring | Flow, task: Task, as_json: bool, fail_on: Severity | None = None, **settings: Any
 ) -> None:
-    run = start_run(ring, task, **settings)
+    follow_new(start_run(ring, task, **settings), as_json, fail_on)
+
+
+def follow_new(run: Run, as_json: bool, fail_on: Severity | None = None) -> NoReturn:
     if warning := price_warning(run):
         terminal.say(warning)
     follow(run, as_json, fail_on)

@@ -6,12 +6,13 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 
 from judging import uploads
+from judging.estimates import estimate_runs, warn_of_prices
 from rings.db import locks
 from rings.db.transactions import writing
 from rings.errors import BadInput
 from rings.models import Flow, Ring
 from tournaments.actions import runs
-from tournaments.depths import STANDARD
+from tournaments.depths import STANDARD, depth_named
 from tournaments.files.task_rows import TaskRow
 from tournaments.intake.new_runs import MAX_SEED
 from tournaments.intake.panels import freeze
@@ -43,6 +44,11 @@ class Batch:
         self.ring, self.seed, self.depth = ring, seed, depth
         self.unstarted = deque(enumerate(rows))
         self._unreported: deque[int] = deque()
+
+    def warn_of_prices(self) -> str:
+        depths = {depth_named(row.depth or self.depth) for _, row in self.unstarted}
+        estimates = (estimate_runs(freeze(self.ring, depth=each), 0) for each in depths)
+        return warn_of_prices({model for each in estimates for model in each.unpriced})
 
     def play(self) -> Iterator[Run]:
         """Each run once it has ended or paused, in the file's order."""

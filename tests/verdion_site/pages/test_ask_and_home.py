@@ -15,6 +15,7 @@ from tournaments.actions.ring_copies import stack_from
 from tournaments.actions.runs import pause_run
 from tournaments.models import Run
 from tournaments.scheduler.stored_runs import view_of
+from verdion_site.cli import batches
 from verdion_site.pages.home import PAGE
 
 pytestmark = pytest.mark.usefixtures("owner")
@@ -105,6 +106,7 @@ def test_the_forecast_gives_calls_cost_luck_and_who_sees_the_text(db, client, se
     run = start(ring)
     again = client.post("/ask/forecast/", {"like": run.code, "ring": ring.pk})
     assert warning in again.text and warning in price_warning(run)
+    assert warning in batches.Batch(ring, batches.read(b"task\nWhy?"), None).warn_of_prices()
     Neuron.objects.update(input_price=None, output_price=None)
     assert client.post("/ask/forecast/", asking(ring)).context["estimate"].agreeing.cost > 0
 

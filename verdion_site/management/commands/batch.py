@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 from django.core.management.base import CommandParser
 
+from judging.estimates import price_warning
 from rings.errors import BadInput
 from tournaments.kinds.evaluation import start_evaluation
 from tournaments.models import Run
@@ -49,6 +50,8 @@ class Command(terminal.VerdionCommand):
         if any(row.is_scored for row in rows):
             _evaluate(start_evaluation(ring, rows, file.name, options["depth"], seed=seed))
         batch, ends, status = Batch(ring, rows, seed, options["depth"]), Counter[str](), 0
+        if warning := batch.warn_of_prices():
+            terminal.say(warning)
         embedded.drive()
         tell_of_stall()
         try:
@@ -69,6 +72,8 @@ class Command(terminal.VerdionCommand):
 
 
 def _evaluate(run: Run) -> NoReturn:
+    if warning := price_warning(run):
+        terminal.say(warning)
     watch(run, pause_if_interrupted=True)  # A server would otherwise go on spending.
     for row in run.rows.select_related("child").iterator(100):
         if row.child:

@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 from rings.errors import BadInput
 from tournaments.actions.runs import recheck
 from verdion_site.cli import convergence_flags, terminal
-from verdion_site.cli.run_progress import follow
+from verdion_site.cli.asking import follow_new
 
 
 class Command(terminal.VerdionCommand):
@@ -25,4 +25,4 @@ class Command(terminal.VerdionCommand):
             raise BadInput("--runs counts the run that is checked, so give 2 or more.")
         found = terminal.find_run(terminal.find_team(team), run)
         test = recheck(found, convergence_flags.plan(found.team, options), seed=options["seed"])
-        follow(test, options["json"])
+        follow_new(test, options["json"])

@@ -7,7 +7,7 @@ from rings.models.rings import DEADLINE_HOURS
 from tournaments.actions import settlements, tiebreaks
 from tournaments.reports import report, tiebreak_text
 from verdion_site.cli import terminal
-from verdion_site.cli.run_progress import follow
+from verdion_site.cli.asking import follow_new
 
 
 class Command(terminal.VerdionCommand):
@@ -36,10 +36,10 @@ class Command(terminal.VerdionCommand):
         found = terminal.find_run(terminal.find_team(team), run)
         terminal.needs_note(note, options["again"])
         if options["again"]:
-            follow(settlements.rerun(found, None, note), options["json"])
+            follow_new(settlements.rerun(found, None, note), options["json"])
         if options["pass_to"] is not None:
             ring = found.team.ring_called(options["pass_to"])
-            follow(settlements.pass_to_ring(found, None, ring, note), options["json"])
+            follow_new(settlements.pass_to_ring(found, None, ring, note), options["json"])
         if options["withdraw"]:
             tiebreaks.withdraw(found, None, step)
         elif options["ask"] is not None:
