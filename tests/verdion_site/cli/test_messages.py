@@ -1,5 +1,7 @@
 """What a command says when it is used wrongly."""
 
+import json
+
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -39,3 +41,9 @@ def test_a_way_forward_names_the_flag_or_the_command_that_it_needs(ring):
 def test_one_line_or_row_is_counted_as_one():
     assert describe(read_file("a.log", b"Up\n").about()) == "a.log: 1 line."
     assert "2 lines. Its table a has 1 row:" in describe(read_file("a.csv", b"n,m\n1,2\n").about())
+
+
+def test_an_estimate_is_json_if_that_is_asked_for(ring, tmp_path, capfd):
+    (pairs := tmp_path / "pairs.csv").write_text("task,a,b,better\nWhich?,One,Two,a\n")
+    call_command("calibrate", ring.name, pairs, "--estimate", "--json")
+    assert json.loads(capfd.readouterr().out) == {"calls": 8, "cost_usd": 0, "unpriced_models": []}

@@ -1,9 +1,10 @@
+import json
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
-from judging.estimates import estimate_calibration
+from judging.estimates import Estimate, estimate_calibration
 from judging.uploads import read_pairs
 from tournaments.kinds.calibration import freeze_judges, start_calibration
 from verdion_site.cli import terminal
@@ -28,8 +29,14 @@ class Command(terminal.VerdionCommand):
     def handle(self, *, ring: str, file: Path, team: str | None, **options: Any) -> None:
         found = terminal.find_team(team).ring_called(ring)
         pairs = terminal.read_rows(file, read_pairs)
-        estimate = str(estimate_calibration(freeze_judges(found, pairs), pairs))
+        estimate = estimate_calibration(freeze_judges(found, pairs), pairs)
         if options["estimate"]:
-            return terminal.output(estimate)
-        terminal.say(estimate)
+            return terminal.output(_as_json(estimate) if options["json"] else str(estimate))
+        terminal.say(str(estimate))
         follow(start_calibration(found, pairs, file.name), options["json"])
+
+
+def _as_json(estimate: Estimate) -> str:
+    figures, unpriced = estimate.agreeing, sorted(estimate.unpriced)
+    said = {"calls": figures.calls, "cost_usd": float(figures.cost), "unpriced_models": unpriced}
+    return json.dumps(said, indent=2)
