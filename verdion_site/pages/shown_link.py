@@ -16,6 +16,7 @@ def draw_link(request: HttpRequest, path: str, title: str, words: str, back: str
         "title": title,
         "words": words,
         "back": back,
+        "stored_draft": request.session.pop("stored_draft", ""),
     }
     response = render(request, "links/copy.html", shown)
     add_never_cache_headers(response)

@@ -111,6 +111,7 @@ def draw_account(request: HttpRequest) -> HttpResponse:
     if naming.is_valid():
         user.name = naming.cleaned_data["name"]
         user.save(update_fields=["name"])
+        request.session["stored_draft"] = f"name/{user.pk}"
         messages.success(request, "Your name is saved.")
     elif changing.is_valid():
         auth.update_session_auth_hash(request, changing.save())
@@ -120,6 +121,7 @@ def draw_account(request: HttpRequest) -> HttpResponse:
             "naming": naming,
             "changing": has_password and changing,
             "factor": second_factor.factor_of(user),
+            "stored_draft": request.session.pop("stored_draft", ""),
         }
         return render(request, "accounts/account.html", shown)
     return redirect("account")

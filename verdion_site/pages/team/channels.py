@@ -56,12 +56,15 @@ class ChannelForm(forms.ModelForm):  # type: ignore[type-arg]
 def manage_channels(request: HttpRequest, team_id: int) -> HttpResponse:
     team = open_team(visitor_of(request), team_id, as_admin=True).team
     form = _make_form(request, Channel(team=team))
+    draft = f"channel/{team_id}/{form.user.pk}"
     if form.is_valid():
         with faults_on(form):
             save_channel(form.instance)
+            request.session["stored_draft"] = draft
             messages.success(request, f"“{form.instance}” is added. Send it a test to be sure.")
             return redirect("channels", team_id)
-    shown = {"channels": team.channel_set.select_related("keeper"), "form": form}
+    shown = {"channels": team.channel_set.select_related("keeper"), "form": form, "draft": draft}
+    shown["stored_draft"] = request.session.pop("stored_draft", "")
     return render(request, "notices/channels.html", shown)
 
 
@@ -82,12 +85,14 @@ def change_channel(request: HttpRequest, team_id: int, channel_id: int) -> HttpR
         messages.success(request, f"“{name}” is removed.")
         return back
     form = _make_form(request, found)
+    draft = f"channel/{team_id}/{form.user.pk}/{channel_id}"
     if form.is_valid():
         with faults_on(form):
             save_channel(found)
+            request.session["stored_draft"] = draft
             messages.success(request, f"“{found}” is saved.")
             return back
-    return render(request, "notices/channel.html", {"name": name, "form": form})
+    return render(request, "notices/channel.html", {"name": name, "form": form, "draft": draft})
 
 
 def send_tests(request: HttpRequest, chosen: Iterable[Channel]) -> None:

@@ -59,7 +59,9 @@ def invite_member(request: HttpRequest, team_id: int) -> HttpResponse:
     form = MemberForm(me, request.POST)
     if form.is_valid():
         with faults_on(form):
-            return _report_invitation(request, me, teams.invite_member(me, **form.cleaned_data))
+            invitation = teams.invite_member(me, **form.cleaned_data)
+            request.session["stored_draft"] = f"member/{me.pk}"
+            return _report_invitation(request, me, invitation)
     return _draw_members(request, me, member_form=form)
 
 
@@ -70,6 +72,7 @@ def invite_expert(request: HttpRequest, team_id: int) -> HttpResponse:
     if form.is_valid():
         with faults_on(form):
             expert = experts.seat_expert(form.cleaned_data["ring"], form.invitee(), me.user)
+            request.session["stored_draft"] = f"expert/{me.pk}"
             return _report_invitation(request, me, expert)
     return _draw_members(request, me, seat_form=form)
 
@@ -208,5 +211,6 @@ def _draw_members(request: HttpRequest, me: Membership, **bound: forms.Form) -> 
         ],
         "member_form": MemberForm(me),
         "seat_form": SeatForm(me),
+        "stored_draft": request.session.pop("stored_draft", ""),
     }
     return render(request, "team/members.html", shown | bound)

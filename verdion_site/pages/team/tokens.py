@@ -31,10 +31,13 @@ def manage_tokens(request: HttpRequest, team_id: int) -> HttpResponse:
         with faults_on(form):
             made, form = api_tokens.make_token(me, form.cleaned_data["name"]), TokenForm()
     hooks = me.team.webhook_set.all() if me.is_admin else []
+    draft = f"token/{me.pk}"
     shown = {
         "me": me,
         "form": form,
         "made": made,
+        "draft": draft,
+        "stored_draft": made and draft,
         "tokens": api_tokens.tokens_for(me),
         "webhooks": [(hook, hook.delivery_set.defer("body").last()) for hook in hooks],
         "address": make_full_address(request, ""),

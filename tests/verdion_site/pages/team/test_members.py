@@ -1,5 +1,6 @@
 """Inviting, roles, removal, and several teams."""
 
+import re
 from html import unescape
 
 import pytest
@@ -163,3 +164,18 @@ def test_a_person_in_two_teams_switches_and_a_stale_tab_still_asks_the_right_one
 def test_a_row_that_has_gone_is_a_message(client):
     for value in "999", "x", "9" * 40:
         assert "changed this list" in unescape(change(client, remove_member=value).text)
+
+
+@pytest.mark.parametrize(
+    ("page", "door", "given"),
+    [
+        ("/teams/{}/members/", "invite/", {"member-email": "a@b.org", "member-role": "member"}),
+        ("/teams/{}/api/", "", {"name": "Reports"}),
+        ("/teams/{}/notices/", "", {"name": "Ops", "address": "tgram://123456789:abcdefg/1234"}),
+        ("/account/", "", {"name": "Ada"}),
+    ],
+)
+def test_what_is_typed_is_kept_until_it_is_stored(client, page, door, given):
+    page = page.format(Team.default().pk)
+    draft = re.search('data-draft="(.*?)"', client.get(page).text)[1]
+    assert f'data-stored="{draft}"' in client.post(page + door, given, follow=True).text
