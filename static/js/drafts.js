@@ -31,11 +31,15 @@ export function addressWithFiles(form, files = attached(form)) {
 
 function fillIn(form, kept) {
   const boxes = new Map([...fields(form), ...chosen(form), ...ticks(form)].map((box) => [keyOf(box), box]));
+  let isOutdated = false;
   for (const [key, value] of Object.entries(kept)) {
     const box = boxes.get(key);
     if (!box) continue;
     // A link that names a Ring or a depth counts for more than an old draft's choice.
-    if (box.type === "radio" && new URLSearchParams(location.search).has(box.name)) continue;
+    if (box.type === "radio" && new URLSearchParams(location.search).has(box.name)) {
+      isOutdated = true;
+      continue;
+    }
     const state = typeof value === "boolean" ? "checked" : "value";
     if (box[state] === value) continue;
     box[state] = value;
@@ -43,8 +47,8 @@ function fillIn(form, kept) {
     box.closest("[hidden]")?.removeAttribute("hidden");
   }
   form.dispatchEvent(new Event("restored"));
-  // Whatever is worked out from the form, such as a forecast, follows.
-  form.dispatchEvent(new Event("input"));
+  // Whatever is worked out from the form, such as a forecast, follows. If it bubbles, the draft does too.
+  form.dispatchEvent(new Event("input", { bubbles: isOutdated }));
 }
 
 function offer(form, kept) {

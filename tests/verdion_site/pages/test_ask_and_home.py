@@ -60,6 +60,19 @@ def test_files_outlive_a_reload_and_those_removed_stay_away(ring, client):
         assert listed(client.get(again + query), "attached") == files
 
 
+def test_the_starter_ring_gives_way_to_a_connected_model(ring, server, owner, client):
+    ring.example = "Order these stops."
+    ring.save()
+    start(ring, owner=owner)
+    document = {
+        "providers": {"local": {"api": "openai", "base_url": server.url}},
+        "neurons": {n: {"provider": "local", "model": f"model-{n}"} for n in "abc"},
+        "rings": {"connected": {"seats": list("abc")}},
+    }
+    connected = make_ring(document)
+    assert client.get("/ask/").context["chosen"] == connected
+
+
 def test_a_newcomer_is_not_offered_a_stacks_step_first(ring, client):
     stack_from(ring)
     assert client.get("/ask/").context["chosen"] == ring

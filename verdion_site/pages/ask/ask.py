@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from rings.access import user_of, visitor_of
-from rings.models import Flow, Ring
+from rings.models import Flow, Ring, Team, User
 from rings.text import storable
 from tournaments.access import open_run
 from tournaments.actions.runs import choose_form, recheck, start_run
@@ -26,10 +26,9 @@ def ask(request: HttpRequest) -> HttpResponse:
     user, origin = user_of(request), read_origin(request)
     team = origin.team
     rings = list(team.askables().values())
-    last_used = team.run_set.filter(owner=user, parent=None).values_list(
-        Coalesce("ring__name", "flow__name", "ring_name"), flat=True
+    chosen = _find_chosen(
+        rings, request.GET.get("ring"), origin.ring_name or _name_usual(team, user)
     )
-    chosen = _find_chosen(rings, request.GET.get("ring"), origin.ring_name or last_used.last())
     example = chosen.example if chosen and "example" in request.GET else ""
     initial = {"ring": chosen and chosen.key, "text": example} | origin.initial
     initial["depth"] = request.GET.get("depth") or initial.get("depth")
@@ -109,6 +108,15 @@ def check(request: HttpRequest, code: str) -> HttpResponse:
         with faults_on(form):
             return redirect(recheck(run, form.plan(), owner=access.user, **form.checked()))
     return render(request, "ask/check.html", {"form": form, "run": run})
+
+
+def _name_usual(team: Team, user: User) -> str | None:
+    """Names what they asked last, passing over the starter Ring once a model has a seat."""
+    asked = team.run_set.filter(owner=user, parent=None)
+    if team.ring_set.filter(seats__neuron__kind="model").exists():
+        starters = team.ring_set.exclude(seats__neuron__kind="model").exclude(example="")
+        asked = asked.exclude(ring__in=starters)
+    return asked.values_list(Coalesce("ring__name", "flow__name", "ring_name"), flat=True).last()
 
 
 def _find_chosen(rings: list[Ring | Flow], key: str | None, name: str | None) -> Ring | Flow | None:
