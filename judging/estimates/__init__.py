@@ -6,13 +6,16 @@ from judging.estimates.counting import (
     estimate_runs,
     price_warning,
 )
-from judging.estimates.figures import Estimate, Figures
+from judging.estimates.experience import align_depths
+from judging.estimates.figures import Estimate, Figures, warn_of_prices
 
 __all__ = [
     "Estimate",
     "Figures",
+    "align_depths",
     "estimate_calibration",
     "estimate_evaluation",
     "estimate_runs",
     "price_warning",
+    "warn_of_prices",
 ]

@@ -15,6 +15,7 @@ from tournaments.actions.ring_copies import stack_from
 from tournaments.actions.runs import pause_run
 from tournaments.models import Run
 from tournaments.scheduler.stored_runs import view_of
+from verdion_site.cli import batches
 from verdion_site.pages.home import PAGE
 
 pytestmark = pytest.mark.usefixtures("owner")
@@ -57,6 +58,19 @@ def test_files_outlive_a_reload_and_those_removed_stay_away(ring, client):
     again = f"/ask/?again={start(ring, files=[old])}"
     for query, files in ("", [old]), ("&file=", []), (f"&file=&file={new.code}", [new]):
         assert listed(client.get(again + query), "attached") == files
+
+
+def test_the_starter_ring_gives_way_to_a_connected_model(ring, server, owner, client):
+    ring.example = "Order these stops."
+    ring.save()
+    start(ring, owner=owner)
+    document = {
+        "providers": {"local": {"api": "openai", "base_url": server.url}},
+        "neurons": {n: {"provider": "local", "model": f"model-{n}"} for n in "abc"},
+        "rings": {"connected": {"seats": list("abc")}},
+    }
+    connected = make_ring(document)
+    assert client.get("/ask/").context["chosen"] == connected
 
 
 def test_a_newcomer_is_not_offered_a_stacks_step_first(ring, client):
@@ -105,6 +119,7 @@ def test_the_forecast_gives_calls_cost_luck_and_who_sees_the_text(db, client, se
     run = start(ring)
     again = client.post("/ask/forecast/", {"like": run.code, "ring": ring.pk})
     assert warning in again.text and warning in price_warning(run)
+    assert warning in batches.Batch(ring, batches.read(b"task\nWhy?"), None).warn_of_prices()
     Neuron.objects.update(input_price=None, output_price=None)
     assert client.post("/ask/forecast/", asking(ring)).context["estimate"].agreeing.cost > 0
 
