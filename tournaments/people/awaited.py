@@ -37,11 +37,14 @@ def awaited_of(people: QuerySet[Participant]) -> QuerySet[Assignment]:
 
 def next_step(person: Participant) -> str:
     """Changes whenever the person's page has something else to put before them."""
+    return name_step(person, person.owed().only("due_at").first())
+
+
+def name_step(person: Participant, owed: Assignment | None) -> str:
     if person.run.ended:
         return "ended"
-    owed = person.owed().values_list("pk", "due_at").first()
     if owed:
-        return f"{owed[0]}@{owed[1].timestamp():.0f}"
+        return f"{owed.pk}@{owed.due_at.timestamp():.0f}"
     return "missing" if person.missing().exists() else person.attendance
 
 

@@ -17,7 +17,7 @@ from rings.errors import BadInput
 from tournaments.access import Access, open_run, seats_of
 from tournaments.models import Assignment, Participant, Run
 from tournaments.people import attendance
-from tournaments.people.awaited import awaited_of, next_step
+from tournaments.people.awaited import awaited_of, name_step, next_step
 from tournaments.people.contribution import contribution
 from tournaments.protocol.replies import Draft, Reply, Revision, dump_reply
 from tournaments.scheduler.briefs import as_readers_see, reader_name
@@ -130,9 +130,9 @@ def _draw(
     # Access afresh: the run may have ended since, and blindness with it.
     access, person = _open_seat(request, code)
     run = access.run
-    # The step is read first, so that work which arrives meanwhile makes the page out of date.
-    step = next_step(person)
-    assignment = assignment or person.owed().first()
+    # One reading serves both, so the page is out of date just when it lacks work that has arrived.
+    step = name_step(person, owed := person.owed().first())
+    assignment = assignment or owed
     returned = _find_returned(assignment) if assignment else None
     elsewhere = awaited_of(seats_of(visitor_of(request))).exclude(run=run)
     shown = {
