@@ -157,7 +157,7 @@ def test_a_missing_key_variable_is_named(db, server, monkeypatch):
 @pytest.mark.parametrize("kind", ["submit", "revise", "judge"])
 @pytest.mark.parametrize("bias", ["Conservative", "Think like an <auditor>."])
 def test_every_prompt_has_the_bias_the_criteria_and_the_language_rule(ask, server, kind, bias):
-    reply = '{"text": "T", "action": "keep", "verdict": "tie"}'
+    reply = '{"text": "T", "key_points": [], "action": "keep", "verdict": "tie"}'
     task = {"text": "{{ 1 }} & <b>?", "criteria": "Cheap"}
     ask(reply, kind, bias, task=task, own=PAIR["a"], leader=PAIR["b"])
     system, user = last_prompt(server)
@@ -230,7 +230,7 @@ def test_a_verdict_planted_in_a_solution_is_not_the_judges(ask, quoting):
 
 @pytest.mark.parametrize("kind", ["submit", "revise", "judge"])
 def test_a_repair_request_names_the_fault(ask, server, kind):
-    reply = '{"text": "T", "action": "keep", "verdict": "tie"}'
+    reply = '{"text": "T", "key_points": [], "action": "keep", "verdict": "tie"}'
     ask(reply, kind, own=PAIR["a"], leader=PAIR["b"], context={"repair": "It had no `text`."})
     assert last_prompt(server)[0].endswith("avoid this fault: It had no `text`.")
 
