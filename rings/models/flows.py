@@ -55,9 +55,13 @@ class Flow(Askable):
         super().clean()
         if self.shape != self.Shape.CLUSTER:
             return
-        for name in ("planner", "synthesis"):
-            if not (ring := getattr(self, name)) or ring.team_id != self.team_id:
-                raise ValidationError({name: "A Cluster needs one of its team's Rings here."})
+        faults = {
+            name: "A Cluster needs one of its team's Rings here."
+            for name in ("planner", "synthesis")
+            if not (ring := getattr(self, name)) or ring.team_id != self.team_id
+        }
+        if faults:
+            raise ValidationError(faults)
 
     def rings(self) -> list[Ring]:
         """In the order of their work. The last gives the answer."""

@@ -114,7 +114,8 @@ def test_a_stack_and_a_cluster_made_here_are_checked_and_run(ring, client):
     step, ends = {"order": 1, "brief": "Think"}, {"planner": ring.pk, "synthesis": ring.pk}
     assert "2 to 12 steps" in client.post(stack, form("two", step)).text
     assert "already has this name" in client.post(stack, form("panel", step, step)).text
-    assert "needs one of its" in client.post(cluster, form("many", {"topics": "law"})).text
+    endless = client.post(cluster, form("many", {"topics": "law"}))
+    assert endless.text.count("needs one of its") == 2
     client.post(stack, form("two", step, step))
     client.post(cluster, form("many", {"topics": "Law, tax"}, **ends))
     client.post(stack, form("last", {"order": "", "brief": "Added"}, step, step | {"order": 2}))
