@@ -68,6 +68,10 @@ class Flow(Askable):
         middle = [step.ring for step in self.steps.select_related("ring__team")]
         return [ring for ring in (self.planner, *middle, self.synthesis) if ring]
 
+    def ring_count(self) -> int:
+        """A Ring that does several of the jobs counts once."""
+        return len(set(self.rings()))
+
     def fault(self, steps: list[Step]) -> str | None:
         if stranger := next((s.ring for s in steps if s.ring.team_id != self.team_id), None):
             return f"“{stranger}” belongs to another team."

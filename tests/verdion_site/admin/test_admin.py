@@ -122,4 +122,6 @@ def test_a_stack_and_a_cluster_made_here_are_checked_and_run(ring, client):
     assert ring.team.called("last").steps.last().brief == "Added"
     assert play(ring.team.called("two")).result == "consensus"
     assert ring.team.called("many").steps.get().topic_list == ["law", "tax"]
+    assert "Cluster of 1 Ring" in client.get("/ask/").text
+    assert "Cluster: panel → panel → panel" in client.get(f"/teams/{ring.team_id}/rings/").text
     assert "Created the Stack “panel proposal”" in act(client, "ring", "stack", [ring])
