@@ -140,7 +140,10 @@ class Evaluation(rowwise.Rowwise):
             lines = [contenders.line(each, reported.cost_estimated) for each in reported.contenders]
             header = (reviewers if reported.contenders[0].precision else contenders).HEADER
             yield markup.table([header, *lines])
-            yield "Brackets are 95% intervals. A neuron alone is its first draft in the same run."
+            note = "Brackets are 95% intervals."
+            if any(each.kind == "alone" for each in reported.contenders):
+                note += " A neuron alone is its first draft in the same run."
+            yield note
             yield from _word_overrulings(run)
         if reported.cheaper:
             advice = word_advice(reported.cheaper, reported.depth)

@@ -11,7 +11,7 @@ from tournaments.kinds.evaluation import start_evaluation
 from tournaments.protocol.replies import Subtask
 from tournaments.protocol.rules3.flows import plans
 from tournaments.reports import records, verification
-from tournaments.reports.report import report
+from tournaments.reports.report import markdown, report
 from tournaments.text.phrasebook import words
 
 
@@ -118,6 +118,7 @@ def test_a_flow_can_be_evaluated(cluster):
         "Nobody could mark 1 of its answers, and that one counts neither way."
     )
     assert verification.verify(json.loads(json.dumps(records.export(run)))) == "evaluation"
+    assert "95% intervals" in markdown(run) and "A neuron alone" not in markdown(run)
 
 
 def test_two_steps_of_one_ring_each_give_their_reasons(db, panel):
