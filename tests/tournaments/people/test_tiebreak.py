@@ -112,8 +112,11 @@ def test_they_get_the_crux_and_two_texts_alike_with_no_author(ring, panel, asker
             for side, word in (("for", "Yes"), ("against", "No"))
         }
         return {
-            "points": [{"statement": "One site will do", **sides}],
-            "camps": [{"labels": [each["label"] for each in side]} for side in sides.values()],
+            "points": [{"statement": said, **sides} for said in ("Camp for", "One site will do")],
+            "camps": [
+                {"conclusion": f"Camp {name}", "labels": [each["label"] for each in side]}
+                for name, side in sides.items()
+            ],
             "crux": "Whether a fire is likely",
             "unsettled": ["The risk"],
         }
@@ -128,6 +131,7 @@ def test_they_get_the_crux_and_two_texts_alike_with_no_author(ring, panel, asker
     )
     assert sorted(shown(ada)) == ["No, it can burn.", "Yes, it is safe."]
     assert not [hint for hint in ("bob", "Safe", "Cheap", " of 4", "Seed") if hint in seen]
+    assert ada.run.subject["disputed"] == ["One site will do"]
 
 
 def test_a_model_that_names_itself_is_masked(ring, panel, asker):

@@ -14,18 +14,22 @@ from tournaments.scheduler.stored_runs import view_of
 
 
 def subject_for(run: Run) -> Json:
-    reported, mask = result_report(view_of(run)), masker(run)
+    view = view_of(run)
+    reported, mask = result_report(view), masker(run)
     two = leaders(reported)
     if len(two) < 2:
         raise BadInput("Fewer than two positions are left, so there is no tie to break.")
     # A person's draft has no headline, so a headline on one alone would give the other away.
     headlines = all(each["answer"] for each in two)
     found = reported["map"] or {"disputed": [], "unsettled": []}
+    # A map lists the largest camp's conclusion as a point, which would tell which side has more.
+    conclusions = {position.conclusion for position in view.positions.values()}
+    claims = [point["statement"] for point in found["disputed"]]
     return {
         "positions": {each["position"]: _shown(each, headlines, mask) for each in two},
         "noun": "option" if reported["ranking"] else "position",
         "crux": mask(found.get("crux") or ""),
-        "disputed": [mask(point["statement"]) for point in found["disputed"]],
+        "disputed": [mask(claim) for claim in claims if claim not in conclusions],
         "unsettled": [*map(mask, found["unsettled"])],
         "pattern": reported["pattern"],
     }
