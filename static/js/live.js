@@ -66,7 +66,7 @@ async function isRefused() {
   return [403, 404].includes(response?.status) || response?.url.includes("/sign-in/");
 }
 
-function connect(wait = 250) {
+function connect(wait = 250, doubted = false) {
   const live = () => document.querySelector("[data-live]");
   if (!live()) return;
   const address = new URL(live().dataset.live, location);
@@ -80,6 +80,7 @@ function connect(wait = 250) {
     const { regions, ended, step, tiebreaks = [] } = JSON.parse(data);
     notice.hidden = true;
     wait = 250;
+    doubted = false;
     for (const [id, news] of Object.entries(regions)) {
       const html = (known[id] = Array.isArray(news) ? edited(known[id], news) : news);
       const region = document.getElementById(id);
@@ -95,7 +96,9 @@ function connect(wait = 250) {
     showResult().finally(() => socket.close());
   };
   socket.onclose = async ({ code }) => {
-    if (code === NO_ACCESS || (!opened && (await isRefused()))) return withdraw();
+    // A new password or second factor renews this browser's cookie, so the new one gets one try.
+    if (code === NO_ACCESS && !doubted) return connect(wait, true);
+    if (code === NO_ACCESS || (!opened && (doubted || (await isRefused())))) return withdraw();
     if (!live()) return;
     if (socket.onmessage) say("Connection lost. Reconnecting…");
     setTimeout(connect, wait, Math.min(2 * wait, LONGEST_WAIT));

@@ -16,6 +16,7 @@ from tests.browser.steps import (
     join,
     mail_to,
 )
+from tests.support.visitors import PASSWORD
 
 
 def test_an_owner_a_teammate_and_an_expert_play_a_run_of_programs_and_people(page, browse, smtp):
@@ -137,6 +138,22 @@ def test_a_key_is_a_whole_ballot_and_a_double_click_only_one(page, browse, smtp,
     ada.keyboard.press("t")
     expect(page.locator("#round-1 .match.open")).to_contain_text(["Final"])
     assert len(sent) == 2 and "verdict=tie" in sent[1]
+
+
+def test_an_open_page_outlives_a_new_password_set_in_another_tab(page):
+    ask(page, guests={"ada": "both"})
+    expect(page.locator("#people")).to_contain_text("Awaited: 1 first draft")
+    tab = page.context.new_page()
+    tab.goto(page.url.partition("/runs/")[0] + "/account/")
+    tab.fill("[name=old_password]", PASSWORD)
+    for name in ("new_password1", "new_password2"):
+        tab.fill(f"[name={name}]", f"{PASSWORD} anew")
+    with tab.expect_navigation():
+        button(tab, "Change password").click()
+    tab.goto(page.url)
+    tab.get_by_label("Add a comment").fill("Still here")
+    button(tab, "Post comment").click()
+    expect(page.get_by_text("Still here")).to_be_visible()
 
 
 def test_a_removed_members_open_page_goes_dead(page, browse, smtp):
