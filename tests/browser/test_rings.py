@@ -1,5 +1,6 @@
 """Build a Ring, and ask it at a depth."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import button, consensus
@@ -63,3 +64,14 @@ def test_a_ring_is_built_and_asked_quickly(page, verdion):
     page.get_by_role("navigation").get_by_role("link", name="Usage").click()
     page.wait_for_url("**/usage/")
     assert not look.faults, "\n".join(map(str, look.faults))
+
+
+@pytest.mark.parametrize("width", [375, 800])
+def test_the_luck_of_each_depth_does_not_move_the_button(page, width):
+    page.set_viewport_size({"width": width, "height": 700})
+    page.get_by_role("link", name="Ask", exact=True).click()
+    expect(page.locator("#luck-quick")).to_contain_text("arbitrary")
+    start = button(page, "Start the run")
+    filled = start.bounding_box()
+    page.locator("[id^=luck-]").evaluate_all("all => all.forEach(each => each.replaceChildren())")
+    assert start.bounding_box() == filled
