@@ -36,6 +36,9 @@ def correct(guess: Guess, agree: bool, length: int, past: Sequence[PastRun]) -> 
         seconds = median_low(own)
     else:
         seconds = now.seconds * median(run.seconds / then[run.agreed].seconds for run in timed)
+    # A contest comes on top of the drafts, however fast the few runs that had one happened to be.
+    if not agree and (without := [run.seconds for run in timed if run.agreed]):
+        seconds = max(seconds, median_low(without))
     return Figures(calls, cost, seconds, now.largest, len(past))
 
 

@@ -58,6 +58,15 @@ def test_a_rings_own_runs_replace_the_guess_and_set_the_pace_of_the_other_case(r
     assert learned.differing.seconds > learned.agreeing.seconds
 
 
+def test_drafts_that_differ_are_never_said_to_be_quicker(ring, panel):
+    play(ring)
+    panel.agree()
+    slow = Run.objects.filter(pk=play(ring).pk)
+    slow.update(started_at=F("ended_at") - timedelta(hours=3))
+    learned = estimate(ring)
+    assert learned.differing.seconds == learned.agreeing.seconds == 3 * 3600
+
+
 def test_a_depth_without_runs_is_scaled_from_one_with_runs(ring, panel, owner, client):
     panel.agree()
     play(ring)
