@@ -146,6 +146,7 @@ def test_a_flow_has_the_grade_of_its_weakest_step_and_the_challenges_of_all(db, 
     assert [(c["step"], c["text"]) for c in reported["challenges"]] == [("1", "Stale figures.")]
     assert "ann, at the step “facts”, objected" in in_words(run)
     assert "the grade of its weakest step, “facts”" in in_words(run)
+    assert "the last step, whose members all read the same earlier work" in in_words(run)
     assert verify(json.loads(json.dumps(records.export(run)))) == "consensus"
 
 

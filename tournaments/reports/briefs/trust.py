@@ -116,13 +116,13 @@ def _explain_moves(reported: Report) -> Iterator[Remark]:
 def _explain_steps(reported: Report) -> Iterator[Remark]:
     if not (reported.grade and reported.steps[1:]):
         return
+    yield Remark(
+        "", "The count above is of the last step, whose members all read the same earlier work."
+    )
     weakest = [f"“{step.ring}”" for step in reported.steps if step.grade == reported.grade]
     if len(weakest) < len(reported.steps):
-        yield Remark(
-            "",
-            f"It has the grade of its weakest step, {join_names(dict.fromkeys(weakest))}. "
-            "The count above is of the last step.",
-        )
+        names = join_names(dict.fromkeys(weakest))
+        yield Remark("", f"It has the grade of its weakest step, {names}.")
 
 
 def _count_models(reported: Report) -> str:
