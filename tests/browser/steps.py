@@ -15,11 +15,7 @@ def launched():
     with sync_playwright() as playwright:
         try:
             browser = playwright.chromium.launch(
-                executable_path=chromium_on_path(),
-                args=[
-                    "--disable-gpu",
-                    *filter(None, __import__("os").environ.get("XF", "").split("|")),
-                ],
+                executable_path=chromium_on_path(), args=["--disable-gpu"]
             )
         except Error as error:
             cause = error.message.splitlines()[0]
