@@ -60,10 +60,14 @@ def find_shifted_look(text: str, half_points: str) -> str:
     return "" if abs(shift) < 4 else "superscript" if shift > 0 else "subscript"
 
 
+def shows_address(words: str, address: str) -> bool:
+    return address.removeprefix("mailto:").rstrip("/") in words
+
+
 def write_link(words: str, address: str) -> list[str]:
     """Give the line that follows a paragraph with a link, unless its words are its address."""
     words = " ".join(words.split())
-    if not address or address.removeprefix("mailto:").rstrip("/") in words:
+    if not address or shows_address(words, address):
         return []
     return [f"[Link on “{clip(words, 80)}”] {address}" if words else f"[Link] {address}"]
 

@@ -55,9 +55,7 @@ class _Field:
         """Give what the library drops with a field's code: a link's address, or a box's tick."""
         text = "".join(self.signs)
         if link := re.match(r'\s*HYPERLINK\s+"([^"]+)"', text):
-            address = link[1]
-            shown = address.removeprefix("mailto:").rstrip("/") in text[link.end() :]
-            return "" if shown else f" <{address}>"
+            return "" if notation.shows_address(text[link.end() :], link[1]) else f" <{link[1]}>"
         if not (text.lstrip().startswith("FORMCHECKBOX") and self.states):
             return ""
         # Word writes 25 for a box that is still as it was made.

@@ -137,7 +137,7 @@ class _Page:
             yield "".join(f"\n> {line}" for line in self.read_lines(element)) + "\n", look
         elif tag == "a" and _ADDRESS.match(address := element.get("href", "").strip()):
             yield from self._read_inside(element, look)
-            if address.removeprefix("mailto:").rstrip("/") not in "".join(element.itertext()):
+            if not notation.shows_address("".join(element.itertext()), address):
                 yield f" <{clip(address, _LONGEST_ADDRESS)}>", ""
         elif tag == "li":
             yield "\n• " + "\n".join(self.read_lines(element)) + "\n", look
