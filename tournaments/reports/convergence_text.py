@@ -160,11 +160,11 @@ def find_certainty(reported: Report, claim: Claim | Mentioned) -> str:
 
 
 def _row(row: Compared, reported: Report) -> Iterator[str]:
-    runs = len(reported.runs)
-    firmly = "; ".join(
-        f"run {c.run}, {citation_marks.word_certainty(certainty, c.flawed).lower()}"
-        for c, certainty in ((c, find_certainty(reported, c)) for c in row.runs)
-    )
+    def word(claim: Claim) -> str:
+        certainty = citation_marks.word_certainty(find_certainty(reported, claim), claim.flawed)
+        return f"run {claim.run}, {certainty.lower()}"
+
+    runs, firmly = len(reported.runs), "; ".join(map(word, row.runs))
     held = f"Held by {row.held_by} of {runs} ({firmly}). {contradiction(row)}"
     if denied := ruled_out_by(row):
         held = f"Ruled out by {denied} of {runs}."

@@ -61,6 +61,10 @@ def ask_and_follow(
 
 
 def follow_new(run: Run, as_json: bool, fail_on: Severity | None = None) -> NoReturn:
+    tell_of_prices(run)
+    follow(run, as_json, fail_on)
+
+
+def tell_of_prices(run: Run) -> None:
     if warning := price_warning(run):
         terminal.say(warning)
-    follow(run, as_json, fail_on)

@@ -9,7 +9,6 @@ from typing import Any, NoReturn
 
 from django.core.management.base import CommandParser
 
-from judging.estimates import price_warning
 from rings.errors import BadInput
 from tournaments.kinds.evaluation import start_evaluation
 from tournaments.models import Run
@@ -17,6 +16,7 @@ from tournaments.reports.marks import describe_mark
 from tournaments.reports.report import in_words, report
 from tournaments.reports.sentences import count
 from verdion_site.cli import batches, exit_status, terminal
+from verdion_site.cli.asking import tell_of_prices
 from verdion_site.cli.batches import Batch
 from verdion_site.cli.run_progress import leave, status_of, tell, tell_of_stall, watch
 from verdion_site.runtime import embedded, worker_process
@@ -72,8 +72,7 @@ class Command(terminal.VerdionCommand):
 
 
 def _evaluate(run: Run) -> NoReturn:
-    if warning := price_warning(run):
-        terminal.say(warning)
+    tell_of_prices(run)
     watch(run, pause_if_interrupted=True)  # A server would otherwise go on spending.
     for row in run.rows.select_related("child").iterator(100):
         if row.child:
