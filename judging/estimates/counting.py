@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
+from statistics import mode
 from typing import get_args
 
 from judging.contract import STEPS_AT_ONCE
@@ -83,11 +83,13 @@ def estimate_runs(
 def estimate_evaluation(frozen: Frozen, rows: Sequence[TaskRow]) -> Estimate:
     length = sum(len(row.task) + len(row.criteria) + len(row.check) for row in rows)
     checked = any(row.check for row in rows)
-    forms = Counter(row.as_task().answer_form for row in rows)
-    ((form, _),) = forms.most_common(1)
+    forms = [row.as_task().answer_form for row in rows]
+    form = mode(forms)
     found = estimate_runs(frozen, length // len(rows), len(rows), checked=checked, form=form)
     # Code marks nearly all numbers. Words take two calls, since no seat marks its own answer.
-    in_words = sum(bool(row.expected) and row.as_task().answer_form != "number" for row in rows)
+    in_words = sum(
+        bool(row.expected) and each != "number" for row, each in zip(rows, forms, strict=True)
+    )
     if not (called := [seat.neuron for seat in frozen.seats if seat.neuron.kind != "human"]):
         return found
     each = Tariff().charge(called[0], "relate", length // len(rows))

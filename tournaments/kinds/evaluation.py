@@ -100,7 +100,9 @@ class Evaluation(rowwise.Rowwise):
     def score(self, row: Row, child: Run) -> Json:
         assert child.reply
         drafting = child.assignments.filter(work="submit").values_list("seat", "attempt", "cost")
-        last_step = child.children.filter(kind="tournament").order_by("pk").last()
+        last_step = None
+        if child.kind == "flow":
+            last_step = child.children.filter(kind="tournament").order_by("pk").last()
         # Scoring is billed, but is no part of what the Ring would cost at work.
         scoring = (
             (last_step or child).assignments.filter(work="relate").values_list("attempt", "cost")
